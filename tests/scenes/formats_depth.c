@@ -1,0 +1,23 @@
+/* Uploaded depth, depth-stencil and stencil textures, shown bit for bit. */
+#define SCENE_ES 32
+#include "scene_formats.h"
+
+static Format formats[] = {
+    {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, SHOW_FLOAT_BITS, NULL, 0},
+    {GL_STENCIL_INDEX8, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, SHOW_UINT, NULL, 0},
+};
+
+static void setup(void)
+{
+    formats_create(formats, COUNT(formats));
+}
+
+static void frame(int n)
+{
+    formats_draw(formats, COUNT(formats), n);
+}

@@ -53,7 +53,7 @@ static void frame(int n);
 #define EXPECT(ok) CHECK(ok, "%s:%d: expected %s", __FILE__, __LINE__, #ok)
 #define NEED(ok, what) ((ok) ? (void)0 : QUIT(77, "not supported: %s", what))
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-#define OFFSET(bytes) ((const void *)(uintptr_t)(bytes))
+#define OFFSET(bytes) ((void *)(uintptr_t)(bytes))
 
 #ifdef SCENE_LOADER
 #include "scene_loader.h"

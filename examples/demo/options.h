@@ -1,0 +1,13 @@
+/* The command line. */
+#pragma once
+
+struct plant;
+
+struct options {
+    long long frames; /* 0: until killed */
+    int width, height;
+    const struct plant *plant; /* NULL: none */
+};
+
+/* Exits after --help, and with status 2 on bad usage. */
+struct options options_parse(int argc, char **argv);

@@ -20,7 +20,7 @@ static void setup(void)
                     "uniform int row; out vec2 uv;\n"
                     "void main() {\n"
                     "    uv = tint.rg * (0.75 + 0.25 * pos);\n"
-                    "    gl_Position = vec4((vec2(column, row) + pos * 0.875) * vec2(0.25, 0.125) - 1.0, 0.0, 1.0);\n"
+                    "    gl_Position = vec4((vec2(column, row) + pos * 0.75) * vec2(0.25, 0.125) - 1.0, 0.0, 1.0);\n"
                     "}",
                     FS300 "out vec4 colour; void main() { colour = vec4(uv, 0.5, 1.0); }"),
         "row");

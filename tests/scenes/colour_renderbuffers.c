@@ -25,7 +25,7 @@ static void clear_to_noise(ShowKind kind, uint32_t seed)
 {
     GLfloat f[4];
     noise_floats(f, 4, seed);
-    const GLint signed_values[] = {-(GLint)(f[0] * 99), (GLint)(f[1] * 99), (GLint)(f[2] * 99), -7};
+    const GLint signed_values[] = {-20 - (GLint)(f[0] * 99), (GLint)(f[1] * 99), (GLint)(f[2] * 99), -7};
     const GLuint unsigned_values[] = {(GLuint)(f[0] * 65000), (GLuint)(f[1] * 65000), 0xfedcba98u, seed};
     if (kind == SHOW_INT)
         glClearBufferiv(GL_COLOR, 0, signed_values);

@@ -4,6 +4,7 @@
 #include "scene_texels.h"
 
 static GLuint painter, show, source_framebuffer, target_framebuffer, textures[3];
+static EGLImage target_image;
 
 static GLuint texture_of(EGLImage image)
 {
@@ -34,7 +35,8 @@ static void setup(void)
     noise_level(GL_TEXTURE_2D, 0, GL_RGBA, SIZE, 7);
     target_framebuffer = new_framebuffer();
     attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA4, 0);
-    EXT(glEGLImageTargetRenderbufferStorageOES)(GL_RENDERBUFFER, new_image(EGL_GL_TEXTURE_2D, textures[2]));
+    target_image = new_image(EGL_GL_TEXTURE_2D, textures[2]);
+    EXT(glEGLImageTargetRenderbufferStorageOES)(GL_RENDERBUFFER, target_image);
     complete();
 }
 
@@ -44,6 +46,8 @@ static void frame(int n)
     paint_step(painter, n);
     glBindFramebuffer(GL_FRAMEBUFFER, target_framebuffer);
     paint_step(painter, n + 7);
+    EXT(glEGLImageTargetRenderbufferStorageOES)(GL_RENDERBUFFER, target_image);
+    paint_step(painter, n + 15);
     glFinish();
 
     glBindFramebuffer(GL_FRAMEBUFFER, 0);

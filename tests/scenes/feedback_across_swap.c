@@ -1,4 +1,4 @@
-/* Two transform feedbacks that last from set-up to the last frame, one paused and one running at each swap, each ending
+/* Two transform feedbacks begun in set-up, one paused and one running at each swap, each ending
  * in frame 3 or 5. */
 #define SCENE_ES 30
 #include "scene.h"

@@ -22,9 +22,8 @@ static GLuint new_multisampled(const char *suffix, GLenum format, int layers)
     glBindTexture(layers ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_MULTISAMPLE, texture);
     if (layers)
         AS(suffix, glTexStorage3DMultisample)
-        (GL_TEXTURE_2D_MULTISAMPLE_ARRAY, SAMPLES, format, SIDE, SIDE, layers, GL_TRUE);
-    else
-        glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, SAMPLES, format, SIDE, SIDE, GL_TRUE);
+    (GL_TEXTURE_2D_MULTISAMPLE_ARRAY, SAMPLES, format, SIDE, SIDE, layers, GL_TRUE);
+    else glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, SAMPLES, format, SIDE, SIDE, GL_TRUE);
     return texture;
 }
 

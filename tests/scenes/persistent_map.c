@@ -44,5 +44,6 @@ static void frame(int n)
     }
     glCopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_WRITE_BUFFER, 12 * sizeof(Cell), 0, sizeof(Cell));
     wait_for_gpu();
-    CHECK(memcmp(readback, &last, sizeof last) == 0, "frame %d: stale data in the read map", n);
+    CHECK(memcmp((const GLubyte *)readback, (const GLubyte *)&last, sizeof last) == 0,
+          "frame %d: stale data in the read map", n);
 }

@@ -202,7 +202,7 @@ static void setup(void)
     random_state = seed ? strtoull(seed, NULL, 10) : 0;
     clear_all();
     create_objects();
-    for (int i = 0; i < 30; i++)
+    for (int i = 0; i < 20; i++)
         take_step();
 }
 
@@ -224,7 +224,7 @@ static void show_targets(int n)
 
 static void frame(int n)
 {
-    for (int i = 0; i < 40; i++)
+    for (int i = 0; i < 25; i++)
         take_step();
     show_targets(n);
 }

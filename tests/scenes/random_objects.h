@@ -175,6 +175,7 @@ static void upload(const Texture *texture, Rect rect, bool respecify)
     size_t stride = (row + alignment - 1) / alignment * alignment, span = (rect.height - 1) * stride + row;
     bool from_buffer = f->type != GL_HALF_FLOAT && span <= BUFFER_SIZE && chance(30);
     const void *texels = from_buffer ? NULL : noise_texels(f->format, f->type, (span + size - 1) / size, next());
+    glFinish(); /* llvmpipe 22.3 can let an upload overtake a queued copy and draw that use the texture */
     glPixelStorei(GL_UNPACK_ALIGNMENT, alignment);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, from_buffer ? buffers[below(BUFFERS)] : 0);
     if (respecify)

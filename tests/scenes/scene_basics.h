@@ -212,10 +212,11 @@ typedef struct {
 static inline Cell cell(int index, uint32_t seed)
 {
     static const int corner[6] = {0, 1, 2, 2, 1, 3};
+    int column = index % 4, row = index / 4;
     Cell c;
     for (int i = 0; i < 6; i++) {
-        c.v[i].x = -0.96875f + 0.5f * (float)(index % 4) + 0.4375f * (float)(corner[i] & 1);
-        c.v[i].y = -0.96875f + 0.5f * (float)(index / 4) + 0.4375f * (float)(corner[i] >> 1);
+        c.v[i].x = -0.96875f + 0.5f * (float)column + 0.4375f * (float)(corner[i] & 1);
+        c.v[i].y = -0.96875f + 0.5f * (float)row + 0.4375f * (float)(corner[i] >> 1);
         noise(c.v[i].tint, 4, seed);
     }
     return c;

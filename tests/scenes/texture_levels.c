@@ -76,4 +76,13 @@ static void frame(int n)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 0);
     show_tile(GL_TEXTURE_2D, textures[IMMUTABLE], SHOW_COLOUR, 1, 12 + (3 + n) % 4);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+
+    /* Storage made within the frame, shown through a generated level. */
+    GLuint brief = new_chain(GL_TEXTURE_2D, 0, 1);
+    glTexStorage2D(GL_TEXTURE_2D, 3, GL_RGBA8, 8, 8);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 8, 8, GL_RGBA, GL_UNSIGNED_BYTE, noise_rgba(8 * 8, 20 + n));
+    glGenerateMipmap(GL_TEXTURE_2D);
+    use_show(GL_TEXTURE_2D, SHOW_COLOUR, 1, 1);
+    draw_rect(0, 0, 4, 4);
+    glDeleteTextures(1, &brief);
 }

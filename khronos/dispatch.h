@@ -1,0 +1,52 @@
+/* One context's GL functions, version and extensions. */
+#pragma once
+
+#include "khronos/commands.h"
+
+struct gl_dispatch {
+    union {
+        struct {
+            GL_DISPATCH_MEMBERS
+        };
+        gl_function functions[CMD_GL_COUNT];
+    };
+    int version; /* 20, 30, 31 or 32 */
+    union {
+        struct gl_extension_flags has;
+        bool extensions[EXT_ID_COUNT];
+    };
+};
+
+/* Fills the table for the current context. A command that the context offers under any name is set under
+ * all of its names, and one that it lacks is NULL. Returns false unless the context is ES 2.0 or later. */
+bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id));
+
+/* Sets the extension flags from a list separated by spaces. */
+void gl_dispatch_set_extensions(struct gl_dispatch *gl, const char *list);
+
+/* Returns EXT_ID_COUNT for an unknown name. */
+enum gl_extension_id gl_extension_find(const char *name, size_t length);
+
+bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers);
+
+/* Whether a list separated by spaces holds this word. */
+bool extension_listed(const char *list, const char *name);
+
+static inline GLint gl_integer(const struct gl_dispatch *gl, GLenum pname)
+{
+    GLint value = 0;
+    gl->GetIntegerv(pname, &value);
+    return value;
+}
+
+static inline GLint gl_program_integer(const struct gl_dispatch *gl, GLuint program, GLenum pname)
+{
+    GLint value = 0;
+    gl->GetProgramiv(program, pname, &value);
+    return value;
+}
+
+static inline void gl_set_enabled(const struct gl_dispatch *gl, GLenum capability, bool enabled)
+{
+    (enabled ? gl->Enable : gl->Disable)(capability);
+}

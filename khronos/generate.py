@@ -1,0 +1,204 @@
+"""Writes the C tables, wrappers and the docs' extension table from the registry and the annotations."""
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import model
+import registry
+from model import Argument, Call, Model
+
+Lines = Iterator[str]
+MEMBERS = {"float": "f", "double": "d", "int": "i", "int64": "i"}
+
+
+def _is_address(argument: Argument) -> bool:
+    return "*" in argument.c_type or argument.type in ("sync", "image", "handle")
+
+
+def _returns(call: Call) -> bool:
+    return call.result.c_type != "void"
+
+
+def _packed(argument: Argument, slot: str, name: str) -> str:
+    if _is_address(argument):
+        return f"{slot}.u = (uintptr_t){name};"
+    return f"{slot}.{MEMBERS.get(argument.type, 'u')} = {name};"
+
+
+def _unpacked(argument: Argument, slot: str) -> str:
+    if _is_address(argument):
+        return f"({argument.c_type})(uintptr_t){slot}.u"
+    return f"({argument.c_type}){slot}.{MEMBERS.get(argument.type, 'u')}"
+
+
+def _declared(call: Call) -> list[str]:
+    return [f"{argument.c_type} {argument.name}" for argument in call.arguments]
+
+
+def _parameters(call: Call) -> str:
+    return ", ".join(_declared(call)) or "void"
+
+
+def _packing(call: Call) -> str:
+    stores = (_packed(argument, f"call.args[{i}]", argument.name) for i, argument in enumerate(call.arguments))
+    return f"struct gl_call call; call.id = CMD_{call.name}; {' '.join(stores)}"
+
+
+def _groups(api: Model) -> list[str]:
+    return sorted({argument.group for call in api.calls for argument in (call.result, *call.arguments)} - {""})
+
+
+def _providers(version: int, extensions: Iterable[str]) -> str:
+    listed = "".join(f"EXT_ID_{name}, " for name in dict.fromkeys(extensions))
+    return f"{{{version}, (const uint16_t[]){{{listed}EXT_ID_COUNT}}}}"
+
+
+def api_header(api: Model) -> Lines:
+    yield "#pragma once"
+    yield "enum gl_command_id {"
+    yield from (f"    CMD_{call.name}," for call in api.calls)
+    yield f"    CMD_COUNT, CMD_GL_COUNT = {len(api.gl_calls)}\n}};"
+    yield "enum gl_extension_id {"
+    yield from (f"    EXT_ID_{name}," for name in api.registry.extensions)
+    yield "    EXT_ID_COUNT\n};"
+    yield f"enum gl_role {{ ROLE_NONE, {', '.join(f'ROLE_{role.upper()}' for role in api.roles)} }};"
+    yield f"enum gl_group {{ GROUP_NONE, {', '.join(f'GROUP_{group}' for group in _groups(api))} }};"
+    yield "struct gl_extension_flags {"
+    yield from (f"    bool {name};" for name in api.registry.extensions)
+    yield "};"
+    yield "#define GL_DISPATCH_MEMBERS \\"
+    yield from (f"    {call.result.c_type} (*{call.name[2:]})({_parameters(call)}); \\" for call in api.gl_calls)
+    yield ""
+
+
+def _param_entry(argument: Argument) -> str:
+    return (f'{{"{argument.name}", TYPE_{argument.type.upper()}, DATA_{argument.rule.upper()}, '
+            f"OBJECT_{argument.object.upper()}, ROLE_{argument.role.upper()}, {argument.related}, {argument.factor}, "
+            f"GROUP_{argument.group or 'NONE'}}}")
+
+
+def _enum_tables(api: Model) -> Lines:
+    enums = [enum for enum in api.registry.enums.values() if 0 <= enum.value <= 0xFFFFFFFF]
+    groups = {group: index for index, group in enumerate(["NONE", *_groups(api)])}
+    names: dict[tuple[int, int], str] = {}
+    for enum in enums:
+        for group in ("NONE", *enum.groups):
+            if group in groups:
+                names.setdefault((groups[group], enum.value), enum.name)
+    yield "const struct gl_enum_name gl_enum_names[] = {"
+    yield from (f'    {{{group}, {value:#x}, "{name}"}},' for (group, value), name in sorted(names.items()))
+    yield f"}};\nconst size_t gl_enum_name_count = {len(names)};"
+    by_value: dict[int, list[registry.Enum]] = {}
+    for enum in enums:
+        by_value.setdefault(enum.value, []).append(enum)
+    yield "const struct gl_enum_origin gl_enum_origins[] = {"
+    for value, spellings in sorted(by_value.items()):
+        version = min((enum.version for enum in spellings if enum.version), default=0)
+        yield f"    {{{value:#x}, {_providers(version, (name for enum in spellings for name in enum.extensions))}}},"
+    yield f"}};\nconst size_t gl_enum_origin_count = {len(by_value)};"
+
+
+def enum_tables(api: Model) -> Lines:
+    yield '#include "khronos/enums.h"'
+    yield from _enum_tables(api)
+
+
+def command_tables(api: Model) -> Lines:
+    yield '#include "khronos/commands.h"'
+    for call in api.gl_calls:
+        values = ", ".join(_unpacked(argument, f"call->args[{i}]") for i, argument in enumerate(call.arguments))
+        invocation = f"(({call.result.c_type} (*)({_parameters(call)}))function)({values})"
+        body = _packed(call.result, "call->result", invocation) if _returns(call) else f"(void)call; {invocation};"
+        yield f"static void invoke_{call.name}(gl_function function, struct gl_call *call) {{ {body} }}"
+    yield "const struct gl_command gl_commands[CMD_COUNT] = {"
+    for call in api.calls:
+        params = f"(const struct gl_param[]){{{', '.join(map(_param_entry, call.arguments))}}}"
+        flags = " | ".join(f"COMMAND_{flag.upper()}" for flag in call.flags) or "0"
+        yield (f'    {{"{call.name}", CMD_{call.canonical}, {flags}, {len(call.arguments)}, '
+               f"{params if call.arguments else 'NULL'}, {_param_entry(call.result)}, "
+               f"{_providers(call.source.version, call.source.extensions)}, "
+               f"{'NULL' if 'pseudo' in call.flags else f'invoke_{call.name}'}}},")
+    yield "};\nconst uint16_t gl_commands_by_name[CMD_COUNT] = {"
+    yield from (f"    CMD_{name}," for name in sorted(call.name for call in api.calls))
+    yield "};\nconst char *const gl_extension_names[EXT_ID_COUNT] = {"
+    yield from (f'    "GL_{name}",' for name in api.registry.extensions)
+    yield "};"
+
+
+def _counting(call: Call) -> str:
+    """The call into interposer/counters.h that a wrapper makes, if any."""
+    by_role = {argument.role: argument.name for argument in call.arguments}
+    if "draw" in call.flags:
+        if "count" not in by_role or "mode" not in by_role:
+            return "count_draw_of_unknown_size(context);"
+        if "draw_count" in by_role:
+            return f"count_multi_draw(context, mode, count, {by_role['draw_count']});"
+        return f"count_draw(context, mode, count, {by_role.get('instances', '1')});"
+    return "count_state_change(context);" if "state" in call.flags else ""
+
+
+def wrappers(api: Model) -> Lines:
+    yield '#include "interposer/counters.h"\n#include "interposer/intercept.h"'
+    for call in api.gl_calls:
+        signature = f"{call.name}({_parameters(call)})"
+        result = f"return {_unpacked(call.result, 'call.result')};" if _returns(call) else ""
+        yield f"static {call.result.c_type} packed_{signature} {{ {_packing(call)} intercept(&call); {result} }}"
+        jump = f"context_table(context)->{call.name[2:]}({', '.join(argument.name for argument in call.arguments)})"
+        yield (f"SHIM_EXPORT {call.result.c_type} {signature} {{ struct context *context = current_context; "
+               f"{_counting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
+    for table, prefix in (("intercept_table", "packed_"), ("exported_table", "")):
+        yield f"const struct gl_dispatch {table} = {{"
+        yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in api.gl_calls)
+        yield "};"
+
+
+def emitters(api: Model) -> Lines:
+    yield "#pragma once"
+    for call in api.calls:
+        declared, result = _declared(call), ""
+        if _returns(call):
+            declared.append(f"{call.result.c_type} result")
+            result = _packed(call.result, "call.result", "result")
+        yield (f"static inline void emit_{call.name}({', '.join(['struct emitter *out', *declared])}) "
+               f"{{ {_packing(call)} {result} emitter_write(out, &call); }}")
+
+
+def extension_page(api: Model) -> Lines:
+    yield "# Extensions\n"
+    yield "`make docs` writes this page from khronos/annotations.toml.\n"
+    yield "Every extension is forwarded to the driver. A capture covers it in one of three ways:\n"
+    yield "- **exact**: its calls, state and data are captured and replayed."
+    yield "- **approximate**: it is captured, with the loss that the table names."
+    yield ("- **only forwarded**: a call of it that can change the picture makes the capture partial, and is named. "
+           "State that it adds to core calls is not saved when a capture starts; `replay --verify` shows whether "
+           "that mattered.\n")
+    yield "| Extension | Capture | Remark |\n|---|---|---|"
+    for name in api.registry.extensions:
+        word, remark = api.fidelity.get(name, ("only forwarded", ""))
+        yield f"| GL_{name} | {word} | {remark} |"
+
+
+OUTPUTS: dict[str, Callable[[Model], Lines]] = {
+    "gl_api.h": api_header, "gl_commands.c": command_tables, "gl_enums.c": enum_tables, "gl_wrappers.c": wrappers,
+    "gl_emitters.h": emitters, "extensions.md": extension_page,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("registry", type=Path, help="gl.xml")
+    parser.add_argument("annotations", type=Path)
+    parser.add_argument("folder", type=Path, help="where to write")
+    options = parser.parse_args()
+    try:
+        api = model.load(registry.load(options.registry), options.annotations)
+    except model.AnnotationError as error:
+        sys.exit(f"{options.annotations}: {error}")
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for name, lines in OUTPUTS.items():
+        (options.folder / name).write_text("\n".join(lines(api)) + "\n")
+
+
+if __name__ == "__main__":
+    main()

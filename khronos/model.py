@@ -1,0 +1,141 @@
+"""Joins the registry and annotations.toml into a full description of every command."""
+import re
+import tomllib
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from registry import Command, Param, Registry
+
+VALUE_TYPES = {
+    "void": "void", "GLenum": "enum", "GLbitfield": "bitfield", "GLboolean": "boolean", "GLchar": "char",
+    "GLubyte": "ubyte", "GLbyte": "ubyte", "GLint": "int", "GLsizei": "int", "GLfixed": "int", "GLuint": "uint",
+    "GLintptr": "int64", "GLsizeiptr": "int64", "GLint64": "int64", "GLint64EXT": "int64", "GLuint64": "uint64",
+    "GLuint64EXT": "uint64", "GLfloat": "float", "GLclampf": "float", "GLdouble": "double", "GLsync": "sync",
+    "GLeglImageOES": "image", "GLeglClientBufferEXT": "handle", "GLDEBUGPROC": "handle", "GLDEBUGPROCKHR": "handle",
+    "GLVULKANPROCNV": "handle",
+}
+
+
+class AnnotationError(Exception):
+    pass
+
+
+@dataclass
+class Argument:
+    name: str
+    c_type: str
+    type: str  # of the value, or of what a pointer points at
+    group: str
+    role: str = "none"
+    object: str = "none"
+    rule: str = "value"
+    related: int = -1  # the parameter that gives the length or the object's kind
+    factor: int = 1
+
+
+@dataclass
+class Call:
+    source: Command
+    canonical: str
+    result: Argument
+    arguments: list[Argument]
+    flags: list[str]
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+@dataclass
+class Model:
+    registry: Registry
+    calls: list[Call]
+    roles: list[str]
+    fidelity: dict[str, tuple[str, str]]  # extension: its word in the docs, and a remark
+
+    @property
+    def gl_calls(self) -> list[Call]:
+        return [call for call in self.calls if "pseudo" not in call.flags]
+
+
+def _matches(name: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _first_match(key: str, table: dict[str, str]) -> str:
+    return next((value for pattern, value in table.items() if fnmatchcase(key, pattern)), "")
+
+
+def _pseudo_command(prototype: str) -> Command:
+    name, _, rest = prototype.rstrip(")").partition("(")
+    params = [Param(match[2], match[1].strip(), match[3] or "", "", match[4] or "")
+              for match in re.finditer(r"([^,]+[ *])(\w+)(?:\[(\w+)\])?(?::(\w+))?(?:,|$)", rest)]
+    return Command(name, Param(name, "void"), params)
+
+
+def _argument(param: Param) -> Argument:
+    base = re.sub(r"const|\*", "", param.c_type).strip()
+    return Argument(param.name, param.c_type, VALUE_TYPES[base], param.group, object=param.object_class or "none",
+                    rule="opaque" if param.is_pointer else "value")
+
+
+def _classify_pointer(argument: Argument, annotation: str, names: list[str]) -> bool:
+    """The annotation is a rule with an optional parameter, or a length in the registry's notation."""
+    if annotation.isdigit():
+        argument.rule, argument.factor = "array", int(annotation)
+    elif (length := re.fullmatch(r"(\w+)(?:\*(\d+))?", annotation)) and length[1] in names and \
+            length[1] != argument.name:
+        argument.rule, argument.related, argument.factor = "array", names.index(length[1]), int(length[2] or 1)
+    elif rule := re.fullmatch(r"([a-z_]+)(?: (\w+))?", annotation):
+        argument.rule, argument.related = rule[1], names.index(rule[2]) if rule[2] else -1
+    else:
+        return False
+    return True
+
+
+def _describe(command: Command, canonical: Command, notes: dict[str, Any], flags: list[str]) -> Call:
+    flags = flags + [flag for flag, patterns in notes["flags"].items() if _matches(canonical.name, patterns)]
+    harmless = "query" in flags or "inert" in flags
+    if harmless and "unsupported" in flags:
+        flags.remove("unsupported")
+    names = [param.name for param in canonical.params]
+    arguments = []
+    for param, own in zip(canonical.params, command.params, strict=True):
+        argument, key = _argument(param), f"{canonical.name}.{param.name}"
+        argument.c_type = own.c_type
+        argument.role = next((role for role, spellings in notes["roles"].items() if param.name in spellings), "none")
+        named = _first_match(key, notes["names"])
+        if named.startswith("by "):
+            argument.object, argument.related = "related", names.index(named.removeprefix("by "))
+        elif named:
+            argument.object = named
+        if param.is_pointer and "unsupported" not in flags:
+            annotation = _first_match(key, notes["pointers"]) or ("opaque" if harmless else param.length)
+            if not _classify_pointer(argument, annotation, names):
+                raise AnnotationError(f"{key} is a pointer of unknown length; classify it under [pointers]")
+        arguments.append(argument)
+    result = _argument(canonical.result)
+    if result.c_type == "const GLubyte *":
+        result.rule = "string"
+    return Call(command, canonical.name, result, arguments, flags)
+
+
+def load(registry: Registry, path: Path) -> Model:
+    notes = tomllib.loads(path.read_text())
+    covered = notes["extensions"]
+    fidelity = {name: ("exact", "") for name in covered["exact"].split()}
+    fidelity |= {name: ("approximate", remark) for name, remark in covered["approximate"].items()}
+    registry.extensions = sorted({*registry.extensions, *fidelity})
+
+    calls = []
+    for command in registry.commands.values():
+        alias = notes["aliases"].get(command.name, command.alias)
+        canonical = command if command.version else registry.commands.get(alias, command)
+        captured = canonical.version or any(name in fidelity for name in canonical.extensions)
+        supported = captured and not _matches(command.name, covered["except"])
+        calls.append(_describe(command, canonical, notes, [] if supported else ["unsupported"]))
+    for command in map(_pseudo_command, notes["pseudo"]):
+        calls.append(_describe(command, command, notes, ["pseudo"]))
+    return Model(registry, calls, list(notes["roles"]), fidelity)

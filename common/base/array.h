@@ -1,0 +1,38 @@
+/* A growing array of any type. Zeroed memory is an empty one. */
+#pragma once
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+
+#define ARRAY(type)             \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+/* Adds a zeroed item and gives its address. Earlier addresses may go stale. */
+#define array_add(array)                                                                                           \
+    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items), \
+     &(array)->items[(array)->count++])
+
+/* Moves the last item into the gap. */
+#define array_remove(array, item) (*(item) = (array)->items[--(array)->count])
+
+#define array_finish(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declaration
+#define array_for_each(item, array) \
+    for (__typeof__(*(array)->items) *item = (array)->items; item && item < (array)->items + (array)->count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline void *array_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (!items || count == *capacity) {
+        *capacity = count ? count * 2 : 1;
+        items = memory_resize(items, *capacity * item_size);
+    }
+    memset((char *)items + count * item_size, 0, item_size);
+    return items;
+}

@@ -1,0 +1,123 @@
+#include "common/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/memory.h"
+
+bool file_write_all(int fd, const void *data, size_t size)
+{
+    sigset_t fatal, previous;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGPIPE);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &previous);
+
+    const char *at = data;
+    while (size > 0) {
+        ssize_t written = write(fd, at, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            break;
+        at += written;
+        size -= written;
+    }
+    int cause = errno;
+    if (size > 0 && (cause == EPIPE || cause == EFBIG))
+        sigtimedwait(&fatal, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    errno = cause;
+    return size == 0;
+}
+
+bool file_read(const char *path, struct bytes *out)
+{
+    enum { STEP = 1 << 16 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    ssize_t count;
+    while ((count = TEMP_FAILURE_RETRY(read(fd, bytes_reserve(out, STEP), STEP))) > 0)
+        out->size += count;
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return count == 0;
+}
+
+bool file_replace(const char *path, const void *data, size_t size)
+{
+    char *temporary = text_format("%s.%d.part", path, gettid());
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool done = fd >= 0 && file_write_all(fd, data, size);
+    done = fd >= 0 && close(fd) == 0 && done && rename(temporary, path) == 0;
+    int cause = errno;
+    if (!done)
+        unlink(temporary);
+    free(temporary);
+    errno = cause;
+    return done;
+}
+
+bool folder_create(const char *path)
+{
+    char *copy = text_copy(path);
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(copy, 0777);
+        *slash = '/';
+    }
+    free(copy);
+    struct stat status;
+    return mkdir(path, 0777) == 0 || (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+char *path_with_infix(const char *path, const char *infix)
+{
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    if (!dot || dot == name)
+        return text_format("%s.%s", path, infix);
+    return text_format("%.*s.%s%s", (int)(dot - path), path, infix, dot);
+}
+
+char *path_absolute(const char *path)
+{
+    char *folder = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *absolute = folder ? text_format("%s/%s", folder, path) : text_copy(path);
+    free(folder);
+    return absolute;
+}
+
+char *runtime_path(const char *name)
+{
+    /* Not XDG_RUNTIME_DIR: a game started from the desktop and a tool started over SSH must agree. */
+    char folder[32];
+    snprintf(folder, sizeof folder, "/tmp/glspy-%u", geteuid());
+    mkdir(folder, 0700);
+    struct stat status;
+    if (lstat(folder, &status) != 0)
+        return NULL;
+    if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || (status.st_mode & 077)) {
+        errno = EPERM;
+        return NULL;
+    }
+    return text_format("%s/%s", folder, name);
+}
+
+char *cache_path(const char *name)
+{
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    char *folder = cache && cache[0] == '/' ? text_format("%s/glspy", cache)
+                   : home                   ? text_format("%s/.cache/glspy", home)
+                                            : NULL;
+    char *path = folder && folder_create(folder) ? text_format("%s/%s", folder, name) : NULL;
+    free(folder);
+    return path;
+}

@@ -1,0 +1,32 @@
+/* Files and folders. Failures leave their cause in errno. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/base/bytes.h"
+
+/* A closed pipe or a file size limit is an error here, not a signal. */
+bool file_write_all(int fd, const void *data, size_t size);
+
+/* Appends the whole file to `out`. */
+bool file_read(const char *path, struct bytes *out);
+
+/* Replaces the file in one step: readers see the old contents or the new. */
+bool file_replace(const char *path, const void *data, size_t size);
+
+/* Creates the folder and those above it. */
+bool folder_create(const char *path);
+
+/* "a/b.glspy" and "7" give "a/b.7.glspy". The caller frees it. */
+char *path_with_infix(const char *path, const char *infix);
+
+/* The caller frees it. */
+char *path_absolute(const char *path);
+
+/* A path in a folder that only this user can enter and that lasts until the machine restarts.
+ * Returns NULL if there is no such folder. The caller frees it. */
+char *runtime_path(const char *name);
+
+/* A path in glspy's part of the user's cache, which is created. Returns NULL if there is none. */
+char *cache_path(const char *name);

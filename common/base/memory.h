@@ -1,0 +1,14 @@
+/* Allocation that cannot fail: running out of memory ends the process with a message.
+ * Memory whose size comes from a program or a file is taken with plain malloc, and checked. */
+#pragma once
+
+#include <stddef.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define NEW(type) ((type *)memory_zeroed(sizeof(type)))
+
+void *memory_zeroed(size_t size) __attribute__((returns_nonnull, malloc));
+void *memory_resize(void *memory, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *data, size_t size) __attribute__((returns_nonnull, malloc));
+char *text_copy(const char *text) __attribute__((returns_nonnull, malloc));
+char *text_format(const char *format, ...) __attribute__((returns_nonnull, malloc, format(printf, 1, 2)));

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct process_status {
+    pid_t pid, parent;
+    uint64_t start_ticks; /* with the id, tells a process from all others since the machine started */
+};
+
+/* Returns false if the process has gone. */
+bool process_status_read(pid_t pid, struct process_status *status);

@@ -1,0 +1,176 @@
+#include "common/format/chunk_writer.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "common/base/files.h"
+#include "common/base/memory.h"
+#include "common/base/thread.h"
+
+enum {
+    QUEUE_LIMIT = 64 << 20,
+    COMPRESSION_LEVEL = 1,
+    CHAIN_LENGTH = 64, /* a reader can start at every chunk that is not chained */
+};
+
+struct job {
+    struct job *next;
+    enum chunk_type type;
+    struct bytes payload;
+};
+
+struct chunk_writer {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    struct job *first, **last;
+    size_t queued_bytes;
+    atomic_int error;
+
+    /* The thread's own. */
+    int fd;
+    uint32_t chunks, frame_chunks;
+    ZSTD_CCtx *zstd;
+    struct bytes packed, previous_frames;
+};
+
+static void put(struct chunk_writer *writer, const void *data, size_t size)
+{
+    if (!writer->error && !file_write_all(writer->fd, data, size))
+        writer->error = errno;
+}
+
+/* Returns the coding, with the result in `packed` unless it is CODING_PLAIN. */
+static enum chunk_coding compress(struct chunk_writer *writer, const struct job *job)
+{
+    /* A frame is much like the one before it. */
+    bool chained = job->type == CHUNK_FRAMES && writer->frame_chunks++ % CHAIN_LENGTH != 0;
+    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_only);
+    ZSTD_CCtx_refPrefix(writer->zstd, writer->previous_frames.data, chained ? writer->previous_frames.size : 0);
+    writer->packed.size = 0;
+    size_t room = job->payload.size;
+    size_t size = ZSTD_compress2(writer->zstd, bytes_reserve(&writer->packed, room), room, job->payload.data, room);
+    if (ZSTD_isError(size))
+        return CODING_PLAIN;
+    writer->packed.size = size;
+    return chained ? CODING_ZSTD_CHAINED : CODING_ZSTD;
+}
+
+static void write_chunk(struct chunk_writer *writer, struct job *job)
+{
+    static const uint8_t zeros[CHUNK_ALIGNMENT];
+    enum chunk_coding coding = compress(writer, job);
+    const struct bytes *stored = coding == CODING_PLAIN ? &job->payload : &writer->packed;
+    struct chunk_header header = {
+        .type = job->type,
+        .coding = coding,
+        .index = writer->chunks++,
+        .stored_size = stored->size,
+        .size = job->payload.size,
+        .payload_checksum = hash_bytes(stored->data, stored->size),
+    };
+    header.checksum = hash_bytes(&header, offsetof(struct chunk_header, checksum));
+    put(writer, &header, sizeof header);
+    put(writer, stored->data, stored->size);
+    put(writer, zeros, chunk_padding(stored->size));
+
+    if (job->type == CHUNK_FRAMES) {
+        bytes_finish(&writer->previous_frames);
+        writer->previous_frames = job->payload;
+    } else {
+        bytes_finish(&job->payload);
+    }
+}
+
+static void *write_chunks(void *argument)
+{
+    struct chunk_writer *writer = argument;
+    for (bool ended = false; !ended;) {
+        pthread_mutex_lock(&writer->lock);
+        while (!writer->first)
+            pthread_cond_wait(&writer->changed, &writer->lock);
+        struct job *job = writer->first;
+        writer->first = job->next;
+        if (!writer->first)
+            writer->last = &writer->first;
+        writer->queued_bytes -= job->payload.size;
+        pthread_cond_broadcast(&writer->changed);
+        pthread_mutex_unlock(&writer->lock);
+
+        ended = job->type == CHUNK_END;
+        write_chunk(writer, job);
+        free(job);
+    }
+    return NULL;
+}
+
+static int destroy(struct chunk_writer *writer)
+{
+    int error = writer->error;
+    if (close(writer->fd) != 0 && !error)
+        error = errno;
+    ZSTD_freeCCtx(writer->zstd);
+    bytes_finish(&writer->packed);
+    bytes_finish(&writer->previous_frames);
+    free(writer);
+    return error;
+}
+
+struct chunk_writer *chunk_writer_create(int fd)
+{
+    struct chunk_writer *writer = NEW(struct chunk_writer);
+    writer->fd = fd;
+    writer->last = &writer->first;
+    pthread_mutex_init(&writer->lock, NULL);
+    pthread_cond_init(&writer->changed, NULL);
+    writer->zstd = ZSTD_createCCtx();
+
+    struct file_header header = {.magic = FILE_MAGIC, .version = FILE_VERSION};
+    header.checksum = (uint32_t)hash_bytes(&header, offsetof(struct file_header, checksum));
+    put(writer, &header, sizeof header);
+    if (!writer->error && writer->zstd) {
+        ZSTD_CCtx_setParameter(writer->zstd, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+        if (thread_start(&writer->thread, "glspy-writer", write_chunks, writer))
+            return writer;
+    }
+    int error = destroy(writer);
+    errno = error ? error : ENOMEM;
+    return NULL;
+}
+
+void chunk_writer_add(struct chunk_writer *writer, enum chunk_type type, struct bytes *payload)
+{
+    struct job *job = NEW(struct job);
+    job->type = type;
+    job->payload = *payload;
+    *payload = (struct bytes){0};
+
+    pthread_mutex_lock(&writer->lock);
+    while (writer->queued_bytes > QUEUE_LIMIT)
+        pthread_cond_wait(&writer->changed, &writer->lock);
+    *writer->last = job;
+    writer->last = &job->next;
+    writer->queued_bytes += job->payload.size;
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+int chunk_writer_error(struct chunk_writer *writer)
+{
+    return writer->error;
+}
+
+int chunk_writer_close(struct chunk_writer *writer)
+{
+    chunk_writer_add(writer, CHUNK_END, &(struct bytes){0});
+    pthread_join(writer->thread, NULL);
+    return destroy(writer);
+}
+
+void chunk_writer_abandon(struct chunk_writer *writer)
+{
+    close(writer->fd);
+}

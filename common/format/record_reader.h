@@ -1,0 +1,39 @@
+/* Decodes the calls of a file's streams, one chunk in memory at a time. */
+#pragma once
+
+#include "common/format/chunk_reader.h"
+#include "common/format/record.h"
+
+struct record_file {
+    struct chunk_file chunks;
+    ARRAY(uint16_t) commands; /* by their numbers in the file */
+    ARRAY(const struct chunk_header *) blobs;
+};
+
+/* Call record_file_close even if this fails. */
+bool record_file_open(struct record_file *file, const char *path, struct error *error);
+void record_file_close(struct record_file *file);
+
+struct record_cursor {
+    struct record_file *file;
+    enum chunk_type stream;
+    bool skip_data; /* large data other than text is not loaded: its size is known, and its address is NULL */
+    bool failed;
+
+    size_t next_chunk;
+    const struct chunk_header *chunk;
+    struct payload payload, blobs[RECORD_SLOTS];
+    int blob_count;
+    struct reader reader;
+    uint32_t context, thread;
+};
+
+void record_cursor_init(struct record_cursor *cursor, struct record_file *file, enum chunk_type stream);
+void record_cursor_finish(struct record_cursor *cursor);
+
+/* Returns false at the end, and on damage, which sets `failed`. The record's data lasts until the next call.
+ * Strings are known to end within their data. */
+bool record_cursor_next(struct record_cursor *cursor, struct record *record, struct error *error);
+
+/* A string argument, or "" if the record has none there. */
+const char *record_string(const struct record *record, int index);

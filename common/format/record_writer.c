@@ -1,0 +1,173 @@
+#include "common/format/record_writer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "common/base/map.h"
+#include "common/base/memory.h"
+#include "common/format/chunk_writer.h"
+
+enum {
+    INLINE_LIMIT = 2048,
+    CHUNK_TARGET = 1 << 20,
+    BLOBS_REMEMBERED = 1 << 17, /* keeps memory flat; a forgotten blob is only stored again */
+};
+
+struct stream {
+    struct bytes bytes;
+    size_t last_size;
+    uint32_t context, thread;
+};
+
+struct known_blob {
+    uint64_t hash_high, index;
+};
+
+struct record_writer {
+    struct chunk_writer *chunks;
+    struct stream streams[STREAM_COUNT];
+    struct bytes new_names;
+    uint16_t numbers[CMD_COUNT]; /* in the file, plus one */
+    uint16_t number_count;
+    struct map blobs;
+    uint64_t blob_count;
+    int error;
+};
+
+struct record_writer *record_writer_create(int fd)
+{
+    struct chunk_writer *chunks = chunk_writer_create(fd);
+    if (!chunks)
+        return NULL;
+    struct record_writer *writer = NEW(struct record_writer);
+    writer->chunks = chunks;
+    return writer;
+}
+
+static uint64_t number_of(struct record_writer *writer, enum gl_command_id id)
+{
+    if (!writer->numbers[id]) {
+        char signature[RECORD_SLOTS + 1];
+        wire_signature(&gl_commands[id], signature);
+        bytes_append_string(&writer->new_names, gl_commands[id].name);
+        bytes_append_string(&writer->new_names, signature);
+        writer->numbers[id] = ++writer->number_count;
+    }
+    return writer->numbers[id] - 1;
+}
+
+static uint64_t store_blob(struct record_writer *writer, const void *data, size_t size)
+{
+    struct wide_hash hash = hash_bytes_wide(data, size);
+    const struct known_blob *known = map_get(&writer->blobs, hash.low);
+    if (known && known->hash_high == hash.high)
+        return known->index;
+
+    struct bytes copy = {.data = size <= CHUNK_MAX_SIZE ? malloc(size) : NULL, .size = size, .capacity = size};
+    if (!copy.data) {
+        writer->error = ENOMEM;
+        return 0;
+    }
+    memcpy(copy.data, data, size);
+    chunk_writer_add(writer->chunks, CHUNK_BLOB, &copy);
+    if (writer->blobs.count >= BLOBS_REMEMBERED)
+        map_finish(&writer->blobs, free);
+    struct known_blob blob = {hash.high, writer->blob_count++};
+    free(map_put(&writer->blobs, hash.low, memory_copy(&blob, sizeof blob)));
+    return blob.index;
+}
+
+static void put_data(struct record_writer *writer, struct bytes *out, const void *data, size_t size)
+{
+    if (size > INLINE_LIMIT) {
+        bytes_append_varint(out, WIRE_BLOB);
+        bytes_append_varint(out, store_blob(writer, data, size));
+        return;
+    }
+    bytes_append_varint(out, WIRE_INLINE);
+    bytes_append_varint(out, size);
+    memset(bytes_reserve(out, sizeof(uint32_t)), 0, sizeof(uint32_t));
+    out->size += -out->size & (wire_alignment(size) - 1);
+    bytes_append(out, data, size);
+}
+
+static inline void put_value(struct record_writer *writer, struct bytes *out, const struct record *record, int slot,
+                             const struct gl_param *param, union gl_value value)
+{
+    switch (wire_code(param)) {
+    case 'p':
+        if (record_has_data(record, slot)) {
+            put_data(writer, out, gl_pointer(value), record->sizes[slot]);
+            break;
+        }
+        bytes_append_varint(out, WIRE_NUMBER);
+        __attribute__((fallthrough));
+    case 'u':
+        bytes_append_varint(out, value.u);
+        break;
+    case 'i':
+        bytes_append_varint(out, value.u << 1 ^ (uint64_t)(value.i >> 63));
+        break;
+    case 'f':
+        bytes_append(out, &value.f, sizeof value.f);
+        break;
+    case 'd':
+        bytes_append(out, &value.d, sizeof value.d);
+        break;
+    }
+}
+
+void record_writer_add(struct record_writer *writer, enum chunk_type type, const struct record *record)
+{
+    struct stream *stream = &writer->streams[type];
+    struct bytes *out = &stream->bytes;
+    const struct gl_command *command = gl_call_command(&record->call);
+    bool placed = out->size == 0 || stream->context != record->context || stream->thread != record->thread;
+    bool has_status = record->error || record->flags;
+
+    if (out->size == 0)
+        bytes_reserve(out, stream->last_size + INLINE_LIMIT);
+    bytes_append_varint(out, number_of(writer, record->call.id) << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) |
+                                 (has_status ? WIRE_STATUS : 0));
+    if (placed) {
+        bytes_append_varint(out, stream->context = record->context);
+        bytes_append_varint(out, stream->thread = record->thread);
+    }
+    if (has_status) {
+        bytes_append_varint(out, record->flags);
+        bytes_append_varint(out, record->error);
+    }
+    for (int i = 0; i < command->param_count; i++)
+        put_value(writer, out, record, i, &command->params[i], record->call.args[i]);
+    put_value(writer, out, record, RECORD_RESULT, &command->result, record->call.result);
+
+    if (out->size >= CHUNK_TARGET)
+        record_writer_flush(writer);
+}
+
+int record_writer_flush(struct record_writer *writer)
+{
+    /* In this order, a file that is cut off holds all that its calls depend on. */
+    if (writer->new_names.size)
+        chunk_writer_add(writer->chunks, CHUNK_NAMES, &writer->new_names);
+    for (int type = 0; type < STREAM_COUNT; type++) {
+        struct stream *stream = &writer->streams[type];
+        stream->last_size = stream->bytes.size;
+        if (stream->bytes.size)
+            chunk_writer_add(writer->chunks, type, &stream->bytes);
+    }
+    return writer->error ? writer->error : chunk_writer_error(writer->chunks);
+}
+
+int record_writer_close(struct record_writer *writer)
+{
+    int error = record_writer_flush(writer), closing_error = chunk_writer_close(writer->chunks);
+    map_finish(&writer->blobs, free);
+    free(writer);
+    return error ? error : closing_error;
+}
+
+void record_writer_abandon(struct record_writer *writer)
+{
+    chunk_writer_abandon(writer->chunks);
+}

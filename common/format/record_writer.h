@@ -1,0 +1,22 @@
+/* Encodes calls into a file's streams. Not thread-safe. */
+#pragma once
+
+#include "common/format/file.h"
+#include "common/format/record.h"
+
+struct record_writer;
+
+/* Takes over the descriptor. Returns NULL, with errno set, if the file cannot be started. */
+struct record_writer *record_writer_create(int fd);
+
+/* Copies the record's data. */
+void record_writer_add(struct record_writer *writer, enum chunk_type stream, const struct record *record);
+
+/* Sends what has been added on its way to the file. Returns the errno of the first failure so far, or 0. */
+int record_writer_flush(struct record_writer *writer);
+
+/* Ends the file and frees the writer. Returns the errno of the first failure, or 0. */
+int record_writer_close(struct record_writer *writer);
+
+/* See chunk_writer_abandon. */
+void record_writer_abandon(struct record_writer *writer);

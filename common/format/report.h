@@ -1,0 +1,30 @@
+/* What a shim tells the glspy command that started its program, through the pipe that GLSPY_REPORT names. */
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+
+enum report_type {
+    REPORT_SAVED,   /* a capture is whole; `text` is its path */
+    REPORT_FAILED,  /* a capture or log was lost; the shim has said why */
+    REPORT_SUMMARY, /* the process is ending; `text` is its renderer */
+    REPORT_QUIT,    /* the shim ends the process, as it was asked to */
+};
+
+enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
+
+struct measure_summary {
+    uint64_t frames; /* for which it is known */
+    double median_ms, p95_ms, p99_ms, worst_percent_ms;
+};
+
+struct report {
+    uint32_t type, pid;
+    uint64_t frames;
+    uint64_t gpu_method; /* enum gpu_method */
+    struct measure_summary measures[MEASURE_COUNT];
+    double draws_per_frame;
+    char text[2048];
+};
+
+_Static_assert(sizeof(struct report) <= PIPE_BUF, "reports of several processes must not interleave");

@@ -1,0 +1,19 @@
+/* Small programs of our own. */
+#pragma once
+
+#include "khronos/dispatch.h"
+
+/* Compiles a shader and attaches it; it goes when the program does. */
+void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source);
+
+/* Links the program and returns it. If that fails, deletes it and returns 0. */
+GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program);
+
+/* The number in the source's #version line, or 100. */
+int glsl_version(const char *source);
+
+/* A program for cover_draw. Returns 0 if it does not build. */
+GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source);
+
+/* Draws one triangle over the whole viewport. Takes attribute 0 of the default vertex array. */
+void cover_draw(const struct gl_dispatch *gl);

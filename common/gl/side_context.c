@@ -1,0 +1,114 @@
+#include "common/gl/side_context.h"
+
+#include "common/gl/shaders.h"
+
+EGLConfig egl_config_by_id(const struct egl_dispatch *egl, EGLDisplay display, EGLint id)
+{
+    EGLConfig config = NULL;
+    EGLint count = 0;
+    if (id > 0)
+        egl->ChooseConfig(display, (const EGLint[]){EGL_CONFIG_ID, id, EGL_NONE}, &config, 1, &count);
+    return count ? config : NULL;
+}
+
+static bool is_robust(const struct gl_dispatch *gl)
+{
+    return gl->GetGraphicsResetStatus && gl_integer(gl, GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
+}
+
+static bool create(struct side_context *side, const struct gl_dispatch *gl)
+{
+    const struct egl_dispatch *egl = side->egl;
+    const char *extensions = egl->QueryString(side->outer.display, EGL_EXTENSIONS);
+    side->display = side->outer.display;
+
+    EGLint config_id = 0, count = 0;
+    egl->QueryContext(side->display, side->outer.context, EGL_CONFIG_ID, &config_id);
+    EGLConfig config = egl_config_by_id(egl, side->display, config_id);
+    if (!gl->has.OES_surfaceless_context || !extension_listed(extensions, "EGL_KHR_surfaceless_context")) {
+        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
+        if (!egl->ChooseConfig(side->display, wanted, &config, 1, &count) || count == 0)
+            return false;
+        side->surface =
+            egl->CreatePbufferSurface(side->display, config, (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+    }
+
+    /* Contexts that share must agree on how they take a reset, and on whether they check for errors. */
+    EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, gl->version / 10}, *next = attributes + 2;
+    if (side->shared && is_robust(gl)) {
+        *next++ = EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT;
+        *next++ = EGL_LOSE_CONTEXT_ON_RESET_EXT;
+    }
+    if (side->shared && gl->version >= 32 && (gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT_KHR)) {
+        *next++ = EGL_CONTEXT_OPENGL_NO_ERROR_KHR;
+        *next++ = EGL_TRUE;
+    }
+    *next = EGL_NONE;
+    side->context =
+        egl->CreateContext(side->display, config, side->shared ? side->outer.context : EGL_NO_CONTEXT, attributes);
+    return side->context;
+}
+
+static void note_outer(struct side_context *side)
+{
+    const struct egl_dispatch *egl = side->egl;
+    side->outer.api = egl->QueryAPI();
+    egl->BindAPI(EGL_OPENGL_ES_API);
+    side->outer.display = egl->GetCurrentDisplay();
+    side->outer.context = egl->GetCurrentContext();
+    side->outer.draw = egl->GetCurrentSurface(EGL_DRAW);
+    side->outer.read = egl->GetCurrentSurface(EGL_READ);
+}
+
+bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl)
+{
+    note_outer(side);
+    side->gl = gl;
+    if (side->shared && side->outer.context)
+        gl->Finish();
+    if ((side->context || create(side, gl)) &&
+        side->egl->MakeCurrent(side->display, side->surface, side->surface, side->context))
+        return true;
+    side->egl->BindAPI(side->outer.api);
+    return false;
+}
+
+void side_context_leave(struct side_context *side)
+{
+    const struct egl_binding *outer = &side->outer;
+    side->gl->Finish();
+    side->egl->MakeCurrent(outer->context ? outer->display : side->display, outer->draw, outer->read, outer->context);
+    side->egl->BindAPI(outer->api);
+}
+
+void side_context_finish(struct side_context *side, const struct gl_dispatch *gl)
+{
+    if (side->shared && side->programs.count && gl && side_context_enter(side, gl)) {
+        gl->UseProgram(0);
+        array_for_each(program, &side->programs)
+            gl->DeleteProgram(program->name);
+        side_context_leave(side);
+    }
+    array_for_each(program, &side->programs)
+        free(program->fragment_source);
+    array_finish(&side->programs);
+    if (side->context)
+        side->egl->DestroyContext(side->display, side->context);
+    if (side->surface)
+        side->egl->DestroySurface(side->display, side->surface);
+    side->context = side->surface = NULL;
+}
+
+GLuint side_context_use_program(struct side_context *side, const char *fragment_source)
+{
+    struct side_program *found = NULL;
+    array_for_each(program, &side->programs)
+        if (strcmp(program->fragment_source, fragment_source) == 0)
+            found = program;
+    if (!found) {
+        found = array_add(&side->programs);
+        *found = (struct side_program){text_copy(fragment_source), cover_program_create(side->gl, fragment_source)};
+    }
+    side->gl->UseProgram(found->name);
+    return found->name;
+}

@@ -1,0 +1,45 @@
+/* A private context beside the current one, for drawing of ours that must not disturb a program's state,
+ * queries or transform feedback. */
+#pragma once
+
+#include "common/base/array.h"
+#include "common/gl/egl_dispatch.h"
+#include "khronos/dispatch.h"
+
+struct side_program {
+    char *fragment_source;
+    GLuint name;
+};
+
+struct egl_binding {
+    EGLenum api;
+    EGLDisplay display;
+    EGLContext context;
+    EGLSurface draw, read;
+};
+
+/* Set `egl` and `shared`, and zero the rest. The context is made when first entered. */
+struct side_context {
+    const struct egl_dispatch *egl;
+    bool shared; /* whether it sees the objects of the context that is current then */
+
+    const struct gl_dispatch *gl;
+    EGLDisplay display;
+    EGLContext context;
+    EGLSurface surface;
+    struct egl_binding outer;
+    ARRAY(struct side_program) programs;
+};
+
+/* Makes it current in place of the context that `gl` describes. Returns false, with nothing changed, if it cannot. */
+bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl);
+void side_context_leave(struct side_context *side);
+
+/* Destroys the context; it can be entered again. `gl` describes any context of the same driver. */
+void side_context_finish(struct side_context *side, const struct gl_dispatch *gl);
+
+/* Uses a program with this fragment shader whose draws cover the viewport, and returns it, or 0. */
+GLuint side_context_use_program(struct side_context *side, const char *fragment_source);
+
+/* The configuration with this id, or NULL. */
+EGLConfig egl_config_by_id(const struct egl_dispatch *egl, EGLDisplay display, EGLint id);

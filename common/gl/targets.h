@@ -1,0 +1,47 @@
+/* The places where GL binds textures, buffers and framebuffers. */
+#pragma once
+
+#include "khronos/dispatch.h"
+
+enum { TEXTURE_TARGET_COUNT = 9, BUFFER_TARGET_COUNT = 13, CUBE_FACES = 6, MAX_COLOR_ATTACHMENTS = 16 };
+
+struct binding_point {
+    GLenum target, binding;
+    struct gl_providers providers;
+};
+
+extern const struct binding_point texture_targets[TEXTURE_TARGET_COUNT];
+extern const struct binding_point buffer_targets[BUFFER_TARGET_COUNT];
+
+/* A cube's face counts as the cube. Returns -1 for anything else. */
+int texture_target_index(GLenum target);
+
+/* 0 to 5 for a cube's face, and 0 for other targets. */
+int texture_target_face(GLenum target);
+
+/* Whether its images have a depth or layers. */
+bool texture_target_is_layered(GLenum target);
+bool texture_target_is_multisample(GLenum target);
+
+/* These give 0 for an unknown target. */
+GLuint bound_texture(const struct gl_dispatch *gl, GLenum target);
+GLuint bound_buffer(const struct gl_dispatch *gl, GLenum target);
+
+struct framebuffer_bindings {
+    GLuint draw, read;
+};
+
+/* GL_READ_FRAMEBUFFER, or GL_FRAMEBUFFER where the context has only that. */
+GLenum read_framebuffer_target(const struct gl_dispatch *gl);
+struct framebuffer_bindings framebuffer_bindings_get(const struct gl_dispatch *gl);
+void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_bindings bindings);
+
+/* For static tables: PROVIDED_BY(32, EXT_ID_OES_texture_buffer). */
+#define PROVIDED_BY(version, ...)     \
+    {                                 \
+        (version), (const uint16_t[]) \
+        {                             \
+            __VA_ARGS__, EXT_ID_COUNT \
+        }                             \
+    }
+#define CORE(version) PROVIDED_BY(version, EXT_ID_COUNT)

@@ -1,0 +1,65 @@
+/* A linked program's uniforms, attributes and uniform blocks. */
+#pragma once
+
+#include "common/base/array.h"
+#include "khronos/dispatch.h"
+
+struct variable {
+    char *name;
+    GLenum type;
+    GLint location; /* a block's index */
+    GLint size;     /* of an attribute that is an array */
+};
+
+typedef ARRAY(struct variable) variable_list;
+
+/* Appends those that have a location. `interface` is GL_UNIFORM, where each element of an array is a variable of
+ * its own, GL_PROGRAM_INPUT or GL_UNIFORM_BLOCK. */
+void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interface, variable_list *list);
+void variables_finish(variable_list *list);
+
+enum sampled_kind { SAMPLED_FLOAT, SAMPLED_INT, SAMPLED_UINT, SAMPLED_SHADOW, SAMPLED_KIND_COUNT };
+
+struct variable_type {
+    GLenum type;
+    GLenum base; /* GL_FLOAT, GL_INT or GL_UNSIGNED_INT */
+    int columns, rows;
+    enum gl_command_id setter; /* glUniform*v */
+    GLenum sampler_target;     /* 0 unless it is a sampler */
+    enum sampled_kind sampled;
+};
+
+/* Returns NULL for a type that cannot be set: an image, an atomic counter, or one that we do not know. */
+const struct variable_type *variable_type_find(GLenum type);
+
+union uniform_value {
+    GLfloat f[16];
+    GLint i[16];
+    GLuint u[16];
+};
+
+/* The unused part of the value is zero. */
+union uniform_value uniform_get(const struct gl_dispatch *gl, GLuint program, GLint location,
+                                const struct variable_type *type);
+
+/* The call that gives the current program's uniform this value, to which it points. */
+struct gl_call uniform_setter(const struct variable_type *type, GLint location, const union uniform_value *value);
+
+enum { MAX_DRAW_STAGES = 5 };
+
+struct draw_programs {
+    int count;
+    GLuint names[MAX_DRAW_STAGES]; /* each once, the vertex stage's first */
+};
+
+/* The programs that a draw would run: the one in use, or else those of the bound pipeline. */
+struct draw_programs draw_programs_get(const struct gl_dispatch *gl);
+
+struct pipeline_stage {
+    GLenum type;
+    GLbitfield bit;
+    struct gl_providers providers;
+};
+
+/* The draw stages in order, then compute. */
+extern const struct pipeline_stage pipeline_stages[MAX_DRAW_STAGES + 1];

@@ -1,0 +1,53 @@
+/* What the rest of the shim asks of capturing. Unless a capture is running, each does nothing.
+ * All but the first three must be called within egl_work_begin if they take a current context. */
+#pragma once
+
+#include "interposer/intercept.h"
+
+struct egl_image;
+struct texture;
+
+/* Another number for each capture of the process, and 0 between captures. */
+extern uint32_t running_capture;
+static inline uint32_t capture_serial(void)
+{
+    return __atomic_load_n(&running_capture, __ATOMIC_RELAXED);
+}
+
+/* Runs a call of the program through its hooks, and records it. */
+void capture_call(struct context *context, struct gl_call *call, const struct hook *chain);
+bool capture_is_inside_call(void);
+
+/* For glspy.h. */
+bool capture_start_now(const char *path);
+bool capture_end_now(struct context *context);
+
+/* Ends a frame whose picture is in the framebuffer bound to the target. */
+void capture_frame_end(struct context *context, GLenum framebuffer_target);
+
+/* The program has waited for the GPU through EGL. */
+void capture_wait(struct context *context);
+
+/* The last moment at which the driver can be asked for the unfinished frame's picture. */
+void capture_before_exit(struct context *context);
+
+/* The rest need the shim's lock. */
+
+/* Starts the capture that GLSPY_CAPTURE asks for, if its first frame has come. */
+void capture_start_if_due(void);
+
+/* Whether that capture has ended, well or badly. */
+bool capture_is_done(void);
+
+/* Call just before the real swap. */
+void capture_swap(struct context *context, bool ends_frame);
+
+/* The texture bound to GL_TEXTURE_2D has been given a surface's pixels. */
+void capture_texture_replaced(struct context *context, struct texture *texture);
+
+void capture_forget_context(struct context *context);
+void capture_forget_surface(struct surface *surface);
+void capture_forget_image(struct egl_image *image);
+
+void capture_at_exit(void);
+void capture_reset_in_child(void);

@@ -1,0 +1,93 @@
+/* Writes objects and state that were there before the capture, as the calls that would make them.
+ *
+ * An object is saved when a captured call first names it, or names something that holds it. Nothing captured can
+ * have changed it by then, so its calls go to a stream that a replay runs before the first frame. Those calls find
+ * the default state and must leave it.
+ *
+ * The save_ functions must be called within own_work_begin, except where noted. */
+#pragma once
+
+#include "interposer/capture/recording.h"
+
+/* touch.c */
+
+/* Saves the object of this name, unless that is done. `target` says what an unused texture would be, or is 0.
+ * Needs no own_work_begin. */
+void touch(struct context *context, enum gl_object_kind kind, GLuint name, GLenum target);
+void touch_sync(struct context *context, GLsync sync);
+
+/* Saves an object that another holds, which may have lost its name. Returns its name in the capture. */
+GLuint touch_object(struct context *context, struct object *object);
+
+/* As touch, for a name that a query of GL's bindings gave. Returns it, or 0 if the name no longer leads there. */
+GLuint touch_bound(struct context *context, enum gl_object_kind kind, GLuint name, GLenum target);
+
+/* Notes an object that a captured call has made. */
+void adopt(struct context *context, enum gl_object_kind kind, GLuint name, GLenum unused);
+void adopt_sync(GLsync sync);
+void forget_sync(GLsync sync);
+
+static inline bool is_saved(const struct object *object)
+{
+    return object->capture_serial == running_capture;
+}
+
+/* save_buffer.c */
+
+void save_buffer(struct context *context, struct emitter *out, struct buffer *buffer);
+
+/* save_texture.c */
+
+void save_texture(struct context *context, struct emitter *out, struct texture *texture);
+void save_sampler(struct context *context, struct emitter *out, GLuint name);
+
+/* save_texels.c */
+
+/* Reads an image in the format and type in which it is uploaded. */
+enum read_quality read_for_upload(struct context *context, const struct gl_image *image, struct pixels *out);
+
+/* Writes one aspect of an image that cannot be uploaded. `target` and `name` say where it goes in the replay. */
+enum read_quality save_texels(struct context *context, struct emitter *out, const struct gl_image *image, GLenum aspect,
+                              GLenum target, GLuint name);
+
+/* Fills one image of a texture or renderbuffer that the replay has defined, and has bound if it is a texture. */
+void save_image(struct context *context, struct emitter *out, const struct texture *texture,
+                const struct gl_image *image);
+
+/* Marks the object unless the read was exact. */
+void mark_read_quality(enum read_quality quality, const struct object *object, const struct gl_image *image);
+
+/* save_program.c */
+
+void save_shader(struct context *context, struct emitter *out, const struct shader *shader);
+void save_program(struct context *context, struct emitter *out, const struct program *program);
+void save_pipeline(struct context *context, struct emitter *out, GLuint name);
+
+/* These follow a captured link, and need no own_work_begin. The first two go before it. */
+void save_attribute_locations(struct context *context, struct emitter *out, GLuint program);
+bool save_binary_as_sources(struct context *context, struct emitter *out, GLuint program);
+void save_locations(struct context *context, struct emitter *out, GLuint program);
+
+/* save_containers.c */
+
+void save_vertex_array(struct context *context, struct emitter *out, struct vertex_array *array);
+void save_framebuffer(struct context *context, struct emitter *out, const struct framebuffer *framebuffer);
+
+/* The draw and read buffers of the framebuffer that is bound, here and in the replay. */
+void save_buffer_choice(const struct gl_dispatch *gl, struct emitter *out, GLenum initial);
+
+/* save_feedback.c */
+
+void save_feedback(struct context *context, struct emitter *out, struct feedback *feedback);
+void save_query(struct context *context, struct emitter *out, const struct query *query);
+
+/* Binds the buffers that are bound to the first `count` indices of the target. */
+void save_indexed_buffers(struct context *context, struct emitter *out, GLenum target, GLint count);
+
+/* Follows a captured glEndTransformFeedback. */
+void feedback_after_end(struct context *context, struct emitter *out);
+
+/* save_state.c */
+
+void save_state(struct context *context, struct emitter *out);
+void save_viewports(struct context *context, struct emitter *out);

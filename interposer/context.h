@@ -1,0 +1,94 @@
+/* What the shim knows of each EGL context. */
+#pragma once
+
+#include "common/base/map.h"
+#include "common/gl/overrides.h"
+#include "common/gl/side_context.h"
+#include "common/gl/targets.h"
+#include "interposer/shim.h"
+
+/* Totals since the context was made. Its thread writes them, and the thread that ends a frame reads them. */
+struct counters {
+    uint64_t draws, primitives, state_changes, upload_bytes;
+    uint64_t unsized_draws; /* whose primitives only the GPU knows */
+};
+
+struct share_group {
+    uint32_t id;
+    int references;
+    struct map objects[OBJECT_FRAMEBUFFER];
+    ARRAY(GLuint) dying_programs; /* deleted while in use */
+    struct side_context side;
+};
+
+struct context {
+    const struct gl_dispatch *table; /* where the exported functions jump */
+    struct counters counters;
+    GLint patch_vertices;
+
+    /* Bindings that we follow by a store. */
+    GLuint vertex_array, array_buffer;
+    struct framebuffer_bindings framebuffers;
+    uint32_t signed_attributes, unsigned_attributes; /* the types of the current attribute values */
+    GLuint condition_query;
+    GLenum condition_mode;
+
+    bool is_es;     /* ES 2.0 or later, and has been current; all others pass through */
+    bool described; /* has been current */
+    bool in_use, destroyed;
+    EGLenum api;
+    EGLDisplay display;
+    EGLContext handle;
+    struct context *next;
+    struct share_group *group;
+    struct surface *draw, *read;
+
+    struct map objects[OBJECT_KIND_COUNT]; /* those that are not shared */
+    struct texture *default_textures[TEXTURE_TARGET_COUNT];
+    ARRAY(struct vertex_array *) changed_arrays;
+
+    /* See errors.h. */
+    GLenum pending_error, last_error;
+    unsigned error_count, hush_depth;
+    bool debug_output_suspended;
+
+    /* See timing/gpu.h. */
+    struct gpu_timer *timer;
+    enum gpu_method gpu_method;
+    uint64_t timed_draws;
+    unsigned open_batches, spoiled_batches;
+    bool has_other_work, disjoint_unread;
+    struct counters reported;
+
+    struct overrides *overrides;
+
+    /* See capture/recording.h. */
+    uint32_t born_in_capture, capture_serial, capture_id, captured_draw, captured_read;
+    uint64_t primitives_before_capture;
+
+    struct gl_dispatch gl; /* the driver's functions, for our own calls */
+};
+
+/* Never NULL: a thread without a context that we know has no_context. */
+extern SHIM_THREAD_LOCAL struct context *current_context;
+extern struct context no_context;
+
+/* The list and these functions need the shim's lock. */
+extern struct context *contexts;
+
+struct context *context_create(EGLDisplay display, EGLContext handle, EGLenum api, struct context *share);
+struct context *context_find(EGLDisplay display, EGLContext handle);
+
+/* Follows eglDestroyContext: the context lives on while it is current. */
+void context_destroy(struct context *context);
+
+/* Follows eglMakeCurrent on this thread. `context` may be no_context. */
+void context_switch(struct context *context, struct surface *draw, struct surface *read);
+
+/* The child cannot use its parent's contexts, so it forgets them. */
+void contexts_reset_in_child(void);
+
+static inline const struct gl_dispatch *context_table(const struct context *context)
+{
+    return __atomic_load_n(&context->table, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,132 @@
+#include "interposer/capture/capture.h"
+#include "interposer/egl/egl_hooks.h"
+#include "interposer/egl/surfaces.h"
+#include "interposer/timing/frame_end.h"
+#include "interposer/timing/frames.h"
+#include "interposer/timing/gpu.h"
+#include "interposer/track/objects.h"
+
+static EGLSurface created(EGLDisplay display, EGLSurface handle, bool is_pbuffer)
+{
+    if (!handle || !egl_call_is_outermost())
+        return handle;
+    egl_work_begin();
+    shim_lock();
+    surface_obtain(display, handle)->is_pbuffer = is_pbuffer;
+    shim_unlock();
+    egl_work_end();
+    return handle;
+}
+
+EGL_HOOK(EGLSurface, eglCreatePbufferSurface, EGLDisplay display, EGLConfig config, const EGLint *attributes)
+{
+    return created(display, CALL_REAL(eglCreatePbufferSurface, display, config, attributes), true);
+}
+
+#define WINDOW_CREATION_HOOK(name, window_type)                                                            \
+    EGL_HOOK(EGLSurface, name, EGLDisplay display, EGLConfig config, window_type window, const void *list) \
+    {                                                                                                      \
+        return created(display, CALL_REAL(name, display, config, window, list), false);                    \
+    }
+WINDOW_CREATION_HOOK(eglCreateWindowSurface, EGLNativeWindowType)
+WINDOW_CREATION_HOOK(eglCreatePlatformWindowSurface, void *)
+WINDOW_CREATION_HOOK(eglCreatePlatformWindowSurfaceEXT, void *)
+
+EGL_HOOK(EGLBoolean, eglDestroySurface, EGLDisplay display, EGLSurface handle)
+{
+    if (handle && egl_call_is_outermost()) {
+        shim_lock();
+        surfaces_forget(display, handle);
+        shim_unlock();
+    }
+    return CALL_REAL(eglDestroySurface, display, handle);
+}
+
+EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGLint attribute, EGLint *value)
+{
+    if (attribute != EGL_BUFFER_AGE_EXT || !egl_call_is_outermost())
+        return CALL_REAL(eglQuerySurface, display, handle, attribute, value);
+    struct surface *draw = current_context->draw;
+    if (draw && draw->handle == handle)
+        draw->age_asked = true;
+    int64_t start = wait_begin(); /* for a free buffer */
+    EGLBoolean done = CALL_REAL(eglQuerySurface, display, handle, attribute, value);
+    wait_end(start);
+    return done;
+}
+
+#define SWAP_HOOK(name, arguments, ...)                                      \
+    EGL_HOOK(EGLBoolean, name, __VA_ARGS__)                                  \
+    {                                                                        \
+        struct swap swap = swap_begin(handle);                               \
+        EGLBoolean done = CALL_REAL(name, display, handle UNPACK arguments); \
+        swap_end(&swap);                                                     \
+        return done;                                                         \
+    }
+#define UNPACK(...) __VA_ARGS__
+SWAP_HOOK(eglSwapBuffers, (), EGLDisplay display, EGLSurface handle)
+SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
+          EGLint count)
+SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
+          EGLint count)
+
+static int64_t before_wait(void)
+{
+    if (!egl_call_is_outermost())
+        return 0;
+    if (current_context->is_es) {
+        egl_work_begin();
+        gpu_before_flush(current_context);
+        egl_work_end();
+    }
+    return wait_begin();
+}
+
+static void after_wait(int64_t start)
+{
+    if (!egl_call_is_outermost())
+        return;
+    wait_end(start);
+    if (current_context->is_es) {
+        egl_work_begin();
+        gpu_after_flush(current_context);
+        capture_wait(current_context);
+        egl_work_end();
+    }
+}
+
+#define WAIT_HOOK(result, name, arguments, ...)            \
+    EGL_HOOK(result, name, __VA_ARGS__)                    \
+    {                                                      \
+        int64_t start = before_wait();                     \
+        result status = CALL_REAL(name, UNPACK arguments); \
+        after_wait(start);                                 \
+        return status;                                     \
+    }
+WAIT_HOOK(EGLBoolean, eglWaitClient, (), void)
+WAIT_HOOK(EGLBoolean, eglWaitGL, (), void)
+WAIT_HOOK(EGLint, eglClientWaitSync, (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags,
+          EGLTime timeout)
+WAIT_HOOK(EGLint, eglClientWaitSyncKHR, (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags,
+          EGLTime timeout)
+
+EGL_HOOK(EGLBoolean, eglBindTexImage, EGLDisplay display, EGLSurface handle, EGLint buffer)
+{
+    EGLBoolean done = CALL_REAL(eglBindTexImage, display, handle, buffer);
+    struct context *context = current_context;
+    if (!done || !context->is_es || !egl_call_is_outermost())
+        return done;
+    egl_work_begin();
+    shim_lock();
+    const struct surface *surface = surface_obtain(display, handle);
+    EGLint format = EGL_TEXTURE_RGBA;
+    driver_egl()->QuerySurface(display, handle, EGL_TEXTURE_FORMAT, &format);
+    struct texture *texture = texture_bound(context, GL_TEXTURE_2D);
+    texture->shape.target = GL_TEXTURE_2D;
+    shape_set_single(&texture->shape, surface->width, surface->height,
+                     gl_format_describe(format == EGL_TEXTURE_RGB ? GL_RGB : GL_RGBA, 0, 0));
+    capture_texture_replaced(context, texture);
+    shim_unlock();
+    egl_work_end();
+    return done;
+}

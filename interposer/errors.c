@@ -1,0 +1,44 @@
+#include "interposer/errors.h"
+
+#include "common/gl/readback.h"
+
+bool forward_checked(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    errors_collect(context);
+    unsigned before = context->error_count;
+    forward(context, call, next);
+    errors_collect(context);
+    return context->error_count == before;
+}
+
+void hush(struct context *context)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    if (context->hush_depth++ > 0)
+        return;
+    errors_collect(context);
+    context->debug_output_suspended = gl->DebugMessageCallback && gl->IsEnabled(GL_DEBUG_OUTPUT);
+    if (context->debug_output_suspended)
+        gl->Disable(GL_DEBUG_OUTPUT);
+}
+
+void unhush(struct context *context)
+{
+    gl_succeeded(&context->gl);
+    if (--context->hush_depth == 0 && context->debug_output_suspended)
+        context->gl.Enable(GL_DEBUG_OUTPUT);
+}
+
+/* GL keeps the first error and drops later ones, so what the driver has now is dropped if we hold one. */
+static void on_get_error(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    forward(context, call, next);
+    if (context->pending_error)
+        call->result.u = context->pending_error;
+    context->pending_error = GL_NO_ERROR;
+}
+
+hook_function *errors_hook(enum gl_command_id canonical)
+{
+    return canonical == CMD_glGetError ? on_get_error : NULL;
+}

@@ -1,0 +1,43 @@
+/* The way from an exported GL function to the driver.
+ *
+ * An exported function jumps through its context's table. Idle, most entries are the driver's own. The others,
+ * and all while capturing, pack their arguments and call intercept(), which runs the command's chain of hooks. */
+#pragma once
+
+#include "interposer/context.h"
+
+/* Generated: functions that pack their arguments, and the exported functions. */
+extern const struct gl_dispatch intercept_table, exported_table;
+
+void intercept(struct gl_call *call);
+
+/* A hook must pass the call on, with forward(), unless it answers the call itself. */
+struct hook;
+typedef void hook_function(struct context *context, struct gl_call *call, const struct hook *next);
+
+struct hook {
+    hook_function *run;
+};
+
+static inline void forward(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    next->run(context, call, next + 1);
+}
+
+/* Each part of the shim says which hook it has for a command, or NULL. They run in this order. */
+hook_function *errors_hook(enum gl_command_id canonical);
+hook_function *unsupported_hook(enum gl_command_id canonical);
+hook_function *frame_end_hook(enum gl_command_id canonical);
+hook_function *gpu_hook(enum gl_command_id canonical);
+hook_function *stall_hook(enum gl_command_id canonical);
+hook_function *upload_hook(enum gl_command_id canonical);
+hook_function *override_hook(enum gl_command_id canonical);
+hook_function *texture_hook(enum gl_command_id canonical);
+hook_function *buffer_hook(enum gl_command_id canonical);
+hook_function *container_hook(enum gl_command_id canonical);
+hook_function *program_hook(enum gl_command_id canonical);
+hook_function *object_hook(enum gl_command_id canonical);
+
+/* Points a context, or all of them, at the table for what the shim is doing now. Needs the shim's lock. */
+void intercept_select_table(struct context *context);
+void intercept_select_tables(void);

@@ -1,0 +1,133 @@
+#include "interposer/loader/driver.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "common/base/memory.h"
+#include "interposer/loader/lookups.h"
+
+#define EGL_LIBRARY "libEGL.so.1"
+#define GLES_LIBRARY "libGLESv2.so.2"
+
+gl_function driver_gl_functions[CMD_GL_COUNT];
+
+void *real_dlsym_address(void)
+{
+    /* The version of dlsym in today's glibc, then the first on x86-64, aarch64 and 32-bit ARM. */
+    static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.4"};
+    static void *address;
+    void *found = __atomic_load_n(&address, __ATOMIC_RELAXED);
+    for (size_t i = 0; !found && i < LENGTH(versions); i++)
+        __atomic_store_n(&address, found = dlvsym(RTLD_NEXT, "dlsym", versions[i]), __ATOMIC_RELAXED);
+    return found;
+}
+
+void *real_dlsym(void *handle, const char *name)
+{
+    /* dlsym finds RTLD_NEXT from its return address, which a tail call would take out of this library. */
+    void *volatile found = ((void *(*)(void *, const char *))real_dlsym_address())(handle, name);
+    return found;
+}
+
+static void *find_in(const char *library, int flags, const char *name)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL | flags);
+    void *found = handle ? real_dlsym(handle, name) : NULL;
+    if (handle && (flags & RTLD_NOLOAD))
+        dlclose(handle);
+    return found;
+}
+
+static void *library_of(const void *address)
+{
+    Dl_info info;
+    return address && dladdr(address, &info) ? info.dli_fbase : NULL;
+}
+
+void driver_bind(void **slot, void *function)
+{
+    void *unbound = NULL;
+    Dl_info info;
+    if (function && __atomic_compare_exchange_n(slot, &unbound, function, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED) &&
+        dladdr(function, &info))
+        dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+static void *from_get_proc_address(const char *name)
+{
+    PFNEGLGETPROCADDRESSPROC lookup = driver_window_function(&real_get_proc_address, "eglGetProcAddress");
+    nested_depth++;
+    void *found = lookup ? (void *)lookup(name) : NULL;
+    nested_depth--;
+    /* A library below us may answer with what the dynamic linker gives it, which is ours. */
+    return library_of(found) == library_of(from_get_proc_address) ? NULL : found;
+}
+
+/* Our failed lookups must not show in errno or dlerror(). */
+static void *resolved(void **slot, void *function, int saved_errno)
+{
+    driver_bind(slot, function);
+    dlerror();
+    errno = saved_errno;
+    return __atomic_load_n(slot, __ATOMIC_RELAXED);
+}
+
+void *driver_window_function(void **slot, const char *name)
+{
+    void *found = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if (found)
+        return found;
+    int saved_errno = errno;
+    bool is_egl = strncmp(name, "egl", 3) == 0;
+    found = real_dlsym(RTLD_NEXT, name) ?: find_in(is_egl ? EGL_LIBRARY : "libGL.so.1", 0, name);
+    if (!found && is_egl && slot != &real_get_proc_address)
+        found = from_get_proc_address(name);
+    return resolved(slot, found, saved_errno);
+}
+
+gl_function driver_gl_resolve(enum gl_command_id id)
+{
+    int saved_errno = errno;
+    const char *name = gl_commands[id].name;
+    /* libGLESv2 is loaded only as a last resort: libepoxy takes its presence as a sign of what the program uses. */
+    void *found = real_dlsym(RTLD_NEXT, name) ?: find_in(GLES_LIBRARY, RTLD_NOLOAD, name);
+    found = found ?: from_get_proc_address(name) ?: find_in(GLES_LIBRARY, 0, name);
+    return (gl_function)resolved((void **)&driver_gl_functions[id], found, saved_errno);
+}
+
+bool driver_exports(const char *name, const void *function)
+{
+    static const char *const libraries[] = {EGL_LIBRARY, GLES_LIBRARY, "libGL.so.1", "libOpenGL.so.0", "libGLX.so.0"};
+    for (size_t i = 0; i < LENGTH(libraries); i++)
+        if (function == find_in(libraries[i], RTLD_NOLOAD, name))
+            return true;
+    return function == real_dlsym(RTLD_NEXT, name);
+}
+
+bool driver_contains(const char *name, const void *address)
+{
+    const char *const names[] = {name, "glDrawArrays", "eglGetProcAddress"};
+    const void *library = library_of(address);
+    for (size_t i = 0; library && i < LENGTH(names); i++)
+        if (library == library_of(real_dlsym(RTLD_NEXT, names[i])))
+            return true;
+    return false;
+}
+
+static struct egl_dispatch egl;
+
+static void load_egl(void)
+{
+#define LOAD(name, type) driver_window_function((void **)&egl.name, "egl" #name);
+    EGL_FUNCTIONS(LOAD)
+#undef LOAD
+}
+
+const struct egl_dispatch *driver_egl(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_egl);
+    return &egl;
+}

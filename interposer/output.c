@@ -1,0 +1,119 @@
+#include "interposer/output.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/base/memory.h"
+#include "common/base/process.h"
+#include "common/format/file.h"
+#include "interposer/shim.h"
+
+#define CLAIM_PREFIX "claim-"
+
+static bool started_with(pid_t pid, const char *variable)
+{
+    char path[40];
+    snprintf(path, sizeof path, "/proc/%d/environ", pid);
+    struct bytes environment = {0};
+    char *entry = text_format("%s=", variable);
+    bool found = false;
+    if (file_read(path, &environment))
+        for (struct reader reader = {environment.data, environment.size, 0, false}; !found && reader_has_more(&reader);)
+            found = strncmp(reader_string(&reader), entry, strlen(entry)) == 0;
+    free(entry);
+    bytes_finish(&environment);
+    return found;
+}
+
+static void remove_stale_claims(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (strncmp(entry->d_name, CLAIM_PREFIX, strlen(CLAIM_PREFIX)) == 0 &&
+            kill((pid_t)strtol(entry->d_name + strlen(CLAIM_PREFIX), NULL, 10), 0) != 0 && errno == ESRCH)
+            unlinkat(dirfd(entries), entry->d_name, 0);
+    if (entries)
+        closedir(entries);
+}
+
+/* The name of a file that stands for this path in this run. A run is what the glspy command started, or else the
+ * oldest ancestor that was started with the variable, and all that descends from it. */
+static char *claim_file(const char *path, const char *variable)
+{
+    uint64_t hash = hash_bytes(path, strlen(path));
+    if (settings.report_path)
+        return text_format("%s.%" PRIx64, settings.report_path, hash);
+    char *folder = runtime_path("");
+    if (!folder)
+        return NULL;
+    remove_stale_claims(folder);
+    struct process_status root = {.pid = getpid()};
+    while (process_status_read(root.pid, &root) && root.parent > 0 && started_with(root.parent, variable))
+        root.pid = root.parent;
+    char *name = text_format("%s" CLAIM_PREFIX "%d-%" PRIu64 "-%" PRIx64, folder, root.pid, root.start_ticks, hash);
+    free(folder);
+    return name;
+}
+
+static bool is_first_to_claim(const char *path, const char *variable)
+{
+    char *name = claim_file(path, variable);
+    bool taken = name && mknod(name, S_IFREG | 0600, 0) != 0 && errno == EEXIST;
+    free(name);
+    return !taken;
+}
+
+int output_open(struct output *output, const char *path, const char *variable)
+{
+    struct stat status;
+    *output = (struct output){.is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode)};
+    if (output->is_regular && variable && !is_first_to_claim(path, variable)) {
+        char pid[16];
+        snprintf(pid, sizeof pid, "%d", getpid());
+        output->path = path_with_infix(path, pid);
+    } else {
+        output->path = (output->is_regular ? realpath(path, NULL) : NULL) ?: text_copy(path);
+    }
+
+    if (output->is_regular && access(output->path, W_OK) == 0) {
+        output->older = text_format("%s.%d.old", output->path, getpid());
+        if (rename(output->path, output->older) != 0) {
+            free(output->older);
+            output->older = NULL;
+        }
+    }
+    int fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC | (output->is_regular ? O_TRUNC : O_APPEND), 0666);
+    output->is_regular &= fd >= 0;
+    return fd;
+}
+
+static void finish(struct output *output)
+{
+    free(output->path);
+    free(output->older);
+    *output = (struct output){0};
+}
+
+void output_keep(struct output *output)
+{
+    if (output->older)
+        unlink(output->older);
+    finish(output);
+}
+
+void output_discard(struct output *output)
+{
+    if (output->older)
+        rename(output->older, output->path);
+    else if (output->is_regular)
+        unlink(output->path);
+    finish(output);
+}

@@ -1,0 +1,41 @@
+/* What every part of the shim shares: its lock, its settings, and its line to the glspy command. */
+#pragma once
+
+#include "common/format/report.h"
+#include "common/format/settings.h"
+#include "common/gl/gpu_timer.h"
+
+#define SHIM_EXPORT __attribute__((visibility("default")))
+#define SHIM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+/* Guards all that threads share. It is recursive, and no bind, uniform or draw takes it unless capturing. */
+void shim_lock(void);
+void shim_unlock(void);
+
+/* For a forked child, in which the thread that held the lock has another id. */
+void shim_lock_reset(void);
+
+struct shim_settings {
+    unsigned overrides;
+    bool captures;
+    struct frame_range capture_frames;
+    char *capture_path, *log_path, *report_path; /* absolute, or NULL */
+    enum frame_end frame_end;
+    struct surface_choice surface;
+    uint64_t quit_after_frames; /* 0: never */
+    bool quit_after_capture, refuse_binaries, quiet;
+    bool forces_gpu_method;
+    enum gpu_method gpu_method;
+};
+
+extern struct shim_settings settings;
+
+/* Reads the GLSPY_* variables. A mistake is kept for settings_complain, and that variable is ignored. */
+void settings_load(void);
+
+/* Names the mistakes, once. Only a process that uses GL calls it, so that launchers stay silent. */
+void settings_complain(void);
+
+/* Does nothing unless the glspy command started this program. */
+void report_send(struct report *report);
+void report_event(enum report_type type, const char *text);

@@ -1,0 +1,145 @@
+#include "interposer/timing/frame_end.h"
+
+#include <inttypes.h>
+
+#include "interposer/capture/capture.h"
+#include "interposer/egl/egl_hooks.h"
+#include "interposer/egl/surfaces.h"
+#include "interposer/intercept.h"
+#include "interposer/lifetime.h"
+#include "interposer/timing/frames.h"
+#include "interposer/timing/gpu.h"
+
+#define HINT_AFTER_NS (5 * NS_PER_SECOND)
+
+static bool program_ends_frames;
+static uint64_t calls_before_first_frame[FRAME_END_COUNT];
+
+void frame_end_hint(void)
+{
+    static const char *const calls[FRAME_END_COUNT] = {"eglSwapBuffers", "glFinish", "glFlush", "glReadPixels"};
+    static bool given;
+    enum frame_end most = FRAME_END_SWAP;
+    for (enum frame_end end = FRAME_END_SWAP; end < FRAME_END_COUNT; end++)
+        if (calls_before_first_frame[end] > calls_before_first_frame[most])
+            most = end;
+    if (given || calls_before_first_frame[most] < 2)
+        return;
+    given = true;
+    message("no frame ended in %.1f s, but %s was called %" PRIu64 " times; try %s%s",
+            (double)frames_age_ns() / NS_PER_SECOND, calls[most], calls_before_first_frame[most],
+            most == settings.frame_end ? "another --surface than that for "
+            : settings.report_path     ? "--frame-end "
+                                       : "GLSPY_FRAME_END=",
+            frame_end_names[most]);
+}
+
+static void note_candidate(enum frame_end kind)
+{
+    if (frames_current() > 0)
+        return;
+    shim_lock();
+    calls_before_first_frame[kind]++;
+    if (frames_age_ns() > HINT_AFTER_NS)
+        frame_end_hint();
+    shim_unlock();
+}
+
+static bool ends_frames(enum frame_end kind)
+{
+    return settings.frame_end == kind && !program_ends_frames;
+}
+
+/* After the frame's last call has run. */
+static void next_frame(struct context *context)
+{
+    shim_lock();
+    frames_end(context);
+    bool quits = frames_current() == settings.quit_after_frames || (settings.quit_after_capture && capture_is_done());
+    if (!quits)
+        capture_start_if_due();
+    if (capture_serial())
+        frames_note_capturing();
+    shim_unlock();
+    if (quits)
+        lifetime_quit();
+}
+
+struct swap swap_begin(EGLSurface handle)
+{
+    struct context *context = current_context;
+    if (!context->is_es || !context->draw || context->draw->handle != handle || !egl_call_is_outermost())
+        return (struct swap){0};
+    struct swap swap = {.context = context};
+    egl_work_begin();
+    swap.start_ns = wait_begin();
+    gpu_before_flush(context);
+    wait_end(swap.start_ns);
+    shim_lock();
+    swap.ends_frame = surface_swap_ends_frame(context->draw) && ends_frames(FRAME_END_SWAP);
+    capture_swap(context, swap.ends_frame);
+    shim_unlock();
+    egl_work_end();
+    swap.start_ns = wait_begin();
+    return swap;
+}
+
+void swap_end(const struct swap *swap)
+{
+    if (!swap->context)
+        return;
+    wait_end(swap->start_ns);
+    egl_work_begin();
+    gpu_after_flush(swap->context);
+    if (swap->ends_frame)
+        next_frame(swap->context);
+    else
+        note_candidate(FRAME_END_SWAP);
+    egl_work_end();
+}
+
+static void end_frame_showing(struct context *context, GLenum framebuffer_target)
+{
+    egl_work_begin();
+    gpu_before_flush(context);
+    capture_frame_end(context, framebuffer_target);
+    gpu_after_flush(context);
+    next_frame(context);
+    egl_work_end();
+}
+
+void frame_end_by_program(struct context *context)
+{
+    program_ends_frames = true;
+    end_frame_showing(context, GL_DRAW_FRAMEBUFFER);
+}
+
+static enum frame_end kind_of(enum gl_command_id canonical)
+{
+    if (canonical == CMD_glReadPixels || canonical == CMD_glReadnPixels)
+        return FRAME_END_READPIXELS;
+    return canonical == CMD_glFinish ? FRAME_END_FINISH : canonical == CMD_glFlush ? FRAME_END_FLUSH : FRAME_END_COUNT;
+}
+
+void frame_end_after_call(struct context *context, const struct gl_call *call)
+{
+    enum frame_end kind = kind_of(gl_call_canonical(call));
+    if (kind == FRAME_END_COUNT || !egl_call_is_outermost())
+        return;
+    if (ends_frames(kind))
+        end_frame_showing(context, kind == FRAME_END_READPIXELS ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
+    else
+        note_candidate(kind);
+}
+
+static void on_possible_end(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    forward(context, call, next);
+    if (!capture_is_inside_call())
+        frame_end_after_call(context, call);
+}
+
+hook_function *frame_end_hook(enum gl_command_id canonical)
+{
+    return kind_of(canonical) != FRAME_END_COUNT ? on_possible_end : NULL;
+}

@@ -1,0 +1,54 @@
+/* Each frame's times and counts, held until the GPU has answered, then logged and summed up. */
+#pragma once
+
+#include "common/base/clock.h"
+#include "interposer/context.h"
+
+struct frame_row {
+    uint64_t number;
+    int64_t ns[MEASURE_COUNT]; /* negative if unknown */
+    struct counters counters;
+    bool captured;    /* so that we slowed it */
+    int open_batches; /* whose GPU time is yet to come */
+};
+
+/* All but the wait functions need the shim's lock. */
+
+/* Starts frame 0, the first time. */
+void frames_start(void);
+
+/* The number of the frame in progress. */
+uint64_t frames_current(void);
+int64_t frames_age_ns(void);
+
+/* Ends the frame on the thread that drew it. */
+void frames_end(struct context *context);
+
+void frames_note_capturing(void);
+
+/* A batch of the current frame will be answered by frames_add_gpu_time. */
+void frames_expect_gpu_time(void);
+void frames_add_gpu_time(uint64_t frame, int64_t ns);
+
+/* The current frame has GPU work that cannot be timed. */
+void frames_lose_gpu_time(void);
+
+/* Adds what the context has counted since last time to the current frame. */
+void frames_collect_counters(struct context *context);
+
+void frames_at_exit(void);
+void frames_reset_in_child(void);
+
+/* This thread has waited for the GPU or the display. */
+void wait_add(int64_t ns);
+
+/* Bracket such a wait. */
+static inline int64_t wait_begin(void)
+{
+    return clock_now_ns();
+}
+
+static inline void wait_end(int64_t start)
+{
+    wait_add(clock_now_ns() - start);
+}

@@ -1,0 +1,70 @@
+#include "interposer/timing/log.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "interposer/output.h"
+
+#define HEADER "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured\n"
+
+static int fd = -1;
+static bool opened;
+
+static void give_up(const char *path)
+{
+    message("cannot write the log %s: %s; check GLSPY_LOG or --log. The program goes on", path, strerror(errno));
+    report_event(REPORT_FAILED, path);
+    if (fd >= 0)
+        close(fd);
+    fd = -1;
+}
+
+static void open_log(void)
+{
+    struct output output;
+    opened = true;
+    fd = output_open(&output, settings.log_path, "GLSPY_LOG");
+    if (fd >= 0 && file_write_all(fd, HEADER, strlen(HEADER))) {
+        output_keep(&output);
+        return;
+    }
+    give_up(output.path);
+    output_discard(&output);
+}
+
+void log_add(const struct frame_row *row)
+{
+    static struct bytes line;
+    if (settings.log_path && !opened)
+        open_log();
+    if (fd < 0)
+        return;
+    line.size = 0;
+    bytes_printf(&line, "%" PRIu64, row->number);
+    /* Not %f: the program's locale may have a decimal comma. */
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        int64_t ns = row->ns[measure];
+        if (ns < 0)
+            bytes_printf(&line, ",");
+        else
+            bytes_printf(&line, ",%" PRId64 ".%04d", ns / NS_PER_MS, (int)(ns % NS_PER_MS / 100));
+    }
+    const struct counters *counters = &row->counters;
+    bytes_printf(&line, ",%" PRIu64 ",", counters->draws);
+    if (counters->unsized_draws == 0)
+        bytes_printf(&line, "%" PRIu64, counters->primitives);
+    bytes_printf(&line, ",%" PRIu64 ",%" PRIu64 ",%d\n", counters->state_changes, counters->upload_bytes,
+                 row->captured);
+    if (!file_write_all(fd, line.data, line.size))
+        give_up(settings.log_path);
+}
+
+void log_reset_in_child(void)
+{
+    if (fd >= 0)
+        close(fd);
+    fd = -1;
+    opened = false;
+}

@@ -1,0 +1,141 @@
+#include "interposer/timing/summary.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/base/histogram.h"
+#include "interposer/override_hooks.h"
+
+enum { WORST_FRAMES = 5 };
+
+struct summary {
+    char renderer[128];
+    struct histogram times[MEASURE_COUNT];
+    struct counters totals;
+    struct frame_row worst[WORST_FRAMES]; /* the slowest first */
+    uint64_t captured_frames;
+};
+
+static struct summary *summary;
+static enum gpu_method gpu_method;
+
+void summary_greet(const struct context *context)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    summary = NEW(struct summary);
+    snprintf(summary->renderer, sizeof summary->renderer, "%s", (const char *)gl->GetString(GL_RENDERER) ?: "");
+    struct bytes overrides = {0};
+    for (int i = 0; i < OVERRIDE_COUNT; i++)
+        if (settings.overrides >> i & 1)
+            bytes_printf(&overrides, "%s%s", overrides.size ? "," : " with ", override_names[i]);
+    if (!settings.quiet)
+        message("process %d draws on %s, OpenGL ES %d.%d%s; to capture a frame: glspy capture -- %s", getpid(),
+                summary->renderer, gl->version / 10, gl->version % 10, bytes_text(&overrides),
+                program_invocation_short_name);
+    bytes_finish(&overrides);
+}
+
+void summary_note_gpu_method(enum gpu_method method)
+{
+    if (method > gpu_method)
+        gpu_method = method;
+}
+
+void summary_add(const struct frame_row *row)
+{
+    if (row->captured) {
+        summary->captured_frames++;
+        return;
+    }
+    for (int measure = 0; measure < MEASURE_COUNT; measure++)
+        if (row->ns[measure] >= 0)
+            histogram_add(&summary->times[measure], row->ns[measure]);
+    summary->totals.draws += row->counters.draws;
+    summary->totals.primitives += row->counters.primitives;
+    summary->totals.state_changes += row->counters.state_changes;
+    summary->totals.upload_bytes += row->counters.upload_bytes;
+    summary->totals.unsized_draws += row->counters.unsized_draws;
+
+    int place = WORST_FRAMES;
+    for (; place > 0 && row->ns[MEASURE_FRAME] > summary->worst[place - 1].ns[MEASURE_FRAME]; place--)
+        if (place < WORST_FRAMES)
+            summary->worst[place] = summary->worst[place - 1];
+    if (place < WORST_FRAMES)
+        summary->worst[place] = *row;
+}
+
+static struct measure_summary summarize(const struct histogram *times)
+{
+    if (times->count == 0)
+        return (struct measure_summary){0};
+    return (struct measure_summary){times->count, ns_to_ms(histogram_percentile(times, 50)),
+                                    ns_to_ms(histogram_percentile(times, 95)),
+                                    ns_to_ms(histogram_percentile(times, 99)), ns_to_ms(histogram_tail_mean(times, 1))};
+}
+
+static void print_times(struct bytes *out, const struct report *report)
+{
+    static const char *const names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
+    const struct measure_summary *frame = &report->measures[MEASURE_FRAME];
+    bytes_printf(out, "\n  %-8s %9s %9s %9s", "ms", "median", "95th", "99th");
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        const struct measure_summary *measure = &report->measures[i];
+        bytes_printf(out, "\n  %-8s", names[i]);
+        if (measure->frames == 0) {
+            bytes_printf(out, " %9s", "unknown");
+            continue;
+        }
+        bytes_printf(out, " %9.2f %9.2f %9.2f", measure->median_ms, measure->p95_ms, measure->p99_ms);
+        if (i == MEASURE_FRAME)
+            bytes_printf(out, "   %.1f fps, 1%% low %.1f fps", 1000 / frame->median_ms, 1000 / frame->worst_percent_ms);
+        if (i == MEASURE_GPU)
+            bytes_printf(out, "   by %s", gpu_method_descriptions[gpu_method]);
+        if (measure->frames < frame->frames)
+            bytes_printf(out, ", unknown for %" PRIu64, frame->frames - measure->frames);
+    }
+}
+
+static void print_details(struct bytes *out, double frames)
+{
+    const struct counters *totals = &summary->totals;
+    bytes_printf(out, "\n  a frame has %.0f draws, %s%.0f primitives, %.0f state changes, %.1f KiB uploaded",
+                 (double)totals->draws / frames, totals->unsized_draws ? "at least " : "",
+                 (double)totals->primitives / frames, (double)totals->state_changes / frames,
+                 (double)totals->upload_bytes / frames / 1024);
+    bytes_printf(out, "\n  worst frames:");
+    for (int i = 0; i < WORST_FRAMES && summary->worst[i].ns[MEASURE_FRAME] > 0; i++)
+        bytes_printf(out, "%s %" PRIu64 " (%.1f ms)", i ? "," : "", summary->worst[i].number,
+                     ns_to_ms(summary->worst[i].ns[MEASURE_FRAME]));
+}
+
+void summary_finish(uint64_t frames)
+{
+    struct report report = {.type = REPORT_SUMMARY, .frames = frames, .gpu_method = gpu_method};
+    double timed = summary ? (double)summary->times[MEASURE_FRAME].count : 0;
+    if (timed > 0) {
+        for (int measure = 0; measure < MEASURE_COUNT; measure++)
+            report.measures[measure] = summarize(&summary->times[measure]);
+        report.draws_per_frame = (double)summary->totals.draws / timed;
+        snprintf(report.text, sizeof report.text, "%s", summary->renderer);
+    }
+    if (timed > 0 && !settings.quiet) {
+        struct bytes out = {0};
+        bytes_printf(&out, "%s (process %d) drew %" PRIu64 " frames", program_invocation_short_name, getpid(), frames);
+        if (summary->captured_frames)
+            bytes_printf(&out, "; the %" PRIu64 " captured are left out here", summary->captured_frames);
+        print_times(&out, &report);
+        print_details(&out, timed);
+        message("%s", bytes_text(&out));
+        bytes_finish(&out);
+    }
+    override_print_misses();
+    report_send(&report);
+}
+
+void summary_reset_in_child(void)
+{
+    free(summary);
+    summary = NULL;
+}

@@ -1,0 +1,13 @@
+/* The line at the first frame, and the summary at exit. */
+#pragma once
+
+#include "interposer/timing/frames.h"
+
+void summary_greet(const struct context *context);
+void summary_add(const struct frame_row *row);
+
+/* The summary names the least exact method that was used. */
+void summary_note_gpu_method(enum gpu_method method);
+
+void summary_finish(uint64_t frames);
+void summary_reset_in_child(void);

@@ -1,0 +1,49 @@
+/* Counts the bytes that a program hands to GL. Writes to a persistent mapping are not seen. */
+#include "common/gl/call_data.h"
+#include "common/gl/readback.h"
+#include "interposer/counters.h"
+#include "interposer/intercept.h"
+
+static int data_index(const struct gl_command *command)
+{
+    for (int i = 0; i < command->param_count; i++)
+        if (command->params[i].rule == DATA_UNPACK || command->params[i].rule == DATA_COMPRESSED ||
+            command->params[i].rule == DATA_ARRAY)
+            return i;
+    return -1;
+}
+
+static void on_upload(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    int index = data_index(gl_call_command(call));
+    size_t size = call->args[index].u ? call_data_size(call, index) : 0;
+    if (size != SIZE_MAX)
+        counter_add(&context->counters.upload_bytes, size);
+    forward(context, call, next);
+}
+
+static void on_mapped_write(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    enum gl_command_id id = gl_call_canonical(call);
+    forward(context, call, next);
+    int64_t size = call->args[2].i;
+    if (id == CMD_glMapBufferOES)
+        size = call->result.u ? (int64_t)buffer_info_bound(&context->gl, call->args[0].u).size : 0;
+    if (id == CMD_glMapBufferRange &&
+        (!call->result.u || (call->args[3].u & (GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT |
+                                                GL_MAP_PERSISTENT_BIT_EXT)) != GL_MAP_WRITE_BIT))
+        size = 0;
+    counter_add(&context->counters.upload_bytes, size > 0 ? size : 0);
+}
+
+hook_function *upload_hook(enum gl_command_id canonical)
+{
+    const struct gl_command *command = &gl_commands[canonical];
+    int index = data_index(command);
+    if (canonical == CMD_glMapBufferRange || canonical == CMD_glMapBufferOES ||
+        canonical == CMD_glFlushMappedBufferRange)
+        return on_mapped_write;
+    if (canonical == CMD_glBufferData || canonical == CMD_glBufferSubData || canonical == CMD_glBufferStorageEXT)
+        return on_upload;
+    return index >= 0 && command->params[index].rule != DATA_ARRAY ? on_upload : NULL;
+}

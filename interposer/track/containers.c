@@ -1,0 +1,158 @@
+/* Framebuffers, transform feedback, queries, and the few pieces of a context's state that cannot be asked for. */
+#include "interposer/errors.h"
+#include "interposer/track/objects.h"
+
+const struct attachment *framebuffer_attachment(const struct framebuffer *framebuffer, GLenum point)
+{
+    if (framebuffer)
+        array_for_each(attachment, &framebuffer->attachments)
+            if (attachment->point == point)
+                return attachment;
+    return NULL;
+}
+
+static void detach(struct framebuffer *framebuffer, const struct texture *texture, GLenum point)
+{
+    for (size_t i = framebuffer ? framebuffer->attachments.count : 0; i-- > 0;) {
+        struct attachment *attachment = &framebuffer->attachments.items[i];
+        if (attachment->texture == texture || attachment->point == point) {
+            object_release(attachment->texture);
+            array_remove(&framebuffer->attachments, attachment);
+        }
+    }
+}
+
+void framebuffers_detach(struct context *context, const struct texture *texture)
+{
+    detach((struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.draw), texture, 0);
+    detach((struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.read), texture, 0);
+}
+
+static void attach(struct context *context, const struct gl_call *call, GLenum point)
+{
+    GLuint name = call->args[0].u == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw;
+    struct framebuffer *framebuffer = (struct framebuffer *)object_obtain(context, OBJECT_FRAMEBUFFER, name);
+    detach(framebuffer, NULL, point);
+    for (int i = 0; i < gl_call_command(call)->param_count; i++) {
+        enum gl_object_kind kind = gl_call_object_kind(call, i);
+        if (kind != OBJECT_NONE && call->args[i].u)
+            *array_add(&framebuffer->attachments) =
+                (struct attachment){point, object_hold(object_obtain(context, kind, call->args[i].u)), *call};
+    }
+}
+
+static void on_attach(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    shim_lock();
+    if (call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT) {
+        attach(context, call, GL_DEPTH_ATTACHMENT);
+        attach(context, call, GL_STENCIL_ATTACHMENT);
+    } else {
+        attach(context, call, call->args[1].u);
+    }
+    shim_unlock();
+}
+
+static void on_bind_framebuffer(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    GLenum target = call->args[0].u;
+    if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER)
+        context->framebuffers.draw = call->args[1].u;
+    if (target == GL_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
+        context->framebuffers.read = call->args[1].u;
+    forward(context, call, next);
+}
+
+/* GL does not say how far transform feedback has written, so we count. */
+static void on_feedback(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    if (!forward_checked(context, call, next) || gl->version < 30)
+        return;
+    shim_lock();
+    struct feedback *feedback = (struct feedback *)object_obtain(context, OBJECT_TRANSFORM_FEEDBACK,
+                                                                 gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING));
+    if (call->id == CMD_glBeginTransformFeedback) {
+        feedback->mode = call->args[0].u;
+        feedback->program = gl_integer(gl, GL_CURRENT_PROGRAM);
+        feedback->pipeline = gl->BindProgramPipeline ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0;
+        feedback->primitives = 0;
+    } else if (call->id == CMD_glPauseTransformFeedback) {
+        feedback->primitives += context->counters.primitives - feedback->primitives_at_resume;
+    }
+    feedback->primitives_at_resume = context->counters.primitives;
+    feedback->active = call->id != CMD_glEndTransformFeedback;
+    feedback->paused = call->id == CMD_glPauseTransformFeedback;
+    shim_unlock();
+}
+
+static void on_begin_query(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    shim_lock();
+    ((struct query *)object_obtain(context, OBJECT_QUERY, call->args[1].u))->target = call->args[0].u;
+    shim_unlock();
+}
+
+static void on_condition(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    bool begins = call->id == CMD_glBeginConditionalRenderNV;
+    context->condition_query = begins ? call->args[0].u : 0;
+    context->condition_mode = begins ? call->args[1].u : 0;
+}
+
+static void on_patch_parameter(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (call->args[0].u == GL_PATCH_VERTICES && call->args[1].i > 0)
+        context->patch_vertices = call->args[1].i;
+    forward(context, call, next);
+}
+
+static void on_attribute_value(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    uint32_t bit = call->args[0].u < VERTEX_BINDINGS ? 1u << call->args[0].u : 0;
+    enum gl_type type = gl_call_command(call)->params[1].type;
+    context->signed_attributes = (context->signed_attributes & ~bit) | (type == TYPE_INT ? bit : 0);
+    context->unsigned_attributes = (context->unsigned_attributes & ~bit) | (type == TYPE_UINT ? bit : 0);
+    forward(context, call, next);
+}
+
+hook_function *container_hook(enum gl_command_id canonical)
+{
+    switch (canonical) {
+    case CMD_glBindFramebuffer:
+        return on_bind_framebuffer;
+    case CMD_glBeginTransformFeedback:
+    case CMD_glPauseTransformFeedback:
+    case CMD_glResumeTransformFeedback:
+    case CMD_glEndTransformFeedback:
+        return on_feedback;
+    case CMD_glBeginQuery:
+        return on_begin_query;
+    case CMD_glBeginConditionalRenderNV:
+    case CMD_glEndConditionalRenderNV:
+        return on_condition;
+    case CMD_glPatchParameteri:
+        return on_patch_parameter;
+    case CMD_glVertexAttrib1f:
+    case CMD_glVertexAttrib1fv:
+    case CMD_glVertexAttrib2f:
+    case CMD_glVertexAttrib2fv:
+    case CMD_glVertexAttrib3f:
+    case CMD_glVertexAttrib3fv:
+    case CMD_glVertexAttrib4f:
+    case CMD_glVertexAttrib4fv:
+    case CMD_glVertexAttribI4i:
+    case CMD_glVertexAttribI4iv:
+    case CMD_glVertexAttribI4ui:
+    case CMD_glVertexAttribI4uiv:
+        return on_attribute_value;
+    default:
+        return command_attaches(canonical) ? on_attach : NULL;
+    }
+}

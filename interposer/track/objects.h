@@ -1,0 +1,164 @@
+/* What GL cannot give back about the program's objects. An object has a record only once there is something
+ * to note, and the record outlives its name while something else holds the object.
+ * Unless noted, all of it needs the shim's lock. */
+#pragma once
+
+#include "common/gl/image.h"
+#include "common/gl/readback.h"
+#include "interposer/context.h"
+#include "interposer/track/spill.h"
+
+struct object {
+    enum gl_object_kind kind;
+    GLuint name;
+    int references; /* one is the name's */
+    bool deleted;
+
+    /* See capture/saving.h. */
+    uint32_t capture_serial, capture_context;
+    GLuint capture_name;
+};
+
+struct kept_level {
+    int face, level;
+    struct spill data;
+};
+
+/* Also a renderbuffer. */
+struct texture {
+    struct object object;
+    struct shape shape;
+    ARRAY(struct kept_level) kept; /* levels that cannot be read back */
+
+    struct texture *original; /* of a view */
+    GLuint view_arguments[5]; /* the format, first level, levels, first layer and layers */
+    ARRAY(struct texture *) views;
+
+    struct egl_image *image; /* that gave it its storage */
+    bool image_is_storage;   /* by glEGLImageTargetTexStorageEXT */
+    ARRAY(struct egl_image *) exports;
+
+    struct buffer *buffer; /* of a buffer texture */
+    GLenum buffer_format;
+    GLintptr buffer_offset;
+    GLsizeiptr buffer_size; /* 0 for the whole buffer */
+
+    bool saved_without_contents;
+};
+
+struct buffer {
+    struct object object;
+    struct spill kept;             /* on a driver that cannot read buffers, and once deleted while held */
+    size_t map_offset, map_length; /* on ES 2.0, which does not tell */
+    GLbitfield access;
+    bool awaits_unmap; /* saved while mapped: its contents follow when it is unmapped */
+};
+
+struct shader {
+    struct object object;
+    bool compiled;
+    char *compiled_source; /* only if another has been set since */
+};
+
+struct program {
+    struct object object;
+    struct bytes pending, linked; /* link records; `linked` is empty for a binary of unknown source */
+    uint64_t link_serial;
+    GLenum binary_format;
+    struct spill binary;
+    ARRAY(GLuint) last_shaders; /* attached when it was deleted */
+    uint64_t attributes_serial;
+    uint32_t attributes; /* a bit for each location that it reads, as of that link */
+};
+
+enum { VERTEX_BINDINGS = 32, ELEMENT_SLOT = VERTEX_BINDINGS, VERTEX_ARRAY_SLOTS };
+
+/* A bind stores only the name. Names become identities when a buffer is deleted, just before they would go stale. */
+struct vertex_array {
+    struct object object;
+    uint64_t changed_slots;
+    GLuint names[VERTEX_ARRAY_SLOTS];
+    struct buffer *held[VERTEX_ARRAY_SLOTS];
+};
+
+struct attachment {
+    GLenum point;
+    struct texture *texture;
+    struct gl_call call; /* that attached it */
+};
+
+struct framebuffer {
+    struct object object;
+    ARRAY(struct attachment) attachments;
+};
+
+struct feedback {
+    struct object object;
+    bool active, paused;
+    GLenum mode;
+    GLuint program, pipeline;
+    uint64_t primitives;           /* written before the last resume */
+    uint64_t primitives_at_resume; /* the context's counter */
+    struct indexed_binding {
+        GLuint index, buffer;
+        GLint64 offset, size;
+    } shifted[4]; /* see capture/save_feedback.c */
+    int shifted_count;
+};
+
+struct query {
+    struct object object;
+    GLenum target;
+};
+
+/* A context's own thread may find an unshared object without the lock. */
+struct object *object_find(struct context *context, enum gl_object_kind kind, GLuint name);
+struct object *object_obtain(struct context *context, enum gl_object_kind kind, GLuint name);
+
+/* Follows the deletion of a name. */
+void object_remove(struct context *context, enum gl_object_kind kind, GLuint name);
+
+/* Returns the object, which may be NULL. */
+void *object_hold(void *object);
+void object_release(void *object);
+
+void objects_forget_shared(struct share_group *group);
+void objects_forget_unshared(struct context *context);
+
+/* textures.c */
+
+/* What is bound to a texture target or to GL_RENDERBUFFER. Returns NULL for any other target. */
+struct texture *texture_bound(struct context *context, GLenum target);
+const struct spill *texture_kept_level(const struct texture *texture, const struct level *level);
+void texture_finish(struct texture *texture);
+
+/* buffers.c */
+
+/* As buffer_info_bound and buffer_read, with what we have kept ourselves. The caller has hushed GL. */
+struct buffer_info buffer_describe(struct context *context, GLuint name);
+bool buffer_contents(struct context *context, const struct buffer *buffer, size_t offset, size_t size, void *out);
+
+/* The buffer in a slot, if it has been deleted. */
+struct buffer *vertex_array_orphan(struct vertex_array *array, int slot);
+
+/* containers.c */
+
+const struct attachment *framebuffer_attachment(const struct framebuffer *framebuffer, GLenum point);
+
+static inline bool attachment_image(GLuint framebuffer, const struct attachment *attachment, struct gl_image *image)
+{
+    return gl_image_attached(&attachment->texture->shape, &attachment->call, framebuffer, attachment->point, image);
+}
+
+/* Follows GL in detaching a deleted texture from the bound framebuffers. */
+void framebuffers_detach(struct context *context, const struct texture *texture);
+
+/* programs.c */
+
+/* The source that a shader has now. The caller frees it. */
+char *shader_source(const struct gl_dispatch *gl, GLuint shader);
+
+enum { MAX_ATTACHED_SHADERS = 16 };
+
+/* unsupported.c: whether the program has called a command that we only forward. */
+bool unsupported_was_called(enum gl_command_id id);

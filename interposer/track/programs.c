@@ -1,0 +1,242 @@
+/* Shaders and programs: what each program was linked from. */
+#include "common/gl/link_record.h"
+#include "interposer/errors.h"
+#include "interposer/track/binary_cache.h"
+#include "interposer/track/objects.h"
+
+char *shader_source(const struct gl_dispatch *gl, GLuint shader)
+{
+    GLint length = 0;
+    gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &length);
+    char *source = memory_zeroed((size_t)length + 1);
+    gl->GetShaderSource(shader, length + 1, NULL, source);
+    return source;
+}
+
+static struct program *obtain_program(struct context *context, GLuint name)
+{
+    return (struct program *)object_obtain(context, OBJECT_PROGRAM, name);
+}
+
+/* The record is empty afterwards. */
+static struct program *start_link(struct context *context, GLuint name)
+{
+    static uint64_t links;
+    struct program *program = obtain_program(context, name);
+    program->link_serial = ++links;
+    program->linked.size = 0;
+    spill_finish(&program->binary);
+    return program;
+}
+
+static void on_source(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    shim_lock();
+    struct shader *shader = (struct shader *)object_find(context, OBJECT_SHADER, call->args[0].u);
+    if (shader && shader->compiled && !shader->compiled_source && context->gl.IsShader(shader->object.name))
+        shader->compiled_source = shader_source(&context->gl, shader->object.name);
+    shim_unlock();
+    forward(context, call, next);
+}
+
+static void on_compile(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    shim_lock();
+    struct shader *shader = (struct shader *)object_obtain(context, OBJECT_SHADER, call->args[0].u);
+    shader->compiled = true;
+    free(shader->compiled_source);
+    shader->compiled_source = NULL;
+    shim_unlock();
+}
+
+static void add_stage(struct context *context, struct program *program, GLuint name)
+{
+    const struct shader *shader = (struct shader *)object_find(context, OBJECT_SHADER, name);
+    char *current = shader_source(&context->gl, name);
+    GLint type = 0;
+    context->gl.GetShaderiv(name, GL_SHADER_TYPE, &type);
+    link_record_add(&program->linked,
+                    (struct link_input){LINK_STAGE, type, 0,
+                                        shader && shader->compiled_source ? shader->compiled_source : current});
+    free(current);
+}
+
+/* Does not ask whether the link succeeded: that would wait for a driver that links in parallel. */
+static void on_link(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    GLuint shaders[MAX_ATTACHED_SHADERS];
+    GLsizei count = 0;
+    shim_lock();
+    struct program *program = start_link(context, call->args[0].u);
+    context->gl.GetAttachedShaders(program->object.name, MAX_ATTACHED_SHADERS, &count, shaders);
+    for (GLsizei i = 0; i < count; i++)
+        add_stage(context, program, shaders[i]);
+    bytes_append(&program->linked, program->pending.data, program->pending.size);
+    shim_unlock();
+}
+
+static void on_link_input(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!forward_checked(context, call, next))
+        return;
+    enum gl_command_id id = gl_call_canonical(call);
+    shim_lock();
+    struct bytes *pending = &obtain_program(context, call->args[0].u)->pending;
+    if (id == CMD_glTransformFeedbackVaryings) {
+        link_record_drop(pending, LINK_VARYING);
+        for (GLsizei i = 0; i < call->args[1].i; i++)
+            link_record_add(pending, (struct link_input){LINK_VARYING, call->args[3].u, 0,
+                                                         ((const char *const *)gl_pointer(call->args[2]))[i]});
+    } else if (id == CMD_glProgramParameteri && call->args[1].u == GL_PROGRAM_SEPARABLE) {
+        link_record_drop(pending, LINK_SEPARABLE);
+        link_record_add(pending, (struct link_input){.kind = LINK_SEPARABLE, .value = call->args[2].i});
+    } else if (id != CMD_glProgramParameteri) {
+        bool indexed = id == CMD_glBindFragDataLocationIndexedEXT;
+        link_record_add(pending, (struct link_input){LINK_OUTPUT, call->args[1].u, indexed ? call->args[2].u : 0,
+                                                     gl_pointer(call->args[indexed ? 3 : 2])});
+    }
+    shim_unlock();
+}
+
+static void forget_shader_if_gone(struct context *context, GLuint name)
+{
+    if (!context->gl.IsShader(name))
+        object_remove(context, OBJECT_SHADER, name);
+}
+
+/* A program that is deleted while in use goes later, without a call that we could hook. */
+static void sweep_dying_programs(struct context *context)
+{
+    for (size_t i = context->group->dying_programs.count; i-- > 0;) {
+        GLuint *name = &context->group->dying_programs.items[i];
+        if (context->gl.IsProgram(*name))
+            continue;
+        const struct program *program = obtain_program(context, *name);
+        array_for_each(shader, &program->last_shaders)
+            forget_shader_if_gone(context, *shader);
+        object_remove(context, OBJECT_PROGRAM, *name);
+        array_remove(&context->group->dying_programs, name);
+    }
+}
+
+static void on_delete_program(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    GLuint name = call->args[0].u, shaders[MAX_ATTACHED_SHADERS];
+    GLsizei count = 0;
+    shim_lock();
+    if (context->gl.IsProgram(name)) {
+        struct program *program = obtain_program(context, name);
+        context->gl.GetAttachedShaders(name, MAX_ATTACHED_SHADERS, &count, shaders);
+        for (GLsizei i = 0; i < count; i++)
+            *array_add(&program->last_shaders) = shaders[i];
+        *array_add(&context->group->dying_programs) = name;
+    }
+    forward(context, call, next);
+    sweep_dying_programs(context);
+    shim_unlock();
+}
+
+static void on_release_shader(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    shim_lock();
+    forward(context, call, next);
+    forget_shader_if_gone(context, call->args[call->id == CMD_glDetachShader].u);
+    shim_unlock();
+}
+
+static void note_single_stage(struct context *context, const struct gl_call *call)
+{
+    struct program *program = start_link(context, call->result.u);
+    struct bytes source = {0};
+    for (GLsizei i = 0; i < call->args[1].i; i++)
+        bytes_printf(&source, "%s", ((const char *const *)gl_pointer(call->args[2]))[i]);
+    link_record_add(&program->pending, (struct link_input){.kind = LINK_SEPARABLE, .value = GL_TRUE});
+    link_record_add(&program->linked, (struct link_input){LINK_STAGE, call->args[0].u, 0, bytes_text(&source)});
+    bytes_append(&program->linked, program->pending.data, program->pending.size);
+    bytes_finish(&source);
+}
+
+static void on_create(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    forward(context, call, next);
+    if (!call->result.u)
+        return;
+    shim_lock();
+    object_remove(context, gl_call_command(call)->result.object, call->result.u);
+    if (gl_call_canonical(call) == CMD_glCreateShaderProgramv)
+        note_single_stage(context, call);
+    shim_unlock();
+}
+
+static void on_get_binary(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    GLsizei length = 0, *own_length = gl_pointer(call->args[2]);
+    struct gl_call measured = *call;
+    measured.args[2].u = (uintptr_t)(own_length ?: &length);
+    if (!forward_checked(context, &measured, next))
+        return;
+    shim_lock();
+    const struct program *program = obtain_program(context, call->args[0].u);
+    if (program->linked.size && call->args[4].u)
+        binary_cache_store(program, gl_pointer(call->args[4]), own_length ? *own_length : length);
+    shim_unlock();
+}
+
+static void on_load_binary(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    const void *binary = gl_pointer(call->args[2]);
+    size_t size = binary && call->args[3].i > 0 ? call->args[3].i : 0;
+    struct bytes record = {0};
+    struct gl_call given = *call;
+    void *zeros = NULL;
+    /* GL may refuse any binary, and the program must then compile. Zeros make it so. */
+    if (!binary_cache_load(binary, size, &record) && settings.refuse_binaries)
+        given.args[2].u = (uintptr_t)(zeros = memory_zeroed(size));
+    if (forward_checked(context, &given, next)) {
+        shim_lock();
+        struct program *program = start_link(context, call->args[0].u);
+        bytes_append(&program->linked, record.data, record.size);
+        program->binary_format = call->args[1].u;
+        if (!record.size)
+            spill_set(&program->binary, binary, size);
+        shim_unlock();
+    }
+    free(zeros);
+    bytes_finish(&record);
+}
+
+hook_function *program_hook(enum gl_command_id canonical)
+{
+    switch (canonical) {
+    case CMD_glCreateShader:
+    case CMD_glCreateProgram:
+    case CMD_glCreateShaderProgramv:
+        return on_create;
+    case CMD_glShaderSource:
+        return on_source;
+    case CMD_glCompileShader:
+        return on_compile;
+    case CMD_glLinkProgram:
+        return on_link;
+    case CMD_glTransformFeedbackVaryings:
+    case CMD_glProgramParameteri:
+    case CMD_glBindFragDataLocationEXT:
+    case CMD_glBindFragDataLocationIndexedEXT:
+        return on_link_input;
+    case CMD_glDeleteProgram:
+        return on_delete_program;
+    case CMD_glDeleteShader:
+    case CMD_glDetachShader:
+        return on_release_shader;
+    case CMD_glGetProgramBinary:
+        return on_get_binary;
+    case CMD_glProgramBinary:
+        return on_load_binary;
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,99 @@
+#include "analysis/demo.h"
+
+#include <errno.h>
+
+#include "analysis/installation.h"
+#include "analysis/run_summary.h"
+#include "common/base/files.h"
+#include "common/format/settings.h"
+#include "replay/dump.h"
+#include "replay/json.h"
+#include "replay/verify.h"
+
+enum { TIMED_FRAMES = 60, CAPTURED_FRAME = 20 };
+
+/* Finishes the launch, unless it went well. */
+static bool run_scene(struct launch *launch, struct error *error)
+{
+    char *scene = installed_file("glspy-demo", error);
+    launch->command = (char *[]){scene, NULL};
+    launch->output_to_stderr = true;
+    launch_set(launch, "QUIET", "1");
+    bool ran = scene && launch_run(launch, error) &&
+               ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
+                fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
+    launch->command = NULL;
+    free(scene);
+    if (!ran)
+        launch_finish(launch);
+    return ran;
+}
+
+static bool time_scene(cJSON *runs, struct error *error)
+{
+    for (int i = -1; i < OVERRIDE_COUNT; i++) {
+        struct launch launch = {0};
+        const char *override = i < 0 ? "" : override_names[i];
+        launch_set(&launch, "FRAMES", "%d", TIMED_FRAMES);
+        launch_set(&launch, "OVERRIDE", "%s", override);
+        if (!run_scene(&launch, error))
+            return false;
+        cJSON *run = run_summary(&launch);
+        json_add_text(run, "override", override);
+        cJSON_AddItemToArray(runs, run);
+        launch_finish(&launch);
+    }
+    return true;
+}
+
+static bool capture_scene(const char *path, struct error *error)
+{
+    struct launch launch = {0};
+    launch_set(&launch, "CAPTURE", "%d", CAPTURED_FRAME);
+    launch_set(&launch, "OUT", "%s", path);
+    launch_set(&launch, "EXIT", "1");
+    launch_set(&launch, "OVERRIDE", "%s", "");
+    bool ran = run_scene(&launch, error);
+    launch_finish(&launch);
+    return ran;
+}
+
+static bool add_pictures(cJSON *answer, struct capture_file *capture, const char *folder, struct error *error)
+{
+    struct dump_request request = {.buffer = {0, -1}};
+    struct replay *replay = replay_create(capture, &(struct replay_options){0}, error);
+    char *path = text_format("%s/frame.png", folder);
+    bool done = replay &&
+                cJSON_AddItemToObject(answer, "pictures", dump_all_draws(replay, capture, &request, folder, error)) &&
+                cJSON_AddItemToObject(
+                    answer, "picture",
+                    dump_to_file(replay, capture, (struct place){PLACE_LAST_FRAME, 0}, &request, path, error));
+    free(path);
+    replay_destroy(replay);
+    return done;
+}
+
+cJSON *demo_run(const char *folder, struct error *error)
+{
+    if (!folder_create(folder)) {
+        error_set(error, "cannot make the folder %s: %s; choose another with -o", folder, strerror(errno));
+        return NULL;
+    }
+    char *path = text_format("%s/frame.glspy", folder);
+    cJSON *runs = cJSON_CreateArray();
+    struct capture_file *capture =
+        time_scene(runs, error) && capture_scene(path, error) ? capture_open(path, error) : NULL;
+    cJSON *answer = capture ? replay_whole(capture, &(struct verify_request){.verify = true, .loops = 1}, error) : NULL;
+    if (answer && add_pictures(answer, capture, folder, error)) {
+        cJSON_AddItemToObject(answer, "runs", runs);
+        json_add_text(answer, "capture", path);
+        json_add_text(answer, "folder", folder);
+    } else {
+        cJSON_Delete(runs);
+        cJSON_Delete(answer);
+        answer = NULL;
+    }
+    capture_close(capture);
+    free(path);
+    return answer;
+}

@@ -1,0 +1,120 @@
+#include "analysis/doctor.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "analysis/installation.h"
+#include "analysis/launch.h"
+#include "common/gl/gpu_timer.h"
+#include "common/gl/readback.h"
+#include "replay/json.h"
+#include "replay/platform.h"
+
+enum status { STATUS_OK, STATUS_LIMITED, STATUS_BROKEN };
+
+__attribute__((format(printf, 4, 5))) static void find(cJSON *answer, const char *topic, enum status status,
+                                                       const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    cJSON *item = json_add_item(json_at(answer, "findings"));
+    json_add_text(item, "topic", topic);
+    json_add_text(item, "status", (const char *[]){"ok", "limited", "broken"}[status]);
+    json_add_text(item, "text", text);
+    if (status == STATUS_BROKEN)
+        cJSON_ReplaceItemInObject(answer, "ok", cJSON_CreateFalse());
+}
+
+static const struct egl_dispatch *loader;
+
+static gl_function look_up(enum gl_command_id id)
+{
+    return loader->GetProcAddress(gl_commands[id].name);
+}
+
+static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const struct egl_dispatch *egl)
+{
+    find(answer, "driver", STATUS_OK, "%s, %s", gl->GetString(GL_RENDERER), gl->GetString(GL_VERSION));
+    enum gpu_method method = gpu_method_test(gl, egl);
+    find(answer, "GPU time", method == GPU_METHOD_NONE || method == GPU_METHOD_FENCES ? STATUS_LIMITED : STATUS_OK,
+         "%s", gpu_method_descriptions[method]);
+
+    bool depth = gl->version >= 30 || gl->has.NV_read_depth;
+    bool samples = gl->version < 30 || (gl->version >= 31 && gl->CopyImageSubData);
+    find(answer, "depth read-back", depth ? STATUS_OK : STATUS_LIMITED, "%s",
+         depth ? "works" : "depth that earlier frames left in renderbuffers and surfaces will be marked missing");
+    find(answer, "samples", samples ? STATUS_OK : STATUS_LIMITED, "%s",
+         samples ? "kept one by one, except a surface's" : "multisample renderbuffers will be marked approximate");
+    find(answer, "buffers", STATUS_OK, "%s",
+         buffers_are_readable(gl) ? "read back when captured"
+                                  : "cannot be read back, so the shim keeps copies in a file");
+    find(answer, "compressed textures", STATUS_OK, "%s",
+         gl->CopyImageSubData ? "read back when captured" : "cannot be read back, so the shim keeps copies in a file");
+}
+
+static bool examine_driver(cJSON *answer)
+{
+    struct error error;
+    const struct platform *platform = platform_open(&error);
+    if (!platform) {
+        find(answer, "EGL", STATUS_BROKEN, "%s", error.text);
+        return false;
+    }
+    const struct egl_dispatch *egl = loader = &platform->egl;
+    find(answer, "EGL", STATUS_OK, "%s %s, %s", egl->QueryString(platform->display, EGL_VENDOR),
+         egl->QueryString(platform->display, EGL_VERSION), platform->name);
+    EGLConfig config = NULL;
+    EGLint count = 0;
+    egl->ChooseConfig(
+        platform->display,
+        (const EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config,
+        1, &count);
+    EGLSurface surface =
+        egl->CreatePbufferSurface(platform->display, config, (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+    EGLContext context =
+        egl->CreateContext(platform->display, config, NULL, (const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE});
+    struct gl_dispatch gl;
+    bool works =
+        context && egl->MakeCurrent(platform->display, surface, surface, context) && gl_dispatch_load(&gl, look_up);
+    if (works)
+        examine_context(answer, &gl, egl);
+    else
+        find(answer, "driver", STATUS_BROKEN, "it gives no OpenGL ES 2.0 context (EGL error 0x%x)", egl->GetError());
+    egl->MakeCurrent(platform->display, NULL, NULL, NULL);
+    egl->DestroyContext(platform->display, context);
+    egl->DestroySurface(platform->display, surface);
+    return works && gl.version >= 30;
+}
+
+static void examine_shim(cJSON *answer, bool can_run_demo)
+{
+    struct error error;
+    char *shim = installed_file("libglspy.so", &error);
+    char *demo = shim && can_run_demo ? installed_file("glspy-demo", &error) : NULL;
+    struct launch launch = {.command = (char *[]){demo, "--size", "64x64", NULL}, .output_to_stderr = true};
+    launch_set(&launch, "FRAMES", "1");
+    launch_set(&launch, "QUIET", "1");
+    if (!shim)
+        find(answer, "shim", STATUS_BROKEN, "%s", error.text);
+    else if (!demo)
+        find(answer, "shim", STATUS_LIMITED, "%s is there, but the demo cannot run to try it", shim);
+    else if (launch_run(&launch, &error) && launch.ended_by_us)
+        find(answer, "shim", STATUS_OK, "%s saw the demo's frame", shim);
+    else
+        find(answer, "shim", STATUS_BROKEN, "%s did not see the demo's frame; run `glspy demo` to see why", shim);
+    launch_finish(&launch);
+    free(demo);
+    free(shim);
+}
+
+cJSON *doctor_examine(void)
+{
+    cJSON *answer = cJSON_CreateObject();
+    cJSON_AddTrueToObject(answer, "ok");
+    cJSON_AddArrayToObject(answer, "findings");
+    examine_shim(answer, examine_driver(answer));
+    return answer;
+}

@@ -1,0 +1,253 @@
+#include "analysis/launch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "analysis/installation.h"
+#include "common/base/clock.h"
+#include "common/base/process.h"
+
+#define GRACE_NS NS_PER_SECOND
+
+typedef ARRAY(char *) string_list;
+
+/* A private folder for the pipe, and for what the shims keep beside it. */
+struct channel {
+    char folder[32];
+    char *pipe, *shim;
+    int fd;
+};
+
+void launch_set(struct launch *launch, const char *name, const char *format, ...)
+{
+    struct launch_variable *variable = array_add(&launch->variables);
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&variable->value, format, arguments) < 0)
+        variable->value = NULL;
+    va_end(arguments);
+    variable->name = name;
+}
+
+void launch_finish(struct launch *launch)
+{
+    array_for_each(variable, &launch->variables)
+        free(variable->value);
+    array_finish(&launch->variables);
+    array_finish(&launch->reports);
+}
+
+const struct report *launch_report(const struct launch *launch, enum report_type type)
+{
+    const struct report *found = NULL;
+    array_for_each(report, &launch->reports)
+        if (report->type == type && (!found || report->frames > found->frames))
+            found = report;
+    return found;
+}
+
+static bool channel_open(struct channel *channel, struct error *error)
+{
+    *channel = (struct channel){.folder = "/tmp/glspy-run-XXXXXX", .fd = -1};
+    if (!(channel->shim = installed_file("libglspy.so", error)))
+        return false;
+    if (!mkdtemp(channel->folder))
+        return fail(error, "cannot make a folder in /tmp: %s; make room there", strerror(errno));
+    /* LD_PRELOAD has no way to quote these. */
+    if (strpbrk(channel->shim, " :")) {
+        char *link = text_format("%s/libglspy.so", channel->folder);
+        bool linked = symlink(channel->shim, link) == 0;
+        free(channel->shim);
+        channel->shim = link;
+        if (!linked)
+            return fail(error, "cannot make %s: %s", link, strerror(errno));
+    }
+    channel->pipe = text_format("%s/reports", channel->folder);
+    if (mkfifo(channel->pipe, 0600) != 0 || (channel->fd = open(channel->pipe, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
+        return fail(error, "cannot make the pipe %s: %s", channel->pipe, strerror(errno));
+    return true;
+}
+
+static void channel_close(struct channel *channel)
+{
+    DIR *entries = opendir(channel->folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        unlinkat(dirfd(entries), entry->d_name, 0);
+    if (entries)
+        closedir(entries);
+    rmdir(channel->folder);
+    if (channel->fd >= 0)
+        close(channel->fd);
+    free(channel->pipe);
+    free(channel->shim);
+}
+
+static void add_unless_set(string_list *environment, const char *entry)
+{
+    size_t name_length = strcspn(entry, "=") + 1;
+    array_for_each(earlier, environment)
+        if (strncmp(*earlier, entry, name_length) == 0)
+            return;
+    *array_add(environment) = text_copy(entry);
+}
+
+/* The shim goes above other preloaded libraries, but a sanitizer's runtime must stay first of all. */
+static char *preload_entry(const char *shim)
+{
+    const char *others = getenv("LD_PRELOAD") ?: "";
+    size_t first_length = strcspn(others, " :");
+    int kept_first = memmem(others, first_length, "san.so", strlen("san.so")) ? (int)first_length : 0;
+    const char *rest = others + kept_first + strspn(others + kept_first, " :");
+    return text_format("LD_PRELOAD=%.*s%s%s%s%s", kept_first, others, kept_first ? ":" : "", shim, *rest ? ":" : "",
+                       rest);
+}
+
+static int spawn(const struct launch *launch, const struct channel *channel, const sigset_t *mask, pid_t *pid)
+{
+    string_list environment = {0};
+    *array_add(&environment) = preload_entry(channel->shim);
+    *array_add(&environment) = text_format("GLSPY_REPORT=%s", channel->pipe);
+    array_for_each(variable, &launch->variables)
+        *array_add(&environment) = text_format("GLSPY_%s=%s", variable->name, variable->value ?: "");
+    for (char **entry = environ; *entry; entry++)
+        add_unless_set(&environment, *entry);
+    *array_add(&environment) = NULL;
+
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawn_file_actions_init(&actions);
+    if (launch->output_to_stderr)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    fflush(stdout);
+    int cause = posix_spawnp(pid, launch->command[0], &actions, &attributes, launch->command, environment.items);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    array_for_each(entry, &environment)
+        free(*entry);
+    array_finish(&environment);
+    return cause;
+}
+
+/* We are their subreaper, so all that we started descend from us. */
+static void signal_descendants(int number)
+{
+    DIR *processes = opendir("/proc");
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        struct process_status status = {.parent = pid};
+        while (status.parent > 1 && status.parent != getpid() && process_status_read(status.parent, &status))
+            continue;
+        if (pid != getpid() && status.parent == getpid())
+            kill(pid, number);
+    }
+    if (processes)
+        closedir(processes);
+}
+
+static void end_descendants(void)
+{
+    int64_t start = clock_now_ns();
+    signal_descendants(SIGTERM);
+    for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (ended > 0)
+            continue;
+        if (clock_now_ns() - start > GRACE_NS)
+            signal_descendants(SIGKILL);
+        poll(NULL, 0, 5);
+    }
+}
+
+static void take_reports(struct launch *launch, int fd)
+{
+    struct report report;
+    while (read(fd, &report, sizeof report) == sizeof report) {
+        report.text[sizeof report.text - 1] = '\0';
+        *array_add(&launch->reports) = report;
+        launch->ended_by_us |= report.type == REPORT_QUIT;
+    }
+}
+
+/* Returns whether the program itself has ended. */
+static bool reap(struct launch *launch, pid_t program, bool *has_children)
+{
+    bool ended = false;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid != program)
+            continue;
+        ended = true;
+        launch->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        launch->status = launch->signal ? 128 + launch->signal : WEXITSTATUS(status);
+    }
+    *has_children = pid == 0;
+    return ended;
+}
+
+/* A launcher may return while the program that it started goes on. Wait for that, unless some process has drawn. */
+static bool launcher_has_left(const struct launch *launch)
+{
+    const struct report *summary = launch_report(launch, REPORT_SUMMARY);
+    return launch->status == 0 && !launch_report(launch, REPORT_SAVED) && (!summary || summary->frames == 0);
+}
+
+static void supervise(struct launch *launch, pid_t program, int reports, int signals)
+{
+    bool ended = false, has_children = true, interrupted = false;
+    while (!launch->ended_by_us && (!ended || (has_children && !interrupted && launcher_has_left(launch)))) {
+        poll((struct pollfd[]){{.fd = reports, .events = POLLIN}, {.fd = signals, .events = POLLIN}}, 2, -1);
+        for (struct signalfd_siginfo info; read(signals, &info, sizeof info) == sizeof info;) {
+            interrupted |= info.ssi_signo != SIGCHLD;
+            /* What the terminal sends reaches the program by itself. */
+            if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL && ended)
+                signal_descendants((int)info.ssi_signo);
+            else if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
+                kill(program, (int)info.ssi_signo);
+        }
+        ended |= reap(launch, program, &has_children);
+        take_reports(launch, reports);
+    }
+    if (launch->ended_by_us) {
+        end_descendants();
+        launch->status = launch->signal = 0;
+    }
+}
+
+bool launch_run(struct launch *launch, struct error *error)
+{
+    struct channel channel;
+    bool started = channel_open(&channel, error);
+    if (started) {
+        sigset_t watched, previous;
+        sigemptyset(&watched);
+        for (const int *number = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number; number++)
+            sigaddset(&watched, *number);
+        sigprocmask(SIG_BLOCK, &watched, &previous);
+        int signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        pid_t program;
+        int cause = spawn(launch, &channel, &previous, &program);
+        started = cause == 0 ||
+                  fail(error, "cannot start %s: %s; check the command after --", launch->command[0], strerror(cause));
+        if (started)
+            supervise(launch, program, channel.fd, signals);
+        close(signals);
+        sigprocmask(SIG_SETMASK, &previous, NULL);
+    }
+    channel_close(&channel);
+    return started;
+}

@@ -1,0 +1,34 @@
+/* Starts a program under the shim, and hears what its processes report. */
+#pragma once
+
+#include "common/base/array.h"
+#include "common/base/message.h"
+#include "common/format/report.h"
+
+struct launch_variable {
+    const char *name; /* after GLSPY_ */
+    char *value;
+};
+
+/* Zero it, set `command`, and add variables. */
+struct launch {
+    char *const *command;
+    ARRAY(struct launch_variable) variables;
+    bool output_to_stderr; /* keeps standard output free for JSON */
+
+    /* Once it has run: */
+    ARRAY(struct report) reports;
+    int status;       /* the program's, as a shell gives it; 0 if we ended it */
+    bool ended_by_us; /* at the shim's word */
+    int signal;       /* that killed it, or 0 */
+};
+
+void launch_set(struct launch *launch, const char *name, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Returns when the program has ended, or when a shim has quit for --frames or --exit and we have ended the
+ * program's other processes. Fails if it cannot be started. */
+bool launch_run(struct launch *launch, struct error *error);
+void launch_finish(struct launch *launch);
+
+/* The first report of this type, or NULL. Of summaries, it is that of the process with most frames. */
+const struct report *launch_report(const struct launch *launch, enum report_type type);

@@ -1,0 +1,129 @@
+/* The commands that read a capture without replaying it: info, calls and draws. */
+#include "replay/listing.h"
+
+#include <stdio.h>
+
+#include "cli/output.h"
+
+static void print_surface(const cJSON *surface)
+{
+    const cJSON *bits = json_at(surface, "color_bits");
+    printf("surface %-2.0f %.0fx%.0f, colour %d/%d/%d/%d%s, depth %.0f, stencil %.0f", json_number(surface, "surface"),
+           json_number(surface, "width"), json_number(surface, "height"), cJSON_GetArrayItem(bits, 0)->valueint,
+           cJSON_GetArrayItem(bits, 1)->valueint, cJSON_GetArrayItem(bits, 2)->valueint,
+           cJSON_GetArrayItem(bits, 3)->valueint, cJSON_IsTrue(json_at(surface, "srgb")) ? " sRGB" : "",
+           json_number(surface, "depth_bits"), json_number(surface, "stencil_bits"));
+    if (json_number(surface, "samples") > 0)
+        printf(", %.0f samples", json_number(surface, "samples"));
+    printf("\n");
+}
+
+static void print_info(const cJSON *info)
+{
+    const cJSON *item;
+    double first = json_number(info, "first_frame"), frames = json_number(info, "frame_count");
+    printf("program    %s (process %.0f)\n", printable(json_string(info, "command")), json_number(info, "pid"));
+    if (frames > 1)
+        printf("frames     %.0f-%.0f\n", first, first + frames - 1);
+    else
+        printf("frame      %.0f%s\n", first, frames ? "" : ", which did not end");
+    printf("calls      %.0f\ndraws      %.0f\n", json_number(info, "call_count"), json_number(info, "draw_count"));
+    cJSON_ArrayForEach(item, json_at(info, "contexts"))
+        printf("context %-2.0f %s, %s\n", json_number(item, "context"), printable(json_string(item, "renderer")),
+               printable(json_string(item, "version")));
+    cJSON_ArrayForEach(item, json_at(info, "surfaces"))
+        print_surface(item);
+    printf("file       %.1f KiB, written by glspy %s\n", json_number(info, "bytes") / 1024,
+           printable(json_string(info, "written_by")));
+    printf("fidelity   %s\n", cJSON_IsTrue(json_at(info, "partial"))       ? "partial; see the marks"
+                              : cJSON_GetArraySize(json_at(info, "marks")) ? "exact but for what is marked"
+                                                                           : "exact");
+}
+
+static int info(const struct arguments *arguments)
+{
+    struct error error;
+    struct capture_file *capture = capture_open(arguments->file, &error);
+    int status = print_answer(arguments, capture ? capture_info(capture, &error) : NULL, print_info, &error);
+    capture_close(capture);
+    return status;
+}
+
+struct printer {
+    bool json, draws_only, has_several_contexts;
+    uint64_t count;
+    double frame, context;
+};
+
+static void print_item(cJSON *item, void *user)
+{
+    struct printer *printer = user;
+    double frame = json_number(item, "frame"), context = json_number(item, "context");
+    if (printer->json) {
+        char *text = cJSON_PrintUnformatted(item);
+        printf("%s%s", printer->count ? "," : "", text);
+        free(text);
+    } else if (printer->draws_only) {
+        if (printer->count == 0)
+            printf("%5s %6s %6s %8s %12s\n", "draw", "call", "frame", "program", "framebuffer");
+        printf("%5.0f %6.0f %6.0f %8.0f %12.0f  %s%s%s\n", json_number(item, "draw"), json_number(item, "call"), frame,
+               json_number(item, "program"), json_number(item, "framebuffer"), json_string(item, "text"),
+               json_at(item, "error") ? "  raised " : "", json_string(item, "error"));
+    } else {
+        if (printer->count == 0 || frame != printer->frame || context != printer->context)
+            printf(printer->has_several_contexts ? "frame %.0f, context %.0f\n" : "frame %.0f\n", frame, context);
+        print_call(item);
+    }
+    printer->count++;
+    printer->frame = frame;
+    printer->context = context;
+    cJSON_Delete(item);
+}
+
+/* The list is streamed, so the index is read first: damage must show before any of the answer does. */
+static int list(const struct arguments *arguments, const char *key, const struct call_filter *filter)
+{
+    struct error error;
+    struct capture_file *capture = capture_open(arguments->file, &error);
+    if (!capture || !capture_index(capture, &error)) {
+        capture_close(capture);
+        return print_failure(arguments->json, &error);
+    }
+    struct printer printer = {arguments->json, filter->draws_only, capture->contexts.count > 1, 0, 0, 0};
+    cJSON *answer = capture_answer(capture);
+    print_caveats(answer);
+    if (arguments->json)
+        printf("{\"%s\":[", key);
+    bool whole = capture_list_calls(capture, filter, print_item, &printer, &error);
+    if (!whole)
+        json_add_text(answer, "error", error.text);
+    char *rest = cJSON_PrintUnformatted(answer);
+    if (arguments->json)
+        printf("],%s\n", rest + 1);
+    else if (whole && printer.count == 0)
+        printf("no %s\n", key);
+    free(rest);
+    cJSON_Delete(answer);
+    capture_close(capture);
+    return whole ? EXIT_DONE : print_failure(false, &error);
+}
+
+static int calls(const struct arguments *arguments)
+{
+    return list(arguments, "calls", &(struct call_filter){.last = UINT64_MAX, .setup = option(arguments, "setup")});
+}
+
+static int draws(const struct arguments *arguments)
+{
+    return list(arguments, "draws", &(struct call_filter){.last = UINT64_MAX, .draws_only = true});
+}
+
+const struct command info_command = {"info", "Say what a capture holds", TAKES_FILE, info, {{0}}};
+const struct command draws_command = {"draws", "List a capture's draws", TAKES_FILE, draws, {{0}}};
+const struct command calls_command = {
+    "calls",
+    "List a capture's calls",
+    TAKES_FILE,
+    calls,
+    {{"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
+};

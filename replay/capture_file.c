@@ -1,0 +1,157 @@
+#include "replay/capture_file.h"
+
+#include "replay/json.h"
+
+static void add_context(struct capture_file *capture, const struct record *record)
+{
+    const union gl_value *args = record->call.args;
+    *array_add(&capture->contexts) = (struct context_facts){
+        .group = args[0].u,
+        .version = args[1].i,
+        .robust = args[2].u,
+        .surface = args[3].u,
+        .renderer = text_copy(record_string(record, 4)),
+        .driver = text_copy(record_string(record, 5)),
+        .extensions = text_copy(record_string(record, 6)),
+    };
+}
+
+static void add_fact(struct capture_file *capture, const struct record *record)
+{
+    const union gl_value *args = record->call.args;
+    if (record->call.id == CMD_glspyProgram && !capture->command) {
+        capture->command = text_copy(record_string(record, 0));
+        capture->pid = args[1].u;
+        capture->written_by = text_copy(record_string(record, 2));
+        capture->first_frame = args[3].u;
+    } else if (record->call.id == CMD_glspyContext) {
+        add_context(capture, record);
+    } else if (record->call.id == CMD_glspySurface) {
+        *array_add(&capture->surfaces) = (struct surface_facts){
+            args[1].i,
+            args[2].i,
+            {args[3].i, args[4].i, args[5].i, args[6].i, args[7].i, args[8].i, args[9].i, args[10].u, args[11].u}};
+    } else if (record->call.id == CMD_glspyMark) {
+        enum fidelity fidelity = args[0].u < FIDELITY_UNSUPPORTED ? args[0].u : FIDELITY_UNSUPPORTED;
+        *array_add(&capture->marks) =
+            (struct mark){fidelity, text_copy(record_string(record, 1)), text_copy(record_string(record, 2))};
+        capture->partial |= fidelity == FIDELITY_UNSUPPORTED;
+    }
+}
+
+static bool read_stream(struct capture_file *capture, enum chunk_type stream, bool with_blobs,
+                        void (*take)(struct capture_file *, const struct record *), struct error *error)
+{
+    struct record_cursor cursor;
+    struct record record;
+    record_cursor_init(&cursor, &capture->records, stream);
+    cursor.skip_data = !with_blobs;
+    while (record_cursor_next(&cursor, &record, error))
+        take(capture, &record);
+    record_cursor_finish(&cursor);
+    return !cursor.failed;
+}
+
+struct capture_file *capture_open(const char *path, struct error *error)
+{
+    struct capture_file *capture = NEW(struct capture_file);
+    if (record_file_open(&capture->records, path, error) && read_stream(capture, CHUNK_FACTS, false, add_fact, error))
+        return capture;
+    capture_close(capture);
+    return NULL;
+}
+
+static void bytes_destroy(void *bytes)
+{
+    if (bytes)
+        bytes_finish(bytes);
+    free(bytes);
+}
+
+void capture_close(struct capture_file *capture)
+{
+    if (!capture)
+        return;
+    array_for_each(context, &capture->contexts) {
+        free(context->renderer);
+        free(context->driver);
+        free(context->extensions);
+    }
+    array_for_each(mark, &capture->marks) {
+        free(mark->subject);
+        free(mark->reason);
+    }
+    array_finish(&capture->contexts);
+    array_finish(&capture->surfaces);
+    array_finish(&capture->marks);
+    array_finish(&capture->index.frames);
+    array_finish(&capture->index.draw_calls);
+    map_finish(&capture->expected, bytes_destroy);
+    record_file_close(&capture->records);
+    free(capture->command);
+    free(capture->written_by);
+    free(capture);
+}
+
+static void index_record(struct capture_file *capture, const struct record *record)
+{
+    struct capture_index *index = &capture->index;
+    struct frame_entry *frame = &index->unfinished;
+    bool renders = !record->error && (gl_call_command(&record->call)->flags & COMMAND_RENDERS);
+    if (record_is_draw(record))
+        *array_add(&index->draw_calls) = index->calls;
+    frame->draws += record_is_draw(record);
+    frame->calls += record_is_call(record);
+    index->calls += record_is_call(record);
+    if (renders || record->call.id == CMD_glspyPicture)
+        frame->final_record = (int64_t)index->records;
+    index->records++;
+    if (record->call.id == CMD_glspyFrameEnd) {
+        frame->number = record->call.args[0].u;
+        *array_add(&index->frames) = *frame;
+        *frame = (struct frame_entry){.number = frame->number + 1, .final_record = -1};
+    }
+}
+
+const struct capture_index *capture_index(struct capture_file *capture, struct error *error)
+{
+    struct capture_index *index = &capture->index;
+    if (capture->has_index)
+        return index;
+    index->frames.count = index->draw_calls.count = index->calls = index->records = 0;
+    index->unfinished = (struct frame_entry){.number = capture->first_frame, .final_record = -1};
+    capture->has_index = read_stream(capture, CHUNK_FRAMES, false, index_record, error);
+    return capture->has_index ? index : NULL;
+}
+
+static void keep_expected(struct capture_file *capture, const struct record *record)
+{
+    if (record->call.id != CMD_glspyExpected || !record_has_data(record, 2))
+        return;
+    struct bytes *data = NEW(struct bytes);
+    bytes_append(data, gl_pointer(record->call.args[2]), record->sizes[2]);
+    bytes_destroy(map_put(&capture->expected, record->call.args[0].u, data));
+}
+
+bool capture_expected(struct capture_file *capture, uint64_t hash, const struct bytes **data, struct error *error)
+{
+    capture->has_expected = capture->has_expected || read_stream(capture, CHUNK_FACTS, true, keep_expected, error);
+    *data = map_get(&capture->expected, hash);
+    return capture->has_expected;
+}
+
+cJSON *capture_answer(const struct capture_file *capture)
+{
+    static const char *const words[] = {"exact", "note", "approximate", "missing", "unsupported"};
+    cJSON *answer = cJSON_CreateObject();
+    cJSON_AddBoolToObject(answer, "partial", capture->partial);
+    cJSON_AddBoolToObject(answer, "cut_off", capture->records.chunks.cut_off);
+    cJSON *marks = cJSON_AddArrayToObject(answer, "marks");
+    array_for_each(mark, &capture->marks) {
+        cJSON *item = json_add_item(marks);
+        json_add_text(item, "fidelity", words[mark->fidelity]);
+        json_add_text(item, "subject", mark->subject);
+        json_add_text(item, "reason", mark->reason);
+    }
+    return answer;
+}

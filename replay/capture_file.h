@@ -1,0 +1,77 @@
+/* An open capture: what it says of itself, and where its frames and draws lie. Needs no driver. */
+#pragma once
+
+#include <cjson/cJSON.h>
+
+#include "common/base/map.h"
+#include "common/format/record_reader.h"
+#include "common/gl/surface_format.h"
+
+struct context_facts {
+    uint32_t group, surface;
+    int version;
+    bool robust;
+    char *renderer, *driver, *extensions;
+};
+
+struct surface_facts {
+    int width, height;
+    struct surface_format format;
+};
+
+struct mark {
+    enum fidelity fidelity;
+    char *subject, *reason;
+};
+
+/* Positions in the stream of frames: `record` counts all that is there, and `call` only the program's own. */
+struct frame_entry {
+    uint64_t number, calls, draws;
+    int64_t final_record; /* its picture, or else the last call that rendered; -1 if it has neither */
+};
+
+struct capture_index {
+    ARRAY(struct frame_entry) frames;
+    ARRAY(uint64_t) draw_calls;
+    struct frame_entry unfinished; /* what follows the last frame's end */
+    uint64_t calls, records;
+};
+
+struct capture_file {
+    struct record_file records;
+    char *command, *written_by;
+    uint32_t pid;
+    uint64_t first_frame;
+    ARRAY(struct context_facts) contexts; /* context N is at N - 1, and so are the surfaces */
+    ARRAY(struct surface_facts) surfaces;
+    ARRAY(struct mark) marks;
+    bool partial;
+
+    struct capture_index index;
+    struct map expected;
+    bool has_index, has_expected;
+};
+
+/* Returns NULL on failure. */
+struct capture_file *capture_open(const char *path, struct error *error);
+void capture_close(struct capture_file *capture);
+
+/* Reads the stream of frames the first time. Returns NULL on damage. */
+const struct capture_index *capture_index(struct capture_file *capture, struct error *error);
+
+/* The data that has this hash, if the capture holds it. `*data` is otherwise NULL. Returns false on damage. */
+bool capture_expected(struct capture_file *capture, uint64_t hash, const struct bytes **data, struct error *error);
+
+/* Whether the record counts as one of the program's calls. */
+static inline bool record_is_call(const struct record *record)
+{
+    return !(record->flags & RECORD_SYNTHETIC);
+}
+
+static inline bool record_is_draw(const struct record *record)
+{
+    return record_is_call(record) && (gl_call_command(&record->call)->flags & COMMAND_DRAW);
+}
+
+/* A new answer about the capture, with `partial`, `cut_off` and `marks`: what every answer must own up to. */
+cJSON *capture_answer(const struct capture_file *capture);

@@ -1,0 +1,165 @@
+#include "replay/dump.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/base/files.h"
+#include "common/format/settings.h"
+#include "replay/json.h"
+
+bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
+{
+    static const char *const names[] = {"color",   "depth",   "stencil", "color0",  "color1", "color2", "color3",
+                                        "color4",  "color5",  "color6",  "color7",  "color8", "color9", "color10",
+                                        "color11", "color12", "color13", "color14", "color15"};
+    int index;
+    if (!parse_choice(text, "buffer", names, LENGTH(names), &index, error))
+        return fail(error, "unknown buffer '%s'; use color, color0 to color15, depth or stencil", text);
+    *choice = index < ASPECT_COUNT ? (struct buffer_choice){GL_COLOR + index, -1}
+                                   : (struct buffer_choice){GL_COLOR, index - ASPECT_COUNT};
+    return true;
+}
+
+static bool check_range(const char *what, uint64_t number, uint64_t first, uint64_t count, struct error *error)
+{
+    if (count == 0)
+        return fail(error, "there is no %s %" PRIu64 ": this capture has no %ss", what, number, what);
+    return number - first < count || fail(error, "there is no %s %" PRIu64 "; choose from %" PRIu64 " to %" PRIu64,
+                                          what, number, first, first + count - 1);
+}
+
+static int64_t final_record(const struct capture_index *index, struct place place)
+{
+    int64_t found = place.kind == PLACE_LAST_FRAME ? index->unfinished.final_record : -1;
+    array_for_each(frame, &index->frames)
+        if (place.kind == PLACE_LAST_FRAME ? frame->final_record >= 0 : frame->number == place.number)
+            found = frame->final_record;
+    return found;
+}
+
+bool place_check(struct capture_file *capture, struct place place, struct error *error)
+{
+    const struct capture_index *index = capture_index(capture, error);
+    if (!index)
+        return false;
+    if (place.kind == PLACE_DRAW)
+        return check_range("draw", place.number, 0, index->draw_calls.count, error);
+    if (place.kind == PLACE_CALL)
+        return check_range("call", place.number, 0, index->calls, error);
+    if (place.kind == PLACE_FRAME &&
+        !check_range("frame", place.number, capture->first_frame, index->frames.count, error))
+        return false;
+    return final_record(index, place) >= 0 || fail(error, "nothing was drawn or shown there; see `glspy calls`");
+}
+
+static bool seek(struct replay *replay, struct capture_file *capture, struct place place, struct error *error)
+{
+    if (!place_check(capture, place, error))
+        return false;
+    const struct capture_index *index = &capture->index;
+    if (place.kind == PLACE_DRAW || place.kind == PLACE_CALL)
+        return replay_seek_call(replay, place.kind == PLACE_DRAW ? index->draw_calls.items[place.number] : place.number,
+                                error);
+    return replay_seek_record(replay, final_record(index, place), error);
+}
+
+static cJSON *describe_place(const struct replay *replay, struct place place)
+{
+    cJSON *item = cJSON_CreateObject();
+    if (place.kind == PLACE_DRAW)
+        json_add_count(item, "draw", place.number);
+    if (place.kind == PLACE_DRAW || place.kind == PLACE_CALL)
+        json_add_count(item, "call", replay_calls_done(replay) - 1);
+    return item;
+}
+
+static cJSON *read_picture(struct replay *replay, struct place place, const struct dump_request *request,
+                           struct picture *picture, struct error *error)
+{
+    struct target_picture target;
+    if (!replay_read_target(replay, request->buffer, &target, error))
+        return NULL;
+    picture_from_pixels(picture, &target.pixels, request->keep_alpha);
+    pixels_finish(&target.pixels);
+
+    char color[16];
+    snprintf(color, sizeof color, "color%d", target.color_attachment);
+    cJSON *item = describe_place(replay, place);
+    json_add_count(item, "width", picture->width);
+    json_add_count(item, "height", picture->height);
+    json_add_text(item, "buffer",
+                  target.aspect == GL_DEPTH     ? "depth"
+                  : target.aspect == GL_STENCIL ? "stencil"
+                                                : color);
+    json_add_count(item, target.surface ? "surface" : "framebuffer", target.surface ?: target.framebuffer);
+    if (target.aspect != GL_COLOR)
+        cJSON_AddItemToObject(item, "range", cJSON_CreateDoubleArray((double[]){picture->low, picture->high}, 2));
+    cJSON_AddBoolToObject(item, "approximate", target.approximate);
+    return item;
+}
+
+cJSON *dump_picture(struct replay *replay, struct capture_file *capture, struct place place,
+                    const struct dump_request *request, struct picture *picture, struct error *error)
+{
+    return seek(replay, capture, place, error) ? read_picture(replay, place, request, picture, error) : NULL;
+}
+
+/* Finishes the picture. Returns the item, or NULL with the item freed. */
+static cJSON *save(cJSON *item, struct picture *picture, const char *path, struct error *error)
+{
+    bool written = picture_write_png(picture, path, error);
+    picture_finish(picture);
+    json_add_text(item, "path", path);
+    if (written)
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+cJSON *dump_to_file(struct replay *replay, struct capture_file *capture, struct place place,
+                    const struct dump_request *request, const char *path, struct error *error)
+{
+    struct picture picture;
+    cJSON *item = dump_picture(replay, capture, place, request, &picture, error);
+    return item ? save(item, &picture, path, error) : NULL;
+}
+
+static cJSON *dump_one_of_all(struct replay *replay, struct capture_file *capture, uint64_t draw,
+                              const struct dump_request *request, const char *folder, struct error *error)
+{
+    struct place place = {PLACE_DRAW, draw};
+    struct picture picture;
+    if (!seek(replay, capture, place, error))
+        return NULL;
+    cJSON *item = read_picture(replay, place, request, &picture, error);
+    if (!item) {
+        item = describe_place(replay, place);
+        json_add_text(item, "skipped", error->text);
+        return item;
+    }
+    int digits = snprintf(NULL, 0, "%zu", capture->index.draw_calls.count - 1);
+    char *path = text_format("%s/draw-%0*" PRIu64 ".png", folder, digits < 4 ? 4 : digits, draw);
+    item = save(item, &picture, path, error);
+    free(path);
+    return item;
+}
+
+cJSON *dump_all_draws(struct replay *replay, struct capture_file *capture, const struct dump_request *request,
+                      const char *folder, struct error *error)
+{
+    if (!place_check(capture, (struct place){PLACE_DRAW, 0}, error))
+        return NULL;
+    if (!folder_create(folder)) {
+        error_set(error, "cannot make the folder %s: %s; choose another place", folder, strerror(errno));
+        return NULL;
+    }
+    cJSON *items = cJSON_CreateArray();
+    for (uint64_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
+        if (!cJSON_AddItemToArray(items, dump_one_of_all(replay, capture, draw, request, folder, error))) {
+            cJSON_Delete(items);
+            return NULL;
+        }
+    }
+    return items;
+}

@@ -1,0 +1,36 @@
+/* The picture at a point of a capture. It is always rendered, never the stored one. */
+#pragma once
+
+#include "replay/picture.h"
+#include "replay/replay.h"
+
+enum place_kind { PLACE_LAST_FRAME, PLACE_FRAME, PLACE_DRAW, PLACE_CALL };
+
+struct place {
+    enum place_kind kind;
+    uint64_t number;
+};
+
+struct dump_request {
+    struct buffer_choice buffer;
+    bool keep_alpha;
+};
+
+bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error);
+
+/* Fails, naming the range, if the capture has no such place. Needs no driver. */
+bool place_check(struct capture_file *capture, struct place place, struct error *error);
+
+/* Returns the picture's description: `width`, `height`, `buffer`, `framebuffer` or `surface`, and for depth and
+ * stencil `range`. Returns NULL on failure; otherwise the caller finishes the picture. */
+cJSON *dump_picture(struct replay *replay, struct capture_file *capture, struct place place,
+                    const struct dump_request *request, struct picture *picture, struct error *error);
+
+/* As dump_picture, into a PNG file. The description also has `path`. */
+cJSON *dump_to_file(struct replay *replay, struct capture_file *capture, struct place place,
+                    const struct dump_request *request, const char *path, struct error *error);
+
+/* A PNG for each draw, in a folder that is made if need be. Returns an array of descriptions, in which a draw
+ * that lacks the buffer has `skipped` and the reason. */
+cJSON *dump_all_draws(struct replay *replay, struct capture_file *capture, const struct dump_request *request,
+                      const char *folder, struct error *error);

@@ -1,0 +1,39 @@
+#include "replay/json.h"
+
+#include <unistr.h>
+
+#include "common/base/bytes.h"
+
+cJSON *json_add_item(cJSON *array)
+{
+    cJSON *item = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, item);
+    return item;
+}
+
+cJSON *json_text(const char *text)
+{
+    struct bytes valid = {0};
+    const uint8_t *at = (const uint8_t *)(text ?: ""), *end = at + strlen((const char *)at);
+    for (const uint8_t *bad; (bad = u8_check(at, end - at)); at = bad + 1)
+        bytes_printf(&valid, "%.*s\uFFFD", (int)(bad - at), at);
+    bytes_append(&valid, at, end - at);
+    cJSON *string = cJSON_CreateString(bytes_text(&valid));
+    bytes_finish(&valid);
+    return string;
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(object, key, json_text(text));
+}
+
+double json_number(const cJSON *object, const char *key)
+{
+    return cJSON_IsNumber(json_at(object, key)) ? json_at(object, key)->valuedouble : 0;
+}
+
+const char *json_string(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_at(object, key)) ?: "";
+}

@@ -1,0 +1,26 @@
+/* Small additions to cJSON. */
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+/* Appends a new object to an array and returns it. */
+cJSON *json_add_item(cJSON *array);
+
+/* A program's text may be any bytes; JSON must be UTF-8. What is not becomes U+FFFD. NULL gives "". */
+cJSON *json_text(const char *text);
+void json_add_text(cJSON *object, const char *key, const char *text);
+
+static inline void json_add_count(cJSON *object, const char *key, uint64_t count)
+{
+    cJSON_AddNumberToObject(object, key, (double)count);
+}
+
+static inline cJSON *json_at(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* These give 0 and "" for a key that is not there. */
+double json_number(const cJSON *object, const char *key);
+const char *json_string(const cJSON *object, const char *key);

@@ -1,0 +1,205 @@
+#include "replay/session.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "replay/call_text.h"
+#include "replay/json.h"
+
+enum { MOST_WARNINGS = 20 };
+
+void replay_warn(struct replay *replay, const char *format, ...)
+{
+    char what[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    char *warning = replay->in_setup ? text_format("before the first frame: %s", what)
+                                     : text_format("call %" PRIu64 ": %s", replay->calls_done, what);
+    bool is_new = true;
+    array_for_each(earlier, &replay->warnings)
+        is_new &= strcmp(*earlier, warning) != 0;
+    if (is_new && replay->warnings.count < MOST_WARNINGS) {
+        *array_add(&replay->warnings) = warning;
+        return;
+    }
+    replay->unlisted_warnings += is_new;
+    free(warning);
+}
+
+bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error)
+{
+    return fail(error, "%s is damaged: it holds a %s that makes no sense; capture again",
+                replay->capture->records.chunks.path, gl_call_command(&record->call)->name);
+}
+
+struct replay *replay_create(struct capture_file *capture, const struct replay_options *options, struct error *error)
+{
+    const struct platform *platform = platform_open(error);
+    if (!platform)
+        return NULL;
+    struct replay *replay = NEW(struct replay);
+    replay->capture = capture;
+    replay->options = *options;
+    replay->platform = platform;
+    replay->egl = &platform->egl;
+    replay->contexts = memory_zeroed(capture->contexts.count * sizeof *replay->contexts);
+    replay->surfaces = memory_zeroed(capture->surfaces.count * sizeof *replay->surfaces);
+    if (capture->contexts.count == 0 ||
+        (context_enter(replay, 1, error) && (options->ignore_needs || needs_check(replay, error))))
+        return replay;
+    replay_destroy(replay);
+    return NULL;
+}
+
+void replay_destroy(struct replay *replay)
+{
+    if (!replay)
+        return;
+    contexts_destroy(replay);
+    record_cursor_finish(&replay->cursor);
+    array_for_each(warning, &replay->warnings)
+        free(*warning);
+    array_finish(&replay->warnings);
+    bytes_finish(&replay->names);
+    bytes_finish(&replay->strings);
+    bytes_finish(&replay->client_indices);
+    bytes_finish(&replay->last_read_memory);
+    free(replay->contexts);
+    free(replay->surfaces);
+    free(replay->renderer);
+    free(replay);
+}
+
+static void check_error(struct replay *replay, const struct record *record)
+{
+    GLenum raised = replay->gl.GetError();
+    if (raised == GL_NO_ERROR)
+        return;
+    struct bytes text = {0};
+    call_text(&text, record);
+    bytes_printf(&text, " raised ");
+    enum_text(&text, GROUP_ErrorCode, raised);
+    replay_warn(replay, "%s in the replay only", bytes_text(&text));
+    bytes_finish(&text);
+    gl_succeeded(&replay->gl);
+}
+
+static bool execute(struct replay *replay, const struct record *record, struct error *error)
+{
+    const struct gl_command *command = gl_call_command(&record->call);
+    bool in_place = replay->current && (uint32_t)(replay->current - replay->contexts) + 1 == record->context;
+    if (record->context && !in_place && !context_enter(replay, record->context, error))
+        return false;
+    /* A call that failed in the program did nothing there. */
+    if (record->error || (record->flags & RECORD_REPLACED) || (command->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED)))
+        return true;
+    if (!(command->flags & COMMAND_QUERY) && !record_data_is_whole(record))
+        return replay_malformed(replay, record, error);
+    if (!(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
+        return false;
+    if (replay->current && (replay->in_setup || !replay->options.skip_error_checks))
+        check_error(replay, record);
+    return true;
+}
+
+static void open_stream(struct replay *replay, enum chunk_type stream)
+{
+    record_cursor_finish(&replay->cursor);
+    record_cursor_init(&replay->cursor, &replay->capture->records, stream);
+}
+
+static enum step_result run_next(struct replay *replay, struct error *error)
+{
+    if (!record_cursor_next(&replay->cursor, &replay->record, error))
+        return replay->cursor.failed ? STEP_FAILED : STEP_AT_END;
+    return execute(replay, &replay->record, error) ? STEP_DONE : STEP_FAILED;
+}
+
+bool replay_restart(struct replay *replay, struct error *error)
+{
+    if (replay->started)
+        contexts_destroy(replay);
+    replay->started = replay->in_setup = true;
+    replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
+    enum step_result result = STEP_AT_END;
+    for (enum chunk_type stream = CHUNK_OBJECTS; stream <= CHUNK_STATE && result == STEP_AT_END; stream++) {
+        open_stream(replay, stream);
+        while ((result = run_next(replay, error)) == STEP_DONE)
+            continue;
+    }
+    if (result == STEP_FAILED)
+        return false;
+    replay_finish(replay);
+    open_stream(replay, CHUNK_FRAMES);
+    replay->in_setup = false;
+    return true;
+}
+
+enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error)
+{
+    enum step_result result = run_next(replay, error);
+    if (result == STEP_DONE) {
+        replay->records_done++;
+        replay->calls_done += record_is_call(&replay->record);
+    }
+    *record = &replay->record;
+    return result;
+}
+
+/* Until the counter, which is one of the replay's own, has passed the position. */
+static bool seek(struct replay *replay, const uint64_t *counter, uint64_t position, bool is_behind, struct error *error)
+{
+    const struct record *record;
+    if ((!replay->started || replay->in_setup || is_behind) && !replay_restart(replay, error))
+        return false;
+    while (*counter <= position) {
+        enum step_result result = replay_step(replay, &record, error);
+        if (result != STEP_DONE)
+            return result == STEP_FAILED ? false : fail(error, "the capture ends before that");
+    }
+    return true;
+}
+
+bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error)
+{
+    bool is_behind =
+        replay->calls_done > call + 1 || (replay->calls_done == call + 1 && !record_is_call(&replay->record));
+    return seek(replay, &replay->calls_done, call, is_behind, error);
+}
+
+bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error)
+{
+    return seek(replay, &replay->records_done, record, replay->records_done > record + 1, error);
+}
+
+uint64_t replay_calls_done(const struct replay *replay)
+{
+    return replay->calls_done;
+}
+
+void replay_finish(struct replay *replay)
+{
+    if (replay->current)
+        replay->gl.Finish();
+}
+
+const struct pixels *replay_last_read(const struct replay *replay)
+{
+    return &replay->last_read;
+}
+
+void replay_describe(const struct replay *replay, cJSON *answer)
+{
+    json_add_text(answer, "renderer", replay->renderer);
+    cJSON *warnings = cJSON_AddArrayToObject(answer, "warnings");
+    array_for_each(warning, &replay->warnings)
+        cJSON_AddItemToArray(warnings, json_text(*warning));
+    if (replay->unlisted_warnings) {
+        char *more = text_format("and %" PRIu64 " more", replay->unlisted_warnings);
+        cJSON_AddItemToArray(warnings, json_text(more));
+        free(more);
+    }
+}

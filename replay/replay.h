@@ -1,0 +1,58 @@
+/* The one executor: runs a capture's records on the driver, forward from the start. */
+#pragma once
+
+#include "common/gl/pixels.h"
+#include "replay/capture_file.h"
+
+struct replay;
+
+struct replay_options {
+    bool ignore_needs; /* replay even if the driver lacks what the capture uses */
+    bool skip_error_checks;
+};
+
+/* Returns NULL if there is no driver, or if it lacks what the capture needs. The capture must outlive it. */
+struct replay *replay_create(struct capture_file *capture, const struct replay_options *options, struct error *error);
+void replay_destroy(struct replay *replay);
+
+/* Goes to just before the first frame, with all that came before recreated. */
+bool replay_restart(struct replay *replay, struct error *error);
+
+enum step_result { STEP_DONE, STEP_AT_END, STEP_FAILED };
+
+/* Runs the next record of the frames. `*record` lasts until the replay moves again. */
+enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error);
+
+/* These go to just after a call or record, which must exist, and restart if it lies behind. */
+bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error);
+bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error);
+
+/* How many of the program's calls have run. */
+uint64_t replay_calls_done(const struct replay *replay);
+
+/* Waits for the driver. */
+void replay_finish(struct replay *replay);
+
+/* Adds `renderer`, and `warnings`: what went otherwise than in the program. */
+void replay_describe(const struct replay *replay, cJSON *answer);
+
+/* Which buffer of a framebuffer. */
+struct buffer_choice {
+    GLenum aspect;        /* 0: the colour if there is any, else the depth, else the stencil */
+    int color_attachment; /* -1: the one that the first draw buffer writes to */
+};
+
+struct target_picture {
+    struct pixels pixels;
+    GLenum aspect;
+    int color_attachment;
+    uint32_t framebuffer, surface; /* as the program knew them; one of them is 0 */
+    bool approximate;
+};
+
+/* Reads what the last record drew to, or shows if it is a frame's picture. The caller finishes the pixels. */
+bool replay_read_target(struct replay *replay, struct buffer_choice choice, struct target_picture *picture,
+                        struct error *error);
+
+/* What the last glReadPixels or read mapping gave, until the replay moves on. A mapping is one row of bytes. */
+const struct pixels *replay_last_read(const struct replay *replay);

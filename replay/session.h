@@ -1,0 +1,152 @@
+/* The executor's insides, as the files of this folder share them. */
+#pragma once
+
+#include "common/gl/readback.h"
+#include "replay/platform.h"
+#include "replay/replay.h"
+
+enum { CLIENT_ARRAYS = 32 };
+
+struct replay_attachment {
+    GLenum point;
+    struct replay_object *object;
+    struct gl_call call;
+};
+
+/* One of the program's objects. Each kind uses few of the fields. */
+struct replay_object {
+    GLuint name, captured_name;
+    int references;
+    struct shape shape;
+    struct map locations, blocks; /* by the program's number: ours, plus two */
+    bool locations_differ;
+    ARRAY(struct replay_attachment) attachments;
+    void *mapping;
+    size_t map_length;
+    GLbitfield access;
+};
+
+/* The objects of one kind. */
+struct name_table {
+    struct map by_captured_name, by_name;
+};
+
+struct replay_group {
+    struct name_table tables[OBJECT_FRAMEBUFFER];
+    struct map syncs;
+    struct side_context side;
+};
+
+struct replay_context {
+    const struct context_facts *facts;
+    struct replay_group *group;
+    EGLContext handle;
+    EGLSurface stand_in; /* for a driver that needs a surface */
+    uint32_t draw, read;
+    bool destroyed;
+    struct name_table tables[OBJECT_KIND_COUNT]; /* those that are not shared */
+    struct replay_object *program;               /* in use */
+    struct bytes client_arrays[CLIENT_ARRAYS];
+};
+
+struct replay_surface {
+    struct surface_facts facts;
+    EGLSurface handle;
+};
+
+struct replay_image {
+    EGLImage handle;
+    int width, height;
+    struct gl_format format;
+};
+
+struct replay {
+    struct capture_file *capture;
+    struct replay_options options;
+    const struct platform *platform;
+    const struct egl_dispatch *egl;
+    struct gl_dispatch gl;
+    char *renderer;
+
+    struct replay_context *contexts, *current;
+    struct replay_surface *surfaces;
+    struct map groups, images;
+
+    struct record_cursor cursor;
+    struct record record;
+    bool started, in_setup;
+    uint64_t records_done, calls_done;
+
+    struct bytes names, strings, client_indices; /* arguments as GL is given them */
+    struct pixels last_read;
+    struct bytes last_read_memory;
+    ARRAY(char *) warnings;
+    uint64_t unlisted_warnings;
+};
+
+/* replay.c */
+
+/* Notes something that went otherwise than in the program, with the place. */
+void replay_warn(struct replay *replay, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* For a record that no shim writes. Returns false. */
+bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
+
+/* contexts.c */
+
+/* Makes the context, on first use, and makes it current with its surfaces. */
+bool context_enter(struct replay *replay, uint32_t id, struct error *error);
+bool context_bind_surfaces(struct replay *replay, uint32_t draw, uint32_t read, struct error *error);
+void context_retire(struct replay *replay);
+
+/* A live context that shares with this one, or NULL. */
+struct replay_context *context_of_same_group(struct replay *replay, uint32_t id);
+
+/* Makes it on first use. Returns NULL on failure. */
+struct replay_surface *surface_get(struct replay *replay, uint32_t id, struct error *error);
+bool surface_resize(struct replay *replay, uint32_t id, int width, int height, struct error *error);
+void surface_retire(struct replay *replay, uint32_t id);
+
+/* Destroys all contexts, surfaces and images. */
+void contexts_destroy(struct replay *replay);
+
+/* names.c */
+
+struct name_table *name_table_of(struct replay_context *context, enum gl_object_kind kind);
+struct replay_object *object_captured(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
+struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name);
+void object_add(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name, GLuint name);
+void object_forget(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
+void object_unref(void *object);
+void name_table_finish(struct name_table *table);
+
+/* Our name for the program's. One that it chose, or got before the capture, is generated now. */
+GLuint name_translate(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
+
+/* The program's location or block index as this driver has it. */
+int64_t location_translate(struct replay *replay, const struct gl_call *captured, int index);
+
+/* Runs glspyLocations. */
+void locations_learn(struct replay *replay, const struct record *record, const char *const *names);
+
+/* execute.c */
+
+/* Whether the record's pointers lead to as much as its other arguments say. */
+bool record_data_is_whole(const struct record *record);
+
+/* A DATA_STRINGS argument as an array, which lasts until the next record. */
+const char *const *record_strings(struct replay *replay, const struct record *record, int index);
+
+bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
+
+/* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
+void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);
+
+/* pseudo.c */
+bool execute_pseudo(struct replay *replay, const struct record *record, struct error *error);
+
+/* texels.c: runs glspyTexels. */
+bool texels_restore(struct replay *replay, const struct record *record, struct error *error);
+
+/* needs.c: fails, naming them, if the driver lacks commands, extensions or limits that the capture uses. */
+bool needs_check(struct replay *replay, struct error *error);

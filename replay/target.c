@@ -1,0 +1,124 @@
+/* Reads the picture in a framebuffer or surface of the replay. */
+#include "replay/session.h"
+
+static bool framebuffer_image(struct replay *replay, const struct replay_object *framebuffer, GLenum point,
+                              struct gl_image *image)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    array_for_each(attachment, &framebuffer->attachments) {
+        if (attachment->point != point || !attachment->object)
+            continue;
+        /* Deleting a texture detaches it, so GL has the last word. */
+        struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
+        GLint type = GL_NONE;
+        gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
+        gl->GetFramebufferAttachmentParameteriv(read_framebuffer_target(gl), point,
+                                                GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
+        framebuffer_bindings_set(gl, previous);
+        return type != GL_NONE &&
+               gl_image_attached(&attachment->object->shape, &attachment->call, framebuffer->name, point, image);
+    }
+    return false;
+}
+
+/* One of the two is NULL. */
+struct target {
+    const struct replay_object *framebuffer;
+    const struct replay_surface *surface;
+};
+
+static bool find_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image)
+{
+    const struct surface_facts *facts = target.surface ? &target.surface->facts : NULL;
+    if (facts)
+        return color <= 0 && surface_image(&facts->format, facts->width, facts->height, aspect, image);
+    GLenum point = aspect == GL_DEPTH     ? GL_DEPTH_ATTACHMENT
+                   : aspect == GL_STENCIL ? GL_STENCIL_ATTACHMENT
+                                          : GL_COLOR_ATTACHMENT0 + color;
+    return framebuffer_image(replay, target.framebuffer, point, image);
+}
+
+static int first_color_drawn(const struct gl_dispatch *gl)
+{
+    for (GLint i = 0; gl->DrawBuffers && i < gl_integer(gl, GL_MAX_DRAW_BUFFERS); i++)
+        if (gl_integer(gl, GL_DRAW_BUFFER0 + i) == GL_COLOR_ATTACHMENT0 + i)
+            return i;
+    return 0;
+}
+
+static bool choose_image(struct replay *replay, struct target target, struct buffer_choice choice,
+                         struct target_picture *picture, struct gl_image *image)
+{
+    const struct gl_call *last = &replay->record.call;
+    int color = choice.color_attachment;
+    if (color < 0 && last->id == CMD_glspyPicture && target.framebuffer)
+        color = (int)(last->args[2].u - GL_COLOR_ATTACHMENT0);
+    else if (color < 0)
+        color = target.framebuffer ? first_color_drawn(&replay->gl) : 0;
+    for (GLenum aspect = choice.aspect ?: GL_COLOR; aspect <= (choice.aspect ?: GL_STENCIL); aspect++) {
+        picture->aspect = aspect;
+        picture->color_attachment = aspect == GL_COLOR ? color : 0;
+        if (find_image(replay, target, aspect, picture->color_attachment, image))
+            return true;
+    }
+    return false;
+}
+
+static bool find_target(struct replay *replay, struct target *target, struct target_picture *picture,
+                        struct error *error)
+{
+    const struct gl_call *last = &replay->record.call;
+    if (!replay->current)
+        return fail(error, "no context is current there; choose a draw");
+    if (last->id == CMD_glspyPicture)
+        target->framebuffer = object_captured(replay->current, OBJECT_FRAMEBUFFER, last->args[1].u);
+    else
+        target->framebuffer =
+            object_named(replay->current, OBJECT_FRAMEBUFFER, gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING));
+    picture->framebuffer = target->framebuffer ? target->framebuffer->captured_name : 0;
+    if (target->framebuffer)
+        return true;
+    picture->surface = last->id == CMD_glspyPicture ? last->args[0].u : replay->current->draw;
+    if (!picture->surface)
+        return fail(error, "neither a framebuffer nor a surface is bound there; choose another draw or call");
+    return (target->surface = surface_get(replay, picture->surface, error));
+}
+
+static bool name_absent_buffer(const struct target_picture *picture, struct buffer_choice choice, struct error *error)
+{
+    char *what = choice.aspect == GL_COLOR ? text_format("colour buffer %d", picture->color_attachment)
+                                           : text_copy(choice.aspect == GL_DEPTH     ? "depth buffer"
+                                                       : choice.aspect == GL_STENCIL ? "stencil buffer"
+                                                                                     : "buffer at all");
+    error_set(error, "%s %u has no %s; choose another --buffer or draw", picture->surface ? "surface" : "framebuffer",
+              picture->surface ?: picture->framebuffer, what);
+    free(what);
+    return false;
+}
+
+bool replay_read_target(struct replay *replay, struct buffer_choice choice, struct target_picture *picture,
+                        struct error *error)
+{
+    struct target target = {0};
+    struct gl_image image;
+    *picture = (struct target_picture){0};
+    if (!find_target(replay, &target, picture, error))
+        return false;
+    if (!choose_image(replay, target, choice, picture, &image))
+        return name_absent_buffer(picture, choice, error);
+
+    struct replay_context *context = replay->current;
+    uint32_t read = context->read;
+    bool reads_elsewhere = target.surface && read != picture->surface;
+    if (reads_elsewhere && !context_bind_surfaces(replay, context->draw, picture->surface, error))
+        return false;
+    gl_succeeded(&replay->gl);
+    enum read_quality quality =
+        image_read(&replay->gl, &context->group->side, &image, picture->aspect, SAMPLE_RESOLVED, &picture->pixels);
+    picture->approximate = quality == READ_APPROXIMATE;
+    if (reads_elsewhere)
+        context_bind_surfaces(replay, context->draw, read, error);
+    return quality != READ_FAILED ||
+           fail(error,
+                "that buffer cannot be read: its framebuffer is incomplete, or this driver has no way; choose another");
+}

@@ -1,0 +1,60 @@
+# The test programs, and the goals that check the project.
+
+TESTS := $(BUILD)/tests
+test_programs = $(patsubst tests/%.c,$(TESTS)/%,$(wildcard tests/$(1)/*.c))
+GL_PROGRAMS := $(foreach folder,scenes shapes probes workloads,$(call test_programs,$(folder)))
+LAYERS := $(addsuffix .so,$(call test_programs,layers))
+UNIT_TESTS := $(call test_programs,unit)
+C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests -name '*.[ch]')
+PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
+
+test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
+
+# Each links only what it calls, so one that loads GL by dlopen stays unlinked.
+$(GL_PROGRAMS): $(TESTS)/%: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) -O1 -g -Iinclude -MMD -MP -o $@ $< \
+		-Wl,--as-needed -lEGL -lGLESv2 -lX11 -lwayland-client -lwayland-egl -lm -ldl -pthread
+
+# Unoptimised, since only then does a dlsym hook that is no tail jump break them.
+$(LAYERS): $(TESTS)/%.so: tests/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) -O0 -g -shared -fPIC -MMD -MP -o $@ $< -ldl -pthread
+
+$(UNIT_TESTS): $(TESTS)/%: tests/%.c $(TOOL_OBJECTS) $(BUILD)/libcommon.a
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP -o $@ $(filter-out %.h,$^) $(TOOL_LIBRARIES) -lcmocka
+
+test:
+	@tools/packages.sh install test
+	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs
+	@set -e; for unit in $(UNIT_TESTS); do $$unit; done
+	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider -n $(JOBS) tests/e2e
+
+bench:
+	@tools/packages.sh install test
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads)
+	$(PYTHON) -B tests/bench/overhead.py $(abspath $(BUILD))
+
+# A stamp for each file, so that only what has changed is looked at again.
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(if $(filter tests/% examples/%,$(filter-out tests/unit/%,$<)),$(LANGUAGE) -Iinclude,$(PROJECT_FLAGS)) \
+		>$@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+.PHONY: tidy
+tidy: $(TIDY_STAMPS)
+
+lint:
+	@tools/packages.sh install lint
+	@clang-format --dry-run --Werror $(C_FILES)
+	$(PYTHON) -B -m flake8 --max-line-length 120 khronos tests
+	$(PYTHON) -B -m mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+	@$(MAKE) --no-print-directory -s -k -j$(JOBS) tidy
+
+format:
+	@clang-format -i $(C_FILES)
+
+-include $(wildcard $(TESTS)/*/*.d)

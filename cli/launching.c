@@ -109,7 +109,7 @@ static void explain_no_capture(const struct launch *launch, const struct frame_r
             "the program was killed before the capture was whole; if it had begun, the file holds its whole frames");
     else if (!summary)
         error_set(error,
-                  "frame %" PRIu64 " never came: no process drew with OpenGL ES 2.0 or later through EGL, or it "
+                  "frame %" PRIu64 " never came: no process drew with OpenGL ES 2.0 or later, or it "
                   "ended without exit(); check that the program is set to use OpenGL ES",
                   range->first);
     else if (summary->frames == 0)

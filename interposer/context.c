@@ -2,6 +2,7 @@
 
 #include "interposer/capture/capture.h"
 #include "interposer/egl/surfaces.h"
+#include "interposer/glx/glx.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
 #include "interposer/loader/driver.h"
@@ -20,13 +21,14 @@ struct context *context_create(EGLDisplay display, EGLContext handle, EGLenum ap
     context->table = &intercept_table;
     context->patch_vertices = 3;
     context->api = api;
+    context->egl = window_system(display);
     context->display = display;
     context->handle = handle;
     context->born_in_capture = capture_serial();
     context->group = share ? share->group : NEW(struct share_group);
     if (context->group->references++ == 0) {
         context->group->id = ++group_count;
-        context->group->side = (struct side_context){.egl = driver_egl(), .shared = true};
+        context->group->side = (struct side_context){.egl = context->egl, .shared = true};
     }
     context->next = contexts;
     contexts = context;
@@ -103,7 +105,9 @@ void context_switch(struct context *context, struct surface *draw, struct surfac
     context->read = read;
     if (!context->described)
         describe(context);
-    lifetime_watch_thread();
+    /* By the time a thread ends, an X connection may be closed, and its GLX contexts gone with it. */
+    if (!glx_owns(context->display))
+        lifetime_watch_thread();
 }
 
 void contexts_reset_in_child(void)

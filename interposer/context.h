@@ -37,6 +37,7 @@ struct context {
     bool described; /* has been current */
     bool in_use, destroyed;
     EGLenum api;
+    const struct egl_dispatch *egl; /* see window_system */
     EGLDisplay display;
     EGLContext handle;
     struct context *next;

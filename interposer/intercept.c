@@ -51,7 +51,7 @@ void intercept_select_tables(void)
 }
 
 /* Says once that a program draws with something that we do not capture. */
-static void mention_other_api(const struct context *context)
+static void mention_other_api(void)
 {
     static bool said;
     if (__atomic_load_n(&said, __ATOMIC_RELAXED))
@@ -59,10 +59,8 @@ static void mention_other_api(const struct context *context)
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)driver_gl_function(CMD_glGetString);
     const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
     if (version && !__atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
-        message("this program draws with %s%s%s, which is not timed or captured; glspy needs OpenGL ES 2.0 or later "
-                "through EGL",
-                strncmp(version, "OpenGL", strlen("OpenGL")) == 0 ? "" : "OpenGL ", version,
-                context == &no_context ? " outside EGL" : "");
+        message("this program draws with %s%s, which is not timed or captured; glspy needs OpenGL ES 2.0 or later",
+                strncmp(version, "OpenGL", strlen("OpenGL")) == 0 ? "" : "OpenGL ", version);
 }
 
 void intercept(struct gl_call *call)
@@ -73,7 +71,7 @@ void intercept(struct gl_call *call)
     if (!context->is_es) {
         /* Unlike a draw, a clear cannot fall between glBegin and glEnd, where our question would be an error. */
         if (call->id == CMD_glClear)
-            mention_other_api(context);
+            mention_other_api();
         call_driver(context, call, NULL);
     } else if (context_table(context) == &intercept_table) {
         capture_call(context, call, chains[call->id]);

@@ -42,7 +42,7 @@ static void on_draw(struct context *context, struct gl_call *call, const struct 
     }
     if (!context->overrides)
         context->overrides = overrides_create(
-            &(struct override_host){&context->gl, driver_egl(), context, linked, begin_own_work, end_own_work});
+            &(struct override_host){&context->gl, context->egl, context, linked, begin_own_work, end_own_work});
     unsigned missed = overrides_draw(context->overrides, settings.overrides, call, draw);
     for (int i = 0; missed && i < OVERRIDE_COUNT; i++)
         __atomic_fetch_add(&missed_draws[i], missed >> i & 1, __ATOMIC_RELAXED);

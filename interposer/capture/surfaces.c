@@ -5,7 +5,6 @@
 
 #include "common/gl/pixel_store.h"
 #include "interposer/capture/saving.h"
-#include "interposer/loader/driver.h"
 
 #define ALL_ASPECTS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 
@@ -37,7 +36,7 @@ void capture_forget_surface(struct surface *surface)
 static void read_from(const struct context *context, const struct surface *surface)
 {
     if (context->draw != context->read)
-        driver_egl()->MakeCurrent(context->display, context->draw->handle, surface->handle, context->handle);
+        context->egl->MakeCurrent(context->display, context->draw->handle, surface->handle, context->handle);
 }
 
 static bool image_of(const struct surface *surface, GLenum aspect, struct gl_image *image)

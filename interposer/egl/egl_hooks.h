@@ -29,6 +29,24 @@ void egl_call_end(void);
         result_;                                                                 \
     })
 
+#define CALL_REAL_VOID(name, ...)                                                \
+    do {                                                                         \
+        __typeof__(&(name)) real_ = driver_window_function(&real_##name, #name); \
+        egl_call_begin();                                                        \
+        if (real_)                                                               \
+            real_(__VA_ARGS__);                                                  \
+        egl_call_end();                                                          \
+    } while (0)
+
+/* The value of an attribute in a list that ends with `end`, or 0. */
+static inline int attribute_in(const int *list, int name, int end)
+{
+    for (; list && list[0] != end; list += 2)
+        if (list[0] == name)
+            return list[1];
+    return 0;
+}
+
 /* Whether the program made this call, and not a layer below us or our own work. */
 static inline bool egl_call_is_outermost(void)
 {

@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "interposer/capture/capture.h"
-#include "interposer/loader/driver.h"
+#include "interposer/glx/glx.h"
 
 /* The main surface loses its place once another has been swapped this often, for this long, without it. */
 enum { PATIENCE_SWAPS = 3, SIZE_REFRESH_SWAPS = 64 };
@@ -16,15 +16,15 @@ bool surface_refresh_size(struct surface *surface)
 {
     EGLint width = surface->width, height = surface->height;
     if (!surface->destroyed) {
-        driver_egl()->QuerySurface(surface->display, surface->handle, EGL_WIDTH, &surface->width);
-        driver_egl()->QuerySurface(surface->display, surface->handle, EGL_HEIGHT, &surface->height);
+        window_system(surface->display)->QuerySurface(surface->display, surface->handle, EGL_WIDTH, &surface->width);
+        window_system(surface->display)->QuerySurface(surface->display, surface->handle, EGL_HEIGHT, &surface->height);
     }
     return width != surface->width || height != surface->height;
 }
 
 static void describe_format(struct surface *surface)
 {
-    const struct egl_dispatch *egl = driver_egl();
+    const struct egl_dispatch *egl = window_system(surface->display);
     EGLint config_id = 0, color_space = 0;
     egl->QuerySurface(surface->display, surface->handle, EGL_CONFIG_ID, &config_id);
     surface->format = surface_format_of(egl, surface->display, egl_config_by_id(egl, surface->display, config_id));

@@ -13,7 +13,7 @@ static enum gpu_method method_for(const struct context *context)
         return settings.gpu_method;
     uintptr_t known = (uintptr_t)map_get(&tested, (uintptr_t)context->display);
     if (!known) {
-        known = gpu_method_test(&context->gl, driver_egl()) + 1;
+        known = gpu_method_test(&context->gl, context->egl) + 1;
         map_put(&tested, (uintptr_t)context->display, (void *)known);
     }
     return known - 1;
@@ -22,7 +22,7 @@ static enum gpu_method method_for(const struct context *context)
 static void use_method(struct context *context, enum gpu_method method)
 {
     hush(context);
-    context->timer = gpu_timer_create(&context->gl, driver_egl(), method);
+    context->timer = gpu_timer_create(&context->gl, context->egl, method);
     context->gpu_method = context->timer ? method : GPU_METHOD_NONE;
     unhush(context);
     shim_lock();
@@ -127,7 +127,7 @@ void gpu_settle_before_destruction(struct context *context)
         take_answers(context, true);
     } else if (context->open_batches && context->gl.has.OES_surfaceless_context) {
         /* Borrow the way in which a side context is entered and left. */
-        struct side_context visit = {.egl = driver_egl(), .display = context->display, .context = context->handle};
+        struct side_context visit = {.egl = context->egl, .display = context->display, .context = context->handle};
         if (side_context_enter(&visit, &context->gl)) {
             gpu_settle(context);
             side_context_leave(&visit);

@@ -1,0 +1,38 @@
+/* OpenGL ES contexts that a program gets from GLX, as GTK 4 does on X11. To the rest of the shim they are EGL's:
+ * a Display is an EGLDisplay, a drawable an EGLSurface, and a table of adaptors stands in for EGL's functions. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/gl/egl_dispatch.h"
+
+/* From GLX 1.4 and its extensions, so that the shim builds without X11's headers. */
+enum {
+    GLX_RED_SIZE = 8,
+    GLX_GREEN_SIZE,
+    GLX_BLUE_SIZE,
+    GLX_ALPHA_SIZE,
+    GLX_DEPTH_SIZE,
+    GLX_STENCIL_SIZE,
+    GLX_CONTEXT_MAJOR_VERSION = 0x2091,
+    GLX_FRAMEBUFFER_SRGB_CAPABLE = 0x20b2,
+    GLX_BACK_BUFFER_AGE = 0x20f4,
+    GLX_SCREEN = 0x800c,
+    GLX_FBCONFIG_ID = 0x8013,
+    GLX_WIDTH = 0x801d,
+    GLX_HEIGHT,
+    GLX_LOSE_CONTEXT_ON_RESET = 0x8252,
+    GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY = 0x8256,
+    GLX_CONTEXT_PROFILE_MASK = 0x9126,
+    GLX_CONTEXT_ES_PROFILE_BIT = 4,
+    GLX_SAMPLES = 100001,
+};
+
+typedef unsigned long glx_drawable;
+
+/* Notes a Display on which an ES context has been made. Needs the shim's lock. */
+void glx_adopt(EGLDisplay display);
+bool glx_owns(EGLDisplay display);
+
+/* The functions with which to treat this display: the driver's EGL, or the adaptors. */
+const struct egl_dispatch *window_system(EGLDisplay display);

@@ -116,11 +116,15 @@ bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag)
         gl->EndQueryEXT(GL_TIME_ELAPSED_EXT);
         batch.end_query = timer->open_query;
     } else {
+        /* The query follows the flush: among a batch's commands, it would keep llvmpipe off its fast path for 2D,
+         * which also rounds differently. */
+        if (timer->method == GPU_METHOD_FLUSHES) {
+            gl->GetInteger64v(GL_TIMESTAMP_EXT, &batch.flushed_at);
+            gl->Flush();
+        }
         batch.start_query = timer->open_query;
         batch.end_query = take_query(timer);
         gl->QueryCounterEXT(batch.end_query, GL_TIMESTAMP_EXT);
-        if (timer->method == GPU_METHOD_FLUSHES)
-            gl->GetInteger64v(GL_TIMESTAMP_EXT, &batch.flushed_at);
     }
     timer->open_query = 0;
     timer->batches[timer->closed++ % MAX_BATCHES] = batch;

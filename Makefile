@@ -54,7 +54,7 @@ $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 # The shim needs only libc at run time, keeps its own symbols to itself, and is never unloaded.
 $(BUILD)/libglspy.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -ldl -pthread \
-		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,-Bsymbolic-functions,--gc-sections,--as-needed
+		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,--version-script=interposer/exports.map,-Bsymbolic-functions,--gc-sections,--as-needed
 
 $(BUILD)/glspy: $(CLI_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/libcommon.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES) -ledit

@@ -17,7 +17,6 @@ static bool run_scene(struct launch *launch, struct error *error)
 {
     char *scene = installed_file("glspy-demo", error);
     launch->command = (char *[]){scene, NULL};
-    launch->output_to_stderr = true;
     launch_set(launch, "QUIET", "1");
     bool ran = scene && launch_run(launch, error) &&
                ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||

@@ -94,7 +94,7 @@ static void examine_shim(cJSON *answer, bool can_run_demo)
     struct error error;
     char *shim = installed_file("libglspy.so", &error);
     char *demo = shim && can_run_demo ? installed_file("glspy-demo", &error) : NULL;
-    struct launch launch = {.command = (char *[]){demo, "--size", "64x64", NULL}, .output_to_stderr = true};
+    struct launch launch = {.command = (char *[]){demo, "--size", "64x64", NULL}};
     launch_set(&launch, "FRAMES", "1");
     launch_set(&launch, "QUIET", "1");
     if (!shim)

@@ -125,16 +125,11 @@ static int spawn(const struct launch *launch, const struct channel *channel, con
     *array_add(&environment) = NULL;
 
     posix_spawnattr_t attributes;
-    posix_spawn_file_actions_t actions;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    posix_spawn_file_actions_init(&actions);
-    if (launch->output_to_stderr)
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     fflush(stdout);
-    int cause = posix_spawnp(pid, launch->command[0], &actions, &attributes, launch->command, environment.items);
-    posix_spawn_file_actions_destroy(&actions);
+    int cause = posix_spawnp(pid, launch->command[0], NULL, &attributes, launch->command, environment.items);
     posix_spawnattr_destroy(&attributes);
     array_for_each(entry, &environment)
         free(*entry);

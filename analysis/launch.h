@@ -14,7 +14,6 @@ struct launch_variable {
 struct launch {
     char *const *command;
     ARRAY(struct launch_variable) variables;
-    bool output_to_stderr; /* keeps standard output free for JSON */
 
     /* Once it has run: */
     ARRAY(struct report) reports;

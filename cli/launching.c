@@ -50,7 +50,7 @@ static bool prepare(struct launch *launch, const struct arguments *arguments, st
 {
     const char *overrides = option(arguments, "override"), *frame_end = option(arguments, "frame-end"),
                *surface = option(arguments, "surface"), *log = option(arguments, "log");
-    *launch = (struct launch){.command = arguments->program, .output_to_stderr = arguments->json};
+    *launch = (struct launch){.command = arguments->program};
     if (overrides && !parse_overrides(overrides, &(unsigned){0}, error))
         return option_blame("override", error);
     if (frame_end && !parse_frame_end(frame_end, &(enum frame_end){0}, error))

@@ -61,7 +61,7 @@ static void print_item(cJSON *item, void *user)
     double frame = json_number(item, "frame"), context = json_number(item, "context");
     if (printer->json) {
         char *text = cJSON_PrintUnformatted(item);
-        printf("%s%s", printer->count ? "," : "", text);
+        fprintf(json_output(), "%s%s", printer->count ? "," : "", text);
         free(text);
     } else if (printer->draws_only) {
         if (printer->count == 0)
@@ -93,13 +93,13 @@ static int list(const struct arguments *arguments, const char *key, const struct
     cJSON *answer = capture_answer(capture);
     print_caveats(answer);
     if (arguments->json)
-        printf("{\"%s\":[", key);
+        fprintf(json_output(), "{\"%s\":[", key);
     bool whole = capture_list_calls(capture, filter, print_item, &printer, &error);
     if (!whole)
         json_add_text(answer, "error", error.text);
     char *rest = cJSON_PrintUnformatted(answer);
     if (arguments->json)
-        printf("],%s\n", rest + 1);
+        fprintf(json_output(), "],%s\n", rest + 1);
     else if (whole && printer.count == 0)
         printf("no %s\n", key);
     free(rest);

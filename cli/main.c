@@ -73,6 +73,8 @@ static int dispatch(char **words)
             continue;
         if (!arguments_parse(&arguments, commands[i], words + 1, &wants_help, &error))
             return print_failure(asks_for_json(words), &error);
+        if (!wants_help && arguments.json)
+            reserve_output_for_json();
         if (!wants_help)
             return commands[i]->run(&arguments);
         command_print_help(commands[i]);
@@ -85,7 +87,7 @@ static int dispatch(char **words)
 int main(int count, char **words)
 {
     int status = dispatch(words + (count > 0));
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    if (fflush(json_output()) == 0 && !ferror(json_output()))
         return status;
     message("cannot write to standard output: %s", strerror(errno));
     return EXIT_UNUSABLE;

@@ -1,16 +1,31 @@
 #include "cli/output.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "common/base/bytes.h"
 
 enum { MOST_MARKS_SHOWN = 8 };
 
+static FILE *reserved_output;
+
+void reserve_output_for_json(void)
+{
+    reserved_output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    if (reserved_output)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+FILE *json_output(void)
+{
+    return reserved_output ?: stdout;
+}
+
 void print_json(const cJSON *value)
 {
     char *text = cJSON_PrintUnformatted(value);
-    puts(text);
+    fprintf(json_output(), "%s\n", text);
     free(text);
 }
 

@@ -1,12 +1,20 @@
 /* What all commands print in the same way. */
 #pragma once
 
+#include <stdio.h>
+
 #include "cli/command.h"
 #include "replay/json.h"
 
 /* Prints the message, and with --json also {"error": ...}. Returns EXIT_UNUSABLE. */
 int print_failure(bool json, const struct error *error);
 
+/* Keeps standard output for JSON alone: from now on, what anything else prints there, such as a driver or a
+ * program that we start, goes to standard error. */
+void reserve_output_for_json(void);
+
+/* Where JSON goes. */
+FILE *json_output(void);
 void print_json(const cJSON *value);
 
 /* Says on standard error what an answer's `cut_off`, `marks` and `warnings` hold. */

@@ -199,11 +199,10 @@ static const struct word {
 
 static bool help(struct stepper *stepper, const char *unused, struct error *error)
 {
-    (void)unused, (void)error;
-    FILE *out = stepper->steps ? stderr : stdout;
+    (void)stepper, (void)unused, (void)error;
     for (size_t i = 0; i < LENGTH(words); i++)
-        fprintf(out, "  %-8s %-7s %s\n", words[i].name, words[i].operand, words[i].help);
-    fprintf(out, "The first letter is enough.\n");
+        printf("  %-8s %-7s %s\n", words[i].name, words[i].operand, words[i].help);
+    printf("The first letter is enough.\n");
     return true;
 }
 

@@ -50,8 +50,7 @@ void intercept_select_tables(void)
             intercept_select_table(context);
 }
 
-/* Says once that a program draws with something that we do not capture. */
-static void mention_other_api(void)
+void mention_other_api(void)
 {
     static bool said;
     if (__atomic_load_n(&said, __ATOMIC_RELAXED))

@@ -11,6 +11,9 @@ extern const struct gl_dispatch intercept_table, exported_table;
 
 void intercept(struct gl_call *call);
 
+/* Says once that the program draws with something that we do not capture. Needs that context to be current. */
+void mention_other_api(void);
+
 /* A hook must pass the call on, with forward(), unless it answers the call itself. */
 struct hook;
 typedef void hook_function(struct context *context, struct gl_call *call, const struct hook *next);

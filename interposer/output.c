@@ -71,34 +71,64 @@ static bool is_first_to_claim(const char *path, const char *variable)
     return !taken;
 }
 
-int output_open(struct output *output, const char *path, const char *variable)
+static char *path_with_pid(const char *path)
+{
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", getpid());
+    return path_with_infix(path, pid);
+}
+
+/* Takes the path, and moves an older file of that name aside. */
+static void take(struct output *output, const char *path)
+{
+    output->path = realpath(path, NULL) ?: text_copy(path);
+    output->older = text_format("%s.%d.old", output->path, getpid());
+    if (access(output->path, W_OK) != 0 || rename(output->path, output->older) != 0) {
+        free(output->older);
+        output->older = NULL;
+    }
+}
+
+int output_open(struct output *output, const char *path, const char *variable, bool claims_later)
 {
     struct stat status;
-    *output = (struct output){.is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode)};
-    if (output->is_regular && variable && !is_first_to_claim(path, variable)) {
-        char pid[16];
-        snprintf(pid, sizeof pid, "%d", getpid());
-        output->path = path_with_infix(path, pid);
+    *output = (struct output){.is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode), .variable = variable};
+    if (!output->is_regular) {
+        output->path = text_copy(path);
+    } else if (variable && (claims_later || !is_first_to_claim(path, variable))) {
+        output->path = path_with_pid(path);
+        output->wanted = claims_later ? text_copy(path) : NULL;
     } else {
-        output->path = (output->is_regular ? realpath(path, NULL) : NULL) ?: text_copy(path);
-    }
-
-    if (output->is_regular && access(output->path, W_OK) == 0) {
-        output->older = text_format("%s.%d.old", output->path, getpid());
-        if (rename(output->path, output->older) != 0) {
-            free(output->older);
-            output->older = NULL;
-        }
+        take(output, path);
     }
     int fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC | (output->is_regular ? O_TRUNC : O_APPEND), 0666);
     output->is_regular &= fd >= 0;
     return fd;
 }
 
+bool output_claim(struct output *output)
+{
+    char *wanted = output->wanted, *own = output->path;
+    bool is_first = !wanted || is_first_to_claim(wanted, output->variable);
+    output->wanted = NULL;
+    if (wanted && is_first) {
+        take(output, wanted);
+        if (rename(own, output->path) != 0) {
+            output->is_regular = false; /* so that only the older file is touched */
+            output_discard(output);
+            *output = (struct output){.path = text_copy(own), .is_regular = true};
+        }
+        free(own);
+    }
+    free(wanted);
+    return is_first;
+}
+
 static void finish(struct output *output)
 {
     free(output->path);
     free(output->older);
+    free(output->wanted);
     *output = (struct output){0};
 }
 

@@ -5,14 +5,20 @@
 
 struct output {
     char *path;
-    char *older; /* where an older file of that name waits until ours is whole, or NULL */
+    char *older;  /* where an older file of that name waits until ours is whole, or NULL */
+    char *wanted; /* the path that output_claim will ask for, or NULL */
+    const char *variable;
     bool is_regular;
 };
 
 /* Returns a descriptor, or -1 with errno set. Either way, end with output_keep or output_discard.
  * `variable` names the setting that gave the path to this process and its relatives: the first of them to come
  * gets the path, and the others add their process id. With NULL, the path is this process's alone. */
-int output_open(struct output *output, const char *path, const char *variable);
+int output_open(struct output *output, const char *path, const char *variable, bool claims_later);
+
+/* For an output that claims later: moves the file to its path, unless a relative has come first.
+ * Returns false if this call found that one had. */
+bool output_claim(struct output *output);
 
 void output_keep(struct output *output);
 

@@ -61,13 +61,11 @@ static void on_texture_name(struct context *context, struct gl_call *call, const
     forward(context, call, next);
 }
 
-static void on_program_name(struct context *context, struct gl_call *call, const struct hook *next)
+static void on_delete_program(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    if (context->overrides && call->id == CMD_glDeleteProgram)
+    if (context->overrides)
         overrides_forget_program(context->overrides, call->args[0].u);
     forward(context, call, next);
-    if (context->overrides && call->id == CMD_glIsProgram && overrides_own_program(context->overrides, call->args[0].u))
-        call->result.u = GL_FALSE;
 }
 
 hook_function *override_hook(enum gl_command_id canonical)
@@ -78,7 +76,7 @@ hook_function *override_hook(enum gl_command_id canonical)
         return on_draw;
     if (canonical == CMD_glBindTexture || canonical == CMD_glIsTexture || canonical == CMD_glDeleteTextures)
         return on_texture_name;
-    return canonical == CMD_glDeleteProgram || canonical == CMD_glIsProgram ? on_program_name : NULL;
+    return canonical == CMD_glDeleteProgram ? on_delete_program : NULL;
 }
 
 void override_print_misses(void)

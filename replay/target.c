@@ -112,7 +112,6 @@ bool replay_read_target(struct replay *replay, struct buffer_choice choice, stru
     bool reads_elsewhere = target.surface && read != picture->surface;
     if (reads_elsewhere && !context_bind_surfaces(replay, context->draw, picture->surface, error))
         return false;
-    gl_succeeded(&replay->gl);
     enum read_quality quality =
         image_read(&replay->gl, &context->group->side, &image, picture->aspect, SAMPLE_RESOLVED, &picture->pixels);
     picture->approximate = quality == READ_APPROXIMATE;

@@ -156,6 +156,16 @@ bool gl_format_is_integer(GLenum format)
     return format == GL_RED_INTEGER || format == GL_RG_INTEGER || format == GL_RGB_INTEGER || format == GL_RGBA_INTEGER;
 }
 
+bool gl_format_is_float_depth(const struct gl_format *format)
+{
+    return format->internal == GL_DEPTH_COMPONENT32F || format->internal == GL_DEPTH32F_STENCIL8;
+}
+
+bool gl_format_is_signed_normalized(const struct gl_format *format)
+{
+    return (format->type == GL_BYTE || format->type == GL_SHORT) && !gl_format_is_integer(format->format);
+}
+
 bool gl_format_fits_bytes(const struct gl_format *format)
 {
     if (gl_format_is_integer(format->format) || format->depth_bits || format->stencil_bits)

@@ -20,6 +20,9 @@ struct gl_format gl_format_for_depth_stencil(int depth, int stencil, bool is_flo
 
 bool gl_format_is_integer(GLenum format);
 
+bool gl_format_is_float_depth(const struct gl_format *format);
+bool gl_format_is_signed_normalized(const struct gl_format *format);
+
 /* Whether RGBA with 8 bits each loses nothing of it. */
 bool gl_format_fits_bytes(const struct gl_format *format);
 

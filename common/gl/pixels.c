@@ -225,6 +225,17 @@ void pixels_convert(const struct pixels *pixels, GLenum format, GLenum type, voi
     }
 }
 
+void pixels_reinterpret(struct pixels *pixels, GLenum format, GLenum type)
+{
+    if (pixel_channels(format) == 1) {
+        size_t from = pixel_size(pixels->format, pixels->type), to = pixel_size(format, type);
+        for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
+            memmove((char *)pixels->data + i * to, (char *)pixels->data + i * from, to);
+    }
+    pixels->format = format;
+    pixels->type = type;
+}
+
 void pixels_convert_depth(const struct pixels *depth, int bits, const struct pixels *stencil, GLenum type, void *out)
 {
     double maximum = (double)(UINT32_MAX >> (32 - bits));

@@ -20,6 +20,9 @@ void pixels_get(const struct pixels *pixels, size_t index, double rgba[4]);
 /* Writes the pixels to `out` in another format, which must not be a combined depth and stencil. */
 void pixels_convert(const struct pixels *pixels, GLenum format, GLenum type, void *out);
 
+/* Relabels the bytes in place. A format with one channel keeps the first bytes of each pixel. */
+void pixels_reinterpret(struct pixels *pixels, GLenum format, GLenum type);
+
 /* Writes depth (GL_FLOAT or GL_UNSIGNED_INT) of a buffer with `bits` bits, and stencil if `type` has a place for it.
  * A plain conversion would be off by one in the last of those bits. */
 void pixels_convert_depth(const struct pixels *depth, int bits, const struct pixels *stencil, GLenum type, void *out);

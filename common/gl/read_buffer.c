@@ -85,6 +85,7 @@ bool buffer_read(const struct gl_dispatch *gl, GLuint buffer, size_t offset, siz
         return size == 0;
     if (gl->MemoryBarrier)
         gl->MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl_succeeded(gl);
     GLuint previous = bound_buffer(gl, GL_ARRAY_BUFFER);
     gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
     struct buffer_info info = buffer_info_bound(gl, GL_ARRAY_BUFFER);

@@ -28,17 +28,31 @@ static GLenum color_read_type(const struct gl_format *format)
     return type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES ? GL_FLOAT : type;
 }
 
+static bool read_stencil(const struct gl_dispatch *gl, const struct gl_image *image, struct pixels *out)
+{
+    if (gl->has.NV_read_stencil &&
+        pixels_read(gl, image->width, image->height, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, out))
+        return true;
+    if (!gl->has.NV_read_depth_stencil ||
+        !pixels_read(gl, image->width, image->height, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, out))
+        return false;
+    pixels_reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
+    return true;
+}
+
 static bool read_bound(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
 {
     const struct gl_format *format = &image->format;
     if (aspect == GL_STENCIL)
-        return gl->has.NV_read_stencil &&
-               pixels_read(gl, image->width, image->height, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, out);
+        return read_stencil(gl, image, out);
     if (aspect == GL_DEPTH) {
-        bool is_float = format->type == GL_FLOAT || format->type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV;
+        bool is_float = gl_format_is_float_depth(format);
         return gl->has.NV_read_depth && pixels_read(gl, image->width, image->height, GL_DEPTH_COMPONENT,
                                                     is_float ? GL_FLOAT : GL_UNSIGNED_INT, out);
     }
+    /* Mesa clamps what it reads of a signed normalised format to 0. */
+    if (gl_format_is_signed_normalized(format))
+        return false;
     return pixels_read(gl, image->width, image->height,
                        gl_format_is_integer(format->format) ? GL_RGBA_INTEGER : GL_RGBA, color_read_type(format), out);
 }
@@ -186,6 +200,7 @@ enum read_quality image_read(const struct gl_dispatch *gl, struct side_context *
     bool wants_sample = image->samples > 0 && sample != SAMPLE_RESOLVED;
     if (gl->MemoryBarrier)
         gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
+    gl_succeeded(gl);
     if (is_texture && (image->samples == 0 || wants_sample))
         return read_texture(gl, side, image, aspect, sample, out);
 
@@ -203,26 +218,56 @@ bool blocks_are_readable(const struct gl_dispatch *gl, const struct gl_format *f
     return gl->CopyImageSubData && format->block_bytes && format->internal != GL_ETC1_RGB8_OES;
 }
 
-bool image_read_blocks(const struct gl_dispatch *gl, const struct gl_image *image, void *out)
+/* Copies the image into unsigned integers, one for each `size` bytes of it, and reads those. */
+static bool read_as_integers(const struct gl_dispatch *gl, const struct gl_image *image, int across, int down,
+                             size_t size, void *out)
 {
-    const struct gl_format *format = &image->format;
-    if (!blocks_are_readable(gl, format))
-        return false;
-    int across = (image->width + format->block_width - 1) / format->block_width;
-    int down = (image->height + format->block_height - 1) / format->block_height;
-    struct gl_image copy = new_texture(gl, across, down, 0, format->block_bytes == 8 ? GL_RGBA16UI : GL_RGBA32UI);
+    GLenum internal = size == 1   ? GL_R8UI
+                      : size == 2 ? GL_R16UI
+                      : size == 4 ? GL_R32UI
+                      : size == 8 ? GL_RGBA16UI
+                                  : GL_RGBA32UI;
+    gl_succeeded(gl);
+    struct gl_image copy = new_texture(gl, across, down, 0, internal);
 
     /* A copy needs a complete texture, which the level is on its own. */
     struct isolated_level isolated = level_isolate(gl, image, GL_COLOR);
     bool done = gl_succeeded(gl) && copy_image(gl, image, &copy);
     level_release(gl, &isolated);
 
-    struct pixels blocks;
-    done = done && read_directly(gl, &copy, GL_COLOR, &blocks);
+    struct pixels integers;
+    done = done && read_directly(gl, &copy, GL_COLOR, &integers);
     if (done) {
-        pixels_convert(&blocks, copy.format.format, copy.format.type, out);
-        pixels_finish(&blocks);
+        pixels_convert(&integers, copy.format.format, copy.format.type, out);
+        pixels_finish(&integers);
     }
     gl->DeleteTextures(1, &copy.name);
     return done;
+}
+
+bool image_read_blocks(const struct gl_dispatch *gl, const struct gl_image *image, void *out)
+{
+    const struct gl_format *format = &image->format;
+    return blocks_are_readable(gl, format) &&
+           read_as_integers(gl, image, (image->width + format->block_width - 1) / format->block_width,
+                            (image->height + format->block_height - 1) / format->block_height, format->block_bytes,
+                            out);
+}
+
+bool image_read_bits(const struct gl_dispatch *gl, const struct gl_image *image, struct pixels *out)
+{
+    const struct gl_format *format = &image->format;
+    GLenum type = format->internal == GL_RGB9_E5          ? GL_UNSIGNED_INT_5_9_9_9_REV
+                  : format->internal == GL_R11F_G11F_B10F ? GL_UNSIGNED_INT_10F_11F_11F_REV
+                                                          : format->type;
+    bool values_lose_bits = type != format->type || type == GL_HALF_FLOAT || gl_format_is_signed_normalized(format);
+    size_t size = pixel_size(format->format, type);
+    bool is_plain_texture = texture_target_index(image->target) >= 0 && image->target != GL_TEXTURE_EXTERNAL_OES;
+    if (!gl->CopyImageSubData || !values_lose_bits || size % 3 == 0 || !is_plain_texture || image->samples ||
+        !pixels_init(out, image->width, image->height, format->format, type))
+        return false;
+    if (read_as_integers(gl, image, image->width, image->height, size, out->data))
+        return true;
+    pixels_finish(out);
+    return false;
 }

@@ -1,7 +1,7 @@
 /* Gets the contents of images and buffers out of GL, by whichever way the driver has.
  *
- * These need a current context with no error pending, and leave its state as it was. Ways that fail may
- * raise errors, which are cleared but do reach a debug callback. */
+ * These need a current context, and leave its state as it was, but for its errors: those that are pending are
+ * cleared, and those of ways that fail do reach a debug callback. */
 #pragma once
 
 #include "common/gl/image.h"
@@ -23,6 +23,10 @@ bool blocks_are_readable(const struct gl_dispatch *gl, const struct gl_format *f
 
 /* Copies a compressed image's blocks. */
 bool image_read_blocks(const struct gl_dispatch *gl, const struct gl_image *image, void *out);
+
+/* For a texture whose format has several patterns of bits for one value, which a view or a copy can tell apart:
+ * its very bits, in the format and type that upload them. Returns false for other formats, or if it cannot. */
+bool image_read_bits(const struct gl_dispatch *gl, const struct gl_image *image, struct pixels *out);
 
 /* Whether buffer_read can be expected to work. */
 bool buffers_are_readable(const struct gl_dispatch *gl);

@@ -167,18 +167,6 @@ static void canvas_destroy(const struct gl_dispatch *gl, struct canvas *canvas)
     gl->DeleteTextures(1, &canvas->texture);
 }
 
-/* Relabels four channels as `format` and `type`; a format with one channel keeps the first. */
-static void reinterpret(struct pixels *pixels, GLenum format, GLenum type)
-{
-    if (pixel_channels(format) == 1) {
-        size_t from = pixel_size(pixels->format, pixels->type), to = pixel_size(format, type);
-        for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
-            memmove((char *)pixels->data + i * to, (char *)pixels->data + i * from, to);
-    }
-    pixels->format = format;
-    pixels->type = type;
-}
-
 static bool draw_texels(struct side_context *side, const struct gl_image *image, const struct fetch *fetch,
                         GLenum aspect, int sample, enum output output)
 {
@@ -219,18 +207,24 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
     if (output == OUTPUT_BYTES)
         return bytes_suffice ? READ_EXACT : READ_APPROXIMATE;
     if (output == OUTPUT_DEPTH_BYTES) {
-        reinterpret(out, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+        pixels_reinterpret(out, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
         return READ_APPROXIMATE;
     }
 
     GLenum type = sampled_type(format, aspect);
     if (aspect == GL_STENCIL)
-        reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
+        pixels_reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
     else
-        reinterpret(out, aspect == GL_DEPTH ? GL_DEPTH_COMPONENT : type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, type);
+        pixels_reinterpret(out,
+                           aspect == GL_DEPTH ? GL_DEPTH_COMPONENT
+                           : type == GL_FLOAT ? GL_RGBA
+                                              : GL_RGBA_INTEGER,
+                           type);
     if (format->srgb)
         pixels_encode_srgb(out);
-    return READ_EXACT;
+    /* A float just holds 24 bits, and drivers round them to it in their own ways. */
+    bool is_wide_fixed_depth = aspect == GL_DEPTH && format->depth_bits > 16 && !gl_format_is_float_depth(format);
+    return is_wide_fixed_depth ? READ_APPROXIMATE : READ_EXACT;
 }
 
 /* Each of eight draws passes where one bit is set, and adds that bit's value to the colour. */
@@ -257,7 +251,7 @@ static enum read_quality test_stencil(struct side_context *side, const struct gl
     }
     canvas_destroy(gl, &canvas);
     if (done)
-        reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
+        pixels_reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
     return done ? READ_EXACT : READ_FAILED;
 }
 

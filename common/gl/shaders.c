@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/memory.h"
 #include "common/gl/glsl_tokens.h"
 
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source)
@@ -17,7 +18,12 @@ void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type
 
 GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program)
 {
+    GLuint shaders[8];
+    GLsizei count = 0;
     gl->LinkProgram(program);
+    gl->GetAttachedShaders(program, LENGTH(shaders), &count, shaders);
+    while (count > 0)
+        gl->DetachShader(program, shaders[--count]);
     if (gl_program_integer(gl, program, GL_LINK_STATUS))
         return program;
     gl->DeleteProgram(program);

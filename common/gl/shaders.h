@@ -3,7 +3,7 @@
 
 #include "khronos/dispatch.h"
 
-/* Compiles a shader and attaches it; it goes when the program does. */
+/* Compiles a shader and attaches it; it goes when the program is linked. */
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source);
 
 /* Links the program and returns it. If that fails, deletes it and returns 0. */

@@ -112,3 +112,11 @@ GLuint side_context_use_program(struct side_context *side, const char *fragment_
     side->gl->UseProgram(found->name);
     return found->name;
 }
+
+bool side_context_owns(const struct side_context *side, GLuint name)
+{
+    array_for_each(program, &side->programs)
+        if (program->name == name)
+            return true;
+    return false;
+}

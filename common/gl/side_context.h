@@ -41,5 +41,8 @@ void side_context_finish(struct side_context *side, const struct gl_dispatch *gl
 /* Uses a program with this fragment shader whose draws cover the viewport, and returns it, or 0. */
 GLuint side_context_use_program(struct side_context *side, const char *fragment_source);
 
+/* Whether a program of this name is ours. */
+bool side_context_owns(const struct side_context *side, GLuint name);
+
 /* The configuration with this id, or NULL. */
 EGLConfig egl_config_by_id(const struct egl_dispatch *egl, EGLDisplay display, EGLint id);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/base/thread.h"
 #include "common/base/version.h"
 #include "interposer/capture/recording.h"
 #include "interposer/egl/surfaces.h"
@@ -16,19 +15,9 @@
 
 uint32_t running_capture;
 
-/* A capture's last chunks are written while the program goes on. */
-struct ending {
-    struct record_writer *writer;
-    struct output output;
-    uint64_t first_frame, frames;
-    pthread_t thread;
-    bool has_thread, saved;
-};
-
 static struct captures {
     bool requested_one_started, started_by_program;
     struct output output;
-    struct ending ending;
 } captures;
 
 static void complain(struct output *output, int cause)
@@ -39,30 +28,24 @@ static void complain(struct output *output, int cause)
     output_discard(output);
 }
 
-static void *close_file(void *argument)
+/* Waits for the last chunks: the program may call exec or _exit next, and the file must be whole by then. */
+static bool close_file(void)
 {
-    struct ending *ending = argument;
-    int cause = record_writer_close(ending->writer);
-    ending->saved = cause == 0;
+    struct output *output = &captures.output;
+    int cause = record_writer_close(recording.writer);
     if (cause) {
-        complain(&ending->output, cause);
-        return NULL;
+        complain(output, cause);
+        return false;
     }
-    if (!settings.quiet && ending->frames > 1)
-        message("captured frames %" PRIu64 "-%" PRIu64 " in %s", ending->first_frame,
-                ending->first_frame + ending->frames - 1, ending->output.path);
+    output_claim(output);
+    if (!settings.quiet && recording.frames_ended > 1)
+        message("captured frames %" PRIu64 "-%" PRIu64 " in %s", recording.first_frame,
+                recording.first_frame + recording.frames_ended - 1, output->path);
     else if (!settings.quiet)
-        message("captured frame %" PRIu64 " in %s", ending->first_frame, ending->output.path);
-    report_event(REPORT_SAVED, ending->output.path);
-    output_keep(&ending->output);
-    return NULL;
-}
-
-static void await_ending(void)
-{
-    if (captures.ending.has_thread)
-        pthread_join(captures.ending.thread, NULL);
-    captures.ending.has_thread = false;
+        message("captured frame %" PRIu64 " in %s", recording.first_frame, output->path);
+    report_event(REPORT_SAVED, output->path);
+    output_keep(output);
+    return true;
 }
 
 static void describe_program(void)
@@ -86,10 +69,10 @@ static void describe_program(void)
 static bool start(const char *path, const char *variable, uint64_t last_frame)
 {
     static uint32_t serials;
-    await_ending();
     char *own_name = text_format("%s-%" PRIu64 ".glspy", program_invocation_short_name, frames_current());
     char *full_path = path_absolute(path ?: own_name);
-    int fd = output_open(&captures.output, full_path, variable);
+    /* A process that only looks at the driver also begins frame 0, and must leave the path to the one that draws. */
+    int fd = output_open(&captures.output, full_path, variable, frames_current() == 0);
     struct record_writer *writer = fd < 0 ? NULL : record_writer_create(fd);
     int cause = errno;
     free(full_path);
@@ -126,20 +109,13 @@ static void stop_recording(struct context *context)
     bytes_finish(&recording.scratch);
 }
 
-static void stop(struct context *context)
+static bool stop(struct context *context)
 {
     const struct pixels *last = &recording.last_picture;
     if (last->data)
         recording_expect(hash_bytes(last->data, pixels_size(last)), last->data, pixels_size(last));
     stop_recording(context);
-    struct ending *ending = &captures.ending;
-    *ending = (struct ending){.writer = recording.writer,
-                              .output = captures.output,
-                              .first_frame = recording.first_frame,
-                              .frames = recording.frames_ended};
-    ending->has_thread = thread_start(&ending->thread, "glspy-closer", close_file, ending);
-    if (!ending->has_thread)
-        close_file(ending);
+    return close_file();
 }
 
 static void mark_frame_end(struct context *context)
@@ -155,6 +131,7 @@ static void mark_frame_end(struct context *context)
 void recording_end_frame(struct context *context)
 {
     mark_frame_end(context);
+    output_claim(&captures.output);
     if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0)
         stop(context);
 }
@@ -186,15 +163,11 @@ bool capture_end_now(struct context *context)
 {
     shim_lock();
     bool ours = running_capture && captures.started_by_program;
-    if (ours) {
-        if (recording.rendered && context->is_es) {
-            picture_of_framebuffer(context, GL_DRAW_FRAMEBUFFER);
-            mark_frame_end(context);
-        }
-        stop(context);
-        await_ending();
+    if (ours && recording.rendered && context->is_es) {
+        picture_of_framebuffer(context, GL_DRAW_FRAMEBUFFER);
+        mark_frame_end(context);
     }
-    bool saved = ours && captures.ending.saved;
+    bool saved = ours && stop(context);
     shim_unlock();
     return saved;
 }
@@ -228,7 +201,9 @@ static void say_frame_never_came(void)
 
 void capture_at_exit(void)
 {
-    bool is_empty = running_capture && recording.first_frame > 0 && !recording.frames_ended && !recording.rendered;
+    bool is_first = running_capture && output_claim(&captures.output);
+    bool is_empty =
+        running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended && !recording.rendered;
     if (is_empty) {
         stop_recording(NULL);
         record_writer_close(recording.writer);
@@ -241,7 +216,6 @@ void capture_at_exit(void)
     if (is_empty || !captures.requested_one_started)
         say_frame_never_came();
     captures.requested_one_started = true;
-    await_ending();
 }
 
 void capture_reset_in_child(void)

@@ -56,9 +56,9 @@ enum read_quality save_texels(struct context *context, struct emitter *out, cons
     enum read_quality quality = read_aspect(context, image, aspect, 0, &first);
     if (quality != READ_FAILED)
         emit_texels(out, target, name, image->layer, SAMPLE_RESOLVED, aspect, &first);
-    for (int sample = 1; quality == READ_EXACT && sample < image->samples; sample++) {
-        quality = read_aspect(context, image, aspect, sample, &other);
-        if (quality == READ_EXACT && memcmp(first.data, other.data, pixels_size(&first)) != 0)
+    for (int sample = 1; quality != READ_FAILED && sample < image->samples; sample++) {
+        quality = worse(quality, read_aspect(context, image, aspect, sample, &other));
+        if (quality != READ_FAILED && memcmp(first.data, other.data, pixels_size(&first)) != 0)
             emit_texels(out, target, name, image->layer, sample, aspect, &other);
         pixels_finish(&other);
     }
@@ -71,7 +71,7 @@ void mark_read_quality(enum read_quality quality, const struct object *object, c
     if (quality == READ_FAILED)
         recording_mark_object(FIDELITY_MISSING, object, "this driver has no way to read its contents back");
     else if (quality == READ_APPROXIMATE && image->samples)
-        recording_mark_object(FIDELITY_APPROXIMATE, object, "its samples could be read only as their resolved values");
+        recording_mark_object(FIDELITY_APPROXIMATE, object, "its samples could be read only resolved, or rounded");
     else if (quality == READ_APPROXIMATE)
         recording_mark_object(FIDELITY_APPROXIMATE, object, "this driver could give back only part of its precision");
 }
@@ -98,7 +98,8 @@ static enum read_quality save_by_upload(struct context *context, struct emitter 
                                         const struct gl_image *image)
 {
     struct pixels pixels;
-    enum read_quality quality = read_for_upload(context, image, &pixels);
+    enum read_quality quality =
+        image_read_bits(&context->gl, image, &pixels) ? READ_EXACT : read_for_upload(context, image, &pixels);
     if (quality == READ_FAILED)
         return quality;
     if (texture_target_is_layered(target))

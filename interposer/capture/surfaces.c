@@ -56,7 +56,8 @@ static void mark_surface(const struct surface *surface, GLenum aspect, enum read
         recording_mark(FIDELITY_MISSING, subject, "was not cleared first, and this driver cannot read it back");
     else if (quality == READ_APPROXIMATE)
         recording_mark(FIDELITY_APPROXIMATE, subject,
-                       "was not cleared first, and GL gives a surface's samples only as their resolved values");
+                       surface->format.samples ? "was not cleared first, and GL gives its samples only resolved"
+                                               : "was not cleared first, and could be read only rounded");
 }
 
 static void save_aspects(struct context *context, struct surface *surface, GLbitfield aspects)

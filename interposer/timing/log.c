@@ -25,7 +25,7 @@ static void open_log(void)
 {
     struct output output;
     opened = true;
-    fd = output_open(&output, settings.log_path, "GLSPY_LOG");
+    fd = output_open(&output, settings.log_path, "GLSPY_LOG", false);
     if (fd >= 0 && file_write_all(fd, HEADER, strlen(HEADER))) {
         output_keep(&output);
         return;

@@ -209,9 +209,22 @@ static void on_load_binary(struct context *context, struct gl_call *call, const 
     bytes_finish(&record);
 }
 
+/* Our own programs share the program's names, and must not show. */
+static void on_is_program(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    forward(context, call, next);
+    shim_lock();
+    if (side_context_owns(&context->group->side, call->args[0].u) ||
+        (context->overrides && overrides_own_program(context->overrides, call->args[0].u)))
+        call->result.u = GL_FALSE;
+    shim_unlock();
+}
+
 hook_function *program_hook(enum gl_command_id canonical)
 {
     switch (canonical) {
+    case CMD_glIsProgram:
+        return on_is_program;
     case CMD_glCreateShader:
     case CMD_glCreateProgram:
     case CMD_glCreateShaderProgramv:

@@ -41,6 +41,7 @@ static void frame(int n)
 
     clear();
     paint_step(painter, n + 7 * triangles);
-    begin_queries();
+    if (n + 1 < FRAMES) /* llvmpipe corrupts its heap if a query is open at the end */
+        begin_queries();
     draw_rect(n % 2 ? -40 : 40, 44, 16, 16); /* off the surface in odd frames */
 }

@@ -1,4 +1,4 @@
-/* What a tool must not disturb: the sequence of fresh names, bindings and state, the debug log, errno, and pending EGL
+/* What a tool must not disturb: unused names, bindings and state, the debug log, errno, and pending EGL
  * and GL errors. */
 #define SCENE_ES 32
 #define SCENE_OWN_ERRORS
@@ -51,21 +51,35 @@ static void GL_APIENTRY gen_programs(GLsizei count, GLuint *names)
         names[i] = glCreateProgram();
 }
 
-/* Takes a name of each type, and never frees it. Where set-up saw them count up by one, they must go on doing so. */
-static void take_names(int round)
+static GLboolean GL_APIENTRY is_program_or_shader(GLuint name)
 {
-    static void(GL_APIENTRY *const generators[])(GLsizei, GLuint *) = {
-        glGenTextures,     glGenBuffers, glGenFramebuffers,       glGenRenderbuffers,    glGenSamplers,
-        glGenVertexArrays, glGenQueries, glGenTransformFeedbacks, glGenProgramPipelines, gen_programs,
+    return glIsProgram(name) || glIsShader(name);
+}
+
+/* Takes a name of each type, and never frees it. No name that was skipped, or that lies just ahead, is an object. */
+static void take_names(void)
+{
+    static const struct {
+        void(GL_APIENTRY *generate)(GLsizei, GLuint *);
+        GLboolean(GL_APIENTRY *exists)(GLuint);
+    } types[] = {
+        {glGenTextures, glIsTexture},
+        {glGenBuffers, glIsBuffer},
+        {glGenFramebuffers, glIsFramebuffer},
+        {glGenRenderbuffers, glIsRenderbuffer},
+        {glGenSamplers, glIsSampler},
+        {glGenVertexArrays, glIsVertexArray},
+        {glGenQueries, glIsQuery},
+        {glGenTransformFeedbacks, glIsTransformFeedback},
+        {glGenProgramPipelines, glIsProgramPipeline},
+        {gen_programs, is_program_or_shader},
     };
-    static GLuint last[COUNT(generators)];
-    static bool counting[COUNT(generators)];
-    for (int i = 0; i < COUNT(generators); i++) {
+    static GLuint last[COUNT(types)];
+    for (int i = 0; i < COUNT(types); i++) {
         GLuint name = 0;
-        generators[i](1, &name);
-        if (round == 1)
-            counting[i] = name == last[i] + 1;
-        CHECK(!counting[i] || name == last[i] + 1, "name %u follows %u for object type %d", name, last[i], i);
+        types[i].generate(1, &name);
+        for (GLuint other = (last[i] ? last[i] : name) + 1; other < name + 16; other++)
+            CHECK(other == name || !types[i].exists(other), "name %u of object type %d is not the program's", other, i);
         last[i] = name;
     }
 }
@@ -91,8 +105,7 @@ static void setup(void)
     new_buffer(GL_PIXEL_UNPACK_BUFFER, 16, exact_noise(16, 4));
     glPixelStorei(GL_PACK_ROW_LENGTH, 3);
     glPixelStorei(GL_UNPACK_SKIP_ROWS, 2);
-    take_names(0);
-    take_names(1);
+    take_names();
 
     /* Drivers add notes on performance and shaders as they please. */
     glDebugMessageControl(GL_DONT_CARE, GL_DONT_CARE, GL_DONT_CARE, 0, NULL, GL_TRUE);
@@ -130,7 +143,7 @@ static void frame(int n)
     clear();
     draw_rect(4 * n, 8, 40, 40);
     EXPECT(eglGetError() == EGL_BAD_DISPLAY);
-    take_names(2 + n);
+    take_names();
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glEnable(GL_RASTERIZER_DISCARD);

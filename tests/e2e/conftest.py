@@ -1,0 +1,49 @@
+import os
+import subprocess
+import time
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import built, capture  # noqa: E402
+
+
+@pytest.fixture(scope="session", autouse=True)
+def headless(tmp_path_factory):
+    """No test sees the user's displays, cache or settings."""
+    for name in [name for name in os.environ if name.startswith("GLSPY_") or name.endswith("DISPLAY")]:
+        del os.environ[name]
+    os.environ["EGL_PLATFORM"] = "surfaceless"
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_RUNTIME_DIR"] = str(tmp_path_factory.mktemp("run"))
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def x11(headless):
+    with subprocess.Popen("Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 640x480x24".split(),
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield {"DISPLAY": f":{int(server.stdout.readline())}", "EGL_PLATFORM": "x11"}
+        server.terminate()
+
+
+@pytest.fixture(scope="session")
+def wayland(headless):
+    socket = os.path.join(os.environ["XDG_RUNTIME_DIR"], "tests")
+    with subprocess.Popen("weston --backend=headless-backend.so --socket=tests --no-config --idle-time=0".split(),
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        while not os.path.exists(socket) and server.poll() is None:
+            time.sleep(0.02)
+        yield {"WAYLAND_DISPLAY": "tests", "EGL_PLATFORM": "wayland"}
+        server.terminate()
+
+
+@pytest.fixture(scope="session")
+def staircase(headless, tmp_path_factory):
+    """Frame 3 of probes/staircase.c."""
+    return capture(3, built("probes", "staircase"), path=tmp_path_factory.mktemp("captures") / "staircase.glspy")

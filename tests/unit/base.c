@@ -1,0 +1,74 @@
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+#include "common/base/files.h"
+#include "common/base/histogram.h"
+#include "common/base/map.h"
+#include "common/base/memory.h"
+
+TEST(a_map_agrees_with_an_array)
+{
+    enum { KEYS = 300 };
+    void *model[KEYS] = {0};
+    struct map map = {0};
+    uint64_t seed = 1;
+    for (uintptr_t step = 1; step < 50000; step++) {
+        uint64_t key = (uint32_t)random_next(&seed) % KEYS;
+        void *value = (uint32_t)random_next(&seed) % 2 ? (void *)step : NULL;
+        assert_ptr_equal(value ? map_put(&map, key << 40, value) : map_remove(&map, key << 40), model[key]);
+        model[key] = value;
+    }
+    size_t count = 0;
+    for (uint64_t key = 0; key < KEYS; key++) {
+        assert_ptr_equal(map_get(&map, key << 40), model[key]);
+        count += model[key] != NULL;
+    }
+    assert_int_equal(map.count, count);
+    map_finish(&map, NULL);
+}
+
+TEST(varints_come_back_and_a_reader_stops_at_the_end)
+{
+    struct bytes bytes = {0};
+    for (int shift = 0; shift < 64; shift++)
+        bytes_append_varint(&bytes, UINT64_MAX >> shift);
+    struct reader reader = {.data = bytes.data, .size = bytes.size};
+    for (int shift = 0; shift < 64; shift++)
+        assert_int_equal(reader_varint(&reader), UINT64_MAX >> shift);
+    assert_false(reader.failed);
+    assert_string_equal(reader_string(&reader), "");
+    assert_true(reader.failed);
+    bytes_finish(&bytes);
+}
+
+TEST(percentiles_are_within_their_promise)
+{
+    static struct histogram histogram;
+    for (int64_t ms = 1; ms <= 1000; ms++)
+        histogram_add(&histogram, ms * 1000000);
+    assert_in_range(histogram_percentile(&histogram, 50), 499000000, 501000000);
+    assert_in_range(histogram_percentile(&histogram, 99), 988020000, 991980000);
+    assert_in_range(histogram_tail_mean(&histogram, 1), 993500000, 997500000);
+}
+
+TEST(an_infix_goes_before_the_extension)
+{
+    static const char *const cases[][2] = {{"a/b.glspy", "a/b.7.glspy"}, {"a.d/b", "a.d/b.7"}, {".log", ".log.7"}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        char *path = path_with_infix(cases[i][0], "7");
+        assert_string_equal(path, cases[i][1]);
+        free(path);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_map_agrees_with_an_array),
+        cmocka_unit_test(varints_come_back_and_a_reader_stops_at_the_end),
+        cmocka_unit_test(percentiles_are_within_their_promise),
+        cmocka_unit_test(an_infix_goes_before_the_extension),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

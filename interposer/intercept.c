@@ -8,7 +8,8 @@
 enum { MAX_HOOKS = 6 };
 
 static struct hook chains[CMD_GL_COUNT][MAX_HOOKS + 1];
-static struct gl_dispatch idle_table;
+/* They differ in whether a call whose only hook watches for stalls goes straight to the driver. */
+static struct gl_dispatch idle_table, watchful_table;
 
 static void call_driver(struct context *context, struct gl_call *call, const struct hook *next)
 {
@@ -29,7 +30,7 @@ static void build_chains(void)
         for (size_t part = 0; part < LENGTH(parts) && count < MAX_HOOKS; part++)
             count += (chains[id][count].run = parts[part](gl_commands[id].canonical)) != NULL;
         chains[id][count].run = call_driver;
-        idle_table.functions[id] = intercept_table.functions[id];
+        idle_table.functions[id] = watchful_table.functions[id] = intercept_table.functions[id];
     }
 }
 
@@ -37,10 +38,26 @@ void intercept_select_table(struct context *context)
 {
     if (!chains[0][0].run)
         build_chains();
-    for (int id = 0; id < CMD_GL_COUNT; id++)
-        if (chains[id][0].run == call_driver && gl_provides(&context->gl, &gl_commands[id].providers))
-            idle_table.functions[id] = driver_gl_function(id) ?: intercept_table.functions[id];
+    for (int id = 0; id < CMD_GL_COUNT; id++) {
+        const struct hook *chain = chains[id];
+        bool only_watched = chain[0].run == stall_hook(gl_commands[id].canonical) && chain[1].run == call_driver;
+        if ((chain[0].run != call_driver && !only_watched) ||
+            idle_table.functions[id] != intercept_table.functions[id] ||
+            !gl_provides(&context->gl, &gl_commands[id].providers) || !driver_gl_function(id))
+            continue;
+        idle_table.functions[id] = driver_gl_function(id);
+        if (!only_watched)
+            watchful_table.functions[id] = driver_gl_function(id);
+    }
     __atomic_store_n(&context->table, capture_serial() ? &intercept_table : &idle_table, __ATOMIC_RELAXED);
+}
+
+void intercept_watch_stalls(struct context *context, bool watch)
+{
+    /* Another thread may be starting a capture. */
+    const struct gl_dispatch *from = watch ? &idle_table : &watchful_table;
+    __atomic_compare_exchange_n(&context->table, &from, watch ? &watchful_table : &idle_table, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
 }
 
 void intercept_select_tables(void)

@@ -44,3 +44,6 @@ hook_function *object_hook(enum gl_command_id canonical);
 /* Points a context, or all of them, at the table for what the shim is doing now. Needs the shim's lock. */
 void intercept_select_table(struct context *context);
 void intercept_select_tables(void);
+
+/* Whether draws go through stall_hook, or straight to the driver. */
+void intercept_watch_stalls(struct context *context, bool watch);

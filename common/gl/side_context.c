@@ -26,11 +26,20 @@ static bool create(struct side_context *side, const struct gl_dispatch *gl)
     egl->QueryContext(side->display, side->outer.context, EGL_CONFIG_ID, &config_id);
     EGLConfig config = egl_config_by_id(egl, side->display, config_id);
     if (!gl->has.OES_surfaceless_context || !extension_listed(extensions, "EGL_KHR_surfaceless_context")) {
-        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
-        if (!egl->ChooseConfig(side->display, wanted, &config, 1, &count) || count == 0)
+        if (!egl->CreatePbufferSurface)
             return false;
-        side->surface =
-            egl->CreatePbufferSurface(side->display, config, (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+        /* The outer configuration if it will do, so that the context also fits the outer surfaces. */
+        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
+        EGLConfig for_pbuffer = config;
+        EGLint surface_types = 0;
+        if (config)
+            egl->GetConfigAttrib(side->display, config, EGL_SURFACE_TYPE, &surface_types);
+        if (!(surface_types & EGL_PBUFFER_BIT) &&
+            (!egl->ChooseConfig(side->display, wanted, &for_pbuffer, 1, &count) || !count))
+            return false;
+        side->surface = egl->CreatePbufferSurface(side->display, for_pbuffer,
+                                                  (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+        config = config ? for_pbuffer : NULL;
     }
 
     /* Contexts that share must agree on how they take a reset, and on whether they check for errors. */

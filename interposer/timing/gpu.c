@@ -61,6 +61,7 @@ void gpu_before_flush(struct context *context)
         frames_lose_gpu_time();
     }
     shim_unlock();
+    intercept_watch_stalls(context, true);
     if (needs_own_flush(context))
         context->gl.Flush();
     unhush(context);
@@ -88,6 +89,8 @@ static void take_answers(struct context *context, bool wait)
         frames_add_gpu_time(sample.tag, sample.ns);
         shim_unlock();
     }
+    if (context->timer && context->open_batches == 0)
+        intercept_watch_stalls(context, false);
 }
 
 static void open_batch(struct context *context)
@@ -99,13 +102,18 @@ static void open_batch(struct context *context)
     unhush(context);
 }
 
+void gpu_poll(struct context *context)
+{
+    if (context->open_batches == 0)
+        return;
+    hush(context);
+    take_answers(context, false);
+    unhush(context);
+}
+
 void gpu_after_flush(struct context *context)
 {
-    if (context->open_batches) {
-        hush(context);
-        take_answers(context, false);
-        unhush(context);
-    }
+    gpu_poll(context);
     open_batch(context);
 }
 

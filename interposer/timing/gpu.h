@@ -9,7 +9,10 @@ void gpu_start(struct context *context);
 
 void gpu_before_flush(struct context *context);
 
-/* Also takes the answers that are ready. */
+/* Takes the answers that are ready. Needs no egl_work_begin. */
+void gpu_poll(struct context *context);
+
+/* Also polls. */
 void gpu_after_flush(struct context *context);
 
 /* Waits for all answers. */

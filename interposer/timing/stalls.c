@@ -2,6 +2,7 @@
  * While a batch is out, the time that such a call spends off the processor counts as waiting. */
 #include "interposer/intercept.h"
 #include "interposer/timing/frames.h"
+#include "interposer/timing/gpu.h"
 
 /* The thread's CPU clock costs a system call, so it is read only this often, and after a call that took this long. */
 #define RESOLUTION_NS (NS_PER_MS / 10)
@@ -18,7 +19,8 @@ static void on_possible_stall(struct context *context, struct gl_call *call, con
     }
     int64_t start = clock_now_ns();
     if (start - reading.wall_ns > RESOLUTION_NS) {
-        reading.wall_ns = start;
+        gpu_poll(context); /* so that watching ends with the batch */
+        reading.wall_ns = start = clock_now_ns();
         reading.cpu_ns = clock_thread_cpu_ns();
     }
     forward(context, call, next);

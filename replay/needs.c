@@ -53,7 +53,7 @@ static void check_shader(struct survey *survey, const char *source)
         if (!glsl_is(token, "#") || !glsl_next(&token) || !glsl_is(token, "extension") || !glsl_next(&token))
             continue;
         char *name = text_format("%.*s", (int)token.length, token.text);
-        if (glsl_next(&token) && glsl_next(&token) && !glsl_is(token, "disable") &&
+        if (glsl_next(&token) && glsl_is(token, ":") && glsl_next(&token) && !glsl_is(token, "disable") &&
             extension_listed(survey->captured_extensions, name) && !extension_listed(own, name))
             lack(survey, name, "a shader");
         free(name);

@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <libdeflate.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/base/files.h"
 #include "common/base/memory.h"
 #include "common/gl/formats.h"
 
-static unsigned char *deflate_fast(unsigned char *data, int size, int *packed_size, int unused_quality)
+__attribute__((unused)) static unsigned char *deflate_fast(unsigned char *data, int size, int *packed_size,
+                                                           int unused_quality)
 {
     (void)unused_quality;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
@@ -32,7 +34,7 @@ static unsigned char *deflate_fast(unsigned char *data, int size, int *packed_si
 
 static uint8_t to_byte(double value)
 {
-    return !(value > 0) ? 0 : value >= 1 ? UINT8_MAX : (uint8_t)(value * UINT8_MAX + 0.5);
+    return !(value > 0) ? 0 : value >= 1 ? UINT8_MAX : (uint8_t)lround(value * UINT8_MAX);
 }
 
 static void find_range(struct picture *picture, const struct pixels *pixels)

@@ -38,10 +38,13 @@ bench:
 
 # A stamp for each file, so that only what has changed is looked at again.
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+TIDY_FLAGS = $(PROJECT_FLAGS)
+# Following the test programs' shared helpers into every caller would double CI's time.
+$(BUILD)/tidy/tests/%.ok $(BUILD)/tidy/examples/%.ok: TIDY_FLAGS = $(LANGUAGE) -Iinclude -Xclang -analyzer-config -Xclang mode=shallow
+$(BUILD)/tidy/tests/unit/%.ok: TIDY_FLAGS = $(PROJECT_FLAGS)
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(if $(filter tests/% examples/%,$(filter-out tests/unit/%,$<)),$(LANGUAGE) -Iinclude,$(PROJECT_FLAGS)) \
-		>$@.log 2>&1 || { cat $@.log; false; }
+	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 .PHONY: tidy

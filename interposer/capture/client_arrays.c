@@ -31,8 +31,9 @@ static uint32_t attributes_read(struct context *context)
         program->attributes = 0;
         array_for_each(attribute, &attributes) {
             const struct variable_type *type = variable_type_find(attribute->type);
-            for (int i = 0; i < attribute->size * (type ? type->columns : 1); i++)
-                program->attributes |= attribute->location + i < VERTEX_BINDINGS ? 1u << (attribute->location + i) : 0;
+            unsigned end = attribute->location + attribute->size * (type ? type->columns : 1);
+            for (unsigned location = attribute->location; location < end && location < VERTEX_BINDINGS; location++)
+                program->attributes |= 1u << location;
         }
         variables_finish(&attributes);
     }
@@ -81,7 +82,7 @@ static void include_indices(struct context *context, struct span *span, GLenum t
     for (int64_t i = 0; indices && i < count; i++) {
         uint32_t index = 0;
         memcpy(&index, (const char *)indices + i * size, size);
-        if (!restarts || index != UINT32_MAX >> (32 - 8 * size))
+        if (!restarts || index != (UINT64_C(1) << 8 * size) - 1)
             span_include(span, index + base, index + base);
     }
     free(copy);
@@ -139,9 +140,11 @@ static void record_array(const struct gl_dispatch *gl, struct emitter *out, cons
 static void record_index_lists(struct emitter *out, const struct gl_call *call)
 {
     struct bytes all = {0};
-    for (int64_t draw = 0; draw < gl_call_get(call, ROLE_DRAW_COUNT, 0); draw++)
-        bytes_append(&all, (const void *)(uintptr_t)draw_value(call, ROLE_INDICES, draw),
-                     draw_value(call, ROLE_COUNT, draw) * index_size(gl_call_get(call, ROLE_TYPE, 0)));
+    for (int64_t draw = 0; draw < gl_call_get(call, ROLE_DRAW_COUNT, 0); draw++) {
+        const void *list = (const void *)(uintptr_t)draw_value(call, ROLE_INDICES, draw);
+        if (list)
+            bytes_append(&all, list, draw_value(call, ROLE_COUNT, draw) * index_size(gl_call_get(call, ROLE_TYPE, 0)));
+    }
     emit_glspyClientIndices(out, all.size, bytes_text(&all));
     bytes_finish(&all);
 }

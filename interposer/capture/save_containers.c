@@ -101,14 +101,15 @@ void save_vertex_array(struct context *context, struct emitter *out, struct vert
     count = count < VERTEX_BINDINGS ? count : VERTEX_BINDINGS;
     struct attribute attributes[VERTEX_BINDINGS];
     struct vertex_source sources[VERTEX_BINDINGS];
-    if (name != previous)
+    bool rebinds = gl->BindVertexArray && name != previous;
+    if (rebinds)
         gl->BindVertexArray(name);
     for (GLint i = 0; i < count; i++) {
         attributes[i] = read_attribute(gl, i);
         sources[i] = read_source(gl, i, &attributes[i], has_bindings);
     }
     GLuint indices = bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER);
-    if (name != previous)
+    if (rebinds)
         gl->BindVertexArray(previous);
 
     for (GLint i = 0; i < count; i++)

@@ -255,7 +255,7 @@ void save_state(struct context *context, struct emitter *out)
     save_default_objects(context);
     save_settings(gl, out);
     save_viewports(context, out);
-    if (gl->BlendFunci && gl->GetIntegeri_v)
+    if (gl->BlendFunci && gl->version >= 30)
         save_indexed_blending(gl, out);
     save_attribute_values(context, out);
     save_texture_units(context, out);

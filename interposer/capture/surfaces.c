@@ -129,6 +129,8 @@ static GLbitfield aspects_used(const struct gl_dispatch *gl, const struct gl_cal
     if (!(gl_call_command(call)->flags & COMMAND_DRAW))
         return unsaved &
                (pixel_channels(gl_call_get(call, ROLE_FORMAT, GL_RGBA)) > 2 ? GL_COLOR_BUFFER_BIT : ALL_ASPECTS);
+    if (shaders_fetch_depth_or_stencil)
+        return unsaved;
     bool depth = (unsaved & GL_DEPTH_BUFFER_BIT) && gl->IsEnabled(GL_DEPTH_TEST);
     bool stencil = (unsaved & GL_STENCIL_BUFFER_BIT) && gl->IsEnabled(GL_STENCIL_TEST);
     return (unsaved & GL_COLOR_BUFFER_BIT) | (depth ? GL_DEPTH_BUFFER_BIT : 0) | (stencil ? GL_STENCIL_BUFFER_BIT : 0);

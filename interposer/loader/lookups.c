@@ -110,7 +110,7 @@ __attribute__((used, no_sanitize("address", "thread", "undefined"))) void *dlsym
     const char *rest = name + (name[0] == 'e');
     struct window_hook hook;
     bool is_ours = handle != RTLD_NEXT && rest[0] == 'g' && rest[1] == 'l' && find_hook(name, &hook);
-    return is_ours ? wrapping_dlsym : real_dlsym_address();
+    return is_ours ? (void *)wrapping_dlsym : real_dlsym_address();
 }
 
 /* dlsym takes RTLD_NEXT and RTLD_DEFAULT from its return address, so it must be reached by a jump, which only

@@ -114,13 +114,13 @@ void summary_finish(uint64_t frames)
 {
     struct report report = {.type = REPORT_SUMMARY, .frames = frames, .gpu_method = gpu_method};
     double timed = summary ? (double)summary->times[MEASURE_FRAME].count : 0;
-    if (timed > 0) {
+    if (summary && timed > 0) {
         for (int measure = 0; measure < MEASURE_COUNT; measure++)
             report.measures[measure] = summarize(&summary->times[measure]);
         report.draws_per_frame = (double)summary->totals.draws / timed;
         snprintf(report.text, sizeof report.text, "%s", summary->renderer);
     }
-    if (timed > 0 && !settings.quiet) {
+    if (summary && timed > 0 && !settings.quiet) {
         struct bytes out = {0};
         bytes_printf(&out, "%s (process %d) drew %" PRIu64 " frames", program_invocation_short_name, getpid(), frames);
         if (summary->captured_frames)

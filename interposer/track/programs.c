@@ -4,6 +4,8 @@
 #include "interposer/track/binary_cache.h"
 #include "interposer/track/objects.h"
 
+bool shaders_fetch_depth_or_stencil;
+
 char *shader_source(const struct gl_dispatch *gl, GLuint shader)
 {
     GLint length = 0;
@@ -27,6 +29,12 @@ static struct program *start_link(struct context *context, GLuint name)
     program->linked.size = 0;
     spill_finish(&program->binary);
     return program;
+}
+
+static void finish_link(const struct program *program)
+{
+    const char *source = link_record_stage(&program->linked, GL_FRAGMENT_SHADER);
+    shaders_fetch_depth_or_stencil |= source && strstr(source, "GL_ARM_shader_framebuffer_fetch_depth_stencil");
 }
 
 static void on_source(struct context *context, struct gl_call *call, const struct hook *next)
@@ -76,6 +84,7 @@ static void on_link(struct context *context, struct gl_call *call, const struct 
     for (GLsizei i = 0; i < count; i++)
         add_stage(context, program, shaders[i]);
     bytes_append(&program->linked, program->pending.data, program->pending.size);
+    finish_link(program);
     shim_unlock();
 }
 
@@ -157,6 +166,7 @@ static void note_single_stage(struct context *context, const struct gl_call *cal
     link_record_add(&program->pending, (struct link_input){.kind = LINK_SEPARABLE, .value = GL_TRUE});
     link_record_add(&program->linked, (struct link_input){LINK_STAGE, call->args[0].u, 0, bytes_text(&source)});
     bytes_append(&program->linked, program->pending.data, program->pending.size);
+    finish_link(program);
     bytes_finish(&source);
 }
 
@@ -200,6 +210,7 @@ static void on_load_binary(struct context *context, struct gl_call *call, const 
         shim_lock();
         struct program *program = start_link(context, call->args[0].u);
         bytes_append(&program->linked, record.data, record.size);
+        finish_link(program);
         program->binary_format = call->args[1].u;
         if (!record.size)
             spill_set(&program->binary, binary, size);

@@ -38,7 +38,7 @@ void terminal_show_picture(const struct picture *picture, int spare_rows)
     double across = (double)columns / picture->width, down = 2.0 * rows / picture->height;
     double scale = across < down ? across : down;
     struct picture small;
-    picture_shrink(picture, (int)(picture->width * scale) ?: 1, (int)(picture->height * scale / 2) * 2 ?: 2, &small);
+    picture_shrink(picture, (int)(picture->width * scale) ?: 1, 2 * ((int)(picture->height * scale / 2) ?: 1), &small);
     for (int y = 0; y < small.height; y += 2) {
         for (int x = 0; x < small.width; x++) {
             print_color(38, small.rgba + ((size_t)y * small.width + x) * 4, true_color);

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 GLSPY = BUILD / "glspy"
 SHIM = BUILD / "libglspy.so"
+REGISTRY = "/usr/lib/python3/dist-packages/glad/files/gl.xml"
 UNSUPPORTED = 77
 
 DRIVERS = {

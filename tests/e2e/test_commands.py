@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, GLSPY, ROOT, SHIM, ask, built, capture, glspy, messages, preload, read_picture, run, verify
+from support import BUILD, GLSPY, REGISTRY, ROOT, SHIM, ask, built, capture, glspy, messages, preload, read_picture, \
+    run, verify
 
 PROGRAM = built("probes", "staircase")
 NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
@@ -57,7 +58,8 @@ def test_a_frame_that_never_comes_leaves_an_older_file_alone(frame):
     Path("f.glspy").write_text("older")
     done = glspy("capture", "--frame", frame, "-o", "f.glspy", "--", PROGRAM, status=2)
     assert messages(done)[-1].endswith("never came: the program ended after 6 frames; choose --frame 0 to 5")
-    assert "never came" in run(PROGRAM, env=preload(SHIM) | {"GLSPY_CAPTURE": str(frame), "GLSPY_OUT": "f.glspy"}).stderr
+    settings = {"GLSPY_CAPTURE": str(frame), "GLSPY_OUT": "f.glspy"}
+    assert "never came" in run(PROGRAM, env=preload(SHIM) | settings).stderr
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("f.glspy", "older")]
 
 
@@ -94,7 +96,8 @@ def test_exit_ends_every_process_that_was_started():
 
 
 def test_a_signal_to_glspy_reaches_the_program():
-    with subprocess.Popen([GLSPY, "run", "--", BUILD / "glspy-demo", "--size", "32x32"], stderr=subprocess.PIPE) as process:
+    command = [GLSPY, "run", "--", BUILD / "glspy-demo", "--size", "32x32"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         assert b"draws on" in process.stderr.readline()
         process.terminate()
         assert process.wait(60) == 128 + signal.SIGTERM
@@ -156,6 +159,5 @@ def test_the_table_of_extensions_is_current():
 def test_an_unclassified_pointer_fails_the_build():
     notes = (ROOT / "khronos/annotations.toml").read_text()
     Path("notes.toml").write_text(notes.replace('"glClearBuffer*.value" = "clear_value"', ""))
-    done = run("/usr/bin/python3", "-B", ROOT / "khronos/generate.py", "/usr/lib/python3/dist-packages/glad/files/gl.xml",
-               "notes.toml", "out", status=1)
+    done = run("/usr/bin/python3", "-B", ROOT / "khronos/generate.py", REGISTRY, "notes.toml", "out", status=1)
     assert "glClearBufferiv.value is a pointer of unknown length" in done.stderr

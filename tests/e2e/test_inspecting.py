@@ -71,7 +71,8 @@ def test_replay_loops(staircase):
     assert ask("replay", staircase, "--loop", 2, "--verify")["checked"] == 2
 
 
-SCRIPT = "next\nn 2\ndump fourth.png\nprevious\ndump \"the third.png\"\n\n# a comment\ngoto 0\ndump\n5\ncall\nquit\nnext\n"
+SCRIPT = "next\nn 2\ndump fourth.png\nprevious\ndump \"the third.png\"\n\n" \
+         "# a comment\ngoto 0\ndump\n5\ncall\nquit\nnext\n"
 
 
 @pytest.mark.parametrize("script", [SCRIPT, "\ufeff" + SCRIPT.replace("\n", "  \r\n").replace("next", "NEXT")])

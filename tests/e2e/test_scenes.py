@@ -4,11 +4,10 @@ import xml.etree.ElementTree as ElementTree
 import numpy
 import pytest
 
-from support import DRIVERS, SHIM, UNSUPPORTED, ask, built, capture, dump, glspy, preload, scene_picture, \
+from support import DRIVERS, REGISTRY, SHIM, UNSUPPORTED, ask, built, capture, dump, glspy, preload, scene_picture, \
     scene_versions, verify
 
 SCENES = scene_versions()
-REGISTRY = "/usr/lib/python3/dist-packages/glad/files/gl.xml"
 
 # The marks that a scene earns on any driver, by what GL cannot give back.
 MARKS = {

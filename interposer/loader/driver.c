@@ -13,7 +13,7 @@
 
 gl_function driver_gl_functions[CMD_GL_COUNT];
 
-void *real_dlsym_address(void)
+BEFORE_SANITIZERS void *real_dlsym_address(void)
 {
     /* The version of dlsym in today's glibc, then the first on x86-64, aarch64 and 32-bit ARM. */
     static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.4"};

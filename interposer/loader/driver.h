@@ -7,6 +7,9 @@
 /* dlsym without our hook. */
 void *real_dlsym(void *handle, const char *name);
 
+/* For code that runs while a sanitizer starts, before its memory is ready. */
+#define BEFORE_SANITIZERS __attribute__((no_sanitize("address", "thread", "undefined")))
+
 /* The address of the C library's dlsym. Calls nothing that a sanitizer replaces. */
 void *real_dlsym_address(void);
 

@@ -105,7 +105,7 @@ static void *wrapping_dlsym(void *handle, const char *name)
 }
 
 /* Picks the function that dlsym jumps to. Sanitizers call dlsym while they start, so the usual path calls nothing. */
-__attribute__((used, no_sanitize("address", "thread", "undefined"))) void *dlsym_route(void *handle, const char *name)
+__attribute__((used)) BEFORE_SANITIZERS void *dlsym_route(void *handle, const char *name)
 {
     const char *rest = name + (name[0] == 'e');
     struct window_hook hook;

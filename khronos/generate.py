@@ -138,15 +138,20 @@ def _counting(call: Call) -> str:
     return "count_state_change(context);" if "state" in call.flags else ""
 
 
+def _noting(call: Call) -> str:
+    names = [argument.name for argument in call.arguments[:call.noted_arguments]]
+    return f"note_{call.canonical}(context, {', '.join(names)});" if names else ""
+
+
 def wrappers(api: Model) -> Lines:
-    yield '#include "interposer/counters.h"\n#include "interposer/intercept.h"'
+    yield '#include "interposer/counters.h"\n#include "interposer/intercept.h"\n#include "interposer/track/bindings.h"'
     for call in api.gl_calls:
         signature = f"{call.name}({_parameters(call)})"
         result = f"return {_unpacked(call.result, 'call.result')};" if _returns(call) else ""
         yield f"static {call.result.c_type} packed_{signature} {{ {_packing(call)} intercept(&call); {result} }}"
         jump = f"context_table(context)->{call.name[2:]}({', '.join(argument.name for argument in call.arguments)})"
         yield (f"SHIM_EXPORT {call.result.c_type} {signature} {{ struct context *context = current_context; "
-               f"{_counting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
+               f"{_counting(call)} {_noting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
     for table, prefix in (("intercept_table", "packed_"), ("exported_table", "")):
         yield f"const struct gl_dispatch {table} = {{"
         yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in api.gl_calls)

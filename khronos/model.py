@@ -42,6 +42,7 @@ class Call:
     result: Argument
     arguments: list[Argument]
     flags: list[str]
+    noted_arguments: int
 
     @property
     def name(self) -> str:
@@ -119,7 +120,7 @@ def _describe(command: Command, canonical: Command, notes: dict[str, Any], flags
     result = _argument(canonical.result)
     if result.c_type == "const GLubyte *":
         result.rule = "string"
-    return Call(command, canonical.name, result, arguments, flags)
+    return Call(command, canonical.name, result, arguments, flags, notes["noted"].get(canonical.name, 0))
 
 
 def load(registry: Registry, path: Path) -> Model:

@@ -48,25 +48,38 @@ static bool is_linked(const struct gl_dispatch *gl, GLuint program)
     return program && gl_program_integer(gl, program, GL_LINK_STATUS);
 }
 
+/* Returns false, with it empty, if the program is not linked. */
+static bool list_executable(struct context *context, GLuint program, struct executable *executable)
+{
+    *executable = (struct executable){0};
+    own_work_begin(context);
+    bool linked = is_linked(&context->gl, program);
+    if (linked)
+        executable_list(executable, &context->gl, program);
+    own_work_end(context);
+    return linked;
+}
+
+static void emit_attribute_locations(struct emitter *out, GLuint program, const struct executable *executable)
+{
+    array_for_each(attribute, &executable->attributes)
+        emit_glBindAttribLocation(out, program, attribute->location, attribute->name);
+}
+
 void save_attribute_locations(struct context *context, struct emitter *out, GLuint program)
 {
-    variable_list attributes = {0};
-    own_work_begin(context);
-    if (is_linked(&context->gl, program))
-        variables_list(&context->gl, program, GL_PROGRAM_INPUT, &attributes);
-    own_work_end(context);
-    array_for_each(attribute, &attributes)
-        emit_glBindAttribLocation(out, program, attribute->location, attribute->name);
-    variables_finish(&attributes);
+    struct executable executable;
+    list_executable(context, program, &executable);
+    emit_attribute_locations(out, program, &executable);
+    executable_finish(&executable);
 }
 
 /* Links the program from shaders of our own, which leave nothing behind. */
-static void emit_link(struct context *context, struct emitter *out, const struct program *program)
+static void emit_link(struct emitter *out, GLuint name, const struct bytes *record)
 {
-    GLuint name = program->object.name;
     ARRAY(GLuint) shaders = {0};
     struct link_input input;
-    for (struct reader reader = link_record_reader(&program->linked); link_record_next(&reader, &input);) {
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
         if (input.kind != LINK_STAGE)
             continue;
         GLuint shader = *array_add(&shaders) = recording_spare_name();
@@ -75,8 +88,7 @@ static void emit_link(struct context *context, struct emitter *out, const struct
         emit_glCompileShader(out, shader);
         emit_glAttachShader(out, name, shader);
     }
-    emit_link_inputs(out, name, &program->linked);
-    save_attribute_locations(context, out, name);
+    emit_link_inputs(out, name, record);
     emit_glLinkProgram(out, name);
     array_for_each(shader, &shaders) {
         emit_glDetachShader(out, name, *shader);
@@ -106,78 +118,99 @@ bool save_binary_as_sources(struct context *context, struct emitter *out, GLuint
     context->gl.GetAttachedShaders(name, MAX_ATTACHED_SHADERS, &count, attached);
     for (GLsizei i = 0; i < count; i++)
         emit_glDetachShader(out, name, attached[i]);
-    emit_link(context, out, program);
+    save_attribute_locations(context, out, name);
+    emit_link(out, name, &program->linked);
     for (GLsizei i = 0; i < count; i++)
         emit_glAttachShader(out, name, attached[i]);
     return true;
 }
 
-static void emit_locations(const struct gl_dispatch *gl, struct emitter *out, GLuint program, GLenum interface)
+static void emit_table(struct emitter *out, GLuint program, GLenum interface, const variable_list *variables)
 {
-    variable_list variables = {0};
     ARRAY(const char *) names = {0};
     ARRAY(GLint) locations = {0};
-    variables_list(gl, program, interface, &variables);
-    array_for_each(variable, &variables) {
+    array_for_each(variable, variables) {
         *array_add(&names) = variable->name;
         *array_add(&locations) = variable->location;
     }
     /* The uniforms' table is written even if empty: it also tells the replay that the link must succeed. */
-    if (variables.count || interface == GL_UNIFORM)
+    if (variables->count || interface == GL_UNIFORM)
         emit_glspyLocations(out, program, interface, names.count, names.items, locations.items);
     array_finish(&names);
     array_finish(&locations);
-    variables_finish(&variables);
+}
+
+static void emit_locations(struct emitter *out, GLuint program, const struct executable *executable)
+{
+    emit_table(out, program, GL_UNIFORM, &executable->uniforms);
+    emit_table(out, program, GL_UNIFORM_BLOCK, &executable->blocks);
+    emit_table(out, program, GL_PROGRAM_INPUT, &executable->attributes);
 }
 
 void save_locations(struct context *context, struct emitter *out, GLuint program)
 {
-    static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM_BLOCK, GL_PROGRAM_INPUT};
-    own_work_begin(context);
-    for (size_t i = 0; i < LENGTH(interfaces) && is_linked(&context->gl, program); i++)
-        emit_locations(&context->gl, out, program, interfaces[i]);
-    own_work_end(context);
+    struct executable executable;
+    if (list_executable(context, program, &executable))
+        emit_locations(out, program, &executable);
+    executable_finish(&executable);
 }
 
-static void save_uniforms(const struct gl_dispatch *gl, struct emitter *out, GLuint program)
+static void emit_values(struct emitter *out, GLuint program, const struct executable *executable)
 {
-    variable_list variables = {0};
-    variables_list(gl, program, GL_UNIFORM, &variables);
-    variables_list(gl, program, GL_UNIFORM_BLOCK, &variables);
+    const union uniform_value *value = executable->values.items;
     emit_glUseProgram(out, program);
-    array_for_each(variable, &variables) {
-        const struct variable_type *type = variable_type_find(variable->type);
-        union uniform_value value = {0};
-        if (variable->type == GL_UNIFORM_BLOCK) {
-            gl->GetActiveUniformBlockiv(program, variable->location, GL_UNIFORM_BLOCK_BINDING, value.i);
-            emit_glUniformBlockBinding(out, program, variable->location, value.u[0]);
-        } else if (type) {
-            /* All start as zero, except a sampler with a binding in its shader. */
-            value = uniform_get(gl, program, variable->location, type);
-            struct gl_call call = uniform_setter(type, variable->location, &value);
-            if (type->sampler_target || memcmp(value.u, (union uniform_value){0}.u, sizeof value.u) != 0)
-                emitter_write(out, &call);
+    array_for_each(uniform, &executable->uniforms) {
+        /* All start as zero, except a sampler with a binding in its shader. */
+        const struct variable_type *type = variable_type_find(uniform->type);
+        if (type && (type->sampler_target || memcmp(value->u, (union uniform_value){0}.u, sizeof value->u) != 0)) {
+            struct gl_call call = uniform_setter(type, uniform->location, value);
+            emitter_write(out, &call);
         }
+        value++;
     }
+    array_for_each(block, &executable->blocks)
+        emit_glUniformBlockBinding(out, program, block->location, value++->u[0]);
     emit_glUseProgram(out, 0);
-    variables_finish(&variables);
 }
 
-static void save_executable(struct context *context, struct emitter *out, const struct program *program)
+static void emit_binary(struct emitter *out, const struct program *program)
 {
-    GLuint name = program->object.name;
-    void *binary = program->linked.size ? NULL : malloc(program->binary.size + 1);
-    if (program->linked.size) {
-        emit_link(context, out, program);
-    } else if (binary && spill_read(&program->binary, 0, program->binary.size, binary)) {
+    void *binary = malloc(program->binary.size + 1);
+    if (binary && spill_read(&program->binary, 0, program->binary.size, binary)) {
         mark_unknown_binary(program);
-        emit_glProgramBinary(out, name, program->binary_format, binary, program->binary.size);
+        emit_glProgramBinary(out, program->object.name, program->binary_format, binary, program->binary.size);
     } else {
         recording_mark_object(FIDELITY_MISSING, &program->object, "neither its sources nor its binary are known");
     }
     free(binary);
-    save_locations(context, out, name);
-    save_uniforms(&context->gl, out, name);
+}
+
+static void emit_executable(struct emitter *out, const struct program *program, const struct bytes *record,
+                            const struct executable *executable)
+{
+    GLuint name = program->object.name;
+    emit_attribute_locations(out, name, executable);
+    if (record->size)
+        emit_link(out, name, record);
+    else
+        emit_binary(out, program);
+    emit_locations(out, name, executable);
+    emit_values(out, name, executable);
+}
+
+static void save_executable(struct context *context, struct emitter *out, const struct program *program)
+{
+    struct executable executable;
+    GLuint name = program->object.name;
+    if (list_executable(context, name, &executable)) {
+        executable_read_values(&executable, &context->gl, name);
+        emit_executable(out, program, &program->linked, &executable);
+    } else if (name == (GLuint)gl_integer(&context->gl, GL_CURRENT_PROGRAM)) {
+        emit_executable(out, program, &program->survivor_record, &program->survivor);
+        recording_mark_object(FIDELITY_NOTE, &program->object,
+                              "its last link failed; it runs its older code, with the uniforms that it had then");
+    }
+    executable_finish(&executable);
 }
 
 void save_program(struct context *context, struct emitter *out, const struct program *program)
@@ -186,11 +219,7 @@ void save_program(struct context *context, struct emitter *out, const struct pro
     GLuint name = program->object.name, attached[MAX_ATTACHED_SHADERS];
     GLsizei count = 0;
     emit_glCreateProgram(out, name);
-    if (is_linked(gl, name))
-        save_executable(context, out, program);
-    else if (name == (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM))
-        recording_mark_object(FIDELITY_MISSING, &program->object,
-                              "its last link failed, and GL tells nothing of the older one that is still in use");
+    save_executable(context, out, program);
     gl->GetAttachedShaders(name, MAX_ATTACHED_SHADERS, &count, attached);
     for (GLsizei i = 0; i < count; i++) {
         touch(context, OBJECT_SHADER, attached[i], 0);

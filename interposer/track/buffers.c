@@ -87,7 +87,7 @@ static struct vertex_array *obtain_vertex_array(struct context *context, GLuint 
     return (struct vertex_array *)array;
 }
 
-static void note_binding(struct context *context, GLuint slot, GLuint buffer)
+void vertex_array_note(struct context *context, GLuint slot, GLuint buffer)
 {
     struct vertex_array *array = obtain_vertex_array(context, context->vertex_array);
     if (!array->changed_slots)
@@ -186,29 +186,6 @@ static void on_delete_arrays(struct context *context, struct gl_call *call, cons
     shim_unlock();
 }
 
-static void on_bind_buffer(struct context *context, struct gl_call *call, const struct hook *next)
-{
-    if (call->args[0].u == GL_ARRAY_BUFFER)
-        context->array_buffer = call->args[1].u;
-    else if (call->args[0].u == GL_ELEMENT_ARRAY_BUFFER)
-        note_binding(context, ELEMENT_SLOT, call->args[1].u);
-    forward(context, call, next);
-}
-
-static void on_bind_array(struct context *context, struct gl_call *call, const struct hook *next)
-{
-    context->vertex_array = call->args[0].u;
-    forward(context, call, next);
-}
-
-static void on_vertex_source(struct context *context, struct gl_call *call, const struct hook *next)
-{
-    if (call->args[0].u < VERTEX_BINDINGS)
-        note_binding(context, call->args[0].u,
-                     call->id == CMD_glBindVertexBuffer ? call->args[1].u : context->array_buffer);
-    forward(context, call, next);
-}
-
 hook_function *buffer_hook(enum gl_command_id canonical)
 {
     switch (canonical) {
@@ -224,14 +201,6 @@ hook_function *buffer_hook(enum gl_command_id canonical)
         return on_delete_buffers;
     case CMD_glDeleteVertexArrays:
         return on_delete_arrays;
-    case CMD_glBindBuffer:
-        return on_bind_buffer;
-    case CMD_glBindVertexArray:
-        return on_bind_array;
-    case CMD_glVertexAttribPointer:
-    case CMD_glVertexAttribIPointer:
-    case CMD_glBindVertexBuffer:
-        return on_vertex_source;
     default:
         return NULL;
     }

@@ -46,6 +46,8 @@ static void program_finish(struct program *program)
 {
     bytes_finish(&program->pending);
     bytes_finish(&program->linked);
+    bytes_finish(&program->survivor_record);
+    executable_finish(&program->survivor);
     spill_finish(&program->binary);
     array_finish(&program->last_shaders);
 }

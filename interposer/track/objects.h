@@ -6,6 +6,7 @@
 #include "common/gl/image.h"
 #include "common/gl/readback.h"
 #include "interposer/context.h"
+#include "interposer/track/executable.h"
 #include "interposer/track/spill.h"
 
 struct object {
@@ -64,6 +65,8 @@ struct program {
     struct object object;
     struct bytes pending, linked; /* link records; `linked` is empty for a binary of unknown source */
     uint64_t link_serial;
+    struct bytes survivor_record; /* from before it was linked again while in use: if that failed, these still run */
+    struct executable survivor;
     GLenum binary_format;
     struct spill binary;
     ARRAY(GLuint) last_shaders; /* attached when it was deleted */
@@ -137,6 +140,9 @@ void texture_finish(struct texture *texture);
 /* As buffer_info_bound and buffer_read, with what we have kept ourselves. The caller has hushed GL. */
 struct buffer_info buffer_describe(struct context *context, GLuint name);
 bool buffer_contents(struct context *context, const struct buffer *buffer, size_t offset, size_t size, void *out);
+
+/* The bound vertex array has been given this buffer. Needs no lock. */
+void vertex_array_note(struct context *context, GLuint slot, GLuint buffer);
 
 /* The buffer in a slot, if it has been deleted. */
 struct buffer *vertex_array_orphan(struct vertex_array *array, int slot);

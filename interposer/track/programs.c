@@ -71,9 +71,28 @@ static void add_stage(struct context *context, struct program *program, GLuint n
     free(current);
 }
 
+/* After a failed link, GL runs the old code of a program in use, but tells nothing more of it. */
+static void keep_survivor(struct context *context, GLuint name)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    if (!name || name != (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM) || !gl_program_integer(gl, name, GL_LINK_STATUS))
+        return;
+    shim_lock();
+    struct program *program = obtain_program(context, name);
+    program->survivor_record.size = 0;
+    bytes_append(&program->survivor_record, program->linked.data, program->linked.size);
+    executable_finish(&program->survivor);
+    hush(context);
+    executable_list(&program->survivor, gl, name);
+    executable_read_values(&program->survivor, gl, name);
+    unhush(context);
+    shim_unlock();
+}
+
 /* Does not ask whether the link succeeded: that would wait for a driver that links in parallel. */
 static void on_link(struct context *context, struct gl_call *call, const struct hook *next)
 {
+    keep_survivor(context, call->args[0].u);
     if (!forward_checked(context, call, next))
         return;
     GLuint shaders[MAX_ATTACHED_SHADERS];

@@ -20,11 +20,6 @@ def test_a_call_that_cannot_be_captured_is_named_by_every_command():
         assert "partial" in said and "MemoryObjects" in said
 
 
-def test_a_program_whose_last_link_failed_is_marked_missing():
-    marks = ask("info", capture(3, built("scenes", "failed_relink")))["marks"]
-    assert [mark["fidelity"] for mark in marks if "link failed" in mark["reason"]] == ["missing"]
-
-
 @pytest.mark.parametrize("name", ES2_SCENES)
 def test_a_bare_es2_driver_gives_the_right_picture_or_a_mark(name):
     env, program = DRIVERS["bare-es2"], built("scenes", name)

@@ -13,10 +13,11 @@ SCENES = scene_versions()
 MARKS = {
     "default_objects": ["approximate"],
     "es2_mipmaps": ["missing"],  # on ES 2.0, levels of a chain that is not complete
+    "failed_relink": ["note"],
     "multisample_textures": ["approximate"],  # one is deleted, and only a resolve can reach it
     "render_to_texture_msaa": ["approximate"],
 }
-NOT_EXACT = {"failed_relink", "memory_objects"}  # see test_marks.py
+NOT_EXACT = {"memory_objects"}  # see test_marks.py
 
 
 # Without glspy too, zink draws this scene differently if a flush follows its scissored clears; a read-back is one.
@@ -37,7 +38,7 @@ def test_one_frame_replays_to_the_programs_own_pixels(name, driver):
     assert numpy.array_equal(dump(path, "--alpha", env=env), own)
 
 
-@pytest.mark.parametrize("name", sorted(SCENES.keys() - {"memory_objects"}))
+@pytest.mark.parametrize("name", sorted(SCENES.keys() - NOT_EXACT))
 def test_a_whole_run_replays_exactly(name):
     answer = verify(capture("all", built("scenes", name)), marks=MARKS.get(name, ()))
     assert answer["checked"] >= 6

@@ -1,0 +1,15 @@
+/* What a linked program runs with, as GL tells it. */
+#pragma once
+
+#include "common/gl/variables.h"
+
+/* Zeroed memory is an empty one. */
+struct executable {
+    variable_list attributes, uniforms, blocks;
+    ARRAY(union uniform_value) values; /* of the uniforms, then the blocks' bindings */
+};
+
+/* The program's last link must have succeeded. */
+void executable_list(struct executable *executable, const struct gl_dispatch *gl, GLuint program);
+void executable_read_values(struct executable *executable, const struct gl_dispatch *gl, GLuint program);
+void executable_finish(struct executable *executable);

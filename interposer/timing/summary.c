@@ -15,7 +15,8 @@ struct summary {
     struct histogram times[MEASURE_COUNT];
     struct counters totals;
     struct frame_row worst[WORST_FRAMES]; /* the slowest first */
-    uint64_t captured_frames;
+    uint64_t captured_frames, counted_frames;
+    bool only_first_counted;
 };
 
 static struct summary *summary;
@@ -52,6 +53,11 @@ void summary_add(const struct frame_row *row)
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         if (row->ns[measure] >= 0)
             histogram_add(&summary->times[measure], row->ns[measure]);
+    /* Frame 0 holds the loading, so it stands for the others only while there are none. */
+    if (summary->only_first_counted)
+        summary->totals = (struct counters){0}, summary->counted_frames = 0;
+    summary->only_first_counted = row->number == 0;
+    summary->counted_frames++;
     summary->totals.draws += row->counters.draws;
     summary->totals.primitives += row->counters.primitives;
     summary->totals.state_changes += row->counters.state_changes;
@@ -100,7 +106,7 @@ static void print_times(struct bytes *out, const struct report *report)
 static void print_details(struct bytes *out, double frames)
 {
     const struct counters *totals = &summary->totals;
-    bytes_printf(out, "\n  a frame has %.0f draws, %s%.0f primitives, %.0f state changes, %.1f KiB uploaded",
+    bytes_printf(out, "\n  a frame averages %.0f draws, %s%.0f primitives, %.0f state changes, %.1f KiB uploaded",
                  (double)totals->draws / frames, totals->unsized_draws ? "at least " : "",
                  (double)totals->primitives / frames, (double)totals->state_changes / frames,
                  (double)totals->upload_bytes / frames / 1024);
@@ -113,7 +119,7 @@ static void print_details(struct bytes *out, double frames)
 void summary_finish(uint64_t frames)
 {
     struct report report = {.type = REPORT_SUMMARY, .frames = frames, .gpu_method = gpu_method};
-    double timed = summary ? (double)summary->times[MEASURE_FRAME].count : 0;
+    double timed = summary ? (double)summary->counted_frames : 0;
     if (summary && timed > 0) {
         for (int measure = 0; measure < MEASURE_COUNT; measure++)
             report.measures[measure] = summarize(&summary->times[measure]);

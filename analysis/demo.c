@@ -10,7 +10,7 @@
 #include "replay/json.h"
 #include "replay/verify.h"
 
-enum { TIMED_FRAMES = 60, CAPTURED_FRAME = 20 };
+enum { TIMED_FRAMES = 40, CAPTURED_FRAME = 20 };
 
 /* Finishes the launch, unless it went well. */
 static bool run_scene(struct launch *launch, struct error *error)

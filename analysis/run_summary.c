@@ -18,7 +18,6 @@ static cJSON *describe(const struct measure_summary *measure)
 
 cJSON *run_summary(const struct launch *launch)
 {
-    static const char *const keys[MEASURE_COUNT] = {"frame_ms", "cpu_ms", "gpu_ms"};
     const struct report *report = launch_report(launch, REPORT_SUMMARY);
     cJSON *answer = cJSON_CreateObject();
     json_add_count(answer, "status", launch->status);
@@ -30,6 +29,6 @@ cJSON *run_summary(const struct launch *launch)
     cJSON_AddNumberToObject(answer, "draws_per_frame", report->draws_per_frame);
     json_add_text(answer, "gpu_method", gpu_method_names[report->gpu_method % GPU_METHOD_COUNT]);
     for (int i = 0; i < MEASURE_COUNT; i++)
-        cJSON_AddItemToObject(answer, keys[i], describe(&report->measures[i]));
+        cJSON_AddItemToObject(answer, measure_keys[i], describe(&report->measures[i]));
     return answer;
 }

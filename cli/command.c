@@ -54,7 +54,7 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
             arguments->json = true;
         else if (is_option && !take_option(arguments, &word, error))
             return false;
-        else if (!is_option && command->operands == TAKES_PROGRAM)
+        else if (!is_option && command->operands >= TAKES_PROGRAM)
             arguments->program = word;
         else if (!is_option && command->operands == TAKES_FILE && !arguments->file)
             arguments->file = *word;
@@ -63,7 +63,9 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
     }
     if (!*wants_help && command->operands == TAKES_FILE && !arguments->file)
         return fail(error, "%s needs a capture; write glspy %s FILE.glspy", command->name, command->name);
-    if (!*wants_help && command->operands == TAKES_PROGRAM && !arguments->program)
+    if (!*wants_help && arguments->program && option(arguments, "pid"))
+        return fail(error, "--pid and a program both say what to run on; give one");
+    if (!*wants_help && command->operands >= TAKES_PROGRAM && !arguments->program && !option(arguments, "pid"))
         return fail(error, "%s needs a program; write glspy %s -- ./game", command->name, command->name);
     return true;
 }
@@ -98,7 +100,8 @@ static void print_option(const struct option_spec *spec)
 
 void command_print_help(const struct command *command)
 {
-    static const char *const operands[] = {"", " FILE", " -- PROGRAM [ARGUMENT...]"};
+    static const char *const operands[] = {"", " FILE", " -- PROGRAM [ARGUMENT...]",
+                                           " (--pid P | -- PROGRAM [ARGUMENT...])"};
     printf("Usage: glspy %s [OPTION...]%s\n\n%s.\n\n", command->name, operands[command->operands], command->summary);
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         print_option(spec);

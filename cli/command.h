@@ -21,7 +21,7 @@ struct option_spec {
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
 
-enum operands { TAKES_NOTHING, TAKES_FILE, TAKES_PROGRAM };
+enum operands { TAKES_NOTHING, TAKES_FILE, TAKES_PROGRAM, TAKES_PROGRAM_OR_PID };
 
 struct arguments {
     const struct command *command;
@@ -39,7 +39,7 @@ struct command {
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
-    dump_command, step_command, doctor_command, demo_command;
+    dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command;
 
 /* `words` are those after the command's name, with a NULL behind them. Sets `*wants_help` instead of failing
  * for --help. */

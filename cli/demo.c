@@ -18,9 +18,9 @@ static void print_demo(const cJSON *answer)
     printf("On %s: %.0f draws a frame, medians of %.0f frames, GPU time by %s.\n\n", json_string(answer, "renderer"),
            json_number(runs->child, "draws_per_frame"), json_number(runs->child, "frames"),
            json_string(runs->child, "gpu_method"));
-    printf("  %-10s %9s %9s %9s\n", "override", "frame ms", "cpu ms", "gpu ms");
+    printf("  %-14s %9s %9s %9s\n", "override", "frame ms", "cpu ms", "gpu ms");
     cJSON_ArrayForEach(run, runs) {
-        printf("  %-10s", *json_string(run, "override") ? json_string(run, "override") : "(none)");
+        printf("  %-14s", *json_string(run, "override") ? json_string(run, "override") : "(none)");
         print_median(run, "frame_ms");
         print_median(run, "cpu_ms");
         print_median(run, "gpu_ms");

@@ -2,19 +2,23 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "analysis/budget.h"
 #include "analysis/run_summary.h"
 #include "cli/output.h"
+#include "cli/steering.h"
 #include "common/base/files.h"
 #include "common/format/settings.h"
 #include "replay/listing.h"
 
 #define DEFAULT_FRAME "100"
 #define SHIM_OPTIONS                                                                                          \
-    {"override", 0, "A,B", "draw with overrides: tex2x2, null-fs, no-draws"},                                 \
+    {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                                \
+        {"trigger", 0, "SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},      \
         {"log", 0, "FILE.csv", "write a row for each frame"},                                                 \
         {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"},       \
         {"surface", 0, "WxH|N", "the surface whose swap ends a frame (the default: the largest)"},            \
@@ -57,6 +61,11 @@ static bool prepare(struct launch *launch, const struct arguments *arguments, st
         return option_blame("frame-end", error);
     if (surface && !parse_surface(surface, &(struct surface_choice){0}, error))
         return option_blame("surface", error);
+    const char *trigger = option(arguments, "trigger");
+    if (trigger && !parse_trigger(trigger, &(struct trigger){0}, error))
+        return option_blame("trigger", error);
+    if (trigger)
+        launch_set(launch, "TRIGGER", "%s", trigger);
     if (overrides)
         launch_set(launch, "OVERRIDE", "%s", overrides);
     if (frame_end)
@@ -82,22 +91,41 @@ static void print_nothing(const cJSON *answer)
     (void)answer; /* the shim has spoken */
 }
 
+static void print_budget(const cJSON *answer)
+{
+    const cJSON *limit;
+    cJSON_ArrayForEach(limit, json_at(answer, "budget"))
+        message("budget %s: %s is %.2f ms, and may be %g", cJSON_IsTrue(json_at(limit, "met")) ? "met" : "MISSED",
+                json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
+}
+
 static int run(const struct arguments *arguments)
 {
+    const char *budget_text = option(arguments, "budget");
     struct error error;
     struct launch launch;
+    budget limits = {0};
     uint64_t frames = UINT64_MAX;
     bool ready = prepare(&launch, arguments, &error) && option_count(arguments, "frames", &frames, &error) &&
-                 (frames > 0 || fail(&error, "--frames: 0 frames would be no run; give 1 or more"));
+                 (frames > 0 || fail(&error, "--frames: 0 frames would be no run; give 1 or more")) &&
+                 (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     if (ready && frames != UINT64_MAX)
         launch_set(&launch, "FRAMES", "%" PRIu64, frames);
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
-    int status = final_status(&launch, print_answer(arguments, answer, print_nothing, &error));
+    if (answer && budget_text && !budget_judge(&limits, answer, &error)) {
+        cJSON_Delete(answer);
+        answer = NULL;
+    }
+    bool missed = cJSON_IsFalse(json_at(answer, "budget_met"));
+    int status = final_status(&launch, print_answer(arguments, answer, print_budget, &error)
+                                           ?: missed ? EXIT_DIFFERS
+                                                     : EXIT_DONE);
+    array_finish(&limits);
     launch_finish(&launch);
     return status;
 }
 
-static void explain_no_capture(const struct launch *launch, const struct frame_range *range, struct error *error)
+static void explain_no_capture(const struct launch *launch, const struct range *range, struct error *error)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
@@ -107,11 +135,17 @@ static void explain_no_capture(const struct launch *launch, const struct frame_r
         error_set(
             error,
             "the program was killed before the capture was whole; if it had begun, the file holds its whole frames");
+    else if (!summary && !range)
+        error_set(error, "no process drew with OpenGL ES 2.0 or later; check that the program is set to use it");
     else if (!summary)
         error_set(error,
                   "frame %" PRIu64 " never came: no process drew with OpenGL ES 2.0 or later, or it "
                   "ended without exit(); check that the program is set to use OpenGL ES",
                   range->first);
+    else if (!range)
+        error_set(
+            error,
+            "the program ended before a frame was captured; choose a shorter --after, or pull the trigger sooner");
     else if (summary->frames == 0)
         error_set(error, "frame %" PRIu64 " never came: the program ended no frame; try --frame-end, or --frame all",
                   range->first);
@@ -122,18 +156,26 @@ static void explain_no_capture(const struct launch *launch, const struct frame_r
                   range->first, summary->frames, plural((double)summary->frames), summary->frames - 1);
 }
 
-static cJSON *describe_captures(const struct launch *launch, const struct frame_range *range, struct error *error)
+static cJSON *describe_file(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return cJSON_CreateObject();
+    struct capture_file *capture = capture_open(path, error);
+    cJSON *answer = capture ? capture_answer(capture) : NULL;
+    capture_close(capture);
+    return answer;
+}
+
+/* `range` is NULL if the time or a trigger chose the frames. */
+static cJSON *describe_captures(const struct launch *launch, const struct range *range, struct error *error)
 {
     const struct report *first = launch_report(launch, REPORT_SAVED);
     if (!first) {
         explain_no_capture(launch, range, error);
         return NULL;
     }
-    struct stat status;
-    bool is_regular = stat(first->text, &status) != 0 || S_ISREG(status.st_mode);
-    struct capture_file *capture = is_regular ? capture_open(first->text, error) : NULL;
-    cJSON *answer = capture ? capture_answer(capture) : is_regular ? NULL : cJSON_CreateObject();
-    capture_close(capture);
+    cJSON *answer = describe_file(first->text, error);
     if (!answer)
         return NULL;
     json_add_count(answer, "status", launch->status);
@@ -144,21 +186,72 @@ static cJSON *describe_captures(const struct launch *launch, const struct frame_
     return answer;
 }
 
+static void print_files(const cJSON *answer)
+{
+    printf("captured %s\n", printable(json_at(answer, "files")->child->valuestring));
+}
+
+static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
+                            struct error *error)
+{
+    static const char *const need_a_start[] = {"frame", "exit",      "override", "trigger",
+                                               "log",   "frame-end", "surface",  "refuse-binaries"};
+    const char *after = option(arguments, "after");
+    double after_s = 0;
+    for (size_t i = 0; i < LENGTH(need_a_start); i++)
+        if (option(arguments, need_a_start[i]))
+            return fail(error, "--%s is for a program that glspy starts; leave it out with --pid", need_a_start[i]);
+    if (after && !parse_amount(after, "s", &after_s, error))
+        return option_blame("after", error);
+    if (!connect_to_pid(arguments, control, error))
+        return false;
+    char *own_name = text_format("process-%d.glspy", control->pid),
+         *path = path_absolute(option(arguments, "output") ?: own_name);
+    snprintf(request->path, sizeof request->path, "%s", path);
+    bool writable = check_writable(path, error);
+    free(path);
+    free(own_name);
+    if (writable)
+        poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
+    return writable && control_ask(control, *request, &(struct reply){0}, error);
+}
+
+static int capture_running(const struct arguments *arguments)
+{
+    struct control control = {.fd = -1};
+    struct request request = {.type = REQUEST_CAPTURE, .frames = 1};
+    struct error error;
+    cJSON *answer = request_capture(arguments, &control, &request, &error) ? describe_file(request.path, &error) : NULL;
+    control_close(&control);
+    if (answer)
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "files"), json_text(request.path));
+    return print_answer(arguments, answer, print_files, &error);
+}
+
 static int capture(const struct arguments *arguments)
 {
-    const char *frames = option(arguments, "frame") ?: DEFAULT_FRAME, *path = option(arguments, "output");
+    if (!arguments->program)
+        return capture_running(arguments);
+    const char *after = option(arguments, "after"), *path = option(arguments, "output");
+    const char *frames = option(arguments, "frame") ?: after || option(arguments, "trigger") ? NULL : DEFAULT_FRAME;
     struct error error;
     struct launch launch;
-    struct frame_range range;
+    struct range range = {0};
     bool ready = prepare(&launch, arguments, &error) &&
-                 (parse_frame_range(frames, &range, &error) || option_blame("frame", &error));
-    char *own_name = ready ? text_format("%s-%" PRIu64 ".glspy", basename(arguments->program[0]), range.first) : NULL;
+                 (!frames || !after || fail(&error, "--frame and --after both say when; give one")) &&
+                 (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
+                 (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
+    const char *program = basename(arguments->program[0]);
+    char *own_name =
+        frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first) : text_format("%s.glspy", program);
     ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
     free(own_name);
-    launch_set(&launch, "CAPTURE", "%s", frames);
+    if (frames || after)
+        launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
-    cJSON *answer = ready && launch_run(&launch, &error) ? describe_captures(&launch, &range, &error) : NULL;
+    cJSON *answer =
+        ready && launch_run(&launch, &error) ? describe_captures(&launch, frames ? &range : NULL, &error) : NULL;
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
     int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
@@ -171,17 +264,21 @@ const struct command run_command = {
     "Run a program with the shim, and sum up its frame times",
     TAKES_PROGRAM,
     run,
-    {{"frames", 0, "N", "end the program after N frames"}, SHIM_OPTIONS},
+    {{"frames", 0, "N", "end the program after N frames"},
+     {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
+     SHIM_OPTIONS},
 };
 
 const struct command capture_command = {
     "capture",
-    "Run a program and capture frames of it",
-    TAKES_PROGRAM,
+    "Capture frames of a program, or the next frame of one that runs",
+    TAKES_PROGRAM_OR_PID,
     capture,
     {
         {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
         {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
+        {"after", 0, "SECONDS", "instead, the first frame after this time"},
+        PID_OPTIONS,
         {"exit", 0, NULL, "end the program once the file is whole"},
         SHIM_OPTIONS,
     },

@@ -5,10 +5,11 @@
 #include "cli/output.h"
 #include "common/base/memory.h"
 #include "common/base/version.h"
+#include "common/format/settings.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &capture_command, &info_command, &calls_command,  &draws_command,
-    &replay_command, &dump_command,    &step_command, &doctor_command, &demo_command,
+    &run_command,   &ps_command,     &watch_command, &ctl_command,  &capture_command, &info_command, &calls_command,
+    &draws_command, &replay_command, &dump_command,  &step_command, &doctor_command,  &demo_command,
 };
 
 static void print_overview(void)
@@ -25,9 +26,11 @@ static void print_overview(void)
 static void print_variables(void)
 {
     static const char *const variables[][2] = {
-        {"GLSPY_OVERRIDE=A,B", "draw with overrides: tex2x2, null-fs, no-draws"},
+        {"GLSPY_OVERRIDE=A,B", "draw with overrides; see `glspy help overrides`"},
         {"GLSPY_LOG=FILE.csv", "write a row for each frame"},
         {"GLSPY_CAPTURE=N|N-M|all", "capture these frames"},
+        {"GLSPY_AFTER=SECONDS", "capture the first frame after this time"},
+        {"GLSPY_TRIGGER=SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},
         {"GLSPY_OUT=FILE", "the capture's path"},
         {"GLSPY_EXIT=1", "end the program once the capture is whole"},
         {"GLSPY_FRAMES=N", "end the program after N frames"},
@@ -61,6 +64,11 @@ static int dispatch(char **words)
     }
     if (strcmp(name, "--version") == 0) {
         puts("glspy " GLSPY_VERSION);
+        return EXIT_DONE;
+    }
+    if (wants_help && strcmp(name, "overrides") == 0) {
+        for (int i = 0; i < OVERRIDE_COUNT; i++)
+            printf("  %-14s %s\n", override_names[i], override_descriptions[i]);
         return EXIT_DONE;
     }
     if (wants_help && strcmp(name, "variables") == 0) {

@@ -1,6 +1,8 @@
 #include "interposer/context.h"
 
 #include "interposer/capture/capture.h"
+#include "interposer/control/server.h"
+#include "interposer/control/trigger.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/glx/glx.h"
 #include "interposer/intercept.h"
@@ -79,9 +81,12 @@ static void describe(struct context *context)
         return;
     settings_complain();
     gpu_start(context);
-    frames_start();
+    intercept_add_context(context);
+    if (frames_start()) {
+        server_start(context);
+        trigger_start();
+    }
     capture_start_if_due();
-    intercept_select_table(context);
 }
 
 void context_switch(struct context *context, struct surface *draw, struct surface *read)

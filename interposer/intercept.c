@@ -4,12 +4,15 @@
 
 #include "interposer/capture/capture.h"
 #include "interposer/loader/driver.h"
+#include "interposer/override_hooks.h"
 
 enum { MAX_HOOKS = 6 };
 
 static struct hook chains[CMD_GL_COUNT][MAX_HOOKS + 1];
-/* They differ in whether a call whose only hook watches for stalls goes straight to the driver. */
-static struct gl_dispatch idle_table, watchful_table;
+/* In each, a command goes straight to the driver unless it has a hook that matters then: while watchful the stall
+ * hook matters too, and while steering also the override hook. */
+enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_COUNT };
+static struct gl_dispatch tables[TABLE_COUNT];
 
 static void call_driver(struct context *context, struct gl_call *call, const struct hook *next)
 {
@@ -30,41 +33,50 @@ static void build_chains(void)
         for (size_t part = 0; part < LENGTH(parts) && count < MAX_HOOKS; part++)
             count += (chains[id][count].run = parts[part](gl_commands[id].canonical)) != NULL;
         chains[id][count].run = call_driver;
-        idle_table.functions[id] = watchful_table.functions[id] = intercept_table.functions[id];
     }
+    for (int kind = 0; kind < TABLE_COUNT; kind++)
+        tables[kind] = intercept_table;
 }
 
-void intercept_select_table(struct context *context)
+static bool has_hook_in(enum table_kind kind, enum gl_command_id id)
+{
+    enum gl_command_id canonical = gl_commands[id].canonical;
+    for (const struct hook *hook = chains[id]; hook->run != call_driver; hook++)
+        if (kind >= (hook->run == override_hook(canonical) ? TABLE_STEERING
+                     : hook->run == stall_hook(canonical)  ? TABLE_WATCHFUL
+                                                           : TABLE_IDLE))
+            return true;
+    return false;
+}
+
+void intercept_add_context(const struct context *context)
 {
     if (!chains[0][0].run)
         build_chains();
-    for (int id = 0; id < CMD_GL_COUNT; id++) {
-        const struct hook *chain = chains[id];
-        bool only_watched = chain[0].run == stall_hook(gl_commands[id].canonical) && chain[1].run == call_driver;
-        if ((chain[0].run != call_driver && !only_watched) ||
-            idle_table.functions[id] != intercept_table.functions[id] ||
-            !gl_provides(&context->gl, &gl_commands[id].providers) || !driver_gl_function(id))
-            continue;
-        idle_table.functions[id] = driver_gl_function(id);
-        if (!only_watched)
-            watchful_table.functions[id] = driver_gl_function(id);
-    }
-    __atomic_store_n(&context->table, capture_serial() ? &intercept_table : &idle_table, __ATOMIC_RELAXED);
+    for (int id = 0; id < CMD_GL_COUNT; id++)
+        for (enum table_kind kind = TABLE_IDLE; kind < TABLE_COUNT; kind++)
+            if (tables[kind].functions[id] == intercept_table.functions[id] && !has_hook_in(kind, id) &&
+                gl_provides(&context->gl, &gl_commands[id].providers) && driver_gl_function(id))
+                tables[kind].functions[id] = driver_gl_function(id);
+    intercept_select_tables();
 }
 
 void intercept_watch_stalls(struct context *context, bool watch)
 {
     /* Another thread may be starting a capture. */
-    const struct gl_dispatch *from = watch ? &idle_table : &watchful_table;
-    __atomic_compare_exchange_n(&context->table, &from, watch ? &watchful_table : &idle_table, false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
+    const struct gl_dispatch *from = &tables[watch ? TABLE_IDLE : TABLE_WATCHFUL];
+    __atomic_compare_exchange_n(&context->table, &from, &tables[watch ? TABLE_WATCHFUL : TABLE_IDLE], false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 void intercept_select_tables(void)
 {
     for (struct context *context = contexts; context; context = context->next)
         if (context->is_es)
-            intercept_select_table(context);
+            __atomic_store_n(&context->table,
+                             capture_serial() ? &intercept_table
+                                              : &tables[override_concerns(context) ? TABLE_STEERING : TABLE_IDLE],
+                             __ATOMIC_RELAXED);
 }
 
 void mention_other_api(void)

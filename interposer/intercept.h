@@ -41,8 +41,10 @@ hook_function *container_hook(enum gl_command_id canonical);
 hook_function *program_hook(enum gl_command_id canonical);
 hook_function *object_hook(enum gl_command_id canonical);
 
-/* Points a context, or all of them, at the table for what the shim is doing now. Needs the shim's lock. */
-void intercept_select_table(struct context *context);
+/* Lets the commands that a new context offers go straight to the driver. Needs the shim's lock. */
+void intercept_add_context(const struct context *context);
+
+/* Points each context at the table for what the shim is doing now. Needs the shim's lock. */
 void intercept_select_tables(void);
 
 /* Whether draws go through stall_hook, or straight to the driver. */

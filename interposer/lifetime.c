@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "interposer/capture/capture.h"
+#include "interposer/control/server.h"
+#include "interposer/control/trigger.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
@@ -45,6 +47,8 @@ static void reset_in_child(void)
     frames_reset_in_child();
     contexts_reset_in_child();
     spill_reset_in_child();
+    server_reset_in_child();
+    trigger_reset_in_child();
 }
 
 static void start_once(void)
@@ -66,6 +70,7 @@ __attribute__((destructor)) static void finish(void)
     shim_lock();
     capture_at_exit();
     frames_at_exit();
+    server_stop();
     shim_unlock();
 }
 

@@ -1,10 +1,8 @@
 #include "interposer/output.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,8 +13,6 @@
 #include "common/base/process.h"
 #include "common/format/file.h"
 #include "interposer/shim.h"
-
-#define CLAIM_PREFIX "claim-"
 
 static bool started_with(pid_t pid, const char *variable)
 {
@@ -33,17 +29,6 @@ static bool started_with(pid_t pid, const char *variable)
     return found;
 }
 
-static void remove_stale_claims(const char *folder)
-{
-    DIR *entries = opendir(folder);
-    for (const struct dirent *entry; entries && (entry = readdir(entries));)
-        if (strncmp(entry->d_name, CLAIM_PREFIX, strlen(CLAIM_PREFIX)) == 0 &&
-            kill((pid_t)strtol(entry->d_name + strlen(CLAIM_PREFIX), NULL, 10), 0) != 0 && errno == ESRCH)
-            unlinkat(dirfd(entries), entry->d_name, 0);
-    if (entries)
-        closedir(entries);
-}
-
 /* The name of a file that stands for this path in this run. A run is what the glspy command started, or else the
  * oldest ancestor that was started with the variable, and all that descends from it. */
 static char *claim_file(const char *path, const char *variable)
@@ -54,11 +39,10 @@ static char *claim_file(const char *path, const char *variable)
     char *folder = runtime_path("");
     if (!folder)
         return NULL;
-    remove_stale_claims(folder);
     struct process_status root = {.pid = getpid()};
     while (process_status_read(root.pid, &root) && root.parent > 0 && started_with(root.parent, variable))
         root.pid = root.parent;
-    char *name = text_format("%s" CLAIM_PREFIX "%d-%" PRIu64 "-%" PRIx64, folder, root.pid, root.start_ticks, hash);
+    char *name = text_format("%s%d-%" PRIu64 "-%" PRIx64 ".claim", folder, root.pid, root.start_ticks, hash);
     free(folder);
     return name;
 }

@@ -3,13 +3,51 @@
 #include <inttypes.h>
 
 #include "common/gl/call_data.h"
+#include "common/gl/draw_state.h"
+#include "common/gl/variables.h"
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
+#include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
 #include "interposer/loader/driver.h"
 #include "interposer/track/objects.h"
 
-static uint64_t missed_draws[OVERRIDE_COUNT];
+static uint64_t missed_calls[OVERRIDE_COUNT], draws_in_frame;
+
+struct override_choice override_choice(void)
+{
+    return settings.overrides;
+}
+
+void override_choose(const struct override_choice *choice)
+{
+    settings.overrides.program = choice->program;
+    settings.overrides.draws = choice->draws;
+    __atomic_store_n(&settings.overrides.active, choice->active, __ATOMIC_RELAXED);
+    intercept_select_tables();
+}
+
+/* A capture holds what the program itself draws. */
+static unsigned active_now(void)
+{
+    return capture_serial() ? 0 : __atomic_load_n(&settings.overrides.active, __ATOMIC_RELAXED);
+}
+
+bool override_concerns(const struct context *context)
+{
+    return settings.overrides.active || context->overrides; /* our textures outlast the overrides */
+}
+
+void override_next_frame(void)
+{
+    __atomic_store_n(&draws_in_frame, 0, __ATOMIC_RELAXED);
+}
+
+static void count_misses(unsigned missed)
+{
+    for (; missed; missed &= missed - 1)
+        __atomic_fetch_add(&missed_calls[__builtin_ctz(missed)], 1, __ATOMIC_RELAXED);
+}
 
 static const struct bytes *linked(void *user, GLuint name, uint64_t *serial)
 {
@@ -32,20 +70,101 @@ static void end_own_work(void *user)
     egl_work_end();
 }
 
+static bool is_chosen_draw(const struct context *context)
+{
+    const struct override_choice *choice = &settings.overrides;
+    uint64_t draw = choice->draws.last == UINT64_MAX ? 0 : __atomic_fetch_add(&draws_in_frame, 1, __ATOMIC_RELAXED);
+    bool of_program = !choice->program;
+    struct draw_programs programs = of_program ? (struct draw_programs){0} : draw_programs_get(&context->gl);
+    for (int i = 0; i < programs.count; i++)
+        of_program |= programs.names[i] == choice->program;
+    return of_program && draw >= choice->draws.first && draw <= choice->draws.last;
+}
+
 static void on_draw(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    /* A capture holds what the program itself draws. */
+    unsigned active = active_now() & DRAW_OVERRIDES;
     gl_function draw = driver_gl_function(call->id);
-    if (capture_serial() || !draw) {
+    if (!active || !draw || !is_chosen_draw(context)) {
         forward(context, call, next);
         return;
     }
     if (!context->overrides)
         context->overrides = overrides_create(
             &(struct override_host){&context->gl, context->egl, context, linked, begin_own_work, end_own_work});
-    unsigned missed = overrides_draw(context->overrides, settings.overrides, call, draw);
-    for (int i = 0; missed && i < OVERRIDE_COUNT; i++)
-        __atomic_fetch_add(&missed_draws[i], missed >> i & 1, __ATOMIC_RELAXED);
+    count_misses(overrides_draw(context->overrides, active, call, draw));
+}
+
+static void on_clear(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if ((active_now() & OVERRIDE_BIT(NO_CLEAR)) && driver_gl_function(call->id))
+        clear_nothing(&context->gl, call, driver_gl_function(call->id));
+    else
+        forward(context, call, next);
+}
+
+/* Stale indices or commands could make the driver read outside the program's memory. */
+static bool steers_draws(const struct gl_call *call)
+{
+    GLenum target = gl_call_get(call, ROLE_TARGET, 0);
+    return target == GL_ELEMENT_ARRAY_BUFFER || target == GL_DRAW_INDIRECT_BUFFER ||
+           target == GL_DISPATCH_INDIRECT_BUFFER;
+}
+
+/* An update of nothing still has most of its arguments checked. */
+static void on_update(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    struct gl_call changed = *call;
+    const int sizes[] = {call->id == CMD_glBufferSubData ? 2 : gl_call_find(call, ROLE_WIDTH),
+                         gl_call_find(call, ROLE_IMAGE_SIZE)};
+    for (size_t i = 0; i < LENGTH(sizes) && (active_now() & OVERRIDE_BIT(NO_UPLOADS)) && !steers_draws(call); i++)
+        if (sizes[i] >= 0 && changed.args[sizes[i]].i > 0)
+            changed.args[sizes[i]].i = 0;
+    forward(context, &changed, next);
+}
+
+/* Whether the call gives an object the very size and format that it has, and so is only an update. */
+static bool redefines_alike(struct context *context, const struct gl_call *call)
+{
+    GLenum target = call->args[0].u;
+    if (call->id == CMD_glBufferData) {
+        struct buffer_info info =
+            bound_buffer(&context->gl, target) ? buffer_info_bound(&context->gl, target) : (struct buffer_info){0};
+        return !steers_draws(call) && !info.mapping && !info.immutable && info.size == call->args[1].u &&
+               info.usage == call->args[3].u;
+    }
+    shim_lock();
+    const struct texture *texture = target == GL_RENDERBUFFER ? NULL : texture_bound(context, target);
+    const struct level *level =
+        texture ? shape_level(&texture->shape, texture_target_face(target), call->args[1].i) : NULL;
+    struct gl_format format =
+        gl_format_describe(call->args[2].u, gl_call_get(call, ROLE_FORMAT, 0), gl_call_get(call, ROLE_TYPE, 0));
+    bool alike = level && !texture->shape.immutable_levels && !texture->image && !texture->exports.count &&
+                 level->width == gl_call_get(call, ROLE_WIDTH, 0) &&
+                 level->height == gl_call_get(call, ROLE_HEIGHT, 0) &&
+                 level->depth == gl_call_get(call, ROLE_DEPTH, 1) && level->format.internal == format.internal &&
+                 level->format.type == format.type;
+    shim_unlock();
+    return alike;
+}
+
+static void on_define(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!(active_now() & OVERRIDE_BIT(NO_UPLOADS)) || !redefines_alike(context, call))
+        forward(context, call, next);
+}
+
+void override_before_swap(struct context *context)
+{
+    struct surface *surface = context->draw;
+    bool unthrottled = active_now() & OVERRIDE_BIT(NO_VSYNC);
+    if (unthrottled == surface->unthrottled || surface->is_pbuffer)
+        return;
+    if (context->egl->SwapInterval &&
+        context->egl->SwapInterval(context->display, unthrottled ? 0 : surface->swap_interval))
+        surface->unthrottled = unthrottled;
+    else
+        count_misses(OVERRIDE_BIT(NO_VSYNC));
 }
 
 /* A program may use any texture name without asking for it, also one that we took. */
@@ -70,24 +189,43 @@ static void on_delete_program(struct context *context, struct gl_call *call, con
 
 hook_function *override_hook(enum gl_command_id canonical)
 {
-    if (!settings.overrides)
-        return NULL;
-    if (gl_commands[canonical].flags & COMMAND_DRAW)
-        return on_draw;
-    if (canonical == CMD_glBindTexture || canonical == CMD_glIsTexture || canonical == CMD_glDeleteTextures)
+    switch (canonical) {
+    case CMD_glBindTexture:
+    case CMD_glIsTexture:
+    case CMD_glDeleteTextures:
         return on_texture_name;
-    return canonical == CMD_glDeleteProgram ? on_delete_program : NULL;
+    case CMD_glDeleteProgram:
+        return on_delete_program;
+    case CMD_glBufferSubData:
+    case CMD_glTexSubImage2D:
+    case CMD_glTexSubImage3D:
+    case CMD_glCompressedTexSubImage2D:
+    case CMD_glCompressedTexSubImage3D:
+        return on_update;
+    case CMD_glBufferData:
+    case CMD_glTexImage2D:
+    case CMD_glTexImage3D:
+    case CMD_glCompressedTexImage2D:
+    case CMD_glCompressedTexImage3D:
+        return on_define;
+    default:
+        return gl_commands[canonical].flags & COMMAND_DRAW    ? on_draw
+               : gl_commands[canonical].flags & COMMAND_CLEAR ? on_clear
+                                                              : NULL;
+    }
 }
 
 void override_print_misses(void)
 {
-    static const char *const causes[OVERRIDE_COUNT] = {
-        [OVERRIDE_TEX2X2] = "the driver could not make a stand-in for a type of sampler",
-        [OVERRIDE_NULL_FS] = "they feed back vertices, or their program was deleted or came as a binary",
-        [OVERRIDE_NO_DRAWS] = "their commands are only forwarded",
+    static const char *const what[OVERRIDE_COUNT] = {
+        [OVERRIDE_TEX2X2] = "draws, for whose samplers the driver could make no stand-in",
+        [OVERRIDE_NULL_FS] = "draws that feed back vertices, or whose program was deleted or came as a binary",
+        [OVERRIDE_NO_DRAWS] = "draws whose commands are only forwarded",
+        [OVERRIDE_ONE_PRIMITIVE] = "indirect draws",
+        [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set",
     };
     for (int i = 0; i < OVERRIDE_COUNT; i++)
-        if (missed_draws[i])
-            message("%s did not reach %" PRIu64 " draws (%s), so it rules nothing out", override_names[i],
-                    missed_draws[i], causes[i]);
+        if (missed_calls[i])
+            message("%s did not reach %" PRIu64 " %s, so it rules nothing out", override_names[i], missed_calls[i],
+                    what[i] ?: "draws whose program's last link failed");
 }

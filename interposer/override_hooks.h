@@ -1,5 +1,21 @@
-/* Applies GLSPY_OVERRIDE to the program's draws. */
+/* Applies the overrides in force to the program's draws, clears, uploads and swaps. */
 #pragma once
 
-/* Says how many draws each override could not reach, if any. */
+#include "interposer/context.h"
+
+struct override_choice override_choice(void);
+
+/* Needs the shim's lock. */
+void override_choose(const struct override_choice *choice);
+
+/* Whether the context's calls must pass override_hook. */
+bool override_concerns(const struct context *context);
+
+/* Draws count from 0 again. */
+void override_next_frame(void);
+
+/* Call within egl_work_begin, just before the real swap. */
+void override_before_swap(struct context *context);
+
+/* Says how many calls each override could not reach, if any. */
 void override_print_misses(void);

@@ -6,7 +6,7 @@
 #include "common/base/array.h"
 #include "common/base/files.h"
 
-struct shim_settings settings;
+struct shim_settings settings = {.overrides.draws.last = UINT64_MAX};
 static ARRAY(char *) complaints;
 
 static bool parse_path(const char *text, char **path)
@@ -26,9 +26,13 @@ static bool parse_gpu_method(const char *text, struct error *error)
 static bool parse_variable(const char *name, const char *text, struct error *error)
 {
     if (strcmp(name, "OVERRIDE") == 0)
-        return parse_overrides(text, &settings.overrides, error);
+        return parse_overrides(text, &settings.overrides.active, error);
+    if (strcmp(name, "TRIGGER") == 0)
+        return parse_trigger(text, &settings.trigger, error);
+    if (strcmp(name, "AFTER") == 0)
+        return settings.captures = parse_amount(text, "s", &settings.capture_after_s, error);
     if (strcmp(name, "CAPTURE") == 0)
-        return settings.captures = parse_frame_range(text, &settings.capture_frames, error);
+        return settings.captures = parse_range(text, "frames", &settings.capture_frames, error);
     if (strcmp(name, "OUT") == 0)
         return parse_path(text, &settings.capture_path);
     if (strcmp(name, "LOG") == 0)

@@ -16,9 +16,11 @@ void shim_unlock(void);
 void shim_lock_reset(void);
 
 struct shim_settings {
-    unsigned overrides;
+    struct override_choice overrides; /* `glspy ctl` changes them */
+    struct trigger trigger;
+    double capture_after_s; /* with `captures`: the capture starts no sooner */
     bool captures;
-    struct frame_range capture_frames;
+    struct range capture_frames;
     char *capture_path, *log_path, *report_path; /* absolute, or NULL */
     enum frame_end frame_end;
     struct surface_choice surface;

@@ -28,5 +28,8 @@ char *path_absolute(const char *path);
  * Returns NULL if there is no such folder. The caller frees it. */
 char *runtime_path(const char *name);
 
+/* Names there start with the id of a process. Removes those whose process has gone. */
+void runtime_sweep(void);
+
 /* A path in glspy's part of the user's cache, which is created. Returns NULL if there is none. */
 char *cache_path(const char *name);

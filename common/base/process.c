@@ -25,3 +25,14 @@ bool process_status_read(pid_t pid, struct process_status *status)
     bytes_finish(&line);
     return found;
 }
+
+char *process_command(pid_t pid)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
+    struct bytes command = {0};
+    file_read(path, &command);
+    for (size_t i = 0; i + 1 < command.size; i++)
+        command.data[i] = command.data[i] ?: ' ';
+    return bytes_text(&command);
+}

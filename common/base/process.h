@@ -9,5 +9,8 @@ struct process_status {
     uint64_t start_ticks; /* with the id, tells a process from all others since the machine started */
 };
 
+/* Its command line with spaces between the words, or "". The caller frees it. */
+char *process_command(pid_t pid);
+
 /* Returns false if the process has gone. */
 bool process_status_read(pid_t pid, struct process_status *status);

@@ -13,6 +13,8 @@ enum report_type {
 
 enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
 
+static const char *const measure_keys[MEASURE_COUNT] = {"frame_ms", "cpu_ms", "gpu_ms"};
+
 struct measure_summary {
     uint64_t frames; /* for which it is known */
     double median_ms, p95_ms, p99_ms, worst_percent_ms;

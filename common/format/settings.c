@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -12,7 +14,20 @@
 #define SPACES " \t\r\n"
 
 const char *const frame_end_names[] = {"swap", "finish", "flush", "readpixels"};
-const char *const override_names[] = {"tex2x2", "null-fs", "no-draws"};
+const char *const override_names[] = {"tex2x2",   "null-fs",   "no-draws", "null-viewport", "one-primitive",
+                                      "no-blend", "no-filter", "no-clear", "no-uploads",    "no-vsync"};
+const char *const override_descriptions[] = {
+    "every sampled texture becomes 2x2",
+    "fragment shaders write one constant colour",
+    "draws have no vertices",
+    "draws shade their vertices but cover no pixel",
+    "each draw stops after its first primitive",
+    "blending is off",
+    "textures are sampled without filtering",
+    "clears reach no pixel",
+    "updates of textures and buffers are skipped",
+    "swaps do not wait for the display",
+};
 
 static const char *skip_spaces(const char *text)
 {
@@ -80,15 +95,15 @@ bool parse_switch(const char *text, bool *on, struct error *error)
     return true;
 }
 
-bool parse_frame_range(const char *text, struct frame_range *range, struct error *error)
+bool parse_range(const char *text, const char *what, struct range *range, struct error *error)
 {
     if (is_word(text, "all")) {
-        *range = (struct frame_range){0, UINT64_MAX};
+        *range = (struct range){0, UINT64_MAX};
         return true;
     }
     if (!take_pair(text, '-', &range->first, &range->last))
-        return fail(error, "'%s' names no frames; give a number, a range such as 10-20, or all", text);
-    return range->first <= range->last || fail(error, "the frames '%s' run backwards; put the first one first", text);
+        return fail(error, "'%s' names no %s; give a number, a range such as 10-20, or all", text, what);
+    return range->first <= range->last || fail(error, "the %s '%s' run backwards; put the first one first", what, text);
 }
 
 bool parse_frame_end(const char *text, enum frame_end *end, struct error *error)
@@ -116,6 +131,8 @@ bool parse_overrides(const char *text, unsigned *overrides, struct error *error)
     bool all_known = true;
     for (char *name = strtok_r(list, "," SPACES, &rest); name; name = strtok_r(NULL, "," SPACES, &rest)) {
         int index;
+        if (is_word(name, "none"))
+            continue;
         if (parse_choice(name, "override", override_names, OVERRIDE_COUNT, &index, error))
             *overrides |= 1u << index;
         else
@@ -123,4 +140,39 @@ bool parse_overrides(const char *text, unsigned *overrides, struct error *error)
     }
     free(list);
     return all_known;
+}
+
+bool parse_amount(const char *text, const char *unit, double *amount, struct error *error)
+{
+    const char *at = skip_spaces(text);
+    int digits = 0;
+    double scale = 1;
+    for (*amount = 0; isdigit((unsigned char)*at); digits++)
+        *amount = *amount * 10 + (*at++ - '0');
+    if (*at == '.')
+        for (at++; isdigit((unsigned char)*at); digits++)
+            *amount += (scale /= 10) * (*at++ - '0');
+    return (digits > 0 && (is_word(at, "") || is_word(at, unit))) ||
+           fail(error, "'%s' is not a number of %s; write one such as 2 or 16.6, with a decimal point", text, unit);
+}
+
+bool parse_trigger(const char *text, struct trigger *trigger, struct error *error)
+{
+    static const char *const names[] = {"SIGUSR1", "SIGUSR2", "SIGHUP", "SIGQUIT", "SIGWINCH"};
+    static const int signals[] = {SIGUSR1, SIGUSR2, SIGHUP, SIGQUIT, SIGWINCH};
+    const char *word = skip_spaces(text);
+    size_t length = strcspn(word, SPACES);
+    *trigger = (struct trigger){0};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (is_word(text, names[i]) || is_word(text, names[i] + strlen("SIG")))
+            trigger->signal = signals[i];
+    if (trigger->signal)
+        return true;
+    if (length == 0 || length >= sizeof trigger->key || *skip_spaces(word + length) || strncasecmp(word, "SIG", 3) == 0)
+        return fail(error, "'%s' is no trigger; use SIGUSR1, SIGUSR2, SIGHUP, SIGQUIT, SIGWINCH, or a key such as F12",
+                    text);
+    /* X11 capitalises each word of a key's name, as in Scroll_Lock. */
+    for (size_t i = 0; i < length; i++)
+        trigger->key[i] = (char)(i == 0 || word[i - 1] == '_' ? toupper : tolower)((unsigned char)word[i]);
+    return true;
 }

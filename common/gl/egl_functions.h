@@ -24,7 +24,8 @@
     X(QueryAPI, QUERYAPI)                         \
     X(QueryContext, QUERYCONTEXT)                 \
     X(QueryString, QUERYSTRING)                   \
-    X(QuerySurface, QUERYSURFACE)
+    X(QuerySurface, QUERYSURFACE)                 \
+    X(SwapInterval, SWAPINTERVAL)
 
 struct egl_dispatch {
 #define EGL_MEMBER(name, type) PFNEGL##type##PROC name; // NOLINT(bugprone-macro-parentheses): a declaration

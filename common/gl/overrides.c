@@ -2,6 +2,8 @@
 
 #include "common/base/map.h"
 #include "common/format/settings.h"
+#include "common/gl/draw.h"
+#include "common/gl/draw_state.h"
 #include "common/gl/readback.h"
 #include "common/gl/tiny_textures.h"
 #include "common/gl/variant.h"
@@ -31,6 +33,7 @@ struct overrides {
     struct map sets; /* by set_key */
     struct tiny_textures tiny;
     ARRAY(struct displaced_texture) displaced;
+    ARRAY(struct saved_filters) filters;
 };
 
 struct overrides *overrides_create(const struct override_host *host)
@@ -57,6 +60,7 @@ void overrides_destroy(struct overrides *overrides)
         set_destroy(entry->value, NULL);
     map_finish(&overrides->sets, NULL);
     array_finish(&overrides->displaced);
+    array_finish(&overrides->filters);
     free(overrides);
 }
 
@@ -115,21 +119,23 @@ static GLuint tiny_texture(struct overrides *overrides, const struct variable_ty
     return name;
 }
 
-/* Leaves another unit active. */
-static bool displace_textures(struct overrides *overrides, const struct program_set *set)
+/* For tex2x2 and no-filter. Leaves another unit active, and returns whether each sampler could be given a stand-in. */
+static bool change_textures(struct overrides *overrides, const struct program_set *set, unsigned active)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
     bool all = true;
     array_for_each(sampler, &set->samplers) {
         GLenum target = sampler->type->sampler_target;
         GLenum unit = GL_TEXTURE0 + uniform_get(gl, sampler->program, sampler->location, sampler->type).i[0];
-        GLuint tiny = tiny_texture(overrides, sampler->type);
-        all &= tiny != 0;
-        if (!tiny)
-            continue;
+        GLuint tiny = active & OVERRIDE_BIT(TEX2X2) ? tiny_texture(overrides, sampler->type) : 0;
+        all &= tiny || !(active & OVERRIDE_BIT(TEX2X2));
         gl->ActiveTexture(unit);
-        *array_add(&overrides->displaced) = (struct displaced_texture){unit, target, bound_texture(gl, target)};
-        gl->BindTexture(target, tiny);
+        if (tiny) {
+            *array_add(&overrides->displaced) = (struct displaced_texture){unit, target, bound_texture(gl, target)};
+            gl->BindTexture(target, tiny);
+        }
+        if (active & OVERRIDE_BIT(NO_FILTER))
+            *array_add(&overrides->filters) = filters_make_nearest(gl, unit, target);
     }
     return all;
 }
@@ -137,6 +143,8 @@ static bool displace_textures(struct overrides *overrides, const struct program_
 static void restore_textures(struct overrides *overrides, GLenum active_unit)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
+    while (overrides->filters.count)
+        filters_undo(gl, &overrides->filters.items[--overrides->filters.count]);
     while (overrides->displaced.count) {
         const struct displaced_texture *texture = &overrides->displaced.items[--overrides->displaced.count];
         gl->ActiveTexture(texture->unit);
@@ -230,32 +238,71 @@ static bool draw_nothing(const struct gl_dispatch *gl, const struct gl_call *cal
     return indirect || count >= 0;
 }
 
+/* Returns false for an indirect draw, whose counts the GPU holds. `count` is room for a multi-draw's first. */
+static bool keep_first_primitive(const struct gl_dispatch *gl, struct gl_call *call, GLsizei *count)
+{
+    int counted = gl_call_find(call, ROLE_COUNT), draws = gl_call_find(call, ROLE_DRAW_COUNT);
+    int instances = gl_call_find(call, ROLE_INSTANCES);
+    if (counted < 0)
+        return false;
+    if (draws >= 0 && call->args[draws].i <= 0)
+        return true;
+    GLenum mode = gl_call_get(call, ROLE_MODE, 0);
+    GLint patch = mode == GL_PATCHES && gl->PatchParameteri ? gl_integer(gl, GL_PATCH_VERTICES) : 0;
+    GLsizei wanted = draws >= 0 ? *(const GLsizei *)gl_pointer(call->args[counted]) : call->args[counted].i;
+    for (*count = wanted < 0 ? wanted : 0; *count < wanted && primitive_count(mode, *count, patch) == 0;)
+        ++*count;
+    if (draws >= 0) {
+        call->args[draws].i = 1;
+        call->args[counted].u = (uintptr_t)count;
+    } else {
+        call->args[counted].i = *count;
+    }
+    if (instances >= 0 && call->args[instances].i > 1)
+        call->args[instances].i = 1;
+    return true;
+}
+
+/* The overrides that need nothing of the program. */
+static unsigned draw_with_plain_state(const struct gl_dispatch *gl, unsigned active, const struct gl_call *call,
+                                      gl_function draw)
+{
+    struct gl_call changed = *call;
+    struct saved_viewport viewport = {0};
+    GLsizei count;
+    bool missed = (active & OVERRIDE_BIT(ONE_PRIMITIVE)) && !keep_first_primitive(gl, &changed, &count);
+    uint32_t blending = active & OVERRIDE_BIT(NO_BLEND) ? blending_disable(gl) : 0;
+    if (active & OVERRIDE_BIT(NULL_VIEWPORT))
+        viewport = viewport_collapse(gl);
+    gl_call_command(call)->invoke(draw, &changed);
+    if (active & OVERRIDE_BIT(NULL_VIEWPORT))
+        viewport_undo(gl, &viewport);
+    blending_undo(gl, blending);
+    return missed ? OVERRIDE_BIT(ONE_PRIMITIVE) : 0;
+}
+
 unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_call *call, gl_function draw)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
-    if (active & 1u << OVERRIDE_NO_DRAWS)
-        return draw_nothing(gl, call, draw) ? 0 : active;
+    if (active & OVERRIDE_BIT(NO_DRAWS))
+        return draw_nothing(gl, call, draw) ? 0 : OVERRIDE_BIT(NO_DRAWS);
 
-    struct draw_programs programs = draw_programs_get(gl);
+    unsigned of_textures = active & (OVERRIDE_BIT(TEX2X2) | OVERRIDE_BIT(NO_FILTER));
+    unsigned of_programs = of_textures | (active & OVERRIDE_BIT(NULL_FS));
+    struct draw_programs programs = of_programs ? draw_programs_get(gl) : (struct draw_programs){0};
     struct program_set *set = programs.count ? current_set(overrides, &programs) : NULL;
-    if (!set) {
-        gl_call_command(call)->invoke(draw, call);
-        return programs.count ? active : 0;
-    }
-    unsigned missed = 0;
+    if (!set)
+        return draw_with_plain_state(gl, active, call, draw) | (programs.count ? of_programs : 0);
+
     GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
     GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
-    bool switched = false;
-    if ((active & 1u << OVERRIDE_TEX2X2) && !displace_textures(overrides, set))
-        missed |= 1u << OVERRIDE_TEX2X2;
-    if (active & 1u << OVERRIDE_NULL_FS) {
-        switched = use_null_fragment(&overrides->host, set, in_use);
-        missed |= switched ? 0 : 1u << OVERRIDE_NULL_FS;
-    }
-    gl_call_command(call)->invoke(draw, call);
+    unsigned missed = of_textures && !change_textures(overrides, set, active) ? OVERRIDE_BIT(TEX2X2) : 0;
+    bool switched = (active & OVERRIDE_BIT(NULL_FS)) && use_null_fragment(&overrides->host, set, in_use);
+    missed |= switched ? 0 : active & OVERRIDE_BIT(NULL_FS);
+    missed |= draw_with_plain_state(gl, active, call, draw);
     if (switched)
         gl->UseProgram(in_use);
-    if (overrides->displaced.count)
+    if (of_textures)
         restore_textures(overrides, active_unit);
     return missed;
 }

@@ -1,6 +1,7 @@
 /* Tries glReadPixels first. What that cannot reach is sampled in the side context, from a copy if need be. */
 #include "common/gl/readback.h"
 
+#include "common/gl/draw_state.h"
 #include "common/gl/pixel_store.h"
 #include "common/gl/sampling.h"
 
@@ -133,14 +134,6 @@ static bool copy_image(const struct gl_dispatch *gl, const struct gl_image *from
     return gl_succeeded(gl);
 }
 
-static void set_scissor_test(const struct gl_dispatch *gl, bool enabled)
-{
-    if (gl->has.OES_viewport_array)
-        (enabled ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
-    else
-        gl_set_enabled(gl, GL_SCISSOR_TEST, enabled);
-}
-
 static bool blit_image(const struct gl_dispatch *gl, const struct gl_image *from, const struct gl_image *to,
                        GLenum aspect)
 {
@@ -151,9 +144,9 @@ static bool blit_image(const struct gl_dispatch *gl, const struct gl_image *from
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     bool complete = reading.complete && gl_image_attach(gl, GL_DRAW_FRAMEBUFFER, to);
     if (complete) {
-        set_scissor_test(gl, false);
+        scissor_test_set(gl, false);
         gl->BlitFramebuffer(0, 0, to->width, to->height, 0, 0, to->width, to->height, aspect_bit(aspect), GL_NEAREST);
-        set_scissor_test(gl, scissored);
+        scissor_test_set(gl, scissored);
     }
     reading_end(gl, &reading);
     gl->DeleteFramebuffers(1, &framebuffer);

@@ -222,9 +222,55 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
                            type);
     if (format->srgb)
         pixels_encode_srgb(out);
-    /* A float just holds 24 bits, and drivers round them to it in their own ways. */
     bool is_wide_fixed_depth = aspect == GL_DEPTH && format->depth_bits > 16 && !gl_format_is_float_depth(format);
     return is_wide_fixed_depth ? READ_APPROXIMATE : READ_EXACT;
+}
+
+/* Moves each guess one level towards the depth that was sampled. Returns whether all were right already. */
+static bool correct_guesses(uint32_t *guesses, const float *of_guesses, const float *sampled, size_t count)
+{
+    const uint32_t one_level = 1 << 8;
+    bool all_right = true;
+    for (size_t i = 0; i < count; i++) {
+        all_right &= of_guesses[i] == sampled[i];
+        if (of_guesses[i] < sampled[i] && guesses[i] <= UINT32_MAX - one_level)
+            guesses[i] += one_level;
+        else if (of_guesses[i] > sampled[i] && guesses[i] >= one_level)
+            guesses[i] -= one_level;
+    }
+    return all_right;
+}
+
+/* A float only just holds 24 bits, and drivers round them to it in their own ways. So upload a guess at the levels
+ * and sample that, until it gives the same floats. On success the depth becomes those levels. */
+static bool find_depth_levels(struct side_context *side, struct pixels *depth)
+{
+    enum { MOST_ROUNDS = 4 };
+    const struct gl_dispatch *gl = side->gl;
+    struct gl_image probe = {.target = GL_TEXTURE_2D,
+                             .width = depth->width,
+                             .height = depth->height,
+                             .format = gl_format_describe(GL_DEPTH24_STENCIL8, 0, 0)};
+    struct pixels guesses, sampled;
+    if (!pixels_init(&guesses, depth->width, depth->height, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT))
+        return false;
+    pixels_convert_depth(depth, 24, NULL, GL_UNSIGNED_INT_24_8, guesses.data);
+    gl->GenTextures(1, &probe.name);
+    bool found = false;
+    for (int round = 0; round < MOST_ROUNDS && !found; round++) {
+        gl->BindTexture(GL_TEXTURE_2D, probe.name);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, probe.format.internal, probe.width, probe.height, 0, probe.format.format,
+                       probe.format.type, guesses.data);
+        if (sample_texture(side, &probe, GL_DEPTH, 0, &sampled) == READ_FAILED)
+            break;
+        found = correct_guesses(guesses.data, sampled.data, depth->data, (size_t)depth->width * depth->height);
+        pixels_finish(&sampled);
+    }
+    gl->DeleteTextures(1, &probe.name);
+    pixels_finish(found ? depth : &guesses);
+    if (found)
+        *depth = guesses;
+    return found;
 }
 
 /* Each of eight draws passes where one bit is set, and adds that bit's value to the colour. */
@@ -263,6 +309,9 @@ enum read_quality image_sample(const struct gl_dispatch *gl, struct side_context
     enum read_quality quality = aspect == GL_STENCIL && image->samples == 0
                                     ? test_stencil(side, image, out)
                                     : sample_texture(side, image, aspect, sample, out);
+    if (quality == READ_APPROXIMATE && aspect == GL_DEPTH && image->format.depth_bits == 24 && out->type == GL_FLOAT &&
+        find_depth_levels(side, out))
+        quality = READ_EXACT;
     gl_succeeded(gl);
     side_context_leave(side);
     return quality;

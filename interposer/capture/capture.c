@@ -3,11 +3,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/process.h"
 #include "common/base/version.h"
 #include "interposer/capture/recording.h"
+#include "interposer/control/server.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/lifetime.h"
 #include "interposer/output.h"
@@ -24,6 +27,9 @@ static void complain(struct output *output, int cause)
 {
     message("cannot write the capture %s: %s; choose another place with %s", output->path, strerror(cause),
             settings.report_path ? "-o" : "GLSPY_OUT");
+    char *failure = text_format("cannot write the capture: %s; choose another place with -o", strerror(cause));
+    server_capture_ended(failure);
+    free(failure);
     report_event(REPORT_FAILED, output->path);
     output_discard(output);
 }
@@ -45,23 +51,21 @@ static bool close_file(void)
         message("captured frame %" PRIu64 " in %s", recording.first_frame, output->path);
     report_event(REPORT_SAVED, output->path);
     output_keep(output);
+    server_capture_ended(NULL);
     return true;
 }
 
 static void describe_program(void)
 {
     struct emitter facts = {.stream = CHUNK_FACTS};
-    struct bytes command = {0};
-    file_read("/proc/self/cmdline", &command);
-    for (size_t i = 0; i + 1 < command.size; i++)
-        command.data[i] = command.data[i] ?: ' ';
-    emit_glspyProgram(&facts, bytes_text(&command), getpid(), GLSPY_VERSION, recording.first_frame);
-    bytes_finish(&command);
+    char *command = process_command(getpid());
+    emit_glspyProgram(&facts, command, getpid(), GLSPY_VERSION, recording.first_frame);
+    free(command);
     for (int id = 0; id < CMD_GL_COUNT; id++)
         if (unsupported_was_called(id))
             recording_mark(FIDELITY_UNSUPPORTED, gl_commands[id].name,
                            "was called before the capture, and what it left behind cannot be captured");
-    if (settings.overrides)
+    if (settings.overrides.active)
         recording_mark(FIDELITY_NOTE, "overrides",
                        "were off for the captured frames; what earlier frames rendered with them remains");
 }
@@ -82,7 +86,7 @@ static bool start(const char *path, const char *variable, uint64_t last_frame)
         return false;
     }
     recording = (struct recording){.writer = writer, .first_frame = frames_current(), .last_frame = last_frame};
-    captures.started_by_program = !variable;
+    captures.started_by_program = false;
     __atomic_store_n(&running_capture, ++serials, __ATOMIC_RELAXED);
     for (struct context *context = contexts; context; context = context->next)
         context->primitives_before_capture = __atomic_load_n(&context->counters.primitives, __ATOMIC_RELAXED);
@@ -139,11 +143,27 @@ void recording_end_frame(struct context *context)
 void capture_start_if_due(void)
 {
     if (!settings.captures || captures.requested_one_started || running_capture ||
-        frames_current() < settings.capture_frames.first)
+        frames_current() < settings.capture_frames.first ||
+        (double)frames_run_ns() < settings.capture_after_s * NS_PER_SECOND)
         return;
     captures.requested_one_started = true;
     if (!start(settings.capture_path, "GLSPY_OUT", settings.capture_frames.last) && settings.quit_after_capture)
         lifetime_quit();
+}
+
+bool capture_start_frames(const char *path, uint64_t frames)
+{
+    return start(path, NULL, frames_current() + frames - 1);
+}
+
+void capture_start_numbered(void)
+{
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, frames_current());
+    char *path = settings.capture_path ? path_with_infix(settings.capture_path, number) : NULL;
+    start(path, "GLSPY_TRIGGER", frames_current());
+    captures.requested_one_started |= !settings.captures;
+    free(path);
 }
 
 bool capture_is_done(void)
@@ -155,6 +175,7 @@ bool capture_start_now(const char *path)
 {
     shim_lock();
     bool started = !running_capture && start(path, NULL, UINT64_MAX);
+    captures.started_by_program |= started;
     shim_unlock();
     return started;
 }
@@ -194,7 +215,11 @@ void capture_before_exit(struct context *context)
 static void say_frame_never_came(void)
 {
     /* The glspy command says it itself, once for all processes. */
-    if (settings.captures && !settings.report_path && frames_current() > 0)
+    if (!settings.captures || settings.report_path || frames_current() == 0)
+        return;
+    if (settings.capture_after_s > 0)
+        message("the program ended before a frame could be captured; choose a shorter GLSPY_AFTER");
+    else
         message("frame %" PRIu64 " never came: the program ended after %" PRIu64 " frames; choose an earlier one",
                 settings.capture_frames.first, frames_current());
 }

@@ -36,8 +36,12 @@ void capture_before_exit(struct context *context);
 /* Starts the capture that GLSPY_CAPTURE asks for, if its first frame has come. */
 void capture_start_if_due(void);
 
-/* Whether that capture has ended, well or badly. */
+/* Whether the capture that the settings ask for has ended, well or badly. */
 bool capture_is_done(void);
+
+/* These start a capture with the next call; none must be running. The second names it after the frame. */
+bool capture_start_frames(const char *path, uint64_t frames);
+void capture_start_numbered(void);
 
 /* Call just before the real swap. */
 void capture_swap(struct context *context, bool ends_frame);

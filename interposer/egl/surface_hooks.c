@@ -55,6 +55,17 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     return done;
 }
 
+EGL_HOOK(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint interval)
+{
+    EGLBoolean done = CALL_REAL(eglSwapInterval, display, interval);
+    struct surface *draw = current_context->draw;
+    if (done && draw && egl_call_is_outermost()) {
+        draw->swap_interval = interval;
+        draw->unthrottled = false;
+    }
+    return done;
+}
+
 #define SWAP_HOOK(name, arguments, ...)                                      \
     EGL_HOOK(EGLBoolean, name, __VA_ARGS__)                                  \
     {                                                                        \

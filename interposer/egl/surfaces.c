@@ -41,8 +41,12 @@ struct surface *surface_obtain(EGLDisplay display, EGLSurface handle)
     if (surface || !handle)
         return surface;
     surface = NEW(struct surface);
-    *surface = (struct surface){
-        .next = surfaces, .references = 1, .display = display, .handle = handle, .ordinal = ++surface_count};
+    *surface = (struct surface){.next = surfaces,
+                                .references = 1,
+                                .swap_interval = 1,
+                                .display = display,
+                                .handle = handle,
+                                .ordinal = ++surface_count};
     surface_refresh_size(surface);
     describe_format(surface);
     return surfaces = surface;

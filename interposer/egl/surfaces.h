@@ -13,6 +13,8 @@ struct surface {
     bool is_pbuffer, destroyed;
     EGLint width, height; /* as last asked */
     struct surface_format format;
+    EGLint swap_interval; /* as the program set it */
+    bool unthrottled;     /* by no-vsync */
     uint64_t swaps;
     int64_t last_swap_ns;
     bool age_asked; /* the program relies on what earlier frames left in its buffers */

@@ -3,10 +3,13 @@
 #include <inttypes.h>
 
 #include "interposer/capture/capture.h"
+#include "interposer/control/server.h"
+#include "interposer/control/trigger.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
+#include "interposer/override_hooks.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 
@@ -27,7 +30,7 @@ void frame_end_hint(void)
         return;
     given = true;
     message("no frame ended in %.1f s, but %s was called %" PRIu64 " times; try %s%s",
-            (double)frames_age_ns() / NS_PER_SECOND, calls[most], calls_before_first_frame[most],
+            (double)frames_run_ns() / NS_PER_SECOND, calls[most], calls_before_first_frame[most],
             most == settings.frame_end ? "another --surface than that for "
             : settings.report_path     ? "--frame-end "
                                        : "GLSPY_FRAME_END=",
@@ -40,7 +43,7 @@ static void note_candidate(enum frame_end kind)
         return;
     shim_lock();
     calls_before_first_frame[kind]++;
-    if (frames_age_ns() > HINT_AFTER_NS)
+    if (frames_run_ns() > HINT_AFTER_NS)
         frame_end_hint();
     shim_unlock();
 }
@@ -56,13 +59,21 @@ static void next_frame(struct context *context)
     shim_lock();
     frames_end(context);
     bool quits = frames_current() == settings.quit_after_frames || (settings.quit_after_capture && capture_is_done());
-    if (!quits)
-        capture_start_if_due();
-    if (capture_serial())
-        frames_note_capturing();
+    override_next_frame();
     shim_unlock();
     if (quits)
         lifetime_quit();
+
+    bool was_paused = server_serve();
+    shim_lock();
+    if (was_paused)
+        frames_restart_clock();
+    capture_start_if_due();
+    if (!capture_serial() && trigger_take())
+        capture_start_numbered();
+    if (capture_serial())
+        frames_note_capturing();
+    shim_unlock();
 }
 
 struct swap swap_begin(EGLSurface handle)
@@ -79,6 +90,7 @@ struct swap swap_begin(EGLSurface handle)
     wait_end(swap.start_ns);
     shim_lock();
     swap.ends_frame = surface_swap_ends_frame(context->draw) && ends_frames(FRAME_END_SWAP);
+    override_before_swap(context);
     capture_swap(context, swap.ends_frame);
     shim_unlock();
     egl_work_end();

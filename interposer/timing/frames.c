@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "interposer/control/server.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/log.h"
 #include "interposer/timing/summary.h"
@@ -11,7 +12,7 @@ enum { ROWS = 128 };
 
 static struct frames {
     bool started, exited;
-    int64_t frame_start_ns;
+    int64_t run_start_ns, frame_start_ns;
     uint64_t current, retired;
     struct frame_row rows[ROWS];
 } frames;
@@ -26,21 +27,27 @@ static struct frame_row *current_row(void)
     return &frames.rows[frames.current % ROWS];
 }
 
-void frames_start(void)
+bool frames_start(void)
 {
-    if (!frames.started)
-        frames.frame_start_ns = clock_now_ns();
-    frames.started = true;
+    if (frames.started)
+        return false;
+    frames.run_start_ns = frames.frame_start_ns = clock_now_ns();
+    return frames.started = true;
+}
+
+void frames_restart_clock(void)
+{
+    frames.frame_start_ns = clock_now_ns();
+}
+
+int64_t frames_run_ns(void)
+{
+    return frames.started ? clock_now_ns() - frames.run_start_ns : 0;
 }
 
 uint64_t frames_current(void)
 {
     return __atomic_load_n(&frames.current, __ATOMIC_RELAXED);
-}
-
-int64_t frames_age_ns(void)
-{
-    return clock_now_ns() - frames.frame_start_ns;
 }
 
 void wait_add(int64_t ns)
@@ -60,6 +67,7 @@ static void retire(uint64_t keep_at_most)
             row->ns[MEASURE_GPU] = -1;
         log_add(row);
         summary_add(row);
+        server_publish(row);
     }
 }
 

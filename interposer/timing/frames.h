@@ -14,12 +14,17 @@ struct frame_row {
 
 /* All but the wait functions need the shim's lock. */
 
-/* Starts frame 0, the first time. */
-void frames_start(void);
+/* Starts frame 0, the first time, and then returns true. */
+bool frames_start(void);
+
+/* Leaves the time since the last frame ended, which was a pause, out of this one. */
+void frames_restart_clock(void);
+
+/* Since frame 0 began. */
+int64_t frames_run_ns(void);
 
 /* The number of the frame in progress. */
 uint64_t frames_current(void);
-int64_t frames_age_ns(void);
 
 /* Ends the frame on the thread that drew it. */
 void frames_end(struct context *context);

@@ -29,12 +29,11 @@ void summary_greet(const struct context *context)
     snprintf(summary->renderer, sizeof summary->renderer, "%s", (const char *)gl->GetString(GL_RENDERER) ?: "");
     struct bytes overrides = {0};
     for (int i = 0; i < OVERRIDE_COUNT; i++)
-        if (settings.overrides >> i & 1)
+        if (settings.overrides.active >> i & 1)
             bytes_printf(&overrides, "%s%s", overrides.size ? "," : " with ", override_names[i]);
     if (!settings.quiet)
-        message("process %d draws on %s, OpenGL ES %d.%d%s; to capture a frame: glspy capture -- %s", getpid(),
-                summary->renderer, gl->version / 10, gl->version % 10, bytes_text(&overrides),
-                program_invocation_short_name);
+        message("process %d draws on %s, OpenGL ES %d.%d%s; attach with: glspy watch --pid %d", getpid(),
+                summary->renderer, gl->version / 10, gl->version % 10, bytes_text(&overrides), getpid());
     bytes_finish(&overrides);
 }
 

@@ -30,6 +30,17 @@ NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
     ("capture -o nowhere/f.glspy -- PROGRAM", "cannot write nowhere/f.glspy"),
     ("capture -o . -- PROGRAM", "Is a directory"),
     ("capture -- true", "no process drew"),
+    ("capture --frame 3 --after 1 -- PROGRAM", "give one"),
+    ("capture --after 1,5 -- PROGRAM", "decimal point"),
+    ("capture --trigger SIGKILL -- PROGRAM", "no trigger"),
+    ("capture --pid 1 --frame 3", "leave it out"),
+    ("run --budget p95=16,6 -- PROGRAM", "decimal point"),
+    ("run --budget p90=16 -- PROGRAM", "unknown statistic"),
+    ("run --budget p95=16 -- true", "no frame time was measured"),
+    ("ctl --pause", "needs a process"),
+    ("ctl --pid 4194305", "no process 4194305"),
+    ("ctl --pid 1 --draws 3", "add --override"),
+    ("ctl --pid 1 --pause --resume", "give one"),
     ("info", "needs a capture"),
     ("info absent.glspy", "No such file"),
     ("info .", "not a file"),
@@ -133,7 +144,8 @@ def test_a_cut_off_file_opens_as_far_as_it_is_whole():
 def test_help_and_version():
     assert glspy("--version").stdout.startswith("glspy 0.")
     overview = glspy("--help").stdout
-    for command in ("run", "capture", "info", "calls", "draws", "replay", "dump", "step", "doctor", "demo"):
+    for command in ("run", "capture", "info", "calls", "draws", "replay", "dump", "step", "doctor", "demo", "ps",
+                    "watch", "ctl"):
         assert f"\n  {command} " in overview
         assert glspy(command, "--help").stdout.startswith(f"Usage: glspy {command}")
     assert "GLSPY_OVERRIDE" in glspy("help", "variables").stdout
@@ -146,7 +158,8 @@ def test_doctor():
 
 def test_demo():
     answer = ask("demo", "-o", "out")
-    assert [each["override"] for each in answer["runs"]] == ["", "tex2x2", "null-fs", "no-draws"]
+    assert [each["override"] for each in answer["runs"]] == [""] + [
+        line.split()[0] for line in glspy("help", "overrides").stdout.splitlines()]
     assert (answer["checked"], answer["mismatched"]) == (1, 0)
     assert len(list(Path("out").glob("draw-*.png"))) == len(answer["pictures"]) == answer["runs"][0]["draws_per_frame"]
     assert read_picture("out/frame.png")[..., :3].std() > 20

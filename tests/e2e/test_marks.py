@@ -40,14 +40,10 @@ def test_depth_that_a_bare_es2_driver_cannot_give_is_marked_missing():
         ("missing", "the depth of surface 1"), ("missing", "the stencil of surface 1")]
 
 
-@pytest.mark.parametrize("name", ["no_clear", "es2_renderbuffers", "es2_state_once"])
+@pytest.mark.parametrize("name", ["no_clear", "es2_state_once", "depth_stencil_targets", "formats_depth",
+                                  "multisample_depth_stencil"])
 def test_es3_needs_no_extension_to_read_depth_and_stencil(name):
-    verify(capture(3, built("scenes", name), env=DRIVERS["bare-es3"]), DRIVERS["bare-es3"], ["approximate"])
-
-
-def test_24_bits_of_depth_that_had_to_be_sampled_are_marked_approximate():
-    marks = ask("info", capture(3, built("scenes", "formats_depth"), env=DRIVERS["bare-es3"]))["marks"]
-    assert marks and {mark["fidelity"] for mark in marks} == {"approximate"}
+    verify(capture(3, built("scenes", name), env=DRIVERS["bare-es3"]), DRIVERS["bare-es3"])
 
 
 @pytest.mark.parametrize("name", ["compressed_etc2", "compressed_astc"])

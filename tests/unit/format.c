@@ -87,14 +87,14 @@ TEST(random_calls_of_every_command_come_back)
 
 TEST(settings_are_read_as_people_type_them)
 {
-    struct frame_range range;
+    struct range range;
     struct error error;
     unsigned overrides = 0;
-    assert_true(parse_frame_range(" 3 - 7\r", &range, &error) && range.first == 3 && range.last == 7);
-    assert_true(parse_frame_range("ALL ", &range, &error) && range.first == 0 && range.last == UINT64_MAX);
+    assert_true(parse_range(" 3 - 7\r", "frames", &range, &error) && range.first == 3 && range.last == 7);
+    assert_true(parse_range("ALL ", "frames", &range, &error) && range.first == 0 && range.last == UINT64_MAX);
     static const char *const bad[] = {"", "3-", "-3", "3,4", "1e3", "99999999999999999999", "3 4"};
     for (size_t i = 0; i < LENGTH(bad); i++)
-        assert_false(parse_frame_range(bad[i], &range, &error));
+        assert_false(parse_range(bad[i], "frames", &range, &error));
     assert_false(parse_overrides("No-Draws, bogus ,tex2x2,", &overrides, &error));
     assert_int_equal(overrides, 1u << OVERRIDE_NO_DRAWS | 1u << OVERRIDE_TEX2X2);
 }

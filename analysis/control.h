@@ -1,0 +1,35 @@
+/* The client's side of a shim's control socket. */
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <sys/types.h>
+
+#include "common/format/control.h"
+
+struct control {
+    pid_t pid;
+    int fd;
+    double timeout_s; /* for each reply */
+    bool timed_out, ended;
+};
+
+/* Call control_close even if this fails. */
+bool control_open(struct control *control, pid_t pid, double timeout_s, struct error *error);
+void control_close(struct control *control);
+
+/* Sends the request and waits for its answer. */
+bool control_ask(struct control *control, struct request request, struct reply *reply, struct error *error);
+
+/* Waits for the next reply. Fails for a REPLY_FAILED too. */
+bool control_receive(struct control *control, struct reply *reply, struct error *error);
+
+/* A frame's `frame`, `frame_ms`, `cpu_ms`, `gpu_ms` (null if unknown) and counters. */
+cJSON *control_describe_frame(const struct reply *reply);
+
+/* That, with `pid`, `command`, `renderer`, `paused`, `overrides`, and `draws_overridden` and `program` if they narrow
+ * those. */
+cJSON *control_describe_status(pid_t pid, const struct reply *reply);
+
+/* `programs`: the status of each of this user's programs under the shim, with `drawing`. One that ends no frame
+ * within the time has only `pid` and `command`. */
+cJSON *control_list(double timeout_s);

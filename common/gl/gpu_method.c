@@ -28,7 +28,7 @@ static struct trial run_trial(const struct gl_dispatch *gl, struct gpu_timer *ti
     int64_t start = clock_now_ns();
     for (int i = 0; i < draws; i++)
         cover_draw(gl);
-    bool closed = timer && gpu_timer_close(timer, 0);
+    bool closed = timer && gpu_timer_close(timer, 0, true);
     gl->Finish();
     int64_t wall_ns = clock_now_ns() - start;
     if (closed)

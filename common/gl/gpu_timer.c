@@ -19,6 +19,7 @@ struct batch {
     uint64_t tag;
     GLuint start_query, end_query;
     int64_t flushed_at;
+    int64_t finished_at; /* of a batch that was waited for, and so needs no fence; else 0 */
 };
 
 struct gpu_timer {
@@ -100,14 +101,18 @@ void gpu_timer_open(struct gpu_timer *timer)
         timer->gl->QueryCounterEXT(timer->open_query, GL_TIMESTAMP_EXT);
 }
 
-bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag)
+bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag, bool finishes)
 {
     const struct gl_dispatch *gl = timer->gl;
     bool needs_start = timer->method == GPU_METHOD_TIMESTAMPS || timer->method == GPU_METHOD_ELAPSED;
     if (timer->closed - timer->answered == MAX_BATCHES || (needs_start && !timer->open_query))
         return false;
     struct batch batch = {.tag = tag};
-    if (timer->method == GPU_METHOD_FENCES) {
+    if (timer->method == GPU_METHOD_FENCES && finishes) {
+        batch.flushed_at = clock_now_ns();
+        gl->Finish();
+        batch.finished_at = clock_now_ns();
+    } else if (timer->method == GPU_METHOD_FENCES) {
         batch.flushed_at = clock_now_ns();
         if (!fence_clock_add(timer->fences))
             return false;
@@ -136,9 +141,9 @@ bool gpu_timer_poll(struct gpu_timer *timer, bool wait, struct gpu_sample *sampl
     if (timer->answered == timer->closed)
         return false;
     const struct batch *batch = &timer->batches[timer->answered % MAX_BATCHES];
-    int64_t start = batch->flushed_at, end;
+    int64_t start = batch->flushed_at, end = batch->finished_at;
     if (timer->method == GPU_METHOD_FENCES) {
-        if (!fence_clock_take(timer->fences, wait, &end))
+        if (!end && !fence_clock_take(timer->fences, wait, &end))
             return false;
     } else {
         GLuint ready = wait;

@@ -35,8 +35,9 @@ void gpu_timer_destroy(struct gpu_timer *timer, bool context_is_current);
 /* Call after a flush: a batch starts. */
 void gpu_timer_open(struct gpu_timer *timer);
 
-/* Call just before a flush. Returns false, and no sample will come, if too many batches are unanswered. */
-bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag);
+/* Call just before a flush; `finishes` if that is a glFinish, whose wait this may then do itself.
+ * Returns false, and no sample will come, if too many batches are unanswered. */
+bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag, bool finishes);
 
 /* Takes the oldest closed batch. Returns false if there is none, or, without `wait`, while it is not ready. */
 bool gpu_timer_poll(struct gpu_timer *timer, bool wait, struct gpu_sample *sample);

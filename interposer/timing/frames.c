@@ -105,9 +105,10 @@ void frames_note_capturing(void)
     current_row()->captured = true;
 }
 
-void frames_expect_gpu_time(void)
+uint64_t frames_expect_gpu_time(void)
 {
     current_row()->open_batches++;
+    return frames.current;
 }
 
 void frames_add_gpu_time(uint64_t frame, int64_t ns)
@@ -117,11 +118,6 @@ void frames_add_gpu_time(uint64_t frame, int64_t ns)
     struct frame_row *row = &frames.rows[frame % ROWS];
     row->open_batches--;
     row->ns[MEASURE_GPU] = ns < 0 || row->ns[MEASURE_GPU] < 0 ? -1 : row->ns[MEASURE_GPU] + ns;
-}
-
-void frames_lose_gpu_time(void)
-{
-    current_row()->ns[MEASURE_GPU] = -1;
 }
 
 void frames_at_exit(void)

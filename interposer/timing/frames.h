@@ -31,12 +31,9 @@ void frames_end(struct context *context);
 
 void frames_note_capturing(void);
 
-/* A batch of the current frame will be answered by frames_add_gpu_time. */
-void frames_expect_gpu_time(void);
+/* A batch of the current frame, whose number this returns, will be answered: with a negative time if it has none. */
+uint64_t frames_expect_gpu_time(void);
 void frames_add_gpu_time(uint64_t frame, int64_t ns);
-
-/* The current frame has GPU work that cannot be timed. */
-void frames_lose_gpu_time(void);
 
 /* Adds what the context has counted since last time to the current frame. */
 void frames_collect_counters(struct context *context);

@@ -46,25 +46,32 @@ static bool has_untimed_work(const struct context *context)
     return context->has_other_work || context->timed_draws != context->counters.draws;
 }
 
-void gpu_before_flush(struct context *context)
+static void end_batch(struct context *context, bool finishes)
 {
     if (!has_untimed_work(context))
         return;
     context->has_other_work = false;
     context->timed_draws = context->counters.draws;
     shim_lock();
-    hush(context);
-    if (context->timer && gpu_timer_close(context->timer, frames_current())) {
-        context->open_batches++;
-        frames_expect_gpu_time();
-    } else {
-        frames_lose_gpu_time();
-    }
+    uint64_t frame = frames_expect_gpu_time();
     shim_unlock();
-    intercept_watch_stalls(context, true);
-    if (needs_own_flush(context))
+    hush(context);
+    if (context->timer && gpu_timer_close(context->timer, frame, finishes)) {
+        context->open_batches++;
+        intercept_watch_stalls(context, true);
+    } else {
+        shim_lock();
+        frames_add_gpu_time(frame, -1);
+        shim_unlock();
+    }
+    if (needs_own_flush(context) && !finishes)
         context->gl.Flush();
     unhush(context);
+}
+
+void gpu_before_flush(struct context *context)
+{
+    end_batch(context, false);
 }
 
 /* Reading the flag clears it, so the program is owed what we read. */
@@ -89,7 +96,7 @@ static void take_answers(struct context *context, bool wait)
         frames_add_gpu_time(sample.tag, sample.ns);
         shim_unlock();
     }
-    if (context->timer && context->open_batches == 0)
+    if (context->open_batches == 0)
         intercept_watch_stalls(context, false);
 }
 
@@ -173,7 +180,10 @@ static void on_flush(struct context *context, struct gl_call *call, const struct
 static void on_wait(struct context *context, struct gl_call *call, const struct hook *next)
 {
     int64_t start = wait_begin();
-    close_batch(context);
+    if (call->id == CMD_glFinish)
+        end_batch(context, true);
+    else
+        close_batch(context);
     forward(context, call, next);
     wait_end(start);
     gpu_after_flush(context);

@@ -13,7 +13,7 @@ static SHIM_THREAD_LOCAL struct {
 
 static void on_possible_stall(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    if (context->timer && context->open_batches == 0) {
+    if (context->open_batches == 0) {
         forward(context, call, next);
         return;
     }

@@ -33,7 +33,9 @@ MEASURES = [
 def run(build: Path, arguments: list[int], env: dict[str, str]) -> dict[str, float]:
     """What drawstorm prints, and its peak memory as rss_mib."""
     command = [str(word) for word in (build / "tests/workloads/drawstorm", *arguments)]
-    with subprocess.Popen(command, env=os.environ | {"EGL_PLATFORM": "surfaceless"} | env, text=True,
+    # Where the null driver's two threads happen to run changes its frame time by half.
+    pinning = ["taskset", "-c", str(max(os.sched_getaffinity(0)))] if NULL_DRIVER.keys() <= env.keys() else []
+    with subprocess.Popen(pinning + command, env=os.environ | {"EGL_PLATFORM": "surfaceless"} | env, text=True,
                           stdout=subprocess.PIPE) as process:
         assert process.stdout
         words = process.stdout.read().split()

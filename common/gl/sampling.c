@@ -268,9 +268,15 @@ static bool find_depth_levels(struct side_context *side, struct pixels *depth)
     }
     gl->DeleteTextures(1, &probe.name);
     pixels_finish(found ? depth : &guesses);
-    if (found)
-        *depth = guesses;
-    return found;
+    if (!found)
+        return false;
+    /* Read as 32 bits, the last level is the far plane only with its low byte set too. */
+    uint32_t *levels = guesses.data;
+    for (size_t i = 0; i < (size_t)guesses.width * guesses.height; i++)
+        if ((levels[i] | UINT8_MAX) == UINT32_MAX)
+            levels[i] = UINT32_MAX;
+    *depth = guesses;
+    return true;
 }
 
 /* Each of eight draws passes where one bit is set, and adds that bit's value to the colour. */

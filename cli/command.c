@@ -33,16 +33,55 @@ static bool take_option(struct arguments *arguments, char ***word, struct error 
         return fail(error, "--%s takes no value; give it alone", spec->name);
     if (spec->value && !text[length] && (!(*word)[1] || strcmp((*word)[1], "--") == 0))
         return fail(error, "%s needs a value; write %s %s", text, text, spec->value);
-    if (spec->value && arguments->values[index])
+    if (spec->value && arguments->options.values[index])
         return fail(error, "--%s is given twice; give it once", spec->name);
-    arguments->values[index] = !spec->value ? "" : text[length] ? text + length + 1 : *++*word;
+    arguments->options.values[index] = !spec->value ? "" : text[length] ? text + length + 1 : *++*word;
     return true;
+}
+
+static bool take_operand(struct arguments *arguments, char **word, bool options_ended, struct error *error)
+{
+    const struct command *command = arguments->command;
+    enum operands operands = command->operands;
+    if (operands >= TAKES_PROGRAM && (options_ended || operands < TAKES_ONE_OF_ALL)) {
+        arguments->program = word;
+        return true;
+    }
+    for (int i = 0; operands != TAKES_NOTHING && i < (operands == TAKES_FILES_OR_PROGRAM ? MAX_FILES : 1); i++) {
+        if (!arguments->files[i]) {
+            arguments->files[i] = *word;
+            arguments->file = arguments->files[0];
+            return true;
+        }
+    }
+    for (size_t i = 0; command->question && i < LENGTH(command->question->bare); i++) {
+        const char *name = command->question->bare[i];
+        if (name && !option(arguments, name)) {
+            arguments->options.values[options_find(&arguments->options, name)] = *word;
+            return true;
+        }
+    }
+    return fail(error, "%s does not expect '%s'; see `glspy %s --help`", command->name, *word, command->name);
+}
+
+static bool check_operands(const struct arguments *arguments, struct error *error)
+{
+    const char *name = arguments->command->name, *pid = option(arguments, "pid");
+    enum operands operands = arguments->command->operands;
+    if (operands == TAKES_FILE)
+        return arguments->file || fail(error, "%s needs a capture; write glspy %s FILE.glspy", name, name);
+    if (pid && (arguments->program || arguments->file))
+        return fail(error, "--pid and a %s both say what to run on; give one", arguments->file ? "file" : "program");
+    if (operands == TAKES_ONE_OF_ALL && arguments->program && arguments->file)
+        return fail(error, "a file and a program both say what to run on; give one");
+    return operands == TAKES_NOTHING || operands == TAKES_FILES_OR_PROGRAM || arguments->program || arguments->file ||
+           pid || fail(error, "%s needs a program; write glspy %s -- ./game", name, name);
 }
 
 bool arguments_parse(struct arguments *arguments, const struct command *command, char **words, bool *wants_help,
                      struct error *error)
 {
-    *arguments = (struct arguments){.command = command};
+    *arguments = (struct arguments){.command = command, .options.specs = command->options};
     bool options_ended = false;
     for (char **word = words; *word && !arguments->program && !*wants_help; word++) {
         bool is_option = !options_ended && (*word)[0] == '-' && (*word)[1];
@@ -52,42 +91,11 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
             *wants_help = true;
         else if (is_option && strcmp(*word, "--json") == 0)
             arguments->json = true;
-        else if (is_option && !take_option(arguments, &word, error))
+        else if (!(is_option ? take_option(arguments, &word, error)
+                             : take_operand(arguments, word, options_ended, error)))
             return false;
-        else if (!is_option && command->operands >= TAKES_PROGRAM)
-            arguments->program = word;
-        else if (!is_option && command->operands == TAKES_FILE && !arguments->file)
-            arguments->file = *word;
-        else if (!is_option)
-            return fail(error, "%s does not expect '%s'; see `glspy %s --help`", command->name, *word, command->name);
     }
-    if (!*wants_help && command->operands == TAKES_FILE && !arguments->file)
-        return fail(error, "%s needs a capture; write glspy %s FILE.glspy", command->name, command->name);
-    if (!*wants_help && arguments->program && option(arguments, "pid"))
-        return fail(error, "--pid and a program both say what to run on; give one");
-    if (!*wants_help && command->operands >= TAKES_PROGRAM && !arguments->program && !option(arguments, "pid"))
-        return fail(error, "%s needs a program; write glspy %s -- ./game", command->name, command->name);
-    return true;
-}
-
-const char *option(const struct arguments *arguments, const char *name)
-{
-    for (int i = 0; arguments->command->options[i].name; i++)
-        if (strcmp(arguments->command->options[i].name, name) == 0)
-            return arguments->values[i];
-    return NULL;
-}
-
-bool option_blame(const char *name, struct error *error)
-{
-    struct error cause = *error;
-    return fail(error, "--%s: %s", name, cause.text);
-}
-
-bool option_count(const struct arguments *arguments, const char *name, uint64_t *count, struct error *error)
-{
-    const char *text = option(arguments, name);
-    return !text || parse_count(text, count, error) || option_blame(name, error);
+    return *wants_help || check_operands(arguments, error);
 }
 
 static void print_option(const struct option_spec *spec)
@@ -100,9 +108,18 @@ static void print_option(const struct option_spec *spec)
 
 void command_print_help(const struct command *command)
 {
-    static const char *const operands[] = {"", " FILE", " -- PROGRAM [ARGUMENT...]",
-                                           " (--pid P | -- PROGRAM [ARGUMENT...])"};
-    printf("Usage: glspy %s [OPTION...]%s\n\n%s.\n\n", command->name, operands[command->operands], command->summary);
+    static const char *const operands[] = {"",
+                                           " FILE",
+                                           " -- PROGRAM [ARGUMENT...]",
+                                           " (--pid P | -- PROGRAM [ARGUMENT...])",
+                                           " (FILE | --pid P | -- PROGRAM [ARGUMENT...])",
+                                           " [FILE...] [-- PROGRAM [ARGUMENT...]]"};
+    printf("Usage: glspy %s [OPTION...]%s", command->name, operands[command->operands]);
+    for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++)
+        printf(" %s",
+               command->options[options_find(&(struct options){.specs = command->options}, command->question->bare[i])]
+                   .value);
+    printf("\n\n%s.\n\n", command->summary);
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         print_option(spec);
     print_option(&(struct option_spec){"json", 0, NULL, "print one JSON object, and nothing else, on standard output"});

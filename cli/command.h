@@ -1,33 +1,33 @@
 /* The commands of glspy, and their options. */
 #pragma once
 
-#include <stdint.h>
-
-#include "common/base/message.h"
+#include "replay/question.h"
 
 enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
-
-enum { MAX_OPTIONS = 16 };
-
-struct option_spec {
-    const char *name;
-    char letter;       /* or 0 */
-    const char *value; /* its word in the help, or NULL for a switch */
-    const char *help;
-};
 
 #define FORCE_OPTION                                                              \
     {                                                                             \
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
 
-enum operands { TAKES_NOTHING, TAKES_FILE, TAKES_PROGRAM, TAKES_PROGRAM_OR_PID };
+enum { MAX_FILES = 64 };
+
+/* Where a file will do too, a program must follow `--`. */
+enum operands {
+    TAKES_NOTHING,
+    TAKES_FILE,
+    TAKES_PROGRAM,
+    TAKES_PROGRAM_OR_PID,
+    TAKES_ONE_OF_ALL,
+    TAKES_FILES_OR_PROGRAM
+};
 
 struct arguments {
     const struct command *command;
-    const char *values[MAX_OPTIONS];
+    struct options options;
     bool json;
     const char *file;
+    const char *files[MAX_FILES + 1]; /* `file` is the first */
     char **program;
 };
 
@@ -36,23 +36,36 @@ struct command {
     enum operands operands;
     int (*run)(const struct arguments *arguments);
     struct option_spec options[MAX_OPTIONS]; /* --json and --help go without saying */
+
+    /* A command that only asks a question gives these and any further options, and gets the rest from the question. */
+    const struct question *question;
+    void (*print)(const cJSON *answer);
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
     dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command;
+extern const struct command PENDING outline_command, PENDING state_command, PENDING shader_command,
+    PENDING lint_command, PENDING resources_command, PENDING resource_command, PENDING mesh_command,
+    PENDING why_command, PENDING pixel_command, PENDING time_command, PENDING export_command, PENDING view_command,
+    PENDING diagnose_command, PENDING edit_command;
+
+/* Fills in a command that is made from a question. Returns false if there is none of that name. */
+bool command_find(const char *name, struct command *command);
 
 /* `words` are those after the command's name, with a NULL behind them. Sets `*wants_help` instead of failing
  * for --help. */
 bool arguments_parse(struct arguments *arguments, const struct command *command, char **words, bool *wants_help,
                      struct error *error);
 
-/* An option's value, "" for a switch that is on, or NULL. */
-const char *option(const struct arguments *arguments, const char *name);
+static inline const char *option(const struct arguments *arguments, const char *name)
+{
+    return options_get(&arguments->options, name);
+}
 
-/* Leaves `*count` alone if the option is absent. */
-bool option_count(const struct arguments *arguments, const char *name, uint64_t *count, struct error *error);
-
-/* Puts the option's name before the error's text. Returns false. */
-bool option_blame(const char *name, struct error *error);
+static inline bool option_count(const struct arguments *arguments, const char *name, uint64_t *count,
+                                struct error *error)
+{
+    return options_count(&arguments->options, name, count, error);
+}
 
 void command_print_help(const struct command *command);

@@ -43,9 +43,9 @@ static int demo(const struct arguments *arguments)
 }
 
 const struct command demo_command = {
-    "demo",
-    "Time, capture and replay the bundled scene",
-    TAKES_NOTHING,
-    demo,
-    {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"}},
+    .name = "demo",
+    .summary = "Time, capture and replay the bundled scene",
+    .operands = TAKES_NOTHING,
+    .run = demo,
+    .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"}},
 };

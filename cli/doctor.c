@@ -20,4 +20,9 @@ static int doctor(const struct arguments *arguments)
     return ok ? EXIT_DONE : EXIT_UNUSABLE;
 }
 
-const struct command doctor_command = {"doctor", "Say what works on this machine", TAKES_NOTHING, doctor, {{0}}};
+const struct command doctor_command = {
+    .name = "doctor",
+    .summary = "Say what works on this machine",
+    .operands = TAKES_NOTHING,
+    .run = doctor,
+};

@@ -260,26 +260,27 @@ static int capture(const struct arguments *arguments)
 }
 
 const struct command run_command = {
-    "run",
-    "Run a program with the shim, and sum up its frame times",
-    TAKES_PROGRAM,
-    run,
-    {{"frames", 0, "N", "end the program after N frames"},
-     {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
-     SHIM_OPTIONS},
+    .name = "run",
+    .summary = "Run a program with the shim, and sum up its frame times",
+    .operands = TAKES_PROGRAM,
+    .run = run,
+    .options = {{"frames", 0, "N", "end the program after N frames"},
+                {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
+                SHIM_OPTIONS},
 };
 
 const struct command capture_command = {
-    "capture",
-    "Capture frames of a program, or the next frame of one that runs",
-    TAKES_PROGRAM_OR_PID,
-    capture,
-    {
-        {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
-        {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
-        {"after", 0, "SECONDS", "instead, the first frame after this time"},
-        PID_OPTIONS,
-        {"exit", 0, NULL, "end the program once the file is whole"},
-        SHIM_OPTIONS,
-    },
+    .name = "capture",
+    .summary = "Capture frames of a program, or the next frame of one that runs",
+    .operands = TAKES_PROGRAM_OR_PID,
+    .run = capture,
+    .options =
+        {
+            {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
+            {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
+            {"after", 0, "SECONDS", "instead, the first frame after this time"},
+            PID_OPTIONS,
+            {"exit", 0, NULL, "end the program once the file is whole"},
+            SHIM_OPTIONS,
+        },
 };

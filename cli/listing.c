@@ -118,12 +118,22 @@ static int draws(const struct arguments *arguments)
     return list(arguments, "draws", &(struct call_filter){.last = UINT64_MAX, .draws_only = true});
 }
 
-const struct command info_command = {"info", "Say what a capture holds", TAKES_FILE, info, {{0}}};
-const struct command draws_command = {"draws", "List a capture's draws", TAKES_FILE, draws, {{0}}};
+const struct command info_command = {
+    .name = "info",
+    .summary = "Say what a capture holds",
+    .operands = TAKES_FILE,
+    .run = info,
+};
+const struct command draws_command = {
+    .name = "draws",
+    .summary = "List a capture's draws",
+    .operands = TAKES_FILE,
+    .run = draws,
+};
 const struct command calls_command = {
-    "calls",
-    "List a capture's calls",
-    TAKES_FILE,
-    calls,
-    {{"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
+    .name = "calls",
+    .summary = "List a capture's calls",
+    .operands = TAKES_FILE,
+    .run = calls,
+    .options = {{"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
 };

@@ -2,15 +2,36 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/asking.h"
 #include "cli/output.h"
 #include "common/base/memory.h"
 #include "common/base/version.h"
 #include "common/format/settings.h"
 
 static const struct command *const commands[] = {
-    &run_command,   &ps_command,     &watch_command, &ctl_command,  &capture_command, &info_command, &calls_command,
-    &draws_command, &replay_command, &dump_command,  &step_command, &doctor_command,  &demo_command,
+    &run_command,      &diagnose_command, &view_command, &ps_command,      &watch_command,  &ctl_command,
+    &edit_command,     &capture_command,  &info_command, &outline_command, &calls_command,  &draws_command,
+    &replay_command,   &dump_command,     &step_command, &state_command,   &shader_command, &resources_command,
+    &resource_command, &mesh_command,     &why_command,  &pixel_command,   &time_command,   &lint_command,
+    &export_command,   &doctor_command,   &demo_command,
 };
+
+static struct command command_at(size_t index)
+{
+    return commands[index]->question ? asking_command(commands[index]) : *commands[index];
+}
+
+bool command_find(const char *name, struct command *command)
+{
+    for (size_t i = 0; i < LENGTH(commands); i++) {
+        if (!commands[i])
+            continue;
+        *command = command_at(i);
+        if (strcmp(name, command->name) == 0)
+            return true;
+    }
+    return false;
+}
 
 static void print_overview(void)
 {
@@ -18,7 +39,8 @@ static void print_overview(void)
            "Usage: glspy COMMAND [OPTION...]\n"
            "       LD_PRELOAD=libglspy.so ./game\n\n");
     for (size_t i = 0; i < LENGTH(commands); i++)
-        printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i])
+            printf("  %-10s %s\n", command_at(i).name, command_at(i).summary);
     printf("\nSee `glspy COMMAND --help` for options, and `glspy help variables` for the shim's.\n"
            "Exit status: 0 done, 1 a comparison failed, 2 bad usage or unusable input.\n");
 }
@@ -75,21 +97,18 @@ static int dispatch(char **words)
         print_variables();
         return EXIT_DONE;
     }
-    for (size_t i = 0; i < LENGTH(commands); i++) {
-        struct arguments arguments;
-        if (strcmp(name, commands[i]->name) != 0)
-            continue;
-        if (!arguments_parse(&arguments, commands[i], words + 1, &wants_help, &error))
-            return print_failure(asks_for_json(words), &error);
-        if (!wants_help && arguments.json)
-            reserve_output_for_json();
-        if (!wants_help)
-            return commands[i]->run(&arguments);
-        command_print_help(commands[i]);
+    struct command command;
+    struct arguments arguments;
+    if (!(command_find(name, &command) || fail(&error, "there is no command '%s'; see `glspy --help`", name)) ||
+        !arguments_parse(&arguments, &command, words + 1, &wants_help, &error))
+        return print_failure(asks_for_json(words), &error);
+    if (wants_help) {
+        command_print_help(&command);
         return EXIT_DONE;
     }
-    error_set(&error, "there is no command '%s'; see `glspy --help`", name);
-    return print_failure(asks_for_json(words), &error);
+    if (arguments.json)
+        reserve_output_for_json();
+    return command.run(&arguments);
 }
 
 int main(int count, char **words)

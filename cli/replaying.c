@@ -51,24 +51,6 @@ static void print_dump(const cJSON *answer)
                json_number(skipped, "draw"), json_string(skipped, "skipped"));
 }
 
-static bool parse_place(const struct arguments *arguments, struct place *place, bool *all_draws, struct error *error)
-{
-    static const char *const names[] = {[PLACE_FRAME] = "frame", [PLACE_DRAW] = "draw", [PLACE_CALL] = "call"};
-    *place = (struct place){PLACE_LAST_FRAME, 0};
-    for (enum place_kind kind = PLACE_FRAME; kind <= PLACE_CALL; kind++) {
-        const char *text = option(arguments, names[kind]);
-        if (!text)
-            continue;
-        if (place->kind != PLACE_LAST_FRAME)
-            return fail(error, "--%s and --%s both say where; give one", names[place->kind], names[kind]);
-        place->kind = kind;
-        *all_draws = kind == PLACE_DRAW && parse_choice(text, "draw", (const char *[]){"all"}, 1, &(int){0}, error);
-        if (!*all_draws && !option_count(arguments, names[kind], &place->number, error))
-            return false;
-    }
-    return true;
-}
-
 static cJSON *dump_pictures(struct capture_file *capture, const struct arguments *arguments, struct place place,
                             bool all_draws, const struct dump_request *request, struct error *error)
 {
@@ -97,12 +79,15 @@ static int dump(const struct arguments *arguments)
     const char *buffer = option(arguments, "buffer");
     struct error error;
     struct place place;
-    bool all_draws = false;
+    const char *draw = option(arguments, "draw");
+    bool all_draws = draw && parse_choice(draw, "draw", (const char *[]){"all"}, 1, &(int){0}, &error);
+    struct options where = arguments->options;
+    if (all_draws)
+        where.values[options_find(&where, "draw")] = "0";
     struct dump_request request = {.buffer = {0, -1}, .keep_alpha = option(arguments, "alpha")};
-    bool ready = parse_place(arguments, &place, &all_draws, &error) &&
-                 (!buffer || parse_buffer_choice(buffer, &request.buffer, &error) || option_blame("buffer", &error));
+    bool ready = !buffer || parse_buffer_choice(buffer, &request.buffer, &error) || option_blame("buffer", &error);
     struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
-    ready = capture && place_check(capture, place, &error) &&
+    ready = capture && place_parse(capture, &where, &place, &error) &&
             (option(arguments, "output") ||
              fail(&error, "dump needs a place for the picture; add -o %s", all_draws ? "FOLDER" : "FILE.png"));
     cJSON *answer = ready ? dump_pictures(capture, arguments, place, all_draws, &request, &error) : NULL;
@@ -111,31 +96,33 @@ static int dump(const struct arguments *arguments)
 }
 
 const struct command replay_command = {
-    "replay",
-    "Replay a capture, and check it against what the program drew",
-    TAKES_FILE,
-    replay,
-    {
-        {"verify", 0, NULL, "check the file, and compare pictures and read-backs with the program's"},
-        {"tolerance", 0, "N", "verify, letting each channel differ by N in 255"},
-        {"diff", 0, "FILE.png", "verify, and draw where the first differing picture differs"},
-        {"loop", 0, "N", "replay N times"},
-        FORCE_OPTION,
-    },
+    .name = "replay",
+    .summary = "Replay a capture, and check it against what the program drew",
+    .operands = TAKES_FILE,
+    .run = replay,
+    .options =
+        {
+            {"verify", 0, NULL, "check the file, and compare pictures and read-backs with the program's"},
+            {"tolerance", 0, "N", "verify, letting each channel differ by N in 255"},
+            {"diff", 0, "FILE.png", "verify, and draw where the first differing picture differs"},
+            {"loop", 0, "N", "replay N times"},
+            FORCE_OPTION,
+        },
 };
 
 const struct command dump_command = {
-    "dump",
-    "Write the picture after a draw, or at the end, as a PNG",
-    TAKES_FILE,
-    dump,
-    {
-        {"output", 'o', "PATH", "the PNG, or with --draw all the folder"},
-        {"draw", 0, "N|all", "the draw's target just after it"},
-        {"call", 0, "N", "the same after any call, such as a clear or a blit"},
-        {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
-        {"buffer", 0, "NAME", "color, colorK, depth or stencil (the default: the first that the target has)"},
-        {"alpha", 0, NULL, "keep the alpha channel"},
-        FORCE_OPTION,
-    },
+    .name = "dump",
+    .summary = "Write the picture after a draw, or at the end, as a PNG",
+    .operands = TAKES_FILE,
+    .run = dump,
+    .options =
+        {
+            {"output", 'o', "PATH", "the PNG, or with --draw all the folder"},
+            {"draw", 0, "N|all", "the draw's target just after it"},
+            {"call", 0, "N", "the same after any call, such as a clear or a blit"},
+            {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
+            {"buffer", 0, "NAME", "color, colorK, depth or stencil (the default: the first that the target has)"},
+            {"alpha", 0, NULL, "keep the alpha channel"},
+            FORCE_OPTION,
+        },
 };

@@ -103,20 +103,26 @@ static int ctl(const struct arguments *arguments)
     return print_answer(arguments, done ? control_describe_status(control.pid, &reply) : NULL, print_status, &error);
 }
 
-const struct command ps_command = {"ps", "List your programs that run under the shim", TAKES_NOTHING, ps, {{0}}};
+const struct command ps_command = {
+    .name = "ps",
+    .summary = "List your programs that run under the shim",
+    .operands = TAKES_NOTHING,
+    .run = ps,
+};
 
 const struct command ctl_command = {
-    "ctl",
-    "Switch a running program's overrides, or pause, step and resume it",
-    TAKES_NOTHING,
-    ctl,
-    {
-        PID_OPTIONS,
-        {"override", 0, "A,B|none", "the overrides from now on; see `glspy help overrides`"},
-        {"draws", 0, "N|N-M", "apply them only to these draws of each frame"},
-        {"program", 0, "NAME", "apply them only to the draws of this GL program"},
-        {"pause", 0, NULL, "stop at the end of the frame"},
-        {"step", 0, NULL, "draw one frame, and pause"},
-        {"resume", 0, NULL, "go on"},
-    },
+    .name = "ctl",
+    .summary = "Switch a running program's overrides, or pause, step and resume it",
+    .operands = TAKES_NOTHING,
+    .run = ctl,
+    .options =
+        {
+            PID_OPTIONS,
+            {"override", 0, "A,B|none", "the overrides from now on; see `glspy help overrides`"},
+            {"draws", 0, "N|N-M", "apply them only to these draws of each frame"},
+            {"program", 0, "NAME", "apply them only to the draws of this GL program"},
+            {"pause", 0, NULL, "stop at the end of the frame"},
+            {"step", 0, NULL, "draw one frame, and pause"},
+            {"resume", 0, NULL, "go on"},
+        },
 };

@@ -36,24 +36,14 @@ static uint64_t draw_count(const struct stepper *stepper)
     return stepper->capture->index.draw_calls.count;
 }
 
-/* How many draws come before the current call. */
 static uint64_t draws_before(const struct stepper *stepper)
 {
-    uint64_t low = 0, high = draw_count(stepper);
-    while (low < high) {
-        uint64_t middle = (low + high) / 2;
-        if (draw_calls(stepper)[middle] < stepper->call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return draws_before_call(stepper->capture, stepper->call);
 }
 
 static bool is_at_draw(const struct stepper *stepper)
 {
-    uint64_t draw = draws_before(stepper);
-    return draw < draw_count(stepper) && draw_calls(stepper)[draw] == stepper->call;
+    return call_is_draw(stepper->capture, stepper->call);
 }
 
 static void give(struct stepper *stepper, cJSON *item, void (*print)(const cJSON *))
@@ -292,6 +282,9 @@ static int step(const struct arguments *arguments)
 }
 
 const struct command step_command = {
-    "step", "Step through a capture's draws at a prompt, or by commands from a pipe", TAKES_FILE,
-    step,   {{"no-picture", 0, NULL, "do not draw in the terminal"}, FORCE_OPTION},
+    .name = "step",
+    .summary = "Step through a capture's draws at a prompt, or by commands from a pipe",
+    .operands = TAKES_FILE,
+    .run = step,
+    .options = {{"no-picture", 0, NULL, "do not draw in the terminal"}, FORCE_OPTION},
 };

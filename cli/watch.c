@@ -165,6 +165,9 @@ static int watch(const struct arguments *arguments)
 }
 
 const struct command watch_command = {
-    "watch", "Show a running program's frame times as they come",       TAKES_NOTHING,
-    watch,   {PID_OPTIONS, {"frames", 0, "N", "leave after N frames"}},
+    .name = "watch",
+    .summary = "Show a running program's frame times as they come",
+    .operands = TAKES_NOTHING,
+    .run = watch,
+    .options = {PID_OPTIONS, {"frames", 0, "N", "leave after N frames"}},
 };

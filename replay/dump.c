@@ -21,49 +21,6 @@ bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct 
     return true;
 }
 
-static bool check_range(const char *what, uint64_t number, uint64_t first, uint64_t count, struct error *error)
-{
-    if (count == 0)
-        return fail(error, "there is no %s %" PRIu64 ": this capture has no %ss", what, number, what);
-    return number - first < count || fail(error, "there is no %s %" PRIu64 "; choose from %" PRIu64 " to %" PRIu64,
-                                          what, number, first, first + count - 1);
-}
-
-static int64_t final_record(const struct capture_index *index, struct place place)
-{
-    int64_t found = place.kind == PLACE_LAST_FRAME ? index->unfinished.final_record : -1;
-    array_for_each(frame, &index->frames)
-        if (place.kind == PLACE_LAST_FRAME ? frame->final_record >= 0 : frame->number == place.number)
-            found = frame->final_record;
-    return found;
-}
-
-bool place_check(struct capture_file *capture, struct place place, struct error *error)
-{
-    const struct capture_index *index = capture_index(capture, error);
-    if (!index)
-        return false;
-    if (place.kind == PLACE_DRAW)
-        return check_range("draw", place.number, 0, index->draw_calls.count, error);
-    if (place.kind == PLACE_CALL)
-        return check_range("call", place.number, 0, index->calls, error);
-    if (place.kind == PLACE_FRAME &&
-        !check_range("frame", place.number, capture->first_frame, index->frames.count, error))
-        return false;
-    return final_record(index, place) >= 0 || fail(error, "nothing was drawn or shown there; see `glspy calls`");
-}
-
-static bool seek(struct replay *replay, struct capture_file *capture, struct place place, struct error *error)
-{
-    if (!place_check(capture, place, error))
-        return false;
-    const struct capture_index *index = &capture->index;
-    if (place.kind == PLACE_DRAW || place.kind == PLACE_CALL)
-        return replay_seek_call(replay, place.kind == PLACE_DRAW ? index->draw_calls.items[place.number] : place.number,
-                                error);
-    return replay_seek_record(replay, final_record(index, place), error);
-}
-
 static cJSON *describe_place(const struct replay *replay, struct place place)
 {
     cJSON *item = cJSON_CreateObject();
@@ -102,7 +59,7 @@ static cJSON *read_picture(struct replay *replay, struct place place, const stru
 cJSON *dump_picture(struct replay *replay, struct capture_file *capture, struct place place,
                     const struct dump_request *request, struct picture *picture, struct error *error)
 {
-    return seek(replay, capture, place, error) ? read_picture(replay, place, request, picture, error) : NULL;
+    return place_seek(replay, capture, place, error) ? read_picture(replay, place, request, picture, error) : NULL;
 }
 
 /* Finishes the picture. Returns the item, or NULL with the item freed. */
@@ -130,7 +87,7 @@ static cJSON *dump_one_of_all(struct replay *replay, struct capture_file *captur
 {
     struct place place = {PLACE_DRAW, draw};
     struct picture picture;
-    if (!seek(replay, capture, place, error))
+    if (!place_seek(replay, capture, place, error))
         return NULL;
     cJSON *item = read_picture(replay, place, request, &picture, error);
     if (!item) {

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "replay/picture.h"
-#include "replay/replay.h"
-
-enum place_kind { PLACE_LAST_FRAME, PLACE_FRAME, PLACE_DRAW, PLACE_CALL };
-
-struct place {
-    enum place_kind kind;
-    uint64_t number;
-};
+#include "replay/place.h"
 
 struct dump_request {
     struct buffer_choice buffer;
@@ -17,9 +10,6 @@ struct dump_request {
 };
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error);
-
-/* Fails, naming the range, if the capture has no such place. Needs no driver. */
-bool place_check(struct capture_file *capture, struct place place, struct error *error);
 
 /* Returns the picture's description: `width`, `height`, `buffer`, `framebuffer` or `surface`, and for depth and
  * stencil `range`. Returns NULL on failure; otherwise the caller finishes the picture. */

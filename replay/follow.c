@@ -138,5 +138,6 @@ void follow_call(struct replay *replay, const struct record *record, const struc
         break;
     default:
         follow_others(replay, captured, call);
+        follow_link(replay, call);
     }
 }

@@ -30,6 +30,8 @@ void object_unref(void *any)
     shape_finish(&object->shape);
     map_finish(&object->locations, NULL);
     map_finish(&object->blocks, NULL);
+    bytes_finish(&object->linked);
+    bytes_finish(&object->pending);
     free(object);
 }
 

@@ -87,11 +87,16 @@ static void check_error(struct replay *replay, const struct record *record)
     gl_succeeded(&replay->gl);
 }
 
-static bool execute(struct replay *replay, const struct record *record, struct error *error)
+static bool enter(struct replay *replay, const struct record *record, struct error *error)
+{
+    bool in_place = replay->current && (uint32_t)(replay->current - replay->contexts) + 1 == record->context;
+    return !record->context || in_place || context_enter(replay, record->context, error);
+}
+
+bool replay_execute(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
-    bool in_place = replay->current && (uint32_t)(replay->current - replay->contexts) + 1 == record->context;
-    if (record->context && !in_place && !context_enter(replay, record->context, error))
+    if (!enter(replay, record, error))
         return false;
     /* A call that failed in the program did nothing there. */
     if (record->error || (record->flags & RECORD_REPLACED) || (command->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED)))
@@ -115,7 +120,7 @@ static enum step_result run_next(struct replay *replay, struct error *error)
 {
     if (!record_cursor_next(&replay->cursor, &replay->record, error))
         return replay->cursor.failed ? STEP_FAILED : STEP_AT_END;
-    return execute(replay, &replay->record, error) ? STEP_DONE : STEP_FAILED;
+    return replay_execute(replay, &replay->record, error) ? STEP_DONE : STEP_FAILED;
 }
 
 bool replay_restart(struct replay *replay, struct error *error)
@@ -123,6 +128,7 @@ bool replay_restart(struct replay *replay, struct error *error)
     if (replay->started)
         contexts_destroy(replay);
     replay->started = replay->in_setup = true;
+    replay->peeked = replay->spoiled = false;
     replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
     enum step_result result = STEP_AT_END;
     for (enum chunk_type stream = CHUNK_OBJECTS; stream <= CHUNK_STATE && result == STEP_AT_END; stream++) {
@@ -138,41 +144,87 @@ bool replay_restart(struct replay *replay, struct error *error)
     return true;
 }
 
+enum step_result replay_peek(struct replay *replay, const struct record **record, struct error *error)
+{
+    *record = &replay->record;
+    if (!replay->peeked && !record_cursor_next(&replay->cursor, &replay->record, error))
+        return replay->cursor.failed ? STEP_FAILED : STEP_AT_END;
+    replay->peeked = true;
+    return enter(replay, *record, error) ? STEP_DONE : STEP_FAILED;
+}
+
+static void move_on(struct replay *replay)
+{
+    replay->peeked = false;
+    replay->records_done++;
+    replay->calls_done += record_is_call(&replay->record);
+}
+
+void replay_skip(struct replay *replay)
+{
+    move_on(replay);
+    replay_spoil(replay);
+}
+
+void replay_spoil(struct replay *replay)
+{
+    replay->spoiled = true;
+}
+
 enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error)
 {
-    enum step_result result = run_next(replay, error);
-    if (result == STEP_DONE) {
-        replay->records_done++;
-        replay->calls_done += record_is_call(&replay->record);
+    enum step_result result = replay_peek(replay, record, error);
+    if (result != STEP_DONE)
+        return result;
+    if (!replay_execute(replay, *record, error))
+        return STEP_FAILED;
+    move_on(replay);
+    return STEP_DONE;
+}
+
+static bool restart_if(struct replay *replay, bool is_behind, struct error *error)
+{
+    return (replay->started && !replay->in_setup && !replay->spoiled && !is_behind) || replay_restart(replay, error);
+}
+
+static bool went_on(enum step_result result, struct error *error)
+{
+    return result == STEP_DONE || (result == STEP_AT_END && fail(error, "the capture ends before that"));
+}
+
+bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct record **record, struct error *error)
+{
+    if (!restart_if(replay, replay->calls_done > call, error))
+        return false;
+    while (went_on(replay_peek(replay, record, error), error)) {
+        if (replay->calls_done == call && record_is_call(*record))
+            return true;
+        if (replay_step(replay, record, error) != STEP_DONE)
+            break;
     }
-    *record = &replay->record;
-    return result;
+    return false;
 }
 
 /* Until the counter, which is one of the replay's own, has passed the position. */
 static bool seek(struct replay *replay, const uint64_t *counter, uint64_t position, bool is_behind, struct error *error)
 {
     const struct record *record;
-    if ((!replay->started || replay->in_setup || is_behind) && !replay_restart(replay, error))
-        return false;
-    while (*counter <= position) {
-        enum step_result result = replay_step(replay, &record, error);
-        if (result != STEP_DONE)
-            return result == STEP_FAILED ? false : fail(error, "the capture ends before that");
-    }
-    return true;
+    bool going = restart_if(replay, is_behind, error);
+    while (going && *counter <= position)
+        going = went_on(replay_step(replay, &record, error), error);
+    return going;
 }
 
 bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error)
 {
-    bool is_behind =
-        replay->calls_done > call + 1 || (replay->calls_done == call + 1 && !record_is_call(&replay->record));
+    bool is_behind = replay->calls_done > call + 1 ||
+                     (replay->calls_done == call + 1 && (replay->peeked || !record_is_call(&replay->record)));
     return seek(replay, &replay->calls_done, call, is_behind, error);
 }
 
 bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error)
 {
-    return seek(replay, &replay->records_done, record, replay->records_done > record + 1, error);
+    return seek(replay, &replay->records_done, record, replay->records_done + replay->peeked > record + 1, error);
 }
 
 uint64_t replay_calls_done(const struct replay *replay)

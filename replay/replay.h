@@ -27,6 +27,20 @@ enum step_result replay_step(struct replay *replay, const struct record **record
 bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error);
 bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error);
 
+/* Goes to just before a call. The next replay_step runs it; what the shim recorded for it, such as client arrays and
+ * writes to mappings, has run. `*record` is the call. */
+bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct record **record, struct error *error);
+
+/* Reads the next record of the frames and makes its context current, but leaves it to replay_step or replay_skip. */
+enum step_result replay_peek(struct replay *replay, const struct record **record, struct error *error);
+void replay_skip(struct replay *replay);
+
+/* Runs a record of the frames once more, or a changed copy of it, without moving on. */
+bool replay_execute(struct replay *replay, const struct record *record, struct error *error);
+
+/* Says that an experiment has changed what the replay holds, so that the next seek starts again. */
+void replay_spoil(struct replay *replay);
+
 /* How many of the program's calls have run. */
 uint64_t replay_calls_done(const struct replay *replay);
 

@@ -20,6 +20,8 @@ struct replay_object {
     struct shape shape;
     struct map locations, blocks; /* by the program's number: ours, plus two */
     bool locations_differ;
+    struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
+    uint64_t link_serial;
     ARRAY(struct replay_attachment) attachments;
     void *mapping;
     size_t map_length;
@@ -74,7 +76,7 @@ struct replay {
 
     struct record_cursor cursor;
     struct record record;
-    bool started, in_setup;
+    bool started, in_setup, peeked, spoiled;
     uint64_t records_done, calls_done;
 
     struct bytes names, strings, client_indices; /* arguments as GL is given them */
@@ -141,6 +143,9 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
 
 /* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
 void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);
+
+/* follow_links.c: the same for what programs are linked from. */
+void follow_link(struct replay *replay, const struct gl_call *call);
 
 /* pseudo.c */
 bool execute_pseudo(struct replay *replay, const struct record *record, struct error *error);

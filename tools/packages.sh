@@ -9,11 +9,11 @@ if ! command -v dpkg-query >/dev/null; then
     [ "$action" = check ] || echo "This is not Debian. Make sure that you have the likes of: $wanted" >&2
     exit 0
 fi
-# shellcheck disable=SC2086
-installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' $wanted 2>/dev/null || true)
+# One package may provide another, as the nodejs of its own makers does npm.
+installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed ' | tr ', ' '\n')
 missing=
 for package in $wanted; do
-    echo "$installed" | grep -qxF "installed $package" || missing="$missing $package"
+    echo "$installed" | grep -qxF "$package" || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0
 

@@ -32,3 +32,9 @@ bool link_record_next(struct reader *reader, struct link_input *input);
 
 /* The source of a stage, or NULL. */
 const char *link_record_stage(const struct bytes *record, GLenum type);
+
+/* Notes a glTransformFeedbackVaryings, glProgramParameteri or glBindFragDataLocation* for the next link. */
+void link_record_note_input(struct bytes *pending, const struct gl_call *call);
+
+/* Notes a glCreateShaderProgramv. */
+void link_record_note_single_stage(struct bytes *linked, struct bytes *pending, const struct gl_call *call);

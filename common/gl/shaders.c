@@ -59,3 +59,12 @@ void cover_draw(const struct gl_dispatch *gl)
     gl->EnableVertexAttribArray(0);
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
 }
+
+char *shader_source(const struct gl_dispatch *gl, GLuint shader)
+{
+    GLint length = 0;
+    gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &length);
+    char *source = memory_zeroed((size_t)length + 1);
+    gl->GetShaderSource(shader, length + 1, NULL, source);
+    return source;
+}

@@ -3,6 +3,8 @@
 
 #include "khronos/dispatch.h"
 
+enum { MAX_ATTACHED_SHADERS = 16 };
+
 /* Compiles a shader and attaches it; it goes when the program is linked. */
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source);
 
@@ -17,3 +19,6 @@ GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_s
 
 /* Draws one triangle over the whole viewport. Takes attribute 0 of the default vertex array. */
 void cover_draw(const struct gl_dispatch *gl);
+
+/* The caller frees it. */
+char *shader_source(const struct gl_dispatch *gl, GLuint shader);

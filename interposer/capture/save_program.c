@@ -1,5 +1,6 @@
 /* Shaders, programs and pipelines. */
 #include "common/gl/link_record.h"
+#include "common/gl/shaders.h"
 #include "common/gl/variables.h"
 #include "interposer/capture/saving.h"
 

@@ -161,13 +161,8 @@ void framebuffers_detach(struct context *context, const struct texture *texture)
 
 /* programs.c */
 
-/* The source that a shader has now. The caller frees it. */
-char *shader_source(const struct gl_dispatch *gl, GLuint shader);
-
 /* Whether any program reads depth or stencil in its shader, and so needs no test enabled to depend on them. */
 extern bool shaders_fetch_depth_or_stencil;
-
-enum { MAX_ATTACHED_SHADERS = 16 };
 
 /* unsupported.c: whether the program has called a command that we only forward. */
 bool unsupported_was_called(enum gl_command_id id);

@@ -1,19 +1,11 @@
 /* Shaders and programs: what each program was linked from. */
 #include "common/gl/link_record.h"
+#include "common/gl/shaders.h"
 #include "interposer/errors.h"
 #include "interposer/track/binary_cache.h"
 #include "interposer/track/objects.h"
 
 bool shaders_fetch_depth_or_stencil;
-
-char *shader_source(const struct gl_dispatch *gl, GLuint shader)
-{
-    GLint length = 0;
-    gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &length);
-    char *source = memory_zeroed((size_t)length + 1);
-    gl->GetShaderSource(shader, length + 1, NULL, source);
-    return source;
-}
 
 static struct program *obtain_program(struct context *context, GLuint name)
 {
@@ -111,22 +103,8 @@ static void on_link_input(struct context *context, struct gl_call *call, const s
 {
     if (!forward_checked(context, call, next))
         return;
-    enum gl_command_id id = gl_call_canonical(call);
     shim_lock();
-    struct bytes *pending = &obtain_program(context, call->args[0].u)->pending;
-    if (id == CMD_glTransformFeedbackVaryings) {
-        link_record_drop(pending, LINK_VARYING);
-        for (GLsizei i = 0; i < call->args[1].i; i++)
-            link_record_add(pending, (struct link_input){LINK_VARYING, call->args[3].u, 0,
-                                                         ((const char *const *)gl_pointer(call->args[2]))[i]});
-    } else if (id == CMD_glProgramParameteri && call->args[1].u == GL_PROGRAM_SEPARABLE) {
-        link_record_drop(pending, LINK_SEPARABLE);
-        link_record_add(pending, (struct link_input){.kind = LINK_SEPARABLE, .value = call->args[2].i});
-    } else if (id != CMD_glProgramParameteri) {
-        bool indexed = id == CMD_glBindFragDataLocationIndexedEXT;
-        link_record_add(pending, (struct link_input){LINK_OUTPUT, call->args[1].u, indexed ? call->args[2].u : 0,
-                                                     gl_pointer(call->args[indexed ? 3 : 2])});
-    }
+    link_record_note_input(&obtain_program(context, call->args[0].u)->pending, call);
     shim_unlock();
 }
 
@@ -179,14 +157,8 @@ static void on_release_shader(struct context *context, struct gl_call *call, con
 static void note_single_stage(struct context *context, const struct gl_call *call)
 {
     struct program *program = start_link(context, call->result.u);
-    struct bytes source = {0};
-    for (GLsizei i = 0; i < call->args[1].i; i++)
-        bytes_printf(&source, "%s", ((const char *const *)gl_pointer(call->args[2]))[i]);
-    link_record_add(&program->pending, (struct link_input){.kind = LINK_SEPARABLE, .value = GL_TRUE});
-    link_record_add(&program->linked, (struct link_input){LINK_STAGE, call->args[0].u, 0, bytes_text(&source)});
-    bytes_append(&program->linked, program->pending.data, program->pending.size);
+    link_record_note_single_stage(&program->linked, &program->pending, call);
     finish_link(program);
-    bytes_finish(&source);
 }
 
 static void on_create(struct context *context, struct gl_call *call, const struct hook *next)

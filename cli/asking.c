@@ -1,0 +1,58 @@
+#include "cli/asking.h"
+
+#include <errno.h>
+
+#include "cli/output.h"
+#include "common/base/files.h"
+
+static const struct option_spec common_options[] = {FORCE_OPTION};
+
+static bool save_attachment(const struct asking *asking, const char *path, cJSON *answer, struct error *error)
+{
+    if (!asking->media_type)
+        return fail(error, "--output: this answer has no file to write; see --help for the formats");
+    json_add_text(answer, "path", path);
+    return file_replace(path, asking->attachment.data, asking->attachment.size) ||
+           fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+}
+
+cJSON *asking_answer(const struct arguments *arguments, struct inspector *inspector, struct error *error)
+{
+    const char *path = option(arguments, "output");
+    struct asking asking = {.options = arguments->options};
+    cJSON *answer = question_ask(arguments->command->question, inspector, &asking, error);
+    if (answer && path && !save_attachment(&asking, path, answer, error)) {
+        cJSON_Delete(answer);
+        answer = NULL;
+    }
+    bytes_finish(&asking.attachment);
+    return answer;
+}
+
+static int ask(const struct arguments *arguments)
+{
+    struct error error;
+    struct replay_options options = {.ignore_needs = option(arguments, "force")};
+    struct inspector *inspector = inspector_open(arguments->file, &options, &error);
+    cJSON *answer = inspector ? asking_answer(arguments, inspector, &error) : NULL;
+    inspector_close(inspector);
+    return print_answer(arguments, answer, arguments->command->print, &error);
+}
+
+struct command asking_command(const struct command *command)
+{
+    const struct question *question = command->question;
+    struct command whole = {.name = question->name,
+                            .summary = question->summary,
+                            .operands = TAKES_FILE,
+                            .run = ask,
+                            .question = question,
+                            .print = command->print};
+    struct option_spec *next = whole.options;
+    for (const struct option_spec *spec = question->options; spec->name; spec++)
+        *next++ = *spec;
+    for (const struct option_spec *spec = command->options; spec->name; spec++)
+        *next++ = *spec;
+    memcpy(next, common_options, sizeof common_options);
+    return whole;
+}

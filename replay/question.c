@@ -1,0 +1,27 @@
+#include "replay/question.h"
+
+static const struct question *const questions[] = {
+    &outline_question, &state_question,   &shader_question, &lint_question,  &resources_question, &resource_question,
+    &mesh_question,    &picture_question, &why_question,    &pixel_question, &time_question,
+};
+
+const struct question *question_find(const char *name)
+{
+    for (size_t i = 0; i < LENGTH(questions); i++)
+        if (questions[i] && strcmp(questions[i]->name, name) == 0)
+            return questions[i];
+    return NULL;
+}
+
+cJSON *question_ask(const struct question *question, struct inspector *inspector, struct asking *asking,
+                    struct error *error)
+{
+    cJSON *answer = capture_answer(inspector->capture);
+    if (!question->ask(inspector, asking, answer, error)) {
+        cJSON_Delete(answer);
+        return NULL;
+    }
+    if (inspector->replay)
+        replay_describe(inspector->replay, answer);
+    return answer;
+}

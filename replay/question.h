@@ -1,0 +1,40 @@
+/* A question about a capture: one function that returns JSON. A command, a word at the prompt and a route of the
+ * viewer are made from each. */
+#pragma once
+
+#include "common/format/options.h"
+#include "replay/inspector.h"
+
+struct asking {
+    struct options options; /* the question's own, and perhaps more */
+
+    /* What does not fit JSON, such as a PNG or a CSV table. A command writes it to --output. */
+    struct bytes attachment;
+    const char *media_type;
+};
+
+struct question {
+    const char *name, *summary;
+
+    /* Adds to `answer`, which has the capture's marks already. Later answers must not depend on its having run. */
+    bool (*ask)(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error);
+
+    const char *bare[2]; /* options that may be given by position, as in `pixel X Y` */
+    struct option_spec options[MAX_OPTIONS];
+};
+
+/* clang-format off */
+#define PLACE_OPTIONS {"draw", 0, "N", "at this draw"}, {"call", 0, "N", "at any call, such as a clear or a blit"}
+/* clang-format on */
+
+#define PENDING __attribute__((weak))
+extern const struct question PENDING outline_question, PENDING state_question, PENDING shader_question,
+    PENDING lint_question, PENDING resources_question, PENDING resource_question, PENDING mesh_question,
+    PENDING picture_question, PENDING why_question, PENDING pixel_question, PENDING time_question;
+
+/* Returns NULL if there is none of that name. */
+const struct question *question_find(const char *name);
+
+/* Returns NULL on failure. The caller finishes the attachment either way. */
+cJSON *question_ask(const struct question *question, struct inspector *inspector, struct asking *asking,
+                    struct error *error);

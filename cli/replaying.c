@@ -76,7 +76,6 @@ static cJSON *dump_pictures(struct capture_file *capture, const struct arguments
 
 static int dump(const struct arguments *arguments)
 {
-    const char *buffer = option(arguments, "buffer");
     struct error error;
     struct place place;
     const char *draw = option(arguments, "draw");
@@ -84,8 +83,8 @@ static int dump(const struct arguments *arguments)
     struct options where = arguments->options;
     if (all_draws)
         where.values[options_find(&where, "draw")] = "0";
-    struct dump_request request = {.buffer = {0, -1}, .keep_alpha = option(arguments, "alpha")};
-    bool ready = !buffer || parse_buffer_choice(buffer, &request.buffer, &error) || option_blame("buffer", &error);
+    struct dump_request request;
+    bool ready = dump_request_parse(&where, &request, &error);
     struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
     ready = capture && place_parse(capture, &where, &place, &error) &&
             (option(arguments, "output") ||
@@ -121,8 +120,7 @@ const struct command dump_command = {
             {"draw", 0, "N|all", "the draw's target just after it"},
             {"call", 0, "N", "the same after any call, such as a clear or a blit"},
             {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
-            {"buffer", 0, "NAME", "color, colorK, depth or stencil (the default: the first that the target has)"},
-            {"alpha", 0, NULL, "keep the alpha channel"},
+            DUMP_OPTIONS,
             FORCE_OPTION,
         },
 };

@@ -21,6 +21,13 @@ bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct 
     return true;
 }
 
+bool dump_request_parse(const struct options *options, struct dump_request *request, struct error *error)
+{
+    const char *buffer = options_get(options, "buffer");
+    *request = (struct dump_request){.buffer = {0, -1}, .keep_alpha = options_get(options, "alpha")};
+    return !buffer || parse_buffer_choice(buffer, &request->buffer, error) || option_blame("buffer", error);
+}
+
 static cJSON *describe_place(const struct replay *replay, struct place place)
 {
     cJSON *item = cJSON_CreateObject();

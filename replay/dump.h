@@ -9,10 +9,20 @@ struct dump_request {
     bool keep_alpha;
 };
 
+/* clang-format off */
+#define DUMP_OPTIONS \
+    {"buffer", 0, "NAME", "color, colorK, depth or stencil (the default: the first that the target has)"}, \
+    {"alpha", 0, NULL, "keep the alpha channel"}
+/* clang-format on */
+
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error);
 
-/* Returns the picture's description: `width`, `height`, `buffer`, `framebuffer` or `surface`, and for depth and
- * stencil `range`. Returns NULL on failure; otherwise the caller finishes the picture. */
+/* From DUMP_OPTIONS. */
+bool dump_request_parse(const struct options *options, struct dump_request *request, struct error *error);
+
+/* Returns the picture's description: `draw`, `call`, `width`, `height`, `buffer`, `framebuffer` or `surface`,
+ * `approximate`, and for depth and stencil `range`. Returns NULL on failure; otherwise the caller finishes the picture.
+ */
 cJSON *dump_picture(struct replay *replay, struct capture_file *capture, struct place place,
                     const struct dump_request *request, struct picture *picture, struct error *error);
 

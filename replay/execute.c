@@ -197,6 +197,20 @@ static bool is_only_for_people(enum gl_command_id canonical)
            canonical == CMD_glPopDebugGroup;
 }
 
+/* Returns whether the call is put off. */
+static bool delete_programs_late(struct replay *replay, const struct gl_call *call)
+{
+    struct replay_context *context = replay->current;
+    if (call->id == CMD_glUseProgram && context->deleted_program && context->deleted_program != call->args[0].u) {
+        replay->gl.DeleteProgram(context->deleted_program);
+        context->deleted_program = 0;
+    }
+    if (call->id != CMD_glDeleteProgram || !context->program || context->program->name != call->args[0].u)
+        return false;
+    context->deleted_program = context->program->name;
+    return true;
+}
+
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
@@ -226,7 +240,7 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
     }
     if (outcome == RUN && command->canonical == CMD_glReadnPixels && undo.has_store)
         call.args[6].i = INT32_MAX;
-    if (outcome == RUN)
+    if (outcome == RUN && !delete_programs_late(replay, &call))
         command->invoke(function, &call);
     if (undo.has_store)
         pixel_store_restore(&replay->gl, &undo.store);

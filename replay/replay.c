@@ -227,6 +227,11 @@ bool replay_seek_record(struct replay *replay, uint64_t record, struct error *er
     return seek(replay, &replay->records_done, record, replay->records_done + replay->peeked > record + 1, error);
 }
 
+bool replay_is_edited(const struct replay *replay)
+{
+    return replay->options.edits;
+}
+
 uint64_t replay_calls_done(const struct replay *replay)
 {
     return replay->calls_done;

@@ -5,10 +5,12 @@
 #include "replay/capture_file.h"
 
 struct replay;
+struct edit_list;
 
 struct replay_options {
     bool ignore_needs; /* replay even if the driver lacks what the capture uses */
     bool skip_error_checks;
+    struct edit_list *edits; /* or NULL; see replay/edits/edits.h */
 };
 
 /* Returns NULL if there is no driver, or if it lacks what the capture needs. The capture must outlive it. */
@@ -37,6 +39,15 @@ void replay_skip(struct replay *replay);
 
 /* Runs a record of the frames once more, or a changed copy of it, without moving on. */
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error);
+
+/* Whether the replay leaves out a call of the program's that renders: an edit has taken it away. */
+static inline bool record_is_skipped(const struct record *record)
+{
+    return record->flags & RECORD_REPLACED;
+}
+
+/* Whether any edit is in force. */
+bool replay_is_edited(const struct replay *replay);
 
 /* Says that an experiment has changed what the replay holds, so that the next seek starts again. */
 void replay_spoil(struct replay *replay);

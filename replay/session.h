@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/gl/readback.h"
+#include "common/gl/variables.h"
 #include "replay/platform.h"
 #include "replay/replay.h"
 
@@ -48,6 +49,7 @@ struct replay_context {
     bool destroyed;
     struct name_table tables[OBJECT_KIND_COUNT]; /* those that are not shared */
     struct replay_object *program;               /* in use */
+    GLuint deleted_program; /* kept while in use, so that an experiment can put another in its place and go back */
     struct bytes client_arrays[CLIENT_ARRAYS];
 };
 
@@ -140,6 +142,24 @@ bool record_data_is_whole(const struct record *record);
 const char *const *record_strings(struct replay *replay, const struct record *record, int index);
 
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
+
+/* pipeline.c */
+
+static inline bool record_is_dispatch(const struct record *record)
+{
+    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
+}
+
+struct record_programs {
+    int count;
+    struct replay_object *objects[MAX_DRAW_STAGES]; /* the vertex stage's first */
+};
+
+/* The programs that a draw or dispatch would run now. Other records run none. */
+struct record_programs record_programs(struct replay *replay, const struct record *record);
+
+/* Whether transform feedback is active and not paused. */
+bool feedback_is_running(const struct gl_dispatch *gl);
 
 /* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
 void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);

@@ -1,0 +1,48 @@
+/* The same calls timed in run after run of the replay, and what the readings come to. */
+#pragma once
+
+#include "common/format/settings.h"
+#include "replay/time/stopwatch.h"
+
+struct timed_call {
+    enum gl_command_id id;
+    uint64_t call, frame;
+    uint32_t context, program, framebuffer, surface; /* as the program knew them, or 0 */
+    bool is_draw, skipped;
+    char *state; /* of a draw: the switches that bear on its cost, in words */
+};
+
+/* Zero it, and set `range`. */
+struct series {
+    struct range range; /* of the calls to time */
+    ARRAY(struct timed_call) calls;
+    ARRAY(struct reading) readings; /* run after run */
+    size_t runs;
+    struct reading round_trip;
+    bool by_timer; /* which of the two readings counts */
+};
+
+/* Replays from the start, once more. */
+bool series_run(struct series *series, struct stopwatch *stopwatch, struct error *error);
+void series_finish(struct series *series);
+
+/* Whether the timer saw all the work that the wall clock saw. */
+bool series_timer_is_true(const struct series *series);
+
+/* Whether the odd runs and the even runs give the same costs. */
+bool series_is_steady(const struct series *series);
+
+/* A cost in one run, less the round trip. */
+double series_ms(const struct series *series, size_t call, size_t run);
+
+/* Whatever else the machine does only adds time, so the lower quartile stands for the cost. */
+struct cost {
+    double ms;
+    double spread_ms; /* from there to the upper quartile */
+    double least_ms, most_ms;
+};
+
+struct cost series_cost(const struct series *series, size_t call);
+
+/* Sorts them. */
+struct cost cost_of(double *samples, size_t count);

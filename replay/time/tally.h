@@ -1,0 +1,15 @@
+/* Puts measured calls into `time`'s answer, one by one and in groups. */
+#pragma once
+
+#include "replay/inspector.h"
+#include "replay/time/series.h"
+
+struct timing {
+    struct series now, before;
+    bool edited; /* whether there is a `before` */
+};
+
+bool timing_tally(const struct timing *timing, struct inspector *inspector, cJSON *answer, struct error *error);
+
+/* To a tenth of a microsecond. */
+void json_add_ms(cJSON *object, const char *key, double ms);

@@ -10,7 +10,9 @@ enum {
     WIDTH = 1024, /* many tiles for each thread of a software rasteriser */
     HEIGHT = 512,
     MOST_DRAWS = 256,
-    ATTEMPTS = 4, /* a busy machine stretches the wall clock, so one good result settles it */
+    /* A busy machine stretches the wall clock, and now and then a lying timer too. */
+    ATTEMPTS_FOR_EACH = 4,
+    GOOD_RESULTS = 2,
 };
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 
@@ -39,13 +41,13 @@ static struct trial run_trial(const struct gl_dispatch *gl, struct gpu_timer *ti
 static bool tells_truth(const struct gl_dispatch *gl, const struct egl_dispatch *egl, enum gpu_method method, int draws)
 {
     struct gpu_timer *timer = gpu_timer_create(gl, egl, method);
-    bool truthful = false;
-    for (int attempt = 0; timer && !truthful && attempt < ATTEMPTS; attempt++) {
+    int good = 0;
+    for (int attempt = 0; timer && good < GOOD_RESULTS && attempt < (good + 1) * ATTEMPTS_FOR_EACH; attempt++) {
         struct trial trial = run_trial(gl, timer, draws, LONG_ENOUGH_NS);
-        truthful = trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
+        good += trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
     }
     gpu_timer_destroy(timer, true);
-    return truthful;
+    return good == GOOD_RESULTS;
 }
 
 static enum gpu_method best_query_method(struct side_context *side)

@@ -18,6 +18,7 @@ const char *const gpu_method_descriptions[] = {
 struct batch {
     uint64_t tag;
     GLuint start_query, end_query;
+    int64_t began_at; /* by the CPU's clock, no later than its work */
     int64_t flushed_at;
     int64_t finished_at; /* of a batch that was waited for, and so needs no fence; else 0 */
 };
@@ -30,7 +31,7 @@ struct gpu_timer {
     GLuint open_query;
     struct batch batches[MAX_BATCHES];
     uint64_t closed, answered;
-    int64_t last_end;
+    int64_t opened_at, last_end;
 };
 
 static bool counts_bits(const struct gl_dispatch *gl, GLenum target)
@@ -91,6 +92,7 @@ void gpu_timer_open(struct gpu_timer *timer)
 {
     if (timer->method != GPU_METHOD_TIMESTAMPS && timer->method != GPU_METHOD_ELAPSED)
         return;
+    timer->opened_at = clock_now_ns();
     if (!timer->open_query)
         timer->open_query = take_query(timer);
     else if (timer->method == GPU_METHOD_ELAPSED)
@@ -107,7 +109,7 @@ bool gpu_timer_close(struct gpu_timer *timer, uint64_t tag, bool finishes)
     bool needs_start = timer->method == GPU_METHOD_TIMESTAMPS || timer->method == GPU_METHOD_ELAPSED;
     if (timer->closed - timer->answered == MAX_BATCHES || (needs_start && !timer->open_query))
         return false;
-    struct batch batch = {.tag = tag};
+    struct batch batch = {.tag = tag, .began_at = needs_start ? timer->opened_at : clock_now_ns(), .flushed_at = -1};
     if (timer->method == GPU_METHOD_FENCES && finishes) {
         batch.flushed_at = clock_now_ns();
         gl->Finish();
@@ -164,6 +166,9 @@ bool gpu_timer_poll(struct gpu_timer *timer, bool wait, struct gpu_sample *sampl
             sample->ns = end - timer->last_end;
         timer->last_end = end;
     }
+    /* No batch takes longer than it has existed, but llvmpipe gives its uptime for an empty one. */
+    if (sample->ns > (clock_now_ns() - batch->began_at) * 2)
+        sample->ns = -1;
     return true;
 }
 

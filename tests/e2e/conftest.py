@@ -15,6 +15,9 @@ def headless(tmp_path_factory):
     for name in [name for name in os.environ if name.startswith("GLSPY_") or name.endswith("DISPLAY")]:
         del os.environ[name]
     os.environ["EGL_PLATFORM"] = "surfaceless"
+    # llvmpipe can free a fence that one of its threads still holds, with or without the shim, which now and then
+    # corrupts the heap. Tests that need its threads ask for THREADS.
+    os.environ["LP_NUM_THREADS"] = "0"
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["XDG_RUNTIME_DIR"] = str(tmp_path_factory.mktemp("run"))
 

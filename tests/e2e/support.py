@@ -22,6 +22,7 @@ DRIVERS = {
     "zink": {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"},
     "es2": {"MESA_GLES_VERSION_OVERRIDE": "2.0"},
 }
+THREADS = {"LP_NUM_THREADS": "2"}
 
 
 def without(*extensions):

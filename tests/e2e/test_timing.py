@@ -4,14 +4,14 @@ import statistics
 
 import pytest
 
-from support import BUILD, DRIVERS, SHIM, ask, built, log_rows, messages, preload, run, without
+from support import BUILD, DRIVERS, SHIM, THREADS, ask, built, log_rows, messages, preload, run, without
 
 PLANTED = built("workloads", "planted")
 NO_TIMERS = without("EXT_disjoint_timer_query")
 
 
 def logged(*command, env=None):
-    done = run(*command, env=preload(SHIM) | (env or {}) | {"GLSPY_LOG": "times.csv"})
+    done = run(*command, env=preload(SHIM) | THREADS | (env or {}) | {"GLSPY_LOG": "times.csv"})
     return log_rows("times.csv"), done
 
 
@@ -34,7 +34,7 @@ def test_gpu_time_follows_the_gpus_work_and_not_the_cpus(env, method):
 
 
 def test_the_timer_test_rejects_queries_that_lie():
-    assert ask("run", "--frames", 1, "--", PLANTED, "cpu")["gpu_method"] in ("flushes", "fences")
+    assert ask("run", "--frames", 1, "--", PLANTED, "cpu", env=THREADS)["gpu_method"] in ("flushes", "fences")
 
 
 def test_a_wait_inside_a_draw_is_not_cpu_time():
@@ -46,6 +46,11 @@ def test_a_time_that_is_not_known_stays_empty():
     rows, done = logged(built("probes", "staircase"), env={"GLSPY_GPU_TIMER": "none"})
     assert [row["gpu_ms"] for row in rows] == [""] * 6
     assert re.search(r"gpu +unknown", done.stderr)
+
+
+def test_a_driver_that_cannot_give_its_clock_gives_no_time():
+    rows, _ = logged(built("scenes", "es2_client_arrays"), env=DRIVERS["es2"] | {"GLSPY_GPU_TIMER": "flushes"})
+    assert [row["gpu_ms"] for row in rows] == [""] * 6
 
 
 @pytest.mark.parametrize("method", ["timestamps", "flushes", "elapsed", "fences"])

@@ -66,9 +66,9 @@ static void print_item(cJSON *item, void *user)
     } else if (printer->draws_only) {
         if (printer->count == 0)
             printf("%5s %6s %6s %8s %12s\n", "draw", "call", "frame", "program", "framebuffer");
-        printf("%5.0f %6.0f %6.0f %8.0f %12.0f  %s%s%s\n", json_number(item, "draw"), json_number(item, "call"), frame,
-               json_number(item, "program"), json_number(item, "framebuffer"), json_string(item, "text"),
-               json_at(item, "error") ? "  raised " : "", json_string(item, "error"));
+        printf("%5.0f %6.0f %6.0f %8.0f %12.0f  ", json_number(item, "draw"), json_number(item, "call"), frame,
+               json_number(item, "program"), json_number(item, "framebuffer"));
+        print_call_text(item, false);
     } else {
         if (printer->count == 0 || frame != printer->frame || context != printer->context)
             printf(printer->has_several_contexts ? "frame %.0f, context %.0f\n" : "frame %.0f\n", frame, context);
@@ -80,21 +80,29 @@ static void print_item(cJSON *item, void *user)
     cJSON_Delete(item);
 }
 
-/* The list is streamed, so the index is read first: damage must show before any of the answer does. */
-static int list(const struct arguments *arguments, const char *key, const struct call_filter *filter)
+static bool check_setup(const struct arguments *arguments, struct error *error)
+{
+    static const char *const others[] = {"object", "range", "frame", "errors"};
+    for (size_t i = 0; option(arguments, "setup") && i < LENGTH(others); i++)
+        if (option(arguments, others[i]))
+            return fail(error, "--%s is about the program's calls; with --setup, use --name or --search", others[i]);
+    return true;
+}
+
+/* The list is streamed, so the outline is made first: damage must show before any of the answer does. */
+static int stream(const struct arguments *arguments, const struct outline *outline, const struct call_filter *filter,
+                  bool draws_only)
 {
     struct error error;
-    struct capture_file *capture = capture_open(arguments->file, &error);
-    if (!capture || !capture_index(capture, &error)) {
-        capture_close(capture);
-        return print_failure(arguments->json, &error);
-    }
-    struct printer printer = {arguments->json, filter->draws_only, capture->contexts.count > 1, 0, 0, 0};
+    struct capture_file *capture = outline->capture;
+    const char *key = draws_only ? "draws" : "calls";
+    struct printer printer = {arguments->json, draws_only, capture->contexts.count > 1, 0, 0, 0};
     cJSON *answer = capture_answer(capture);
     print_caveats(answer);
     if (arguments->json)
         fprintf(json_output(), "{\"%s\":[", key);
-    bool whole = capture_list_calls(capture, filter, print_item, &printer, &error);
+    bool whole = option(arguments, "setup") ? capture_list_setup(capture, filter, print_item, &printer, &error)
+                                            : capture_list_calls(outline, filter, print_item, &printer, &error);
     if (!whole)
         json_add_text(answer, "error", error.text);
     char *rest = cJSON_PrintUnformatted(answer);
@@ -104,18 +112,33 @@ static int list(const struct arguments *arguments, const char *key, const struct
         printf("no %s\n", key);
     free(rest);
     cJSON_Delete(answer);
-    capture_close(capture);
     return whole ? EXIT_DONE : print_failure(false, &error);
+}
+
+static int list(const struct arguments *arguments, bool draws_only)
+{
+    struct error error;
+    struct call_filter filter = {0};
+    struct inspector *inspector =
+        check_setup(arguments, &error) ? inspector_open(arguments->file, &(struct replay_options){0}, &error) : NULL;
+    const struct outline *outline = inspector ? outline_get(inspector, &error) : NULL;
+    bool ready = outline && call_filter_parse(&filter, outline, &arguments->options, &error);
+    if (draws_only)
+        call_filter_keep_draws(&filter);
+    int status = ready ? stream(arguments, outline, &filter, draws_only) : print_failure(arguments->json, &error);
+    call_filter_finish(&filter);
+    inspector_close(inspector);
+    return status;
 }
 
 static int calls(const struct arguments *arguments)
 {
-    return list(arguments, "calls", &(struct call_filter){.last = UINT64_MAX, .setup = option(arguments, "setup")});
+    return list(arguments, false);
 }
 
 static int draws(const struct arguments *arguments)
 {
-    return list(arguments, "draws", &(struct call_filter){.last = UINT64_MAX, .draws_only = true});
+    return list(arguments, true);
 }
 
 const struct command info_command = {
@@ -129,11 +152,13 @@ const struct command draws_command = {
     .summary = "List a capture's draws",
     .operands = TAKES_FILE,
     .run = draws,
+    .options = {FILTER_OPTIONS},
 };
 const struct command calls_command = {
     .name = "calls",
     .summary = "List a capture's calls",
     .operands = TAKES_FILE,
     .run = calls,
-    .options = {{"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
+    .options = {FILTER_OPTIONS,
+                {"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
 };

@@ -87,14 +87,24 @@ int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_
     return EXIT_DONE;
 }
 
-void print_call(const cJSON *call)
+void print_call_text(const cJSON *call, bool with_draw)
 {
-    printf("%6.0f  %s", json_number(call, "call"), json_string(call, "text"));
-    if (json_at(call, "draw"))
+    const cJSON *object;
+    printf("%s", json_string(call, "text"));
+    if (with_draw && json_at(call, "draw"))
         printf("  [draw %.0f]", json_number(call, "draw"));
+    cJSON_ArrayForEach(object, json_at(call, "objects"))
+        if (json_at(object, "label"))
+            printf("  %s", json_string(object, "text"));
     if (json_at(call, "error"))
         printf("  raised %s", json_string(call, "error"));
     printf("\n");
+}
+
+void print_call(const cJSON *call)
+{
+    printf("%6.0f  ", json_number(call, "call"));
+    print_call_text(call, true);
 }
 
 void print_picture_line(const cJSON *picture)

@@ -33,6 +33,7 @@ const char *plural(double count);
 
 /* The lines for one item of `calls` or `draws`, and for one of `dump`'s pictures. */
 void print_call(const cJSON *call);
+void print_call_text(const cJSON *call, bool with_draw);
 void print_picture_line(const cJSON *picture);
 
 /* What `replay --verify` found. */

@@ -17,6 +17,7 @@
 enum { ROWS_FOR_TEXT = 5 };
 
 struct stepper {
+    struct inspector *inspector;
     struct capture_file *capture;
     struct replay *replay;
     struct dump_request request;
@@ -61,8 +62,9 @@ static void give_call(cJSON *call, void *stepper)
 
 static bool list_calls(struct stepper *stepper, uint64_t first, struct error *error)
 {
-    return capture_list_calls(stepper->capture, &(struct call_filter){.first = first, .last = stepper->call}, give_call,
-                              stepper, error);
+    const struct outline *outline = outline_get(stepper->inspector, error);
+    return outline && capture_list_calls(outline, &(struct call_filter){.calls = {first, stepper->call}}, give_call,
+                                         stepper, error);
 }
 
 static void show_new_warnings(struct stepper *stepper)
@@ -258,13 +260,14 @@ static int step(const struct arguments *arguments)
 {
     struct error error;
     struct stepper stepper = {
-        .capture = capture_open(arguments->file, &error),
+        .inspector = inspector_open(arguments->file,
+                                    &(struct replay_options){.ignore_needs = option(arguments, "force")}, &error),
         .request.buffer = {0, -1},
         .shows_pictures = !arguments->json && !option(arguments, "no-picture") && terminal_shows_pictures(),
     };
+    stepper.capture = stepper.inspector ? stepper.inspector->capture : NULL;
     if (stepper.capture && place_check(stepper.capture, (struct place){PLACE_CALL, 0}, &error))
-        stepper.replay = replay_create(stepper.capture,
-                                       &(struct replay_options){.ignore_needs = option(arguments, "force")}, &error);
+        stepper.replay = inspector_replay(stepper.inspector, &error);
     int status = stepper.replay ? EXIT_DONE : print_failure(arguments->json, &error);
     if (stepper.replay) {
         cJSON *answer = capture_answer(stepper.capture);
@@ -276,8 +279,7 @@ static int step(const struct arguments *arguments)
             print_json(answer);
         cJSON_Delete(answer);
     }
-    replay_destroy(stepper.replay);
-    capture_close(stepper.capture);
+    inspector_close(stepper.inspector);
     return status;
 }
 

@@ -84,7 +84,7 @@ static void value_text(struct bytes *out, const struct record *record, const str
     }
 }
 
-static void string_text(struct bytes *out, const char *text, size_t size)
+void string_text(struct bytes *out, const char *text, size_t size)
 {
     size_t shown = size > MOST_CHARACTERS ? MOST_CHARACTERS : size;
     while (shown < size && ((unsigned char)text[shown] & 0xc0) == 0x80)

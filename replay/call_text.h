@@ -10,3 +10,6 @@ void call_text(struct bytes *out, const struct record *record);
 
 /* The name, or the number in hexadecimal. */
 void enum_text(struct bytes *out, enum gl_group group, GLenum value);
+
+/* In quotes, shortened, and with control characters escaped. */
+void string_text(struct bytes *out, const char *text, size_t size);

@@ -51,96 +51,42 @@ cJSON *capture_info(struct capture_file *capture, struct error *error)
     return answer;
 }
 
-struct bound {
-    GLuint program, framebuffer;
-};
-
-struct lister {
-    const struct call_filter *filter;
-    void (*take)(cJSON *call, void *user);
-    void *user;
-    struct map bound; /* by context */
-    uint64_t frame, calls, draws;
-    struct bytes text;
-};
-
-static struct bound *follow_bindings(struct lister *lister, const struct record *record)
-{
-    const struct gl_call *call = &record->call;
-    struct bound *bound = map_get(&lister->bound, record->context);
-    if (!bound)
-        map_put(&lister->bound, record->context, bound = NEW(struct bound));
-    if (record->error)
-        return bound;
-    if (call->id == CMD_glUseProgram)
-        bound->program = call->args[0].u;
-    if (call->id == CMD_glBindFramebuffer && call->args[0].u != GL_READ_FRAMEBUFFER)
-        bound->framebuffer = call->args[1].u;
-    const GLuint *deleted =
-        call->id == CMD_glDeleteFramebuffers && record_has_data(record, 1) ? gl_pointer(call->args[1]) : NULL;
-    for (size_t i = 0; deleted && i < record->sizes[1] / sizeof *deleted; i++)
-        if (deleted[i] == bound->framebuffer)
-            bound->framebuffer = 0;
-    return bound;
-}
-
-static cJSON *describe(struct lister *lister, const struct record *record, const struct bound *bound)
-{
-    cJSON *item = cJSON_CreateObject();
-    if (record_is_draw(record))
-        json_add_count(item, "draw", lister->draws);
-    json_add_count(item, "call", lister->calls);
-    json_add_count(item, "frame", lister->frame);
-    json_add_count(item, "context", record->context);
-    json_add_count(item, "thread", record->thread);
-    cJSON_AddStringToObject(item, "name", gl_call_command(&record->call)->name);
-    lister->text.size = 0;
-    call_text(&lister->text, record);
-    json_add_text(item, "text", bytes_text(&lister->text));
-    if (record->error) {
-        lister->text.size = 0;
-        enum_text(&lister->text, GROUP_ErrorCode, record->error);
-        cJSON_AddStringToObject(item, "error", bytes_text(&lister->text));
-    }
-    if (record_is_draw(record)) {
-        json_add_count(item, "program", bound->program);
-        json_add_count(item, "framebuffer", bound->framebuffer);
-    }
-    return item;
-}
-
-static bool list_stream(struct lister *lister, struct capture_file *capture, enum chunk_type stream,
+bool capture_list_calls(const struct outline *outline, const struct call_filter *filter, call_taker *take, void *user,
                         struct error *error)
 {
-    const struct call_filter *filter = lister->filter;
-    struct record_cursor cursor;
-    struct record record;
-    record_cursor_init(&cursor, &capture->records, stream);
-    cursor.skip_data = true;
-    while (lister->calls <= filter->last && record_cursor_next(&cursor, &record, error)) {
-        const struct bound *bound = follow_bindings(lister, &record);
-        if (record.call.id == CMD_glspyFrameEnd)
-            lister->frame = record.call.args[0].u + 1;
-        if (!filter->setup && !record_is_call(&record))
-            continue;
-        if (lister->calls >= filter->first && (!filter->draws_only || record_is_draw(&record)))
-            lister->take(describe(lister, &record, bound), lister->user);
-        lister->calls++;
-        lister->draws += record_is_draw(&record);
+    struct call_reader reader = {.outline = outline};
+    for (uint64_t call = 0; call_filter_next(filter, &reader, &call, error) && call_reader_read(&reader, call, error);
+         call++) {
+        cJSON *item = cJSON_CreateObject();
+        call_describe(&reader, item);
+        take(item, user);
     }
-    record_cursor_finish(&cursor);
-    return !cursor.failed;
+    call_reader_finish(&reader);
+    return !reader.cursor.failed;
 }
 
-bool capture_list_calls(struct capture_file *capture, const struct call_filter *filter,
-                        void (*take)(cJSON *call, void *user), void *user, struct error *error)
+bool capture_list_setup(struct capture_file *capture, const struct call_filter *filter, call_taker *take, void *user,
+                        struct error *error)
 {
-    struct lister lister = {.filter = filter, .take = take, .user = user, .frame = capture->first_frame};
-    bool whole =
-        filter->setup
-            ? list_stream(&lister, capture, CHUNK_OBJECTS, error) && list_stream(&lister, capture, CHUNK_STATE, error)
-            : list_stream(&lister, capture, CHUNK_STATE, error) && list_stream(&lister, capture, CHUNK_FRAMES, error);
-    map_finish(&lister.bound, free);
-    bytes_finish(&lister.text);
-    return whole;
+    struct record_cursor cursor = {0};
+    struct record record;
+    struct bytes text = {0};
+    uint64_t call = 0;
+    for (enum chunk_type stream = CHUNK_OBJECTS; stream <= CHUNK_STATE && !cursor.failed; stream++) {
+        record_cursor_init(&cursor, &capture->records, stream);
+        for (cursor.skip_data = true; record_cursor_next(&cursor, &record, error); call++) {
+            text.size = 0;
+            call_text(&text, &record);
+            if (filter->leaves_out[record.call.id] || !strcasestr(bytes_text(&text), filter->search ?: ""))
+                continue;
+            cJSON *item = cJSON_CreateObject();
+            json_add_count(item, "call", call);
+            json_add_count(item, "frame", capture->first_frame);
+            record_describe(&record, bytes_text(&text), item);
+            take(item, user);
+        }
+        record_cursor_finish(&cursor);
+    }
+    bytes_finish(&text);
+    return !cursor.failed;
 }

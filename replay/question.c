@@ -1,8 +1,10 @@
 #include "replay/question.h"
 
+#include "replay/outline.h"
+
 static const struct question *const questions[] = {
     &outline_question, &state_question,   &shader_question, &lint_question,  &resources_question, &resource_question,
-    &mesh_question,    &picture_question, &why_question,    &pixel_question, &time_question,
+    &mesh_question,    &picture_question, &why_question,    &pixel_question, &time_question,      &calls_question,
 };
 
 const struct question *question_find(const char *name)

@@ -30,6 +30,18 @@ void link_record_drop(struct bytes *record, enum link_input_kind kind)
     *record = kept;
 }
 
+void link_record_replace_stage(struct bytes *record, GLenum type, const char *source)
+{
+    struct bytes changed = {0};
+    struct link_input input;
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
+        input.text = input.kind == LINK_STAGE && input.value == type ? source : input.text;
+        link_record_add(&changed, input);
+    }
+    bytes_finish(record);
+    *record = changed;
+}
+
 const char *link_record_stage(const struct bytes *record, GLenum type)
 {
     struct link_input input;

@@ -22,6 +22,9 @@ void link_record_add(struct bytes *record, struct link_input input);
 /* Removes the inputs of one kind. */
 void link_record_drop(struct bytes *record, enum link_input_kind kind);
 
+/* Gives a stage another source, if the record has that stage. */
+void link_record_replace_stage(struct bytes *record, GLenum type, const char *source);
+
 static inline struct reader link_record_reader(const struct bytes *record)
 {
     return (struct reader){.data = record->data, .size = record->size};

@@ -4,16 +4,72 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/memory.h"
+#include "common/base/array.h"
 #include "common/gl/glsl_tokens.h"
+#include "common/gl/link_record.h"
+
+static void append_log(struct bytes *log, GLuint name, PFNGLGETSHADERINFOLOGPROC get)
+{
+    enum { LONGEST_LOG = 1 << 14 };
+    GLsizei length = 0;
+    get(name, LONGEST_LOG, &length, (char *)bytes_reserve(log, LONGEST_LOG));
+    log->size += length;
+}
+
+static void add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source, struct bytes *log)
+{
+    GLuint shader = gl->CreateShader(type);
+    GLint compiled = GL_TRUE;
+    gl->ShaderSource(shader, 1, &source, NULL);
+    gl->CompileShader(shader);
+    if (log)
+        gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled)
+        append_log(log, shader, gl->GetShaderInfoLog);
+    gl->AttachShader(program, shader);
+    gl->DeleteShader(shader);
+}
 
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source)
 {
-    GLuint shader = gl->CreateShader(type);
-    gl->ShaderSource(shader, 1, &source, NULL);
-    gl->CompileShader(shader);
-    gl->AttachShader(program, shader);
-    gl->DeleteShader(shader);
+    add_stage(gl, program, type, source, NULL);
+}
+
+void program_add_record(const struct gl_dispatch *gl, GLuint program, const struct bytes *record, struct bytes *log)
+{
+    struct link_input input;
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
+        if (input.kind == LINK_STAGE)
+            add_stage(gl, program, input.value, input.text, log);
+        else if (input.kind == LINK_OUTPUT && gl->BindFragDataLocationIndexedEXT)
+            gl->BindFragDataLocationIndexedEXT(program, input.value, input.index, input.text);
+    }
+}
+
+GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, struct bytes *log)
+{
+    GLuint program = gl->CreateProgram();
+    size_t log_before = log->size;
+    ARRAY(const char *) varyings = {0};
+    GLenum mode = 0;
+    struct link_input input;
+    program_add_record(gl, program, record, log);
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
+        if (input.kind == LINK_SEPARABLE && gl->ProgramParameteri)
+            gl->ProgramParameteri(program, GL_PROGRAM_SEPARABLE, input.value);
+        if (input.kind == LINK_VARYING)
+            *array_add(&varyings) = input.text, mode = input.value;
+    }
+    if (varyings.count && gl->TransformFeedbackVaryings)
+        gl->TransformFeedbackVaryings(program, varyings.count, varyings.items, mode);
+    array_finish(&varyings);
+    gl->LinkProgram(program);
+    if (gl_program_integer(gl, program, GL_LINK_STATUS))
+        return program;
+    if (log->size == log_before)
+        append_log(log, program, gl->GetProgramInfoLog);
+    gl->DeleteProgram(program);
+    return 0;
 }
 
 GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program)

@@ -61,6 +61,20 @@ struct variant *variant_create(const struct gl_dispatch *gl, const struct draw_p
     for (int i = 0; i < programs->count; i++)
         add_other_stages(gl, program, records[i]);
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, fragment_source);
+    return variant_link(gl, programs, program);
+}
+
+struct variant *variant_create_whole(const struct gl_dispatch *gl, const struct draw_programs *programs,
+                                     const struct bytes *const *records)
+{
+    GLuint program = gl->CreateProgram();
+    for (int i = 0; i < programs->count; i++)
+        program_add_record(gl, program, records[i], NULL);
+    return variant_link(gl, programs, program);
+}
+
+struct variant *variant_link(const struct gl_dispatch *gl, const struct draw_programs *programs, GLuint program)
+{
     copy_attribute_locations(gl, programs->names[0], program);
     if (!program_link_or_delete(gl, program))
         return NULL;

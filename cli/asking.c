@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "common/base/files.h"
 
-static const struct option_spec common_options[] = {FORCE_OPTION};
+static const struct option_spec common_options[] = {EDIT_OPTIONS, FORCE_OPTION};
 
 static bool save_attachment(const struct asking *asking, const char *path, cJSON *answer, struct error *error)
 {
@@ -16,11 +16,47 @@ static bool save_attachment(const struct asking *asking, const char *path, cJSON
            fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
 }
 
+/* The log comes first, so that the message is the last line. */
+static bool add_edits(struct inspector *inspector, const struct arguments *arguments, struct error *error)
+{
+    if (edits_add_options(inspector, &arguments->options, error))
+        return true;
+    asking_print_build_log(inspector);
+    return false;
+}
+
+void asking_print_build_log(const struct inspector *inspector)
+{
+    char *log = text_copy(edits_build_log(inspector) ?: "");
+    for (char *rest = log, *line; (line = strsep(&rest, "\n"));)
+        if (*line)
+            fprintf(stderr, "%s\n", printable(line));
+    free(log);
+}
+
+static struct inspector *open_unedited(const struct arguments *arguments, struct error *error)
+{
+    return inspector_open(arguments->file, &(struct replay_options){.ignore_needs = option(arguments, "force")}, error);
+}
+
+struct inspector *asking_open(const struct arguments *arguments, struct error *error)
+{
+    struct inspector *inspector = open_unedited(arguments, error);
+    if (!inspector || add_edits(inspector, arguments, error))
+        return inspector;
+    inspector_close(inspector);
+    return NULL;
+}
+
 cJSON *asking_answer(const struct arguments *arguments, struct inspector *inspector, struct error *error)
 {
     const char *path = option(arguments, "output");
     struct asking asking = {.options = arguments->options};
+    uint64_t last_edit = edits_last_id(inspector);
+    if (!add_edits(inspector, arguments, error))
+        return NULL;
     cJSON *answer = question_ask(arguments->command->question, inspector, &asking, error);
+    edits_revert_after(inspector, last_edit);
     if (answer && path && !save_attachment(&asking, path, answer, error)) {
         cJSON_Delete(answer);
         answer = NULL;
@@ -32,8 +68,7 @@ cJSON *asking_answer(const struct arguments *arguments, struct inspector *inspec
 static int ask(const struct arguments *arguments)
 {
     struct error error;
-    struct replay_options options = {.ignore_needs = option(arguments, "force")};
-    struct inspector *inspector = inspector_open(arguments->file, &options, &error);
+    struct inspector *inspector = open_unedited(arguments, &error);
     cJSON *answer = inspector ? asking_answer(arguments, inspector, &error) : NULL;
     inspector_close(inspector);
     return print_answer(arguments, answer, arguments->command->print, &error);

@@ -3,7 +3,7 @@
 #include "common/gl/call_data.h"
 #include "common/gl/draw.h"
 #include "common/gl/pixel_store.h"
-#include "replay/session.h"
+#include "replay/edits/edit.h"
 
 #define LONGEST_WAIT_NS (60 * NS_PER_SECOND)
 
@@ -211,6 +211,15 @@ static bool delete_programs_late(struct replay *replay, const struct gl_call *ca
     return true;
 }
 
+static bool edit_link(struct replay *replay, const struct gl_call *call, struct error *error)
+{
+    GLuint name = call->id == CMD_glLinkProgram                           ? call->args[0].u
+                  : gl_call_canonical(call) == CMD_glCreateShaderProgramv ? call->result.u
+                                                                          : 0;
+    struct replay_object *program = name ? object_named(replay->current, OBJECT_PROGRAM, name) : NULL;
+    return !program || shader_edits_relink(replay, program, error);
+}
+
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
@@ -244,7 +253,8 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
         command->invoke(function, &call);
     if (undo.has_store)
         pixel_store_restore(&replay->gl, &undo.store);
-    if (outcome == RUN)
-        follow_call(replay, record, &call);
-    return outcome != MALFORMED || replay_malformed(replay, record, error);
+    if (outcome != RUN)
+        return outcome == SKIP || replay_malformed(replay, record, error);
+    follow_call(replay, record, &call);
+    return !replay_is_edited(replay) || edit_link(replay, &call, error);
 }

@@ -13,10 +13,15 @@ static void follow_compile(struct replay *replay, struct replay_object *shader)
     free(source);
 }
 
-static void start_link(struct replay_object *program)
+uint64_t link_serial_take(void)
 {
     static uint64_t links;
-    program->link_serial = ++links;
+    return ++links;
+}
+
+static void start_link(struct replay_object *program)
+{
+    program->link_serial = link_serial_take();
     program->linked.size = 0;
 }
 

@@ -1,5 +1,7 @@
 #include "replay/inspector.h"
 
+#include "replay/edits/edits.h"
+
 struct kept {
     const struct derived *derived;
     void *value;
@@ -23,6 +25,7 @@ void inspector_close(struct inspector *inspector)
         return;
     inspector_forget(inspector);
     replay_destroy(inspector->replay);
+    edit_list_destroy(inspector->options.edits);
     capture_close(inspector->capture);
     free(inspector);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "replay/call_text.h"
+#include "replay/edits/edit.h"
 #include "replay/json.h"
 
 enum { MOST_WARNINGS = 20 };
@@ -54,15 +55,22 @@ struct replay *replay_create(struct capture_file *capture, const struct replay_o
     return NULL;
 }
 
+static void forget_warnings(struct replay *replay)
+{
+    array_for_each(warning, &replay->warnings)
+        free(*warning);
+    array_finish(&replay->warnings);
+    replay->unlisted_warnings = 0;
+}
+
 void replay_destroy(struct replay *replay)
 {
     if (!replay)
         return;
     contexts_destroy(replay);
     record_cursor_finish(&replay->cursor);
-    array_for_each(warning, &replay->warnings)
-        free(*warning);
-    array_finish(&replay->warnings);
+    edit_effects_destroy(replay->edit_effects);
+    forget_warnings(replay);
     bytes_finish(&replay->names);
     bytes_finish(&replay->strings);
     bytes_finish(&replay->client_indices);
@@ -127,6 +135,8 @@ bool replay_restart(struct replay *replay, struct error *error)
 {
     if (replay->started)
         contexts_destroy(replay);
+    edit_effects_destroy(replay->edit_effects);
+    replay->edit_effects = NULL;
     replay->started = replay->in_setup = true;
     replay->peeked = replay->spoiled = false;
     replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
@@ -147,10 +157,17 @@ bool replay_restart(struct replay *replay, struct error *error)
 enum step_result replay_peek(struct replay *replay, const struct record **record, struct error *error)
 {
     *record = &replay->record;
-    if (!replay->peeked && !record_cursor_next(&replay->cursor, &replay->record, error))
+    if (replay->peeked)
+        return enter(replay, *record, error) ? STEP_DONE : STEP_FAILED;
+    edits_leave_call(replay);
+    if (!record_cursor_next(&replay->cursor, &replay->record, error))
         return replay->cursor.failed ? STEP_FAILED : STEP_AT_END;
     replay->peeked = true;
-    return enter(replay, *record, error) ? STEP_DONE : STEP_FAILED;
+    if (enter(replay, *record, error) &&
+        (!replay_is_edited(replay) || edits_enter_call(replay, &replay->record, error)))
+        return STEP_DONE;
+    replay_spoil(replay);
+    return STEP_FAILED;
 }
 
 static void move_on(struct replay *replay)
@@ -229,7 +246,14 @@ bool replay_seek_record(struct replay *replay, uint64_t record, struct error *er
 
 bool replay_is_edited(const struct replay *replay)
 {
-    return replay->options.edits;
+    return replay->options.edits && replay->options.edits->edits.count;
+}
+
+void replay_set_edits(struct replay *replay, struct edit_list *edits)
+{
+    replay->options.edits = edits;
+    forget_warnings(replay);
+    replay_spoil(replay);
 }
 
 uint64_t replay_calls_done(const struct replay *replay)
@@ -251,6 +275,8 @@ const struct pixels *replay_last_read(const struct replay *replay)
 void replay_describe(const struct replay *replay, cJSON *answer)
 {
     json_add_text(answer, "renderer", replay->renderer);
+    if (replay_is_edited(replay))
+        cJSON_AddItemToObject(answer, "edits", edits_describe(replay->options.edits));
     cJSON *warnings = cJSON_AddArrayToObject(answer, "warnings");
     array_for_each(warning, &replay->warnings)
         cJSON_AddItemToArray(warnings, json_text(*warning));

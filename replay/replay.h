@@ -40,11 +40,16 @@ void replay_skip(struct replay *replay);
 /* Runs a record of the frames once more, or a changed copy of it, without moving on. */
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error);
 
-/* Whether the replay leaves out a call of the program's that renders: an edit has taken it away. */
+/* Of a peeked record that an edit leaves out. It has RECORD_REPLACED too, so that running it does nothing. */
+enum { RECORD_SKIPPED = 1 << 7 };
+
 static inline bool record_is_skipped(const struct record *record)
 {
-    return record->flags & RECORD_REPLACED;
+    return record->flags & RECORD_SKIPPED;
 }
+
+/* Call after the list has changed, too. Spoils the replay, and forgets its warnings. */
+void replay_set_edits(struct replay *replay, struct edit_list *edits);
 
 /* Whether any edit is in force. */
 bool replay_is_edited(const struct replay *replay);
@@ -58,7 +63,7 @@ uint64_t replay_calls_done(const struct replay *replay);
 /* Waits for the driver. */
 void replay_finish(struct replay *replay);
 
-/* Adds `renderer`, and `warnings`: what went otherwise than in the program. */
+/* Adds `renderer`, `warnings` (what went otherwise than in the program), and `edits` if there are any. */
 void replay_describe(const struct replay *replay, cJSON *answer);
 
 /* Which buffer of a framebuffer. */

@@ -80,6 +80,7 @@ struct replay {
     struct record record;
     bool started, in_setup, peeked, spoiled;
     uint64_t records_done, calls_done;
+    struct edit_effects *edit_effects; /* NULL until an edit has had one */
 
     struct bytes names, strings, client_indices; /* arguments as GL is given them */
     struct pixels last_read;
@@ -150,6 +151,11 @@ static inline bool record_is_dispatch(const struct record *record)
     return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
 }
 
+static inline bool record_renders_or_dispatches(const struct record *record)
+{
+    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || record_is_dispatch(record);
+}
+
 struct record_programs {
     int count;
     struct replay_object *objects[MAX_DRAW_STAGES]; /* the vertex stage's first */
@@ -166,6 +172,9 @@ void follow_call(struct replay *replay, const struct record *record, const struc
 
 /* follow_links.c: the same for what programs are linked from. */
 void follow_link(struct replay *replay, const struct gl_call *call);
+
+/* A number that no link has had. */
+uint64_t link_serial_take(void);
 
 /* pseudo.c */
 bool execute_pseudo(struct replay *replay, const struct record *record, struct error *error);

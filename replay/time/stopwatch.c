@@ -20,8 +20,7 @@ bool call_is_timed(const struct record *record)
     case CMD_glCopyImageSubData:
         return record_is_call(record);
     default:
-        return record_is_call(record) &&
-               ((gl_call_command(&record->call)->flags & COMMAND_RENDERS) || record_is_dispatch(record));
+        return record_is_call(record) && record_renders_or_dispatches(record);
     }
 }
 

@@ -1,6 +1,14 @@
 /* Notes, after a call has run, what a later record or an inspection needs and GL does not give back. */
 #include "common/gl/call_data.h"
-#include "replay/session.h"
+#include "replay/default_textures.h"
+
+/* A vertex array goes on giving the name of a deleted buffer that it holds, so no other may get that name. */
+static void reserve_buffer_name(const struct gl_dispatch *gl, GLuint name)
+{
+    GLuint previous = bound_buffer(gl, GL_ARRAY_BUFFER);
+    gl->BindBuffer(GL_ARRAY_BUFFER, name);
+    gl->BindBuffer(GL_ARRAY_BUFFER, previous);
+}
 
 static void follow_names(struct replay *replay, const struct gl_call *captured, const struct gl_call *call)
 {
@@ -11,6 +19,8 @@ static void follow_names(struct replay *replay, const struct gl_call *captured, 
             object_add(replay->current, kind, captured_names[i], names[i]);
         else
             object_forget(replay->current, kind, captured_names[i]);
+        if (gl_call_canonical(call) == CMD_glDeleteBuffers && names[i])
+            reserve_buffer_name(&replay->gl, names[i]);
     }
 }
 
@@ -18,7 +28,8 @@ static struct replay_object *bound_storage(struct replay *replay, GLenum target)
 {
     if (target == GL_RENDERBUFFER)
         return object_named(replay->current, OBJECT_RENDERBUFFER, gl_integer(&replay->gl, GL_RENDERBUFFER_BINDING));
-    return object_named(replay->current, OBJECT_TEXTURE, bound_texture(&replay->gl, target));
+    GLuint name = bound_texture(&replay->gl, target);
+    return name ? object_named(replay->current, OBJECT_TEXTURE, name) : default_texture(replay->current, target);
 }
 
 static void set_attachment(struct replay_object *framebuffer, GLenum point, struct replay_object *object,

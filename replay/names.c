@@ -1,5 +1,5 @@
 /* From the program's object names, uniform locations and block indices to this driver's. */
-#include "replay/session.h"
+#include "replay/default_textures.h"
 
 /* Locations are kept plus this, since a map cannot hold 0 and a location can be -1. */
 enum { LOCATION_BIAS = 2 };
@@ -17,6 +17,16 @@ struct replay_object *object_captured(struct replay_context *context, enum gl_ob
 struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name)
 {
     return map_get(&name_table_of(context, kind)->by_name, name);
+}
+
+/* Named textures are the group's, so the context's own table of them is free for these. */
+struct replay_object *default_texture(struct replay_context *context, GLenum target)
+{
+    struct map *textures = &context->tables[OBJECT_TEXTURE].by_captured_name;
+    int index = texture_target_index(target);
+    if (index >= 0 && !map_get(textures, index))
+        map_put(textures, index, memory_copy(&(struct replay_object){.references = 1}, sizeof(struct replay_object)));
+    return index < 0 ? NULL : map_get(textures, index);
 }
 
 void object_unref(void *any)

@@ -32,7 +32,7 @@ __attribute__((unused)) static unsigned char *deflate_fast(unsigned char *data, 
 /* Depth short of the far plane stays this dark, so that it stands out from it. */
 #define LIGHTEST_DEPTH 0.9
 
-static uint8_t to_byte(double value)
+uint8_t shade_byte(double value)
 {
     return !(value > 0) ? 0 : value >= 1 ? UINT8_MAX : (uint8_t)lround(value * UINT8_MAX);
 }
@@ -62,12 +62,12 @@ static void convert_pixel(const struct picture *picture, const struct pixels *pi
         double shade = span > 0 ? (value[0] - picture->low) / span : 0;
         if (pixels->format == GL_DEPTH_COMPONENT)
             shade = value[0] >= 1 ? 1 : shade * LIGHTEST_DEPTH;
-        out[0] = out[1] = out[2] = to_byte(shade);
+        out[0] = out[1] = out[2] = shade_byte(shade);
         out[3] = UINT8_MAX;
         return;
     }
     for (int c = 0; c < 4; c++)
-        out[c] = to_byte(gl_format_is_integer(pixels->format) ? value[c] / UINT8_MAX : value[c]);
+        out[c] = shade_byte(gl_format_is_integer(pixels->format) ? value[c] / UINT8_MAX : value[c]);
 }
 
 void picture_from_pixels(struct picture *picture, const struct pixels *pixels, bool keep_alpha)
@@ -110,6 +110,18 @@ void picture_shrink(const struct picture *picture, int width, int height, struct
                 out->rgba[(y * width + x) * 4 + c] = sums[c] / count;
         }
     }
+}
+
+void picture_fit(struct picture *picture, uint64_t size)
+{
+    uint64_t longest = picture->width > picture->height ? picture->width : picture->height;
+    if (longest <= size)
+        return;
+    struct picture small;
+    picture_shrink(picture, (int)(picture->width * size / longest) ?: 1, (int)(picture->height * size / longest) ?: 1,
+                   &small);
+    picture_finish(picture);
+    *picture = small;
 }
 
 static void append(void *png, void *data, int size)

@@ -19,5 +19,11 @@ void picture_finish(struct picture *picture);
 /* Averages down to this size. */
 void picture_shrink(const struct picture *picture, int width, int height, struct picture *out);
 
+/* Shrinks it until neither side has more than `size` pixels. */
+void picture_fit(struct picture *picture, uint64_t size);
+
+/* 0 to 1 as a byte. It clamps, and NaN is 0. */
+uint8_t shade_byte(double value);
+
 void picture_encode_png(const struct picture *picture, struct bytes *png);
 bool picture_write_png(const struct picture *picture, const char *path, struct error *error);

@@ -75,6 +75,7 @@ struct usage_object {
     enum gl_object_kind kind; /* buffer, texture, renderbuffer, query, or OBJECT_NONE for a surface */
     GLuint name;              /* the program's; 0 for a default texture; a surface's number */
     uint32_t group;           /* the share group; for a query or default texture the context; 0 for a surface */
+    GLenum default_target;    /* which default texture it is, or 0 */
     uint64_t deleted_at;      /* the call, or USAGE_NEVER */
     uint32_t memory;          /* the last that it had */
     bool is_exported;         /* the sibling of an EGLImage, so something outside GL may read it */

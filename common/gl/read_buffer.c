@@ -66,32 +66,38 @@ static bool read_bound(const struct gl_dispatch *gl, GLenum target, size_t offse
     return gl->UnmapBuffer(target);
 }
 
-static bool read_through_copy(const struct gl_dispatch *gl, size_t offset, size_t size, void *out)
+static bool read_through_copy(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out)
 {
     GLuint previous = bound_buffer(gl, GL_COPY_WRITE_BUFFER), copy;
     gl->GenBuffers(1, &copy);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, copy);
     gl->BufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
-    gl->CopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_WRITE_BUFFER, offset, 0, size);
+    gl->CopyBufferSubData(target, GL_COPY_WRITE_BUFFER, offset, 0, size);
     bool done = read_bound(gl, GL_COPY_WRITE_BUFFER, 0, size, out);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     gl->DeleteBuffers(1, &copy);
     return done;
 }
 
-bool buffer_read(const struct gl_dispatch *gl, GLuint buffer, size_t offset, size_t size, void *out)
+bool buffer_read_bound(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out)
 {
     if (size == 0 || !buffers_are_readable(gl))
         return size == 0;
     if (gl->MemoryBarrier)
         gl->MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
     gl_succeeded(gl);
+    struct buffer_info info = buffer_info_bound(gl, target);
+    bool mappable = !info.mapping && (!info.immutable || (info.storage_flags & GL_MAP_READ_BIT));
+    bool done = mappable ? read_bound(gl, target, offset, size, out)
+                         : gl->CopyBufferSubData && read_through_copy(gl, target, offset, size, out);
+    return gl_succeeded(gl) && done;
+}
+
+bool buffer_read(const struct gl_dispatch *gl, GLuint buffer, size_t offset, size_t size, void *out)
+{
     GLuint previous = bound_buffer(gl, GL_ARRAY_BUFFER);
     gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
-    struct buffer_info info = buffer_info_bound(gl, GL_ARRAY_BUFFER);
-    bool mappable = !info.mapping && (!info.immutable || (info.storage_flags & GL_MAP_READ_BIT));
-    bool done = mappable ? read_bound(gl, GL_ARRAY_BUFFER, offset, size, out)
-                         : gl->CopyBufferSubData && read_through_copy(gl, offset, size, out);
+    bool done = buffer_read_bound(gl, GL_ARRAY_BUFFER, offset, size, out);
     gl->BindBuffer(GL_ARRAY_BUFFER, previous);
-    return gl_succeeded(gl) && done;
+    return done;
 }

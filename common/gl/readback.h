@@ -34,6 +34,9 @@ bool buffers_are_readable(const struct gl_dispatch *gl);
 /* The buffer must not be mapped, except persistently. */
 bool buffer_read(const struct gl_dispatch *gl, GLuint buffer, size_t offset, size_t size, void *out);
 
+/* The same for the buffer that is bound to a target other than GL_COPY_WRITE_BUFFER. It may have been deleted. */
+bool buffer_read_bound(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out);
+
 struct buffer_info {
     size_t size;
     GLenum usage;

@@ -270,11 +270,10 @@ static bool find_depth_levels(struct side_context *side, struct pixels *depth)
     pixels_finish(found ? depth : &guesses);
     if (!found)
         return false;
-    /* Read as 32 bits, the last level is the far plane only with its low byte set too. */
+    /* Widened as GL does it, so that the last level is the far plane. */
     uint32_t *levels = guesses.data;
     for (size_t i = 0; i < (size_t)guesses.width * guesses.height; i++)
-        if ((levels[i] | UINT8_MAX) == UINT32_MAX)
-            levels[i] = UINT32_MAX;
+        levels[i] = (levels[i] & ~0xffu) | levels[i] >> 24;
     *depth = guesses;
     return true;
 }

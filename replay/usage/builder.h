@@ -14,7 +14,7 @@ struct alias {
 struct node {
     uint32_t index;
     struct alias alias;
-    struct replay_object *object; /* held; NULL for a surface or default texture */
+    struct replay_object *object; /* held; NULL for a surface */
     uint32_t surface;
     bool is_sibling; /* of an EGLImage, until it gets new storage */
 };

@@ -1,5 +1,6 @@
 /* The objects of the graph, and the memory that they share. */
 #include "common/gl/call_data.h"
+#include "replay/default_textures.h"
 #include "replay/usage/builder.h"
 
 /* As the shim names an object that was deleted while held. */
@@ -79,9 +80,16 @@ struct node *node_bound(struct builder *builder, GLenum target)
     if (name)
         return node_of(builder, OBJECT_TEXTURE, name);
     uint64_t key = key_of(OBJECT_KIND_COUNT, builder->event.context, index);
-    return map_get(&builder->by_name, key)
-               ?: node_add(builder, key,
-                           (struct usage_object){.kind = OBJECT_TEXTURE, .group = builder->event.context});
+    struct node *node = map_get(&builder->by_name, key);
+    if (!node) {
+        node = node_add(builder, key,
+                        (struct usage_object){.kind = OBJECT_TEXTURE,
+                                              .group = builder->event.context,
+                                              .default_target = texture_targets[index].target});
+        node->object = default_texture(builder->replay->current, target);
+        node->object->references++;
+    }
+    return node;
 }
 
 static struct node *captured_in(struct builder *builder, uint32_t id, enum gl_object_kind kind, GLuint captured_name)
@@ -248,13 +256,10 @@ void nodes_follow_alias(struct builder *builder, const struct record *record, st
 
 static void reserve_name(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
 {
-    void (*bind)(GLenum, GLuint) = kind == OBJECT_BUFFER    ? gl->BindBuffer
-                                   : kind == OBJECT_TEXTURE ? gl->BindTexture
-                                                            : gl->BindRenderbuffer;
-    GLenum target = kind == OBJECT_BUFFER ? GL_ARRAY_BUFFER : kind == OBJECT_TEXTURE ? GL_TEXTURE_2D : GL_RENDERBUFFER;
-    GLuint previous = gl_integer(gl, kind == OBJECT_BUFFER    ? GL_ARRAY_BUFFER_BINDING
-                                     : kind == OBJECT_TEXTURE ? GL_TEXTURE_BINDING_2D
-                                                              : GL_RENDERBUFFER_BINDING);
+    bool is_texture = kind == OBJECT_TEXTURE;
+    void (*bind)(GLenum, GLuint) = is_texture ? gl->BindTexture : gl->BindRenderbuffer;
+    GLenum target = is_texture ? GL_TEXTURE_2D : GL_RENDERBUFFER;
+    GLuint previous = gl_integer(gl, is_texture ? GL_TEXTURE_BINDING_2D : GL_RENDERBUFFER_BINDING);
     bind(target, name);
     bind(target, previous);
 }
@@ -262,13 +267,15 @@ static void reserve_name(const struct gl_dispatch *gl, enum gl_object_kind kind,
 bool nodes_run_deletion(struct builder *builder, const struct record *record, struct error *error)
 {
     enum gl_object_kind kind = gl_call_object_kind(&record->call, 1);
-    bool has_memory = kind == OBJECT_BUFFER || kind == OBJECT_TEXTURE || kind == OBJECT_RENDERBUFFER;
+    bool has_images = kind == OBJECT_TEXTURE || kind == OBJECT_RENDERBUFFER;
     ARRAY(GLuint) names = {0};
-    for (size_t i = 0; (has_memory || kind == OBJECT_QUERY) && i < call_array_length(&record->call, 1); i++) {
+    for (size_t i = 0;
+         (has_images || kind == OBJECT_BUFFER || kind == OBJECT_QUERY) && i < call_array_length(&record->call, 1);
+         i++) {
         struct node *node = node_captured(builder, kind, ((const GLuint *)gl_pointer(record->call.args[1]))[i]);
         if (node)
             builder->usage->objects.items[node->index].deleted_at = builder->event.call;
-        if (node && has_memory)
+        if (node && has_images)
             *array_add(&names) = node->object->name;
     }
     bool done = replay_step(builder->replay, &record, error) == STEP_DONE;

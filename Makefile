@@ -22,7 +22,8 @@ COMMON_OBJECTS := $(call objects,$(call sources,khronos common/base common/forma
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
 TOOL_OBJECTS := $(call objects,$(call sources,$(wildcard common/symbols) replay analysis))
 CLI_OBJECTS := $(call objects,$(call sources,cli $(wildcard viewer)))
-GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
+GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
+	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lm -pthread
 
 .PHONY: all shim demo test lint format bench docs clean test-programs packages

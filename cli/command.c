@@ -33,10 +33,11 @@ static bool take_option(struct arguments *arguments, char ***word, struct error 
         return fail(error, "--%s takes no value; give it alone", spec->name);
     if (spec->value && !text[length] && (!(*word)[1] || strcmp((*word)[1], "--") == 0))
         return fail(error, "%s needs a value; write %s %s", text, text, spec->value);
-    if (spec->value && arguments->options.values[index])
-        return fail(error, "--%s is given twice; give it once", spec->name);
-    arguments->options.values[index] = !spec->value ? "" : text[length] ? text + length + 1 : *++*word;
-    return true;
+    return options_give(&arguments->options, index,
+                        !spec->value   ? ""
+                        : text[length] ? text + length + 1
+                                       : *++*word,
+                        error);
 }
 
 static bool take_operand(struct arguments *arguments, char **word, bool options_ended, struct error *error)
@@ -102,7 +103,7 @@ static void print_option(const struct option_spec *spec)
 {
     char *left = text_format("%c%c%c --%s %s", spec->letter ? '-' : ' ', spec->letter ?: ' ', spec->letter ? ',' : ' ',
                              spec->name, spec->value ?: "");
-    printf("  %-24s %s\n", left, spec->help);
+    printf("  %-28s %s\n", left, spec->help);
     free(left);
 }
 

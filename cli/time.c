@@ -45,6 +45,8 @@ static void print_call_name(const cJSON *item)
         printf(" \"%s\"", printable(json_string(item, "program_label")));
     if (json_at(item, target))
         printf(", to %s %.0f", target, json_number(item, target));
+    if (json_at(item, "framebuffer_label"))
+        printf(" \"%s\"", printable(json_string(item, "framebuffer_label")));
     printf("%s\n", json_at(item, "skipped") ? ", skipped" : "");
 }
 
@@ -61,7 +63,10 @@ static void print_row(const cJSON *item)
     }
     if (json_at(item, "pass"))
         printf("pass %.0f, ", json_number(item, "pass"));
-    printf("%s: %.0f draw%s\n", printable(json_string(item, "name")), draws, plural(draws));
+    printf("%s: %.0f draw%s", printable(json_string(item, "name")), draws, plural(draws));
+    if (json_at(item, "together_ms"))
+        printf(", %.3f ms in one piece", json_number(item, "together_ms"));
+    printf("\n");
 }
 
 /* A list that is too long is sorted, and cut. */
@@ -110,7 +115,10 @@ static void print_time(const cJSON *answer)
            json_number(total, "spread_ms"), draws, plural(draws), printable(json_string(answer, "renderer")));
     if (json_at(total, "before_ms"))
         print_change(total);
-    printf("Method: %s.\n%s after %.0f run%s%s. A round trip of %.3f ms is taken off each call.\n",
+    printf("With each pass in one piece, and the CPU's time for its calls: %.3f ms", json_number(total, "together_ms"));
+    if (json_at(total, "before_together_ms"))
+        printf(", and %.3f ms without the edits", json_number(total, "before_together_ms"));
+    printf(".\nMethod: %s.\n%s after %.0f run%s%s. A round trip of %.3f ms is taken off each call.\n",
            json_string(answer, "method_description"), cJSON_IsTrue(json_at(answer, "steady")) ? "Steady" : "Not steady",
            runs, plural(runs), cJSON_IsTrue(json_at(answer, "steady")) ? "" : ", so approximate; allow more --seconds",
            json_number(answer, "round_trip_ms"));

@@ -143,19 +143,34 @@ def _noting(call: Call) -> str:
     return f"note_{call.canonical}(context, {', '.join(names)});" if names else ""
 
 
+def _packer(call: Call, taker: str) -> str:
+    result = f"return {_unpacked(call.result, 'call.result')};" if _returns(call) else ""
+    return (f"static {call.result.c_type} packed_{call.name}({_parameters(call)}) "
+            f"{{ {_packing(call)} {taker}(&call); {result} }}")
+
+
+def _table(api: Model, declaration: str, prefix: str) -> Lines:
+    yield f"{declaration} = {{"
+    yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in api.gl_calls)
+    yield "};"
+
+
 def wrappers(api: Model) -> Lines:
     yield '#include "interposer/counters.h"\n#include "interposer/intercept.h"\n#include "interposer/track/bindings.h"'
     for call in api.gl_calls:
         signature = f"{call.name}({_parameters(call)})"
-        result = f"return {_unpacked(call.result, 'call.result')};" if _returns(call) else ""
-        yield f"static {call.result.c_type} packed_{signature} {{ {_packing(call)} intercept(&call); {result} }}"
+        yield _packer(call, "intercept")
         jump = f"context_table(context)->{call.name[2:]}({', '.join(argument.name for argument in call.arguments)})"
         yield (f"SHIM_EXPORT {call.result.c_type} {signature} {{ struct context *context = current_context; "
                f"{_counting(call)} {_noting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
-    for table, prefix in (("intercept_table", "packed_"), ("exported_table", "")):
-        yield f"const struct gl_dispatch {table} = {{"
-        yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in api.gl_calls)
-        yield "};"
+    yield from _table(api, "const struct gl_dispatch intercept_table", "packed_")
+    yield from _table(api, "const struct gl_dispatch exported_table", "")
+
+
+def packers(api: Model) -> Lines:
+    """A dispatch table whose every function hands its call to take_packed_call, which the includer defines."""
+    yield from (_packer(call, "take_packed_call") for call in api.gl_calls)
+    yield from _table(api, "static const struct gl_dispatch packing_table", "packed_")
 
 
 def emitters(api: Model) -> Lines:
@@ -186,7 +201,7 @@ def extension_page(api: Model) -> Lines:
 
 OUTPUTS: dict[str, Callable[[Model], Lines]] = {
     "gl_api.h": api_header, "gl_commands.c": command_tables, "gl_enums.c": enum_tables, "gl_wrappers.c": wrappers,
-    "gl_emitters.h": emitters, "extensions.md": extension_page,
+    "gl_emitters.h": emitters, "gl_packers.h": packers, "extensions.md": extension_page,
 }
 
 

@@ -124,6 +124,8 @@ bool surface_resize(struct replay *replay, uint32_t id, int width, int height, s
     struct replay_surface *surface = surface_get(replay, id, error);
     if (!surface)
         return false;
+    if (replay->loops > 1 && surface->facts.width == width && surface->facts.height == height)
+        return true;
     surface_retire(replay, id);
     surface->facts.width = width;
     surface->facts.height = height;

@@ -67,6 +67,16 @@ struct undo {
     bool has_store;
 };
 
+/* An object that is only deleted was never saved. One that the next loop needs is only unbound. */
+static bool is_to_be_deleted(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)
+{
+    const struct replay_object *object = object_captured(replay->current, kind, captured_name);
+    if (object && object->outlasts_loop && kind == OBJECT_FRAMEBUFFER &&
+        object->name == framebuffer_bindings_get(&replay->gl).draw)
+        replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    return object && !object->outlasts_loop;
+}
+
 static enum outcome translate_names(struct replay *replay, const struct gl_call *captured, struct gl_call *call,
                                     int index, enum gl_object_kind kind)
 {
@@ -78,9 +88,8 @@ static enum outcome translate_names(struct replay *replay, const struct gl_call 
     for (size_t i = 0; i < count && !(command->flags & COMMAND_GENERATES); i++) {
         GLuint name =
             is_array ? ((const GLuint *)gl_pointer(captured->args[index]))[i] : (GLuint)captured->args[index].u;
-        /* An object that is only deleted was never saved. */
-        bool is_unknown = (command->flags & COMMAND_DELETES) && !object_captured(replay->current, kind, name);
-        names[i] = is_unknown ? 0 : name_translate(replay, kind, name);
+        bool is_spared = (command->flags & COMMAND_DELETES) && !is_to_be_deleted(replay, kind, name);
+        names[i] = is_spared ? 0 : name_translate(replay, kind, name);
     }
     call->args[index].u = is_array ? (uintptr_t)names : names[0];
     return RUN;

@@ -197,6 +197,8 @@ bool execute_pseudo(struct replay *replay, const struct record *record, struct e
 {
     const union gl_value *args = record->call.args;
     enum gl_command_id id = record->call.id;
+    if (replay->loops && (id == CMD_eglDestroySurface || id == CMD_eglDestroyContext || id == CMD_glspyImageEnd))
+        return true;
     if (id == CMD_eglDestroySurface)
         surface_retire(replay, args[0].u);
     if (id == CMD_glspyImageEnd)

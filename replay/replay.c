@@ -13,6 +13,8 @@ enum { MOST_WARNINGS = 20 };
 void replay_warn(struct replay *replay, const char *format, ...)
 {
     char what[512];
+    if (replay->loops > 1)
+        return;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
@@ -67,6 +69,7 @@ void replay_destroy(struct replay *replay)
 {
     if (!replay)
         return;
+    loop_release_objects(replay);
     contexts_destroy(replay);
     record_cursor_finish(&replay->cursor);
     edit_effects_destroy(replay->edit_effects);
@@ -113,7 +116,7 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
         return replay_malformed(replay, record, error);
     if (!(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
         return false;
-    if (replay->current && (replay->in_setup || !replay->options.skip_error_checks))
+    if (replay->current && replay->loops <= 1 && (replay->in_setup || !replay->options.skip_error_checks))
         check_error(replay, record);
     return true;
 }
@@ -131,27 +134,56 @@ static enum step_result run_next(struct replay *replay, struct error *error)
     return replay_execute(replay, &replay->record, error) ? STEP_DONE : STEP_FAILED;
 }
 
-bool replay_restart(struct replay *replay, struct error *error)
+static bool run_setup_stream(struct replay *replay, enum chunk_type stream, struct error *error)
 {
-    if (replay->started)
+    enum step_result result;
+    open_stream(replay, stream);
+    while ((result = run_next(replay, error)) == STEP_DONE)
+        continue;
+    return result == STEP_AT_END;
+}
+
+/* `loops` is 0 for a plain start. */
+static bool start(struct replay *replay, uint64_t loops, struct error *error)
+{
+    bool is_fresh = loops <= 1;
+    if (is_fresh && replay->started) {
+        loop_release_objects(replay);
         contexts_destroy(replay);
-    edit_effects_destroy(replay->edit_effects);
-    replay->edit_effects = NULL;
-    replay->started = replay->in_setup = true;
-    replay->peeked = replay->spoiled = false;
-    replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
-    enum step_result result = STEP_AT_END;
-    for (enum chunk_type stream = CHUNK_OBJECTS; stream <= CHUNK_STATE && result == STEP_AT_END; stream++) {
-        open_stream(replay, stream);
-        while ((result = run_next(replay, error)) == STEP_DONE)
-            continue;
+        edit_effects_destroy(replay->edit_effects);
+        replay->edit_effects = NULL;
     }
-    if (result == STEP_FAILED)
+    edits_leave_call(replay);
+    replay->started = replay->in_setup = true;
+    replay->peeked = false;
+    replay->spoiled = loops > 0;
+    replay->loops = loops;
+    replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
+    if (!(is_fresh ? run_setup_stream(replay, CHUNK_OBJECTS, error) : loop_go_back(replay, error)))
+        return false;
+    if (loops == 1)
+        loop_keep_objects(replay);
+    if (!run_setup_stream(replay, CHUNK_STATE, error))
         return false;
     replay_finish(replay);
     open_stream(replay, CHUNK_FRAMES);
     replay->in_setup = false;
     return true;
+}
+
+bool replay_restart(struct replay *replay, struct error *error)
+{
+    return start(replay, 0, error);
+}
+
+bool replay_rewind(struct replay *replay, struct error *error)
+{
+    return start(replay, replay->in_setup ? 1 : replay->loops + 1, error);
+}
+
+void replay_end_loop(struct replay *replay)
+{
+    replay->loops = 0;
 }
 
 enum step_result replay_peek(struct replay *replay, const struct record **record, struct error *error)
@@ -253,6 +285,7 @@ void replay_set_edits(struct replay *replay, struct edit_list *edits)
 {
     replay->options.edits = edits;
     forget_warnings(replay);
+    replay_end_loop(replay);
     replay_spoil(replay);
 }
 

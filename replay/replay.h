@@ -20,6 +20,14 @@ void replay_destroy(struct replay *replay);
 /* Goes to just before the first frame, with all that came before recreated. */
 bool replay_restart(struct replay *replay, struct error *error);
 
+/* The same for timing a loop of the frames. The first call after a restart or a seek restarts; later ones keep the
+ * contexts and the objects from before the frames, with what the frames left in them, so nothing is compiled again.
+ * From then on errors are not checked. Spoils the replay. */
+bool replay_rewind(struct replay *replay, struct error *error);
+
+/* Makes the next replay_rewind restart. */
+void replay_end_loop(struct replay *replay);
+
 enum step_result { STEP_DONE, STEP_AT_END, STEP_FAILED };
 
 /* Runs the next record of the frames. `*record` lasts until the replay moves again. */

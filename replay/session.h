@@ -20,7 +20,7 @@ struct replay_object {
     int references;
     struct shape shape;
     struct map locations, blocks; /* by the program's number: ours, plus two */
-    bool locations_differ;
+    bool locations_differ, outlasts_loop;
     struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
     uint64_t link_serial;
     ARRAY(struct replay_attachment) attachments;
@@ -64,6 +64,11 @@ struct replay_image {
     struct gl_format format;
 };
 
+struct kept_object {
+    struct name_table *table;
+    struct replay_object *object;
+};
+
 struct replay {
     struct capture_file *capture;
     struct replay_options options;
@@ -80,6 +85,8 @@ struct replay {
     struct record record;
     bool started, in_setup, peeked, spoiled;
     uint64_t records_done, calls_done;
+    uint64_t loops; /* that replay_rewind has begun since the contexts were made */
+    ARRAY(struct kept_object) kept;
     struct edit_effects *edit_effects; /* NULL until an edit has had one */
 
     struct bytes names, strings, client_indices; /* arguments as GL is given them */
@@ -143,6 +150,15 @@ bool record_data_is_whole(const struct record *record);
 const char *const *record_strings(struct replay *replay, const struct record *record, int index);
 
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
+
+/* rewind.c */
+
+/* Makes the objects that there are now outlast the frames' deletes, until they are released. */
+void loop_keep_objects(struct replay *replay);
+void loop_release_objects(struct replay *replay);
+
+/* Deletes what the frames have made, and gives the kept objects their names back. */
+bool loop_go_back(struct replay *replay, struct error *error);
 
 /* pipeline.c */
 

@@ -4,11 +4,6 @@
 
 #include "replay/json.h"
 
-static const char *options_nth(const struct options *options, const char *name, int n)
-{
-    return n ? NULL : options_get(options, name);
-}
-
 static struct edit_list *list_of(struct inspector *inspector)
 {
     if (!inspector->options.edits)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/gl/variables.h"
+#include "common/base/clock.h"
 #include "replay/session.h"
 
 enum { FEWEST_STEADY_RUNS = 4 };
@@ -34,12 +34,14 @@ static char *state_in_words(const struct gl_dispatch *gl)
     return bytes_text(&text);
 }
 
-static struct timed_call describe(struct replay *replay, const struct record *record, uint64_t frame)
+static struct timed_call describe(struct replay *replay, const struct outline *outline, const struct record *record,
+                                  uint64_t frame)
 {
     struct timed_call timed = {record->call.id,
                                replay->calls_done,
                                frame,
                                record->context,
+                               .pass = outline_pass_of(outline, replay->calls_done),
                                .is_draw = record_is_draw(record),
                                .skipped = record_is_skipped(record)};
     struct record_programs programs = record_programs(replay, record);
@@ -56,13 +58,14 @@ static struct timed_call describe(struct replay *replay, const struct record *re
     return timed;
 }
 
-bool series_run(struct series *series, struct stopwatch *stopwatch, struct error *error)
+static bool run_apart(struct series *series, struct stopwatch *stopwatch, struct error *error)
 {
     struct replay *replay = stopwatch->replay;
     const struct record *record;
     enum step_result result = STEP_DONE;
     uint64_t frame = replay->capture->first_frame;
-    if (!replay_restart(replay, error))
+    replay_end_loop(replay);
+    if (!replay_rewind(replay, error))
         return false;
     while (replay->calls_done <= series->range.last && (result = replay_peek(replay, &record, error)) == STEP_DONE) {
         frame += record->call.id == CMD_glspyFrameEnd;
@@ -72,14 +75,50 @@ bool series_run(struct series *series, struct stopwatch *stopwatch, struct error
             continue;
         }
         if (series->runs == 0)
-            *array_add(&series->calls) = describe(replay, record, frame);
+            *array_add(&series->calls) = describe(replay, series->outline, record, frame);
         if (!stopwatch_step(stopwatch, record, array_add(&series->readings), error))
             return false;
     }
+    return result != STEP_FAILED;
+}
+
+static bool run_until(struct replay *replay, uint64_t calls, struct error *error)
+{
+    const struct record *record;
+    enum step_result result = STEP_DONE;
+    while (replay->calls_done < calls && result == STEP_DONE)
+        result = replay_step(replay, &record, error);
+    replay_finish(replay);
+    return result != STEP_FAILED;
+}
+
+/* In the contexts of run_apart, where all has been compiled. */
+static bool run_together(struct series *series, struct replay *replay, struct error *error)
+{
+    if (!replay_rewind(replay, error))
+        return false;
+    const struct timed_call *end = series->calls.items + series->calls.count;
+    for (const struct timed_call *first = series->calls.items, *last; first && first < end; first = last + 1) {
+        for (last = first; last + 1 < end && first->pass && last[1].pass == first->pass; last++)
+            *array_add(&series->together_ms) = 0;
+        if (!run_until(replay, first->call, error))
+            return false;
+        int64_t start = clock_now_ns();
+        if (!run_until(replay, last->call + 1, error))
+            return false;
+        *array_add(&series->together_ms) = ns_to_ms(clock_now_ns() - start);
+    }
+    return true;
+}
+
+bool series_run(struct series *series, struct stopwatch *stopwatch, struct error *error)
+{
+    if (!run_apart(series, stopwatch, error) || !run_together(series, stopwatch->replay, error))
+        return false;
     struct reading trip = stopwatch_round_trip(stopwatch), *least = &series->round_trip;
     *least = series->runs++ ? (struct reading){fmin(least->wall_ms, trip.wall_ms), fmin(least->timer_ms, trip.timer_ms)}
                             : trip;
-    return result != STEP_FAILED;
+    return true;
 }
 
 void series_finish(struct series *series)
@@ -88,6 +127,7 @@ void series_finish(struct series *series)
         free(call->state);
     array_finish(&series->calls);
     array_finish(&series->readings);
+    array_finish(&series->together_ms);
 }
 
 static struct reading reading_at(const struct series *series, size_t call, size_t run)
@@ -147,6 +187,16 @@ static struct cost cost_in_runs(const struct series *series, size_t call, size_t
 struct cost series_cost(const struct series *series, size_t call)
 {
     return cost_in_runs(series, call, 0, 1);
+}
+
+double series_together_ms(const struct series *series, size_t call)
+{
+    double *samples = memory_zeroed(series->runs * sizeof *samples);
+    for (size_t run = 0; run < series->runs; run++)
+        samples[run] = series->together_ms.items[run * series->calls.count + call];
+    double ms = cost_of(samples, series->runs).ms;
+    free(samples);
+    return fmax(0, ms - series->round_trip.wall_ms);
 }
 
 bool series_is_steady(const struct series *series)

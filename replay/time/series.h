@@ -2,27 +2,31 @@
 #pragma once
 
 #include "common/format/settings.h"
+#include "replay/outline.h"
 #include "replay/time/stopwatch.h"
 
 struct timed_call {
     enum gl_command_id id;
     uint64_t call, frame;
     uint32_t context, program, framebuffer, surface; /* as the program knew them, or 0 */
+    const struct outline_pass *pass;                 /* or NULL */
     bool is_draw, skipped;
     char *state; /* of a draw: the switches that bear on its cost, in words */
 };
 
-/* Zero it, and set `range`. */
+/* Zero it, and set `range` and `outline`. */
 struct series {
     struct range range; /* of the calls to time */
+    const struct outline *outline;
     ARRAY(struct timed_call) calls;
     ARRAY(struct reading) readings; /* run after run */
+    ARRAY(double) together_ms;      /* the same, with each pass's time in one piece at its last call, and 0 before */
     size_t runs;
     struct reading round_trip;
     bool by_timer; /* which of the two readings counts */
 };
 
-/* Replays from the start, once more. */
+/* Replays from the start, once more: call by call, and then pass by pass. */
 bool series_run(struct series *series, struct stopwatch *stopwatch, struct error *error);
 void series_finish(struct series *series);
 
@@ -43,6 +47,9 @@ struct cost {
 };
 
 struct cost series_cost(const struct series *series, size_t call);
+
+/* Of the pass that ends with this call, in one piece. It includes the CPU's time for the pass's calls. */
+double series_together_ms(const struct series *series, size_t call);
 
 /* Sorts them. */
 struct cost cost_of(double *samples, size_t count);

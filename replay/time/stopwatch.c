@@ -171,6 +171,10 @@ struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
     if (side_context_use_program(&stopwatch->side, "void main() { gl_FragColor = vec4(1.0); }")) {
         least = (struct reading){INFINITY, INFINITY};
         for (int i = 0; i < ROUND_TRIPS; i++) {
+            /* As after a warm-up, the driver finds the scissor changed. */
+            set_first_scissor(gl, true, (const GLint[4]){0});
+            cover_draw(gl);
+            set_first_scissor(gl, false, (const GLint[4]){0, 0, 1, 1});
             struct lap lap = lap_start(stopwatch);
             cover_draw(gl);
             struct reading reading = lap_end(gl, lap);

@@ -6,9 +6,8 @@
 #include "replay/json.h"
 #include "replay/place.h"
 
-/* Of the edited runs, and of those without edits. */
 struct sum {
-    double ms;
+    double ms, together_ms;
     double *by_run;
 };
 
@@ -21,6 +20,7 @@ struct group {
 struct grouping {
     ARRAY(struct group *) groups; /* in order of appearance */
     struct map by_key;
+    bool whole_passes;
 };
 
 struct tally {
@@ -55,6 +55,7 @@ static void sum_add(struct sum *sum, const struct series *series, size_t call)
 {
     sum->by_run = sum->by_run ?: memory_zeroed(series->runs * sizeof *sum->by_run);
     sum->ms += series_cost(series, call).ms;
+    sum->together_ms += series_together_ms(series, call);
     for (size_t run = 0; run < series->runs; run++)
         sum->by_run[run] += series_ms(series, call, run);
 }
@@ -99,6 +100,10 @@ static cJSON *grouping_finish(const struct tally *tally, struct grouping *groupi
     array_for_each(each, &grouping->groups) {
         struct group *group = *each;
         json_add_count(group->item, "draws", group->draws);
+        if (grouping->whole_passes)
+            json_add_ms(group->item, "together_ms", group->now.together_ms);
+        if (grouping->whole_passes && tally->timing->edited)
+            json_add_ms(group->item, "before_together_ms", group->before.together_ms);
         add_cost(tally, group->item, sum_finish(&group->now, &tally->timing->now),
                  sum_finish(&group->before, &tally->timing->before));
         cJSON_AddItemToArray(list, group->item);
@@ -108,16 +113,27 @@ static cJSON *grouping_finish(const struct tally *tally, struct grouping *groupi
     return list;
 }
 
-static void add_target(cJSON *item, const struct timed_call *timed)
+static const char *label_of(const struct tally *tally, const struct timed_call *timed, enum gl_object_kind kind)
 {
-    if (timed->framebuffer || timed->surface)
-        json_add_count(item, timed->surface ? "surface" : "framebuffer", timed->surface ?: timed->framebuffer);
+    GLuint name = kind == OBJECT_PROGRAM ? timed->program : timed->framebuffer;
+    return name ? outline_label(tally->timing->now.outline, timed->context, kind, name, timed->call) : NULL;
 }
 
-static void add_name(cJSON *item, const char *kind, uint32_t number)
+/* Its program, or with OBJECT_FRAMEBUFFER its target, if it has one. */
+static void add_object(const struct tally *tally, cJSON *item, const struct timed_call *timed, enum gl_object_kind kind,
+                       bool names_item)
 {
-    char *name = text_format("%s %u", kind, number);
-    json_add_text(item, "name", name);
+    const char *key = kind == OBJECT_PROGRAM ? "program" : timed->surface ? "surface" : "framebuffer";
+    uint32_t number = kind == OBJECT_PROGRAM ? timed->program : timed->surface ?: timed->framebuffer;
+    const char *label = label_of(tally, timed, kind);
+    if (number)
+        json_add_count(item, key, number);
+    if (label)
+        json_add_text(item, kind == OBJECT_PROGRAM ? "program_label" : "framebuffer_label", label);
+    if (!names_item)
+        return;
+    char *name = label ? text_format("%s %u \"%s\"", key, number, label) : text_format("%s %u", key, number);
+    json_add_text(item, "name", number ? name : timed->pass && timed->pass->is_compute ? "compute" : "no target");
     free(name);
 }
 
@@ -128,14 +144,20 @@ static void join_groups(struct tally *tally, const struct timed_call *timed, siz
     uint64_t target = timed->surface ?: (uint64_t)timed->context << 32 | timed->framebuffer;
     cJSON *item;
     join(tally, &tally->total, 0, call);
-    if (timed->program && (item = join(tally, &tally->programs, share_group << 32 | timed->program, call))) {
-        json_add_count(item, "program", timed->program);
-        add_name(item, "program", timed->program);
+    if (timed->pass && (item = join(tally, &tally->passes, timed->pass->number, call))) {
+        json_add_count(item, "pass", timed->pass->number);
+        json_add_count(item, "frame", timed->frame);
+        json_add_count(item, "first_call", timed->pass->first_call);
+        json_add_count(item, "last_call", timed->pass->last_call);
+        struct timed_call of_pass = *timed;
+        of_pass.framebuffer = timed->pass->framebuffer;
+        of_pass.surface = timed->pass->surface;
+        add_object(tally, item, &of_pass, OBJECT_FRAMEBUFFER, true);
     }
-    if ((timed->surface || timed->framebuffer) && (item = join(tally, &tally->targets, target, call))) {
-        add_target(item, timed);
-        add_name(item, timed->surface ? "surface" : "framebuffer", timed->surface ?: timed->framebuffer);
-    }
+    if (timed->program && (item = join(tally, &tally->programs, share_group << 32 | timed->program, call)))
+        add_object(tally, item, timed, OBJECT_PROGRAM, true);
+    if ((timed->surface || timed->framebuffer) && (item = join(tally, &tally->targets, target, call)))
+        add_object(tally, item, timed, OBJECT_FRAMEBUFFER, true);
     if (timed->state && (item = join(tally, &tally->states, hash_bytes(timed->state, strlen(timed->state)), call)))
         json_add_text(item, "name", timed->state);
 }
@@ -148,9 +170,10 @@ static void add_call(const struct tally *tally, cJSON *item, const struct timed_
     json_add_count(item, "call", timed->call);
     json_add_count(item, "frame", timed->frame);
     json_add_text(item, "name", gl_commands[timed->id].name);
-    if (timed->program)
-        json_add_count(item, "program", timed->program);
-    add_target(item, timed);
+    if (timed->pass)
+        json_add_count(item, "pass", timed->pass->number);
+    add_object(tally, item, timed, OBJECT_PROGRAM, false);
+    add_object(tally, item, timed, OBJECT_FRAMEBUFFER, false);
     if (timed->state)
         json_add_text(item, "state", timed->state);
     if (timed->skipped)
@@ -159,25 +182,10 @@ static void add_call(const struct tally *tally, cJSON *item, const struct timed_
              timing->edited ? series_cost(&timing->before, call) : (struct cost){0});
 }
 
-static void join_pass(struct tally *tally, cJSON *call_item, const struct timed_call *timed, size_t call)
+void timing_tally(const struct timing *timing, const struct capture_file *capture, cJSON *answer)
 {
-    const struct timed_call *last = call ? timed - 1 : NULL;
-    bool continues = last && last->frame == timed->frame && last->framebuffer == timed->framebuffer &&
-                     last->surface == timed->surface;
-    size_t pass = tally->passes.groups.count - continues;
-    cJSON *item = join(tally, &tally->passes, pass, call);
-    json_add_count(call_item, "pass", pass);
-    if (item) {
-        json_add_count(item, "pass", pass);
-        json_add_count(item, "frame", timed->frame);
-        add_name(item, timed->surface ? "surface" : "framebuffer", timed->surface ?: timed->framebuffer);
-    }
-}
-
-bool timing_tally(const struct timing *timing, struct inspector *inspector, cJSON *answer, struct error *error)
-{
-    (void)error;
-    struct tally tally = {.timing = timing, .capture = inspector->capture};
+    struct tally tally = {
+        .timing = timing, .capture = capture, .total.whole_passes = true, .passes.whole_passes = true};
     const struct series *series = &timing->now;
     for (size_t call = 0; call < series->calls.count; call++)
         tally.total_ms += series_cost(series, call).ms;
@@ -186,7 +194,6 @@ bool timing_tally(const struct timing *timing, struct inspector *inspector, cJSO
         const struct timed_call *timed = &series->calls.items[call];
         cJSON *item = json_add_item(timed->is_draw ? draws : others);
         add_call(&tally, item, timed, call);
-        join_pass(&tally, item, timed, call);
         join_groups(&tally, timed, call);
     }
     cJSON *total = grouping_finish(&tally, &tally.total, false);
@@ -196,5 +203,4 @@ bool timing_tally(const struct timing *timing, struct inspector *inspector, cJSO
     cJSON_AddItemToObject(answer, "programs", grouping_finish(&tally, &tally.programs, true));
     cJSON_AddItemToObject(answer, "targets", grouping_finish(&tally, &tally.targets, true));
     cJSON_AddItemToObject(answer, "states", grouping_finish(&tally, &tally.states, true));
-    return true;
 }

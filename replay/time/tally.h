@@ -1,7 +1,6 @@
 /* Puts measured calls into `time`'s answer, one by one and in groups. */
 #pragma once
 
-#include "replay/inspector.h"
 #include "replay/time/series.h"
 
 struct timing {
@@ -9,7 +8,7 @@ struct timing {
     bool edited; /* whether there is a `before` */
 };
 
-bool timing_tally(const struct timing *timing, struct inspector *inspector, cJSON *answer, struct error *error);
+void timing_tally(const struct timing *timing, const struct capture_file *capture, cJSON *answer);
 
 /* To a tenth of a microsecond. */
 void json_add_ms(cJSON *object, const char *key, double ms);

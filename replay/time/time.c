@@ -9,6 +9,9 @@
  *   passes[]                        pass, frame, name, first_call, last_call, draws, and a cost
  *   programs[], targets[], states[] name, draws, and a cost, costliest first; program, or framebuffer or surface
  *
+ * Labels are `program_label` and `framebuffer_label`, and part of each group's name. The total and each pass also have
+ * together_ms (and before_together_ms): the wall-clock time of each pass in one piece, with its calls' CPU time.
+ *
  * A cost is gpu_ms, spread_ms, min_ms, max_ms and pct (of the total). With edits, it also has before_ms and
  * before_spread_ms: the same calls as the program made them, in runs that alternate with the edited ones; and
  * `differs`: whether the change is more than either spread. */
@@ -72,7 +75,7 @@ static bool is_enough(const struct timing *timing, const struct plan *plan, int6
     if (plan->runs)
         return runs >= plan->runs;
     return runs >= MOST_RUNS || is_steady(timing) ||
-           (runs >= FEWEST_RUNS ? seconds + seconds / (double)runs : seconds) > plan->seconds;
+           (runs >= FEWEST_RUNS && seconds + seconds / (double)runs > plan->seconds);
 }
 
 static bool run_unedited(struct series *series, struct stopwatch *stopwatch, struct error *error)
@@ -118,11 +121,13 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
 {
     struct plan plan;
     struct stopwatch stopwatch = {0};
-    if (!parse_plan(inspector->capture, &asking->options, &plan, error) ||
+    const struct outline *outline;
+    if (!parse_plan(inspector->capture, &asking->options, &plan, error) || !(outline = outline_get(inspector, error)) ||
         !(stopwatch.replay = inspector_replay(inspector, error)))
         return false;
     struct replay *replay = stopwatch.replay;
-    struct timing timing = {{.range = plan.calls}, {.range = plan.calls}, replay_is_edited(replay)};
+    struct timing timing = {.now = {.range = plan.calls, .outline = outline}, .edited = replay_is_edited(replay)};
+    timing.before = timing.now;
     bool answered = measure(&timing, &stopwatch, &plan, error) &&
                     (timing.now.calls.count || !options_get(&asking->options, "call") ||
                      fail(error,
@@ -130,10 +135,11 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
                           "copy",
                           plan.calls.first));
     stopwatch_finish(&stopwatch);
+    replay_end_loop(replay);
     replay_spoil(replay);
     if (answered) {
         add_method(answer, &timing, stopwatch.timer);
-        answered = timing_tally(&timing, inspector, answer, error);
+        timing_tally(&timing, inspector->capture, answer);
     }
     series_finish(&timing.now);
     series_finish(&timing.before);

@@ -1,0 +1,102 @@
+/* Loops of the frames in the same contexts, for timing: nothing is compiled or allocated again that the program
+ * had before them. */
+#include "common/gl/state_table.h"
+#include "replay/session.h"
+
+void loop_keep_objects(struct replay *replay)
+{
+    for (size_t i = 0; i < replay->capture->contexts.count; i++) {
+        for (enum gl_object_kind kind = 0; kind < OBJECT_KIND_COUNT && replay->contexts[i].handle; kind++) {
+            struct name_table *table = name_table_of(&replay->contexts[i], kind);
+            map_for_each(entry, &table->by_captured_name) {
+                struct replay_object *object = entry->value;
+                if (object->outlasts_loop)
+                    continue;
+                object->outlasts_loop = true;
+                object->references++;
+                *array_add(&replay->kept) = (struct kept_object){table, object};
+            }
+        }
+    }
+}
+
+void loop_release_objects(struct replay *replay)
+{
+    array_for_each(kept, &replay->kept)
+        object_unref(kept->object);
+    array_finish(&replay->kept);
+}
+
+static void delete_object(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
+{
+    void (*const deleters[OBJECT_KIND_COUNT])(GLsizei, const GLuint *) = {
+        [OBJECT_BUFFER] = gl->DeleteBuffers,
+        [OBJECT_TEXTURE] = gl->DeleteTextures,
+        [OBJECT_RENDERBUFFER] = gl->DeleteRenderbuffers,
+        [OBJECT_SAMPLER] = gl->DeleteSamplers,
+        [OBJECT_FRAMEBUFFER] = gl->DeleteFramebuffers,
+        [OBJECT_VERTEX_ARRAY] = gl->DeleteVertexArrays,
+        [OBJECT_TRANSFORM_FEEDBACK] = gl->DeleteTransformFeedbacks,
+        [OBJECT_PROGRAM_PIPELINE] = gl->DeleteProgramPipelines,
+        [OBJECT_QUERY] = gl->DeleteQueries,
+    };
+    if (deleters[kind])
+        deleters[kind](1, &name);
+    else if (kind == OBJECT_PROGRAM || kind == OBJECT_SHADER)
+        (kind == OBJECT_PROGRAM ? gl->DeleteProgram : gl->DeleteShader)(name);
+}
+
+static void delete_new_objects(struct replay *replay, enum gl_object_kind kind)
+{
+    ARRAY(struct replay_object *) objects = {0};
+    map_for_each(entry, &name_table_of(replay->current, kind)->by_captured_name)
+        if (!((struct replay_object *)entry->value)->outlasts_loop)
+            *array_add(&objects) = entry->value;
+    array_for_each(object, &objects) {
+        delete_object(&replay->gl, kind, (*object)->name);
+        object_forget(replay->current, kind, (*object)->captured_name);
+    }
+    array_finish(&objects);
+}
+
+/* The state stream holds only what differs from a new context's. */
+static void reset_state(struct replay *replay)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
+        gl->EndTransformFeedback();
+    for (size_t i = 0; i < capability_count; i++)
+        if (gl_provides(gl, &capabilities[i].providers))
+            gl_set_enabled(gl, capabilities[i].name, capabilities[i].enabled_at_first);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->DepthMask(GL_TRUE);
+    gl->DepthFunc(GL_LESS);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (gl->BindVertexArray)
+        gl->BindVertexArray(0);
+}
+
+bool loop_go_back(struct replay *replay, struct error *error)
+{
+    for (uint32_t i = 0; i < replay->capture->contexts.count; i++) {
+        if (!replay->contexts[i].handle)
+            continue;
+        if (replay->current != &replay->contexts[i] && !context_enter(replay, i + 1, error))
+            return false;
+        reset_state(replay);
+        for (enum gl_object_kind kind = 0; kind < OBJECT_KIND_COUNT; kind++)
+            delete_new_objects(replay, kind);
+        map_for_each(entry, &replay->current->group->syncs)
+            replay->gl.DeleteSync(entry->value);
+        map_finish(&replay->current->group->syncs, NULL);
+        gl_succeeded(&replay->gl);
+    }
+    array_for_each(kept, &replay->kept) {
+        if (map_get(&kept->table->by_captured_name, kept->object->captured_name))
+            continue;
+        kept->object->references++;
+        map_put(&kept->table->by_captured_name, kept->object->captured_name, kept->object);
+        map_put(&kept->table->by_name, kept->object->name, kept->object);
+    }
+    return true;
+}

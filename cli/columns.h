@@ -1,0 +1,23 @@
+/* A table whose columns are as wide as their cells. Zeroed memory is an empty one. */
+#pragma once
+
+#include "common/base/array.h"
+#include "common/base/bytes.h"
+#include "replay/json.h"
+
+struct columns {
+    ARRAY(char *) cells; /* NULL ends a row */
+};
+
+/* Takes any text: it is made printable. */
+void columns_add(struct columns *columns, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* An array of numbers, or "?" for anything else. */
+void columns_add_numbers(struct columns *columns, const cJSON *numbers);
+void columns_end_row(struct columns *columns);
+
+/* Also frees it. */
+void columns_print(struct columns *columns);
+
+/* The lines below a page of a table: which rows it had, unless all, and the answer's `notes`. */
+void print_table_end(const cJSON *answer);

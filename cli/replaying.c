@@ -1,6 +1,7 @@
 /* The commands that replay a capture once: replay and dump. */
 #include <stdio.h>
 
+#include "cli/asking.h"
 #include "cli/output.h"
 #include "common/format/settings.h"
 #include "replay/dump.h"
@@ -33,12 +34,32 @@ static int replay(const struct arguments *arguments)
                           : EXIT_DONE;
 }
 
+static void print_legend(const cJSON *overlay)
+{
+    const cJSON *line;
+    if (!overlay)
+        return;
+    printf("%s%s", json_string(overlay, "name"), cJSON_IsTrue(json_at(overlay, "approximate")) ? " (approximate)" : "");
+    if (json_at(overlay, "pass"))
+        printf(" of pass %.0f: %.0f fragments from %.0f draw%s, at most %.0f on a pixel", json_number(overlay, "pass"),
+               json_number(overlay, "fragments"), json_number(overlay, "draws"), plural(json_number(overlay, "draws")),
+               json_number(overlay, "most"));
+    printf("\n");
+    cJSON_ArrayForEach(line, json_at(overlay, "legend"))
+        printf("  %s  %-22s %8.0f pixel%s\n", json_string(line, "color"), json_string(line, "meaning"),
+               json_number(line, "pixels"), plural(json_number(line, "pixels")));
+}
+
 static void print_dump(const cJSON *answer)
 {
     const cJSON *pictures = json_at(answer, "pictures"), *picture, *skipped = NULL;
     int written = 0;
     if (!json_at(answer, "folder")) {
         print_picture_line(pictures->child);
+        if (json_at(pictures->child, "nan"))
+            printf("pixels with NaN: %.0f; with infinity: %.0f\n", json_number(pictures->child, "nan"),
+                   json_number(pictures->child, "infinite"));
+        print_legend(json_at(pictures->child, "overlay"));
         return;
     }
     cJSON_ArrayForEach(picture, pictures) {
@@ -51,26 +72,21 @@ static void print_dump(const cJSON *answer)
                json_number(skipped, "draw"), json_string(skipped, "skipped"));
 }
 
-static cJSON *dump_pictures(struct capture_file *capture, const struct arguments *arguments, struct place place,
-                            bool all_draws, const struct dump_request *request, struct error *error)
+static cJSON *dump_pictures(struct inspector *inspector, const char *path, struct place place, bool all_draws,
+                            const struct dump_request *request, struct error *error)
 {
-    const char *path = option(arguments, "output");
-    struct replay *replay =
-        replay_create(capture, &(struct replay_options){.ignore_needs = option(arguments, "force")}, error);
-    cJSON *found = !replay     ? NULL
-                   : all_draws ? dump_all_draws(replay, capture, request, path, error)
-                               : dump_to_file(replay, capture, place, request, path, error);
-    cJSON *answer = found ? capture_answer(capture) : NULL;
-    if (answer) {
-        replay_describe(replay, answer);
-        if (all_draws) {
-            json_add_text(answer, "folder", path);
-            cJSON_AddItemToObject(answer, "pictures", found);
-        } else {
-            cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "pictures"), found);
-        }
+    cJSON *found = all_draws ? dump_each_draw(inspector, request, path, error)
+                             : dump_place_to_file(inspector, place, request, path, error);
+    if (!found)
+        return NULL;
+    cJSON *answer = capture_answer(inspector->capture);
+    replay_describe(inspector->replay, answer);
+    if (all_draws) {
+        json_add_text(answer, "folder", path);
+        cJSON_AddItemToObject(answer, "pictures", found);
+    } else {
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "pictures"), found);
     }
-    replay_destroy(replay);
     return answer;
 }
 
@@ -85,12 +101,12 @@ static int dump(const struct arguments *arguments)
         where.values[options_find(&where, "draw")] = "0";
     struct dump_request request;
     bool ready = dump_request_parse(&where, &request, &error);
-    struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
-    ready = capture && place_parse(capture, &where, &place, &error) &&
-            (option(arguments, "output") ||
-             fail(&error, "dump needs a place for the picture; add -o %s", all_draws ? "FOLDER" : "FILE.png"));
-    cJSON *answer = ready ? dump_pictures(capture, arguments, place, all_draws, &request, &error) : NULL;
-    capture_close(capture);
+    const char *path = option(arguments, "output");
+    struct inspector *inspector = ready ? asking_open(arguments, &error) : NULL;
+    ready = inspector && place_parse(inspector->capture, &where, &place, &error) &&
+            (path || fail(&error, "dump needs a place for the picture; add -o %s", all_draws ? "FOLDER" : "FILE.png"));
+    cJSON *answer = ready ? dump_pictures(inspector, path, place, all_draws, &request, &error) : NULL;
+    inspector_close(inspector);
     return print_answer(arguments, answer, print_dump, &error);
 }
 
@@ -121,6 +137,7 @@ const struct command dump_command = {
             {"call", 0, "N", "the same after any call, such as a clear or a blit"},
             {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
             DUMP_OPTIONS,
+            EDIT_OPTIONS,
             FORCE_OPTION,
         },
 };

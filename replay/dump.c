@@ -23,50 +23,67 @@ bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct 
 
 bool dump_request_parse(const struct options *options, struct dump_request *request, struct error *error)
 {
-    const char *buffer = options_get(options, "buffer");
+    const char *buffer = options_get(options, "buffer"), *overlay = options_get(options, "overlay");
     *request = (struct dump_request){.buffer = {0, -1}, .keep_alpha = options_get(options, "alpha")};
-    return !buffer || parse_buffer_choice(buffer, &request->buffer, error) || option_blame("buffer", error);
+    return (!buffer || parse_buffer_choice(buffer, &request->buffer, error) || option_blame("buffer", error)) &&
+           (!overlay || overlay_parse(overlay, &request->overlay, error) || option_blame("overlay", error)) &&
+           view_parse(options, &request->view, error);
 }
 
-static cJSON *describe_place(const struct replay *replay, struct place place)
+static cJSON *describe_place(const struct capture_file *capture, struct place place)
 {
     cJSON *item = cJSON_CreateObject();
     if (place.kind == PLACE_DRAW)
         json_add_count(item, "draw", place.number);
     if (place.kind == PLACE_DRAW || place.kind == PLACE_CALL)
-        json_add_count(item, "call", replay_calls_done(replay) - 1);
+        json_add_count(item, "call", place_call(capture, place));
     return item;
 }
 
-static cJSON *read_picture(struct replay *replay, struct place place, const struct dump_request *request,
+void dump_describe_target(const struct target_picture *target, cJSON *description)
+{
+    char color[16];
+    snprintf(color, sizeof color, "color%d", target->color_attachment);
+    json_add_count(description, "width", target->pixels.width);
+    json_add_count(description, "height", target->pixels.height);
+    json_add_text(description, "buffer",
+                  target->aspect == GL_DEPTH     ? "depth"
+                  : target->aspect == GL_STENCIL ? "stencil"
+                                                 : color);
+    json_add_count(description, target->surface ? "surface" : "framebuffer", target->surface ?: target->framebuffer);
+    cJSON_AddBoolToObject(description, "approximate", target->approximate);
+}
+
+/* The replay stands at the place. */
+static cJSON *read_picture(struct inspector *inspector, struct place place, const struct dump_request *request,
                            struct picture *picture, struct error *error)
 {
     struct target_picture target;
-    if (!replay_read_target(replay, request->buffer, &target, error))
+    if (!replay_read_target(inspector->replay, request->buffer, &target, error))
         return NULL;
-    picture_from_pixels(picture, &target.pixels, request->keep_alpha);
+    cJSON *item = describe_place(inspector->capture, place);
+    dump_describe_target(&target, item);
+    view_render(&request->view, &target.pixels, request->keep_alpha, picture, item);
     pixels_finish(&target.pixels);
-
-    char color[16];
-    snprintf(color, sizeof color, "color%d", target.color_attachment);
-    cJSON *item = describe_place(replay, place);
-    json_add_count(item, "width", picture->width);
-    json_add_count(item, "height", picture->height);
-    json_add_text(item, "buffer",
-                  target.aspect == GL_DEPTH     ? "depth"
-                  : target.aspect == GL_STENCIL ? "stencil"
-                                                : color);
-    json_add_count(item, target.surface ? "surface" : "framebuffer", target.surface ?: target.framebuffer);
-    if (target.aspect != GL_COLOR)
-        cJSON_AddItemToObject(item, "range", cJSON_CreateDoubleArray((double[]){picture->low, picture->high}, 2));
-    cJSON_AddBoolToObject(item, "approximate", target.approximate);
-    return item;
+    if (!request->overlay || overlay_paint(inspector, request->overlay, place, request->buffer, picture, item, error))
+        return item;
+    picture_finish(picture);
+    cJSON_Delete(item);
+    return NULL;
 }
 
-cJSON *dump_picture(struct replay *replay, struct capture_file *capture, struct place place,
-                    const struct dump_request *request, struct picture *picture, struct error *error)
+static bool go_to(struct inspector *inspector, struct place *place, const struct dump_request *request,
+                  struct error *error)
 {
-    return place_seek(replay, capture, place, error) ? read_picture(replay, place, request, picture, error) : NULL;
+    return place_check(inspector->capture, *place, error) &&
+           overlay_check_place(inspector, request->overlay, place, error) && inspector_replay(inspector, error) &&
+           place_seek(inspector->replay, inspector->capture, *place, error);
+}
+
+cJSON *dump_place(struct inspector *inspector, struct place place, const struct dump_request *request,
+                  struct picture *picture, struct error *error)
+{
+    return go_to(inspector, &place, request, error) ? read_picture(inspector, place, request, picture, error) : NULL;
 }
 
 /* Finishes the picture. Returns the item, or NULL with the item freed. */
@@ -81,37 +98,42 @@ static cJSON *save(cJSON *item, struct picture *picture, const char *path, struc
     return NULL;
 }
 
-cJSON *dump_to_file(struct replay *replay, struct capture_file *capture, struct place place,
-                    const struct dump_request *request, const char *path, struct error *error)
+cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const struct dump_request *request,
+                          const char *path, struct error *error)
 {
     struct picture picture;
-    cJSON *item = dump_picture(replay, capture, place, request, &picture, error);
+    cJSON *item = dump_place(inspector, place, request, &picture, error);
     return item ? save(item, &picture, path, error) : NULL;
 }
 
-static cJSON *dump_one_of_all(struct replay *replay, struct capture_file *capture, uint64_t draw,
-                              const struct dump_request *request, const char *folder, struct error *error)
+static cJSON *dump_one_of_all(struct inspector *inspector, uint64_t draw, const struct dump_request *request,
+                              const char *folder, struct error *error)
 {
     struct place place = {PLACE_DRAW, draw};
     struct picture picture;
-    if (!place_seek(replay, capture, place, error))
+    if (!go_to(inspector, &place, request, error))
         return NULL;
-    cJSON *item = read_picture(replay, place, request, &picture, error);
+    cJSON *item = read_picture(inspector, place, request, &picture, error);
     if (!item) {
-        item = describe_place(replay, place);
+        item = describe_place(inspector->capture, place);
         json_add_text(item, "skipped", error->text);
         return item;
     }
-    int digits = snprintf(NULL, 0, "%zu", capture->index.draw_calls.count - 1);
+    int digits = snprintf(NULL, 0, "%zu", inspector->capture->index.draw_calls.count - 1);
     char *path = text_format("%s/draw-%0*" PRIu64 ".png", folder, digits < 4 ? 4 : digits, draw);
     item = save(item, &picture, path, error);
     free(path);
     return item;
 }
 
-cJSON *dump_all_draws(struct replay *replay, struct capture_file *capture, const struct dump_request *request,
-                      const char *folder, struct error *error)
+cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *request, const char *folder,
+                      struct error *error)
 {
+    struct capture_file *capture = inspector->capture;
+    if (request->overlay == OVERLAY_OVERDRAW) {
+        error_set(error, "--overlay overdraw shows a whole pass; give one of its draws, not all");
+        return NULL;
+    }
     if (!place_check(capture, (struct place){PLACE_DRAW, 0}, error))
         return NULL;
     if (!folder_create(folder)) {
@@ -120,7 +142,7 @@ cJSON *dump_all_draws(struct replay *replay, struct capture_file *capture, const
     }
     cJSON *items = cJSON_CreateArray();
     for (uint64_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
-        if (!cJSON_AddItemToArray(items, dump_one_of_all(replay, capture, draw, request, folder, error))) {
+        if (!cJSON_AddItemToArray(items, dump_one_of_all(inspector, draw, request, folder, error))) {
             cJSON_Delete(items);
             return NULL;
         }

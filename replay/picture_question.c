@@ -1,6 +1,6 @@
 /* `picture`: what `dump` writes for one place, as a PNG attachment.
  *
- * The answer has the keys of dump_picture (see dump.h), and:
+ * The answer has the keys of dump_place (see dump.h), and:
  *   shown_width, shown_height   of the PNG, which `size` may have made smaller
  *   at                          with `x` and `y`: {x, y, color: [r, g, b, a], depth, stencil}, each if the target has
  *                               that buffer. Normalised colours run from 0 to 1. What is not finite is the text "NaN",
@@ -9,18 +9,6 @@
 #include "replay/json.h"
 #include "replay/pixel/values.h"
 #include "replay/question.h"
-
-static void shrink_to_fit(struct picture *picture, uint64_t size)
-{
-    uint64_t longer = picture->width > picture->height ? picture->width : picture->height;
-    if (longer <= size)
-        return;
-    struct picture small;
-    picture_shrink(picture, (int)(picture->width * size / longer) ?: 1, (int)(picture->height * size / longer) ?: 1,
-                   &small);
-    picture_finish(picture);
-    *picture = small;
-}
 
 static bool add_values(struct replay *replay, struct buffer_choice shown, struct position position, cJSON *answer,
                        struct error *error)
@@ -50,23 +38,24 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
         return fail(error, "--size: 0 leaves no picture; give 1 or more");
 
     struct picture picture;
-    struct replay *replay = inspector_replay(inspector, error);
-    cJSON *item = replay ? dump_picture(replay, inspector->capture, place, &request, &picture, error) : NULL;
+    cJSON *item = overlay_check_place(inspector, request.overlay, &place, error)
+                      ? dump_place(inspector, place, &request, &picture, error)
+                      : NULL;
     if (!item)
         return false;
     while (item->child)
         cJSON_AddItemToArray(answer, cJSON_DetachItemViaPointer(item, item->child));
     cJSON_Delete(item);
     if (size > 0) {
-        shrink_to_fit(&picture, size);
+        picture_fit(&picture, size);
         json_add_count(answer, "shown_width", picture.width);
         json_add_count(answer, "shown_height", picture.height);
         picture_encode_png(&picture, &asking->attachment);
         asking->media_type = "image/png";
     }
     picture_finish(&picture);
-    return !wants_values || (place_seek(replay, inspector->capture, place, error) &&
-                             add_values(replay, request.buffer, position, answer, error));
+    return !wants_values || (place_seek(inspector->replay, inspector->capture, place, error) &&
+                             add_values(inspector->replay, request.buffer, position, answer, error));
 }
 
 const struct question picture_question = {

@@ -10,7 +10,7 @@ static bool check_range(const char *what, uint64_t number, uint64_t first, uint6
                                           what, number, first, first + count - 1);
 }
 
-static int64_t final_record(const struct capture_index *index, struct place place)
+int64_t place_final_record(const struct capture_index *index, struct place place)
 {
     int64_t found = place.kind == PLACE_LAST_FRAME ? index->unfinished.final_record : -1;
     array_for_each(frame, &index->frames)
@@ -31,7 +31,7 @@ bool place_check(struct capture_file *capture, struct place place, struct error 
     if (place.kind == PLACE_FRAME &&
         !check_range("frame", place.number, capture->first_frame, index->frames.count, error))
         return false;
-    return final_record(index, place) >= 0 || fail(error, "nothing was drawn or shown there; see `glspy calls`");
+    return place_final_record(index, place) >= 0 || fail(error, "nothing was drawn or shown there; see `glspy calls`");
 }
 
 bool place_seek(struct replay *replay, struct capture_file *capture, struct place place, struct error *error)
@@ -40,7 +40,7 @@ bool place_seek(struct replay *replay, struct capture_file *capture, struct plac
         return false;
     if (place.kind == PLACE_DRAW || place.kind == PLACE_CALL)
         return replay_seek_call(replay, place_call(capture, place), error);
-    return replay_seek_record(replay, final_record(&capture->index, place), error);
+    return replay_seek_record(replay, place_final_record(&capture->index, place), error);
 }
 
 bool place_parse(struct capture_file *capture, const struct options *options, struct place *place, struct error *error)

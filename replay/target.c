@@ -1,5 +1,4 @@
-/* Reads the picture in a framebuffer or surface of the replay. */
-#include "replay/session.h"
+#include "replay/target.h"
 
 static bool framebuffer_image(struct replay *replay, const struct replay_object *framebuffer, GLenum point,
                               struct gl_image *image)
@@ -21,13 +20,7 @@ static bool framebuffer_image(struct replay *replay, const struct replay_object 
     return false;
 }
 
-/* One of the two is NULL. */
-struct target {
-    const struct replay_object *framebuffer;
-    const struct replay_surface *surface;
-};
-
-static bool find_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image)
+bool target_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image)
 {
     const struct surface_facts *facts = target.surface ? &target.surface->facts : NULL;
     if (facts)
@@ -58,15 +51,15 @@ static bool choose_image(struct replay *replay, struct target target, struct buf
     for (GLenum aspect = choice.aspect ?: GL_COLOR; aspect <= (choice.aspect ?: GL_STENCIL); aspect++) {
         picture->aspect = aspect;
         picture->color_attachment = aspect == GL_COLOR ? color : 0;
-        if (find_image(replay, target, aspect, picture->color_attachment, image))
+        if (target_image(replay, target, aspect, picture->color_attachment, image))
             return true;
     }
     return false;
 }
 
-static bool find_target(struct replay *replay, struct target *target, struct target_picture *picture,
-                        struct error *error)
+bool target_find(struct replay *replay, struct target *target, struct error *error)
 {
+    *target = (struct target){0};
     const struct gl_call *last = &replay->record.call;
     if (!replay->current)
         return fail(error, "no context is current there; choose a draw");
@@ -75,13 +68,32 @@ static bool find_target(struct replay *replay, struct target *target, struct tar
     else
         target->framebuffer =
             object_named(replay->current, OBJECT_FRAMEBUFFER, gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING));
-    picture->framebuffer = target->framebuffer ? target->framebuffer->captured_name : 0;
     if (target->framebuffer)
         return true;
-    picture->surface = last->id == CMD_glspyPicture ? last->args[0].u : replay->current->draw;
-    if (!picture->surface)
+    target->surface_id = last->id == CMD_glspyPicture ? last->args[0].u : replay->current->draw;
+    if (!target->surface_id)
         return fail(error, "neither a framebuffer nor a surface is bound there; choose another draw or call");
-    return (target->surface = surface_get(replay, picture->surface, error));
+    return (target->surface = surface_get(replay, target->surface_id, error));
+}
+
+struct extent target_extent(struct replay *replay, struct target target)
+{
+    struct extent extent = {INT32_MAX, INT32_MAX};
+    struct gl_image image;
+    for (int i = -2; i < MAX_COLOR_ATTACHMENTS; i++) {
+        if (!target_image(replay, target, i >= 0 ? GL_COLOR : GL_COLOR - i, i >= 0 ? i : 0, &image))
+            continue;
+        extent.width = image.width < extent.width ? image.width : extent.width;
+        extent.height = image.height < extent.height ? image.height : extent.height;
+    }
+    if (extent.width < INT32_MAX)
+        return extent;
+    extent = (struct extent){0};
+    if (replay->gl.GetFramebufferParameteriv) {
+        replay->gl.GetFramebufferParameteriv(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, &extent.width);
+        replay->gl.GetFramebufferParameteriv(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, &extent.height);
+    }
+    return extent;
 }
 
 static bool name_absent_buffer(const struct target_picture *picture, struct buffer_choice choice, struct error *error)
@@ -99,11 +111,13 @@ static bool name_absent_buffer(const struct target_picture *picture, struct buff
 bool replay_read_target(struct replay *replay, struct buffer_choice choice, struct target_picture *picture,
                         struct error *error)
 {
-    struct target target = {0};
+    struct target target;
     struct gl_image image;
     *picture = (struct target_picture){0};
-    if (!find_target(replay, &target, picture, error))
+    if (!target_find(replay, &target, error))
         return false;
+    picture->framebuffer = target.framebuffer ? target.framebuffer->captured_name : 0;
+    picture->surface = target.surface_id;
     if (!choose_image(replay, target, choice, picture, &image))
         return name_absent_buffer(picture, choice, error);
 

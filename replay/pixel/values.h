@@ -13,13 +13,21 @@ struct position {
 bool position_parse(const struct options *options, struct position *position, struct error *error);
 bool position_check(struct position position, int width, int height, struct error *error);
 
+/* These return false if there is no such pixel, or the driver cannot read it. The second reads the target that
+ * replay_read_target does, and the buffer's aspect must not be 0. */
+bool pixels_at(const struct pixels *pixels, struct position position, double value[4]);
+bool pixel_read(struct replay *replay, struct buffer_choice buffer, struct position position, double value[4]);
+
+/* Colour, depth and stencil. */
 struct pixel_values {
-    bool has[3]; /* colour, depth and stencil: whether the target has it, and the driver can read it */
-    double color[4], depth, stencil;
+    bool has[3];
+    double of[3][4];
 };
 
 /* Of the target that replay_read_target reads. `color_attachment` is as in a buffer_choice. */
 struct pixel_values pixel_values_read(struct replay *replay, int color_attachment, struct position position);
+
+bool pixel_values_differ(const struct pixel_values *one, const struct pixel_values *other, GLenum aspect);
 
 /* Adds `color`, `depth` and `stencil`. */
 void pixel_values_describe(const struct pixel_values *values, cJSON *object);

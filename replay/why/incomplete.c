@@ -6,7 +6,7 @@
 
 #include "common/gl/variables.h"
 #include "khronos/enums.h"
-#include "replay/session.h"
+#include "replay/default_textures.h"
 
 /* The texture that is bound on the active unit. */
 struct sampled {
@@ -172,29 +172,19 @@ static bool is_incomplete(struct sampled *sampled)
            cannot_filter(sampled, base, filter);
 }
 
-/* The replay does not follow what is uploaded to a default texture. */
-static bool default_has_image(const struct gl_dispatch *gl, GLenum target)
-{
-    GLint width = 0;
-    if (gl->GetTexLevelParameteriv && target != GL_TEXTURE_EXTERNAL_OES)
-        gl->GetTexLevelParameteriv(target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target, 0,
-                                   GL_TEXTURE_WIDTH, &width);
-    return width > 0;
-}
-
 static bool check_unit(struct replay *replay, struct incomplete_texture *found)
 {
     const struct gl_dispatch *gl = &replay->gl;
     gl->ActiveTexture(GL_TEXTURE0 + found->unit);
     GLuint name = bound_texture(gl, found->target);
     struct sampled sampled = {.gl = gl, .target = found->target, .found = found};
-    if (!name)
-        return !default_has_image(gl, found->target) &&
-               blame(&sampled, 0, "bind a texture there, or point the sampler at the unit that has one",
-                     "no texture is bound");
-    const struct replay_object *texture = object_named(replay->current, OBJECT_TEXTURE, name);
+    const struct replay_object *texture =
+        name ? object_named(replay->current, OBJECT_TEXTURE, name) : default_texture(replay->current, found->target);
     if (!texture)
         return false;
+    if (!name && !texture->shape.levels.count)
+        return blame(&sampled, 0, "bind a texture there, or point the sampler at the unit that has one",
+                     "no texture is bound");
     sampled.shape = &texture->shape;
     sampled.sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
     const struct replay_object *sampler = object_named(replay->current, OBJECT_SAMPLER, sampled.sampler);

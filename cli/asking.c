@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "cli/output.h"
+#include "cli/shader_errors.h"
 #include "common/base/files.h"
 
 static const struct option_spec common_options[] = {EDIT_OPTIONS, FORCE_OPTION};
@@ -27,11 +28,9 @@ static bool add_edits(struct inspector *inspector, const struct arguments *argum
 
 void asking_print_build_log(const struct inspector *inspector)
 {
-    char *log = text_copy(edits_build_log(inspector) ?: "");
-    for (char *rest = log, *line; (line = strsep(&rest, "\n"));)
-        if (*line)
-            fprintf(stderr, "%s\n", printable(line));
-    free(log);
+    const cJSON *log = edits_build_log(inspector);
+    if (log)
+        print_shader_errors(json_string(log, "name"), json_at(log, "lines"));
 }
 
 static struct inspector *open_unedited(const struct arguments *arguments, struct error *error)

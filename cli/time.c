@@ -118,10 +118,9 @@ static void print_time(const cJSON *answer)
     printf("With each pass in one piece, and the CPU's time for its calls: %.3f ms", json_number(total, "together_ms"));
     if (json_at(total, "before_together_ms"))
         printf(", and %.3f ms without the edits", json_number(total, "before_together_ms"));
-    printf(".\nMethod: %s.\n%s after %.0f run%s%s. A round trip of %.3f ms is taken off each call.\n",
-           json_string(answer, "method_description"), cJSON_IsTrue(json_at(answer, "steady")) ? "Steady" : "Not steady",
-           runs, plural(runs), cJSON_IsTrue(json_at(answer, "steady")) ? "" : ", so approximate; allow more --seconds",
-           json_number(answer, "round_trip_ms"));
+    printf(".\nMethod: %s.\n%s after %.0f run%s%s.\n", json_string(answer, "method_description"),
+           cJSON_IsTrue(json_at(answer, "steady")) ? "Steady" : "Not steady", runs, plural(runs),
+           cJSON_IsTrue(json_at(answer, "steady")) ? "" : ", so approximate; allow more --seconds");
     print_table("costliest calls", json_at(answer, "draws"), json_at(answer, "others"), MOST_CALLS_SHOWN, true);
     if (cJSON_GetArraySize(json_at(answer, "draws")) + cJSON_GetArraySize(json_at(answer, "others")) == 1)
         return;

@@ -35,7 +35,7 @@ struct edit_list {
     ARRAY(struct edit *) edits;
     uint64_t last_id;
     bool on_trial;
-    char *build_log;
+    cJSON *build_log;
 };
 
 /* A call that takes back part of an edit. */
@@ -111,8 +111,8 @@ bool uniform_edit_parse(struct edit *edit, struct error *error);
 bool uniform_edit_apply(struct replay *replay, const struct edit *edit, const struct replay_object *program,
                         bool *reached, struct error *error);
 
-/* `stage` may be NULL. */
-bool shader_edit_parse(struct edit *edit, const char *stage, const char *source, struct error *error);
+/* Of an edit that has its source. `stage` may be NULL. */
+bool shader_edit_parse(struct edit *edit, const char *stage, struct error *error);
 
 /* Links a program again, just after the capture did, with the shaders that are for all of its draws. */
 bool shader_edits_relink(struct replay *replay, struct replay_object *program, struct error *error);
@@ -121,7 +121,7 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
 bool shader_edits_apply(struct replay *replay, const struct record *record, struct record_programs *programs,
                         struct error *error);
 
-/* Sets the error and the build log, after the link of `program` with these edits, some of them NULL, has failed.
+/* Sets the error and the build log, for a link record with these edits, some of them NULL, that does not build.
  * Returns false. */
-bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t count, GLuint program,
-                        const struct replay_object *original, struct error *error);
+bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t count, const struct bytes *record,
+                        GLuint captured_name, struct error *error);

@@ -9,7 +9,7 @@ static struct edit_list *list_of(struct inspector *inspector)
     if (!inspector->options.edits)
         inspector->options.edits = NEW(struct edit_list);
     struct edit_list *list = inspector->options.edits;
-    free(list->build_log);
+    cJSON_Delete(list->build_log);
     list->build_log = NULL;
     return list;
 }
@@ -157,7 +157,7 @@ bool edits_add_options(struct inspector *inspector, const struct options *option
     return false;
 }
 
-const char *edits_build_log(const struct inspector *inspector)
+const cJSON *edits_build_log(const struct inspector *inspector)
 {
     return inspector->options.edits ? inspector->options.edits->build_log : NULL;
 }
@@ -235,6 +235,6 @@ void edit_list_destroy(struct edit_list *list)
     array_for_each(edit, &list->edits)
         edit_destroy(*edit);
     array_finish(&list->edits);
-    free(list->build_log);
+    cJSON_Delete(list->build_log);
     free(list);
 }

@@ -29,9 +29,9 @@ bool edits_add(struct inspector *inspector, const char *kind, const char *text, 
 bool edits_add_shader(struct inspector *inspector, const char *stage, const char *source, const char *draws,
                       struct error *error);
 
-/* If the last change failed because a shader does not build: the driver's whole log, set against the source lines.
- * Otherwise NULL. */
-const char *edits_build_log(const struct inspector *inspector);
+/* If the last change failed because a shader does not build: its `name`, and the driver's log as `lines`
+ * (see shader_log_lines). Otherwise NULL. */
+const cJSON *edits_build_log(const struct inspector *inspector);
 
 /* Fails if there is no such edit, or if the others do not work without it. */
 bool edits_revert(struct inspector *inspector, uint64_t id, struct error *error);

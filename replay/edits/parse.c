@@ -1,12 +1,11 @@
 /* From what a person types to an edit. */
 #include <ctype.h>
-#include <errno.h>
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/base/files.h"
 #include "replay/edits/edit.h"
+#include "replay/shader_text.h"
 
 #define SPACES " \t\r\n"
 #define SEPARATORS SPACES ",()[]{}"
@@ -79,17 +78,17 @@ static bool read_shader(struct edit *edit, const char *text, struct error *error
 {
     const char *sign = access(text, F_OK) == 0 ? NULL : strchr(text, '=');
     char *stage = sign ? trimmed(text, sign - text) : NULL;
-    struct bytes source = {0};
     edit->value = text_copy(sign ? sign + 1 : text);
-    bool parsed = file_read(edit->value, &source) ||
-                  fail(error, "cannot read %s: %s; give a shader's file", edit->value, strerror(errno));
-    parsed = parsed &&
-             (strlen(bytes_text(&source)) == source.size ||
-              fail(error, "%s is not plain text; save it as UTF-8", edit->value)) &&
-             shader_edit_parse(edit, stage, bytes_text(&source), error);
-    bytes_finish(&source);
+    edit->source = shader_text_read(edit->value, error);
+    bool parsed = edit->source && shader_edit_parse(edit, stage, error);
     free(stage);
     return parsed;
+}
+
+static bool take_shader(struct edit *edit, const char *stage, const char *source, struct error *error)
+{
+    edit->source = shader_text_clean(source, strlen(source), error);
+    return edit->source && shader_edit_parse(edit, stage, error);
 }
 
 /* A path may hold the sign too. */
@@ -110,7 +109,7 @@ static bool parse(const struct capture_file *capture, struct edit *edit, const c
     draws = sign ? sign + 1 : draws;
     bool parsed;
     if (edit->kind == EDIT_SHADER)
-        parsed = (source ? shader_edit_parse(edit, body, source, error) : read_shader(edit, body, error)) &&
+        parsed = (source ? take_shader(edit, body, source, error) : read_shader(edit, body, error)) &&
                  (draws || fail(error, "say whose shader it is: add --for program:N, or --for N for one draw"));
     else
         parsed = split_assignment(edit, body, error) &&

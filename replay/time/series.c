@@ -5,11 +5,6 @@
 #include "common/base/clock.h"
 #include "replay/session.h"
 
-enum { FEWEST_STEADY_RUNS = 4 };
-#define STEADY_SHARE 0.05
-#define CALL_NOISE_MS 0.01
-#define CLEARLY_MISSED_MS 0.5
-
 static char *state_in_words(const struct gl_dispatch *gl)
 {
     bool tests_depth = gl->IsEnabled(GL_DEPTH_TEST);
@@ -92,19 +87,27 @@ static bool run_until(struct replay *replay, uint64_t calls, struct error *error
     return result != STEP_FAILED;
 }
 
+size_t series_last_of_pass(const struct series *series, size_t call)
+{
+    const struct timed_call *calls = series->calls.items;
+    while (call + 1 < series->calls.count && calls[call].pass && calls[call + 1].pass == calls[call].pass)
+        call++;
+    return call;
+}
+
 /* In the contexts of run_apart, where all has been compiled. */
 static bool run_together(struct series *series, struct replay *replay, struct error *error)
 {
     if (!replay_rewind(replay, error))
         return false;
-    const struct timed_call *end = series->calls.items + series->calls.count;
-    for (const struct timed_call *first = series->calls.items, *last; first && first < end; first = last + 1) {
-        for (last = first; last + 1 < end && first->pass && last[1].pass == first->pass; last++)
+    for (size_t first = 0, last; first < series->calls.count; first = last + 1) {
+        last = series_last_of_pass(series, first);
+        for (size_t call = first; call < last; call++)
             *array_add(&series->together_ms) = 0;
-        if (!run_until(replay, first->call, error))
+        if (!run_until(replay, series->calls.items[first].call, error))
             return false;
         int64_t start = clock_now_ns();
-        if (!run_until(replay, last->call + 1, error))
+        if (!run_until(replay, series->calls.items[last].call + 1, error))
             return false;
         *array_add(&series->together_ms) = ns_to_ms(clock_now_ns() - start);
     }
@@ -128,86 +131,4 @@ void series_finish(struct series *series)
     array_finish(&series->calls);
     array_finish(&series->readings);
     array_finish(&series->together_ms);
-}
-
-static struct reading reading_at(const struct series *series, size_t call, size_t run)
-{
-    return series->readings.items[run * series->calls.count + call];
-}
-
-bool series_timer_is_true(const struct series *series)
-{
-    for (size_t call = 0; call < series->calls.count; call++) {
-        bool agreed = false;
-        for (size_t run = 0; run < series->runs; run++) {
-            struct reading reading = reading_at(series, call, run);
-            double wall_ms = reading.wall_ms - series->round_trip.wall_ms;
-            if (reading.timer_ms < 0)
-                return false;
-            agreed |= wall_ms - reading.timer_ms < fmax(CLEARLY_MISSED_MS, wall_ms / 4);
-        }
-        if (!agreed)
-            return false;
-    }
-    return true;
-}
-
-double series_ms(const struct series *series, size_t call, size_t run)
-{
-    struct reading reading = reading_at(series, call, run);
-    return fmax(0, series->by_timer ? reading.timer_ms - series->round_trip.timer_ms
-                                    : reading.wall_ms - series->round_trip.wall_ms);
-}
-
-static int compare_samples(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-struct cost cost_of(double *samples, size_t count)
-{
-    qsort(samples, count, sizeof *samples, compare_samples);
-    size_t quarter = (count - 1) / 4;
-    return (struct cost){samples[quarter], samples[count - 1 - quarter] - samples[quarter], samples[0],
-                         samples[count - 1]};
-}
-
-static struct cost cost_in_runs(const struct series *series, size_t call, size_t first, size_t step)
-{
-    double *samples = memory_zeroed(series->runs * sizeof *samples);
-    size_t count = 0;
-    for (size_t run = first; run < series->runs; run += step)
-        samples[count++] = series_ms(series, call, run);
-    struct cost cost = cost_of(samples, count);
-    free(samples);
-    return cost;
-}
-
-struct cost series_cost(const struct series *series, size_t call)
-{
-    return cost_in_runs(series, call, 0, 1);
-}
-
-double series_together_ms(const struct series *series, size_t call)
-{
-    double *samples = memory_zeroed(series->runs * sizeof *samples);
-    for (size_t run = 0; run < series->runs; run++)
-        samples[run] = series->together_ms.items[run * series->calls.count + call];
-    double ms = cost_of(samples, series->runs).ms;
-    free(samples);
-    return fmax(0, ms - series->round_trip.wall_ms);
-}
-
-bool series_is_steady(const struct series *series)
-{
-    double total = 0, disagreement = 0;
-    if (series->runs < FEWEST_STEADY_RUNS)
-        return false;
-    for (size_t call = 0; call < series->calls.count; call++) {
-        double even = cost_in_runs(series, call, 0, 2).ms, odd = cost_in_runs(series, call, 1, 2).ms;
-        total += (even + odd) / 2;
-        disagreement += fmax(0, fabs(even - odd) - CALL_NOISE_MS);
-    }
-    return disagreement <= total * STEADY_SHARE;
 }

@@ -11,7 +11,8 @@ struct timed_call {
     uint32_t context, program, framebuffer, surface; /* as the program knew them, or 0 */
     const struct outline_pass *pass;                 /* or NULL */
     bool is_draw, skipped;
-    char *state; /* of a draw: the switches that bear on its cost, in words */
+    double allowance_ms; /* for being run alone */
+    char *state;         /* of a draw: the switches that bear on its cost, in words */
 };
 
 /* Zero it, and set `range` and `outline`. */
@@ -30,13 +31,22 @@ struct series {
 bool series_run(struct series *series, struct stopwatch *stopwatch, struct error *error);
 void series_finish(struct series *series);
 
+/* The last call of the same pass. One that is in none stands alone. */
+size_t series_last_of_pass(const struct series *series, size_t call);
+
+/* costs.c */
+
 /* Whether the timer saw all the work that the wall clock saw. */
 bool series_timer_is_true(const struct series *series);
 
 /* Whether the odd runs and the even runs give the same costs. */
 bool series_is_steady(const struct series *series);
 
-/* A cost in one run, less the round trip. */
+/* Call after the last run. A call that runs alone pays for a batch of its own, which adds up over many small ones.
+ * So the same small amount is taken off each call of a pass, until they add up to the pass in one piece. */
+void series_settle(struct series *series);
+
+/* A cost in one run, less the round trip and the allowance. */
 double series_ms(const struct series *series, size_t call, size_t run);
 
 /* Whatever else the machine does only adds time, so the lower quartile stands for the cost. */

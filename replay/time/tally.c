@@ -149,6 +149,7 @@ static void join_groups(struct tally *tally, const struct timed_call *timed, siz
         json_add_count(item, "frame", timed->frame);
         json_add_count(item, "first_call", timed->pass->first_call);
         json_add_count(item, "last_call", timed->pass->last_call);
+        json_add_ms(item, "allowance_ms", timed->allowance_ms);
         struct timed_call of_pass = *timed;
         of_pass.framebuffer = timed->pass->framebuffer;
         of_pass.surface = timed->pass->surface;

@@ -11,6 +11,7 @@
  *
  * Labels are `program_label` and `framebuffer_label`, and part of each group's name. The total and each pass also have
  * together_ms (and before_together_ms): the wall-clock time of each pass in one piece, with its calls' CPU time.
+ * A pass's allowance_ms has been taken off each of its calls, for being run alone.
  *
  * A cost is gpu_ms, spread_ms, min_ms, max_ms and pct (of the total). With edits, it also has before_ms and
  * before_spread_ms: the same calls as the program made them, in runs that alternate with the edited ones; and
@@ -139,6 +140,8 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     replay_spoil(replay);
     if (answered) {
         add_method(answer, &timing, stopwatch.timer);
+        series_settle(&timing.now);
+        series_settle(&timing.before);
         timing_tally(&timing, inspector->capture, answer);
     }
     series_finish(&timing.now);

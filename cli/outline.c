@@ -43,8 +43,8 @@ static void print_leaf(const cJSON *leaf)
         printf("draw %.0f, ", json_number(leaf, "draw"));
     printf("call %.0f  %s", json_number(leaf, "call"), printable(json_string(leaf, "text")));
     cJSON_ArrayForEach(object, json_at(leaf, "objects"))
-        if (strcmp(json_string(object, "kind"), "program") == 0 ||
-            (json_at(object, "label") && strcmp(json_string(object, "kind"), "framebuffer") != 0))
+        if (strcmp(json_string(object, "type"), "program") == 0 ||
+            (json_at(object, "label") && strcmp(json_string(object, "type"), "framebuffer") != 0))
             printf("  %s", printable(json_string(object, "text")));
     printf(json_at(leaf, "error") ? "  raised %s\n" : "\n", json_string(leaf, "error"));
 }

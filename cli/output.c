@@ -93,8 +93,10 @@ void print_call_text(const cJSON *call, bool with_draw)
     printf("%s", json_string(call, "text"));
     if (with_draw && json_at(call, "draw"))
         printf("  [draw %.0f]", json_number(call, "draw"));
+    if (json_at(call, "uniform"))
+        printf("  [%s]", printable(json_string(call, "uniform")));
     cJSON_ArrayForEach(object, json_at(call, "objects"))
-        if (json_at(object, "label"))
+        if (json_at(object, "label") && !json_at(call, "uniform"))
             printf("  %s", json_string(object, "text"));
     if (json_at(call, "error"))
         printf("  raised %s", json_string(call, "error"));

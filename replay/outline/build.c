@@ -174,8 +174,8 @@ static void add_call(struct builder *builder)
     const struct record *record = &walk->record;
     if (!outline->frames.count || outline->frames.items[outline->frames.count - 1].number != walk->frame)
         *array_add(&outline->frames) = (struct frame_start){walk->frame, walk->call};
-    *array_add(&outline->calls) =
-        (struct call_entry){record->call.id, record->context, record->error != 0, outline->objects.count};
+    *array_add(&outline->calls) = (struct call_entry){walk->ledger.effect.uniform, record->call.id, record->context,
+                                                      record->error != 0, outline->objects.count};
     array_for_each(object, &walk->ledger.effect.objects)
         *array_add(&outline->objects) = *object;
     int kind = follow_groups(builder, record, (int64_t)walk->call) ? STEP_GROUP : step_kind_of(record);

@@ -1,9 +1,10 @@
 /* The `calls` question: one page of the calls that pass a filter.
  *
  * The answer has `total`, the number that pass; `first`, the page's place among them; and `calls[]`. Each has `call`,
- * `frame`, `context`, `thread`, `name`, `text` and `objects[]`: {kind, name, text, label}, which are those that it
- * names or reaches through a binding; and `error` if it raised one. A draw also has `draw`, `pass`, `program` and
- * `framebuffer`. With `find`, `position` is the place of that call, or of the next one that passes. */
+ * `frame`, `context`, `thread`, `name`, `text` and `objects[]`: {type, name, text, label}, which are those that it
+ * names or reaches through a binding; `uniform`, the name of one that it sets; and `error` if it raised one. A draw
+ * also has `draw`, `pass`, `program` and `framebuffer`. With `find`, `position` is the place of that call, or of the
+ * next one that passes. */
 #include "replay/json.h"
 #include "replay/outline/filter.h"
 #include "replay/question.h"

@@ -23,7 +23,7 @@ void entity_describe(cJSON *item, const struct entity *entity, const char *label
 {
     struct bytes text = {0};
     entity_text(&text, entity, label);
-    cJSON_AddStringToObject(item, "kind", gl_object_kind_name(entity->kind));
+    cJSON_AddStringToObject(item, "type", gl_object_kind_name(entity->kind));
     json_add_count(item, "name", entity->name);
     json_add_text(item, "text", bytes_text(&text));
     if (label)
@@ -68,6 +68,8 @@ void call_describe(const struct call_reader *reader, cJSON *item)
     json_add_count(item, "call", call);
     json_add_count(item, "frame", outline_frame_of(outline, call)->number);
     record_describe(&reader->record, (const char *)reader->text.data, item);
+    if (outline->calls.items[call].uniform)
+        json_add_text(item, "uniform", outline->calls.items[call].uniform);
     cJSON *objects = cJSON_AddArrayToObject(item, "objects");
     for (size_t i = outline->calls.items[call].first_object; i < outline_objects_end(outline, call); i++) {
         const struct entity *object = outline->objects.items[i];

@@ -138,7 +138,8 @@ static bool has_text(const struct call_reader *reader, uint64_t call, const char
     for (size_t i = outline->calls.items[call].first_object; i < outline_objects_end(outline, call); i++)
         if (strcasestr(entity_label(outline->objects.items[i], call) ?: "", text))
             return true;
-    return strcasestr((const char *)reader->text.data, text);
+    return strcasestr((const char *)reader->text.data, text) ||
+           strcasestr(outline->calls.items[call].uniform ?: "", text);
 }
 
 bool call_filter_next(const struct call_filter *filter, struct call_reader *reader, uint64_t *call, struct error *error)

@@ -10,7 +10,7 @@
     {"object", 0, "KIND:N|LABEL", "only calls that name this object or reach it by a binding: texture:3"}, \
     {"range", 0, "N-M", "only the calls with these numbers"},                                               \
     {"frame", 0, "N|N-M", "only the calls of these frames"},                                                \
-    {"search", 0, "TEXT", "only calls whose text or objects' labels hold this, in any letter case"},       \
+    {"search", 0, "TEXT", "only calls with this in their text, uniform or objects' labels"},       \
     {"errors", 0, NULL, "only calls that raised a GL error"}
 /* clang-format on */
 

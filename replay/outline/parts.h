@@ -6,8 +6,8 @@
 #include "replay/state/walk.h"
 
 struct call_entry {
-    uint16_t command, context;
-    bool failed;
+    const char *uniform; /* that it sets, or NULL */
+    uint32_t command : 12, context : 19, failed : 1;
     uint32_t first_object; /* in `objects`; they end where the next call's begin */
 };
 
@@ -91,7 +91,7 @@ bool outline_frame_calls(const struct outline *outline, const char *text, struct
 /* Appends `texture 3 "grass"`, with the label's control characters escaped. */
 void entity_text(struct bytes *out, const struct entity *entity, const char *label);
 
-/* Adds `kind`, `name`, `text`, and `label` if it has one. One that was deleted before the capture has `deleted`, and a
+/* Adds `type`, `name`, `text`, and `label` if it has one. One that was deleted before the capture has `deleted`, and a
  * name that the program never knew. */
 void entity_describe(cJSON *item, const struct entity *entity, const char *label);
 

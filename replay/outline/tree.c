@@ -5,7 +5,7 @@
  *   frame  `frame`
  *   group  `name`; `call`, which opened it, unless that was before the capture
  *   pass   `pass`, `context`, `target` (text); `surface`, or `framebuffer` with perhaps `label` and with
- *          `attachments[]`: {point, kind, name, label, text, level, layer}, or `compute`; `width` and `height` if known
+ *          `attachments[]`: {point, type, name, label, text, level, layer}, or `compute`; `width` and `height` if known
  * A group or pass that is broken by another comes again with `continued`. The leaves are draw, clear, blit, dispatch,
  * copy, read, marker and error, with the keys of an item of `calls`. */
 #include "replay/json.h"

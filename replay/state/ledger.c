@@ -4,8 +4,12 @@
 
 static void entity_start(struct entity *entity, enum gl_object_kind kind, GLuint name, int64_t born)
 {
-    *entity = (struct entity){
-        .kind = kind, .name = name, .born = born, .died = NO_CALL, .exposed_by = NO_CALL, .linked_by = NO_CALL};
+    *entity = (struct entity){.kind = kind,
+                              .name = name,
+                              .born = born,
+                              .died = NO_CALL,
+                              .exposed_by = {NO_CALL, NO_CALL},
+                              .linked_by = NO_CALL};
 }
 
 static void entity_finish(struct entity *entity)
@@ -50,6 +54,9 @@ void ledger_finish(struct ledger *ledger)
         entity_finish(*entity);
         free(*entity);
     }
+    array_for_each(names, &ledger->variable_names)
+        free(*names);
+    array_finish(&ledger->variable_names);
     array_finish(&ledger->entities);
     array_finish(&ledger->surfaces);
     array_finish(&ledger->effect.objects);
@@ -262,6 +269,7 @@ void ledger_follow(struct ledger *ledger, const struct record *record, int64_t c
     enum gl_command_id canonical = gl_call_canonical(&record->call);
     struct effect *effect = &ledger->effect;
     effect->objects.count = 0;
+    effect->uniform = NULL;
     effect->sets = effect->changes = effect->is_news = effect->sets_uniform = false;
     ledger->call = call;
     ledger->is_own_call = call >= 0 && record_is_call(record);

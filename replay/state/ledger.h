@@ -11,11 +11,15 @@ enum { BEFORE_CAPTURE = -1, NO_CALL = -2 };
 /* For state that has a value for each draw buffer or viewport: what the plain call set them all to. */
 #define ALL_INDICES UINT32_MAX
 
+/* GL has no pname for the query that rendering is conditional on. */
+#define CONDITION_BINDING GL_QUERY_WAIT_NV
+
 struct entry {
     int64_t set_by;
     uint64_t stretch, hash;
     struct entity *object;    /* of a binding */
     union gl_value values[4]; /* the first of the arguments that set it */
+    enum gl_type border_type; /* of a border colour's values */
 };
 
 struct label {
@@ -29,7 +33,7 @@ struct buffer_write {
 };
 
 struct uniform_element {
-    char *name;
+    const char *name;
     bool continues; /* the array of the one before it */
 };
 
@@ -44,7 +48,7 @@ struct entity {
     int width, height, samples; /* of level 0; 0 if unknown */
     uint64_t revision;          /* counts the changes of its entries */
     ARRAY(struct buffer_write) writes;
-    int64_t exposed_by; /* the last call whose shaders could write to the buffer, or NO_CALL */
+    int64_t exposed_by[2]; /* the last two calls by which the GPU could write to the buffer, or NO_CALL */
     ARRAY(struct uniform_element) uniforms, blocks;
     struct map locations, block_indices; /* the program's number to the element's, plus one */
     int64_t linked_by;
@@ -64,6 +68,7 @@ struct effect {
     bool sets, changes;
     bool is_news; /* false if it only repeats what calls of this stretch have set */
     bool sets_uniform;
+    const char *uniform; /* its name, if the program has one at that location; lasts as long as the ledger */
 };
 
 struct ledger {
@@ -71,6 +76,7 @@ struct ledger {
     struct ledger_context *contexts, *current;
     struct map groups;
     ARRAY(struct entity *) entities;
+    ARRAY(char *) variable_names;
     ARRAY(struct surface_facts) surfaces;
     int64_t call;     /* being followed; BEFORE_CAPTURE in the set-up */
     bool is_own_call; /* the program's, and not a record of ours */
@@ -124,6 +130,12 @@ const struct entry *program_entry(const struct entity *program, GLenum interface
 
 /* The last call that wrote any of these bytes other than by a shader, or what `born` holds. */
 int64_t buffer_written_by(const struct entity *buffer, uint64_t offset, uint64_t size);
+
+/* The last call before this one, which is the current, whose shaders could write to the buffer, or NO_CALL. */
+static inline int64_t buffer_exposed_before(const struct entity *buffer, int64_t call)
+{
+    return buffer->exposed_by[buffer->exposed_by[0] == call];
+}
 
 /* The pname of an indexed buffer target's bindings, or 0. */
 GLenum indexed_binding_of(GLenum target);

@@ -200,7 +200,10 @@ static bool set_parameter(struct ledger *ledger, const struct record *record)
         is_known = record_words(record, 2, 0, is_border ? 4 : 1, values);
     if (!is_border)
         values[0].d = command->params[2].type == TYPE_FLOAT ? (double)values[0].f : (double)(GLint)values[0].i;
-    return owner && ledger_set(ledger, owner, args[1].u, 0, NULL, is_known ? values : NULL, LENGTH(values));
+    if (owner)
+        ledger_set(ledger, owner, args[1].u, 0, NULL, is_known ? values : NULL, LENGTH(values))->border_type =
+            strstr(command->name, "ParameterI") ? command->params[2].type : TYPE_FLOAT;
+    return owner;
 }
 
 bool ledger_follow_binding(struct ledger *ledger, const struct record *record)
@@ -240,7 +243,7 @@ bool ledger_follow_binding(struct ledger *ledger, const struct record *record)
                           gl_call_canonical(call) == CMD_glBeginQuery ? named(ledger) : NULL, NULL, 0);
     case CMD_glBeginConditionalRenderNV:
     case CMD_glEndConditionalRenderNV:
-        return bind(ledger, GL_QUERY_WAIT_NV, 0);
+        return bind(ledger, CONDITION_BINDING, 0);
     case CMD_glDrawBuffers:
         return set_draw_buffers(ledger, record);
     case CMD_glReadBuffer:

@@ -24,18 +24,22 @@ static void note_write(struct ledger *ledger, struct entity *buffer, uint64_t of
     *(is_again ? last : array_add(&buffer->writes)) = (struct buffer_write){offset, size, ledger->call};
 }
 
+static void expose(const struct ledger *ledger, struct entity *buffer)
+{
+    if (buffer && buffer->exposed_by[0] != ledger->call) {
+        buffer->exposed_by[1] = buffer->exposed_by[0];
+        buffer->exposed_by[0] = ledger->call;
+    }
+}
+
 static void expose_buffers(struct ledger *ledger)
 {
     array_for_each(entry, &ledger->current->writable)
-        if ((*entry)->object)
-            (*entry)->object->exposed_by = ledger->call;
+        expose(ledger, (*entry)->object);
     const struct entity *feedback = ledger_feedback(ledger);
     const struct entry *active = entity_entry(feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0);
-    for (uint32_t i = 0; active && active->values[0].u && i < MOST_FEEDBACK_BUFFERS; i++) {
-        struct entity *buffer = entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i);
-        if (buffer)
-            buffer->exposed_by = ledger->call;
-    }
+    for (uint32_t i = 0; active && active->values[0].u && i < MOST_FEEDBACK_BUFFERS; i++)
+        expose(ledger, entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i));
 }
 
 static void follow_draw(struct ledger *ledger, const struct record *record)
@@ -100,7 +104,7 @@ static void follow_writes(struct ledger *ledger, const struct record *record, st
     case CMD_glBufferData:
     case CMD_glBufferStorageEXT:
         if (object)
-            object->writes.count = 0, object->exposed_by = NO_CALL;
+            object->writes.count = 0;
         note_write(ledger, object, 0, args[1].u);
         break;
     case CMD_glBufferSubData:
@@ -122,8 +126,7 @@ static void follow_writes(struct ledger *ledger, const struct record *record, st
         break;
     case CMD_glReadPixels:
     case CMD_glReadnPixels:
-        if ((object = ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_PACK_BUFFER))))
-            object->exposed_by = ledger->call;
+        expose(ledger, ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_PACK_BUFFER)));
         break;
     case CMD_glBeginTransformFeedback:
     case CMD_glEndTransformFeedback:

@@ -4,10 +4,6 @@
 
 void program_forget_variables(struct entity *program)
 {
-    array_for_each(element, &program->uniforms)
-        free(element->name);
-    array_for_each(element, &program->blocks)
-        free(element->name);
     array_finish(&program->uniforms);
     array_finish(&program->blocks);
     map_finish(&program->locations, NULL);
@@ -51,10 +47,11 @@ static void learn_locations(struct ledger *ledger, struct entity *program, const
     const char *name = record_bytes(record, 3, 1);
     if (!name || !locations || (!is_uniform && args[1].u != GL_UNIFORM_BLOCK))
         return;
+    name = *array_add(&ledger->variable_names) = memory_copy(name, record->sizes[3]);
     const char *end = name + record->sizes[3];
     __typeof__(program->uniforms) *elements = is_uniform ? &program->uniforms : &program->blocks;
     for (size_t i = 0; i < record->sizes[4] / sizeof *locations && name < end; i++, name += strlen(name) + 1) {
-        *array_add(elements) = (struct uniform_element){text_copy(name), is_later_element(name)};
+        *array_add(elements) = (struct uniform_element){name, is_later_element(name)};
         map_put(is_uniform ? &program->locations : &program->block_indices, locations[i], (void *)elements->count);
     }
 }
@@ -70,6 +67,7 @@ static void set_uniform(struct ledger *ledger, const struct record *record, int 
     bool is_array = command->params[last].rule != DATA_VALUE;
     size_t words = is_array ? command->params[last].factor : (size_t)(last - location);
     ledger->effect.sets_uniform = true;
+    ledger->effect.uniform = found ? program->uniforms.items[found - 1].name : NULL;
     for (size_t i = 0; found && (int64_t)i < (is_array ? args[location + 1].i : 1); i++) {
         size_t element = found - 1 + i;
         if (element >= program->uniforms.count || (i && !program->uniforms.items[element].continues))

@@ -47,8 +47,14 @@ const char *printable(const char *text)
     static unsigned next;
     struct bytes *out = &buffers[next++ % 4];
     out->size = 0;
-    for (; *text; text++)
-        bytes_printf(out, (unsigned char)*text < ' ' || *text == 0x7f ? "\\x%02x" : "%c", (unsigned char)*text);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        bool is_c1 = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0; /* U+009B does what ESC [ does */
+        at += is_c1;
+        if (is_c1 || *at < ' ' || *at == 0x7f)
+            bytes_printf(out, "\\x%02x", *at);
+        else
+            bytes_append(out, at, 1);
+    }
     return bytes_text(out);
 }
 
@@ -90,14 +96,14 @@ int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_
 void print_call_text(const cJSON *call, bool with_draw)
 {
     const cJSON *object;
-    printf("%s", json_string(call, "text"));
+    printf("%s", printable(json_string(call, "text")));
     if (with_draw && json_at(call, "draw"))
         printf("  [draw %.0f]", json_number(call, "draw"));
     if (json_at(call, "uniform"))
         printf("  [%s]", printable(json_string(call, "uniform")));
     cJSON_ArrayForEach(object, json_at(call, "objects"))
         if (json_at(object, "label") && !json_at(call, "uniform"))
-            printf("  %s", json_string(object, "text"));
+            printf("  %s", printable(json_string(object, "text")));
     if (json_at(call, "error"))
         printf("  raised %s", json_string(call, "error"));
     printf("\n");

@@ -76,9 +76,13 @@ static void print_source(const char *source)
 {
     for (int line = 1; *source; line++) {
         printf("%4d  ", line);
-        for (; *source && *source != '\n'; source++)
-            if (*source != '\r' || source[1] != '\n')
-                fputs(*source == '\t' ? "\t" : printable((const char[]){*source, '\0'}), stdout);
+        while (*source && *source != '\n') {
+            int length = (int)strcspn(source, "\t\n");
+            char *piece = text_format("%.*s", length - (source[length] == '\n' && source[length - 1] == '\r'), source);
+            printf("%s%s", printable(piece), source[length] == '\t' ? "\t" : "");
+            source += length + (source[length] == '\t');
+            free(piece);
+        }
         source += *source == '\n';
         printf("\n");
     }

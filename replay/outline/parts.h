@@ -83,7 +83,6 @@ static inline size_t outline_objects_end(const struct outline *outline, uint64_t
 const struct frame_start *outline_frame_of(const struct outline *outline, uint64_t call);
 
 /* The calls of these frames. Fails, naming the range, if there are none. */
-
 bool outline_frame_calls(const struct outline *outline, const char *text, struct range *calls, struct error *error);
 
 /* describe.c */

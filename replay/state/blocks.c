@@ -43,11 +43,12 @@ struct buffer_range sheet_add_range(struct sheet *sheet, GLenum target, GLuint i
         if (entry->values[1].u)
             put_text(sheet, "%" PRIu64 " bytes from %" PRIu64, range.size, range.offset);
         sheet->gl->GetIntegeri_v(binding, index, (GLint *)&range.name);
+        sheet->gl->GetInteger64i_v(pname, index, (GLint64 *)&range.own_offset);
     }
     /* Binding the name of one that another context has deleted would make a new buffer. */
     range.name = sheet->gl->IsBuffer(range.name) && range.buffer && range.buffer->died == NO_CALL ? range.name : 0;
     uint64_t whole = range.name ? buffer_info_named(sheet->gl, range.name).size : 0;
-    uint64_t rest = whole > range.offset ? whole - range.offset : 0;
+    uint64_t rest = whole > range.own_offset ? whole - range.own_offset : 0;
     range.size = range.size < rest ? range.size : rest;
     sheet_add_binding(sheet, "buffer", owner, pname, index);
     return range;
@@ -130,7 +131,7 @@ static const char *why_unreadable(struct sheet *sheet, const struct buffer_range
     struct buffer_info info = buffer_info_named(sheet->gl, range->name);
     if (info.mapping && !(info.access & GL_MAP_PERSISTENT_BIT_EXT))
         return "the buffer is mapped";
-    return data && buffer_read(sheet->gl, range->name, range->offset, range->size, data)
+    return data && buffer_read(sheet->gl, range->name, range->own_offset, range->size, data)
                ? NULL
                : "this driver would not give them";
 }

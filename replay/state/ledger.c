@@ -137,9 +137,9 @@ const char *entity_label(const struct entity *entity, uint64_t call)
 {
     if (!entity || !entity->labels.count)
         return NULL;
-    const struct label *label = &entity->labels.items[entity->labels.count - 1];
-    while (label > entity->labels.items && label->call > call)
-        label--;
+    const struct label *label = entity->labels.items;
+    for (size_t count = entity->labels.count; count > 1; count -= count / 2)
+        label += label[count / 2].call <= call ? count / 2 : 0;
     return label->text[0] ? label->text : NULL;
 }
 

@@ -2,16 +2,6 @@
 #include "khronos/enums.h"
 #include "replay/state/sheet.h"
 
-const char *shader_stage_name(GLenum type)
-{
-    static const char *const names[LENGTH(pipeline_stages)] = {"vertex",   "tess-control", "tess-evaluation",
-                                                               "geometry", "fragment",     "compute"};
-    size_t i = 0;
-    while (i + 1 < LENGTH(names) && pipeline_stages[i].type != type)
-        i++;
-    return names[i];
-}
-
 /* GLSL's name follows from GL's, piece by piece. */
 void glsl_type_text(struct bytes *out, GLenum type)
 {

@@ -100,6 +100,10 @@ static void add_setting_value(struct sheet *sheet, const struct setting *setting
         index ? gl->GetFloati_vOES(pname, index, numbers) : gl->GetFloatv(pname, numbers);
     else
         index ? gl->GetIntegeri_v(pname, index, integers) : gl->GetIntegerv(pname, integers);
+    /* GL gives a reference back clamped to the bits of the target, which may have none. */
+    const struct entry *entry = entity_entry(sheet->context, pname, index);
+    if ((pname == GL_STENCIL_REF || pname == GL_STENCIL_BACK_REF) && entry && !replay_is_edited(sheet->replay))
+        integers[0] = (GLint)entry->values[0].i;
     bool is_default = true;
     for (int i = 0; i < (setting->pnames[1] ? 1 : setter->param_count - (setting->selector != 0)); i++)
         is_default &= put_argument(sheet, params + i, numbers[i], integers[i], setting->initial[which + i]);

@@ -8,18 +8,6 @@
 #include "common/gl/link_record.h"
 #include "replay/state/sheet.h"
 
-static bool parse_stage(const char *text, GLenum *type, struct error *error)
-{
-    const char *names[LENGTH(pipeline_stages)];
-    int index;
-    for (size_t i = 0; i < LENGTH(names); i++)
-        names[i] = shader_stage_name(pipeline_stages[i].type);
-    if (!parse_choice(text, "stage", names, LENGTH(names), &index, error))
-        return false;
-    *type = pipeline_stages[index].type;
-    return true;
-}
-
 static void add_shader(const struct sheet *sheet, const struct stage_program *program, const char *source, cJSON *item)
 {
     const struct entity *entity = program->entity;
@@ -61,7 +49,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     GLenum wanted = 0;
     uint64_t call;
     if (!sheet_parse_call(inspector->capture, &asking->options, &call, error) ||
-        (stage && !parse_stage(stage, &wanted, error)))
+        (stage && !shader_stage_parse(stage, &wanted, error)))
         return false;
     if (!stage && options_get(&asking->options, "output"))
         return fail(error, "--output writes one shader; add --stage vertex or --stage fragment");

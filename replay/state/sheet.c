@@ -26,9 +26,11 @@ static struct replay_object *program_at(const struct sheet *sheet, const struct 
     return object_named(context, OBJECT_PROGRAM, name);
 }
 
-static void find_programs(struct sheet *sheet)
+void sheet_find_programs(struct sheet *sheet)
 {
     const struct record *record = &sheet->walk.record;
+    sheet->program_count = 0;
+    sheet->has_several_programs = false;
     for (size_t i = 0; i < LENGTH(pipeline_stages); i++) {
         GLenum stage = pipeline_stages[i].type;
         bool is_unused = stage == GL_COMPUTE_SHADER ? record_is_draw(record) : record_is_dispatch(record);
@@ -46,8 +48,6 @@ static void find_programs(struct sheet *sheet)
 bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error)
 {
     *sheet = (struct sheet){.ledger = &sheet->walk.ledger, .parts = cJSON_CreateArray()};
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        sheet->stages[stage] = cJSON_CreateArray();
     if (!walk_start(&sheet->walk, inspector->capture, error) || !walk_to(&sheet->walk, call, error) ||
         !(sheet->outline = outline_get(inspector, error)) || !(sheet->replay = inspector_replay(inspector, error)))
         return false;
@@ -61,7 +61,7 @@ bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call
         return fail(error, "no context is current at call %" PRIu64 "; choose another call", call);
     sheet->gl = &sheet->replay->gl;
     sheet->context = &sheet->ledger->current->own;
-    find_programs(sheet);
+    sheet_find_programs(sheet);
     return true;
 }
 
@@ -70,8 +70,6 @@ void sheet_finish(struct sheet *sheet)
     if (sheet->gl)
         gl_succeeded(sheet->gl);
     walk_finish(&sheet->walk);
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        cJSON_Delete(sheet->stages[stage]);
     cJSON_Delete(sheet->parts);
     bytes_finish(&sheet->group);
     bytes_finish(&sheet->text);

@@ -5,6 +5,7 @@
 #include "replay/json.h"
 #include "replay/outline/parts.h"
 #include "replay/session.h"
+#include "replay/shader_text.h"
 
 /* In the pipeline's order. */
 enum stage {
@@ -42,7 +43,7 @@ struct sheet {
     bool has_several_programs;
     uint64_t most_elements; /* of an array in a storage block */
 
-    cJSON *stages[STAGE_COUNT]; /* arrays of values */
+    cJSON *stages[STAGE_COUNT]; /* arrays of values, which the caller gives and owns */
     enum stage stage;           /* these two are where the next value goes */
     struct bytes group;
     cJSON *parts; /* of the next value */
@@ -55,6 +56,9 @@ bool sheet_parse_call(struct capture_file *capture, const struct options *option
 /* Goes to the call, in the replay and in the ledger. Call sheet_finish even if this fails. */
 bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error);
 void sheet_finish(struct sheet *sheet);
+
+/* Looks again which programs are in use. */
+void sheet_find_programs(struct sheet *sheet);
 
 /* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
 bool sheet_describe_call(const struct sheet *sheet, cJSON *answer, struct error *error);
@@ -95,9 +99,6 @@ const char *pname_text(GLenum pname);
 /* Appends "vec3" or "usampler2DArray". */
 void glsl_type_text(struct bytes *out, GLenum type);
 
-/* "vertex", "tess-control" and so on. */
-const char *shader_stage_name(GLenum type);
-
 /* What the other files add. */
 void sheet_add_settings(struct sheet *sheet);
 void sheet_add_vertex_input(struct sheet *sheet);
@@ -111,7 +112,8 @@ void sheet_add_framebuffer(struct sheet *sheet);
 void put_shape(struct sheet *sheet, const struct shape *shape, int face, int level);
 
 struct buffer_range {
-    GLuint name; /* the replay's */
+    GLuint name; /* these two are the replay's: an edit binds a copy of the range */
+    uint64_t own_offset;
     const struct entity *buffer;
     uint64_t offset, size; /* as far as the buffer reaches */
 };

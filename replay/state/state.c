@@ -8,13 +8,13 @@
  *   object           of a binding: {type, name, text, label, made_by}
  *   default          whether it is what GL starts with
  *   origin, set_by   "call" and its number; or "before the capture", or "initial" for what has not been set since it
- *                    was made, and null. What only follows from other values has neither
+ *                    was made, or "edit", and null. What only follows from other values has neither
  *   perhaps_by       a later call whose shaders could write to the member's buffer
  * With `diff`, only the values that differ are there, and the answer has `compared_with`: "default" or {draw, call}.
  * Against another call each has `was`: the other's text, or null if it had none; one that only the other had, has null
- * for `value` and `text`. */
+ * for `value` and `text`. With `all`, the values that do not differ stay, and the first draw is compared with none. */
 #include "common/format/file.h"
-
+#include "replay/edits/edit.h"
 #include "replay/place.h"
 #include "replay/state/sheet.h"
 
@@ -29,6 +29,7 @@ struct request {
     uint64_t call, other_call, most_elements;
     enum { ALL_VALUES, AGAINST_DEFAULT, AGAINST_CALL } comparison;
     int stage; /* or -1 for all */
+    bool keeps_all;
 };
 
 static bool parse_comparison(struct capture_file *capture, const struct options *options, struct request *request,
@@ -47,8 +48,10 @@ static bool parse_comparison(struct capture_file *capture, const struct options 
     request->comparison = word == 0 ? AGAINST_DEFAULT : AGAINST_CALL;
     if (word == 0)
         return true;
-    if (word == 1 && other.number == UINT64_MAX)
-        return fail(error, "--diff: no draw comes before this one; compare with default");
+    if (word == 1 && other.number == UINT64_MAX) {
+        request->comparison = ALL_VALUES;
+        return request->keeps_all || fail(error, "--diff: no draw comes before this one; compare with default");
+    }
     if (!options_count(options, "diff-call", &other.number, error) || !place_check(capture, other, error))
         return false;
     request->other_call = place_call(capture, other);
@@ -70,35 +73,11 @@ static bool parse_request(struct capture_file *capture, const struct options *op
                           struct error *error)
 {
     const char *stage = options_get(options, "stage");
-    *request = (struct request){.most_elements = USUAL_ELEMENTS, .stage = -1};
+    *request = (struct request){.most_elements = USUAL_ELEMENTS, .stage = -1, .keeps_all = options_get(options, "all")};
     return sheet_parse_call(capture, options, &request->call, error) &&
            options_count(options, "elements", &request->most_elements, error) &&
            (!stage || parse_choice(stage, "stage", stage_names, STAGE_COUNT, &request->stage, error)) &&
            parse_comparison(capture, options, request, error);
-}
-
-/* Returns an array of each stage's values, or NULL. Describes the call in `about`. */
-static cJSON *read_values(struct inspector *inspector, const struct request *request, uint64_t call, cJSON *about,
-                          struct error *error)
-{
-    struct sheet sheet;
-    cJSON *stages = NULL;
-    if (sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, about, error)) {
-        sheet.most_elements = request->most_elements;
-        sheet_add_vertex_input(&sheet);
-        sheet_add_programs(&sheet);
-        sheet_add_textures(&sheet);
-        sheet_add_feedback(&sheet);
-        sheet_add_framebuffer(&sheet);
-        sheet_add_settings(&sheet);
-        stages = cJSON_CreateArray();
-        for (int stage = 0; stage < STAGE_COUNT; stage++) {
-            cJSON_AddItemToArray(stages, sheet.stages[stage]);
-            sheet.stages[stage] = NULL;
-        }
-    }
-    sheet_finish(&sheet);
-    return stages;
 }
 
 static uint64_t value_key(const cJSON *value)
@@ -117,18 +96,77 @@ static bool is_same(const cJSON *one, const cJSON *other)
            json_number(json_at(one, "object"), "made_by") == json_number(json_at(other, "object"), "made_by");
 }
 
-static void keep_differences(cJSON *values, const cJSON *others)
+static struct map index_values(cJSON *values)
 {
-    struct map unmatched = {0};
+    struct map index = {0};
+    cJSON *value;
+    cJSON_ArrayForEach(value, values)
+        map_put(&index, value_key(value), value);
+    return index;
+}
+
+/* Returns an array of each stage's values. */
+static cJSON *take_values(struct sheet *sheet)
+{
+    cJSON *stages = cJSON_CreateArray();
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        cJSON_AddItemToArray(stages, sheet->stages[stage] = cJSON_CreateArray());
+    sheet_add_vertex_input(sheet);
+    sheet_add_programs(sheet);
+    sheet_add_textures(sheet);
+    sheet_add_feedback(sheet);
+    sheet_add_framebuffer(sheet);
+    sheet_add_settings(sheet);
+    return stages;
+}
+
+/* No call set what is otherwise once the call's edits are taken back. */
+static void mark_edited(struct sheet *sheet, cJSON *stages)
+{
+    edits_leave_call(sheet->replay);
+    replay_spoil(sheet->replay);
+    sheet_find_programs(sheet);
+    cJSON *unedited = take_values(sheet), *value;
+    for (cJSON *values = stages->child, *others = unedited->child; values && others;
+         values = values->next, others = others->next) {
+        struct map index = index_values(others);
+        cJSON_ArrayForEach(value, values) {
+            if (json_at(value, "origin") && !is_same(value, map_get(&index, value_key(value)))) {
+                cJSON_ReplaceItemInObject(value, "origin", cJSON_CreateString("edit"));
+                cJSON_ReplaceItemInObject(value, "set_by", cJSON_CreateNull());
+            }
+        }
+        map_finish(&index, NULL);
+    }
+    cJSON_Delete(unedited);
+}
+
+/* Returns an array of each stage's values, or NULL. Describes the call in `about`. */
+static cJSON *read_values(struct inspector *inspector, const struct request *request, uint64_t call, cJSON *about,
+                          struct error *error)
+{
+    struct sheet sheet;
+    cJSON *stages = NULL;
+    if (sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, about, error)) {
+        sheet.most_elements = request->most_elements;
+        stages = take_values(&sheet);
+        if (replay_is_edited(sheet.replay))
+            mark_edited(&sheet, stages);
+    }
+    sheet_finish(&sheet);
+    return stages;
+}
+
+static void compare(cJSON *values, cJSON *others, bool keeps_all)
+{
+    struct map unmatched = index_values(others);
     cJSON *other;
-    cJSON_ArrayForEach(other, others)
-        map_put(&unmatched, value_key(other), other);
     for (cJSON *value = values->child, *next; value; value = next) {
         next = value->next;
-        if ((other = map_remove(&unmatched, value_key(value))) && is_same(value, other))
-            cJSON_Delete(cJSON_DetachItemViaPointer(values, value));
-        else
+        if (!(other = map_remove(&unmatched, value_key(value))) || !is_same(value, other))
             cJSON_AddItemToObject(value, "was", other ? json_text(json_string(other, "text")) : cJSON_CreateNull());
+        else if (!keeps_all)
+            cJSON_Delete(cJSON_DetachItemViaPointer(values, value));
     }
     cJSON_ArrayForEach(other, others) {
         if (!map_get(&unmatched, value_key(other)))
@@ -157,10 +195,10 @@ static void add_stages(cJSON *answer, const struct request *request, cJSON *own,
     cJSON *stages = cJSON_AddArrayToObject(answer, "stages");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         cJSON *values = cJSON_DetachItemFromArray(own, 0);
-        if (request->comparison == AGAINST_DEFAULT)
+        if (request->comparison == AGAINST_DEFAULT && !request->keeps_all)
             drop_defaults(values);
         else if (request->comparison == AGAINST_CALL)
-            keep_differences(values, cJSON_GetArrayItem(others, stage));
+            compare(values, cJSON_GetArrayItem(others, stage), request->keeps_all);
         if (!values->child || (request->stage >= 0 && stage != request->stage)) {
             cJSON_Delete(values);
             continue;
@@ -201,6 +239,7 @@ const struct question state_question = {
     .options = {PLACE_OPTIONS,
                 {"diff", 0, "default|previous|N", "only what differs from the default, the previous draw or draw N"},
                 {"diff-call", 0, "N", "only what differs from the state at this call"},
+                {"all", 0, NULL, "with --diff, also show the values that are the same"},
                 {"stage", 0, "NAME", "only this stage, such as uniforms, textures or depth"},
                 {"elements", 0, "N", "show this many elements of a storage block's arrays (the default: 64)"}},
 };

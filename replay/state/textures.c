@@ -1,5 +1,6 @@
 /* The sheet's texture units and image units. */
 #include "common/gl/state_table.h"
+#include "replay/default_textures.h"
 #include "replay/state/sheet.h"
 #include "replay/why/incomplete.h"
 
@@ -101,9 +102,12 @@ static void add_texture_unit(struct sheet *sheet, const struct units *units, GLi
         put_text(sheet, "no sampler of the program");
     sheet_add_fact(sheet, "feeds", !is_used);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
-    const struct replay_object *texture =
-        object_named(sheet->replay->current, OBJECT_TEXTURE, bound_texture(gl, point->target));
-    if (texture && point->target != GL_TEXTURE_BUFFER)
+    GLuint name = bound_texture(gl, point->target);
+    const struct replay_object *texture = name ? object_named(sheet->replay->current, OBJECT_TEXTURE, name)
+                                               : default_texture(sheet->replay->current, point->target);
+    if (!name && texture && texture->shape.levels.count)
+        put_text(sheet, "the default texture");
+    if (texture && (name || texture->shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
         put_shape(sheet, &texture->shape, 0, lowest_level(&texture->shape));
     size_t levels = texture ? texture->shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
     if (levels > 1)

@@ -29,6 +29,13 @@ struct channel {
     int fd;
 };
 
+struct supervisor {
+    struct channel channel;
+    int signals;
+    sigset_t previous_mask;
+    bool ended, has_children;
+};
+
 void launch_set(struct launch *launch, const char *name, const char *format, ...)
 {
     struct launch_variable *variable = array_add(&launch->variables);
@@ -200,49 +207,66 @@ static bool launcher_has_left(const struct launch *launch)
     return launch->status == 0 && !launch_report(launch, REPORT_SAVED) && (!summary || summary->frames == 0);
 }
 
-static void supervise(struct launch *launch, pid_t program, int reports, int signals)
+bool launch_wait(struct launch *launch, int other_fd, int timeout_ms)
 {
-    bool ended = false, has_children = true, interrupted = false;
-    while (!launch->ended_by_us && (!ended || (has_children && !interrupted && launcher_has_left(launch)))) {
-        poll((struct pollfd[]){{.fd = reports, .events = POLLIN}, {.fd = signals, .events = POLLIN}}, 2, -1);
-        for (struct signalfd_siginfo info; read(signals, &info, sizeof info) == sizeof info;) {
-            interrupted |= info.ssi_signo != SIGCHLD;
-            /* What the terminal sends reaches the program by itself. */
-            if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL && ended)
-                signal_descendants((int)info.ssi_signo);
-            else if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
-                kill(program, (int)info.ssi_signo);
-        }
-        ended |= reap(launch, program, &has_children);
-        take_reports(launch, reports);
+    struct supervisor *watch = launch->supervisor;
+    struct pollfd sources[] = {{watch->channel.fd, POLLIN, 0}, {watch->signals, POLLIN, 0}, {other_fd, POLLIN, 0}};
+    poll(sources, LENGTH(sources), timeout_ms);
+    for (struct signalfd_siginfo info; read(watch->signals, &info, sizeof info) == sizeof info;) {
+        launch->interrupted |= info.ssi_signo != SIGCHLD;
+        /* What the terminal sends reaches the program by itself. */
+        if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL && watch->ended)
+            signal_descendants((int)info.ssi_signo);
+        else if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
+            kill(launch->pid, (int)info.ssi_signo);
     }
-    if (launch->ended_by_us) {
-        end_descendants();
+    watch->ended |= reap(launch, launch->pid, &watch->has_children);
+    take_reports(launch, watch->channel.fd);
+    return !launch->ended_by_us &&
+           (!watch->ended || (watch->has_children && !launch->interrupted && launcher_has_left(launch)));
+}
+
+void launch_stop(struct launch *launch, bool end_program)
+{
+    struct supervisor *watch = launch->supervisor;
+    if (!watch)
+        return;
+    if (launch->ended_by_us)
         launch->status = launch->signal = 0;
-    }
+    if (launch->ended_by_us || end_program)
+        end_descendants();
+    close(watch->signals);
+    sigprocmask(SIG_SETMASK, &watch->previous_mask, NULL);
+    channel_close(&watch->channel);
+    free(watch);
+    launch->supervisor = NULL;
+}
+
+bool launch_start(struct launch *launch, struct error *error)
+{
+    struct supervisor *watch = launch->supervisor = NEW(struct supervisor);
+    sigset_t watched;
+    sigemptyset(&watched);
+    for (const int *number = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number; number++)
+        sigaddset(&watched, *number);
+    sigprocmask(SIG_BLOCK, &watched, &watch->previous_mask);
+    watch->signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    bool started = channel_open(&watch->channel, error);
+    int cause = started ? spawn(launch, &watch->channel, &watch->previous_mask, &launch->pid) : 0;
+    if (cause)
+        started = fail(error, "cannot start %s: %s; check the command after --", launch->command[0], strerror(cause));
+    if (!started)
+        launch_stop(launch, false);
+    return started;
 }
 
 bool launch_run(struct launch *launch, struct error *error)
 {
-    struct channel channel;
-    bool started = channel_open(&channel, error);
-    if (started) {
-        sigset_t watched, previous;
-        sigemptyset(&watched);
-        for (const int *number = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number; number++)
-            sigaddset(&watched, *number);
-        sigprocmask(SIG_BLOCK, &watched, &previous);
-        int signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
-        prctl(PR_SET_CHILD_SUBREAPER, 1);
-        pid_t program;
-        int cause = spawn(launch, &channel, &previous, &program);
-        started = cause == 0 ||
-                  fail(error, "cannot start %s: %s; check the command after --", launch->command[0], strerror(cause));
-        if (started)
-            supervise(launch, program, channel.fd, signals);
-        close(signals);
-        sigprocmask(SIG_SETMASK, &previous, NULL);
-    }
-    channel_close(&channel);
-    return started;
+    if (!launch_start(launch, error))
+        return false;
+    while (launch_wait(launch, -1, -1))
+        continue;
+    launch_stop(launch, false);
+    return true;
 }

@@ -1,6 +1,8 @@
 /* Starts a program under the shim, and hears what its processes report. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "common/base/array.h"
 #include "common/base/message.h"
 #include "common/format/report.h"
@@ -15,7 +17,10 @@ struct launch {
     char *const *command;
     ARRAY(struct launch_variable) variables;
 
-    /* Once it has run: */
+    /* Once it has started: */
+    struct supervisor *supervisor;
+    pid_t pid;
+    bool interrupted; /* we got a signal such as SIGINT, and the program has got it too */
     ARRAY(struct report) reports;
     int status;       /* the program's, as a shell gives it; 0 if we ended it */
     bool ended_by_us; /* at the shim's word */
@@ -27,6 +32,17 @@ void launch_set(struct launch *launch, const char *name, const char *format, ...
 /* Returns when the program has ended, or when a shim has quit for --frames or --exit and we have ended the
  * program's other processes. Fails if it cannot be started. */
 bool launch_run(struct launch *launch, struct error *error);
+
+/* launch_run in steps. Between the first and the last, signals that would end us go to the program instead. */
+bool launch_start(struct launch *launch, struct error *error);
+
+/* Waits until something happens, `other_fd` (or -1) has input or the time is up, and returns whether the run goes on.
+ */
+bool launch_wait(struct launch *launch, int other_fd, int timeout_ms);
+
+/* With `end_program`, ends what still runs of it, which is then no failure. */
+void launch_stop(struct launch *launch, bool end_program);
+
 void launch_finish(struct launch *launch);
 
 /* The first report of this type, or NULL. Of summaries, it is that of the process with most frames. */

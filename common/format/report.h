@@ -9,6 +9,7 @@ enum report_type {
     REPORT_FAILED,  /* a capture or log was lost; the shim has said why */
     REPORT_SUMMARY, /* the process is ending; `text` is its renderer */
     REPORT_QUIT,    /* the shim ends the process, as it was asked to */
+    REPORT_DRAWING, /* the process has ended its first frame */
 };
 
 enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };

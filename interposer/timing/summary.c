@@ -35,6 +35,7 @@ void summary_greet(const struct context *context)
         message("process %d draws on %s, OpenGL ES %d.%d%s; attach with: glspy watch --pid %d", getpid(),
                 summary->renderer, gl->version / 10, gl->version % 10, bytes_text(&overrides), getpid());
     bytes_finish(&overrides);
+    report_event(REPORT_DRAWING, "");
 }
 
 void summary_note_gpu_method(enum gpu_method method)

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "common/format/settings.h"
 #include "replay/dump.h"
+#include "replay/loop.h"
 #include "replay/verify.h"
 
 static void print_replay(const cJSON *answer)
@@ -12,7 +13,8 @@ static void print_replay(const cJSON *answer)
     double frames = json_number(answer, "frames");
     printf("replayed %.0f frame%s on %s", frames, plural(frames), printable(json_string(answer, "renderer")));
     if (json_at(answer, "ms_per_frame"))
-        printf(", %.2f ms a frame with the driver's first-use compiles", json_number(answer, "ms_per_frame"));
+        printf(", %.2f ms a frame %s", json_number(answer, "ms_per_frame"),
+               json_at(answer, "turns") ? "after the first turn" : "with the driver's first-use compiles");
     printf("\n");
 }
 
@@ -26,7 +28,10 @@ static int replay(const struct arguments *arguments)
                  option_count(arguments, "tolerance", &request.tolerance, &error) &&
                  (request.loops > 0 || fail(&error, "--loop: 0 would replay nothing; give 1 or more"));
     struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
-    cJSON *answer = capture ? replay_whole(capture, &request, &error) : NULL;
+    cJSON *answer = !capture ? NULL
+                    : request.loops > 1 && !request.verify
+                        ? replay_loop(capture, request.loops, request.ignore_needs, &error)
+                        : replay_whole(capture, &request, &error);
     capture_close(capture);
     bool differs = answer && request.verify && !verdict_is_good(answer);
     return print_answer(arguments, answer, request.verify ? print_verdict : print_replay, &error)
@@ -120,7 +125,7 @@ const struct command replay_command = {
             {"verify", 0, NULL, "check the file, and compare pictures and read-backs with the program's"},
             {"tolerance", 0, "N", "verify, letting each channel differ by N in 255"},
             {"diff", 0, "FILE.png", "verify, and draw where the first differing picture differs"},
-            {"loop", 0, "N", "replay N times"},
+            {"loop", 0, "N", "repeat the frames N times, with a real swap after each"},
             FORCE_OPTION,
         },
 };

@@ -106,6 +106,8 @@ static bool make_current(struct replay *replay, struct replay_context *context, 
 
 bool context_bind_surfaces(struct replay *replay, uint32_t draw, uint32_t read, struct error *error)
 {
+    if (replay->loops > 1 && replay->current->draw == draw && replay->current->read == read)
+        return true;
     replay->current->draw = draw;
     replay->current->read = read;
     return make_current(replay, replay->current, error);
@@ -148,9 +150,33 @@ struct replay_context *context_of_same_group(struct replay *replay, uint32_t id)
     return live_context_in(replay, replay->capture->contexts.items[id - 1].group, NULL);
 }
 
+static const struct surface_format plain = {.red = 8, .green = 8, .blue = 8, .alpha = 8};
+
+static EGLSurface create_stand_in(const struct replay *replay, EGLConfig config)
+{
+    return replay->egl->CreatePbufferSurface(replay->platform->display, config,
+                                             (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+}
+
+void context_swap(struct replay *replay)
+{
+    struct replay_context *context = replay->current;
+    bool is_exact;
+    if (!context->draw && !context->stand_in) {
+        GLint viewport[4], scissor[4]; /* a context's first surface sets both */
+        replay->gl.GetIntegerv(GL_VIEWPORT, viewport);
+        replay->gl.GetIntegerv(GL_SCISSOR_BOX, scissor);
+        context->stand_in = create_stand_in(replay, nearest_config(replay, &plain, &is_exact));
+        make_current(replay, context, &(struct error){0});
+        replay->gl.Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+        replay->gl.Scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+    }
+    replay->egl->SwapBuffers(replay->platform->display, replay->egl->GetCurrentSurface(EGL_DRAW));
+    replay->swapped = true;
+}
+
 static EGLContext create_handle(struct replay *replay, struct replay_context *context, EGLContext share)
 {
-    static const struct surface_format plain = {.red = 8, .green = 8, .blue = 8, .alpha = 8};
     const struct context_facts *facts = context->facts;
     EGLDisplay display = replay->platform->display;
     bool has_surface = facts->surface > 0 && facts->surface <= replay->capture->surfaces.count, is_exact;
@@ -162,8 +188,7 @@ static EGLContext create_handle(struct replay *replay, struct replay_context *co
             : nearest_config(replay, has_surface ? &replay->capture->surfaces.items[facts->surface - 1].format : &plain,
                              &is_exact);
     if (needs_surface)
-        context->stand_in =
-            replay->egl->CreatePbufferSurface(display, config, (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+        context->stand_in = create_stand_in(replay, config);
     bool robust = facts->robust && has_extension(replay, "EGL_EXT_create_context_robustness");
     EGLContext handle = NULL;
     for (int major = facts->version >= 30 ? 3 : 2; !handle && major >= 2; major--) {

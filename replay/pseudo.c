@@ -163,7 +163,9 @@ static bool execute_in_context(struct replay *replay, const struct record *recor
     const union gl_value *args = record->call.args;
     switch (record->call.id) {
     case CMD_eglSwapBuffers:
-        replay->gl.Flush();
+        replay->gl.Flush(); /* a pbuffer's swap need not */
+        if (replay->options.swaps)
+            context_swap(replay);
         return true;
     case CMD_eglDestroyContext:
         context_retire(replay);
@@ -193,6 +195,15 @@ static bool execute_in_context(struct replay *replay, const struct record *recor
     }
 }
 
+static void end_frame(struct replay *replay)
+{
+    if (replay->options.swaps && !replay->swapped && replay->current) {
+        replay->gl.Flush();
+        context_swap(replay);
+    }
+    replay->swapped = false;
+}
+
 bool execute_pseudo(struct replay *replay, const struct record *record, struct error *error)
 {
     const union gl_value *args = record->call.args;
@@ -203,6 +214,8 @@ bool execute_pseudo(struct replay *replay, const struct record *record, struct e
         surface_retire(replay, args[0].u);
     if (id == CMD_glspyImageEnd)
         end_image(replay, args[0].u);
+    if (id == CMD_glspyFrameEnd)
+        end_frame(replay);
     if (id == CMD_eglDestroySurface || id == CMD_glspyImageEnd || id == CMD_glspyFrameEnd)
         return true;
     if (!record->context)
@@ -212,6 +225,6 @@ bool execute_pseudo(struct replay *replay, const struct record *record, struct e
     if (id == CMD_glspyResize)
         return surface_resize(replay, args[0].u, args[1].i, args[2].i, error);
     if (id == CMD_glspyTexels)
-        return texels_restore(replay, record, error);
+        return replay->loops > 1 || texels_restore(replay, record, error);
     return execute_in_context(replay, record) || replay_malformed(replay, record, error);
 }

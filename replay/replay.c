@@ -116,7 +116,7 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
         return replay_malformed(replay, record, error);
     if (!(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
         return false;
-    if (replay->current && replay->loops <= 1 && (replay->in_setup || !replay->options.skip_error_checks))
+    if (replay->current && replay->loops <= 1)
         check_error(replay, record);
     return true;
 }
@@ -165,7 +165,8 @@ static bool start(struct replay *replay, uint64_t loops, struct error *error)
         loop_keep_objects(replay);
     if (!run_setup_stream(replay, CHUNK_STATE, error))
         return false;
-    replay_finish(replay);
+    if (is_fresh)
+        replay_finish(replay);
     open_stream(replay, CHUNK_FRAMES);
     replay->in_setup = false;
     return true;

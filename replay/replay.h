@@ -8,8 +8,8 @@ struct replay;
 struct edit_list;
 
 struct replay_options {
-    bool ignore_needs; /* replay even if the driver lacks what the capture uses */
-    bool skip_error_checks;
+    bool ignore_needs;       /* replay even if the driver lacks what the capture uses */
+    bool swaps;              /* each frame ends with a real eglSwapBuffers, even if the program's did not */
     struct edit_list *edits; /* or NULL; see replay/edits/edits.h */
 };
 

@@ -1,5 +1,8 @@
 /* Loops of the frames in the same contexts, for timing: nothing is compiled or allocated again that the program
  * had before them. */
+#include <math.h>
+
+#include "common/gl/pixel_store.h"
 #include "common/gl/state_table.h"
 #include "replay/session.h"
 
@@ -59,21 +62,66 @@ static void delete_new_objects(struct replay *replay, enum gl_object_kind kind)
     array_finish(&objects);
 }
 
+static void reset_settings(const struct gl_dispatch *gl)
+{
+    for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
+        if (gl_provides(gl, &each->providers))
+            gl_set_enabled(gl, each->name, each->enabled_at_first);
+    for (const struct setting *each = settings_table; each < settings_table + setting_count; each++) {
+        const struct gl_command *command = &gl_commands[each->setter];
+        struct gl_call call = {each->setter, .args[0].u = each->selector};
+        if (!gl_provides(gl, &each->providers) || isnan(each->initial[0]))
+            continue;
+        for (int i = each->selector != 0, n = 0; i < command->param_count; i++, n++)
+            call.args[i] = command->params[i].type == TYPE_FLOAT ? (union gl_value){.f = each->initial[n]}
+                                                                 : (union gl_value){.i = (int64_t)each->initial[n]};
+        command->invoke(gl->functions[call.id], &call);
+    }
+    for (enum pixel_direction direction = PIXELS_UNPACK; direction <= PIXELS_PACK; direction++) {
+        pixel_store_tighten(gl, direction);
+        gl->PixelStorei(pixel_store_pname(gl, direction, STORE_ALIGNMENT), 4);
+    }
+    if (gl->SampleMaski)
+        gl->SampleMaski(0, UINT32_MAX);
+}
+
+static void close_brackets(const struct gl_dispatch *gl)
+{
+    static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
+                                           GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_PRIMITIVES_GENERATED,
+                                           GL_TIME_ELAPSED_EXT};
+    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
+        gl->EndTransformFeedback();
+    for (size_t i = 0; i < LENGTH(query_targets) && gl->GetQueryiv; i++) {
+        GLint query = 0;
+        gl->GetQueryiv(query_targets[i], GL_CURRENT_QUERY, &query);
+        if (query)
+            gl->EndQuery(query_targets[i]);
+    }
+}
+
+/* What the frames left bound to other units does no harm: a draw that sampled there found nothing. */
+static void reset_bindings(struct replay *replay)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    gl->ActiveTexture(GL_TEXTURE0);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    gl->BindBuffer(GL_ARRAY_BUFFER, 0);
+    if (gl->BindVertexArray)
+        gl->BindVertexArray(0);
+    if (gl->BindTransformFeedback)
+        gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, 0);
+    gl->UseProgram(0);
+    object_unref(replay->current->program);
+    replay->current->program = NULL;
+}
+
 /* The state stream holds only what differs from a new context's. */
 static void reset_state(struct replay *replay)
 {
-    const struct gl_dispatch *gl = &replay->gl;
-    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
-        gl->EndTransformFeedback();
-    for (size_t i = 0; i < capability_count; i++)
-        if (gl_provides(gl, &capabilities[i].providers))
-            gl_set_enabled(gl, capabilities[i].name, capabilities[i].enabled_at_first);
-    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    gl->DepthMask(GL_TRUE);
-    gl->DepthFunc(GL_LESS);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
-    if (gl->BindVertexArray)
-        gl->BindVertexArray(0);
+    close_brackets(&replay->gl);
+    reset_settings(&replay->gl);
+    reset_bindings(replay);
 }
 
 bool loop_go_back(struct replay *replay, struct error *error)

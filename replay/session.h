@@ -84,6 +84,7 @@ struct replay {
     struct record_cursor cursor;
     struct record record;
     bool started, in_setup, peeked, spoiled;
+    bool swapped; /* in this frame */
     uint64_t records_done, calls_done;
     uint64_t loops; /* that replay_rewind has begun since the contexts were made */
     ARRAY(struct kept_object) kept;
@@ -110,6 +111,9 @@ bool replay_malformed(const struct replay *replay, const struct record *record, 
 bool context_enter(struct replay *replay, uint32_t id, struct error *error);
 bool context_bind_surfaces(struct replay *replay, uint32_t draw, uint32_t read, struct error *error);
 void context_retire(struct replay *replay);
+
+/* Really swaps the current context's surface, or a tiny one if it has none. */
+void context_swap(struct replay *replay);
 
 /* A live context that shares with this one, or NULL. */
 struct replay_context *context_of_same_group(struct replay *replay, uint32_t id);

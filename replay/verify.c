@@ -146,8 +146,7 @@ cJSON *replay_whole(struct capture_file *capture, const struct verify_request *r
 {
     if (request->verify && !chunk_file_check(&capture->records.chunks, error))
         return NULL;
-    struct replay_options options = {.ignore_needs = request->ignore_needs,
-                                     .skip_error_checks = !request->verify && request->loops > 1};
+    struct replay_options options = {.ignore_needs = request->ignore_needs};
     struct verifier verifier = {request, capture, replay_create(capture, &options, error),
                                 .differences = cJSON_CreateArray()};
     bool ran = verifier.replay;

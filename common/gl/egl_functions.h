@@ -25,6 +25,7 @@
     X(QueryContext, QUERYCONTEXT)                 \
     X(QueryString, QUERYSTRING)                   \
     X(QuerySurface, QUERYSURFACE)                 \
+    X(SwapBuffers, SWAPBUFFERS)                   \
     X(SwapInterval, SWAPINTERVAL)
 
 struct egl_dispatch {

@@ -1,0 +1,66 @@
+/* `export`: a file in a form for other people and tools. */
+#include "cli/asking.h"
+#include "cli/output.h"
+#include "common/format/settings.h"
+
+static const struct export_format {
+    const char *name;
+    const char *path;  /* an example, for messages */
+    const char *usage; /* what to do with it */
+
+    /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
+    cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
+} formats[] = {
+    {0},
+};
+
+static const struct export_format *choose_format(const struct arguments *arguments, struct error *error)
+{
+    const char *names[LENGTH(formats)], *name = option(arguments, "format");
+    int count = 0, index;
+    for (; formats[count].name; count++)
+        names[count] = formats[count].name;
+    if (!parse_choice(name ?: "", "format", names, count, &index, error)) {
+        if (name)
+            option_blame("format", error);
+        else
+            error_set(error, "export needs a format; add --format %s", arguments->command->options[0].value);
+        return NULL;
+    }
+    if (option(arguments, "output"))
+        return &formats[index];
+    error_set(error, "export needs a place to write to; add -o %s", formats[index].path);
+    return NULL;
+}
+
+static void print_export(const cJSON *answer)
+{
+    printf("wrote %s; %s\n", printable(json_string(answer, "path")), json_string(answer, "usage"));
+}
+
+static int export(const struct arguments *arguments)
+{
+    struct error error;
+    const char *path = option(arguments, "output");
+    const struct export_format *format = choose_format(arguments, &error);
+    cJSON *answer = format ? format->write(arguments->file, path, &arguments->options, &error) : NULL;
+    if (answer) {
+        json_add_text(answer, "format", format->name);
+        json_add_text(answer, "path", path);
+        json_add_text(answer, "usage", format->usage);
+    }
+    return print_answer(arguments, answer, print_export, &error);
+}
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "Write a capture or a profile for other people and tools",
+    .operands = TAKES_FILE,
+    .run = export,
+    .options =
+        {
+            {"format", 0, "html|c|perfetto|pprof|folded", "what to write"},
+            {"output", 'o', "PATH", "the file, or for C the folder"},
+            FORCE_OPTION,
+        },
+};

@@ -60,6 +60,7 @@ static void print_variables(void)
         {"GLSPY_SURFACE=WxH|N", "the surface whose swap ends a frame, by size or order of creation"},
         {"GLSPY_REFUSE_BINARIES=1", "refuse program binaries of unknown source, so that the program compiles"},
         {"GLSPY_GPU_TIMER=METHOD", "skip the timer test and use timestamps, flushes, elapsed, fences or none"},
+        {"GLSPY_RUNTIME_DIR=FOLDER", "keep control sockets here, not in /tmp/glspy-UID; set it for glspy too"},
         {"GLSPY_QUIET=1", "print only problems"},
     };
     for (size_t i = 0; i < LENGTH(variables); i++)

@@ -53,6 +53,8 @@ static bool parse_variable(const char *name, const char *text, struct error *err
         return parse_switch(text, &settings.quiet, error);
     if (strcmp(name, "GPU_TIMER") == 0)
         return parse_gpu_method(text, error);
+    if (strcmp(name, "RUNTIME_DIR") == 0) /* runtime_path reads it */
+        return true;
     return fail(error, "no such variable; `glspy help variables` lists them");
 }
 

@@ -96,11 +96,19 @@ char *path_absolute(const char *path)
     return absolute;
 }
 
+/* A socket's whole path must fit in 108 bytes. */
+enum { MAX_RUNTIME_FOLDER = 90 };
+
 char *runtime_path(const char *name)
 {
     /* Not XDG_RUNTIME_DIR: a game started from the desktop and a tool started over SSH must agree. */
-    char folder[32];
-    snprintf(folder, sizeof folder, "/tmp/glspy-%u", geteuid());
+    char usual[32];
+    snprintf(usual, sizeof usual, "/tmp/glspy-%u", geteuid());
+    const char *chosen = secure_getenv("GLSPY_RUNTIME_DIR"), *folder = chosen && *chosen ? chosen : usual;
+    if (*folder != '/' || strlen(folder) > MAX_RUNTIME_FOLDER) {
+        errno = *folder == '/' ? ENAMETOOLONG : EINVAL;
+        return NULL;
+    }
     mkdir(folder, 0700);
     struct stat status;
     if (lstat(folder, &status) != 0)

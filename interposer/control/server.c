@@ -47,8 +47,9 @@ void server_start(const struct context *context)
                            listen(server.listener, MAX_CLIENTS) == 0;
     }
     if (!server.listening)
-        message("cannot open a control socket in /tmp/glspy-%u: %s; --pid will not reach this process", geteuid(),
-                strerror(errno));
+        message("cannot open a control socket in %s: %s; --pid will not reach this process. Set GLSPY_RUNTIME_DIR to "
+                "the short, absolute path of a folder that only you can enter",
+                getenv("GLSPY_RUNTIME_DIR") ?: "/tmp/glspy-UID", strerror(errno));
     if (!server.listening && server.listener >= 0)
         close(server.listener);
     free(path);

@@ -32,8 +32,7 @@ bool control_open(struct control *control, pid_t pid, double timeout_s, struct e
     char *path = runtime_path(name);
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path ?: "");
     free(path);
-    *control = (struct control){pid, socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), timeout_s,
-                                false, false};
+    *control = (struct control){.pid = pid, .fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .timeout_s = timeout_s};
     if (connect(control->fd, (struct sockaddr *)&address, sizeof address) == 0)
         return true;
     if (errno == EAGAIN)
@@ -51,12 +50,13 @@ void control_close(struct control *control)
     if (control->fd >= 0)
         close(control->fd);
     control->fd = -1;
+    bytes_finish(&control->payload);
 }
 
-static void send_request(struct control *control, struct request request)
+void control_send(struct control *control, struct request request, const struct bytes *payload)
 {
     request.version = CONTROL_VERSION;
-    send(control->fd, &request, sizeof request, MSG_NOSIGNAL); /* a failure shows as the end of the replies */
+    packet_send(control->fd, &request, sizeof request, payload);
 }
 
 bool control_receive(struct control *control, struct reply *reply, struct error *error)
@@ -65,7 +65,8 @@ bool control_receive(struct control *control, struct reply *reply, struct error 
     if (poll(&(struct pollfd){.fd = control->fd, .events = POLLIN}, 1,
              (int)fmin(ceil(control->timeout_s * 1000), INT_MAX)) <= 0)
         return stopped_drawing(control, error);
-    ssize_t size = recv(control->fd, reply, sizeof *reply, MSG_TRUNC);
+    control->payload.size = 0;
+    ptrdiff_t size = packet_receive(control->fd, reply, sizeof *reply, &control->payload);
     control->ended = size <= 0;
     if (control->ended)
         return fail(error, "process %d has ended; see `glspy ps`", control->pid);
@@ -75,13 +76,18 @@ bool control_receive(struct control *control, struct reply *reply, struct error 
     return reply->type != REPLY_FAILED || fail(error, "process %d: %s", control->pid, reply->text);
 }
 
-bool control_ask(struct control *control, struct request request, struct reply *reply, struct error *error)
+bool control_await(struct control *control, struct reply *reply, struct error *error)
 {
-    send_request(control, request);
     while (control_receive(control, reply, error))
         if (reply->type != REPLY_FRAME)
             return true;
     return false;
+}
+
+bool control_ask(struct control *control, struct request request, struct reply *reply, struct error *error)
+{
+    control_send(control, request, NULL);
+    return control_await(control, reply, error);
 }
 
 cJSON *control_describe_frame(const struct reply *reply)
@@ -89,8 +95,7 @@ cJSON *control_describe_frame(const struct reply *reply)
     cJSON *item = cJSON_CreateObject();
     json_add_count(item, "frame", reply->frame);
     for (int i = 0; i < MEASURE_COUNT; i++)
-        cJSON_AddItemToObject(item, measure_keys[i],
-                              reply->ns[i] < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(ns_to_ms(reply->ns[i])));
+        json_add_time(item, measure_keys[i], reply->ns[i]);
     json_add_count(item, "draws", reply->draws);
     json_add_count(item, "primitives", reply->primitives);
     json_add_count(item, "state_changes", reply->state_changes);
@@ -113,6 +118,8 @@ cJSON *control_describe_status(pid_t pid, const struct reply *reply)
     cJSON *item = add_process(control_describe_frame(reply), pid);
     json_add_text(item, "renderer", reply->text);
     cJSON_AddBoolToObject(item, "paused", reply->paused != 0);
+    json_add_count(item, "pace_ms", reply->pace_ms);
+    json_add_count(item, "edited_programs", reply->edited_programs);
     cJSON *names = cJSON_AddArrayToObject(item, "overrides");
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if (choice->active >> i & 1)
@@ -139,7 +146,7 @@ cJSON *control_list(double timeout_s)
         pid_t pid = (pid_t)strtol(entries[i]->d_name, NULL, 10);
         if (pid > 0 && strstr(entries[i]->d_name, CONTROL_SOCKET_SUFFIX) &&
             (control_open(&control, pid, timeout_s, &error) || control.timed_out)) {
-            send_request(&control, (struct request){.type = REQUEST_STATUS});
+            control_send(&control, (struct request){.type = REQUEST_STATUS}, NULL);
             *array_add(&controls) = control;
         } else {
             control_close(&control);

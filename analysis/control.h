@@ -11,6 +11,7 @@ struct control {
     int fd;
     double timeout_s; /* for each reply */
     bool timed_out, ended;
+    struct bytes payload; /* of the latest reply */
 };
 
 /* Call control_close even if this fails. */
@@ -20,13 +21,17 @@ void control_close(struct control *control);
 /* Sends the request and waits for its answer. */
 bool control_ask(struct control *control, struct request request, struct reply *reply, struct error *error);
 
+/* These are its two halves. `payload` may be NULL. A failure to send shows as the end of the replies. */
+void control_send(struct control *control, struct request request, const struct bytes *payload);
+bool control_await(struct control *control, struct reply *reply, struct error *error);
+
 /* Waits for the next reply. Fails for a REPLY_FAILED too. */
 bool control_receive(struct control *control, struct reply *reply, struct error *error);
 
 /* A frame's `frame`, `frame_ms`, `cpu_ms`, `gpu_ms` (null if unknown) and counters. */
 cJSON *control_describe_frame(const struct reply *reply);
 
-/* That, with `pid`, `command`, `renderer`, `paused`, `overrides`, and `draws_overridden` and `program` if they narrow
+/* That, with `pid`, `command`, `renderer`, `paused`, `pace_ms`, `edited_programs`, `overrides`, and `draws_overridden` and `program` if they narrow
  * those. */
 cJSON *control_describe_status(pid_t pid, const struct reply *reply);
 

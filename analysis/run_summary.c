@@ -1,5 +1,7 @@
 #include "analysis/run_summary.h"
 
+#include "common/base/clock.h"
+#include "common/gl/call_cost.h"
 #include "common/gl/gpu_timer.h"
 #include "replay/json.h"
 
@@ -16,6 +18,21 @@ static cJSON *describe(const struct measure_summary *measure)
     return item;
 }
 
+static void add_worst_frame(cJSON *list, const struct worst_frame *frame)
+{
+    cJSON *item = json_add_item(list);
+    json_add_count(item, "frame", frame->number);
+    cJSON_AddNumberToObject(item, "frame_ms", ns_to_ms(frame->ns));
+    cJSON *causes = cJSON_AddArrayToObject(item, "slow_calls");
+    for (const struct slow_call *call = frame->calls; call < frame->calls + SLOW_CALLS_KEPT && call->ns; call++) {
+        cJSON *cause = json_add_item(causes);
+        json_add_text(cause, "kind", cost_kind_names[call->kind % COST_KIND_COUNT]);
+        json_add_text(cause, "call", gl_commands[call->command % CMD_COUNT].name);
+        json_add_count(cause, "count", call->count);
+        cJSON_AddNumberToObject(cause, "ms", ns_to_ms(call->ns));
+    }
+}
+
 cJSON *run_summary(const struct launch *launch)
 {
     const struct report *report = launch_report(launch, REPORT_SUMMARY);
@@ -30,5 +47,8 @@ cJSON *run_summary(const struct launch *launch)
     json_add_text(answer, "gpu_method", gpu_method_names[report->gpu_method % GPU_METHOD_COUNT]);
     for (int i = 0; i < MEASURE_COUNT; i++)
         cJSON_AddItemToObject(answer, measure_keys[i], describe(&report->measures[i]));
+    cJSON *worst = cJSON_AddArrayToObject(answer, "worst_frames");
+    for (int i = 0; i < WORST_FRAMES && report->worst[i].ns > 0; i++)
+        add_worst_frame(worst, &report->worst[i]);
     return answer;
 }

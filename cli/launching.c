@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -11,6 +12,7 @@
 #include "analysis/run_summary.h"
 #include "cli/output.h"
 #include "cli/steering.h"
+#include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/format/settings.h"
 #include "replay/listing.h"
@@ -19,6 +21,7 @@
 #define SHIM_OPTIONS                                                                                          \
     {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                                \
         {"trigger", 0, "SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},      \
+        {"hud", 0, NULL, "draw the dashboard over the program's picture"}, \
         {"log", 0, "FILE.csv", "write a row for each frame"},                                                 \
         {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"},       \
         {"surface", 0, "WxH|N", "the surface whose swap ends a frame (the default: the largest)"},            \
@@ -72,6 +75,8 @@ static bool prepare(struct launch *launch, const struct arguments *arguments, st
         launch_set(launch, "FRAME_END", "%s", frame_end);
     if (surface)
         launch_set(launch, "SURFACE", "%s", surface);
+    if (option(arguments, "hud"))
+        launch_set(launch, "HUD", "1");
     if (option(arguments, "refuse-binaries"))
         launch_set(launch, "REFUSE_BINARIES", "1");
     return !log || pass_path(launch, "LOG", log, error);
@@ -125,12 +130,14 @@ static int run(const struct arguments *arguments)
     return status;
 }
 
-static void explain_no_capture(const struct launch *launch, const struct range *range, struct error *error)
+static void explain_no_capture(const struct launch *launch, const struct range *range, double limit_ms, struct error *error)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
     if (failure)
         error_set(error, "%s was not written", failure->text);
+    else if (limit_ms > 0 && (summary || launch->signal))
+        error_set(error, "no frame took more than %g ms before the program ended; choose a lower --when-slower-than", limit_ms);
     else if (launch->signal)
         error_set(
             error,
@@ -168,11 +175,11 @@ static cJSON *describe_file(const char *path, struct error *error)
 }
 
 /* `range` is NULL if the time or a trigger chose the frames. */
-static cJSON *describe_captures(const struct launch *launch, const struct range *range, struct error *error)
+static cJSON *describe_captures(const struct launch *launch, const struct range *range, double limit_ms, struct error *error)
 {
     const struct report *first = launch_report(launch, REPORT_SAVED);
     if (!first) {
-        explain_no_capture(launch, range, error);
+        explain_no_capture(launch, range, limit_ms, error);
         return NULL;
     }
     cJSON *answer = describe_file(first->text, error);
@@ -191,19 +198,25 @@ static void print_files(const cJSON *answer)
     printf("captured %s\n", printable(json_at(answer, "files")->child->valuestring));
 }
 
+static bool parse_limit(const struct arguments *arguments, double *ms, struct error *error)
+{
+    const char *text = option(arguments, "when-slower-than");
+    return !text || parse_limit_ms(text, ms, error) || option_blame("when-slower-than", error);
+}
+
 static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
                             struct error *error)
 {
     static const char *const need_a_start[] = {"frame", "exit",      "override", "trigger",
-                                               "log",   "frame-end", "surface",  "refuse-binaries"};
+                                               "log",   "frame-end", "surface", "refuse-binaries", "hud"};
     const char *after = option(arguments, "after");
-    double after_s = 0;
+    double after_s = 0, limit_ms = 0;
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
         if (option(arguments, need_a_start[i]))
             return fail(error, "--%s is for a program that glspy starts; leave it out with --pid", need_a_start[i]);
     if (after && !parse_amount(after, "s", &after_s, error))
         return option_blame("after", error);
-    if (!connect_to_pid(arguments, control, error))
+    if (!parse_limit(arguments, &limit_ms, error) || !connect_to_pid(arguments, control, error))
         return false;
     char *own_name = text_format("process-%d.glspy", control->pid),
          *path = path_absolute(option(arguments, "output") ?: own_name);
@@ -213,6 +226,14 @@ static bool request_capture(const struct arguments *arguments, struct control *c
     free(own_name);
     if (writable)
         poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
+    if (writable && limit_ms > 0) {
+        request->type = REQUEST_HITCH;
+        request->slower_than_ns = (int64_t)(limit_ms * NS_PER_MS);
+        writable = control_ask(control, (struct request){.type = REQUEST_STATUS}, &(struct reply){0}, error);
+        control->timeout_s = INFINITY;
+        if (writable)
+            message("waiting for a frame over %g ms; Ctrl-C gives up", limit_ms);
+    }
     return writable && control_ask(control, *request, &(struct reply){0}, error);
 }
 
@@ -233,25 +254,29 @@ static int capture(const struct arguments *arguments)
     if (!arguments->program)
         return capture_running(arguments);
     const char *after = option(arguments, "after"), *path = option(arguments, "output");
-    const char *frames = option(arguments, "frame") ?: after || option(arguments, "trigger") ? NULL : DEFAULT_FRAME;
+    const char *limit = option(arguments, "when-slower-than");
+    const char *frames = option(arguments, "frame") ?: after || limit || option(arguments, "trigger") ? NULL : DEFAULT_FRAME;
     struct error error;
     struct launch launch;
     struct range range = {0};
-    bool ready = prepare(&launch, arguments, &error) &&
-                 (!frames || !after || fail(&error, "--frame and --after both say when; give one")) &&
+    double limit_ms = 0;
+    bool ready = prepare(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
+                 (!frames || !(after || limit) || fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
                  (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
                  (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
     const char *program = basename(arguments->program[0]);
     char *own_name =
-        frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first) : text_format("%s.glspy", program);
+        frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first) : text_format("%s%s.glspy", program, limit ? "-slow" : "");
     ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
     free(own_name);
     if (frames || after)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
+    if (limit)
+        launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
     cJSON *answer =
-        ready && launch_run(&launch, &error) ? describe_captures(&launch, frames ? &range : NULL, &error) : NULL;
+        ready && launch_run(&launch, &error) ? describe_captures(&launch, frames ? &range : NULL, limit_ms, &error) : NULL;
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
     int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
@@ -279,6 +304,7 @@ const struct command capture_command = {
             {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
             {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
             {"after", 0, "SECONDS", "instead, the first frame after this time"},
+            {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
             PID_OPTIONS,
             {"exit", 0, NULL, "end the program once the file is whole"},
             SHIM_OPTIONS,

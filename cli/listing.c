@@ -1,6 +1,7 @@
 /* The commands that read a capture without replaying it: info, calls and draws. */
 #include "replay/listing.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "cli/output.h"
@@ -18,6 +19,24 @@ static void print_surface(const cJSON *surface)
     printf("\n");
 }
 
+static void print_hitch(const cJSON *info)
+{
+    enum { FRAMES_AROUND = 5 };
+    const cJSON *hitch = json_at(info, "hitch"), *item;
+    double slow = json_number(info, "first_frame");
+    printf("hitch      the first frame over %g ms; around it, in ms:", json_number(hitch, "limit_ms"));
+    cJSON_ArrayForEach(item, json_at(info, "frame_times")) {
+        double frame = json_number(item, "frame");
+        if (fabs(frame - slow) <= FRAMES_AROUND)
+            printf(frame == slow ? " [%.1f]" : " %.1f", json_number(item, "frame_ms"));
+    }
+    printf("\n");
+    cJSON_ArrayForEach(item, json_at(hitch, "slow_calls"))
+        printf("           %s: %.1f ms in %.0f call%s, the longest %s\n", printable(json_string(item, "kind")),
+               json_number(item, "ms"), json_number(item, "count"), plural(json_number(item, "count")),
+               printable(json_string(item, "call")));
+}
+
 static void print_info(const cJSON *info)
 {
     const cJSON *item;
@@ -27,6 +46,8 @@ static void print_info(const cJSON *info)
         printf("frames     %.0f-%.0f\n", first, first + frames - 1);
     else
         printf("frame      %.0f%s\n", first, frames ? "" : ", which did not end");
+    if (json_at(info, "hitch"))
+        print_hitch(info);
     printf("calls      %.0f\ndraws      %.0f\n", json_number(info, "call_count"), json_number(info, "draw_count"));
     cJSON_ArrayForEach(item, json_at(info, "contexts"))
         printf("context %-2.0f %s, %s\n", json_number(item, "context"), printable(json_string(item, "renderer")),

@@ -50,8 +50,10 @@ static void print_variables(void)
     static const char *const variables[][2] = {
         {"GLSPY_OVERRIDE=A,B", "draw with overrides; see `glspy help overrides`"},
         {"GLSPY_LOG=FILE.csv", "write a row for each frame"},
+        {"GLSPY_HUD=1", "draw the dashboard over the program's picture"},
         {"GLSPY_CAPTURE=N|N-M|all", "capture these frames"},
         {"GLSPY_AFTER=SECONDS", "capture the first frame after this time"},
+        {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer"},
         {"GLSPY_TRIGGER=SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},
         {"GLSPY_OUT=FILE", "the capture's path"},
         {"GLSPY_EXIT=1", "end the program once the capture is whole"},

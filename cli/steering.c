@@ -64,6 +64,10 @@ static void print_status(const cJSON *status)
     printf("process %.0f is %s frame %.0f; overrides: ", json_number(status, "pid"),
            cJSON_IsTrue(json_at(status, "paused")) ? "paused before" : "drawing", json_number(status, "frame"));
     print_overrides(status);
+    if (json_number(status, "pace_ms"))
+        printf("; it waits %.0f ms after each frame", json_number(status, "pace_ms"));
+    if (json_number(status, "edited_programs"))
+        printf("; edited programs: %.0f", json_number(status, "edited_programs"));
     printf("\n");
 }
 
@@ -84,21 +88,36 @@ static bool parse_override_request(const struct arguments *arguments, struct req
     return program <= UINT32_MAX || fail(error, "--program: no program has that name; see `glspy draws`");
 }
 
-static int ctl(const struct arguments *arguments)
+enum { MOST_REQUESTS = 3 };
+
+/* Returns how many there are, or 0 on failure. */
+static int parse_requests(const struct arguments *arguments, struct request requests[MOST_REQUESTS], struct error *error)
 {
     bool pause = option(arguments, "pause"), resume = option(arguments, "resume"), step = option(arguments, "step");
-    struct request first, second = {.type = pause    ? REQUEST_PAUSE
-                                            : resume ? REQUEST_RESUME
-                                                     : REQUEST_STEP,
-                                    .frames = 1};
+    double pace_ms = 0;
+    if (!((pause + resume + step <= 1 || fail(error, "--pause, --step and --resume exclude each other; give one")) &&
+          parse_override_request(arguments, &requests[0], error) &&
+          options_amount(&arguments->options, "slow", "ms", &pace_ms, error) &&
+          (pace_ms <= MAX_PACE_MS || fail(error, "--slow: give at most %d ms, or use --step", MAX_PACE_MS))))
+        return 0;
+    int count = requests[0].type != REQUEST_STATUS;
+    if (resume || option(arguments, "slow"))
+        requests[count++] = (struct request){.type = REQUEST_PACE, .pace_ms = (uint32_t)pace_ms};
+    if (pause || resume || step)
+        requests[count++] = (struct request){.type = pause ? REQUEST_PAUSE : resume ? REQUEST_RESUME : REQUEST_STEP, .frames = 1};
+    return count ?: 1;
+}
+
+static int ctl(const struct arguments *arguments)
+{
+    struct request requests[MOST_REQUESTS];
     struct control control = {.fd = -1};
     struct reply reply;
     struct error error;
-    bool done =
-        (pause + resume + step <= 1 || fail(&error, "--pause, --step and --resume exclude each other; give one")) &&
-        parse_override_request(arguments, &first, &error) && connect_to_pid(arguments, &control, &error) &&
-        ((first.type == REQUEST_STATUS && (pause || resume || step)) || control_ask(&control, first, &reply, &error)) &&
-        (!(pause || resume || step) || control_ask(&control, second, &reply, &error));
+    int count = parse_requests(arguments, requests, &error);
+    bool done = count > 0 && connect_to_pid(arguments, &control, &error);
+    for (int i = 0; done && i < count; i++)
+        done = control_ask(&control, requests[i], &reply, &error);
     control_close(&control);
     return print_answer(arguments, done ? control_describe_status(control.pid, &reply) : NULL, print_status, &error);
 }
@@ -123,6 +142,7 @@ const struct command ctl_command = {
             {"program", 0, "NAME", "apply them only to the draws of this GL program"},
             {"pause", 0, NULL, "stop at the end of the frame"},
             {"step", 0, NULL, "draw one frame, and pause"},
-            {"resume", 0, NULL, "go on"},
+            {"resume", 0, NULL, "go on, at full speed"},
+{"slow", 0, "MS", "slow motion: wait this long after each frame"},
         },
 };

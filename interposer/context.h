@@ -60,8 +60,10 @@ struct context {
     unsigned open_batches, spoiled_batches;
     bool has_other_work, disjoint_unread;
     struct counters reported;
+    uint64_t times_draws_until; /* a frame; see timing/slow_calls.h */
 
     struct overrides *overrides;
+    struct hud_painter *hud;
 
     /* See capture/recording.h. */
     uint32_t born_in_capture, capture_serial, capture_id, captured_draw, captured_read;

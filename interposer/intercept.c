@@ -3,15 +3,29 @@
 #include <errno.h>
 
 #include "interposer/capture/capture.h"
+#include "interposer/experiment/block.h"
+#include "interposer/experiment/call_profile.h"
 #include "interposer/loader/driver.h"
 #include "interposer/override_hooks.h"
+#include "interposer/timing/slow_calls.h"
 
-enum { MAX_HOOKS = 6 };
+enum { MAX_HOOKS = 8 };
 
 static struct hook chains[CMD_GL_COUNT][MAX_HOOKS + 1];
-/* In each, a command goes straight to the driver unless it has a hook that matters then: while watchful the stall
- * hook matters too, and while steering also the override hook. */
-enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_COUNT };
+/* In each, a command goes straight to the driver unless it has a hook that matters then: each kind adds the hooks of some
+ * parts to those before it. While profiling, all commands are intercepted. */
+enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_PROFILING, TABLE_COUNT };
+
+static const struct part {
+    hook_function *(*hook_for)(enum gl_command_id canonical);
+    enum table_kind matters_from;
+} parts[] = {
+    {errors_hook, TABLE_IDLE}, {unsupported_hook, TABLE_IDLE}, {frame_end_hook, TABLE_IDLE}, {slow_call_hook, TABLE_IDLE},
+    {slow_draw_hook, TABLE_WATCHFUL}, {gpu_hook, TABLE_IDLE}, {stall_hook, TABLE_WATCHFUL}, {upload_hook, TABLE_IDLE},
+    {experiment_hook, TABLE_STEERING}, {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE}, {buffer_hook, TABLE_IDLE},
+    {container_hook, TABLE_IDLE}, {program_hook, TABLE_IDLE}, {object_hook, TABLE_IDLE},
+};
+
 static struct gl_dispatch tables[TABLE_COUNT];
 
 static void call_driver(struct context *context, struct gl_call *call, const struct hook *next)
@@ -24,14 +38,10 @@ static void call_driver(struct context *context, struct gl_call *call, const str
 
 static void build_chains(void)
 {
-    static hook_function *(*const parts[])(enum gl_command_id) = {
-        errors_hook,   unsupported_hook, frame_end_hook, gpu_hook,       stall_hook,   upload_hook,
-        override_hook, texture_hook,     buffer_hook,    container_hook, program_hook, object_hook,
-    };
     for (int id = 0; id < CMD_GL_COUNT; id++) {
         int count = 0;
         for (size_t part = 0; part < LENGTH(parts) && count < MAX_HOOKS; part++)
-            count += (chains[id][count].run = parts[part](gl_commands[id].canonical)) != NULL;
+            count += (chains[id][count].run = parts[part].hook_for(gl_commands[id].canonical)) != NULL;
         chains[id][count].run = call_driver;
     }
     for (int kind = 0; kind < TABLE_COUNT; kind++)
@@ -40,11 +50,8 @@ static void build_chains(void)
 
 static bool has_hook_in(enum table_kind kind, enum gl_command_id id)
 {
-    enum gl_command_id canonical = gl_commands[id].canonical;
-    for (const struct hook *hook = chains[id]; hook->run != call_driver; hook++)
-        if (kind >= (hook->run == override_hook(canonical) ? TABLE_STEERING
-                     : hook->run == stall_hook(canonical)  ? TABLE_WATCHFUL
-                                                           : TABLE_IDLE))
+    for (const struct part *part = parts; part < parts + LENGTH(parts); part++)
+        if (kind >= part->matters_from && part->hook_for(gl_commands[id].canonical))
             return true;
     return false;
 }
@@ -54,7 +61,7 @@ void intercept_add_context(const struct context *context)
     if (!chains[0][0].run)
         build_chains();
     for (int id = 0; id < CMD_GL_COUNT; id++)
-        for (enum table_kind kind = TABLE_IDLE; kind < TABLE_COUNT; kind++)
+        for (enum table_kind kind = TABLE_IDLE; kind < TABLE_PROFILING; kind++)
             if (tables[kind].functions[id] == intercept_table.functions[id] && !has_hook_in(kind, id) &&
                 gl_provides(&context->gl, &gl_commands[id].providers) && driver_gl_function(id))
                 tables[kind].functions[id] = driver_gl_function(id);
@@ -63,20 +70,27 @@ void intercept_add_context(const struct context *context)
 
 void intercept_watch_stalls(struct context *context, bool watch)
 {
+    watch |= slow_calls_time_draws(context);
     /* Another thread may be starting a capture. */
     const struct gl_dispatch *from = &tables[watch ? TABLE_IDLE : TABLE_WATCHFUL];
     __atomic_compare_exchange_n(&context->table, &from, &tables[watch ? TABLE_WATCHFUL : TABLE_IDLE], false,
                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
+static const struct gl_dispatch *table_for(const struct context *context)
+{
+    if (capture_serial())
+        return &intercept_table;
+    if (block_has(PROBE_PROFILE))
+        return &tables[TABLE_PROFILING];
+    return &tables[override_concerns(context) || block_has(PROBE_ALL) ? TABLE_STEERING : TABLE_IDLE];
+}
+
 void intercept_select_tables(void)
 {
     for (struct context *context = contexts; context; context = context->next)
         if (context->is_es)
-            __atomic_store_n(&context->table,
-                             capture_serial() ? &intercept_table
-                                              : &tables[override_concerns(context) ? TABLE_STEERING : TABLE_IDLE],
-                             __ATOMIC_RELAXED);
+            __atomic_store_n(&context->table, table_for(context),                             __ATOMIC_RELAXED);
 }
 
 void mention_other_api(void)
@@ -103,6 +117,8 @@ void intercept(struct gl_call *call)
         call_driver(context, call, NULL);
     } else if (context_table(context) == &intercept_table) {
         capture_call(context, call, chains[call->id]);
+    } else if (context_table(context) == &tables[TABLE_PROFILING]) {
+        call_profile_call(context, call, chains[call->id]);
     } else {
         forward(context, call, chains[call->id]);
     }

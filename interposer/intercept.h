@@ -31,9 +31,12 @@ static inline void forward(struct context *context, struct gl_call *call, const 
 hook_function *errors_hook(enum gl_command_id canonical);
 hook_function *unsupported_hook(enum gl_command_id canonical);
 hook_function *frame_end_hook(enum gl_command_id canonical);
+hook_function *slow_call_hook(enum gl_command_id canonical);
+hook_function *slow_draw_hook(enum gl_command_id canonical);
 hook_function *gpu_hook(enum gl_command_id canonical);
 hook_function *stall_hook(enum gl_command_id canonical);
 hook_function *upload_hook(enum gl_command_id canonical);
+hook_function *experiment_hook(enum gl_command_id canonical);
 hook_function *override_hook(enum gl_command_id canonical);
 hook_function *texture_hook(enum gl_command_id canonical);
 hook_function *buffer_hook(enum gl_command_id canonical);
@@ -47,5 +50,5 @@ void intercept_add_context(const struct context *context);
 /* Points each context at the table for what the shim is doing now. Needs the shim's lock. */
 void intercept_select_tables(void);
 
-/* Whether draws go through stall_hook, or straight to the driver. */
+/* Whether draws go through stall_hook and slow_draw_hook, or straight to the driver. */
 void intercept_watch_stalls(struct context *context, bool watch);

@@ -9,6 +9,7 @@
 #include "interposer/control/server.h"
 #include "interposer/control/trigger.h"
 #include "interposer/egl/egl_hooks.h"
+#include "interposer/experiment/block.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 #include "interposer/track/spill.h"
@@ -44,6 +45,7 @@ static void reset_in_child(void)
     shim_lock_reset();
     current_context = &no_context;
     capture_reset_in_child();
+    blocks_reset_in_child();
     frames_reset_in_child();
     contexts_reset_in_child();
     spill_reset_in_child();

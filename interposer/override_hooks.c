@@ -9,10 +9,12 @@
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
+#include "interposer/experiment/block.h"
 #include "interposer/loader/driver.h"
 #include "interposer/track/objects.h"
 
-static uint64_t missed_calls[OVERRIDE_COUNT], draws_in_frame;
+static uint64_t missed_calls[OVERRIDE_COUNT + 1], draws_in_frame;
+static SHIM_THREAD_LOCAL bool is_spared;
 
 struct override_choice override_choice(void)
 {
@@ -27,15 +29,27 @@ void override_choose(const struct override_choice *choice)
     intercept_select_tables();
 }
 
-/* A capture holds what the program itself draws. */
+void override_spare(bool spare)
+{
+    is_spared = spare;
+}
+
+/* A capture holds what the program itself draws, and a diagnosis is about that too. */
 static unsigned active_now(void)
 {
-    return capture_serial() ? 0 : __atomic_load_n(&settings.overrides.active, __ATOMIC_RELAXED);
+    if (capture_serial() || is_spared)
+        return 0;
+    return __atomic_load_n(block_is_running() ? &block_settings.overrides : &settings.overrides.active, __ATOMIC_RELAXED);
+}
+
+static unsigned edits_now(void)
+{
+    return !capture_serial() && __atomic_load_n(&edited_program_count, __ATOMIC_RELAXED) ? OVERRIDE_EDITS : 0;
 }
 
 bool override_concerns(const struct context *context)
 {
-    return settings.overrides.active || context->overrides; /* our textures outlast the overrides */
+    return active_now() || edits_now() || context->overrides; /* our textures outlast the overrides */
 }
 
 void override_next_frame(void)
@@ -45,17 +59,24 @@ void override_next_frame(void)
 
 static void count_misses(unsigned missed)
 {
+    if (missed && block_is_running()) {
+        block_count_missed_draw();
+        return;
+    }
     for (; missed; missed &= missed - 1)
         __atomic_fetch_add(&missed_calls[__builtin_ctz(missed)], 1, __ATOMIC_RELAXED);
 }
 
-static const struct bytes *linked(void *user, GLuint name, uint64_t *serial)
+static const struct bytes *linked(void *user, GLuint name, uint64_t *serial, bool *is_edited)
 {
     shim_lock();
     const struct program *program = (struct program *)object_find(user, OBJECT_PROGRAM, name);
     shim_unlock();
     *serial = program ? program->link_serial : 0;
-    return program && program->linked.size ? &program->linked : NULL;
+    if (!program || !program->linked.size)
+        return NULL;
+    *is_edited |= program->edited.size > 0;
+    return program->edited.size ? &program->edited : &program->linked;
 }
 
 static void begin_own_work(void *user)
@@ -81,18 +102,36 @@ static bool is_chosen_draw(const struct context *context)
     return of_program && draw >= choice->draws.first && draw <= choice->draws.last;
 }
 
+static struct overrides *overrides_of(struct context *context)
+{
+    if (!context->overrides)
+        context->overrides = overrides_create(
+            &(struct override_host){&context->gl, context->egl, context, linked, begin_own_work, end_own_work});
+    return context->overrides;
+}
+
 static void on_draw(struct context *context, struct gl_call *call, const struct hook *next)
 {
     unsigned active = active_now() & DRAW_OVERRIDES;
     gl_function draw = driver_gl_function(call->id);
-    if (!active || !draw || !is_chosen_draw(context)) {
+    if (active && !block_is_running() && !is_chosen_draw(context))
+        active = 0;
+    /* For a diagnosis, no primitive is nearer to one than all of them are. */
+    if (block_is_running() && (active & OVERRIDE_BIT(ONE_PRIMITIVE)) && gl_call_find(call, ROLE_INDIRECT) >= 0)
+        active |= OVERRIDE_BIT(NO_DRAWS);
+    active |= edits_now();
+    if (active && draw)
+        count_misses(overrides_draw(overrides_of(context), active, call, draw));
+    else
         forward(context, call, next);
-        return;
-    }
-    if (!context->overrides)
-        context->overrides = overrides_create(
-            &(struct override_host){&context->gl, context->egl, context, linked, begin_own_work, end_own_work});
-    count_misses(overrides_draw(context->overrides, active, call, draw));
+}
+
+static void on_dispatch(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (edits_now() && context->gl.DispatchCompute)
+        overrides_dispatch(overrides_of(context), call, driver_gl_function(call->id));
+    else
+        forward(context, call, next);
 }
 
 static void on_clear(struct context *context, struct gl_call *call, const struct hook *next)
@@ -196,6 +235,9 @@ hook_function *override_hook(enum gl_command_id canonical)
         return on_texture_name;
     case CMD_glDeleteProgram:
         return on_delete_program;
+    case CMD_glDispatchCompute:
+    case CMD_glDispatchComputeIndirect:
+        return on_dispatch;
     case CMD_glBufferSubData:
     case CMD_glTexSubImage2D:
     case CMD_glTexSubImage3D:
@@ -215,6 +257,11 @@ hook_function *override_hook(enum gl_command_id canonical)
     }
 }
 
+bool override_skips_upload(enum gl_command_id canonical)
+{
+    return override_hook(canonical) == on_update || override_hook(canonical) == on_define;
+}
+
 void override_print_misses(void)
 {
     static const char *const what[OVERRIDE_COUNT] = {
@@ -228,4 +275,7 @@ void override_print_misses(void)
         if (missed_calls[i])
             message("%s did not reach %" PRIu64 " %s, so it rules nothing out", override_names[i], missed_calls[i],
                     what[i] ?: "draws whose program's last link failed");
+    if (missed_calls[OVERRIDE_COUNT])
+        message("edited shaders did not reach %" PRIu64 " draws that feed back vertices, or whose program was deleted "
+                "or does not link with its pipeline", missed_calls[OVERRIDE_COUNT]);
 }

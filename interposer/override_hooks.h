@@ -11,6 +11,12 @@ void override_choose(const struct override_choice *choice);
 /* Whether the context's calls must pass override_hook. */
 bool override_concerns(const struct context *context);
 
+/* Between true and false, this thread's calls are left alone by a block's overrides. */
+void override_spare(bool spare);
+
+/* Whether no-uploads applies to the command. */
+bool override_skips_upload(enum gl_command_id canonical);
+
 /* Draws count from 0 again. */
 void override_next_frame(void);
 

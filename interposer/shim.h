@@ -19,13 +19,14 @@ struct shim_settings {
     struct override_choice overrides; /* `glspy ctl` changes them */
     struct trigger trigger;
     double capture_after_s; /* with `captures`: the capture starts no sooner */
+    double slower_than_ms; /* with `captures`: the first frame that takes longer, unless this is 0 */
     bool captures;
     struct range capture_frames;
     char *capture_path, *log_path, *report_path; /* absolute, or NULL */
     enum frame_end frame_end;
     struct surface_choice surface;
     uint64_t quit_after_frames; /* 0: never */
-    bool quit_after_capture, refuse_binaries, quiet;
+    bool quit_after_capture, refuse_binaries, quiet, hud;
     bool forces_gpu_method;
     enum gpu_method gpu_method;
 };

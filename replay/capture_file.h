@@ -5,6 +5,7 @@
 
 #include "common/base/map.h"
 #include "common/format/record_reader.h"
+#include "common/format/report.h"
 #include "common/gl/surface_format.h"
 
 struct context_facts {
@@ -22,6 +23,25 @@ struct surface_facts {
 struct mark {
     enum fidelity fidelity;
     char *subject, *reason;
+};
+
+struct frame_time {
+    uint64_t frame;
+    int64_t ns[MEASURE_COUNT]; /* negative if unknown */
+    bool slowed;               /* by glspy */
+};
+
+struct slow_calls {
+    char *kind, *longest;
+    uint64_t count;
+    int64_t ns;
+};
+
+/* Of a capture by --when-slower-than. */
+struct hitch_facts {
+    int64_t limit_ns;        /* 0 for any other capture */
+    uint64_t earlier_frames; /* whose calls are in the stream of state */
+    ARRAY(struct slow_calls) calls;
 };
 
 /* Positions in the stream of frames: `record` counts all that is there, and `call` only the program's own. */
@@ -45,6 +65,8 @@ struct capture_file {
     ARRAY(struct context_facts) contexts; /* context N is at N - 1, and so are the surfaces */
     ARRAY(struct surface_facts) surfaces;
     ARRAY(struct mark) marks;
+    ARRAY(struct frame_time) frame_times;
+    struct hitch_facts hitch;
     bool partial;
 
     struct capture_index index;

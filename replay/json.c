@@ -2,6 +2,7 @@
 
 #include <unistr.h>
 
+#include "common/base/clock.h"
 #include "common/base/bytes.h"
 
 cJSON *json_add_item(cJSON *array)
@@ -36,4 +37,9 @@ double json_number(const cJSON *object, const char *key)
 const char *json_string(const cJSON *object, const char *key)
 {
     return cJSON_GetStringValue(json_at(object, key)) ?: "";
+}
+
+void json_add_time(cJSON *object, const char *key, int64_t ns)
+{
+    cJSON_AddItemToObject(object, key, ns < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(ns_to_ms(ns)));
 }

@@ -16,6 +16,9 @@ static inline void json_add_count(cJSON *object, const char *key, uint64_t count
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
+/* In milliseconds, or null for a negative time, which is unknown. */
+void json_add_time(cJSON *object, const char *key, int64_t ns);
+
 static inline cJSON *json_at(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);

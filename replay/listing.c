@@ -32,6 +32,31 @@ static void add_surfaces(cJSON *list, const struct capture_file *capture)
     }
 }
 
+static void add_frame_times(cJSON *list, const struct capture_file *capture)
+{
+    array_for_each(time, &capture->frame_times) {
+        cJSON *item = json_add_item(list);
+        json_add_count(item, "frame", time->frame);
+        for (int i = 0; i < MEASURE_COUNT; i++)
+            json_add_time(item, measure_keys[i], time->ns[i]);
+        cJSON_AddBoolToObject(item, "slowed", time->slowed);
+    }
+}
+
+static void add_hitch(cJSON *item, const struct hitch_facts *hitch)
+{
+    json_add_time(item, "limit_ms", hitch->limit_ns);
+    json_add_count(item, "earlier_frames", hitch->earlier_frames);
+    cJSON *list = cJSON_AddArrayToObject(item, "slow_calls");
+    array_for_each(calls, &hitch->calls) {
+        cJSON *cause = json_add_item(list);
+        json_add_text(cause, "kind", calls->kind);
+        json_add_text(cause, "call", calls->longest);
+        json_add_count(cause, "count", calls->count);
+        json_add_time(cause, "ms", calls->ns);
+    }
+}
+
 cJSON *capture_info(struct capture_file *capture, struct error *error)
 {
     const struct capture_index *index = capture_index(capture, error);
@@ -48,6 +73,9 @@ cJSON *capture_info(struct capture_file *capture, struct error *error)
     json_add_count(answer, "draw_count", index->draw_calls.count);
     add_contexts(cJSON_AddArrayToObject(answer, "contexts"), capture);
     add_surfaces(cJSON_AddArrayToObject(answer, "surfaces"), capture);
+    add_frame_times(cJSON_AddArrayToObject(answer, "frame_times"), capture);
+    if (capture->hitch.limit_ns)
+        add_hitch(cJSON_AddObjectToObject(answer, "hitch"), &capture->hitch);
     return answer;
 }
 

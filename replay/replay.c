@@ -163,7 +163,7 @@ static bool start(struct replay *replay, uint64_t loops, struct error *error)
         return false;
     if (loops == 1)
         loop_keep_objects(replay);
-    if (!run_setup_stream(replay, CHUNK_STATE, error))
+    if ((is_fresh || !loop_carries_state(replay)) && !run_setup_stream(replay, CHUNK_STATE, error))
         return false;
     if (is_fresh)
         replay_finish(replay);

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "common/base/array.h"
 #include "common/base/map.h"
-#include "common/base/memory.h"
 #include "common/format/chunk_writer.h"
 
 enum {
@@ -23,8 +23,15 @@ struct known_blob {
     uint64_t hash_high, index;
 };
 
+struct held_chunk {
+    enum chunk_type type;
+    struct bytes payload;
+};
+
 struct record_writer {
-    struct chunk_writer *chunks;
+    struct chunk_writer *chunks; /* NULL while it is held */
+    ARRAY(struct held_chunk) held;
+    size_t held_size, prelude_chunks;
     struct stream streams[STREAM_COUNT];
     struct bytes new_names;
     uint16_t numbers[CMD_COUNT]; /* in the file, plus one */
@@ -42,6 +49,46 @@ struct record_writer *record_writer_create(int fd)
     struct record_writer *writer = NEW(struct record_writer);
     writer->chunks = chunks;
     return writer;
+}
+
+struct record_writer *record_writer_create_held(void)
+{
+    return NEW(struct record_writer);
+}
+
+static void put_chunk(struct record_writer *writer, enum chunk_type type, struct bytes *payload)
+{
+    if (writer->chunks) {
+        chunk_writer_add(writer->chunks, type, payload);
+        return;
+    }
+    struct bytes fitted = {memory_resize(payload->data, payload->size), payload->size, payload->size};
+    *array_add(&writer->held) = (struct held_chunk){type, fitted};
+    writer->held_size += fitted.size + sizeof(struct held_chunk);
+    *payload = (struct bytes){0};
+}
+
+size_t record_writer_end_prelude(struct record_writer *writer)
+{
+    record_writer_flush(writer);
+    writer->prelude_chunks = writer->held.count;
+    return writer->held_size;
+}
+
+bool record_writer_release(struct record_writer *writer, int fd)
+{
+    record_writer_flush(writer);
+    if (!(writer->chunks = chunk_writer_create(fd)))
+        return false;
+    /* The state of a context that joined late is still that from before any of its frames. */
+    array_for_each(chunk, &writer->held)
+        if (chunk->type != CHUNK_FRAMES)
+            put_chunk(writer, chunk->type, &chunk->payload);
+    array_for_each(chunk, &writer->held)
+        if (chunk->type == CHUNK_FRAMES)
+            put_chunk(writer, chunk < writer->held.items + writer->prelude_chunks ? CHUNK_STATE : CHUNK_FRAMES,
+                      &chunk->payload);
+    return true;
 }
 
 static uint64_t number_of(struct record_writer *writer, enum gl_command_id id)
@@ -69,7 +116,7 @@ static uint64_t store_blob(struct record_writer *writer, const void *data, size_
         return 0;
     }
     memcpy(copy.data, data, size);
-    chunk_writer_add(writer->chunks, CHUNK_BLOB, &copy);
+    put_chunk(writer, CHUNK_BLOB, &copy);
     if (writer->blobs.count >= BLOBS_REMEMBERED)
         map_finish(&writer->blobs, free);
     struct known_blob blob = {hash.high, writer->blob_count++};
@@ -149,19 +196,22 @@ int record_writer_flush(struct record_writer *writer)
 {
     /* In this order, a file that is cut off holds all that its calls depend on. */
     if (writer->new_names.size)
-        chunk_writer_add(writer->chunks, CHUNK_NAMES, &writer->new_names);
+        put_chunk(writer, CHUNK_NAMES, &writer->new_names);
     for (int type = 0; type < STREAM_COUNT; type++) {
         struct stream *stream = &writer->streams[type];
         stream->last_size = stream->bytes.size;
         if (stream->bytes.size)
-            chunk_writer_add(writer->chunks, type, &stream->bytes);
+            put_chunk(writer, type, &stream->bytes);
     }
-    return writer->error ? writer->error : chunk_writer_error(writer->chunks);
+    return writer->error || !writer->chunks ? writer->error : chunk_writer_error(writer->chunks);
 }
 
 int record_writer_close(struct record_writer *writer)
 {
-    int error = record_writer_flush(writer), closing_error = chunk_writer_close(writer->chunks);
+    int error = record_writer_flush(writer), closing_error = writer->chunks ? chunk_writer_close(writer->chunks) : 0;
+    array_for_each(chunk, &writer->held)
+        bytes_finish(&chunk->payload);
+    array_finish(&writer->held);
     map_finish(&writer->blobs, free);
     free(writer);
     return error ? error : closing_error;
@@ -169,5 +219,6 @@ int record_writer_close(struct record_writer *writer)
 
 void record_writer_abandon(struct record_writer *writer)
 {
-    chunk_writer_abandon(writer->chunks);
+    if (writer->chunks)
+        chunk_writer_abandon(writer->chunks);
 }

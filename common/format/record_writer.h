@@ -9,6 +9,16 @@ struct record_writer;
 /* Takes over the descriptor. Returns NULL, with errno set, if the file cannot be started. */
 struct record_writer *record_writer_create(int fd);
 
+/* A writer that keeps everything in memory until it is released. Closing it sooner writes nothing. */
+struct record_writer *record_writer_create_held(void);
+
+/* For a held writer: the frames added so far will be written as calls that set up the state.
+ * Returns the memory that it holds. */
+size_t record_writer_end_prelude(struct record_writer *writer);
+
+/* Takes over the descriptor. Returns false, with errno set, if the file cannot be started. */
+bool record_writer_release(struct record_writer *writer, int fd);
+
 /* Copies the record's data. */
 void record_writer_add(struct record_writer *writer, enum chunk_type stream, const struct record *record);
 

@@ -21,12 +21,29 @@ struct measure_summary {
     double median_ms, p95_ms, p99_ms, worst_percent_ms;
 };
 
+enum { SLOW_CALLS_KEPT = 3, WORST_FRAMES = 5 };
+
+/* A frame's calls of one kind. */
+struct slow_call {
+    uint16_t command; /* enum gl_command_id, of the one that took longest */
+    uint16_t kind;    /* enum cost_kind */
+    uint32_t count;
+    int64_t ns;
+};
+
+struct worst_frame {
+    uint64_t number;
+    int64_t ns;
+    struct slow_call calls[SLOW_CALLS_KEPT];
+};
+
 struct report {
     uint32_t type, pid;
     uint64_t frames;
     uint64_t gpu_method; /* enum gpu_method */
     struct measure_summary measures[MEASURE_COUNT];
     double draws_per_frame;
+    struct worst_frame worst[WORST_FRAMES]; /* the slowest first */
     char text[2048];
 };
 

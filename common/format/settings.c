@@ -106,6 +106,13 @@ bool parse_range(const char *text, const char *what, struct range *range, struct
     return range->first <= range->last || fail(error, "the %s '%s' run backwards; put the first one first", what, text);
 }
 
+bool parse_limit_ms(const char *text, double *ms, struct error *error)
+{
+    enum { LONGEST_MS = 3600000 };
+    return parse_amount(text, "ms", ms, error) &&
+           ((*ms > 0 && *ms <= LONGEST_MS) || fail(error, "%g ms is no limit for a frame; give one such as 33", *ms));
+}
+
 bool parse_frame_end(const char *text, enum frame_end *end, struct error *error)
 {
     int index;

@@ -59,6 +59,9 @@ bool parse_range(const char *text, const char *what, struct range *range, struct
 /* A decimal number, in any locale, which the unit may follow. */
 bool parse_amount(const char *text, const char *unit, double *amount, struct error *error);
 
+/* A frame time, above 0. */
+bool parse_limit_ms(const char *text, double *ms, struct error *error);
+
 bool parse_frame_end(const char *text, enum frame_end *end, struct error *error);
 bool parse_surface(const char *text, struct surface_choice *choice, struct error *error);
 

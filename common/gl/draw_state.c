@@ -20,6 +20,15 @@ struct saved_viewport viewport_collapse(const struct gl_dispatch *gl)
     return saved;
 }
 
+struct saved_viewport viewport_halve(const struct gl_dispatch *gl)
+{
+    struct saved_viewport saved;
+    const GLfloat *box = saved.box;
+    gl->GetFloatv(GL_VIEWPORT, saved.box);
+    set_viewport(gl, (const GLfloat[]){box[0] + box[2] / 4, box[1] + box[3] / 4, box[2] / 2, box[3] / 2});
+    return saved;
+}
+
 void viewport_undo(const struct gl_dispatch *gl, const struct saved_viewport *saved)
 {
     set_viewport(gl, saved->box);

@@ -7,8 +7,9 @@ struct saved_viewport {
     GLfloat box[4];
 };
 
-/* Shrinks the first viewport to nothing. */
+/* These shrink the first viewport to nothing, or to half its width and height. */
 struct saved_viewport viewport_collapse(const struct gl_dispatch *gl);
+struct saved_viewport viewport_halve(const struct gl_dispatch *gl);
 void viewport_undo(const struct gl_dispatch *gl, const struct saved_viewport *saved);
 
 /* Returns a bit for each draw buffer that blended. */

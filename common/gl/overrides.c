@@ -1,7 +1,6 @@
 #include "common/gl/overrides.h"
 
 #include "common/base/map.h"
-#include "common/format/settings.h"
 #include "common/gl/draw.h"
 #include "common/gl/draw_state.h"
 #include "common/gl/readback.h"
@@ -14,13 +13,16 @@ struct sampler {
     const struct variable_type *type;
 };
 
+enum variant_kind { VARIANT_NULL_FRAGMENT, VARIANT_EDITED, VARIANT_COUNT };
+
 /* What is known of the programs that run together in a draw. */
 struct program_set {
     struct draw_programs programs;
     uint64_t serials[MAX_DRAW_STAGES];
     ARRAY(struct sampler) samplers;
-    struct variant *null_fragment;
-    bool null_fragment_tried;
+    bool is_edited;
+    struct variant *variants[VARIANT_COUNT];
+    bool tried[VARIANT_COUNT];
 };
 
 struct displaced_texture {
@@ -47,7 +49,8 @@ static void set_destroy(struct program_set *set, const struct gl_dispatch *gl)
 {
     if (!set)
         return;
-    variant_destroy(set->null_fragment, gl);
+    for (int kind = 0; kind < VARIANT_COUNT; kind++)
+        variant_destroy(set->variants[kind], gl);
     array_finish(&set->samplers);
     free(set);
 }
@@ -91,7 +94,7 @@ static struct program_set *current_set(struct overrides *overrides, const struct
     const struct override_host *host = &overrides->host;
     struct program_set wanted = {.programs = *programs};
     for (int i = 0; i < programs->count; i++)
-        host->linked(host->user, programs->names[i], &wanted.serials[i]);
+        host->linked(host->user, programs->names[i], &wanted.serials[i], &wanted.is_edited);
     struct program_set *set = map_get(&overrides->sets, set_key(programs));
     if (set && memcmp(set->serials, wanted.serials, sizeof wanted.serials) == 0 &&
         memcmp(&set->programs, programs, sizeof *programs) == 0)
@@ -153,7 +156,7 @@ static void restore_textures(struct overrides *overrides, GLenum active_unit)
     gl->ActiveTexture(active_unit);
 }
 
-static void build_null_fragment(const struct override_host *host, struct program_set *set)
+static void build_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind)
 {
     const struct bytes *records[MAX_DRAW_STAGES];
     char *source = NULL;
@@ -161,17 +164,19 @@ static void build_null_fragment(const struct override_host *host, struct program
     host->hush(host->user);
     for (int i = 0; i < set->programs.count; i++) {
         uint64_t serial;
-        records[i] = host->linked(host->user, set->programs.names[i], &serial);
+        records[i] = host->linked(host->user, set->programs.names[i], &serial, &set->is_edited);
         const char *original = records[i] ? link_record_stage(records[i], GL_FRAGMENT_SHADER) : NULL;
         all_known &= records[i] != NULL;
-        if (original) {
+        if (original && kind == VARIANT_NULL_FRAGMENT) {
             free(source);
             source = constant_fragment_source(host->gl, set->programs.names[i], original);
         }
     }
     if (all_known && source)
-        set->null_fragment = variant_create(host->gl, &set->programs, records, source);
-    set->null_fragment_tried = true;
+        set->variants[kind] = variant_create(host->gl, &set->programs, records, source);
+    else if (all_known && kind == VARIANT_EDITED)
+        set->variants[kind] = variant_create_whole(host->gl, &set->programs, records);
+    set->tried[kind] = true;
     host->unhush(host->user);
     free(source);
 }
@@ -185,15 +190,15 @@ static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
     return !in_use || !gl_program_integer(gl, in_use, GL_DELETE_STATUS);
 }
 
-static bool use_null_fragment(const struct override_host *host, struct program_set *set, GLuint in_use)
+static bool use_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind, GLuint in_use)
 {
     if (!can_switch_program(host->gl, in_use))
         return false;
-    if (!set->null_fragment_tried)
-        build_null_fragment(host, set);
-    if (set->null_fragment)
-        variant_use(set->null_fragment, host->gl);
-    return set->null_fragment;
+    if (!set->tried[kind])
+        build_variant(host, set, kind);
+    if (set->variants[kind])
+        variant_use(set->variants[kind], host->gl);
+    return set->variants[kind];
 }
 
 /* Whether GL would find the commands of an indirect draw. */
@@ -289,7 +294,7 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
 
     unsigned of_textures = active & (OVERRIDE_BIT(TEX2X2) | OVERRIDE_BIT(NO_FILTER));
     unsigned of_programs = of_textures | (active & OVERRIDE_BIT(NULL_FS));
-    struct draw_programs programs = of_programs ? draw_programs_get(gl) : (struct draw_programs){0};
+    struct draw_programs programs = of_programs || (active & OVERRIDE_EDITS) ? draw_programs_get(gl) : (struct draw_programs){0};
     struct program_set *set = programs.count ? current_set(overrides, &programs) : NULL;
     if (!set)
         return draw_with_plain_state(gl, active, call, draw) | (programs.count ? of_programs : 0);
@@ -297,14 +302,32 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
     GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
     GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
     unsigned missed = of_textures && !change_textures(overrides, set, active) ? OVERRIDE_BIT(TEX2X2) : 0;
-    bool switched = (active & OVERRIDE_BIT(NULL_FS)) && use_null_fragment(&overrides->host, set, in_use);
+    bool switched = (active & OVERRIDE_BIT(NULL_FS)) && use_variant(&overrides->host, set, VARIANT_NULL_FRAGMENT, in_use);
     missed |= switched ? 0 : active & OVERRIDE_BIT(NULL_FS);
+    if (!switched && set->is_edited && (active & OVERRIDE_EDITS)) {
+        switched = use_variant(&overrides->host, set, VARIANT_EDITED, in_use);
+        missed |= switched ? 0 : OVERRIDE_EDITS;
+    }
     missed |= draw_with_plain_state(gl, active, call, draw);
     if (switched)
         gl->UseProgram(in_use);
     if (of_textures)
         restore_textures(overrides, active_unit);
     return missed;
+}
+
+void overrides_dispatch(struct overrides *overrides, struct gl_call *call, gl_function dispatch)
+{
+    const struct gl_dispatch *gl = overrides->host.gl;
+    GLint in_use = gl_integer(gl, GL_CURRENT_PROGRAM), name = in_use;
+    GLuint pipeline = in_use ? 0 : gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
+    if (pipeline)
+        gl->GetProgramPipelineiv(pipeline, GL_COMPUTE_SHADER, &name);
+    struct program_set *set = name ? current_set(overrides, &(struct draw_programs){1, {name}}) : NULL;
+    bool switched = set && set->is_edited && use_variant(&overrides->host, set, VARIANT_EDITED, in_use);
+    gl_call_command(call)->invoke(dispatch, call);
+    if (switched)
+        gl->UseProgram(in_use);
 }
 
 void overrides_yield_texture(struct overrides *overrides, GLuint name)
@@ -321,8 +344,9 @@ bool overrides_own_program(const struct overrides *overrides, GLuint name)
 {
     map_for_each(entry, &overrides->sets) {
         const struct program_set *set = entry->value;
-        if (set->null_fragment && variant_name(set->null_fragment) == name)
-            return true;
+        for (int kind = 0; kind < VARIANT_COUNT; kind++)
+            if (set->variants[kind] && variant_name(set->variants[kind]) == name)
+                return true;
     }
     return false;
 }

@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/base/process.h"
-#include "common/base/version.h"
+#include "interposer/capture/hitch.h"
 #include "interposer/capture/recording.h"
 #include "interposer/control/server.h"
 #include "interposer/egl/surfaces.h"
@@ -16,22 +15,25 @@
 #include "interposer/output.h"
 #include "interposer/timing/frames.h"
 
-uint32_t running_capture;
-
 static struct captures {
     bool requested_one_started, started_by_program;
     struct output output;
 } captures;
 
-static void complain(struct output *output, int cause)
+char *capture_complain(struct output *output, int cause)
 {
     message("cannot write the capture %s: %s; choose another place with %s", output->path, strerror(cause),
             settings.report_path ? "-o" : "GLSPY_OUT");
-    char *failure = text_format("cannot write the capture: %s; choose another place with -o", strerror(cause));
-    server_capture_ended(failure);
-    free(failure);
     report_event(REPORT_FAILED, output->path);
     output_discard(output);
+    return text_format("cannot write the capture: %s; choose another place with -o", strerror(cause));
+}
+
+static void complain(struct output *output, int cause)
+{
+    char *failure = capture_complain(output, cause);
+    server_capture_ended(failure);
+    free(failure);
 }
 
 /* Waits for the last chunks: the program may call exec or _exit next, and the file must be whole by then. */
@@ -55,86 +57,48 @@ static bool close_file(void)
     return true;
 }
 
-static void describe_program(void)
+/* The caller frees it. */
+static char *full_path_for(const char *path, const char *tag)
 {
-    struct emitter facts = {.stream = CHUNK_FACTS};
-    char *command = process_command(getpid());
-    emit_glspyProgram(&facts, command, getpid(), GLSPY_VERSION, recording.first_frame);
-    free(command);
-    for (int id = 0; id < CMD_GL_COUNT; id++)
-        if (unsupported_was_called(id))
-            recording_mark(FIDELITY_UNSUPPORTED, gl_commands[id].name,
-                           "was called before the capture, and what it left behind cannot be captured");
-    if (settings.overrides.active)
-        recording_mark(FIDELITY_NOTE, "overrides",
-                       "were off for the captured frames; what earlier frames rendered with them remains");
+    char *own_name = text_format("%s-%s.glspy", program_invocation_short_name, tag);
+    char *full_path = path_absolute(path ?: own_name);
+    free(own_name);
+    return full_path;
 }
 
 static bool start(const char *path, const char *variable, uint64_t last_frame)
 {
-    static uint32_t serials;
-    char *own_name = text_format("%s-%" PRIu64 ".glspy", program_invocation_short_name, frames_current());
-    char *full_path = path_absolute(path ?: own_name);
+    char number[24];
+    snprintf(number, sizeof number, "%" PRIu64, frames_current());
+    char *full_path = full_path_for(path, number);
     /* A process that only looks at the driver also begins frame 0, and must leave the path to the one that draws. */
     int fd = output_open(&captures.output, full_path, variable, frames_current() == 0);
     struct record_writer *writer = fd < 0 ? NULL : record_writer_create(fd);
     int cause = errno;
     free(full_path);
-    free(own_name);
     if (!writer) {
         complain(&captures.output, cause);
         return false;
     }
-    recording = (struct recording){.writer = writer, .first_frame = frames_current(), .last_frame = last_frame};
     captures.started_by_program = false;
-    __atomic_store_n(&running_capture, ++serials, __ATOMIC_RELAXED);
-    for (struct context *context = contexts; context; context = context->next)
-        context->primitives_before_capture = __atomic_load_n(&context->counters.primitives, __ATOMIC_RELAXED);
-    describe_program();
-    frames_note_capturing();
-    intercept_select_tables();
+    recording_start(writer, last_frame);
+    recording_describe_program(frames_current());
+    recording_add_frame_times(writer, frames_current());
     return true;
-}
-
-/* With `context` NULL the process is ending, and the driver is left alone. */
-static void stop_recording(struct context *context)
-{
-    __atomic_store_n(&running_capture, 0, __ATOMIC_RELAXED);
-    if (context) {
-        intercept_select_tables();
-        for (struct context *each = contexts; each; each = each->next)
-            if (each->is_es)
-                side_context_finish(&each->group->side, &each->gl);
-    }
-    mappings_finish();
-    foreign_textures_finish();
-    map_finish(&recording.seen, NULL);
-    pixels_finish(&recording.last_picture);
-    bytes_finish(&recording.scratch);
 }
 
 static bool stop(struct context *context)
 {
-    const struct pixels *last = &recording.last_picture;
-    if (last->data)
-        recording_expect(hash_bytes(last->data, pixels_size(last)), last->data, pixels_size(last));
-    stop_recording(context);
+    recording_expect_last_picture();
+    recording_stop(context);
     return close_file();
-}
-
-static void mark_frame_end(struct context *context)
-{
-    struct emitter out = emitter_for(context, CHUNK_FRAMES);
-    emit_glspyFrameEnd(&out, frames_current());
-    recording.frames_ended++;
-    recording.rendered = false;
-    array_for_each(foreign, &recording.foreign_textures)
-        foreign->stale = true;
 }
 
 void recording_end_frame(struct context *context)
 {
-    mark_frame_end(context);
+    if (hitch_is_recording())
+        return; /* the frame's time is not known yet */
+    recording_mark_frame_end(context, frames_current());
     output_claim(&captures.output);
     if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0)
         stop(context);
@@ -147,7 +111,11 @@ void capture_start_if_due(void)
         (double)frames_run_ns() < settings.capture_after_s * NS_PER_SECOND)
         return;
     captures.requested_one_started = true;
-    if (!start(settings.capture_path, "GLSPY_OUT", settings.capture_frames.last) && settings.quit_after_capture)
+    if (settings.slower_than_ms > 0) {
+        char *path = full_path_for(settings.capture_path, "slow");
+        hitch_watch(path, "GLSPY_OUT", (int64_t)(settings.slower_than_ms * NS_PER_MS));
+        free(path);
+    } else if (!start(settings.capture_path, "GLSPY_OUT", settings.capture_frames.last) && settings.quit_after_capture)
         lifetime_quit();
 }
 
@@ -168,7 +136,7 @@ void capture_start_numbered(void)
 
 bool capture_is_done(void)
 {
-    return captures.requested_one_started && !running_capture;
+    return captures.requested_one_started && !running_capture && !hitch_is_busy();
 }
 
 bool capture_start_now(const char *path)
@@ -183,10 +151,10 @@ bool capture_start_now(const char *path)
 bool capture_end_now(struct context *context)
 {
     shim_lock();
-    bool ours = running_capture && captures.started_by_program;
+    bool ours = running_capture && captures.started_by_program && !hitch_is_recording();
     if (ours && recording.rendered && context->is_es) {
         picture_of_framebuffer(context, GL_DRAW_FRAMEBUFFER);
-        mark_frame_end(context);
+        recording_mark_frame_end(context, frames_current());
     }
     bool saved = ours && stop(context);
     shim_unlock();
@@ -196,7 +164,7 @@ bool capture_end_now(struct context *context)
 void capture_frame_end(struct context *context, GLenum framebuffer_target)
 {
     shim_lock();
-    if (running_capture) {
+    if (running_capture && recording_wants_picture()) {
         picture_of_framebuffer(context, framebuffer_target);
         recording_end_frame(context);
     }
@@ -226,16 +194,17 @@ static void say_frame_never_came(void)
 
 void capture_at_exit(void)
 {
+    hitch_at_exit();
     bool is_first = running_capture && output_claim(&captures.output);
     bool is_empty =
         running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended && !recording.rendered;
     if (is_empty) {
-        stop_recording(NULL);
+        recording_stop(NULL);
         record_writer_close(recording.writer);
         output_discard(&captures.output);
     } else if (running_capture) {
         if (recording.rendered)
-            mark_frame_end(NULL);
+            recording_mark_frame_end(NULL, frames_current());
         stop(NULL);
     }
     if (is_empty || !captures.requested_one_started)
@@ -248,5 +217,6 @@ void capture_reset_in_child(void)
     if (running_capture)
         record_writer_abandon(recording.writer);
     running_capture = 0;
+    hitch_reset_in_child();
     captures = (struct captures){0};
 }

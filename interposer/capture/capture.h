@@ -33,7 +33,7 @@ void capture_before_exit(struct context *context);
 
 /* The rest need the shim's lock. */
 
-/* Starts the capture that GLSPY_CAPTURE asks for, if its first frame has come. */
+/* Starts the capture that the settings ask for, if its first frame has come. */
 void capture_start_if_due(void);
 
 /* Whether the capture that the settings ask for has ended, well or badly. */

@@ -1,5 +1,6 @@
 /* Records the program's calls, each with what must go before and after it in the file. */
 #include "common/gl/call_data.h"
+#include "interposer/capture/hitch.h"
 #include "interposer/capture/saving.h"
 #include "interposer/egl/images.h"
 #include "interposer/egl/surfaces.h"
@@ -93,8 +94,11 @@ static void before_call(struct context *context, const struct gl_call *call)
         return;
     if (flags & (COMMAND_RENDERS | COMMAND_READS_FRAMEBUFFER))
         surfaces_before_access(context, call);
-    if (recording.mappings.count && (flags & (COMMAND_DRAW | COMMAND_READS_BUFFERS)))
+    if (recording.mappings.count && (flags & (COMMAND_DRAW | COMMAND_READS_BUFFERS))) {
+        hitch_own_time_begin();
         mappings_sync(context);
+        hitch_own_time_end();
+    }
     if (recording.foreign_textures.count && (flags & (COMMAND_DRAW | COMMAND_READS_FRAMEBUFFER)))
         foreign_textures_refresh(context);
     mapping_before_call(context, call);
@@ -213,8 +217,14 @@ void capture_call(struct context *context, struct gl_call *call, const struct ho
     if (waits)
         shim_lock();
 
+    /* Reading the clock would cost more than recording a call that sets state. */
+    bool is_costly = !(gl_call_command(call)->flags & COMMAND_STATE);
+    if (is_costly)
+        hitch_own_time_begin();
     if (running_capture == serial)
         record_call(context, call, context->error_count != errors_before ? context->last_error : GL_NO_ERROR);
+    if (is_costly)
+        hitch_own_time_end();
     inside_call = false;
     shim_unlock();
     if (!(gl_call_command(call)->flags & (COMMAND_STATE | COMMAND_DRAW)))

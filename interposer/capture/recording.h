@@ -28,6 +28,7 @@ struct recording {
     ARRAY(struct watched_mapping) mappings;
     ARRAY(struct foreign_texture) foreign_textures;
     struct pixels last_picture;
+    uint64_t picture_frame;
     size_t expected_bytes;
     struct bytes scratch;
 };
@@ -52,6 +53,18 @@ static inline struct emitter emitter_for(const struct context *context, enum chu
 
 /* recording.c */
 
+/* The next call is the first to be recorded. */
+void recording_start(struct record_writer *writer, uint64_t last_frame);
+
+/* Leaves the writer open. With `context` NULL the process is ending, and the driver is left alone. */
+void recording_stop(struct context *context);
+
+void recording_describe_program(uint64_t first_frame);
+
+/* From some frames before this recent one up to the last that has ended. Needs no running capture. */
+void recording_add_frame_times(struct record_writer *writer, uint64_t around);
+void recording_mark_frame_end(struct context *context, uint64_t frame);
+
 /* Adds a record of this thread. */
 void recording_add(enum chunk_type stream, struct record *record);
 
@@ -67,6 +80,11 @@ void recording_mark_object(enum fidelity fidelity, const struct object *object, 
 /* Keeps data that a replay should arrive at, so that a difference can be measured and shown. */
 void recording_expect(uint64_t hash, const void *data, size_t size);
 
+void recording_expect_last_picture(void);
+
+/* Whether the frame that is about to end is to be checked by its picture. */
+bool recording_wants_picture(void);
+
 /* Whether there is room for that: what the first frame read back is kept, and later only what is small. */
 bool recording_wants_read_back(size_t size);
 
@@ -74,8 +92,14 @@ bool recording_wants_read_back(size_t size);
 void own_work_begin(struct context *context);
 void own_work_end(struct context *context);
 
-/* capture.c: ends the frame in the file, and the capture too if that was its last. */
+/* capture.c */
+
+/* Ends the frame in the file, and the capture too if that was its last. */
 void recording_end_frame(struct context *context);
+
+/* Says that the file could not be written, and discards it. Returns the same for a client; the caller frees it. */
+struct output;
+char *capture_complain(struct output *output, int cause);
 
 /* recorder.c: brings the context, its state and its surfaces into the capture, if they are not yet. */
 void recorder_join(struct context *context);

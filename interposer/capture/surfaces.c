@@ -5,6 +5,7 @@
 
 #include "common/gl/pixel_store.h"
 #include "interposer/capture/saving.h"
+#include "interposer/timing/frames.h"
 
 #define ALL_ASPECTS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
 
@@ -180,6 +181,7 @@ static void record_picture(struct context *context, uint32_t surface, const stru
         recording_expect(hash, pixels.data, pixels_size(&pixels));
     pixels_finish(&recording.last_picture);
     recording.last_picture = pixels;
+    recording.picture_frame = frames_current();
 }
 
 void picture_of_surface(struct context *context, struct surface *surface)
@@ -221,7 +223,9 @@ void capture_swap(struct context *context, bool ends_frame)
     struct surface *surface = context->draw;
     if (!running_capture)
         return;
-    picture_of_surface(context, surface);
+    recorder_join(context);
+    if (recording_wants_picture())
+        picture_of_surface(context, surface);
     struct record swap = {.call = {.id = CMD_eglSwapBuffers, .args[0].u = surface->capture_id},
                           .context = context->capture_id};
     recording_add(CHUNK_FRAMES, &swap);

@@ -1,5 +1,4 @@
-#include "interposer/control/server.h"
-
+/* The socket and its clients. What they ask for is done in orders.c. */
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -8,25 +7,16 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
-#include "common/format/control.h"
-#include "interposer/capture/capture.h"
+#include "interposer/control/client.h"
 #include "interposer/override_hooks.h"
+#include "interposer/track/objects.h"
 
-/* When more come, the one that has been silent longest gives way. */
-enum { MAX_CLIENTS = 16 };
-
-struct client {
-    int fd;
-    bool watches, awaits_pause, awaits_capture;
-};
+struct clients clients;
 
 static struct server {
-    bool listening, paused;
+    bool listening;
     int listener;
     struct sockaddr_un address;
-    struct client clients[MAX_CLIENTS]; /* the one heard from last is last */
-    int client_count;
-    uint64_t steps_left;
     struct reply latest;
 } server;
 
@@ -55,24 +45,41 @@ void server_start(const struct context *context)
     free(path);
 }
 
-/* A client that does not read loses replies; the program never waits for it. */
-static void send_reply(const struct client *client, enum reply_type type, const char *failure)
+static void send_reply(const struct client *client, enum reply_type type, const char *failure,
+                       const struct bytes *payload)
 {
     struct reply reply = server.latest;
     reply.type = type;
     reply.frame = type == REPLY_FRAME ? reply.frame : frames_current();
-    reply.paused = server.paused;
+    reply.paused = steering.paused;
+    reply.pace_ms = steering.pace_ms;
+    reply.edited_programs = edited_program_count;
     reply.overrides = override_choice();
     if (failure)
         snprintf(reply.text, sizeof reply.text, "%s", failure);
-    send(client->fd, &reply, sizeof reply, MSG_DONTWAIT | MSG_NOSIGNAL);
+    packet_send(client->fd, &reply, sizeof reply, payload);
 }
 
-static struct client take_out(int index)
+void client_answer(struct client *client, const char *failure, const struct bytes *payload)
 {
-    struct client client = server.clients[index];
-    memmove(server.clients + index, server.clients + index + 1, (--server.client_count - index) * sizeof client);
+    client->awaits = AWAITS_NOTHING;
+    send_reply(client, failure ? REPLY_FAILED : REPLY_STATUS, failure, payload);
+}
+
+static struct client take_out(size_t index)
+{
+    struct client client = clients.items[index];
+    memmove(clients.items + index, clients.items + index + 1, (--clients.count - index) * sizeof client);
     return client;
+}
+
+/* The client that has been silent longest gives way, unless something depends on it. */
+static bool make_room(void)
+{
+    for (size_t i = 0; i < clients.count && clients.count == MAX_CLIENTS; i++)
+        if (!clients.items[i].holds && !clients.items[i].awaits)
+            close(take_out(i).fd);
+    return clients.count < MAX_CLIENTS;
 }
 
 static void accept_clients(void)
@@ -81,115 +88,88 @@ static void accept_clients(void)
          tries < MAX_CLIENTS && (fd = accept4(server.listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC)) >= 0;
          tries++) {
         struct ucred peer;
-        if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0 || peer.uid != geteuid()) {
+        if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 && peer.uid == geteuid() &&
+            make_room())
+            clients.items[clients.count++] = (struct client){.fd = fd};
+        else
             close(fd);
-            continue;
-        }
-        if (server.client_count == MAX_CLIENTS)
-            close(take_out(0).fd);
-        server.clients[server.client_count++] = (struct client){.fd = fd};
     }
 }
 
-static void start_capture(struct client *client, const struct request *request)
+/* A hang-up is reported whatever the events. */
+static struct pollfd interest_in(const struct client *client)
 {
-    if (capture_serial()) {
-        send_reply(client, REPLY_FAILED, "another capture is running; try again when it has ended");
-        return;
-    }
-    client->awaits_capture = true;
-    if (capture_start_frames(request->path, request->frames) && server.paused)
-        server.steps_left = request->frames;
-}
-
-static bool makes_sense(const struct request *request)
-{
-    bool counts_frames = request->type == REQUEST_STEP || request->type == REQUEST_CAPTURE;
-    return request->version == CONTROL_VERSION && request->type < REQUEST_COUNT &&
-           (!counts_frames || (request->frames > 0 && request->frames <= UINT32_MAX)) &&
-           request->overrides.active < 1u << OVERRIDE_COUNT && memchr(request->path, '\0', sizeof request->path) &&
-           (request->type != REQUEST_CAPTURE || request->path[0] == '/');
-}
-
-static void obey(struct client *client, const struct request *request)
-{
-    if (request->type == REQUEST_CAPTURE) {
-        start_capture(client, request);
-        return;
-    }
-    if (request->type == REQUEST_OVERRIDE)
-        override_choose(&request->overrides);
-    if (request->type == REQUEST_PAUSE || request->type == REQUEST_RESUME || request->type == REQUEST_STEP) {
-        server.paused = request->type != REQUEST_RESUME;
-        server.steps_left = request->type == REQUEST_STEP ? request->frames : 0;
-    }
-    client->watches |= request->type == REQUEST_WATCH;
-    client->awaits_pause = request->type == REQUEST_STEP;
-    if (!client->awaits_pause)
-        send_reply(client, REPLY_STATUS, NULL);
+    return (struct pollfd){.fd = client->fd, .events = client->awaits ? 0 : POLLIN};
 }
 
 /* One request of each, so that no client can hold the frame up. What a client asked before it left is not done. */
-static void hear_clients(void)
+static void hear_clients(struct context *context)
 {
-    for (int i = server.client_count; i-- > 0;) {
-        struct pollfd state = {.fd = server.clients[i].fd, .events = POLLIN};
+    for (size_t i = clients.count; i-- > 0;) {
+        struct pollfd state = interest_in(&clients.items[i]);
         if (poll(&state, 1, 0) <= 0)
             continue;
         struct client client = take_out(i);
         struct request request;
-        bool stays = state.revents == POLLIN;
-        if (stays && recv(client.fd, &request, sizeof request, MSG_DONTWAIT | MSG_TRUNC) == sizeof request &&
-            makes_sense(&request)) {
-            server.clients[server.client_count++] = client;
-            obey(&server.clients[server.client_count - 1], &request);
-            continue;
+        struct bytes payload = {0};
+        bool is_there = state.revents == POLLIN;
+        if (is_there && packet_receive(client.fd, &request, sizeof request, &payload) == sizeof request &&
+            request_makes_sense(&request)) {
+            clients.items[clients.count++] = client;
+            orders_obey(context, &clients.items[clients.count - 1], &request, &payload);
+        } else {
+            if (is_there)
+                client_answer(&client, "it did not understand the request; use the glspy that goes with its shim", NULL);
+            orders_release(&client);
+            if (!(state.revents & POLLNVAL))
+                close(client.fd);
         }
-        if (stays)
-            send_reply(&client, REPLY_FAILED,
-                       "it did not understand the request; use the glspy that goes with its shim");
-        if (!(state.revents & POLLNVAL))
-            close(client.fd);
+        bytes_finish(&payload);
     }
 }
 
-static bool is_held(void)
+/* As poll takes it. */
+static int time_to_hold_ms(int64_t frame_end_ns)
 {
-    return server.listening && server.paused && server.steps_left == 0;
+    if (steering.paused)
+        return steering.steps_left ? 0 : -1;
+    int64_t left = steering.pace_ms ? steering.pace_ms - (clock_now_ns() - frame_end_ns) / NS_PER_MS : 0;
+    return left > 0 ? (int)left : 0;
 }
 
-static void answer_steps(void)
+/* The program has closed descriptors that were not its own. */
+static void give_up(void)
 {
-    for (struct client *client = server.clients; client < server.clients + server.client_count; client++) {
-        if (client->awaits_pause && server.steps_left == 0) {
-            client->awaits_pause = false;
-            send_reply(client, REPLY_STATUS, NULL);
-        }
+    server.listening = false;
+    while (clients.count > 0) {
+        struct client client = take_out(0);
+        orders_release(&client);
     }
 }
 
-bool server_serve(void)
+bool server_serve(struct context *context)
 {
     bool was_held = false;
+    int64_t frame_end_ns = clock_now_ns();
     shim_lock();
-    server.steps_left -= server.steps_left > 0;
-    while (server.listening) {
+    steering.steps_left -= steering.steps_left > 0;
+    orders_after_frame();
+    for (int timeout = time_to_hold_ms(frame_end_ns); server.listening;) {
         struct pollfd watched[MAX_CLIENTS + 1] = {{.fd = server.listener, .events = POLLIN}};
-        int count = server.client_count + 1, timeout = is_held() ? -1 : 0;
-        for (int i = 1; i < count; i++)
-            watched[i] = (struct pollfd){.fd = server.clients[i - 1].fd, .events = POLLIN};
-        was_held |= is_held();
-        answer_steps();
+        size_t count = clients.count + 1;
+        for (size_t i = 1; i < count; i++)
+            watched[i] = interest_in(&clients.items[i - 1]);
+        was_held |= timeout != 0;
         shim_unlock();
         int ready = poll(watched, count, timeout);
         shim_lock();
-        /* The program has closed descriptors that were not its own. */
-        server.listening &= !(watched[0].revents & ~POLLIN);
-        if (ready > 0 && server.listening) {
+        if (watched[0].revents & ~POLLIN) {
+            give_up();
+        } else if (ready > 0) {
             accept_clients();
-            hear_clients();
+            hear_clients(context);
         }
-        if (!is_held())
+        if ((timeout = time_to_hold_ms(frame_end_ns)) == 0)
             break;
     }
     shim_unlock();
@@ -205,27 +185,20 @@ void server_publish(const struct frame_row *row)
     latest->primitives = row->counters.primitives;
     latest->state_changes = row->counters.state_changes;
     latest->upload_bytes = row->counters.upload_bytes;
-    for (int i = 0; i < server.client_count; i++)
-        if (server.clients[i].watches)
-            send_reply(&server.clients[i], REPLY_FRAME, NULL);
-}
-
-void server_capture_ended(const char *failure)
-{
-    for (struct client *client = server.clients; client < server.clients + server.client_count; client++) {
-        if (client->awaits_capture)
-            send_reply(client, failure ? REPLY_FAILED : REPLY_STATUS, failure);
-        client->awaits_capture = false;
-    }
+    latest->slowed = row->captured || row->in_experiment;
+    for (size_t i = 0; i < clients.count; i++)
+        if (clients.items[i].watches)
+            send_reply(&clients.items[i], REPLY_FRAME, NULL, NULL);
 }
 
 void server_reset_in_child(void)
 {
-    while (server.client_count > 0)
+    while (clients.count > 0)
         close(take_out(0).fd);
     if (server.listening)
         close(server.listener);
     server = (struct server){0};
+    steering = (struct steering){0};
 }
 
 void server_stop(void)

@@ -1,6 +1,9 @@
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
+#include "interposer/experiment/block.h"
+#include "interposer/experiment/call_profile.h"
+#include "interposer/hud/hud.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
@@ -49,9 +52,27 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     struct surface *draw = current_context->draw;
     if (draw && draw->handle == handle)
         draw->age_asked = true;
+    enum activity outer = call_profile_switch(ACTIVITY_SWAP);
     int64_t start = wait_begin(); /* for a free buffer */
     EGLBoolean done = CALL_REAL(eglQuerySurface, display, handle, attribute, value);
     wait_end(start);
+    call_profile_switch(outer);
+    /* An age of 0 makes the program draw everything. */
+    if (done && *value > 0 && (block_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
+        *value = 0;
+    return done;
+}
+
+EGL_HOOK(EGLBoolean, eglSurfaceAttrib, EGLDisplay display, EGLSurface handle, EGLint attribute, EGLint value)
+{
+    EGLBoolean done = CALL_REAL(eglSurfaceAttrib, display, handle, attribute, value);
+    if (!done || attribute != EGL_SWAP_BEHAVIOR || !egl_call_is_outermost())
+        return done;
+    egl_work_begin();
+    shim_lock();
+    surface_obtain(display, handle)->is_preserved = value == EGL_BUFFER_PRESERVED;
+    shim_unlock();
+    egl_work_end();
     return done;
 }
 
@@ -76,15 +97,17 @@ EGL_HOOK(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint interval)
     }
 #define UNPACK(...) __VA_ARGS__
 SWAP_HOOK(eglSwapBuffers, (), EGLDisplay display, EGLSurface handle)
-SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
+/* No rectangles mean the whole surface, and so the HUD as well. */
+SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, swap.has_hud && count > 0 ? 0 : count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
           EGLint count)
-SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
+SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, swap.has_hud && count > 0 ? 0 : count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
           EGLint count)
 
 static int64_t before_wait(void)
 {
     if (!egl_call_is_outermost())
         return 0;
+    call_profile_switch(ACTIVITY_WAITS);
     if (current_context->is_es) {
         egl_work_begin();
         gpu_before_flush(current_context);
@@ -98,6 +121,7 @@ static void after_wait(int64_t start)
     if (!egl_call_is_outermost())
         return;
     wait_end(start);
+    call_profile_switch(ACTIVITY_OWN);
     if (current_context->is_es) {
         egl_work_begin();
         gpu_after_flush(current_context);

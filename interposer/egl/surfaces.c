@@ -25,7 +25,9 @@ bool surface_refresh_size(struct surface *surface)
 static void describe_format(struct surface *surface)
 {
     const struct egl_dispatch *egl = window_system(surface->display);
-    EGLint config_id = 0, color_space = 0;
+    EGLint config_id = 0, color_space = 0, swap_behavior = 0;
+    egl->QuerySurface(surface->display, surface->handle, EGL_SWAP_BEHAVIOR, &swap_behavior);
+    surface->is_preserved = swap_behavior == EGL_BUFFER_PRESERVED;
     egl->QuerySurface(surface->display, surface->handle, EGL_CONFIG_ID, &config_id);
     surface->format = surface_format_of(egl, surface->display, egl_config_by_id(egl, surface->display, config_id));
     if (extension_listed(egl->QueryString(surface->display, EGL_EXTENSIONS), "EGL_KHR_gl_colorspace"))
@@ -103,6 +105,15 @@ static bool larger_one_is_due(const struct surface *surface, int64_t now)
     return false;
 }
 
+bool surface_is_main(const struct surface *surface)
+{
+    const struct surface_choice *choice = &settings.surface;
+    if (choice->ordinal || choice->width)
+        return surface->ordinal == choice->ordinal ||
+               (surface->width == choice->width && surface->height == choice->height);
+    return main_surface == surface;
+}
+
 bool surface_swap_ends_frame(struct surface *surface)
 {
     const struct surface_choice *choice = &settings.surface;
@@ -111,8 +122,7 @@ bool surface_swap_ends_frame(struct surface *surface)
         surface_refresh_size(surface);
     surface->last_swap_ns = now;
     if (choice->ordinal || choice->width)
-        return surface->ordinal == choice->ordinal ||
-               (surface->width == choice->width && surface->height == choice->height);
+        return surface_is_main(surface);
 
     if (!main_surface ? !larger_one_is_due(surface, now)
                       : area(surface) > area(main_surface) ||

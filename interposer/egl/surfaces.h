@@ -10,7 +10,7 @@ struct surface {
     EGLDisplay display;
     EGLSurface handle;
     int ordinal;
-    bool is_pbuffer, destroyed;
+    bool is_pbuffer, is_preserved, destroyed;
     EGLint width, height; /* as last asked */
     struct surface_format format;
     EGLint swap_interval; /* as the program set it */
@@ -39,6 +39,15 @@ void surfaces_reset_in_child(void);
 
 /* Asks EGL for the size, which on X11 is a round trip. Returns whether it changed. */
 bool surface_refresh_size(struct surface *surface);
+
+/* Whether a swap leaves its colours as they were. */
+static inline bool surface_keeps_contents(const struct surface *surface)
+{
+    return surface->is_pbuffer || surface->is_preserved;
+}
+
+/* The one whose swaps end frames, unless another call does. */
+bool surface_is_main(const struct surface *surface);
 
 /* Counts a swap, and returns whether it is the main surface's. */
 bool surface_swap_ends_frame(struct surface *surface);

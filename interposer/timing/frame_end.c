@@ -3,10 +3,14 @@
 #include <inttypes.h>
 
 #include "interposer/capture/capture.h"
+#include "interposer/capture/hitch.h"
 #include "interposer/control/server.h"
 #include "interposer/control/trigger.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
+#include "interposer/experiment/block.h"
+#include "interposer/experiment/call_profile.h"
+#include "interposer/hud/hud.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
 #include "interposer/override_hooks.h"
@@ -58,22 +62,27 @@ static void next_frame(struct context *context)
 {
     shim_lock();
     frames_end(context);
+    hitch_after_frame(context);
     bool quits = frames_current() == settings.quit_after_frames || (settings.quit_after_capture && capture_is_done());
     override_next_frame();
     shim_unlock();
     if (quits)
         lifetime_quit();
 
-    bool was_paused = server_serve();
+    block_end_frame(context);
+    bool was_held = server_serve(context);
     shim_lock();
-    if (was_paused)
+    if (was_held)
         frames_restart_clock();
     capture_start_if_due();
     if (!capture_serial() && trigger_take())
         capture_start_numbered();
-    if (capture_serial())
+    if (capture_serial() && !hitch_is_recording())
         frames_note_capturing();
     shim_unlock();
+    block_begin_frame(was_held);
+    if (context->open_batches == 0)
+        intercept_watch_stalls(context, false);
 }
 
 struct swap swap_begin(EGLSurface handle)
@@ -84,14 +93,19 @@ struct swap swap_begin(EGLSurface handle)
     if (!context->is_es || !context->draw || context->draw->handle != handle || !egl_call_is_outermost())
         return (struct swap){0};
     struct swap swap = {.context = context};
+    call_profile_switch(ACTIVITY_SWAP);
     egl_work_begin();
     swap.start_ns = wait_begin();
     gpu_before_flush(context);
     wait_end(swap.start_ns);
+    swap.flush_ns = clock_now_ns() - swap.start_ns;
     shim_lock();
     swap.ends_frame = surface_swap_ends_frame(context->draw) && ends_frames(FRAME_END_SWAP);
     override_before_swap(context);
+    if (swap.ends_frame)
+        preview_take(context, 0);
     capture_swap(context, swap.ends_frame);
+    swap.has_hud = settings.hud && surface_is_main(context->draw) && hud_draw(context);
     shim_unlock();
     egl_work_end();
     swap.start_ns = wait_begin();
@@ -103,19 +117,26 @@ void swap_end(const struct swap *swap)
     if (!swap->context)
         return;
     wait_end(swap->start_ns);
+    slow_calls_add_swap(swap->flush_ns + clock_now_ns() - swap->start_ns);
     egl_work_begin();
+    if (swap->has_hud)
+        hud_after_swap(swap->context);
     gpu_after_flush(swap->context);
     if (swap->ends_frame)
         next_frame(swap->context);
     else
         note_candidate(FRAME_END_SWAP);
     egl_work_end();
+    call_profile_switch(ACTIVITY_OWN);
 }
 
 static void end_frame_showing(struct context *context, GLenum framebuffer_target)
 {
     egl_work_begin();
     gpu_before_flush(context);
+    shim_lock();
+    preview_take(context, framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);
+    shim_unlock();
     capture_frame_end(context, framebuffer_target);
     gpu_after_flush(context);
     next_frame(context);

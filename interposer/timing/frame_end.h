@@ -5,8 +5,8 @@
 
 struct swap {
     struct context *context; /* NULL if the swap is none of our business */
-    bool ends_frame;
-    int64_t start_ns;
+    bool ends_frame, has_hud;
+    int64_t start_ns, flush_ns;
 };
 
 /* Bracket the real swap. */

@@ -12,7 +12,7 @@ enum { ROWS = 128 };
 
 static struct frames {
     bool started, exited;
-    int64_t run_start_ns, frame_start_ns;
+    int64_t run_start_ns, frame_start_ns, left_out_ns;
     uint64_t current, retired;
     struct frame_row rows[ROWS];
 } frames;
@@ -38,6 +38,17 @@ bool frames_start(void)
 void frames_restart_clock(void)
 {
     frames.frame_start_ns = clock_now_ns();
+    __atomic_store_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
+}
+
+void frames_leave_out(int64_t ns)
+{
+    __atomic_fetch_add(&frames.left_out_ns, ns, __ATOMIC_RELAXED);
+}
+
+int64_t frames_elapsed_ns(void)
+{
+    return clock_now_ns() - frames.frame_start_ns - __atomic_load_n(&frames.left_out_ns, __ATOMIC_RELAXED);
 }
 
 int64_t frames_run_ns(void)
@@ -83,12 +94,13 @@ void frames_collect_counters(struct context *context)
 
 void frames_end(struct context *context)
 {
-    int64_t now = clock_now_ns(), length = now - frames.frame_start_ns;
+    int64_t now = clock_now_ns(), length = now - frames.frame_start_ns - __atomic_exchange_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
     int64_t waits = waited.frame == frames.current ? waited.ns : 0;
     struct frame_row *row = current_row();
     row->number = frames.current;
     row->ns[MEASURE_FRAME] = length;
     row->ns[MEASURE_CPU] = waits < length ? length - waits : 0;
+    slow_calls_take(length, row->slow_calls);
     for (struct context *each = contexts; each; each = each->next)
         frames_collect_counters(each);
     if (frames.current == 0)
@@ -103,6 +115,16 @@ void frames_end(struct context *context)
 void frames_note_capturing(void)
 {
     current_row()->captured = true;
+}
+
+void frames_note_experiment(void)
+{
+    current_row()->in_experiment = true;
+}
+
+const struct frame_row *frames_row(uint64_t number)
+{
+    return number < frames.current && frames.current - number < ROWS ? &frames.rows[number % ROWS] : NULL;
 }
 
 uint64_t frames_expect_gpu_time(void)

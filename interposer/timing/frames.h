@@ -2,13 +2,14 @@
 #pragma once
 
 #include "common/base/clock.h"
-#include "interposer/context.h"
+#include "interposer/timing/slow_calls.h"
 
 struct frame_row {
     uint64_t number;
     int64_t ns[MEASURE_COUNT]; /* negative if unknown */
     struct counters counters;
-    bool captured;    /* so that we slowed it */
+    struct slow_call slow_calls[SLOW_CALLS_KEPT];
+    bool captured, in_experiment; /* so that its time is not the program's own */
     int open_batches; /* whose GPU time is yet to come */
 };
 
@@ -20,6 +21,12 @@ bool frames_start(void);
 /* Leaves the time since the last frame ended, which was a pause, out of this one. */
 void frames_restart_clock(void);
 
+/* Takes work of ours off this frame's time. Needs no lock. */
+void frames_leave_out(int64_t ns);
+
+/* Since this frame began. */
+int64_t frames_elapsed_ns(void);
+
 /* Since frame 0 began. */
 int64_t frames_run_ns(void);
 
@@ -30,6 +37,10 @@ uint64_t frames_current(void);
 void frames_end(struct context *context);
 
 void frames_note_capturing(void);
+void frames_note_experiment(void);
+
+/* Of a frame that has ended, or NULL if that was too long ago. */
+const struct frame_row *frames_row(uint64_t number);
 
 /* A batch of the current frame, whose number this returns, will be answered: with a negative time if it has none. */
 uint64_t frames_expect_gpu_time(void);

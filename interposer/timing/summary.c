@@ -8,14 +8,12 @@
 #include "common/base/histogram.h"
 #include "interposer/override_hooks.h"
 
-enum { WORST_FRAMES = 5 };
-
 struct summary {
     char renderer[128];
     struct histogram times[MEASURE_COUNT];
     struct counters totals;
-    struct frame_row worst[WORST_FRAMES]; /* the slowest first */
-    uint64_t captured_frames, counted_frames;
+    struct worst_frame worst[WORST_FRAMES]; /* the slowest first */
+    uint64_t captured_frames, experiment_frames, counted_frames;
     bool only_first_counted;
 };
 
@@ -46,8 +44,8 @@ void summary_note_gpu_method(enum gpu_method method)
 
 void summary_add(const struct frame_row *row)
 {
-    if (row->captured) {
-        summary->captured_frames++;
+    if (row->captured || row->in_experiment) {
+        ++*(row->captured ? &summary->captured_frames : &summary->experiment_frames);
         return;
     }
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
@@ -65,11 +63,13 @@ void summary_add(const struct frame_row *row)
     summary->totals.unsized_draws += row->counters.unsized_draws;
 
     int place = WORST_FRAMES;
-    for (; place > 0 && row->ns[MEASURE_FRAME] > summary->worst[place - 1].ns[MEASURE_FRAME]; place--)
+    for (; place > 0 && row->ns[MEASURE_FRAME] > summary->worst[place - 1].ns; place--)
         if (place < WORST_FRAMES)
             summary->worst[place] = summary->worst[place - 1];
-    if (place < WORST_FRAMES)
-        summary->worst[place] = *row;
+    if (place == WORST_FRAMES)
+        return;
+    summary->worst[place] = (struct worst_frame){.number = row->number, .ns = row->ns[MEASURE_FRAME]};
+    memcpy(summary->worst[place].calls, row->slow_calls, sizeof row->slow_calls);
 }
 
 static struct measure_summary summarize(const struct histogram *times)
@@ -111,9 +111,10 @@ static void print_details(struct bytes *out, double frames)
                  (double)totals->primitives / frames, (double)totals->state_changes / frames,
                  (double)totals->upload_bytes / frames / 1024);
     bytes_printf(out, "\n  worst frames:");
-    for (int i = 0; i < WORST_FRAMES && summary->worst[i].ns[MEASURE_FRAME] > 0; i++)
-        bytes_printf(out, "%s %" PRIu64 " (%.1f ms)", i ? "," : "", summary->worst[i].number,
-                     ns_to_ms(summary->worst[i].ns[MEASURE_FRAME]));
+    for (const struct worst_frame *worst = summary->worst; worst < summary->worst + WORST_FRAMES && worst->ns > 0; worst++) {
+        bytes_printf(out, "\n  %8" PRIu64 " %9.1f ms", worst->number, ns_to_ms(worst->ns));
+        slow_calls_describe(worst->calls, out);
+    }
 }
 
 void summary_finish(uint64_t frames)
@@ -125,12 +126,15 @@ void summary_finish(uint64_t frames)
             report.measures[measure] = summarize(&summary->times[measure]);
         report.draws_per_frame = (double)summary->totals.draws / timed;
         snprintf(report.text, sizeof report.text, "%s", summary->renderer);
+        memcpy(report.worst, summary->worst, sizeof report.worst);
     }
     if (summary && timed > 0 && !settings.quiet) {
         struct bytes out = {0};
         bytes_printf(&out, "%s (process %d) drew %" PRIu64 " frames", program_invocation_short_name, getpid(), frames);
         if (summary->captured_frames)
             bytes_printf(&out, "; the %" PRIu64 " captured are left out here", summary->captured_frames);
+        if (summary->experiment_frames)
+            bytes_printf(&out, "; the %" PRIu64 " of a diagnosis are left out here", summary->experiment_frames);
         print_times(&out, &report);
         print_details(&out, timed);
         message("%s", bytes_text(&out));

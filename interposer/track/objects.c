@@ -44,6 +44,7 @@ void *object_hold(void *object)
 
 static void program_finish(struct program *program)
 {
+    program_set_edit(program, &(struct bytes){0});
     bytes_finish(&program->pending);
     bytes_finish(&program->linked);
     bytes_finish(&program->survivor_record);

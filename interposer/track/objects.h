@@ -64,6 +64,7 @@ struct shader {
 struct program {
     struct object object;
     struct bytes pending, linked; /* link records; `linked` is empty for a binary of unknown source */
+    struct bytes edited;          /* `linked` with the user's live edits, or empty */
     uint64_t link_serial;
     struct bytes survivor_record; /* from before it was linked again while in use: if that failed, these still run */
     struct executable survivor;
@@ -160,6 +161,12 @@ static inline bool attachment_image(GLuint framebuffer, const struct attachment 
 void framebuffers_detach(struct context *context, const struct texture *texture);
 
 /* programs.c */
+
+/* Any thread may read it without the lock. */
+extern unsigned edited_program_count;
+
+/* An empty record, or one like `linked`, ends the edit. */
+void program_set_edit(struct program *program, const struct bytes *record);
 
 /* Whether any program reads depth or stencil in its shader, and so needs no test enabled to depend on them. */
 extern bool shaders_fetch_depth_or_stencil;

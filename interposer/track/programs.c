@@ -6,17 +6,31 @@
 #include "interposer/track/objects.h"
 
 bool shaders_fetch_depth_or_stencil;
+unsigned edited_program_count;
+static uint64_t links;
 
 static struct program *obtain_program(struct context *context, GLuint name)
 {
     return (struct program *)object_obtain(context, OBJECT_PROGRAM, name);
 }
 
+void program_set_edit(struct program *program, const struct bytes *record)
+{
+    bool differs = record->size && (record->size != program->linked.size ||
+                                    memcmp(record->data, program->linked.data, record->size) != 0);
+    if (!differs && !program->edited.size)
+        return;
+    __atomic_fetch_add(&edited_program_count, differs - (program->edited.size > 0), __ATOMIC_RELAXED);
+    bytes_finish(&program->edited);
+    bytes_append(&program->edited, record->data, differs ? record->size : 0);
+    program->link_serial = ++links;
+}
+
 /* The record is empty afterwards. */
 static struct program *start_link(struct context *context, GLuint name)
 {
-    static uint64_t links;
     struct program *program = obtain_program(context, name);
+    program_set_edit(program, &(struct bytes){0});
     program->link_serial = ++links;
     program->linked.size = 0;
     spill_finish(&program->binary);

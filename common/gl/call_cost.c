@@ -1,0 +1,67 @@
+#include "common/gl/call_cost.h"
+
+const char *const cost_kind_names[COST_KIND_COUNT] = {
+    "", "drawing", "shader compile", "upload", "read-back", "wait for the GPU", "copy", "compute", "swap",
+};
+
+enum cost_kind command_cost_kind(enum gl_command_id canonical)
+{
+    switch (canonical) {
+    case CMD_glCompileShader:
+    case CMD_glLinkProgram:
+    case CMD_glProgramBinary:
+    case CMD_glCreateShaderProgramv:
+    case CMD_glGetShaderiv: /* these wait for a driver that compiles in the background */
+    case CMD_glGetProgramiv:
+        return COST_COMPILE;
+    case CMD_glBufferData:
+    case CMD_glBufferSubData:
+    case CMD_glBufferStorageEXT:
+    case CMD_glMapBufferRange:
+    case CMD_glMapBufferOES:
+    case CMD_glFlushMappedBufferRange:
+    case CMD_glUnmapBuffer:
+    case CMD_glTexImage2D:
+    case CMD_glTexImage3D:
+    case CMD_glTexSubImage2D:
+    case CMD_glTexSubImage3D:
+    case CMD_glTexStorage2D:
+    case CMD_glTexStorage3D:
+    case CMD_glCompressedTexImage2D:
+    case CMD_glCompressedTexImage3D:
+    case CMD_glCompressedTexSubImage2D:
+    case CMD_glCompressedTexSubImage3D:
+        return COST_UPLOAD;
+    case CMD_glReadPixels:
+    case CMD_glReadnPixels:
+        return COST_READ_BACK;
+    case CMD_glBlitFramebuffer:
+    case CMD_glCopyImageSubData:
+    case CMD_glCopyBufferSubData:
+    case CMD_glCopyTexImage2D:
+    case CMD_glCopyTexSubImage2D:
+    case CMD_glCopyTexSubImage3D:
+    case CMD_glGenerateMipmap:
+        return COST_COPY;
+    case CMD_glDispatchCompute:
+    case CMD_glDispatchComputeIndirect:
+        return COST_COMPUTE;
+    case CMD_eglSwapBuffers:
+        return COST_SWAP;
+    default:
+        return gl_commands[canonical].flags & COMMAND_WAITS                    ? COST_WAIT
+               : gl_commands[canonical].flags & (COMMAND_DRAW | COMMAND_CLEAR) ? COST_DRAW
+                                                                               : COST_NONE;
+    }
+}
+
+enum cost_kind call_cost_kind(const struct gl_call *call)
+{
+    enum gl_command_id id = gl_call_canonical(call);
+    enum cost_kind kind = command_cost_kind(id);
+    if (id == CMD_glMapBufferRange && (call->args[3].u & GL_MAP_READ_BIT))
+        return COST_READ_BACK;
+    bool only_asks = id == CMD_glClientWaitSync ? call->args[2].u == 0
+                                                : kind == COST_WAIT && id != CMD_glFinish && call->args[1].u != GL_QUERY_RESULT;
+    return only_asks ? COST_NONE : kind;
+}

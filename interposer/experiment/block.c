@@ -1,0 +1,172 @@
+#include "interposer/experiment/block.h"
+
+#include <errno.h>
+
+#include "interposer/capture/capture.h"
+#include "interposer/control/server.h"
+#include "interposer/egl/surfaces.h"
+#include "interposer/experiment/call_profile.h"
+#include "interposer/experiment/probes.h"
+
+/* A driver that has lost its GPU must not hang the program here. */
+#define FENCE_TIMEOUT_NS (10 * NS_PER_SECOND)
+
+struct block_settings block_settings;
+
+static struct block {
+    struct block_order order;
+    struct block_result result;
+    uint32_t warm_frames_left;
+    bool is_timing;
+    int64_t start_ns;
+    uint64_t missed_draws;
+    uint64_t clean_since; /* the first frame after the last that an experiment changed */
+
+    const struct egl_dispatch *egl;
+    EGLDisplay display;
+    EGLSyncKHR last_frame;
+} block;
+
+static void publish(bool running)
+{
+    __atomic_store_n(&block_settings.overrides, running ? block.order.overrides : 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&block_settings.probes, running ? block.order.probes : 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&block_settings.running, running, __ATOMIC_RELAXED);
+    intercept_select_tables();
+}
+
+static bool changes_picture(void)
+{
+    return (block.order.overrides & ~OVERRIDE_BIT(NO_VSYNC)) || (block.order.probes & PROBE_HALF_VIEWPORT);
+}
+
+void block_start(struct context *context, const struct block_order *order)
+{
+    block.order = *order;
+    block.warm_frames_left = order->warm_frames;
+    block.is_timing = false;
+    block.result = (struct block_result){.has_window = context->draw && !context->draw->is_pbuffer};
+    if (order->warm_frames == 0)
+        context->gl.Finish();
+    publish(true);
+}
+
+static void drop_fence(void)
+{
+    if (block.last_frame)
+        block.egl->DestroySyncKHR(block.display, block.last_frame);
+    block.last_frame = NULL;
+}
+
+/* With one frame in flight, as a window allows, a frame's time is that of the slower side. Without a limit it could
+ * be no more than the time to queue the work. */
+static void wait_for_gpu(struct context *context)
+{
+    const struct egl_dispatch *egl = context->egl;
+    if (block.last_frame)
+        block.egl->ClientWaitSyncKHR(block.display, block.last_frame, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR, FENCE_TIMEOUT_NS);
+    drop_fence();
+    block.egl = egl;
+    block.display = context->display;
+    if (block.order.warm_frames > 0 && egl->CreateSyncKHR && context->gl.has.OES_EGL_sync)
+        block.last_frame = egl->CreateSyncKHR(context->display, EGL_SYNC_FENCE_KHR, NULL);
+    (block.last_frame ? context->gl.Flush : context->gl.Finish)();
+}
+
+static void finish_block(void)
+{
+    struct bytes payload = {0};
+    block.result.missed_draws = __atomic_load_n(&block.missed_draws, __ATOMIC_RELAXED);
+    block.result.spared_draws = spared_draws_take();
+    if (block_has(PROBE_PROFILE))
+        call_profile_stop(&block.result);
+    bytes_append(&payload, &block.result, sizeof block.result);
+    if (block_has(PROBE_TIME_DRAWS))
+        draw_costs_take(&payload);
+    publish(false);
+    server_block_ended(&payload);
+    bytes_finish(&payload);
+}
+
+void block_end_frame(struct context *context)
+{
+    if (!block_is_running()) {
+        drop_fence();
+        return;
+    }
+    int64_t wait_start = clock_now_ns();
+    enum activity outer = call_profile_switch(ACTIVITY_SWAP);
+    wait_for_gpu(context);
+    call_profile_switch(outer);
+    int64_t now = clock_now_ns();
+
+    shim_lock();
+    const struct frame_row *row = frames_row(frames_current() - 1);
+    block.result.disturbed |= row->captured;
+    if (changes_picture())
+        __atomic_store_n(&block.clean_since, frames_current(), __ATOMIC_RELAXED);
+    if (block_has(PROBE_SPARE))
+        sparing_end_frame();
+    call_profile_end_frame();
+    if (block.is_timing) {
+        block.result.frames++;
+        block.result.ns = now - block.start_ns;
+        block.result.outstanding_ns += now - wait_start;
+        block.result.draws += row->counters.draws;
+        block.result.upload_bytes += row->counters.upload_bytes;
+    } else {
+        block.warm_frames_left--;
+    }
+    if (block.is_timing && (block.result.frames >= MAX_BLOCK_FRAMES ||
+                            (block.result.frames >= block.order.frames && block.result.ns >= block.order.min_ns)))
+        finish_block();
+    shim_unlock();
+}
+
+void block_begin_frame(bool was_held)
+{
+    if (!block_is_running())
+        return;
+    shim_lock();
+    frames_note_experiment();
+    block.result.disturbed |= was_held;
+    if (block_has(PROBE_TIME_DRAWS))
+        draw_costs_begin_frame(&block.order);
+    if (!block.is_timing && block.warm_frames_left == 0) {
+        block.is_timing = true;
+        __atomic_store_n(&block.missed_draws, 0, __ATOMIC_RELAXED);
+        spared_draws_take();
+        if (block_has(PROBE_PROFILE))
+            call_profile_start();
+        block.start_ns = clock_now_ns();
+    }
+    struct timespec delay = {block.order.delay_ns / NS_PER_SECOND, block.order.delay_ns % NS_PER_SECOND};
+    shim_unlock();
+    while ((delay.tv_sec || delay.tv_nsec) && nanosleep(&delay, &delay) != 0 && errno == EINTR)
+        continue;
+}
+
+void blocks_end(void)
+{
+    call_profile_stop(&block.result);
+    sparing_finish();
+    drop_fence();
+    publish(false);
+}
+
+void blocks_reset_in_child(void)
+{
+    block = (struct block){0};
+    block_settings = (struct block_settings){0};
+}
+
+bool block_left_trace(int age)
+{
+    uint64_t clean_since = __atomic_load_n(&block.clean_since, __ATOMIC_RELAXED);
+    return clean_since && frames_current() < clean_since + age;
+}
+
+void block_count_missed_draw(void)
+{
+    __atomic_fetch_add(&block.missed_draws, 1, __ATOMIC_RELAXED);
+}

@@ -1,0 +1,146 @@
+#include "interposer/experiment/call_profile.h"
+
+#include <sys/resource.h>
+
+#include "common/base/clock.h"
+#include "common/gl/call_cost.h"
+#include "interposer/experiment/probes.h"
+
+/* The thread's CPU clock costs a system call, so a shorter gap between calls counts as running. */
+#define RESOLUTION_NS (NS_PER_MS / 10)
+
+struct reading {
+    int64_t wall_ns, cpu_ns;
+    long sleeps;
+};
+
+static struct call_profile {
+    struct block_result totals;
+    enum activity activity;
+    int64_t since_ns, others_at_start_ns;
+    struct reading reading;
+    int open_maps;
+    uint64_t waits_since_draw;
+} the_profile;
+
+static SHIM_THREAD_LOCAL struct call_profile *profile;
+
+static struct reading take_reading(int64_t now)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return (struct reading){now, clock_thread_cpu_ns(), usage.ru_nvcsw};
+}
+
+static int64_t other_threads_ns(void)
+{
+    return clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - clock_thread_cpu_ns();
+}
+
+void call_profile_start(void)
+{
+    int64_t now = clock_now_ns();
+    the_profile =
+        (struct call_profile){.since_ns = now, .reading = take_reading(now), .others_at_start_ns = other_threads_ns()};
+    profile = &the_profile;
+}
+
+/* Time off the processor is the program's own unless it went to sleep: a busy machine only stretches its work. */
+static int64_t time_asleep(int64_t now, int64_t gap)
+{
+    struct reading before = profile->reading, after = profile->reading = take_reading(now);
+    int64_t off = (after.wall_ns - before.wall_ns) - (after.cpu_ns - before.cpu_ns);
+    return after.sleeps == before.sleeps || off < 0 ? 0 : off < gap ? off : gap;
+}
+
+enum activity call_profile_switch(enum activity next)
+{
+    if (!profile)
+        return ACTIVITY_OWN;
+    enum activity last = profile->activity;
+    int64_t now = clock_now_ns(), gap = now - profile->since_ns;
+    int64_t asleep = last == ACTIVITY_OWN && gap > RESOLUTION_NS ? time_asleep(now, gap) : 0;
+    profile->totals.spent_ns[ACTIVITY_ASLEEP] += asleep;
+    /* What the program does while it has a buffer mapped for writing is mostly to fill it. */
+    profile->totals.spent_ns[last == ACTIVITY_OWN && profile->open_maps ? ACTIVITY_UPLOADS : last] += gap - asleep;
+    if (next == ACTIVITY_OWN && now - profile->reading.wall_ns > RESOLUTION_NS)
+        profile->reading = take_reading(now);
+    profile->totals.waits += next == ACTIVITY_WAITS && last == ACTIVITY_OWN;
+    profile->waits_since_draw += next == ACTIVITY_WAITS && last == ACTIVITY_OWN;
+    profile->activity = next;
+    profile->since_ns = now;
+    return last;
+}
+
+static enum activity activity_of(const struct gl_call *call)
+{
+    switch (call_cost_kind(call)) {
+    case COST_COMPILE:
+        return ACTIVITY_COMPILES;
+    case COST_UPLOAD:
+        return ACTIVITY_UPLOADS;
+    case COST_READ_BACK:
+    case COST_WAIT:
+        return ACTIVITY_WAITS;
+    case COST_COPY:
+    case COST_COMPUTE:
+        return ACTIVITY_UNREACHED;
+    default:
+        return ACTIVITY_CALLS;
+    }
+}
+
+static void follow_maps(const struct gl_call *call, enum activity activity)
+{
+    enum gl_command_id id = gl_call_canonical(call);
+    bool maps = id == CMD_glMapBufferOES || (id == CMD_glMapBufferRange && !(call->args[3].u & GL_MAP_PERSISTENT_BIT_EXT));
+    profile->open_maps += maps && activity == ACTIVITY_UPLOADS && call->result.u;
+    profile->open_maps -= id == CMD_glUnmapBuffer && profile->open_maps > 0;
+}
+
+void call_profile_unreached(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    if (!profile) {
+        forward(context, call, next);
+        return;
+    }
+    enum activity outer = call_profile_switch(ACTIVITY_SWAP); /* where the earlier work would have been waited for */
+    context->gl.Finish();
+    call_profile_switch(ACTIVITY_UNREACHED);
+    forward(context, call, next);
+    context->gl.Finish();
+    call_profile_switch(outer);
+}
+
+void call_profile_call(struct context *context, struct gl_call *call, const struct hook *chain)
+{
+    enum activity activity = activity_of(call), outer = call_profile_switch(activity);
+    (activity == ACTIVITY_UNREACHED ? call_profile_unreached : forward)(context, call, chain);
+    call_profile_switch(outer);
+    if (!profile)
+        return;
+    follow_maps(call, activity);
+    profile->totals.calls++;
+    if (gl_call_command(call)->flags & COMMAND_DRAW) {
+        profile->totals.mid_frame_waits += profile->waits_since_draw;
+        profile->waits_since_draw = 0;
+    }
+}
+
+void call_profile_end_frame(void)
+{
+    if (profile)
+        profile->waits_since_draw = profile->open_maps = 0;
+}
+
+void call_profile_stop(struct block_result *result)
+{
+    if (!profile)
+        return;
+    memcpy(result->spent_ns, profile->totals.spent_ns, sizeof result->spent_ns);
+    result->calls = profile->totals.calls;
+    result->waits = profile->totals.waits;
+    result->mid_frame_waits = profile->totals.mid_frame_waits;
+    result->other_threads_ns = other_threads_ns() - profile->others_at_start_ns;
+    profile = NULL;
+}

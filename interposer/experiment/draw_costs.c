@@ -1,0 +1,57 @@
+/* Times draws by the wall clock, with the GPU waited for around each group. Unlike timer queries, this is true on
+ * every driver, and it includes the work that a driver does on the CPU. */
+#include <stdio.h>
+
+#include "common/base/clock.h"
+#include "common/gl/variables.h"
+#include "interposer/experiment/probes.h"
+
+static struct {
+    struct range draws;
+    uint64_t group_size, next_draw;
+    ARRAY(struct draw_cost) groups;
+    bool is_open; /* the last group has not been waited for */
+} timing;
+
+void draw_costs_begin_frame(const struct block_order *order)
+{
+    timing.draws = order->draws;
+    timing.group_size = order->group_size;
+    timing.next_draw = timing.groups.count = 0;
+    timing.is_open = false;
+}
+
+static void open_group(struct context *context, const struct gl_call *call, uint64_t draw)
+{
+    struct draw_programs programs = draw_programs_get(&context->gl);
+    struct draw_cost *cost = array_add(&timing.groups);
+    *cost = (struct draw_cost){draw, 0, programs.names[0], context->framebuffers.draw, ""};
+    snprintf(cost->call, sizeof cost->call, "%s", gl_call_command(call)->name);
+    context->gl.Finish();
+    timing.is_open = true;
+}
+
+void draw_costs_time(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    shim_lock();
+    uint64_t draw = timing.next_draw++, place = (draw - timing.draws.first) % timing.group_size;
+    bool is_chosen = draw >= timing.draws.first && draw <= timing.draws.last;
+    if (is_chosen && place == 0 && timing.groups.count < MAX_DRAW_GROUPS)
+        open_group(context, call, draw);
+    int64_t start = clock_now_ns();
+    forward(context, call, next);
+    if (timing.is_open) {
+        timing.is_open = place + 1 < timing.group_size && draw < timing.draws.last;
+        if (!timing.is_open)
+            context->gl.Finish();
+        timing.groups.items[timing.groups.count - 1].ns += clock_now_ns() - start;
+    }
+    shim_unlock();
+}
+
+void draw_costs_take(struct bytes *payload)
+{
+    bytes_append(payload, timing.groups.items, timing.groups.count * sizeof *timing.groups.items);
+    array_finish(&timing.groups);
+    timing.is_open = false;
+}

@@ -32,7 +32,8 @@ bool control_open(struct control *control, pid_t pid, double timeout_s, struct e
     char *path = runtime_path(name);
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path ?: "");
     free(path);
-    *control = (struct control){.pid = pid, .fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .timeout_s = timeout_s};
+    *control = (struct control){
+        .pid = pid, .fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .timeout_s = timeout_s};
     if (connect(control->fd, (struct sockaddr *)&address, sizeof address) == 0)
         return true;
     if (errno == EAGAIN)

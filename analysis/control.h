@@ -31,8 +31,8 @@ bool control_receive(struct control *control, struct reply *reply, struct error 
 /* A frame's `frame`, `frame_ms`, `cpu_ms`, `gpu_ms` (null if unknown) and counters. */
 cJSON *control_describe_frame(const struct reply *reply);
 
-/* That, with `pid`, `command`, `renderer`, `paused`, `pace_ms`, `edited_programs`, `overrides`, and `draws_overridden` and `program` if they narrow
- * those. */
+/* That, with `pid`, `command`, `renderer`, `paused`, `pace_ms`, `edited_programs`, `overrides`, and `draws_overridden`
+ * and `program` if they narrow those. */
 cJSON *control_describe_status(pid_t pid, const struct reply *reply);
 
 /* `programs`: the status of each of this user's programs under the shim, with `drawing`. One that ends no frame

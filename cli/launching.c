@@ -21,7 +21,7 @@
 #define SHIM_OPTIONS                                                                                          \
     {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                                \
         {"trigger", 0, "SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},      \
-        {"hud", 0, NULL, "draw the dashboard over the program's picture"}, \
+        {"hud", 0, NULL, "draw the dashboard over the program's picture"},                                    \
         {"log", 0, "FILE.csv", "write a row for each frame"},                                                 \
         {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"},       \
         {"surface", 0, "WxH|N", "the surface whose swap ends a frame (the default: the largest)"},            \
@@ -130,14 +130,16 @@ static int run(const struct arguments *arguments)
     return status;
 }
 
-static void explain_no_capture(const struct launch *launch, const struct range *range, double limit_ms, struct error *error)
+static void explain_no_capture(const struct launch *launch, const struct range *range, double limit_ms,
+                               struct error *error)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
     if (failure)
         error_set(error, "%s was not written", failure->text);
     else if (limit_ms > 0 && (summary || launch->signal))
-        error_set(error, "no frame took more than %g ms before the program ended; choose a lower --when-slower-than", limit_ms);
+        error_set(error, "no frame took more than %g ms before the program ended; choose a lower --when-slower-than",
+                  limit_ms);
     else if (launch->signal)
         error_set(
             error,
@@ -175,7 +177,8 @@ static cJSON *describe_file(const char *path, struct error *error)
 }
 
 /* `range` is NULL if the time or a trigger chose the frames. */
-static cJSON *describe_captures(const struct launch *launch, const struct range *range, double limit_ms, struct error *error)
+static cJSON *describe_captures(const struct launch *launch, const struct range *range, double limit_ms,
+                                struct error *error)
 {
     const struct report *first = launch_report(launch, REPORT_SAVED);
     if (!first) {
@@ -207,8 +210,8 @@ static bool parse_limit(const struct arguments *arguments, double *ms, struct er
 static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
                             struct error *error)
 {
-    static const char *const need_a_start[] = {"frame", "exit",      "override", "trigger",
-                                               "log",   "frame-end", "surface", "refuse-binaries", "hud"};
+    static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
+                                               "frame-end", "surface", "refuse-binaries", "hud"};
     const char *after = option(arguments, "after");
     double after_s = 0, limit_ms = 0;
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
@@ -255,18 +258,21 @@ static int capture(const struct arguments *arguments)
         return capture_running(arguments);
     const char *after = option(arguments, "after"), *path = option(arguments, "output");
     const char *limit = option(arguments, "when-slower-than");
-    const char *frames = option(arguments, "frame") ?: after || limit || option(arguments, "trigger") ? NULL : DEFAULT_FRAME;
+    const char *frames = option(arguments, "frame")
+                             ?: after || limit || option(arguments, "trigger") ? NULL
+                                                                               : DEFAULT_FRAME;
     struct error error;
     struct launch launch;
     struct range range = {0};
     double limit_ms = 0;
     bool ready = prepare(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
-                 (!frames || !(after || limit) || fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
+                 (!frames || !(after || limit) ||
+                  fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
                  (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
                  (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
     const char *program = basename(arguments->program[0]);
-    char *own_name =
-        frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first) : text_format("%s%s.glspy", program, limit ? "-slow" : "");
+    char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
+                            : text_format("%s%s.glspy", program, limit ? "-slow" : "");
     ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
     free(own_name);
     if (frames || after)
@@ -275,8 +281,9 @@ static int capture(const struct arguments *arguments)
         launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
-    cJSON *answer =
-        ready && launch_run(&launch, &error) ? describe_captures(&launch, frames ? &range : NULL, limit_ms, &error) : NULL;
+    cJSON *answer = ready && launch_run(&launch, &error)
+                        ? describe_captures(&launch, frames ? &range : NULL, limit_ms, &error)
+                        : NULL;
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
     int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));

@@ -91,7 +91,8 @@ static bool parse_override_request(const struct arguments *arguments, struct req
 enum { MOST_REQUESTS = 3 };
 
 /* Returns how many there are, or 0 on failure. */
-static int parse_requests(const struct arguments *arguments, struct request requests[MOST_REQUESTS], struct error *error)
+static int parse_requests(const struct arguments *arguments, struct request requests[MOST_REQUESTS],
+                          struct error *error)
 {
     bool pause = option(arguments, "pause"), resume = option(arguments, "resume"), step = option(arguments, "step");
     double pace_ms = 0;
@@ -104,7 +105,10 @@ static int parse_requests(const struct arguments *arguments, struct request requ
     if (resume || option(arguments, "slow"))
         requests[count++] = (struct request){.type = REQUEST_PACE, .pace_ms = (uint32_t)pace_ms};
     if (pause || resume || step)
-        requests[count++] = (struct request){.type = pause ? REQUEST_PAUSE : resume ? REQUEST_RESUME : REQUEST_STEP, .frames = 1};
+        requests[count++] = (struct request){.type = pause    ? REQUEST_PAUSE
+                                                     : resume ? REQUEST_RESUME
+                                                              : REQUEST_STEP,
+                                             .frames = 1};
     return count ?: 1;
 }
 
@@ -143,6 +147,6 @@ const struct command ctl_command = {
             {"pause", 0, NULL, "stop at the end of the frame"},
             {"step", 0, NULL, "draw one frame, and pause"},
             {"resume", 0, NULL, "go on, at full speed"},
-{"slow", 0, "MS", "slow motion: wait this long after each frame"},
+            {"slow", 0, "MS", "slow motion: wait this long after each frame"},
         },
 };

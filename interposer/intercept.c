@@ -12,18 +12,19 @@
 enum { MAX_HOOKS = 8 };
 
 static struct hook chains[CMD_GL_COUNT][MAX_HOOKS + 1];
-/* In each, a command goes straight to the driver unless it has a hook that matters then: each kind adds the hooks of some
- * parts to those before it. While profiling, all commands are intercepted. */
+/* In each, a command goes straight to the driver unless it has a hook that matters then: each kind adds the hooks of
+ * some parts to those before it. While profiling, all commands are intercepted. */
 enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_PROFILING, TABLE_COUNT };
 
 static const struct part {
     hook_function *(*hook_for)(enum gl_command_id canonical);
     enum table_kind matters_from;
 } parts[] = {
-    {errors_hook, TABLE_IDLE}, {unsupported_hook, TABLE_IDLE}, {frame_end_hook, TABLE_IDLE}, {slow_call_hook, TABLE_IDLE},
-    {slow_draw_hook, TABLE_WATCHFUL}, {gpu_hook, TABLE_IDLE}, {stall_hook, TABLE_WATCHFUL}, {upload_hook, TABLE_IDLE},
-    {experiment_hook, TABLE_STEERING}, {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE}, {buffer_hook, TABLE_IDLE},
-    {container_hook, TABLE_IDLE}, {program_hook, TABLE_IDLE}, {object_hook, TABLE_IDLE},
+    {errors_hook, TABLE_IDLE},       {unsupported_hook, TABLE_IDLE},   {frame_end_hook, TABLE_IDLE},
+    {slow_call_hook, TABLE_IDLE},    {slow_draw_hook, TABLE_WATCHFUL}, {gpu_hook, TABLE_IDLE},
+    {stall_hook, TABLE_WATCHFUL},    {upload_hook, TABLE_IDLE},        {experiment_hook, TABLE_STEERING},
+    {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE},       {buffer_hook, TABLE_IDLE},
+    {container_hook, TABLE_IDLE},    {program_hook, TABLE_IDLE},       {object_hook, TABLE_IDLE},
 };
 
 static struct gl_dispatch tables[TABLE_COUNT];
@@ -90,7 +91,7 @@ void intercept_select_tables(void)
 {
     for (struct context *context = contexts; context; context = context->next)
         if (context->is_es)
-            __atomic_store_n(&context->table, table_for(context),                             __ATOMIC_RELAXED);
+            __atomic_store_n(&context->table, table_for(context), __ATOMIC_RELAXED);
 }
 
 void mention_other_api(void)

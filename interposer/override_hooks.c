@@ -39,7 +39,8 @@ static unsigned active_now(void)
 {
     if (capture_serial() || is_spared)
         return 0;
-    return __atomic_load_n(block_is_running() ? &block_settings.overrides : &settings.overrides.active, __ATOMIC_RELAXED);
+    return __atomic_load_n(block_is_running() ? &block_settings.overrides : &settings.overrides.active,
+                           __ATOMIC_RELAXED);
 }
 
 static unsigned edits_now(void)
@@ -277,5 +278,6 @@ void override_print_misses(void)
                     what[i] ?: "draws whose program's last link failed");
     if (missed_calls[OVERRIDE_COUNT])
         message("edited shaders did not reach %" PRIu64 " draws that feed back vertices, or whose program was deleted "
-                "or does not link with its pipeline", missed_calls[OVERRIDE_COUNT]);
+                "or does not link with its pipeline",
+                missed_calls[OVERRIDE_COUNT]);
 }

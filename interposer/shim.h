@@ -19,7 +19,7 @@ struct shim_settings {
     struct override_choice overrides; /* `glspy ctl` changes them */
     struct trigger trigger;
     double capture_after_s; /* with `captures`: the capture starts no sooner */
-    double slower_than_ms; /* with `captures`: the first frame that takes longer, unless this is 0 */
+    double slower_than_ms;  /* with `captures`: the first frame that takes longer, unless this is 0 */
     bool captures;
     struct range capture_frames;
     char *capture_path, *log_path, *report_path; /* absolute, or NULL */

@@ -32,12 +32,14 @@ static void add_fact(struct capture_file *capture, const struct record *record)
             args[2].i,
             {args[3].i, args[4].i, args[5].i, args[6].i, args[7].i, args[8].i, args[9].i, args[10].u, args[11].u}};
     } else if (record->call.id == CMD_glspyFrameTime) {
-        *array_add(&capture->frame_times) = (struct frame_time){args[0].u, {args[1].i, args[2].i, args[3].i}, args[4].u};
+        *array_add(&capture->frame_times) =
+            (struct frame_time){args[0].u, {args[1].i, args[2].i, args[3].i}, args[4].u};
     } else if (record->call.id == CMD_glspyHitch) {
         capture->hitch.limit_ns = args[0].i;
         capture->hitch.earlier_frames = args[1].u;
     } else if (record->call.id == CMD_glspySlowCalls) {
-        *array_add(&capture->hitch.calls) = (struct slow_calls){text_copy(record_string(record, 0)), text_copy(record_string(record, 1)), args[2].u, args[3].i};
+        *array_add(&capture->hitch.calls) = (struct slow_calls){
+            text_copy(record_string(record, 0)), text_copy(record_string(record, 1)), args[2].u, args[3].i};
     } else if (record->call.id == CMD_glspyMark) {
         enum fidelity fidelity = args[0].u < FIDELITY_UNSUPPORTED ? args[0].u : FIDELITY_UNSUPPORTED;
         *array_add(&capture->marks) =

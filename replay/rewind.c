@@ -131,7 +131,8 @@ bool loop_go_back(struct replay *replay, struct error *error)
             continue;
         if (replay->current != &replay->contexts[i] && !context_enter(replay, i + 1, error))
             return false;
-        reset_state(replay);
+        if (!loop_carries_state(replay))
+            reset_state(replay);
         for (enum gl_object_kind kind = 0; kind < OBJECT_KIND_COUNT; kind++)
             delete_new_objects(replay, kind);
         map_for_each(entry, &replay->current->group->syncs)

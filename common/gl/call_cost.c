@@ -61,7 +61,8 @@ enum cost_kind call_cost_kind(const struct gl_call *call)
     enum cost_kind kind = command_cost_kind(id);
     if (id == CMD_glMapBufferRange && (call->args[3].u & GL_MAP_READ_BIT))
         return COST_READ_BACK;
-    bool only_asks = id == CMD_glClientWaitSync ? call->args[2].u == 0
-                                                : kind == COST_WAIT && id != CMD_glFinish && call->args[1].u != GL_QUERY_RESULT;
+    bool only_asks = id == CMD_glClientWaitSync
+                         ? call->args[2].u == 0
+                         : kind == COST_WAIT && id != CMD_glFinish && call->args[1].u != GL_QUERY_RESULT;
     return only_asks ? COST_NONE : kind;
 }

@@ -190,7 +190,8 @@ static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
     return !in_use || !gl_program_integer(gl, in_use, GL_DELETE_STATUS);
 }
 
-static bool use_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind, GLuint in_use)
+static bool use_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind,
+                        GLuint in_use)
 {
     if (!can_switch_program(host->gl, in_use))
         return false;
@@ -294,7 +295,8 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
 
     unsigned of_textures = active & (OVERRIDE_BIT(TEX2X2) | OVERRIDE_BIT(NO_FILTER));
     unsigned of_programs = of_textures | (active & OVERRIDE_BIT(NULL_FS));
-    struct draw_programs programs = of_programs || (active & OVERRIDE_EDITS) ? draw_programs_get(gl) : (struct draw_programs){0};
+    struct draw_programs programs =
+        of_programs || (active & OVERRIDE_EDITS) ? draw_programs_get(gl) : (struct draw_programs){0};
     struct program_set *set = programs.count ? current_set(overrides, &programs) : NULL;
     if (!set)
         return draw_with_plain_state(gl, active, call, draw) | (programs.count ? of_programs : 0);
@@ -302,7 +304,8 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
     GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
     GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
     unsigned missed = of_textures && !change_textures(overrides, set, active) ? OVERRIDE_BIT(TEX2X2) : 0;
-    bool switched = (active & OVERRIDE_BIT(NULL_FS)) && use_variant(&overrides->host, set, VARIANT_NULL_FRAGMENT, in_use);
+    bool switched =
+        (active & OVERRIDE_BIT(NULL_FS)) && use_variant(&overrides->host, set, VARIANT_NULL_FRAGMENT, in_use);
     missed |= switched ? 0 : active & OVERRIDE_BIT(NULL_FS);
     if (!switched && set->is_edited && (active & OVERRIDE_EDITS)) {
         switched = use_variant(&overrides->host, set, VARIANT_EDITED, in_use);

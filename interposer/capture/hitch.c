@@ -125,7 +125,8 @@ static void save(struct context *context, const struct frame_row *row)
     recording_describe_program(row->number);
     emit_glspyHitch(&facts, hitch.limit_ns, row->number - recording.first_frame);
     for (const struct slow_call *call = row->slow_calls; call < row->slow_calls + SLOW_CALLS_KEPT && call->ns; call++)
-        emit_glspySlowCalls(&facts, cost_kind_names[call->kind], gl_commands[call->command].name, call->count, call->ns);
+        emit_glspySlowCalls(&facts, cost_kind_names[call->kind], gl_commands[call->command].name, call->count,
+                            call->ns);
     recording_expect_last_picture();
     recording_stop(context);
     hitch.writer = recording.writer;

@@ -59,7 +59,8 @@ void recording_describe_program(uint64_t first_frame)
 
 void recording_add_frame_times(struct record_writer *writer, uint64_t around)
 {
-    for (uint64_t frame = around > FRAME_TIMES_BEFORE ? around - FRAME_TIMES_BEFORE : 0; frame < frames_current(); frame++) {
+    for (uint64_t frame = around > FRAME_TIMES_BEFORE ? around - FRAME_TIMES_BEFORE : 0; frame < frames_current();
+         frame++) {
         const struct frame_row *row = frames_row(frame);
         struct record record = {.call.id = CMD_glspyFrameTime, .flags = RECORD_SYNTHETIC};
         union gl_value *args = record.call.args;

@@ -119,7 +119,8 @@ static void hear_clients(struct context *context)
             orders_obey(context, &clients.items[clients.count - 1], &request, &payload);
         } else {
             if (is_there)
-                client_answer(&client, "it did not understand the request; use the glspy that goes with its shim", NULL);
+                client_answer(&client, "it did not understand the request; use the glspy that goes with its shim",
+                              NULL);
             orders_release(&client);
             if (!(state.revents & POLLNVAL))
                 close(client.fd);

@@ -87,7 +87,8 @@ static bool try_record(struct context *context, const struct program *program, c
     const struct gl_dispatch *gl = &context->gl;
     struct bytes ignored = {0};
     hush(context);
-    GLuint edited = program_build(gl, record, notes), original = edited ? program_build(gl, &program->linked, &ignored) : 0;
+    GLuint edited = program_build(gl, record, notes),
+           original = edited ? program_build(gl, &program->linked, &ignored) : 0;
     for (size_t i = 0; i < LENGTH(interfaces) && original; i++)
         warn_of_new_variables(gl, original, edited, interfaces[i], notes);
     if (edited && feeds_back(record))
@@ -113,7 +114,8 @@ static bool edit_stage(struct context *context, struct program *program, GLenum 
     if (builds)
         program_set_edit(program, &record);
     bytes_finish(&record);
-    return builds || fail(error, "program %u does not build so, and keeps the shaders that it had", program->object.name);
+    return builds ||
+           fail(error, "program %u does not build so, and keeps the shaders that it had", program->object.name);
 }
 
 bool shader_edits_apply(struct context *context, const struct shader_choice *choice, const char *source,

@@ -58,7 +58,8 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     wait_end(start);
     call_profile_switch(outer);
     /* An age of 0 makes the program draw everything. */
-    if (done && *value > 0 && (block_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
+    if (done && *value > 0 &&
+        (block_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
         *value = 0;
     return done;
 }
@@ -98,10 +99,10 @@ EGL_HOOK(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint interval)
 #define UNPACK(...) __VA_ARGS__
 SWAP_HOOK(eglSwapBuffers, (), EGLDisplay display, EGLSurface handle)
 /* No rectangles mean the whole surface, and so the HUD as well. */
-SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, swap.has_hud && count > 0 ? 0 : count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
-          EGLint count)
-SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, swap.has_hud && count > 0 ? 0 : count), EGLDisplay display, EGLSurface handle, const EGLint *rects,
-          EGLint count)
+SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, swap.has_hud &&count > 0 ? 0 : count), EGLDisplay display,
+          EGLSurface handle, const EGLint *rects, EGLint count)
+SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, swap.has_hud &&count > 0 ? 0 : count), EGLDisplay display,
+          EGLSurface handle, const EGLint *rects, EGLint count)
 
 static int64_t before_wait(void)
 {

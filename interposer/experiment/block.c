@@ -64,7 +64,8 @@ static void wait_for_gpu(struct context *context)
 {
     const struct egl_dispatch *egl = context->egl;
     if (block.last_frame)
-        block.egl->ClientWaitSyncKHR(block.display, block.last_frame, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR, FENCE_TIMEOUT_NS);
+        block.egl->ClientWaitSyncKHR(block.display, block.last_frame, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR,
+                                     FENCE_TIMEOUT_NS);
     drop_fence();
     block.egl = egl;
     block.display = context->display;

@@ -93,7 +93,8 @@ static enum activity activity_of(const struct gl_call *call)
 static void follow_maps(const struct gl_call *call, enum activity activity)
 {
     enum gl_command_id id = gl_call_canonical(call);
-    bool maps = id == CMD_glMapBufferOES || (id == CMD_glMapBufferRange && !(call->args[3].u & GL_MAP_PERSISTENT_BIT_EXT));
+    bool maps =
+        id == CMD_glMapBufferOES || (id == CMD_glMapBufferRange && !(call->args[3].u & GL_MAP_PERSISTENT_BIT_EXT));
     profile->open_maps += maps && activity == ACTIVITY_UPLOADS && call->result.u;
     profile->open_maps -= id == CMD_glUnmapBuffer && profile->open_maps > 0;
 }

@@ -49,7 +49,8 @@ bool sparing_needed(struct context *context, const struct gl_call *call)
         target->last_frame = frame;
         target->accumulates = is_draw && context->gl.IsEnabled(GL_BLEND);
     }
-    bool is_regular = frames_seen > 0 && (target->frames_in_a_row == frame || target->frames_in_a_row > TRUSTED_AFTER_FRAMES);
+    bool is_regular =
+        frames_seen > 0 && (target->frames_in_a_row == frame || target->frames_in_a_row > TRUSTED_AFTER_FRAMES);
     bool lasts = !is_regular || target->accumulates;
     shim_unlock();
     return lasts || (is_draw && feeds_back(&context->gl));

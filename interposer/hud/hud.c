@@ -9,8 +9,9 @@
 enum { KEPT_BUFFERS = 4, ROWS_FOR_EACH_SCALE = 480 };
 #define REPAINT_NS (NS_PER_SECOND / 10)
 
-static const char copy_source[] = "precision mediump float; uniform sampler2D image; uniform vec4 place;\n"
-                                  "void main() { gl_FragColor = texture2D(image, (gl_FragCoord.xy - place.xy) * place.zw); }";
+static const char copy_source[] =
+    "precision mediump float; uniform sampler2D image; uniform vec4 place;\n"
+    "void main() { gl_FragColor = texture2D(image, (gl_FragCoord.xy - place.xy) * place.zw); }";
 
 struct box {
     int x, y, width, height;
@@ -67,7 +68,8 @@ static bool prepare(struct hud_painter *hud, const struct gl_dispatch *gl)
 static bool enter(const struct context *context)
 {
     struct hud_painter *hud = context->hud;
-    return context->egl->MakeCurrent(context->display, context->draw->handle, context->draw->handle, hud->side.context) ||
+    return context->egl->MakeCurrent(context->display, context->draw->handle, context->draw->handle,
+                                     hud->side.context) ||
            give_up(hud, "the driver lets no second context draw to this surface");
 }
 
@@ -88,7 +90,8 @@ static void draw_texture(const struct context *context, GLuint texture, struct b
 
 static bool can_copy_exactly(const struct gl_dispatch *gl, const struct surface_format *format)
 {
-    return format->red <= 8 && !format->is_float && !format->samples && (!format->srgb || (gl->version >= 30 && format->alpha));
+    return format->red <= 8 && !format->is_float && !format->samples &&
+           (!format->srgb || (gl->version >= 30 && format->alpha));
 }
 
 static void keep_cover(const struct context *context, struct box box)

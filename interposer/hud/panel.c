@@ -17,12 +17,12 @@ enum { INNER_WIDTH = PANEL_WIDTH - 2 * MARGIN, LINE_LENGTH = INNER_WIDTH / LETTE
 
 /* An octal digit for each of five rows of three pixels. */
 static const uint16_t glyphs[128] = {
-    ['0'] = 075557, ['1'] = 026227, ['2'] = 071747, ['3'] = 071317, ['4'] = 055711, ['5'] = 074717, ['6'] = 074757,
-    ['7'] = 071122, ['8'] = 075757, ['9'] = 075717, ['A'] = 025755, ['B'] = 065656, ['C'] = 034443, ['D'] = 065556,
-    ['E'] = 074647, ['F'] = 074644, ['G'] = 034553, ['H'] = 055755, ['I'] = 072227, ['K'] = 055655, ['L'] = 044447,
-    ['M'] = 057755, ['N'] = 065555, ['O'] = 025552, ['P'] = 065644, ['R'] = 065655, ['S'] = 034216, ['T'] = 072222,
-    ['U'] = 055557, ['V'] = 055552, ['W'] = 055775, ['X'] = 055255, ['Y'] = 055222, ['.'] = 000002, ['-'] = 000700,
-    ['+'] = 002720,
+    ['0'] = 075557, ['1'] = 026227, ['2'] = 071747, ['3'] = 071317, ['4'] = 055711, ['5'] = 074717,
+    ['6'] = 074757, ['7'] = 071122, ['8'] = 075757, ['9'] = 075717, ['A'] = 025755, ['B'] = 065656,
+    ['C'] = 034443, ['D'] = 065556, ['E'] = 074647, ['F'] = 074644, ['G'] = 034553, ['H'] = 055755,
+    ['I'] = 072227, ['K'] = 055655, ['L'] = 044447, ['M'] = 057755, ['N'] = 065555, ['O'] = 025552,
+    ['P'] = 065644, ['R'] = 065655, ['S'] = 034216, ['T'] = 072222, ['U'] = 055557, ['V'] = 055552,
+    ['W'] = 055775, ['X'] = 055255, ['Y'] = 055222, ['.'] = 000002, ['-'] = 000700, ['+'] = 002720,
 };
 
 static void fill(struct panel *panel, int left, int top, int width, int height, uint32_t color)
@@ -60,9 +60,11 @@ static void paint_measure(struct panel *panel, int *top, enum measure measure, i
             sum += time_before(ago, measure), count++;
     char text[96];
     long long tenths = count ? (sum / count + NS_PER_MS / 20) / (NS_PER_MS / 10) : 0;
-    int length = snprintf(text, sizeof text, count ? "%-5s %3lld.%lld ms" : "%-5s unknown", titles[measure], tenths / 10, tenths % 10);
+    int length = snprintf(text, sizeof text, count ? "%-5s %3lld.%lld ms" : "%-5s unknown", titles[measure],
+                          tenths / 10, tenths % 10);
     if (measure == MEASURE_FRAME && sum > 0)
-        snprintf(text + length, sizeof text - length, "  %lld fps", (long long)((NS_PER_SECOND * count + sum / 2) / sum));
+        snprintf(text + length, sizeof text - length, "  %lld fps",
+                 (long long)((NS_PER_SECOND * count + sum / 2) / sum));
     write_line(panel, top, colors[measure], text);
     fill(panel, MARGIN, *top, INNER_WIDTH, GRAPH_HEIGHT, GRAPH_BACKGROUND);
     for (int ago = 1; ago <= INNER_WIDTH; ago++) {

@@ -135,7 +135,8 @@ static void end_frame_showing(struct context *context, GLenum framebuffer_target
     egl_work_begin();
     gpu_before_flush(context);
     shim_lock();
-    preview_take(context, framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);
+    preview_take(context,
+                 framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);
     shim_unlock();
     capture_frame_end(context, framebuffer_target);
     gpu_after_flush(context);

@@ -94,7 +94,8 @@ void frames_collect_counters(struct context *context)
 
 void frames_end(struct context *context)
 {
-    int64_t now = clock_now_ns(), length = now - frames.frame_start_ns - __atomic_exchange_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
+    int64_t now = clock_now_ns(),
+            length = now - frames.frame_start_ns - __atomic_exchange_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
     int64_t waits = waited.frame == frames.current ? waited.ns : 0;
     struct frame_row *row = current_row();
     row->number = frames.current;

@@ -10,7 +10,7 @@ struct frame_row {
     struct counters counters;
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
     bool captured, in_experiment; /* so that its time is not the program's own */
-    int open_batches; /* whose GPU time is yet to come */
+    int open_batches;             /* whose GPU time is yet to come */
 };
 
 /* All but the wait functions need the shim's lock. */

@@ -111,7 +111,8 @@ static void print_details(struct bytes *out, double frames)
                  (double)totals->primitives / frames, (double)totals->state_changes / frames,
                  (double)totals->upload_bytes / frames / 1024);
     bytes_printf(out, "\n  worst frames:");
-    for (const struct worst_frame *worst = summary->worst; worst < summary->worst + WORST_FRAMES && worst->ns > 0; worst++) {
+    for (const struct worst_frame *worst = summary->worst; worst < summary->worst + WORST_FRAMES && worst->ns > 0;
+         worst++) {
         bytes_printf(out, "\n  %8" PRIu64 " %9.1f ms", worst->number, ns_to_ms(worst->ns));
         slow_calls_describe(worst->calls, out);
     }

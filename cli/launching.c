@@ -1,4 +1,6 @@
 /* The commands that start a program: run and capture. */
+#include "cli/launching.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
@@ -18,16 +20,13 @@
 #include "replay/listing.h"
 
 #define DEFAULT_FRAME "100"
-#define SHIM_OPTIONS                                                                                          \
-    {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                                \
-        {"trigger", 0, "SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},      \
-        {"hud", 0, NULL, "draw the dashboard over the program's picture"},                                    \
-        {"log", 0, "FILE.csv", "write a row for each frame"},                                                 \
-        {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"},       \
-        {"surface", 0, "WxH|N", "the surface whose swap ends a frame (the default: the largest)"},            \
-    {                                                                                                         \
-        "refuse-binaries", 0, NULL, "refuse program binaries of unknown source, so that the program compiles" \
-    }
+/* clang-format off */
+#define SHIM_OPTIONS                                                                                 \
+    {"trigger", 0, "SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"}, \
+    {"hud", 0, NULL, "draw the dashboard over the program's picture"},                               \
+    {"log", 0, "FILE.csv", "write a row for each frame"},                                            \
+    FRAME_OPTIONS
+/* clang-format on */
 
 /* Better now than after the program has run for a minute. */
 static bool check_writable(const char *path, struct error *error)
@@ -53,7 +52,7 @@ static bool pass_path(struct launch *launch, const char *variable, const char *p
     return true;
 }
 
-static bool prepare(struct launch *launch, const struct arguments *arguments, struct error *error)
+bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error)
 {
     const char *overrides = option(arguments, "override"), *frame_end = option(arguments, "frame-end"),
                *surface = option(arguments, "surface"), *log = option(arguments, "log");
@@ -82,8 +81,18 @@ static bool prepare(struct launch *launch, const struct arguments *arguments, st
     return !log || pass_path(launch, "LOG", log, error);
 }
 
-/* The program's own failure comes first. */
-static int final_status(const struct launch *launch, int own_status)
+bool refuse_launch_options(const struct arguments *arguments, struct error *error)
+{
+    static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
+                                               "frame-end", "surface", "refuse-binaries", "hud"};
+    for (size_t i = 0; i < LENGTH(need_a_start); i++)
+        if (option(arguments, need_a_start[i]))
+            return fail(error, "--%s is for a program that glspy starts; leave it out with %s", need_a_start[i],
+                        arguments->file ? "a capture" : "--pid");
+    return true;
+}
+
+int final_status(const struct launch *launch, int own_status)
 {
     if (launch->signal)
         message("%s was ended by signal %d (%s)", printable(launch->command[0]), launch->signal,
@@ -111,7 +120,7 @@ static int run(const struct arguments *arguments)
     struct launch launch;
     budget limits = {0};
     uint64_t frames = UINT64_MAX;
-    bool ready = prepare(&launch, arguments, &error) && option_count(arguments, "frames", &frames, &error) &&
+    bool ready = prepare_launch(&launch, arguments, &error) && option_count(arguments, "frames", &frames, &error) &&
                  (frames > 0 || fail(&error, "--frames: 0 frames would be no run; give 1 or more")) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     if (ready && frames != UINT64_MAX)
@@ -210,13 +219,10 @@ static bool parse_limit(const struct arguments *arguments, double *ms, struct er
 static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
                             struct error *error)
 {
-    static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
-                                               "frame-end", "surface", "refuse-binaries", "hud"};
     const char *after = option(arguments, "after");
     double after_s = 0, limit_ms = 0;
-    for (size_t i = 0; i < LENGTH(need_a_start); i++)
-        if (option(arguments, need_a_start[i]))
-            return fail(error, "--%s is for a program that glspy starts; leave it out with --pid", need_a_start[i]);
+    if (!refuse_launch_options(arguments, error))
+        return false;
     if (after && !parse_amount(after, "s", &after_s, error))
         return option_blame("after", error);
     if (!parse_limit(arguments, &limit_ms, error) || !connect_to_pid(arguments, control, error))
@@ -265,7 +271,7 @@ static int capture(const struct arguments *arguments)
     struct launch launch;
     struct range range = {0};
     double limit_ms = 0;
-    bool ready = prepare(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
+    bool ready = prepare_launch(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
                  (!frames || !(after || limit) ||
                   fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
                  (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&

@@ -5,19 +5,24 @@
 
 enum { DEFAULT_TIMEOUT_S = 10, LISTING_TIMEOUT_S = 1 };
 
+bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s, struct error *error)
+{
+    uint64_t number = 0;
+    *timeout_s = DEFAULT_TIMEOUT_S;
+    if (!option_count(arguments, "pid", &number, error))
+        return false;
+    if (number == 0 || number > INT_MAX)
+        return fail(error, "%s needs a process; add --pid with an id from `glspy ps`", arguments->command->name);
+    *pid = (pid_t)number;
+    return options_amount(&arguments->options, "timeout", "s", timeout_s, error);
+}
+
 bool connect_to_pid(const struct arguments *arguments, struct control *control, struct error *error)
 {
-    const char *timeout = option(arguments, "timeout");
-    uint64_t pid = 0;
-    double timeout_s = DEFAULT_TIMEOUT_S;
+    pid_t pid;
+    double timeout_s;
     *control = (struct control){.fd = -1};
-    if (!option_count(arguments, "pid", &pid, error))
-        return false;
-    if (pid == 0 || pid > INT_MAX)
-        return fail(error, "%s needs a process; add --pid with an id from `glspy ps`", arguments->command->name);
-    if (timeout && !parse_amount(timeout, "s", &timeout_s, error))
-        return option_blame("timeout", error);
-    return control_open(control, (pid_t)pid, timeout_s, error);
+    return parse_pid(arguments, &pid, &timeout_s, error) && control_open(control, pid, timeout_s, error);
 }
 
 void print_overrides(const cJSON *status)

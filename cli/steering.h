@@ -10,6 +10,8 @@
         "timeout", 0, "SECONDS", "how long to wait for its answer (the default: 10)" \
     }
 
+bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s, struct error *error);
+
 /* Connects to --pid. Call control_close even if this fails. */
 bool connect_to_pid(const struct arguments *arguments, struct control *control, struct error *error);
 

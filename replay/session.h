@@ -161,13 +161,13 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
 void loop_keep_objects(struct replay *replay);
 void loop_release_objects(struct replay *replay);
 
-/* Deletes what the frames have made, and gives the kept objects their names back. */
 /* Whether a turn starts from the state that the last one left. Setting it anew would mean running earlier frames. */
 static inline bool loop_carries_state(const struct replay *replay)
 {
     return replay->capture->hitch.earlier_frames > 0;
 }
 
+/* Deletes what the frames have made, and gives the kept objects their names back. */
 bool loop_go_back(struct replay *replay, struct error *error);
 
 /* pipeline.c */

@@ -1,0 +1,112 @@
+#include "analysis/diagnose/experiments.h"
+
+#include <math.h>
+
+#define NO_GEOMETRY (OVERRIDE_BIT(NULL_VIEWPORT) | OVERRIDE_BIT(ONE_PRIMITIVE))
+#define FLOOR (NO_GEOMETRY | OVERRIDE_BIT(NO_CLEAR))
+
+const struct experiment experiments[EXPERIMENT_COUNT] = {
+    [EXPERIMENT_NO_PIXELS] = {"null-viewport", "no pixels", OVERRIDE_BIT(NULL_VIEWPORT), 0},
+    [EXPERIMENT_NO_GEOMETRY] = {"no-geometry", "no pixels, and one primitive a draw", NO_GEOMETRY, 0},
+    [EXPERIMENT_FLOOR] = {"floor", "that, and no clears", FLOOR, PROBE_PROFILE},
+    [EXPERIMENT_NO_DRAWS] = {"no-draws", "no draws or clears", OVERRIDE_BIT(NO_DRAWS) | OVERRIDE_BIT(NO_CLEAR),
+                             PROBE_PROFILE},
+    [EXPERIMENT_PROFILE] = {"profile", "each call timed", 0, PROBE_PROFILE},
+    [EXPERIMENT_VSYNC] = {"no-vsync", "no waiting for the display", 0, 0},
+    [EXPERIMENT_VSYNC_FLOOR] = {"floor-with-vsync", "the floor, still waiting for the display", FLOOR, 0},
+    [EXPERIMENT_DELAY] = {"delay", "a sleep of a quarter frame added", 0, 0},
+    [EXPERIMENT_NULL_FS] = {"null-fs", "constant fragment shaders", OVERRIDE_BIT(NULL_FS), 0},
+    [EXPERIMENT_TEX2X2] = {"tex2x2", "2x2 textures", OVERRIDE_BIT(TEX2X2), 0},
+    [EXPERIMENT_NO_BLEND] = {"no-blend", "no blending", OVERRIDE_BIT(NO_BLEND), 0},
+    [EXPERIMENT_HALF_VIEWPORT] = {"half-viewport", "a quarter of the pixels", 0, PROBE_HALF_VIEWPORT},
+    [EXPERIMENT_NO_FILTER] = {"no-filter", "nearest texels", OVERRIDE_BIT(NO_FILTER), 0},
+    [EXPERIMENT_ONE_PRIMITIVE] = {"one-primitive", "one primitive a draw", OVERRIDE_BIT(ONE_PRIMITIVE), 0},
+    [EXPERIMENT_NO_UPLOADS] = {"no-uploads", "the floor, without uploads", FLOOR | OVERRIDE_BIT(NO_UPLOADS),
+                               PROBE_PROFILE},
+    [EXPERIMENT_DOUBLE_UPLOADS] = {"double-uploads", "the floor, with each upload twice", FLOOR,
+                                   PROBE_PROFILE | PROBE_DOUBLE_UPLOADS},
+    [EXPERIMENT_NOTHING] = {"nothing", "no change, to show the noise", 0, 0},
+};
+
+void measurements_finish(struct measurements *measurements)
+{
+    array_finish(&measurements->baseline_ns);
+    for (struct series *series = measurements->series; series < measurements->series + EXPERIMENT_COUNT; series++) {
+        array_finish(&series->log_ratios);
+        array_finish(&series->other_threads);
+        for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+            array_finish(&series->spent[activity]);
+    }
+}
+
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+void measurements_add(struct measurements *measurements, enum experiment_id id, const struct block_result *result,
+                      double before_ns, double after_ns)
+{
+    struct series *series = &measurements->series[id];
+    double frames = (double)result->frames, baseline_ns = sqrt(before_ns * after_ns) * frames;
+    *array_add(&series->log_ratios) = log((double)result->ns / baseline_ns);
+    series->missed_draws = larger(series->missed_draws, result->missed_draws / result->frames);
+    series->spared_draws = larger(series->spared_draws, result->spared_draws / result->frames);
+    if (!(experiments[id].probes & PROBE_PROFILE))
+        return;
+    /* The profile is a baseline of its own. */
+    double whole_ns = id == EXPERIMENT_PROFILE ? (double)result->ns : baseline_ns;
+    for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+        *array_add(&series->spent[activity]) = (double)result->spent_ns[activity] / whole_ns;
+    *array_add(&series->other_threads) = (double)result->other_threads_ns / whole_ns;
+    if (id == EXPERIMENT_PROFILE) {
+        measurements->facts.calls = (double)result->calls / frames;
+        measurements->facts.waits = (double)result->waits / frames;
+        measurements->facts.mid_frame_waits = (double)result->mid_frame_waits / frames;
+    }
+}
+
+/* How much a block of the baseline differs from its neighbours, as an experiment's would with no effect. */
+static double baseline_variance(const sample_list *baseline_ns)
+{
+    const double unknown = 0.1, least = 0.003, median_to_deviation = 1.4826;
+    sample_list differences = {0};
+    const double *ns = baseline_ns->items;
+    for (size_t i = 1; i + 1 < baseline_ns->count; i++)
+        *array_add(&differences) = fabs(log(ns[i] / sqrt(ns[i - 1] * ns[i + 1])));
+    double deviation =
+        differences.count < 3 ? unknown : median_to_deviation * median_of(differences.items, differences.count);
+    array_finish(&differences);
+    return pow(fmax(deviation, least), 2);
+}
+
+void estimates_make(struct estimates *estimates, const struct measurements *measurements)
+{
+    double variance = baseline_variance(&measurements->baseline_ns);
+    for (int id = 0; id < EXPERIMENT_COUNT; id++) {
+        const struct series *series = &measurements->series[id];
+        estimates->log_ratio[id] = estimate_of(&series->log_ratios, variance);
+        for (int activity = 0; activity < ACTIVITY_COUNT; activity++) {
+            double value = estimate_of(&series->spent[activity], 0).value;
+            estimates->spent[id][activity] = estimate_of(&series->spent[activity], variance * value * value);
+        }
+    }
+    estimates->other_threads = estimate_of(&measurements->series[EXPERIMENT_NO_DRAWS].other_threads, 0).value;
+    estimates->null_fs_missed = measurements->series[EXPERIMENT_NULL_FS].missed_draws > 0;
+}
+
+static double read_estimate(struct estimate estimate, unsigned short *seed)
+{
+    return seed ? estimate_draw(estimate, seed) : estimate.value;
+}
+
+void readings_take(struct readings *readings, const struct estimates *estimates, unsigned short *seed)
+{
+    for (int id = 0; id < EXPERIMENT_COUNT; id++) {
+        readings->ratio[id] = exp(read_estimate(estimates->log_ratio[id], seed));
+        for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+            readings->spent[id][activity] = fmax(0, read_estimate(estimates->spent[id][activity], seed));
+    }
+    readings->other_threads = estimates->other_threads;
+    readings->null_fs_missed = estimates->null_fs_missed;
+}

@@ -1,0 +1,79 @@
+/* The experiments, and what they have measured so far. Times are ratios to the baseline's frame time. On a window the
+ * baseline has vsync off, and so has every experiment but the two about it. */
+#pragma once
+
+#include "analysis/diagnose/estimate.h"
+#include "common/format/experiment.h"
+
+enum experiment_id {
+    /* Each takes away more than the one before. */
+    EXPERIMENT_NO_PIXELS,
+    EXPERIMENT_NO_GEOMETRY,
+    EXPERIMENT_FLOOR,
+    EXPERIMENT_NO_DRAWS,
+
+    EXPERIMENT_PROFILE,
+    EXPERIMENT_VSYNC,
+    EXPERIMENT_VSYNC_FLOOR,
+    EXPERIMENT_DELAY,
+    EXPERIMENT_NULL_FS,
+    EXPERIMENT_TEX2X2,
+    EXPERIMENT_NO_BLEND,
+    EXPERIMENT_HALF_VIEWPORT,
+    EXPERIMENT_NO_FILTER,
+    EXPERIMENT_ONE_PRIMITIVE,
+    EXPERIMENT_NO_UPLOADS,
+    EXPERIMENT_DOUBLE_UPLOADS,
+    EXPERIMENT_NOTHING,
+    EXPERIMENT_COUNT,
+};
+
+/* What EXPERIMENT_DELAY sleeps in each frame. */
+#define DELAY_SHARE 0.25
+
+extern const struct experiment {
+    const char *name, *summary;
+    uint32_t overrides, probes;
+} experiments[EXPERIMENT_COUNT];
+
+/* What is known of the program without experiments. */
+struct facts {
+    double frame_ns, draws, upload_bytes; /* of a baseline frame */
+    double calls, waits, mid_frame_waits;
+    double round_trip_ns; /* of a draw that does nothing, and the wait for it */
+    bool has_window, is_attached, is_replay;
+};
+
+struct series {
+    sample_list log_ratios, spent[ACTIVITY_COUNT], other_threads;
+    uint64_t missed_draws, spared_draws; /* the most in a block */
+};
+
+struct measurements {
+    struct facts facts;
+    sample_list baseline_ns;
+    struct series series[EXPERIMENT_COUNT];
+};
+
+void measurements_finish(struct measurements *measurements);
+
+/* Adds an experiment's block, which ran between two of the baseline. */
+void measurements_add(struct measurements *measurements, enum experiment_id id, const struct block_result *result,
+                      double before_ns, double after_ns);
+
+struct estimates {
+    struct estimate log_ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT];
+    double other_threads; /* their CPU time when nothing is drawn */
+    bool null_fs_missed;
+};
+
+/* One value for each estimate. An experiment that has not run changes nothing. */
+struct readings {
+    double ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT], other_threads;
+    bool null_fs_missed;
+};
+
+void estimates_make(struct estimates *estimates, const struct measurements *measurements);
+
+/* The likeliest values, or with a seed, others that the noise allows. */
+void readings_take(struct readings *readings, const struct estimates *estimates, unsigned short *seed);

@@ -1,0 +1,54 @@
+/* From what the experiments measured to what limits the frame. */
+#pragma once
+
+#include "analysis/diagnose/experiments.h"
+
+enum cause {
+    /* The parts of a frame: */
+    CAUSE_OWN_CODE,
+    CAUSE_COMPILES,
+    CAUSE_CALLS,
+    CAUSE_VERTICES,
+    CAUSE_PIXELS,
+    CAUSE_UPLOADS,
+    CAUSE_ROUND_TRIPS,
+    CAUSE_PRESENTING,
+    CAUSE_UNREACHED,
+    PART_COUNT,
+
+    /* What may be behind one, or behind several: */
+    CAUSE_BLOCKED = PART_COUNT,
+    CAUSE_OTHER_THREAD,
+    CAUSE_TEXTURES,
+    CAUSE_BLENDING,
+    CAUSE_TAKING_TURNS,
+    CAUSE_VSYNC,
+    CAUSE_OWN_PACE,
+    CAUSE_NO_LEADER,
+    CAUSE_NOISE,
+    CAUSE_COUNT,
+};
+
+/* The word that scripts get. */
+const char *cause_bound(enum cause cause);
+
+struct judgement {
+    enum cause cause;
+    enum cause first, second; /* the largest parts */
+    double parts[PART_COUNT]; /* of the baseline's frame time */
+    bool has_slack;           /* the drawing thread has time to spare */
+};
+
+struct judgement judge(const struct readings *readings, const struct facts *facts);
+
+/* A bit for each experiment that the verdict may depend on, given those so far. */
+unsigned experiments_wanted(const struct readings *readings, const struct facts *facts);
+
+struct verdict {
+    struct judgement judgement;
+    enum cause likeliest; /* differs from the judgement's cause if the noise leaves it open */
+    double confidence;    /* the share of the readings that the noise allows which give this bound */
+    bool is_settled;      /* more samples would hardly change it */
+};
+
+struct verdict verdict_reach(const struct measurements *measurements);

@@ -1,0 +1,146 @@
+#include "analysis/diagnose/sampling.h"
+
+#include <math.h>
+
+#include "analysis/diagnose/judge.h"
+#include "common/base/clock.h"
+
+#define BLOCK_NS (40 * NS_PER_MS)
+#define WARM_UP_NS (500 * NS_PER_MS)
+
+/* Frames slower than this are too dear to spend on warming up. */
+#define DEAR_FRAME_NS (50 * NS_PER_MS)
+#define SLOW_FRAME_NS (500 * NS_PER_MS)
+
+enum { LEAST_SAMPLES = 5, WARM_UP_FRAMES = 3, VSYNC_FRAMES = 3, ROUND_TRIP_DRAWS = 15, FRAMES_FOR_TOP_DRAWS = 5 };
+
+struct sampler {
+    struct subject *subject;
+    struct measurements *measurements;
+    struct block_order baseline;
+    size_t ordered[EXPERIMENT_COUNT];
+};
+
+static void note_baseline(struct sampler *sampler, const struct block *block)
+{
+    struct facts *facts = &sampler->measurements->facts;
+    sample_list *times = &sampler->measurements->baseline_ns;
+    *array_add(times) = block_frame_ns(block);
+    facts->frame_ns = estimate_of(times, 0).value;
+    double weight = 1 / (double)times->count, frames = (double)block->result.frames;
+    facts->draws += ((double)block->result.draws / frames - facts->draws) * weight;
+    facts->upload_bytes += ((double)block->result.upload_bytes / frames - facts->upload_bytes) * weight;
+}
+
+static void measure_round_trip(struct sampler *sampler)
+{
+    struct block_order order = sampler->baseline;
+    struct block block;
+    double ns[ROUND_TRIP_DRAWS];
+    size_t count = 0;
+    order.overrides |= experiments[EXPERIMENT_FLOOR].overrides;
+    order.probes |= PROBE_TIME_DRAWS;
+    order.min_ns = 0;
+    order.warm_frames = sampler->measurements->facts.frame_ns < SLOW_FRAME_NS;
+    order.draws.last = ROUND_TRIP_DRAWS - 1;
+    order.group_size = 1;
+    if (!subject_run(sampler->subject, order, &block))
+        return;
+    for (; count < block.cost_count && count < ROUND_TRIP_DRAWS; count++)
+        ns[count] = (double)block.costs[count].ns;
+    sampler->measurements->facts.round_trip_ns = median_of(ns, count);
+}
+
+/* Lets the first frames pass, which compile and load, and finds out what kind of block suits the program. */
+static bool warm_up(struct sampler *sampler)
+{
+    struct facts *facts = &sampler->measurements->facts;
+    struct block_order *baseline = &sampler->baseline;
+    struct block block;
+    *baseline = (struct block_order){.probes = facts->is_attached ? PROBE_SPARE : 0, .frames = 1, .min_ns = BLOCK_NS};
+    int64_t start = clock_now_ns();
+    uint64_t frames = 0;
+    do {
+        if (!subject_run(sampler->subject, *baseline, &block))
+            return frames > 0;
+        frames += block.result.frames;
+        facts->frame_ns = block_frame_ns(&block);
+    } while (clock_now_ns() - start < (frames < WARM_UP_FRAMES ? 4 * WARM_UP_NS : WARM_UP_NS));
+    facts->has_window = block.result.has_window;
+    baseline->overrides = facts->has_window ? OVERRIDE_BIT(NO_VSYNC) : 0;
+
+    /* A program that waits for each frame itself carries no work from one block into the next. */
+    bool is_synchronous = !facts->has_window && block.result.outstanding_ns < block.result.ns / 100;
+    baseline->warm_frames = !(is_synchronous && facts->frame_ns > DEAR_FRAME_NS);
+    measure_round_trip(sampler);
+    return true;
+}
+
+static struct block_order order_for(struct sampler *sampler, enum experiment_id id)
+{
+    double frame_ns = sampler->measurements->facts.frame_ns;
+    struct block_order order = sampler->baseline;
+    order.overrides |= experiments[id].overrides;
+    order.probes |= experiments[id].probes;
+    if (id == EXPERIMENT_DELAY)
+        order.delay_ns = (int64_t)fmin(DELAY_SHARE * frame_ns, MAX_BLOCK_DELAY_NS);
+    if (id == EXPERIMENT_VSYNC || id == EXPERIMENT_VSYNC_FLOOR) {
+        order.overrides &= ~OVERRIDE_BIT(NO_VSYNC);
+        order.warm_frames = order.frames = frame_ns < DEAR_FRAME_NS ? VSYNC_FRAMES : 1;
+    }
+    /* The first frame under an override makes the driver compile. */
+    order.warm_frames += sampler->ordered[id]++ == 0 && experiments[id].overrides && frame_ns < SLOW_FRAME_NS;
+    return order;
+}
+
+/* Returns EXPERIMENT_COUNT when there is no more to learn. */
+static enum experiment_id choose_experiment(const struct sampler *sampler)
+{
+    const struct measurements *measurements = sampler->measurements;
+    struct estimates estimates;
+    struct readings readings;
+    estimates_make(&estimates, measurements);
+    readings_take(&readings, &estimates, NULL);
+    unsigned wanted = experiments_wanted(&readings, &measurements->facts);
+    enum experiment_id next = EXPERIMENT_NO_PIXELS;
+    for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
+        if (wanted >> id & 1 && sampler->ordered[id] < sampler->ordered[next])
+            next = id;
+    bool ends_round = next == EXPERIMENT_NO_PIXELS && sampler->ordered[next] >= LEAST_SAMPLES;
+    return ends_round && verdict_reach(measurements).is_settled ? EXPERIMENT_COUNT : next;
+}
+
+static bool has_time(const struct sampler *sampler)
+{
+    const struct subject *subject = sampler->subject;
+    double frame_ns = sampler->measurements->facts.frame_ns, whole = (double)(subject->deadline_ns - subject->start_ns);
+    double pair_ns = 2 * (BLOCK_NS + (1 + sampler->baseline.warm_frames) * frame_ns);
+    double kept_ns = fmin(FRAMES_FOR_TOP_DRAWS * frame_ns + whole / 30, whole / 4);
+    return (double)(subject->deadline_ns - clock_now_ns()) > pair_ns + kept_ns;
+}
+
+bool sample_experiments(struct subject *subject, struct measurements *measurements)
+{
+    struct sampler sampler = {.subject = subject, .measurements = measurements};
+    if (!warm_up(&sampler))
+        return false;
+    struct block before = {0}, after, tried = {0};
+    enum experiment_id last = EXPERIMENT_COUNT, next;
+    subject_order(subject, sampler.baseline);
+    do {
+        next = has_time(&sampler) ? choose_experiment(&sampler) : EXPERIMENT_COUNT;
+        if (next != EXPERIMENT_COUNT)
+            subject_order(subject, order_for(&sampler, next));
+        if (!subject_receive(subject, &after))
+            break;
+        if (next != EXPERIMENT_COUNT)
+            subject_order(subject, sampler.baseline);
+        if (!after.result.disturbed)
+            note_baseline(&sampler, &after);
+        if (last != EXPERIMENT_COUNT && !(before.result.disturbed | tried.result.disturbed | after.result.disturbed))
+            measurements_add(measurements, last, &tried.result, block_frame_ns(&before), block_frame_ns(&after));
+        before = after;
+        last = next;
+    } while (next != EXPERIMENT_COUNT && subject_receive(subject, &tried));
+    return true;
+}

@@ -1,0 +1,22 @@
+/* What the commands that start a program share. */
+#pragma once
+
+#include "analysis/launch.h"
+#include "cli/command.h"
+
+/* clang-format off */
+#define FRAME_OPTIONS                                                                           \
+    {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                  \
+    {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"}, \
+    {"surface", 0, "WxH|N", "the surface whose swap ends a frame (the default: the largest)"},  \
+    {"refuse-binaries", 0, NULL, "refuse program binaries of unknown source, so that the program compiles"}
+/* clang-format on */
+
+/* Sets the launch up from the program and those of the shim's options that the command has. Finish it either way. */
+bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error);
+
+/* Fails if an option is given that only a started program can take. */
+bool refuse_launch_options(const struct arguments *arguments, struct error *error);
+
+/* The program's own failure comes first. */
+int final_status(const struct launch *launch, int own_status);

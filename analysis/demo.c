@@ -72,7 +72,20 @@ static bool add_pictures(cJSON *answer, struct capture_file *capture, const char
     return done;
 }
 
-cJSON *demo_run(const char *folder, struct error *error)
+static cJSON *diagnose_scene(const char *plant, struct diagnosis_request request, struct error *error)
+{
+    char *scene = installed_file("glspy-demo", error);
+    struct launch launch = {.command = (char *[]){scene, plant ? "--plant" : NULL, (char *)plant, NULL}};
+    launch_set(&launch, "QUIET", "1");
+    launch_set(&launch, "OVERRIDE", "%s", "");
+    request.launch = &launch;
+    cJSON *answer = scene ? diagnose(&request, error) : NULL;
+    launch_finish(&launch);
+    free(scene);
+    return answer;
+}
+
+cJSON *demo_run(const char *folder, const char *plant, const struct diagnosis_request *request, struct error *error)
 {
     if (!folder_create(folder)) {
         error_set(error, "cannot make the folder %s: %s; choose another with -o", folder, strerror(errno));
@@ -83,7 +96,8 @@ cJSON *demo_run(const char *folder, struct error *error)
     struct capture_file *capture =
         time_scene(runs, error) && capture_scene(path, error) ? capture_open(path, error) : NULL;
     cJSON *answer = capture ? replay_whole(capture, &(struct verify_request){.verify = true, .loops = 1}, error) : NULL;
-    if (answer && add_pictures(answer, capture, folder, error)) {
+    if (answer && add_pictures(answer, capture, folder, error) &&
+        cJSON_AddItemToObject(answer, "diagnosis", diagnose_scene(plant, *request, error))) {
         cJSON_AddItemToObject(answer, "runs", runs);
         json_add_text(answer, "capture", path);
         json_add_text(answer, "folder", folder);

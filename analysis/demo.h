@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cjson/cJSON.h>
+#include "analysis/diagnose/diagnose.h"
 
-#include "common/base/message.h"
-
-/* Times the bundled scene with and without each override, captures a frame into the folder, verifies it and
- * writes its pictures there. The answer is that of a verified replay, with `runs`, `capture`, `picture`, `folder`
- * and `pictures`. Returns NULL on failure. */
-cJSON *demo_run(const char *folder, struct error *error);
+/* Times the bundled scene with each override, captures a frame into `folder`, verifies it and writes its pictures.
+ * Then diagnoses the scene, with a bottleneck planted unless `plant` is NULL. Returns NULL on failure. */
+cJSON *demo_run(const char *folder, const char *plant, const struct diagnosis_request *request, struct error *error);

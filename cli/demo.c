@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "cli/diagnose.h"
 #include "cli/output.h"
+#include "common/format/settings.h"
 
 static void print_median(const cJSON *run, const char *key)
 {
@@ -30,22 +32,35 @@ static void print_demo(const cJSON *answer)
     print_verdict(answer);
     printf("Its picture, and one after each of its %d draws, are in %s/\n",
            cJSON_GetArraySize(json_at(answer, "pictures")), printable(json_string(answer, "folder")));
-    printf("To walk through them: glspy step %s\n", printable(json_string(answer, "capture")));
+    printf("To walk through them: glspy step %s\n\n", printable(json_string(answer, "capture")));
+    print_diagnosis(json_at(answer, "diagnosis"));
 }
 
 static int demo(const struct arguments *arguments)
 {
+    static const char *const plants[] = {"cpu",     "draw-calls", "vertex", "fragment",
+                                         "texture", "blend",      "upload", "sync"};
+    const char *plant = option(arguments, "plant");
+    struct diagnosis_request request;
     struct error error;
-    message("running the demo scene with and without each override");
-    cJSON *answer = demo_run(option(arguments, "output") ?: "glspy-demo-output", &error);
+    int index = 0;
+    if (!parse_diagnosis_request(arguments, &request, &error) ||
+        (plant && !parse_choice(plant, "bottleneck", plants, LENGTH(plants), &index, &error)))
+        return print_failure(arguments->json, &error);
+    message("running the demo scene with and without each override, then diagnosing it");
+    cJSON *answer =
+        demo_run(option(arguments, "output") ?: "glspy-demo-output", plant ? plants[index] : NULL, &request, &error);
+    clear_progress();
     bool differs = answer && !verdict_is_good(answer);
     return print_answer(arguments, answer, print_demo, &error) ?: differs ? EXIT_DIFFERS : EXIT_DONE;
 }
 
 const struct command demo_command = {
     .name = "demo",
-    .summary = "Time, capture and replay the bundled scene",
+    .summary = "Time, capture, replay and diagnose the bundled scene",
     .operands = TAKES_NOTHING,
     .run = demo,
-    .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"}},
+    .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"},
+                {"plant", 0, "KIND", "diagnose it with a bottleneck planted: cpu, vertex, blend and so on"},
+                SECONDS_OPTION},
 };

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "analysis/diagnose/diagnose.h"
 #include "cli/columns.h"
 #include "cli/launching.h"
 #include "cli/output.h"
@@ -10,7 +9,7 @@
 
 enum { BAR_WIDTH = 30, TEXT_WIDTH = 100, LONGEST_S = 86400 };
 
-void show_progress(double spent_s, double limit_s, void *unused)
+static void show_progress(double spent_s, double limit_s, void *unused)
 {
     (void)unused;
     char bar[BAR_WIDTH + 1] = "";
@@ -64,10 +63,11 @@ void print_diagnosis(const cJSON *answer)
 {
     const cJSON *item;
     const char *bound = json_string(answer, "bound");
-    printf("A frame takes %.2f ms on %s.\nIt has %.0f draws, %.0f calls, %.0f waits and %.2f MB of uploads.\n",
-           json_number(answer, "frame_ms"), printable(json_string(answer, "renderer")),
-           json_number(answer, "draws_per_frame"), json_number(answer, "calls_per_frame"),
-           json_number(answer, "waits_per_frame"), json_number(answer, "upload_bytes_per_frame") / 1e6);
+    double draws = json_number(answer, "draws_per_frame"), waits = json_number(answer, "waits_per_frame");
+    printf("A frame takes %.2f ms on %s.\nIt has %.0f draw%s in %.0f calls, %.0f wait%s and %.2f MB of uploads.\n",
+           json_number(answer, "frame_ms"), printable(json_string(answer, "renderer")), draws, plural(draws),
+           json_number(answer, "calls_per_frame"), waits, plural(waits),
+           json_number(answer, "upload_bytes_per_frame") / 1e6);
     if (json_at(answer, "experiments")->child)
         print_experiments(answer);
     if (json_at(answer, "parts")->child)
@@ -90,7 +90,7 @@ void print_diagnosis(const cJSON *answer)
     print_paragraph(json_string(answer, "advice"));
 }
 
-static bool parse_request(const struct arguments *arguments, struct diagnosis_request *request, struct error *error)
+bool parse_diagnosis_request(const struct arguments *arguments, struct diagnosis_request *request, struct error *error)
 {
     *request = (struct diagnosis_request){.limit_s = DIAGNOSIS_DEFAULT_LIMIT_S, .progress = show_progress};
     return options_amount(&arguments->options, "seconds", "s", &request->limit_s, error) &&
@@ -108,7 +108,7 @@ static int run_diagnosis(const struct arguments *arguments)
     struct launch launch = {0};
     struct error error;
     cJSON *answer = NULL;
-    if (parse_request(arguments, &request, &error) &&
+    if (parse_diagnosis_request(arguments, &request, &error) &&
         (!arguments->program || prepare_launch(&launch, arguments, &error))) {
         launch_set(&launch, "QUIET", "1");
         request.launch = arguments->program ? &launch : NULL;
@@ -128,7 +128,7 @@ const struct command diagnose_command = {
     .run = run_diagnosis,
     .options =
         {
-            {"seconds", 0, "N", "take at most this long (the default: 30)"},
+            SECONDS_OPTION,
             {"after", 0, "SECONDS", "wait this long first, for the program to load"},
             PID_OPTIONS,
             FRAME_OPTIONS,

@@ -1,9 +1,14 @@
 #pragma once
 
-#include <cjson/cJSON.h>
+#include "analysis/diagnose/diagnose.h"
+#include "cli/command.h"
 
-/* For a diagnosis_request. It draws only on a terminal, and clear_progress takes it away. */
-void show_progress(double spent_s, double limit_s, void *unused);
+/* clang-format off */
+#define SECONDS_OPTION {"seconds", 0, "N", "diagnose for at most this long (the default: 30)"}
+/* clang-format on */
+
+/* The request draws a progress bar on a terminal, which clear_progress takes away. */
+bool parse_diagnosis_request(const struct arguments *arguments, struct diagnosis_request *request, struct error *error);
 void clear_progress(void);
 
 void print_diagnosis(const cJSON *answer);

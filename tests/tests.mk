@@ -9,6 +9,8 @@ C_FILES = $(shell find analysis cli common examples include interposer khronos r
 	-name node_modules -prune -o -name '*.[ch]' -print)
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 
+BENCH ?= overhead verdicts
+
 test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
 
 # Each links only what it calls, so one that loads GL by dlopen stays unlinked.
@@ -35,7 +37,7 @@ test:
 bench:
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads)
-	$(PYTHON) -B tests/bench/overhead.py $(abspath $(BUILD))
+	@set -e; for bench in $(BENCH); do $(PYTHON) -B tests/bench/$$bench.py $(abspath $(BUILD)); done
 
 # A stamp for each file, so that only what has changed is looked at again.
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))

@@ -4,9 +4,10 @@ import time
 
 import pytest
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "steering")
 
-from support import built, capture  # noqa: E402
+from steering import Steered, started  # noqa: E402
+from support import DRIVERS, built, capture  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -50,3 +51,9 @@ def wayland(headless):
 def staircase(headless, tmp_path_factory):
     """Frame 3 of probes/staircase.c."""
     return capture(3, built("probes", "staircase"), path=tmp_path_factory.mktemp("captures") / "staircase.glspy")
+
+
+@pytest.fixture(params=["llvmpipe", "zink"])
+def steered(request):
+    with started(built("probes", "steered"), env=DRIVERS[request.param]) as process:
+        yield Steered(process)

@@ -145,7 +145,7 @@ def test_help_and_version():
     assert glspy("--version").stdout.startswith("glspy 0.")
     overview = glspy("--help").stdout
     for command in ("run", "capture", "info", "calls", "draws", "replay", "dump", "step", "doctor", "demo", "ps",
-                    "watch", "ctl"):
+                    "watch", "ctl", "diagnose", "edit"):
         assert f"\n  {command} " in overview
         assert glspy(command, "--help").stdout.startswith(f"Usage: glspy {command}")
     assert "GLSPY_OVERRIDE" in glspy("help", "variables").stdout
@@ -157,7 +157,8 @@ def test_doctor():
 
 
 def test_demo():
-    answer = ask("demo", "-o", "out")
+    answer = ask("demo", "-o", "out", "--plant", "Fragment", "--seconds", 4)
+    assert answer["diagnosis"]["bound"] in ("fragment", "inconclusive") and answer["diagnosis"]["experiments"]
     assert [each["override"] for each in answer["runs"]] == [""] + [
         line.split()[0] for line in glspy("help", "overrides").stdout.splitlines()]
     assert (answer["checked"], answer["mismatched"]) == (1, 0)

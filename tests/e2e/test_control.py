@@ -1,6 +1,5 @@
 """Steering a program while it runs."""
 import contextlib
-import json
 import os
 import pty
 import select
@@ -11,76 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
-import numpy
-import pytest
-
-from support import BUILD, DRIVERS, GLSPY, SHIM, ask, built, dump, glspy, log_rows, preload, run, verify
-
-DEMO = [BUILD / "glspy-demo", "--size", "64x64"]
-
-
-@contextlib.contextmanager
-def started(*command, env=None):
-    """Yields once the program has drawn."""
-    with subprocess.Popen(command, env=os.environ | preload(SHIM) | (env or {}), text=True, stdin=subprocess.PIPE,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        try:
-            process.stdin.write("\n")
-            process.stdin.flush()
-            while "draws on" not in (line := process.stderr.readline()):
-                assert line
-            assert line.endswith(f"--pid {process.pid}\n")
-            yield process
-            assert process.poll() is None
-        finally:
-            process.kill()
-
-
-class Steered:
-    """probes/steered.c, which draws a frame when asked."""
-
-    def __init__(self, process):
-        self.process = process
-        self.flat_program = int(process.stdout.readline())
-        self.number = int(process.stdout.readline())
-
-    def frame(self):
-        self.process.stdin.write("\n")
-        self.process.stdin.flush()
-        self.number = int(self.process.stdout.readline())
-        return numpy.fromfile("steered.rgba", numpy.uint8).reshape(64, 64, 4)[..., :3]
-
-    def tell(self, command, *words):
-        """Draws until the command has had its answer."""
-        with subprocess.Popen([GLSPY, command, "--json", "--pid", str(self.process.pid), *map(str, words)],
-                              stdout=subprocess.PIPE) as client:
-            while client.poll() is None:
-                self.frame()
-                time.sleep(0.002)
-            assert client.returncode == 0
-            return json.load(client.stdout)
-
-    def signs(self):
-        """Draws a frame, and says what is out of the ordinary in it."""
-        picture = self.frame()
-        shade = self.number % 200
-        blue, ramp, streamed, empty = picture[:32, :32], picture[:32, 32:], picture[32:, :32], picture[32:, 32:]
-        return {name for name, holds in {
-            "stale clear": (empty != (shade, 0, 0)).any(),
-            "no blue": (blue[..., 2] == 0).all(),
-            "half blue": 0.4 < (blue[..., 2] == 255).mean() < 0.6,
-            "unblended": (blue == (0, 0, 255)).all(),
-            "hard ramp": set(ramp[..., 1].flat) == {0, 255},
-            "stale upload": len(numpy.unique(streamed)) == 1 and streamed[0, 0, 0] != shade,
-            "magenta ramp": (ramp == (255, 0, 255)).all(),
-            "coloured ramp": (ramp[..., 1] > ramp[..., 2]).any(),
-        }.items() if holds}
-
-
-@pytest.fixture(params=["llvmpipe", "zink"])
-def steered(request):
-    with started(built("probes", "steered"), env=DRIVERS[request.param]) as process:
-        yield Steered(process)
+from steering import DEMO, Steered, started
+from support import GLSPY, ask, built, dump, glspy, log_rows, run, verify
 
 
 def test_each_override_goes_on_and_off_again(steered):

@@ -1,0 +1,99 @@
+"""Naming the bottleneck. `make bench` measures how often the verdict is right; here a busy machine may leave it open."""
+import contextlib
+import os
+import pty
+import subprocess
+import time
+from pathlib import Path
+
+import numpy
+import pytest
+
+from steering import DEMO, started
+from support import GLSPY, ask, built, capture, dump, glspy, run
+
+PLANTED = built("workloads", "planted")
+
+
+def savers(answer):
+    return {item["name"] for item in answer["experiments"] if item["saves"]}
+
+
+@pytest.mark.parametrize("kind", ["cpu", "vertex", "fragment"])
+def test_a_planted_bottleneck_is_named(kind):
+    answer = ask("diagnose", "--", PLANTED, kind, 1000000)
+    assert answer["bound"] == kind and answer["parts"][0]["part"] == kind
+    assert all(item["low_pct"] <= item["saving_pct"] <= item["high_pct"] for item in answer["experiments"])
+    assert kind == "cpu" or (answer["top_draws"][0]["draw"] == 3 and "no-geometry" in savers(answer))
+    assert not Path(f"/proc/{answer['pid']}").exists()
+
+
+def test_a_capture_is_diagnosed():
+    path = capture(3, PLANTED, "fragment", 5, path="a frame.glspy")
+    done = glspy("diagnose", path)
+    assert "Verdict: fragment" in done.stdout and "each timed alone:\n  draw 3 " in done.stdout
+    assert "GL work alone" in done.stderr
+
+
+@pytest.mark.parametrize("style, bound, words", [("idle", "vsync", "display"), ("limiter", "inconclusive", "pace")])
+def test_a_program_that_keeps_a_pace_has_no_bottleneck(wayland, style, bound, words):
+    answer = ask("diagnose", "--", built("workloads", "paced"), style, env=wayland)
+    assert answer["bound"] == bound and words in answer["explanation"]
+
+
+def test_frames_too_slow_for_the_time_are_inconclusive():
+    answer = ask("diagnose", "--seconds", 3, "--", PLANTED, "overlap", 1000000)
+    assert answer["bound"] == "inconclusive" and "--seconds" in answer["advice"]
+
+
+def draws_as_usual(process):
+    ask("capture", "--pid", process.pid, "-o", "after.glspy")
+    plain = capture(ask("info", "after.glspy")["first_frame"], *DEMO, options=["--exit"])
+    return numpy.array_equal(dump("after.glspy"), dump(plain))
+
+
+def test_a_running_program_is_left_as_it_was():
+    with started(*DEMO) as process:
+        ask("ctl", "--pid", process.pid, "--override", "no-filter", "--draws", 1000)
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 3)
+        assert answer["experiments"] and "no-uploads" not in {item["name"] for item in answer["experiments"]}
+        assert "overrides" in answer["warnings"][-1]
+        assert ask("ctl", "--pid", process.pid)["overrides"] == ["no-filter"]
+        assert draws_as_usual(process)
+
+
+def test_a_picture_that_accumulates_is_spared():
+    with started(built("probes", "accumulating")) as process:
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 3)
+        assert any(item["unreached_draws"] for item in answer["experiments"])
+        ask("watch", "--pid", process.pid, "--frames", 3)
+
+
+def test_the_experiments_end_with_their_client(steered):
+    with subprocess.Popen([GLSPY, "diagnose", "--pid", str(steered.process.pid)]) as client:
+        while "no blue" not in steered.signs():
+            assert client.poll() is None
+            time.sleep(0.002)
+        client.kill()
+    steered.frame()
+    assert all(steered.signs() <= {"unblended"} for _ in range(5))
+
+
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = pty.openpty()
+    shown = b""
+    with subprocess.Popen([GLSPY, "diagnose", "--seconds", "2", "--", *DEMO], stderr=theirs, stdout=subprocess.DEVNULL):
+        os.close(theirs)
+        with contextlib.suppress(OSError):
+            while True:
+                shown += os.read(ours, 4096)
+    assert b"#." in shown and b"of at most 2 s" in shown
+
+
+def test_what_cannot_be_diagnosed_is_named():
+    assert "before it ended a frame" in glspy("diagnose", "--", "true", status=2).stderr
+    assert "2 s were up" in glspy("diagnose", "--seconds", 2, "--", "sleep", 100, status=2).stderr
+    run(GLSPY, "diagnose", "--", "sh", "-c", "exit 7", status=7)
+    with started(*DEMO) as process:
+        ask("ctl", "--pid", process.pid, "--pause")
+        assert "--resume" in glspy("diagnose", "--pid", process.pid, status=2).stderr

@@ -15,10 +15,6 @@
 /* Displays are faster than this, so a frame that is slower has missed one. */
 #define SLOWEST_REFRESH_NS 30e6
 
-#define LEAST_CONFIDENCE 0.9
-#define SETTLED_CONFIDENCE 0.99
-enum { RESAMPLINGS = 500 };
-
 const char *cause_bound(enum cause cause)
 {
     static const char *const bounds[CAUSE_COUNT] = {
@@ -131,7 +127,7 @@ static void reveal_hidden_drawing(const struct readings *readings, bool has_slac
 static bool waits_for_display(const struct readings *readings, const struct facts *facts)
 {
     double paced = readings->ratio[EXPERIMENT_VSYNC], saved = 1 - 1 / paced;
-    return saved >= NOTICEABLE && readings->ratio[EXPERIMENT_VSYNC_FLOOR] > (1 - NOTICEABLE) * paced &&
+    return saved >= NOTICEABLE && readings->ratio[EXPERIMENT_VSYNC_FLOOR] > NEARLY_ALL * paced &&
            (saved >= MOSTLY || paced * facts->frame_ns < SLOWEST_REFRESH_NS);
 }
 
@@ -149,8 +145,10 @@ static enum cause refine_pixels(const struct readings *readings, double pixels)
     if (saving(readings, EXPERIMENT_TEX2X2) > MOSTLY * pixels)
         return CAUSE_TEXTURES;
     /* Without blending, a driver can also skip costly shading that is covered later. */
-    bool is_cheap_to_shade = !readings->null_fs_missed && saving(readings, EXPERIMENT_NULL_FS) < NEARLY_ALL * pixels;
-    return is_cheap_to_shade && saving(readings, EXPERIMENT_NO_BLEND) > MOSTLY * pixels ? CAUSE_BLENDING : CAUSE_PIXELS;
+    double shading = readings->null_fs_missed ? pixels : saving(readings, EXPERIMENT_NULL_FS);
+    double blending = saving(readings, EXPERIMENT_NO_BLEND);
+    return shading < NEARLY_ALL * pixels && blending > fmax(shading, SUBSTANTIAL * pixels) ? CAUSE_BLENDING
+                                                                                           : CAUSE_PIXELS;
 }
 
 static enum cause refine_own_code(const struct readings *readings, bool has_slack)
@@ -223,44 +221,4 @@ unsigned experiments_wanted(const struct readings *readings, const struct facts 
     if (facts->upload_bytes > 0 && floor[ACTIVITY_UPLOADS] + floor[ACTIVITY_WAITS] + floor[ACTIVITY_SWAP] > NOTICEABLE)
         wanted |= 1u << (facts->is_attached ? EXPERIMENT_DOUBLE_UPLOADS : EXPERIMENT_NO_UPLOADS);
     return wanted;
-}
-
-static bool has_run(const struct estimates *estimates, unsigned wanted)
-{
-    for (int id = 0; id < EXPERIMENT_COUNT; id++)
-        if (wanted >> id & 1 && id != EXPERIMENT_NOTHING && id != EXPERIMENT_NO_FILTER &&
-            estimates->log_ratio[id].freedom == 0)
-            return false;
-    return true;
-}
-
-struct verdict verdict_reach(const struct measurements *measurements)
-{
-    const struct facts *facts = &measurements->facts;
-    struct estimates estimates;
-    struct readings readings;
-    estimates_make(&estimates, measurements);
-    readings_take(&readings, &estimates, NULL);
-    struct verdict verdict = {.judgement = judge(&readings, facts)};
-    enum cause *cause = &verdict.judgement.cause;
-    if (!has_run(&estimates, experiments_wanted(&readings, facts)))
-        return (struct verdict){.judgement.cause = CAUSE_NOISE, .likeliest = CAUSE_NOISE};
-
-    unsigned short seed[3] = {0};
-    double about_pixels = 0;
-    for (int i = 0; i < RESAMPLINGS; i++) {
-        readings_take(&readings, &estimates, seed);
-        enum cause other = judge(&readings, facts).cause;
-        verdict.confidence += strcmp(cause_bound(other), cause_bound(*cause)) == 0;
-        about_pixels += other == CAUSE_PIXELS || other == CAUSE_TEXTURES || other == CAUSE_BLENDING;
-    }
-    verdict.confidence /= RESAMPLINGS;
-    verdict.likeliest = *cause;
-    verdict.is_settled = verdict.confidence >= SETTLED_CONFIDENCE;
-    if (verdict.confidence >= LEAST_CONFIDENCE)
-        return verdict;
-    /* Textures and blending are fragment work too, so that much may be sure where the rest is not. */
-    *cause = about_pixels / RESAMPLINGS >= LEAST_CONFIDENCE ? CAUSE_PIXELS : CAUSE_NOISE;
-    verdict.confidence = *cause == CAUSE_PIXELS ? about_pixels / RESAMPLINGS : verdict.confidence;
-    return verdict;
 }

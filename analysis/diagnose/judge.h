@@ -43,12 +43,3 @@ struct judgement judge(const struct readings *readings, const struct facts *fact
 
 /* A bit for each experiment that the verdict may depend on, given those so far. */
 unsigned experiments_wanted(const struct readings *readings, const struct facts *facts);
-
-struct verdict {
-    struct judgement judgement;
-    enum cause likeliest; /* differs from the judgement's cause if the noise leaves it open */
-    double confidence;    /* the share of the readings that the noise allows which give this bound */
-    bool is_settled;      /* more samples would hardly change it */
-};
-
-struct verdict verdict_reach(const struct measurements *measurements);

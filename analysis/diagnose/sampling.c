@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/diagnose/judge.h"
+#include "analysis/diagnose/verdict.h"
 #include "common/base/clock.h"
 
 #define BLOCK_NS (40 * NS_PER_MS)
@@ -12,13 +12,20 @@
 #define DEAR_FRAME_NS (50 * NS_PER_MS)
 #define SLOW_FRAME_NS (500 * NS_PER_MS)
 
-enum { LEAST_SAMPLES = 5, WARM_UP_FRAMES = 3, VSYNC_FRAMES = 3, ROUND_TRIP_DRAWS = 15, FRAMES_FOR_TOP_DRAWS = 5 };
+enum {
+    EQUAL_ROUNDS = 2,
+    LEAST_SAMPLES = 5,
+    WARM_UP_FRAMES = 3,
+    VSYNC_FRAMES = 3,
+    ROUND_TRIP_DRAWS = 15,
+    FRAMES_FOR_TOP_DRAWS = 5
+};
 
 struct sampler {
     struct subject *subject;
     struct measurements *measurements;
     struct block_order baseline;
-    size_t ordered[EXPERIMENT_COUNT];
+    size_t ordered[EXPERIMENT_COUNT], choices;
 };
 
 static void note_baseline(struct sampler *sampler, const struct block *block)
@@ -93,8 +100,9 @@ static struct block_order order_for(struct sampler *sampler, enum experiment_id 
     return order;
 }
 
-/* Returns EXPERIMENT_COUNT when there is no more to learn. */
-static enum experiment_id choose_experiment(const struct sampler *sampler)
+/* Every second block goes to the experiment that the verdict hangs on. Returns EXPERIMENT_COUNT when there is no more
+ * to learn. */
+static enum experiment_id choose_experiment(struct sampler *sampler)
 {
     const struct measurements *measurements = sampler->measurements;
     struct estimates estimates;
@@ -106,8 +114,13 @@ static enum experiment_id choose_experiment(const struct sampler *sampler)
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
         if (wanted >> id & 1 && sampler->ordered[id] < sampler->ordered[next])
             next = id;
-    bool ends_round = next == EXPERIMENT_NO_PIXELS && sampler->ordered[next] >= LEAST_SAMPLES;
-    return ends_round && verdict_reach(measurements).is_settled ? EXPERIMENT_COUNT : next;
+    size_t rounds = sampler->ordered[next];
+    if (rounds < EQUAL_ROUNDS)
+        return next;
+    struct verdict verdict = verdict_reach(measurements);
+    if (verdict.is_settled)
+        return rounds >= LEAST_SAMPLES ? EXPERIMENT_COUNT : next;
+    return sampler->choices++ % 2 && wanted >> verdict.most_doubted & 1 ? verdict.most_doubted : next;
 }
 
 static bool has_time(const struct sampler *sampler)

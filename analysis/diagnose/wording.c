@@ -12,7 +12,7 @@
 static const struct {
     const char *key, *name;
 } parts[PART_COUNT] = {
-    [CAUSE_OWN_CODE] = {"cpu", "the program's own code"},
+    [CAUSE_OWN_CODE] = {"cpu", "the program's own time, outside GL"},
     [CAUSE_COMPILES] = {"compile", "compiling shaders"},
     [CAUSE_CALLS] = {"draw-calls", "draw calls and state changes"},
     [CAUSE_VERTICES] = {"vertex", "vertices and primitives"},
@@ -108,10 +108,13 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
                      "%.0f%%, and no blending %.0f%%.",
                      share,
                      judgement->cause == CAUSE_TEXTURES   ? ", and most of that is reading textures"
-                     : judgement->cause == CAUSE_BLENDING ? ", and most of that is blending"
+                     : judgement->cause == CAUSE_BLENDING ? ", and blending costs more than shading"
                                                           : "",
                      saved(readings, EXPERIMENT_NULL_FS), saved(readings, EXPERIMENT_TEX2X2),
                      saved(readings, EXPERIMENT_NO_BLEND));
+        if (judgement->cause != verdict->likeliest)
+            bytes_printf(text, " The noise leaves open whether %s is the more exact verdict.",
+                         cause_bound(verdict->likeliest));
         break;
     case CAUSE_UPLOADS:
         bytes_printf(text, "Uploading %.1f MB in each frame takes %.0f%% of it.", facts->upload_bytes / 1e6, share);

@@ -2,7 +2,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "analysis/diagnose/judge.h"
+#include "analysis/diagnose/verdict.h"
 
 /* Adds `bound`, `confidence`, `explanation`, `advice`, `parts[]`, `experiments[]` and the frame's figures. */
 void describe_verdict(cJSON *answer, const struct measurements *measurements);

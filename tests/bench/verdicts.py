@@ -64,7 +64,7 @@ def main() -> None:
     with compositor() as wayland:
         for driver, driver_env in DRIVERS.items():
             for neighbour in ["quiet", "busy"]:
-                # zink over a software Vulkan driver has no Wayland windows.
+                # zink over a software Vulkan driver never waits for the compositor.
                 for right, command, env in scenes(build, wayland if driver == "llvmpipe" else None):
                     name = f"{driver} {neighbour} {' '.join([Path(command[0]).name, *command[1:]])}"
                     if not re.search(pattern, name):

@@ -41,15 +41,15 @@ def test_a_new_snapshot_is_taken_at_the_memory_cap():
     assert numpy.array_equal(dump("f.glspy")[..., :3], own_picture())
 
 
-@pytest.mark.parametrize("kind", ["compile", "upload", "read-back"])
-def test_the_calls_behind_the_worst_frame_are_named(kind):
+@pytest.mark.parametrize("kind, name", [("compile", "shader compile"), ("upload", "upload"), ("read-back", "read-back")])
+def test_the_calls_behind_the_worst_frame_are_named(kind, name):
     worst = ask("run", "--", HITCHES, env={"HITCH": kind})["worst_frames"]
-    assert [frame["slow_calls"][0]["kind"] for frame in worst if frame["frame"] == 20] == [kind]
+    assert [frame["slow_calls"][0]["kind"] for frame in worst if frame["frame"] == 20] == [name]
 
 
 def test_the_capture_names_them_too():
     assert "compile" in catch({"HITCH": "compile"}).stderr
-    assert ask("info", "f.glspy")["hitch"]["slow_calls"][0]["kind"] == "compile"
+    assert ask("info", "f.glspy")["hitch"]["slow_calls"][0]["kind"] == "shader compile"
 
 
 def test_without_a_slow_frame_there_is_a_message():

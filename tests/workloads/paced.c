@@ -29,12 +29,12 @@ int main(int argc, char **argv)
     eglSwapInterval(display, !has_argument(argc, argv, "limiter"));
 
     struct painter painter = painter_create(1);
-    glViewport(0, 0, SIDE, SIDE);
     for (int frame = 0; wl_display_dispatch_pending(server) >= 0; frame++) {
         for (volatile int step = 0; step < 1000000 && has_argument(argc, argv, "busy"); step++)
             continue;
+        painter_advance(&painter, frame);
         for (int layer = 0; layer < (has_argument(argc, argv, "busy") ? 6 : 1); layer++)
-            painter_paint(&painter, stage.area, frame);
+            draw_quad(stage.area);
         CHECK_EGL(eglSwapBuffers(display, stage.surface));
         if (has_argument(argc, argv, "limiter"))
             sleep_until_next_period();

@@ -1,0 +1,68 @@
+#include "analysis/diagnose/verdict.h"
+
+#define LEAST_CONFIDENCE 0.9
+#define SETTLED_CONFIDENCE 0.99
+enum { RESAMPLINGS = 500 };
+
+static bool has_run(const struct estimates *estimates, unsigned wanted)
+{
+    for (int id = 0; id < EXPERIMENT_COUNT; id++)
+        if (wanted >> id & 1 && id != EXPERIMENT_NOTHING && id != EXPERIMENT_NO_FILTER &&
+            estimates->log_ratio[id].freedom == 0)
+            return false;
+    return true;
+}
+
+static bool agree(enum cause a, enum cause b)
+{
+    return strcmp(cause_bound(a), cause_bound(b)) == 0;
+}
+
+/* Counts the experiments whose likeliest values alone would bring the verdict back. */
+static void blame(const struct readings *odd, const struct readings *likeliest, const struct facts *facts,
+                  enum cause cause, int doubts[EXPERIMENT_COUNT])
+{
+    for (int id = 0; id < EXPERIMENT_COUNT; id++) {
+        struct readings mended = *odd;
+        mended.ratio[id] = likeliest->ratio[id];
+        memcpy(mended.spent[id], likeliest->spent[id], sizeof mended.spent[id]);
+        doubts[id] += agree(judge(&mended, facts).cause, cause);
+    }
+}
+
+struct verdict verdict_reach(const struct measurements *measurements)
+{
+    const struct facts *facts = &measurements->facts;
+    struct estimates estimates;
+    struct readings likeliest, other;
+    estimates_make(&estimates, measurements);
+    readings_take(&likeliest, &estimates, NULL);
+    if (!has_run(&estimates, experiments_wanted(&likeliest, facts)))
+        return (struct verdict){.judgement.cause = CAUSE_NOISE, .likeliest = CAUSE_NOISE};
+    struct verdict verdict = {.judgement = judge(&likeliest, facts)};
+    verdict.likeliest = verdict.judgement.cause;
+
+    unsigned short seed[3] = {0};
+    int doubts[EXPERIMENT_COUNT] = {0};
+    double agreeing = 0, about_pixels = 0;
+    for (int i = 0; i < RESAMPLINGS; i++) {
+        readings_take(&other, &estimates, seed);
+        enum cause cause = judge(&other, facts).cause;
+        about_pixels += cause == CAUSE_PIXELS || cause == CAUSE_TEXTURES || cause == CAUSE_BLENDING;
+        if (agree(cause, verdict.likeliest))
+            agreeing++;
+        else
+            blame(&other, &likeliest, facts, verdict.likeliest, doubts);
+    }
+    for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
+        if (doubts[id] > doubts[verdict.most_doubted])
+            verdict.most_doubted = id;
+    verdict.confidence = agreeing / RESAMPLINGS;
+    verdict.is_settled = verdict.confidence >= SETTLED_CONFIDENCE;
+    if (verdict.confidence >= LEAST_CONFIDENCE)
+        return verdict;
+    /* Textures and blending are fragment work too, so that much may be sure where the rest is not. */
+    verdict.confidence = about_pixels / RESAMPLINGS;
+    verdict.judgement.cause = verdict.confidence >= LEAST_CONFIDENCE ? CAUSE_PIXELS : CAUSE_NOISE;
+    return verdict;
+}

@@ -1,0 +1,93 @@
+/* The statistics of diagnose, on seeded noise. */
+#include "unit.h"
+
+#include <math.h>
+
+#include "analysis/diagnose/verdict.h"
+
+enum { TRIALS = 2000 };
+
+static unsigned short seed[3] = {1, 2, 3};
+
+/* With a hitch now and then, as frame times have. */
+static double noise(double deviation)
+{
+    double normal = sqrt(-2 * log(1 - erand48(seed))) * cos(2 * M_PI * erand48(seed));
+    return deviation * (erand48(seed) < 0.05 ? 5 * normal : normal);
+}
+
+static void intervals_hold_the_truth(void **state)
+{
+    (void)state;
+    for (int count = 1; count < 40; count *= 2) {
+        int misses = 0;
+        double widths = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            sample_list samples = {0};
+            for (int i = 0; i < count; i++)
+                *array_add(&samples) = 3 + noise(0.1);
+            struct estimate estimate = estimate_of(&samples, 0.01);
+            misses += fabs(estimate.value - 3) > estimate_margin(estimate);
+            widths += estimate_margin(estimate);
+            array_finish(&samples);
+        }
+        assert_in_range(misses, 0, TRIALS / 50);
+        assert_true(count < 8 || widths / TRIALS < 0.5 / sqrt(count));
+    }
+}
+
+static void draws_fall_within_the_interval_99_times_in_100(void **state)
+{
+    (void)state;
+    for (int freedom = 2; freedom < 100; freedom *= 3) {
+        struct estimate estimate = {5, 2, freedom};
+        int outside = 0;
+        for (int i = 0; i < 50000; i++)
+            outside += fabs(estimate_draw(estimate, seed) - 5) > estimate_margin(estimate);
+        assert_in_range(outside, 400, 600);
+    }
+}
+
+/* A frame of the program's own code and of pixels, one after the other or side by side. */
+static enum cause verdict_for(double own, double pixels, bool overlap, double deviation)
+{
+    struct measurements measurements = {.facts = {.frame_ns = 1e7}};
+    for (int i = 0; i < 6 * EXPERIMENT_COUNT; i++) {
+        enum experiment_id id = i % EXPERIMENT_COUNT;
+        bool fills = !(experiments[id].overrides &
+                       (OVERRIDE_BIT(NULL_VIEWPORT) | OVERRIDE_BIT(NO_DRAWS) | OVERRIDE_BIT(NULL_FS)));
+        double whole = overlap ? fmax(own, pixels) : own + pixels;
+        double cpu = own + (id == EXPERIMENT_DELAY ? DELAY_SHARE * whole : 0);
+        double gpu = id == EXPERIMENT_HALF_VIEWPORT ? pixels / 4 : fills * pixels;
+        double ms = overlap ? fmax(cpu, gpu) : cpu + gpu, scale = 1e6 * exp(noise(deviation));
+        struct block_result result = {.frames = 1, .ns = (int64_t)(ms * scale)};
+        result.spent_ns[ACTIVITY_OWN] = (int64_t)(cpu * scale);
+        result.spent_ns[overlap ? ACTIVITY_SWAP : ACTIVITY_WAITS] = (int64_t)((ms - cpu) * scale);
+        measurements_add(&measurements, id, &result, whole * 1e6, whole * 1e6);
+        *array_add(&measurements.baseline_ns) = whole * 1e6 * exp(noise(deviation));
+    }
+    enum cause cause = verdict_reach(&measurements).judgement.cause;
+    measurements_finish(&measurements);
+    return cause;
+}
+
+static void the_slower_side_is_named_and_noise_is_admitted(void **state)
+{
+    (void)state;
+    assert_int_equal(verdict_for(9, 1, false, 0.02), CAUSE_OWN_CODE);
+    assert_int_equal(verdict_for(1, 9, false, 0.02), CAUSE_PIXELS);
+    assert_int_equal(verdict_for(5, 5, false, 0.02), CAUSE_TAKING_TURNS);
+    assert_int_equal(verdict_for(7, 10, true, 0.02), CAUSE_PIXELS);
+    assert_int_equal(verdict_for(10, 7, true, 0.02), CAUSE_OWN_CODE);
+    assert_int_equal(verdict_for(7, 10, true, 0.6), CAUSE_NOISE);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(intervals_hold_the_truth),
+        cmocka_unit_test(draws_fall_within_the_interval_99_times_in_100),
+        cmocka_unit_test(the_slower_side_is_named_and_noise_is_admitted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

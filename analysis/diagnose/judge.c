@@ -164,7 +164,7 @@ static enum cause choose_cause(const struct readings *readings, const struct fac
                                const struct judgement *judgement)
 {
     const double *parts = judgement->parts;
-    bool is_paced = judgement->has_slack && saving(readings, EXPERIMENT_FLOOR) < NOTICEABLE;
+    bool is_paced = judgement->is_paced;
     if (waits_for_display(readings, facts) || (is_paced && facts->has_window && judgement->first == CAUSE_PRESENTING))
         return CAUSE_VSYNC;
     if (is_paced && !facts->is_replay && outside_gl(readings->spent[EXPERIMENT_NO_DRAWS]) > NEARLY_ALL)
@@ -192,7 +192,9 @@ struct judgement judge(const struct readings *readings, const struct facts *fact
     struct judgement judgement = {.has_slack = readings->ratio[EXPERIMENT_DELAY] < 1 + MOSTLY * DELAY_SHARE};
     split_drawing(readings, judgement.parts);
     split_floor(readings, facts, judgement.parts);
-    reveal_hidden_drawing(readings, judgement.has_slack, judgement.parts);
+    judgement.is_paced = judgement.has_slack && saving(readings, EXPERIMENT_FLOOR) < NOTICEABLE;
+    if (!judgement.is_paced)
+        reveal_hidden_drawing(readings, judgement.has_slack, judgement.parts);
     judgement.first = largest_part(judgement.parts, PART_COUNT);
     judgement.second = largest_part(judgement.parts, judgement.first);
     judgement.cause = choose_cause(readings, facts, &judgement);

@@ -37,6 +37,7 @@ struct judgement {
     enum cause first, second; /* the largest parts */
     double parts[PART_COUNT]; /* of the baseline's frame time */
     bool has_slack;           /* the drawing thread has time to spare */
+    bool is_paced;            /* and drawing less does not help either */
 };
 
 struct judgement judge(const struct readings *readings, const struct facts *facts);

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -62,6 +63,19 @@ def ratios(build: Path, measure: Measure, shim: dict[str, str]) -> list[float]:
     return found
 
 
+def demo_frame_seconds(build: Path, frames: int, env: dict[str, str]) -> float:
+    start = time.monotonic()
+    subprocess.run([build / "glspy-demo", "--frames", str(frames)], env=os.environ | env, check=True)
+    return (time.monotonic() - start) / frames
+
+
+def hud_ratios(build: Path, idle: dict[str, str]) -> list[float]:
+    """The HUD's cost is far below the noise of a full frame, so it is measured on empty ones."""
+    empty = idle | {"GLSPY_OVERRIDE": "no-draws"}
+    return [1 + (demo_frame_seconds(build, 1000, empty | {"GLSPY_HUD": "1"}) - demo_frame_seconds(build, 1000, empty)) /
+            demo_frame_seconds(build, 100, {}) for _ in range(9)]
+
+
 def main() -> None:
     build = Path(sys.argv[1])
     idle = {"LD_PRELOAD": str(build / "libglspy.so"), "GLSPY_QUIET": "1"}
@@ -71,6 +85,8 @@ def main() -> None:
             shim = idle | {"GLSPY_CAPTURE": measure.frames_captured, "GLSPY_OUT": f"{scratch}/bench.glspy"}
             median, low, high = median_with_interval(ratios(build, measure, shim))
             print(f"| {measure.title} | {median:.2f}× | {low:.2f}–{high:.2f} | ≤ {measure.target}× |", flush=True)
+    median, low, high = median_with_interval(hud_ratios(build, idle))
+    print(f"| The demo's frame time with the HUD | {median:.3f}× | {low:.3f}–{high:.3f} | ≤ 1.03× |")
     added = [run(build, [20, 2000, 512], idle)["rss_mib"] - run(build, [20, 2000, 512], {})["rss_mib"]
              for _ in range(9)]
     median, low, high = median_with_interval(added)

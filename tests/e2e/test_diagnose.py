@@ -1,4 +1,4 @@
-"""Naming the bottleneck. `make bench` measures how often the verdict is right; here a busy machine may leave it open."""
+"""Naming bottlenecks that no noise hides. `make bench` measures how often the verdict is right on all kinds."""
 import contextlib
 import os
 import pty
@@ -55,7 +55,7 @@ def draws_as_usual(process):
 def test_a_running_program_is_left_as_it_was():
     with started(*DEMO) as process:
         ask("ctl", "--pid", process.pid, "--override", "no-filter", "--draws", 1000)
-        answer = ask("diagnose", "--pid", process.pid, "--seconds", 3)
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 2)
         assert answer["experiments"] and "no-uploads" not in {item["name"] for item in answer["experiments"]}
         assert "overrides" in answer["warnings"][-1]
         assert ask("ctl", "--pid", process.pid)["overrides"] == ["no-filter"]
@@ -64,7 +64,7 @@ def test_a_running_program_is_left_as_it_was():
 
 def test_a_picture_that_accumulates_is_spared():
     with started(built("probes", "accumulating")) as process:
-        answer = ask("diagnose", "--pid", process.pid, "--seconds", 3)
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 2)
         assert any(item["unreached_draws"] for item in answer["experiments"])
         ask("watch", "--pid", process.pid, "--frames", 3)
 

@@ -1,4 +1,5 @@
 /* `export`: a file in a form for other people and tools. */
+#include "analysis/export_c/export_c.h"
 #include "cli/asking.h"
 #include "cli/output.h"
 #include "common/format/settings.h"
@@ -11,6 +12,7 @@ static const struct export_format {
     /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
     cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
 } formats[] = {
+    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c},
     {0},
 };
 
@@ -54,13 +56,12 @@ static int export(const struct arguments *arguments)
 
 const struct command export_command = {
     .name = "export",
-    .summary = "Write a capture or a profile for other people and tools",
+    .summary = "Write a capture for other people and tools",
     .operands = TAKES_FILE,
     .run = export,
     .options =
         {
-            {"format", 0, "html|c|perfetto|pprof|folded", "what to write"},
-            {"output", 'o', "PATH", "the file, or for C the folder"},
-            FORCE_OPTION,
+            {"format", 0, "c", "what to write"},
+            {"output", 'o', "PATH", "for C, a folder"},
         },
 };

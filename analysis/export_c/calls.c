@@ -90,7 +90,7 @@ static void write_strings(struct bytes *out, const struct record *record, int in
 {
     const char *text = gl_pointer(record->call.args[index]);
     int64_t count = gl_call_get(&record->call, ROLE_COUNT, 0);
-    bytes_printf(out, count ? "(const GLchar *const[]){" : "NULL");
+    bytes_printf(out, count ? "(const GLchar *[]){" : "NULL");
     for (int64_t i = 0; i < count; i++, text += strlen(text) + 1) {
         bytes_printf(out, "\n        ");
         literal_string(out, text, true);

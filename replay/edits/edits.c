@@ -61,10 +61,17 @@ static bool try_out(struct inspector *inspector, struct error *error)
     return result == STEP_AT_END;
 }
 
+/* cull-face names both a capability and a call. */
+static bool is_switch(const struct edit *edit)
+{
+    return edit->kind == EDIT_STATE && (edit->call.id == CMD_glEnable || edit->call.id == CMD_glDisable);
+}
+
 static bool does_the_same(const struct edit *a, const struct edit *b)
 {
-    return a->kind == b->kind && a->call.id == b->call.id && edit_names_match(a->subject ?: "", b->subject ?: "") &&
-           (a->kind != EDIT_UNIFORM || strcmp(a->subject, b->subject) == 0) &&
+    const char *one = a->subject ?: "", *other = b->subject ?: "";
+    return a->kind == b->kind && is_switch(a) == is_switch(b) &&
+           (a->kind == EDIT_UNIFORM ? strcmp(one, other) == 0 : edit_names_match(one, other)) &&
            strcmp(a->scope.words, b->scope.words) == 0;
 }
 

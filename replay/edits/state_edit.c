@@ -183,19 +183,24 @@ static void save_indexed(struct replay *replay, const struct setting *setting, e
     }
 }
 
+static void save_setting(struct replay *replay, const struct piece *piece, const struct setting *setting)
+{
+    struct gl_call call;
+    if (piece->indexed_restorer)
+        save_indexed(replay, setting, piece->indexed_restorer);
+    setting_read(&replay->gl, setting, &call);
+    save_call(replay, call);
+}
+
 static void save_piece(struct replay *replay, const struct piece *piece)
 {
-    const struct setting own = {.setter = piece->setter, .pnames[0] = piece->own_pname};
-    const struct setting *settings = piece->own_pname ? &own : settings_table;
-    for (size_t i = 0; i < (piece->own_pname ? 1 : setting_count); i++) {
-        struct gl_call call;
-        if (settings[i].setter != (piece->restorer ?: piece->setter))
-            continue;
-        if (piece->indexed_restorer)
-            save_indexed(replay, &settings[i], piece->indexed_restorer);
-        setting_read(&replay->gl, &settings[i], &call);
-        save_call(replay, call);
+    if (piece->own_pname) {
+        save_setting(replay, piece, &(struct setting){.setter = piece->setter, .pnames[0] = piece->own_pname});
+        return;
     }
+    for (size_t i = 0; i < setting_count; i++)
+        if (settings_table[i].setter == (piece->restorer ?: piece->setter))
+            save_setting(replay, piece, &settings_table[i]);
 }
 
 bool state_edit_is_of_clears(const struct edit *edit)

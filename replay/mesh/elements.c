@@ -60,7 +60,7 @@ static void read_arguments(const struct gl_call *call, struct draw_elements *ele
 }
 
 static bool read_indices(struct replay *replay, const struct record *draw, struct draw_elements *elements,
-                         struct draw_part *part, struct error *error)
+                         struct draw_part *part, size_t size, struct error *error)
 {
     const struct gl_dispatch *gl = &replay->gl;
     int argument = gl_call_find(&draw->call, ROLE_INDICES);
@@ -74,8 +74,7 @@ static bool read_indices(struct replay *replay, const struct record *draw, struc
         source = (struct bytes){.data = gl_pointer(draw->call.args[argument]), .size = draw->sizes[argument]};
         part->first = 0;
     }
-    size_t size = index_size(elements->index_type),
-           room = part->first < source.size ? (source.size - part->first) / size : 0;
+    size_t room = part->first < source.size ? (source.size - part->first) / size : 0;
     elements->lacks_indices |= part->count > room;
     part->count = part->count < room ? part->count : room;
     part->first_index = elements->indices.count;
@@ -122,8 +121,9 @@ bool elements_read(struct replay *replay, const struct record *draw, struct draw
         read_arguments(call, elements);
     else if (!read_commands(gl, call, elements, error))
         return false;
+    size_t size = index_size(elements->index_type);
     array_for_each(part, &elements->parts) {
-        if (elements->index_type && !read_indices(replay, draw, elements, part, error))
+        if (size && !read_indices(replay, draw, elements, part, size, error))
             return false;
         find_span(elements, part);
         part->first_row = elements->rows;

@@ -210,8 +210,9 @@ static bool parse_limit(const struct arguments *arguments, double *ms, struct er
 static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
                             struct error *error)
 {
-    static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
-                                               "frame-end", "surface", "refuse-binaries", "hud"};
+    static const char *const need_a_start[] = {"frame", "exit",      "override",   "trigger",
+                                               "log",   "frame-end", "surface",    "refuse-binaries",
+                                               "hud",   "stacks",    "all-objects"};
     const char *after = option(arguments, "after");
     double after_s = 0, limit_ms = 0;
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
@@ -279,6 +280,10 @@ static int capture(const struct arguments *arguments)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (limit)
         launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
+    if (option(arguments, "stacks"))
+        launch_set(&launch, "STACKS", "1");
+    if (option(arguments, "all-objects"))
+        launch_set(&launch, "ALL_OBJECTS", "1");
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
     cJSON *answer = ready && launch_run(&launch, &error)
@@ -314,6 +319,8 @@ const struct command capture_command = {
             {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
             PID_OPTIONS,
             {"exit", 0, NULL, "end the program once the file is whole"},
+            {"stacks", 0, NULL, "store where the program made each draw from"},
+            {"all-objects", 0, NULL, "also store the objects that the frames never touch"},
             SHIM_OPTIONS,
         },
 };

@@ -76,6 +76,14 @@ struct printer {
     double frame, context;
 };
 
+static void print_caller(const cJSON *caller)
+{
+    const char *problem = json_string(caller, "problem");
+    if (caller)
+        printf("%43sfrom %s%s%s\n", "", printable(json_string(caller, "text")), problem[0] ? "; the binary is " : "",
+               problem);
+}
+
 static void print_item(cJSON *item, void *user)
 {
     struct printer *printer = user;
@@ -90,6 +98,7 @@ static void print_item(cJSON *item, void *user)
         printf("%5.0f %6.0f %6.0f %8.0f %12.0f  ", json_number(item, "draw"), json_number(item, "call"), frame,
                json_number(item, "program"), json_number(item, "framebuffer"));
         print_call_text(item, false);
+        print_caller(json_at(item, "caller"));
     } else {
         if (printer->count == 0 || frame != printer->frame || context != printer->context)
             printf(printer->has_several_contexts ? "frame %.0f, context %.0f\n" : "frame %.0f\n", frame, context);

@@ -25,6 +25,7 @@ static const struct part {
     {stall_hook, TABLE_WATCHFUL},    {upload_hook, TABLE_IDLE},        {experiment_hook, TABLE_STEERING},
     {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE},       {buffer_hook, TABLE_IDLE},
     {container_hook, TABLE_IDLE},    {program_hook, TABLE_IDLE},       {object_hook, TABLE_IDLE},
+    {all_objects_hook, TABLE_IDLE},
 };
 
 static struct gl_dispatch tables[TABLE_COUNT];

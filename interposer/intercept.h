@@ -43,6 +43,7 @@ hook_function *buffer_hook(enum gl_command_id canonical);
 hook_function *container_hook(enum gl_command_id canonical);
 hook_function *program_hook(enum gl_command_id canonical);
 hook_function *object_hook(enum gl_command_id canonical);
+hook_function *all_objects_hook(enum gl_command_id canonical);
 
 /* Lets the commands that a new context offers go straight to the driver. Needs the shim's lock. */
 void intercept_add_context(const struct context *context);

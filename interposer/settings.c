@@ -53,6 +53,10 @@ static bool parse_variable(const char *name, const char *text, struct error *err
         return parse_switch(text, &settings.quit_after_capture, error);
     if (strcmp(name, "REFUSE_BINARIES") == 0)
         return parse_switch(text, &settings.refuse_binaries, error);
+    if (strcmp(name, "STACKS") == 0)
+        return parse_switch(text, &settings.stacks, error);
+    if (strcmp(name, "ALL_OBJECTS") == 0)
+        return parse_switch(text, &settings.all_objects, error);
     if (strcmp(name, "QUIET") == 0)
         return parse_switch(text, &settings.quiet, error);
     if (strcmp(name, "GPU_TIMER") == 0)

@@ -26,7 +26,7 @@ struct shim_settings {
     enum frame_end frame_end;
     struct surface_choice surface;
     uint64_t quit_after_frames; /* 0: never */
-    bool quit_after_capture, refuse_binaries, quiet, hud;
+    bool quit_after_capture, refuse_binaries, quiet, hud, stacks, all_objects;
     bool forces_gpu_method;
     enum gpu_method gpu_method;
 };

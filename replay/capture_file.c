@@ -16,6 +16,35 @@ static void add_context(struct capture_file *capture, const struct record *recor
     };
 }
 
+/* Large data is not loaded while the facts are read. */
+static struct reader data_of(const struct record *record, int index)
+{
+    const uint8_t *data = record_has_data(record, index) ? gl_pointer(record->call.args[index]) : NULL;
+    return (struct reader){.data = data, .size = data ? record->sizes[index] : 0};
+}
+
+static void add_module(struct capture_file *capture, const struct record *record)
+{
+    struct module_identity *module = array_add(&capture->modules);
+    struct reader id = data_of(record, 4);
+    module->path = text_copy(record_string(record, 0));
+    module->file_size = record->call.args[1].u;
+    module->modified_ns = record->call.args[2].i;
+    if (id.size > 0 && id.size <= sizeof module->build_id)
+        memcpy(module->build_id, id.data, module->build_id_size = id.size);
+}
+
+static void add_stack(struct capture_file *capture, const struct record *record)
+{
+    struct stack_facts *stack = array_add(&capture->stacks);
+    stack->truncated = record->call.args[0].u;
+    for (struct reader frames = data_of(record, 2); reader_has_more(&frames);) {
+        struct return_address *frame = array_add(&stack->frames);
+        frame->module = reader_varint(&frames);
+        frame->address = reader_varint(&frames);
+    }
+}
+
 static void add_fact(struct capture_file *capture, const struct record *record)
 {
     const union gl_value *args = record->call.args;
@@ -31,6 +60,10 @@ static void add_fact(struct capture_file *capture, const struct record *record)
             args[1].i,
             args[2].i,
             {args[3].i, args[4].i, args[5].i, args[6].i, args[7].i, args[8].i, args[9].i, args[10].u, args[11].u}};
+    } else if (record->call.id == CMD_glspyModule) {
+        add_module(capture, record);
+    } else if (record->call.id == CMD_glspyStack) {
+        add_stack(capture, record);
     } else if (record->call.id == CMD_glspyFrameTime) {
         *array_add(&capture->frame_times) =
             (struct frame_time){args[0].u, {args[1].i, args[2].i, args[3].i}, args[4].u};
@@ -77,6 +110,16 @@ static void bytes_destroy(void *bytes)
     free(bytes);
 }
 
+static void close_symbols(void *symbols)
+{
+    module_symbols_close(symbols);
+}
+
+void capture_forget_symbols(struct map *symbols)
+{
+    map_finish(symbols, close_symbols);
+}
+
 void capture_close(struct capture_file *capture)
 {
     if (!capture)
@@ -94,6 +137,14 @@ void capture_close(struct capture_file *capture)
         free(calls->kind);
         free(calls->longest);
     }
+    array_for_each(module, &capture->modules)
+        free(module->path);
+    array_for_each(stack, &capture->stacks)
+        array_finish(&stack->frames);
+    capture_forget_symbols(&capture->symbols);
+    array_finish(&capture->modules);
+    array_finish(&capture->stacks);
+    array_finish(&capture->index.origins);
     array_finish(&capture->hitch.calls);
     array_finish(&capture->frame_times);
     array_finish(&capture->contexts);
@@ -115,6 +166,8 @@ static void index_record(struct capture_file *capture, const struct record *reco
     bool renders = !record->error && (gl_call_command(&record->call)->flags & COMMAND_RENDERS);
     if (record_is_draw(record))
         *array_add(&index->draw_calls) = index->calls;
+    if (record->call.id == CMD_glspyCalledFrom)
+        *array_add(&index->origins) = (struct call_origin){index->calls, record->call.args[0].u};
     frame->draws += record_is_draw(record);
     frame->calls += record_is_call(record);
     index->calls += record_is_call(record);
@@ -133,7 +186,7 @@ const struct capture_index *capture_index(struct capture_file *capture, struct e
     struct capture_index *index = &capture->index;
     if (capture->has_index)
         return index;
-    index->frames.count = index->draw_calls.count = index->calls = index->records = 0;
+    index->frames.count = index->draw_calls.count = index->origins.count = index->calls = index->records = 0;
     index->unfinished = (struct frame_entry){.number = capture->first_frame, .final_record = -1};
     capture->has_index = read_stream(capture, CHUNK_FRAMES, false, index_record, error);
     return capture->has_index ? index : NULL;

@@ -7,6 +7,7 @@
 #include "common/format/record_reader.h"
 #include "common/format/report.h"
 #include "common/gl/surface_format.h"
+#include "common/symbols/symbols.h"
 
 struct context_facts {
     uint32_t group, surface;
@@ -44,6 +45,20 @@ struct hitch_facts {
     ARRAY(struct slow_calls) calls;
 };
 
+struct return_address {
+    uint64_t module; /* 0 for none */
+    uint64_t address;
+};
+
+struct stack_facts {
+    ARRAY(struct return_address) frames; /* the innermost first */
+    bool truncated;
+};
+
+struct call_origin {
+    uint64_t call, stack;
+};
+
 /* Positions in the stream of frames: `record` counts all that is there, and `call` only the program's own. */
 struct frame_entry {
     uint64_t number, calls, draws;
@@ -53,6 +68,7 @@ struct frame_entry {
 struct capture_index {
     ARRAY(struct frame_entry) frames;
     ARRAY(uint64_t) draw_calls;
+    ARRAY(struct call_origin) origins;
     struct frame_entry unfinished; /* what follows the last frame's end */
     uint64_t calls, records;
 };
@@ -64,6 +80,8 @@ struct capture_file {
     uint64_t first_frame;
     ARRAY(struct context_facts) contexts; /* context N is at N - 1, and so are the surfaces */
     ARRAY(struct surface_facts) surfaces;
+    ARRAY(struct module_identity) modules; /* and these */
+    ARRAY(struct stack_facts) stacks;
     ARRAY(struct mark) marks;
     ARRAY(struct frame_time) frame_times;
     struct hitch_facts hitch;
@@ -71,12 +89,16 @@ struct capture_file {
 
     struct capture_index index;
     struct map expected;
+    struct map symbols; /* by module, once opened */
     bool has_index, has_expected;
 };
 
 /* Returns NULL on failure. */
 struct capture_file *capture_open(const char *path, struct error *error);
 void capture_close(struct capture_file *capture);
+
+/* Closes those in a map like `symbols`. */
+void capture_forget_symbols(struct map *symbols);
 
 /* Reads the stream of frames the first time. Returns NULL on damage. */
 const struct capture_index *capture_index(struct capture_file *capture, struct error *error);

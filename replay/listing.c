@@ -2,6 +2,7 @@
 
 #include "replay/call_text.h"
 #include "replay/json.h"
+#include "replay/stacks.h"
 
 static void add_contexts(cJSON *list, const struct capture_file *capture)
 {
@@ -87,6 +88,7 @@ bool capture_list_calls(const struct outline *outline, const struct call_filter 
          call++) {
         cJSON *item = cJSON_CreateObject();
         call_describe(&reader, item);
+        stack_add_caller(outline->capture, call, item);
         take(item, user);
     }
     call_reader_finish(&reader);

@@ -55,6 +55,8 @@ void recorder_join(struct context *context)
         save_state(context, &out);
     else
         save_viewports(context, &out);
+    if (is_new && settings.all_objects)
+        save_all_objects(context);
     own_work_end(context);
 }
 
@@ -178,6 +180,10 @@ static void record_call(struct context *context, const struct gl_call *call, GLe
     record.error = error;
     record.flags = record.has_data = 0;
 
+    bool dispatches = call->id == CMD_glDispatchCompute || call->id == CMD_glDispatchComputeIndirect;
+    if (settings.stacks && ((command->flags & COMMAND_RENDERS) || dispatches || error))
+        stack_record(context);
+
     /* A call that failed did nothing, and its pointers may lead nowhere. So may one that the context lacks. */
     bool had_effect = !error && context->gl.functions[call->id];
     if (error == GL_CONTEXT_LOST)
@@ -197,6 +203,8 @@ static void record_call(struct context *context, const struct gl_call *call, GLe
 
 void capture_call(struct context *context, struct gl_call *call, const struct hook *chain)
 {
+    if (settings.stacks)
+        stacks_prepare();
     shim_lock();
     uint32_t serial = running_capture;
     if (!serial || inside_call) {

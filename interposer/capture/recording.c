@@ -36,6 +36,8 @@ void recording_start(struct record_writer *writer, uint64_t last_frame)
 
 void recording_stop(struct context *context)
 {
+    if (settings.all_objects)
+        mark_unreached_objects();
     __atomic_store_n(&running_capture, 0, __ATOMIC_RELAXED);
     if (context) {
         intercept_select_tables();
@@ -46,6 +48,8 @@ void recording_stop(struct context *context)
     mappings_finish();
     foreign_textures_finish();
     map_finish(&recording.seen, NULL);
+    map_finish(&recording.stacks, NULL);
+    map_finish(&recording.modules, NULL);
     pixels_finish(&recording.last_picture);
     bytes_finish(&recording.scratch);
 }

@@ -24,7 +24,8 @@ struct recording {
     uint64_t first_frame, last_frame, frames_ended;
     bool rendered; /* since the last frame ended */
     uint32_t contexts, surfaces, images, spare_names;
-    struct map seen; /* see recording_first_sight */
+    struct map seen;            /* see recording_first_sight */
+    struct map stacks, modules; /* their numbers, by hash */
     ARRAY(struct watched_mapping) mappings;
     ARRAY(struct foreign_texture) foreign_textures;
     struct pixels last_picture;
@@ -124,6 +125,20 @@ void read_pixels_record(struct context *context, const struct gl_call *call);
 
 /* client_arrays.c: records the client memory that a draw has just read. */
 void client_arrays_record(struct context *context, const struct gl_call *call);
+
+/* stacks.c */
+
+/* Has libc load its unwinder. That takes the loader's lock, so the shim's must not be held. */
+void stacks_prepare(void);
+
+/* Goes before the record of the call that this thread is in. */
+void stack_record(struct context *context);
+
+/* all_objects.c */
+
+/* Needs own_work_begin. */
+void save_all_objects(struct context *context);
+void mark_unreached_objects(void);
 
 /* mappings.c */
 

@@ -43,7 +43,7 @@ struct command {
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
-    dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command;
+    dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, stack_command;
 extern const struct command PENDING outline_command, PENDING state_command, PENDING shader_command,
     PENDING lint_command, PENDING resources_command, PENDING resource_command, PENDING mesh_command,
     PENDING why_command, PENDING pixel_command, PENDING time_command, PENDING export_command, PENDING view_command,

@@ -9,11 +9,11 @@
 #include "common/format/settings.h"
 
 static const struct command *const commands[] = {
-    &run_command,      &diagnose_command, &view_command, &ps_command,      &watch_command,  &ctl_command,
-    &edit_command,     &capture_command,  &info_command, &outline_command, &calls_command,  &draws_command,
-    &replay_command,   &dump_command,     &step_command, &state_command,   &shader_command, &resources_command,
-    &resource_command, &mesh_command,     &why_command,  &pixel_command,   &time_command,   &lint_command,
-    &export_command,   &doctor_command,   &demo_command,
+    &run_command,      &diagnose_command, &view_command,   &ps_command,      &watch_command,  &ctl_command,
+    &edit_command,     &capture_command,  &info_command,   &outline_command, &calls_command,  &draws_command,
+    &replay_command,   &dump_command,     &step_command,   &state_command,   &shader_command, &resources_command,
+    &resource_command, &mesh_command,     &why_command,    &pixel_command,   &time_command,   &lint_command,
+    &stack_command,    &export_command,   &doctor_command, &demo_command,
 };
 
 static struct command command_at(size_t index)

@@ -3,8 +3,9 @@
 #include "replay/outline.h"
 
 static const struct question *const questions[] = {
-    &outline_question, &state_question,   &shader_question, &lint_question,  &resources_question, &resource_question,
-    &mesh_question,    &picture_question, &why_question,    &pixel_question, &time_question,      &calls_question,
+    &outline_question,  &state_question, &shader_question,  &lint_question, &resources_question,
+    &resource_question, &mesh_question,  &picture_question, &why_question,  &pixel_question,
+    &time_question,     &calls_question, &stack_question,
 };
 
 const struct question *question_find(const char *name)

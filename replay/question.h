@@ -31,6 +31,7 @@ struct question {
 extern const struct question PENDING outline_question, PENDING state_question, PENDING shader_question,
     PENDING lint_question, PENDING resources_question, PENDING resource_question, PENDING mesh_question,
     PENDING picture_question, PENDING why_question, PENDING pixel_question, PENDING time_question;
+extern const struct question stack_question;
 
 /* Returns NULL if there is none of that name. */
 const struct question *question_find(const char *name);

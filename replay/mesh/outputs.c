@@ -198,13 +198,36 @@ static bool run_all_stages(struct replay *replay, const struct bench *bench, con
     return ran;
 }
 
+/* Mesa refuses to choose any program's varyings while the bound feedback is active, even if it is paused. */
+static struct variant *create_recorder(struct replay *replay, const struct record_programs *programs,
+                                       struct recorder_request request, struct output_layout *layout,
+                                       struct error *error)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    if (gl->version < 30 || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
+        return recorder_create(replay, programs, request, layout, error);
+    GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
+    bool runs = feedback_is_running(gl);
+    if (runs)
+        gl->PauseTransformFeedback();
+    gl->GenTransformFeedbacks(1, &idle);
+    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, idle);
+    struct variant *variant = recorder_create(replay, programs, request, layout, error);
+    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, own);
+    gl->DeleteTransformFeedbacks(1, &idle);
+    if (runs)
+        gl->ResumeTransformFeedback();
+    replay_spoil(replay);
+    return variant;
+}
+
 bool outputs_record(struct replay *replay, const struct record *draw, const struct draw_elements *elements,
                     struct recorder_request request, struct stage_outputs *outputs, struct error *error)
 {
     const struct gl_dispatch *gl = &replay->gl;
     struct record_programs programs = record_programs(replay, draw);
     *outputs = (struct stage_outputs){0};
-    struct variant *variant = recorder_create(replay, &programs, request, &outputs->layout, error);
+    struct variant *variant = create_recorder(replay, &programs, request, &outputs->layout, error);
     if (!variant)
         return false;
     GLuint program = variant_name(variant);
@@ -215,8 +238,8 @@ bool outputs_record(struct replay *replay, const struct record *draw, const stru
 
     struct bench bench = bench_begin(gl, variant);
     bench.disabled_arrays = disable_unfed_arrays(gl, programs.objects[0]->name, program, &outputs->layout.unfed);
-    bool done = outputs->corners ? run_all_stages(replay, &bench, draw, outputs, error)
-                                 : run_vertex_stage(gl, &bench, elements, outputs);
+    bool done = vertex_size(outputs) > 0 && (outputs->corners ? run_all_stages(replay, &bench, draw, outputs, error)
+                                                              : run_vertex_stage(gl, &bench, elements, outputs));
     size_t size = outputs->slots * vertex_size(outputs);
     done = gl_succeeded(gl) && done && (outputs->words = malloc(size + 1)) &&
            buffer_read_bound(gl, GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, outputs->words);

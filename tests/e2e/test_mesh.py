@@ -56,6 +56,12 @@ def test_a_geometry_stage_is_shown_on_request(meshes):
     assert column(answer, "outputs", "gl_Position") == [[0.5, 1, 0, 2], [1.5, 1, 0, 2], [1.5, 1, 0, 2], [2.5, 1, 0, 2]]
 
 
+@pytest.mark.parametrize("name", ["feedback_across_swap", "transform_feedback"])
+def test_a_draw_during_the_programs_own_feedback_has_outputs(name):
+    answer = ask("mesh", capture(3, built("scenes", name)), "--draw", 0)
+    assert answer["rows"] and None not in column(answer, "outputs", "gl_Position") and answer["warnings"] == []
+
+
 def test_what_is_undefined_is_said(meshes):
     answer = ask("mesh", meshes, "--draw", OVERRUN)
     assert column(answer, "inputs", "pos") == [POSITIONS[0], POSITIONS[1], None]

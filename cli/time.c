@@ -98,7 +98,7 @@ static void print_change(const cJSON *total)
     double now = json_number(total, "gpu_ms"), before = json_number(total, "before_ms");
     printf("Without the edits: %.3f ms (spread %.3f). ", before, json_number(total, "before_spread_ms"));
     if (!cJSON_IsTrue(json_at(total, "differs")))
-        printf("The difference is inconclusive: it is within the spread.\n");
+        printf("The difference is inconclusive: it is within what these timings vary by.\n");
     else
         printf("They %s %.3f ms.\n", now < before ? "save" : "add", fabs(now - before));
 }

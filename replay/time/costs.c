@@ -3,8 +3,9 @@
 
 #include "replay/time/series.h"
 
-enum { FEWEST_STEADY_RUNS = 4 };
+enum { FEWEST_STEADY_RUNS = 4, FEW_RUNS_FACTOR = 4 };
 #define STEADY_SHARE 0.05
+#define DRIFT_SHARE 0.1
 #define CALL_NOISE_MS 0.01
 #define CLEARLY_MISSED_MS 0.5
 /* A larger difference from the pass in one piece is work that the driver drops there, such as a hidden draw's. */
@@ -81,6 +82,15 @@ double series_together_ms(const struct series *series, size_t call)
     return fmax(0, ms - series->round_trip.wall_ms);
 }
 
+bool costs_differ(struct cost one, struct cost other, size_t runs)
+{
+    /* Few runs can lie close together by chance. */
+    double spread_ms = fmax(one.spread_ms, other.spread_ms);
+    if (runs < FEWEST_STEADY_RUNS)
+        spread_ms = fmax(spread_ms * FEW_RUNS_FACTOR, fmax(one.ms, other.ms) * DRIFT_SHARE);
+    return runs > 1 && fabs(one.ms - other.ms) > spread_ms + CALL_NOISE_MS;
+}
+
 bool series_is_steady(const struct series *series)
 {
     double total = 0, disagreement = 0;
@@ -94,9 +104,11 @@ bool series_is_steady(const struct series *series)
     return disagreement <= total * STEADY_SHARE;
 }
 
-static double allowance_for(const double *costs, size_t count, double together_ms)
+/* Every call pays it, so it is no more than a middling one costs. Sorts the costs. */
+static double allowance_for(double *costs, size_t count, double together_ms)
 {
-    double low = 0, high = LARGEST_ALLOWANCE_MS;
+    qsort(costs, count, sizeof *costs, compare_samples);
+    double low = 0, high = fmin(LARGEST_ALLOWANCE_MS, costs[(count - 1) / 2]);
     for (int i = 0; i < ALLOWANCE_HALVINGS; i++) {
         double middle = (low + high) / 2, sum = 0;
         for (size_t call = 0; call < count; call++)
@@ -106,6 +118,17 @@ static double allowance_for(const double *costs, size_t count, double together_m
     return low;
 }
 
+/* How far the costliest call alone can set the sum apart from the pass in one piece. The cheap ones must not pay. */
+static double doubt_about(const struct series *series, size_t first, size_t last)
+{
+    struct cost most = {0};
+    for (size_t call = first; call <= last; call++) {
+        struct cost cost = series_cost(series, call);
+        most = cost.ms > most.ms ? cost : most;
+    }
+    return fmax(most.spread_ms, most.ms * DRIFT_SHARE);
+}
+
 void series_settle(struct series *series)
 {
     double *costs = memory_zeroed((series->calls.count + 1) * sizeof *costs);
@@ -113,7 +136,8 @@ void series_settle(struct series *series)
         costs[call] = series_cost(series, call).ms;
     for (size_t first = 0, last; first < series->calls.count; first = last + 1) {
         last = series_last_of_pass(series, first);
-        double allowance_ms = allowance_for(costs + first, last - first + 1, series_together_ms(series, last));
+        double allowance_ms = allowance_for(costs + first, last - first + 1,
+                                            series_together_ms(series, last) + doubt_about(series, first, last));
         for (size_t call = first; call <= last && last > first; call++)
             series->calls.items[call].allowance_ms = allowance_ms;
     }

@@ -61,5 +61,8 @@ struct cost series_cost(const struct series *series, size_t call);
 /* Of the pass that ends with this call, in one piece. It includes the CPU's time for the pass's calls. */
 double series_together_ms(const struct series *series, size_t call);
 
+/* Whether it is more than their spreads explain. */
+bool costs_differ(struct cost one, struct cost other, size_t runs);
+
 /* Sorts them. */
 struct cost cost_of(double *samples, size_t count);

@@ -45,9 +45,7 @@ static void add_cost(const struct tally *tally, cJSON *item, struct cost now, st
     if (tally->timing->edited) {
         json_add_ms(item, "before_ms", before.ms);
         json_add_ms(item, "before_spread_ms", before.spread_ms);
-        cJSON_AddBoolToObject(item, "differs",
-                              tally->timing->now.runs > 1 &&
-                                  fabs(now.ms - before.ms) > fmax(now.spread_ms, before.spread_ms));
+        cJSON_AddBoolToObject(item, "differs", costs_differ(now, before, tally->timing->now.runs));
     }
 }
 

@@ -15,7 +15,7 @@
  *
  * A cost is gpu_ms, spread_ms, min_ms, max_ms and pct (of the total). With edits, it also has before_ms and
  * before_spread_ms: the same calls as the program made them, in runs that alternate with the edited ones; and
- * `differs`: whether the change is more than either spread. */
+ * `differs`: whether the change is more than the spreads explain. */
 #include <inttypes.h>
 
 #include "common/base/clock.h"

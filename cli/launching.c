@@ -84,7 +84,7 @@ bool prepare_launch(struct launch *launch, const struct arguments *arguments, st
 bool refuse_launch_options(const struct arguments *arguments, struct error *error)
 {
     static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
-                                               "frame-end", "surface", "refuse-binaries", "hud"};
+                                               "frame-end", "surface", "refuse-binaries", "hud", "stacks", "all-objects"};
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
         if (option(arguments, need_a_start[i]))
             return fail(error, "--%s is for a program that glspy starts; leave it out with %s", need_a_start[i],
@@ -285,6 +285,10 @@ static int capture(const struct arguments *arguments)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (limit)
         launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
+    if (option(arguments, "stacks"))
+        launch_set(&launch, "STACKS", "1");
+    if (option(arguments, "all-objects"))
+        launch_set(&launch, "ALL_OBJECTS", "1");
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
     cJSON *answer = ready && launch_run(&launch, &error)
@@ -320,6 +324,8 @@ const struct command capture_command = {
             {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
             PID_OPTIONS,
             {"exit", 0, NULL, "end the program once the file is whole"},
+            {"stacks", 0, NULL, "store where the program made each draw from"},
+            {"all-objects", 0, NULL, "also store the objects that the frames never touch"},
             SHIM_OPTIONS,
         },
 };

@@ -39,8 +39,7 @@ static bool parse_names(struct call_filter *filter, const char *text, struct err
     return known && (has_any || fail(error, "--name is empty; give a function such as glClear"));
 }
 
-/* `vertex array 3`, `Vertex-Array:3` and `vertexarray3` are the same. A number alone leaves the kind open. */
-static bool parse_kind_and_name(const char *text, enum gl_object_kind *kind, uint64_t *name)
+bool object_name_parse(const char *text, enum gl_object_kind *kind, uint64_t *name)
 {
     size_t length = strcspn(text, "0123456789");
     for (*kind = OBJECT_NONE; *kind < OBJECT_KIND_COUNT; ++*kind) {
@@ -72,7 +71,7 @@ static bool parse_object(struct call_filter *filter, const struct outline *outli
 {
     enum gl_object_kind kind;
     uint64_t name;
-    bool is_name = parse_kind_and_name(text, &kind, &name);
+    bool is_name = object_name_parse(text, &kind, &name);
     filter->has_object = true;
     array_for_each(each, &outline->walk.ledger.entities) {
         struct entity *entity = *each;

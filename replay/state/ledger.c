@@ -162,6 +162,13 @@ int64_t ledger_value(const struct ledger *ledger, GLenum pname, int64_t absent)
     return entry ? entry->values[0].i : absent;
 }
 
+static void toggle_in_digest(struct ledger *ledger, const struct entry *entry, GLenum pname)
+{
+    /* What cannot be compared counts as new each time. */
+    const uint64_t parts[] = {(uintptr_t)entry, (uintptr_t)entry->object, entry->hash ?: (uint64_t)entry->set_by};
+    *(pname == GL_UNIFORM ? &ledger->uniforms_digest : &ledger->others_digest) ^= hash_bytes(parts, sizeof parts);
+}
+
 struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pname, uint32_t index,
                          struct entity *object, const union gl_value *values, size_t count)
 {
@@ -170,6 +177,8 @@ struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pna
     bool is_same = entry && hash && entry->hash == hash && entry->object == object;
     if (!entry)
         map_put(&owner->entries, entry_key(pname, index), entry = NEW(struct entry));
+    else if (!is_same)
+        toggle_in_digest(ledger, entry, pname);
     ledger->effect.sets = true;
     ledger->effect.changes |= !is_same;
     ledger->effect.is_news |= !is_same || entry->stretch != ledger->stretch;
@@ -184,6 +193,8 @@ struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pna
                             .object = object};
     for (size_t i = 0; values && i < count && i < LENGTH(entry->values); i++)
         entry->values[i] = values[i];
+    if (!is_same)
+        toggle_in_digest(ledger, entry, pname);
     return entry;
 }
 
@@ -263,9 +274,30 @@ static void enter_context(struct ledger *ledger, uint32_t id)
         context->seen = true;
 }
 
-void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call)
+static bool follow_surfaces_and_labels(struct ledger *ledger, const struct record *record)
 {
     const union gl_value *args = record->call.args;
+    switch (gl_call_canonical(&record->call)) {
+    case CMD_eglMakeCurrent:
+        ledger->current->surface = args[0].u <= ledger->surfaces.count ? args[0].u : 0;
+        return true;
+    case CMD_glspyResize:
+        if (args[0].u - 1 < ledger->surfaces.count) {
+            ledger->surfaces.items[args[0].u - 1].width = (int)args[1].i;
+            ledger->surfaces.items[args[0].u - 1].height = (int)args[2].i;
+        }
+        return true;
+    case CMD_glObjectLabel:
+    case CMD_glLabelObjectEXT:
+        follow_label(ledger, record);
+        return true;
+    default:
+        return false;
+    }
+}
+
+void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call)
+{
     enum gl_command_id canonical = gl_call_canonical(&record->call);
     struct effect *effect = &ledger->effect;
     effect->objects.count = 0;
@@ -280,17 +312,9 @@ void ledger_follow(struct ledger *ledger, const struct record *record, int64_t c
     follow_names(ledger, record);
     if (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED)
         return;
-    if (record->error || (record->flags & RECORD_REPLACED)) {
+    bool is_followed = !record->error && !(record->flags & RECORD_REPLACED) &&
+                       (follow_surfaces_and_labels(ledger, record) || ledger_follow_binding(ledger, record) ||
+                        ledger_follow_program(ledger, record) || ledger_follow_setting(ledger, record));
+    if (!is_followed)
         ledger_follow_contents(ledger, record);
-    } else if (canonical == CMD_eglMakeCurrent) {
-        ledger->current->surface = args[0].u <= ledger->surfaces.count ? args[0].u : 0;
-    } else if (canonical == CMD_glspyResize && args[0].u - 1 < ledger->surfaces.count) {
-        ledger->surfaces.items[args[0].u - 1].width = (int)args[1].i;
-        ledger->surfaces.items[args[0].u - 1].height = (int)args[2].i;
-    } else if (canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT) {
-        follow_label(ledger, record);
-    } else if (!ledger_follow_binding(ledger, record) && !ledger_follow_program(ledger, record) &&
-               !ledger_follow_setting(ledger, record)) {
-        ledger_follow_contents(ledger, record);
-    }
 }

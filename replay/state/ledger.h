@@ -82,6 +82,9 @@ struct ledger {
     bool is_own_call; /* the program's, and not a record of ours */
     uint64_t stretch; /* goes up with each frame and each change of context */
     struct effect effect;
+
+    /* Each is the same at two calls if what lies between leaves that state as it was. */
+    uint64_t uniforms_digest, others_digest;
 };
 
 void ledger_init(struct ledger *ledger, const struct capture_file *capture);

@@ -44,7 +44,7 @@ static struct entity *named(const struct ledger *ledger)
     return ledger->effect.objects.count ? ledger->effect.objects.items[0] : NULL;
 }
 
-static bool bind(struct ledger *ledger, GLenum pname, uint32_t index)
+static bool set_binding(struct ledger *ledger, GLenum pname, uint32_t index)
 {
     return ledger_set(ledger, &ledger->current->own, pname, index, named(ledger), nothing, 0);
 }
@@ -59,7 +59,7 @@ static bool bind_texture(struct ledger *ledger, GLenum target)
     int index = texture_target_index(target);
     /* Binding an external texture again is how a program picks up its new contents. */
     ledger->effect.is_news |= target == GL_TEXTURE_EXTERNAL_OES;
-    return index >= 0 && bind(ledger, texture_targets[index].binding, active_unit(ledger));
+    return index >= 0 && set_binding(ledger, texture_targets[index].binding, active_unit(ledger));
 }
 
 static bool bind_indexed(struct ledger *ledger, const struct gl_call *call)
@@ -72,14 +72,14 @@ static bool bind_indexed(struct ledger *ledger, const struct gl_call *call)
                                      gl_call_command(call)->param_count - 3);
     if (is_new && (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER))
         *array_add(&context->writable) = entry;
-    return bind(ledger, binding_of(target), 0);
+    return set_binding(ledger, binding_of(target), 0);
 }
 
 static bool bind_framebuffer(struct ledger *ledger, GLenum target)
 {
     if (target != GL_READ_FRAMEBUFFER)
-        bind(ledger, GL_DRAW_FRAMEBUFFER_BINDING, 0);
-    return target == GL_DRAW_FRAMEBUFFER || bind(ledger, GL_READ_FRAMEBUFFER_BINDING, 0);
+        set_binding(ledger, GL_DRAW_FRAMEBUFFER_BINDING, 0);
+    return target == GL_DRAW_FRAMEBUFFER || set_binding(ledger, GL_READ_FRAMEBUFFER_BINDING, 0);
 }
 
 static bool set_in_array(struct ledger *ledger, GLenum pname, uint32_t index, struct entity *buffer,
@@ -214,28 +214,28 @@ bool ledger_follow_binding(struct ledger *ledger, const struct record *record)
     case CMD_glBindBuffer:
         return args[0].u == GL_ELEMENT_ARRAY_BUFFER
                    ? set_in_array(ledger, GL_ELEMENT_ARRAY_BUFFER_BINDING, 0, named(ledger), nothing, 0)
-                   : bind(ledger, binding_of(args[0].u), 0);
+                   : set_binding(ledger, binding_of(args[0].u), 0);
     case CMD_glBindBufferBase:
     case CMD_glBindBufferRange:
         return bind_indexed(ledger, call);
     case CMD_glBindTexture:
         return bind_texture(ledger, args[0].u);
     case CMD_glBindSampler:
-        return bind(ledger, GL_SAMPLER_BINDING, args[0].u);
+        return set_binding(ledger, GL_SAMPLER_BINDING, args[0].u);
     case CMD_glBindImageTexture:
         return ledger_set(ledger, &ledger->current->own, GL_IMAGE_BINDING_NAME, args[0].u, named(ledger), args + 2, 5);
     case CMD_glBindFramebuffer:
         return bind_framebuffer(ledger, args[0].u);
     case CMD_glBindRenderbuffer:
-        return bind(ledger, GL_RENDERBUFFER_BINDING, 0);
+        return set_binding(ledger, GL_RENDERBUFFER_BINDING, 0);
     case CMD_glBindVertexArray:
-        return bind(ledger, GL_VERTEX_ARRAY_BINDING, 0);
+        return set_binding(ledger, GL_VERTEX_ARRAY_BINDING, 0);
     case CMD_glBindTransformFeedback:
-        return bind(ledger, GL_TRANSFORM_FEEDBACK_BINDING, 0);
+        return set_binding(ledger, GL_TRANSFORM_FEEDBACK_BINDING, 0);
     case CMD_glBindProgramPipeline:
-        return bind(ledger, GL_PROGRAM_PIPELINE_BINDING, 0);
+        return set_binding(ledger, GL_PROGRAM_PIPELINE_BINDING, 0);
     case CMD_glUseProgram:
-        return bind(ledger, GL_CURRENT_PROGRAM, 0);
+        return set_binding(ledger, GL_CURRENT_PROGRAM, 0);
     case CMD_glBeginQuery:
     case CMD_glEndQuery:
         ledger_involve(ledger, ledger_bound(ledger, GL_CURRENT_QUERY, args[0].u));
@@ -243,7 +243,7 @@ bool ledger_follow_binding(struct ledger *ledger, const struct record *record)
                           gl_call_canonical(call) == CMD_glBeginQuery ? named(ledger) : NULL, NULL, 0);
     case CMD_glBeginConditionalRenderNV:
     case CMD_glEndConditionalRenderNV:
-        return bind(ledger, CONDITION_BINDING, 0);
+        return set_binding(ledger, CONDITION_BINDING, 0);
     case CMD_glDrawBuffers:
         return set_draw_buffers(ledger, record);
     case CMD_glReadBuffer:

@@ -11,8 +11,10 @@ static void set(struct ledger *ledger, GLenum pname, uint32_t index, const union
     context->has_indexed |= index != ALL_INDICES;
     for (uint32_t i = 0; index == ALL_INDICES && context->has_indexed && i < MOST_INDICES; i++) {
         struct entry *own = map_remove(&context->own.entries, entry_key(pname, i));
-        if (own)
+        if (own) {
             ledger->effect.changes = ledger->effect.is_news = true;
+            ledger->others_digest++;
+        }
         free(own);
     }
     ledger_set(ledger, &context->own, pname, index, NULL, values, count);

@@ -1,0 +1,82 @@
+/* The findings while they are being gathered, as the files of this folder share them. */
+#pragma once
+
+#include <inttypes.h>
+
+#include "replay/outline/parts.h"
+#include "replay/usage.h"
+
+/* In the order in which they are shown. */
+enum rule {
+    RULE_GL_ERROR,
+    RULE_INCOMPLETE_TEXTURE,
+    RULE_FEEDBACK_LOOP,
+    RULE_FINISH,
+    RULE_READ_BACK,
+    RULE_FENCE_WAIT,
+    RULE_BUFFER_IN_USE,
+    RULE_TEXTURE_IN_USE,
+    RULE_COMPILE,
+    RULE_MISSING_MIPMAPS,
+    RULE_REDUNDANT_STATE,
+    RULE_BATCHABLE_DRAWS,
+    RULE_MISSING_CLEAR,
+    RULE_MISSING_INVALIDATE,
+    RULE_COUNT,
+};
+
+struct finding {
+    enum rule rule;
+    const struct entity *object; /* or NULL */
+    char *message;
+    const char *fix;
+    ARRAY(uint64_t) calls;
+};
+
+struct linter {
+    struct inspector *inspector;
+    const struct outline *outline;
+    const struct usage *usage;
+    bool wants[RULE_COUNT];
+    cJSON *answer; /* for notes */
+    ARRAY(struct finding *) findings;
+    struct map by_subject;
+    struct bytes name;
+};
+
+/* findings.c */
+
+/* Adds the call to the finding about this object and variant, which is made if need be. */
+struct finding *lint_report(struct linter *linter, enum rule rule, const struct entity *object, uint64_t variant,
+                            uint64_t call);
+
+/* Does nothing if it has a message already, so that a finding tells of its first call. */
+void finding_explain(struct finding *finding, const char *fix, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The object that has this name at the call, or that a use is of; NULL for a surface or a default texture. */
+const struct entity *lint_named(const struct linter *linter, enum gl_object_kind kind, GLuint name, uint64_t call);
+const struct entity *lint_object(const struct linter *linter, const struct use *use);
+
+/* `texture 3 "grass"` or `surface 1`. Lasts until either is called again. */
+const char *lint_text(struct linter *linter, const struct entity *object, uint64_t call);
+const char *lint_use_text(struct linter *linter, const struct use *use);
+
+static inline const struct usage_event *lint_event(const struct linter *linter, const struct use *use)
+{
+    return &linter->usage->events.items[use->event];
+}
+
+/* "draw 3" or "call 40". */
+struct place_text {
+    char text[32];
+};
+
+struct place_text event_text(const struct usage_event *event);
+
+/* Each of these reads the whole capture. They fail on damage, and the last also if the replay does. */
+bool lint_calls(struct linter *linter, struct error *error);
+bool lint_batches(struct linter *linter, struct error *error);
+bool lint_stalls(struct linter *linter, struct error *error);
+bool lint_tiling(struct linter *linter, struct error *error);
+bool lint_textures(struct linter *linter, struct error *error);

@@ -122,6 +122,8 @@ static void print_uses(const cJSON *resource)
         const cJSON *numbers = json_at(use, by_draws ? "draws" : "calls");
         struct bytes role = {0};
         bytes_printf(&role, "  %s", json_string(use, "role"));
+        if (json_at(use, "aspect") && cJSON_GetArraySize(json_at(resource, "aspects")) > 1)
+            bytes_printf(&role, ", %s", json_string(use, "aspect"));
         add_span(&role, use, "levels", "level");
         add_span(&role, use, "layers", "layer");
         add_owned(&columns, bytes_text(&role));

@@ -38,6 +38,7 @@ static void read_cell(const struct input_column *column, const struct bytes *dat
 {
     struct input_column filled = *column;
     filled.data = *data;
+    filled.integer = !column->normalized; /* as stored, and not rounded to a shader's float */
     input_value(&filled, &(struct draw_elements){0}, (struct row_place){.vertex = (int64_t)row}, values);
 }
 

@@ -57,8 +57,8 @@ char *resource_id(const struct catalog *catalog, const struct resource *resource
 /* describe.c: adds the keys that replay/resources/list.c gives for a resource. */
 void resource_describe(const struct catalog *catalog, const struct resource *resource, cJSON *item);
 
-/* "+x" to "-z". */
-extern const char *const face_names[CUBE_FACES];
+/* "+x" to "-z"; "color", "depth" and "stencil". */
+extern const char *const face_names[CUBE_FACES], *const aspect_names[ASPECT_COUNT];
 
 /* image.c and buffer.c: the two halves of `resource`. They add to the answer and make the attachment. */
 bool resource_read_image(struct catalog *catalog, const struct resource *resource, struct asking *asking, cJSON *answer,

@@ -3,6 +3,7 @@
 #include "replay/resources/table.h"
 
 const char *const face_names[CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};
+const char *const aspect_names[ASPECT_COUNT] = {"color", "depth", "stencil"};
 
 static void add_size(cJSON *item, const struct shape *shape, const struct level *level)
 {
@@ -34,7 +35,7 @@ static void describe_images(const struct shape *shape, cJSON *item)
         json_add_count(item, "samples", shape->samples);
         for (int i = 0; i < ASPECT_COUNT; i++)
             if (gl_format_has_aspect(&levels->format, GL_COLOR + i))
-                cJSON_AddItemToArray(aspects, json_text((const char *const[]){"color", "depth", "stencil"}[i]));
+                cJSON_AddItemToArray(aspects, json_text(aspect_names[i]));
     }
     for (size_t i = 0; i < count; i++) {
         cJSON *image = json_add_item(images);
@@ -65,9 +66,10 @@ struct use_group {
 
 static bool is_alike(const struct use *one, const struct use *other)
 {
-    return one->role == other->role && !((one->access ^ other->access) & (USE_READS | USE_WRITES)) &&
-           one->first_level == other->first_level && one->last_level == other->last_level &&
-           one->first_layer == other->first_layer && one->last_layer == other->last_layer;
+    return one->role == other->role && one->aspect == other->aspect &&
+           !((one->access ^ other->access) & (USE_READS | USE_WRITES)) && one->first_level == other->first_level &&
+           one->last_level == other->last_level && one->first_layer == other->first_layer &&
+           one->last_layer == other->last_layer;
 }
 
 static struct use_group add_group(cJSON *uses, const struct use *use, bool has_images)
@@ -76,6 +78,8 @@ static struct use_group add_group(cJSON *uses, const struct use *use, bool has_i
     cJSON_AddStringToObject(item, "role", use_role_name(use->role));
     cJSON_AddBoolToObject(item, "reads", (use->access & USE_READS) != 0);
     cJSON_AddBoolToObject(item, "writes", (use->access & USE_WRITES) != 0);
+    if (use->aspect)
+        cJSON_AddStringToObject(item, "aspect", aspect_names[use->aspect - GL_COLOR]);
     if (has_images && use->last_level != USAGE_ALL)
         cJSON_AddItemToObject(item, "levels", cJSON_CreateIntArray((int[]){use->first_level, use->last_level}, 2));
     if (has_images && use->last_layer != USAGE_ALL)

@@ -10,8 +10,6 @@
 
 enum file_format { FILE_PNG, FILE_EXR, FILE_NPY, FILE_RAW, FILE_BIN, FILE_FORMAT_COUNT };
 
-static const char *const aspect_names[ASPECT_COUNT] = {"color", "depth", "stencil"};
-
 struct reading {
     const struct gl_dispatch *gl;
     struct side_context *side;

@@ -6,8 +6,8 @@
  *   bytes                     what its format needs, to which a driver may add; null for an unknown format
  *   memory_of                 {id, text...} of the one whose memory it shares, as a view, buffer texture or EGLImage
  *   read_by[], written_by[]   draws, in the whole capture, that may read or write it by this name
- *   uses[]                    {role, reads, writes, calls[], draws[]}, and for images `levels` and `layers` as
- *                             [first, last]. A face counts as a layer, and a view counts as its original does
+ *   uses[]                    {role, reads, writes, calls[], draws[]}, and for images perhaps `aspect`, and `levels`
+ *                             and `layers` as [first, last]. A face counts as a layer, and a view as its original
  * A buffer also has `usage`, and perhaps `mapped`. The others have `level_count`, `aspects[]` and `levels[]`:
  * {level, face, format, width, height, layers, bytes}; and unless that is empty `target`, `faces`, `samples`, and the
  * first level's `format`, `width`, `height` and `layers`. A 3D texture's layers are its depth. */

@@ -1,7 +1,8 @@
 /* The graph of reads and writes: which memory each call of a capture reads and writes, and in what role.
  *
  * It follows from state alone, so it says what a call may touch: a draw that is culled still writes its targets here,
- * and a sampler reads every level that its filter can reach. Calls that failed in the program touch nothing. */
+ * and a sampler reads every level that its filter can reach. Calls that failed in the program, or that an edit skips,
+ * touch nothing. */
 #pragma once
 
 #include "replay/inspector.h"
@@ -105,6 +106,13 @@ const struct usage_object *usage_object_find(const struct usage *usage, enum gl_
     for (const struct use *each = (usage)->uses.items + (event)->first_use; \
          each < (usage)->uses.items + (event)->first_use + (event)->use_count; each++)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* Whether the use is of a buffer of the draw framebuffer. The clear of a texture or query has no aspect. */
+static inline bool use_is_rendering(const struct use *use)
+{
+    return use->role == USE_TARGET || (use->role == USE_CLEAR && use->aspect) ||
+           (use->role == USE_BLIT && (use->access & USE_WRITES));
+}
 
 /* Whether they may touch the same texels or bytes; and whether `later` replaces all that `earlier` touches. */
 bool uses_overlap(const struct use *one, const struct use *other);

@@ -2,11 +2,6 @@
 
 #include <inttypes.h>
 
-bool use_is_rendering(const struct use *use)
-{
-    return use->role == USE_TARGET || use->role == USE_CLEAR || (use->role == USE_BLIT && (use->access & USE_WRITES));
-}
-
 const struct use *use_onto(const struct usage *usage, const struct usage_event *event, const struct use *image)
 {
     if (!image)

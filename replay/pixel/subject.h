@@ -16,6 +16,3 @@ bool subject_find(const struct usage *usage, const struct capture_file *capture,
 
 /* The event's use that draws to, clears, blits to or otherwise writes this image; or NULL. */
 const struct use *use_onto(const struct usage *usage, const struct usage_event *event, const struct use *image);
-
-/* Whether the use is of a buffer of the draw framebuffer. */
-bool use_is_rendering(const struct use *use);

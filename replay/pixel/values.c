@@ -106,7 +106,10 @@ struct pixel_values pixel_values_read(struct replay *replay, int color_attachmen
 bool pixel_values_differ(const struct pixel_values *one, const struct pixel_values *other, GLenum aspect)
 {
     size_t i = aspect - GL_COLOR;
-    return one->has[i] && other->has[i] && memcmp((const char *)one->of[i], other->of[i], sizeof one->of[i]) != 0;
+    bool differs = false;
+    for (int c = 0; c < 4 && one->has[i] && other->has[i]; c++)
+        differs |= one->of[i][c] != other->of[i][c] && !(isnan(one->of[i][c]) && isnan(other->of[i][c]));
+    return differs;
 }
 
 static cJSON *number(double value)

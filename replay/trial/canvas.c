@@ -102,7 +102,7 @@ bool canvas_draw(struct trial *trial, enum stage up_to, bool *approximate, struc
 {
     const struct gl_dispatch *gl = trial->gl;
     struct changes changes = {.gl = gl};
-    if (trial->condition_fails && up_to >= STAGE_CONDITION)
+    if (trial_is_dropped(trial, up_to))
         return true;
     trial_relax(trial, up_to, &changes);
     draw_to_first_buffer(trial);
@@ -120,7 +120,7 @@ bool canvas_draw(struct trial *trial, enum stage up_to, bool *approximate, struc
 
     const char *source = bench_fragment_source(trial->bench, &(GLuint){0});
     bool needs_own =
-        source && up_to >= STAGE_DISCARD &&
+        source && up_to >= STAGE_DISCARD && !(trial->waived >> STAGE_DISCARD & 1) &&
         (source_may_discard(source) || source_may_set_depth(source) || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
     bool is_own = needs_own && trial_draw(trial, PAINT_WHITE), drawn = is_own || trial_draw(trial, PAINT_PLAIN);
     changes_undo(&changes);

@@ -25,7 +25,7 @@ static void write_plain(struct bytes *out, int version)
                      version);
 }
 
-static void write_with_main_renamed(struct bytes *out, const char *source)
+void write_with_main_renamed(struct bytes *out, const char *source)
 {
     const char *copied = source;
     for (struct glsl_token token = {source, 0}; glsl_next(&token);) {

@@ -1,6 +1,7 @@
 /* Fragment shaders that stand in for a draw's own. */
 #pragma once
 
+#include "common/base/bytes.h"
 #include "khronos/dispatch.h"
 
 enum paint {
@@ -15,6 +16,9 @@ enum paint {
 /* `source` is the fragment stage of the linked `program`. `attempt` counts from 0: without a preprocessor, more than
  * one text may have to be tried. Returns NULL if there is no further one. The caller frees it. */
 char *paint_source(const struct gl_dispatch *gl, GLuint program, const char *source, enum paint paint, int attempt);
+
+/* Appends the source, in which `main` is `glspy_main`. */
+void write_with_main_renamed(struct bytes *out, const char *source);
 
 /* Whether the shader may decide which of its samples count, or their depth. */
 bool source_may_discard(const char *source);

@@ -49,7 +49,7 @@ void trial_relax(struct trial *trial, enum stage up_to, struct changes *changes)
 {
     for (const struct capability *each = capabilities; each < capabilities + capability_count; each++) {
         enum stage stage = stage_of_capability(each->name);
-        if (stage > up_to && trial_has_stage(trial, stage) && gl_provides(trial->gl, &each->providers))
+        if ((stage > up_to || (trial->waived >> stage & 1)) && trial_has_stage(trial, stage) && gl_provides(trial->gl, &each->providers))
             change_capability(changes, each->name, false);
     }
     if (trial->at_pixel)
@@ -176,7 +176,7 @@ static bool query_passes(struct trial *trial, enum stage up_to)
     change_capability(&changes, GL_BLEND, false);
     gl->GenQueries(1, &query);
     gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    bool wants_plain = up_to < STAGE_DISCARD && trial_has_stage(trial, STAGE_DISCARD);
+    bool wants_plain = (up_to < STAGE_DISCARD || (trial->waived >> STAGE_DISCARD & 1)) && trial_has_stage(trial, STAGE_DISCARD);
     bool is_plain = wants_plain && trial_draw(trial, PAINT_PLAIN), ran = is_plain || trial_draw(trial, PAINT_OWN);
     gl->EndQuery(GL_ANY_SAMPLES_PASSED);
     gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
@@ -188,7 +188,7 @@ static bool query_passes(struct trial *trial, enum stage up_to)
 
 bool trial_passes(struct trial *trial, enum stage up_to)
 {
-    if (trial->condition_fails && up_to >= STAGE_CONDITION)
+    if (trial_is_dropped(trial, up_to))
         return false;
     if (occlusion_queries_work(trial->gl))
         return query_passes(trial, up_to);

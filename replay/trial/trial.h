@@ -53,6 +53,7 @@ struct trial {
     const struct usage_event *event; /* NULL if the draw uses nothing */
     struct target target;
     unsigned stages;      /* a bit for each that is switched on */
+    unsigned waived;      /* those of them that every trial relaxes */
     bool condition_fails; /* conditional rendering drops the draw */
     bool has_source;
     bool failed;  /* a shader of ours was needed and not to be had, so an answer was a guess */
@@ -83,6 +84,11 @@ static inline bool trial_has_stage(const struct trial *trial, enum stage stage)
     return trial->stages >> stage & 1;
 }
 
+static inline bool trial_is_dropped(const struct trial *trial, enum stage up_to)
+{
+    return trial->condition_fails && up_to >= STAGE_CONDITION && !(trial->waived >> STAGE_CONDITION & 1);
+}
+
 /* Whether any sample gets through. It writes to no target. */
 bool trial_passes(struct trial *trial, enum stage up_to);
 
@@ -102,3 +108,7 @@ bool occlusion_queries_work(const struct gl_dispatch *gl);
 #define STORE_ROLES (ROLE_BIT(IMAGE) | ROLE_BIT(STORAGE) | ROLE_BIT(ATOMIC))
 const struct use *event_use(const struct usage *usage, const struct usage_event *event, unsigned roles,
                             unsigned access);
+
+/* The first of a draw's targets that has this aspect and all these access bits, or NULL. */
+const struct use *event_target(const struct usage *usage, const struct usage_event *event, GLenum aspect,
+                               unsigned access);

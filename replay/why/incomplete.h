@@ -7,6 +7,7 @@ struct incomplete_texture {
     char uniform[64]; /* the sampler in the shader */
     int unit;
     GLenum target;
+    bool is_plain;           /* a sampler2D or samplerCube */
     GLuint texture, sampler; /* the program's names; `texture` is 0 if none is bound, `sampler` if none overrides it */
     GLenum parameter;        /* the one to change, such as GL_TEXTURE_MIN_FILTER; 0 if the images are at fault */
     bool tolerated;          /* the specification forbids it, but common drivers sample it all the same */

@@ -24,6 +24,7 @@ int main(int argc, char **argv)
     keep_freed_memory();
     display_init(&display, options.width, options.height);
     renderer_init(&renderer, options.width, options.height, options.plant);
+    renderer.main.loses_knot = options.loses_knot;
     for (long long frame = 0; options.frames == 0 || frame < options.frames; frame++) {
         renderer_draw(&renderer, frame);
         display_present(&display);

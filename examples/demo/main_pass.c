@@ -74,6 +74,7 @@ void main_pass_init(struct main_pass *pass, int width, int height)
 {
     pass->target = target_create("scene", GL_RGBA8, width, height);
     target_add_depth(&pass->target, "scene depth");
+    pass->loses_knot = false;
     pass->clouds = texture_clouds();
     pass->sky_program = program_create("sky", cover_vertex_source, sky_fragment_source);
     pass->lit_program = program_create("lit", lit_vertex_source, lit_fragment_source);
@@ -94,6 +95,14 @@ static void draw_object(const struct main_pass *pass, const struct object *objec
     mesh_draw(&object->mesh);
 }
 
+/* As if it were glass, which writes no depth; but glass must come after all that lies behind it. */
+static void draw_knot_too_early(const struct main_pass *pass, const struct scene *scene)
+{
+    glDepthMask(GL_FALSE);
+    draw_object(pass, scene->knot);
+    glDepthMask(GL_TRUE);
+}
+
 void main_pass_draw(const struct main_pass *pass, const struct scene *scene, GLuint shadow_map)
 {
     target_bind(&pass->target);
@@ -104,8 +113,11 @@ void main_pass_draw(const struct main_pass *pass, const struct scene *scene, GLu
     glActiveTexture(GL_TEXTURE0 + UNIT_IMAGE);
 
     glUseProgram(pass->lit_program);
+    if (pass->loses_knot)
+        draw_knot_too_early(pass, scene);
     for (int i = 0; i < OBJECT_COUNT; i++)
-        draw_object(pass, &scene->objects[i]);
+        if (!pass->loses_knot || &scene->objects[i] != scene->knot)
+            draw_object(pass, &scene->objects[i]);
 
     /* Last, so that the depth test spares the pixels that are covered. */
     glUseProgram(pass->sky_program);

@@ -8,6 +8,7 @@ struct main_pass {
     struct target target;
     GLuint lit_program, sky_program, clouds;
     GLint placement, tint, glow, metalness;
+    bool loses_knot;
 };
 
 void main_pass_init(struct main_pass *pass, int width, int height);

@@ -18,14 +18,15 @@ static const struct plant *const plants[] = {&plant_cpu,      &plant_draw_calls,
 
 static void print_help(void)
 {
-    puts("Usage: glspy-demo [--frames N] [--size WxH] [--plant KIND]\n"
+    puts("Usage: glspy-demo [--frames N] [--size WxH] [--plant KIND] [--missing]\n"
          "Draws a small scene with OpenGL ES 3.0, with no display, for glspy to look at.\n\n"
          "  --frames N    stop after N frames (default: run until killed)\n"
          "  --size WxH    size of the picture (default: 640x360)\n"
          "  --plant KIND  make the frame slow in one known way:");
     for (int i = 0; plants[i]; i++)
         printf("      %-11s %s\n", plants[i]->kind, plants[i]->summary);
-    puts("  --help        show this text");
+    puts("  --missing     lose the golden knot to a common mistake, for `glspy why` to find\n"
+         "  --help        show this text");
 }
 
 /* Returns 0 unless the text is a decimal number followed by the terminator. */
@@ -74,7 +75,8 @@ struct options options_parse(int argc, char **argv)
     static const struct option known[] = {{"frames", required_argument, NULL, 'f'},
                                           {"size", required_argument, NULL, 's'},
                                           {"plant", required_argument, NULL, 'p'},
-                                          {"help", no_argument, NULL, 'h'},
+                                          {"missing", no_argument, NULL, 'm'},
+{"help", no_argument, NULL, 'h'},
                                           {0}};
     struct options options = {.width = 640, .height = 360};
 
@@ -89,6 +91,9 @@ struct options options_parse(int argc, char **argv)
             break;
         case 'p':
             options.plant = parse_plant(optarg);
+            break;
+        case 'm':
+            options.loses_knot = true;
             break;
         case 'h':
             print_help();

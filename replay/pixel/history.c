@@ -10,7 +10,7 @@
  *                 fragments, the one that got furthest counts
  *     conclusive  false if the program's source was needed and missing
  *     changed[]   of "color", "depth" and "stencil"
- *     before, after   as `value`
+ *     before, after   as `value`, without what the capture does not hold, such as a window before its first clear
  *     sources[]   what it read that an earlier call had rendered: {object, name, call, draw} */
 #include "replay/dump.h"
 #include "replay/json.h"
@@ -74,6 +74,22 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
     if (gl->version >= 30 && gl->IsEnabled(GL_RASTERIZER_DISCARD))
         return "rasterizer-discard";
     return use->aspect == GL_COLOR ? "color-mask" : use->aspect == GL_DEPTH ? "depth-mask" : "stencil-mask";
+}
+
+/* A capture holds a surface's buffer only if the frame uses it before clearing it. `events` have run. */
+static void drop_uncaptured(const struct history *history, size_t events, struct pixel_values *values)
+{
+    const struct usage *usage = history->bench.usage;
+    const struct use *image = history->subject.image;
+    for (int i = 0; i < ASPECT_COUNT && usage->objects.items[image->object].kind == OBJECT_NONE; i++) {
+        const struct use *first = NULL;
+        array_for_each(index, &usage->memories.items[image->memory]) {
+            const struct use *use = &usage->uses.items[*index];
+            if (use->access && use->aspect == (GLenum)(GL_COLOR + i) && (first = use))
+                break;
+        }
+        values->has[i] &= first && (!(first->access & USE_REPLACES) || first->role == USE_TARGET || first->event < events);
+    }
 }
 
 /* A call that renders only to the companions may have another colour buffer bound, or none. */
@@ -144,7 +160,7 @@ static void add_entry(struct history *history, const struct use *use, const stru
     cJSON_AddBoolToObject(item, "conclusive", facts->conclusive);
     cJSON *changed = cJSON_AddArrayToObject(item, "changed");
     for (int i = 0; i < ASPECT_COUNT; i++)
-        if (pixel_values_differ(&facts->before, &facts->after, GL_COLOR + i))
+        if (pixel_values_differ(&facts->before, &facts->after, GL_COLOR + i) || facts->after.has[i] > facts->before.has[i])
             cJSON_AddItemToArray(changed, json_text(aspect_names[i]));
     pixel_values_describe(&facts->before, cJSON_AddObjectToObject(item, "before"));
     pixel_values_describe(&facts->after, cJSON_AddObjectToObject(item, "after"));
@@ -177,6 +193,8 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
     if (replay_step(replay, &record, error) != STEP_DONE)
         return false;
     facts.after = read_rendered(history, use);
+    drop_uncaptured(history, use->event, &facts.before);
+    drop_uncaptured(history, use->event + 1, &facts.after);
     add_entry(history, use, &facts);
     return true;
 }
@@ -223,6 +241,7 @@ static bool describe_end(struct history *history, cJSON *answer, struct error *e
     dump_describe_target(&picture, answer);
     pixels_finish(&picture.pixels);
     struct pixel_values values = pixel_values_read(replay, image->slot, history->position);
+    drop_uncaptured(history, history->subject.last - history->bench.usage->events.items + 1, &values);
     pixel_values_describe(&values, cJSON_AddObjectToObject(answer, "value"));
     return is_inside;
 }

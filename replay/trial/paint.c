@@ -37,10 +37,32 @@ void write_with_main_renamed(struct bytes *out, const char *source)
     bytes_printf(out, "%s\n", copied);
 }
 
-/* These hold for a scalar and for any vector, since the source need not spell out the output's type. */
-static void write_assignment(struct bytes *out, const struct fragment_output *output, enum paint paint)
+static bool is_numeric_type(struct glsl_token word)
 {
-    char *name = text_format("%s%s", output->name, output->has_alpha && paint != PAINT_OPPOSITE ? ".rgb" : "");
+    return glsl_is(word, "float") || glsl_is(word, "int") || glsl_is(word, "uint") ||
+           (word.length >= 4 && word.length <= 5 && strncmp(word.text + word.length - 4, "vec", 3) == 0);
+}
+
+/* Mesa finds "color[0]" for an output that is no array too, where that would name one channel. */
+static int name_length(const char *source, const char *name)
+{
+    size_t length = strcspn(name, "[");
+    bool is_plain = false;
+    for (struct glsl_token token = {source, 0}, previous = token; glsl_next(&token); previous = token) {
+        struct glsl_token next = token;
+        if (token.length != length || strncmp(token.text, name, length) != 0 || !glsl_next(&next))
+            continue;
+        if (glsl_is(previous, "]") || (is_numeric_type(previous) && glsl_is(next, "[")))
+            return (int)strlen(name);
+        is_plain |= !glsl_is(next, "[");
+    }
+    return (int)(is_plain ? length : strlen(name));
+}
+
+/* These hold for a scalar and for any vector, since the source need not spell out the output's type. */
+static void write_assignment(struct bytes *out, const char *source, const struct fragment_output *output, enum paint paint)
+{
+    char *name = text_format("%.*s%s", name_length(source, output->name), output->name, output->has_alpha && paint != PAINT_OPPOSITE ? ".rgb" : "");
     if (*output->prefix)
         bytes_printf(out, "%s = ~%s;\n", name, name);
     else if (paint == PAINT_WHITE)
@@ -64,7 +86,7 @@ static bool write_wrapped(struct bytes *out, const char *source, const struct fr
         bytes_printf(out, "%s = vec4(1.0);\n", is_old ? "gl_FragData[0]" : "glspy_out");
     for (int i = 0; i < (paint == PAINT_WHITE ? 1 : MAX_COLOR_ATTACHMENTS); i++)
         if (outputs->at[i].name)
-            write_assignment(out, &outputs->at[i], paint);
+            write_assignment(out, source, &outputs->at[i], paint);
     bytes_printf(out, "}\n");
     return paint != PAINT_WHITE || needs_output || !*first->prefix;
 }

@@ -88,11 +88,11 @@ static bool read_own_depth(struct inquiry *inquiry, GLenum function, struct posi
 static void describe_past(struct inquiry *inquiry, const char *buffer, const struct past *past)
 {
     if (past->clear >= 0)
-        say(inquiry, "%s was last cleared to %g by %s", buffer, past->cleared_to, cite(inquiry, past->clear));
+        say(inquiry, "%s was last cleared%s by %s", buffer, past->is_read ? phrase(inquiry, " to %g", past->cleared_to) : "", cite(inquiry, past->clear));
     if (past->masked_clear >= 0)
         say(inquiry, "%s should clear %s, but has no effect: writes to it were off then", cite(inquiry, past->masked_clear),
             buffer);
-    else if (past->clear < 0)
+    else if (past->clear < 0 && past->is_read)
         say(inquiry, "no call of the capture clears %s there before the draw", buffer);
 }
 
@@ -113,15 +113,16 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
     if (past->is_read && read_own_depth(inquiry, function, *position, &own))
         say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 " its depth is %.7g, and the buffer holds %.7g", position->x,
             position->y, own, past->value);
-    if (past->is_read)
-        describe_past(inquiry, "depth", past);
+    describe_past(inquiry, "depth", past);
 
     bool is_usual = function == GL_LESS || function == GL_LEQUAL;
     bool is_reversed = (function == GL_GREATER || function == GL_GEQUAL) && past->clear >= 0 && past->cleared_to == 0;
     if (past->masked_clear >= 0 && function != GL_NEVER)
         advise(inquiry, past->masked_clear, "call glDepthMask(GL_TRUE) before the clear");
-    else if (!past->is_read || (!is_usual && !is_reversed) || own == past->value)
+    else if ((!is_usual && !is_reversed) || own == past->value)
         advise(inquiry, function_setter, "choose a depth function that these depths pass");
+    else if (!past->is_read)
+        advise(inquiry, (int64_t)inquiry->call, "move it in front of what is there, or check the depth's clear value");
     else if (past->clear < 0)
         advise(inquiry, NO_CALL, "clear the depth buffer at the start of the pass");
     else if (past->writer == past->clear || (is_usual && past->cleared_to < own))
@@ -144,10 +145,9 @@ static void explain_stencil(struct inquiry *inquiry, const char *fragments, cons
     const char *back = stencil_rule(inquiry, GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF, GL_STENCIL_BACK_VALUE_MASK);
     say(inquiry, "all of its %s fail the stencil test (%s)%s", fragments,
         strcmp(front, back) == 0 ? front : phrase(inquiry, "%s; for back faces %s", front, back), against(inquiry, past));
-    if (past->is_read) {
+    if (past->is_read)
         say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 " the buffer holds %g", position->x, position->y, past->value);
-        describe_past(inquiry, "stencil", past);
-    }
+    describe_past(inquiry, "stencil", past);
     if (past->masked_clear >= 0)
         advise(inquiry, past->masked_clear, "call glStencilMask(0xff) before the clear");
     else
@@ -165,6 +165,6 @@ bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragmen
         return false;
     (stage == STAGE_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0}, &past);
     if (!past.is_read)
-        say(inquiry, "the buffer's value at one of its pixels could not be read");
+        say(inquiry, "the buffer's value at one of its pixels could not be read, so who wrote it is not known");
     return true;
 }

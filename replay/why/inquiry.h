@@ -11,6 +11,7 @@ struct inquiry {
     struct inspector *inspector;
     struct bench bench;
     struct walk walk; /* has followed the draw */
+    struct walk walk_to_end; /* made on first use */
     const struct outline *outline;
     uint64_t call;
     const struct usage_event *event; /* NULL if the draw uses nothing */
@@ -45,7 +46,7 @@ const char *enum_named(struct inquiry *inquiry, enum gl_group group, GLenum valu
 const char *cite(struct inquiry *inquiry, uint64_t call);
 
 /* The call that gave the draw's context this state; and "set by call 31", "set before the capture" or "the default". */
-int64_t setter_of(const struct inquiry *inquiry, GLenum pname, uint32_t index);
+int64_t setter_of(struct inquiry *inquiry, GLenum pname, uint32_t index);
 const char *origin(struct inquiry *inquiry, int64_t setter);
 
 static inline const char *origin_of(struct inquiry *inquiry, GLenum pname)
@@ -78,6 +79,7 @@ bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragmen
 
 /* output.c: of a draw whose fragments pass and change no colour: whether a mask or blending is the cause. */
 bool judge_output(struct inquiry *inquiry, struct error *error);
+bool has_color_buffer(struct replay *replay, struct target target);
 
 /* fate.c: follows what the draw leaves behind to the picture. `loss` is STAGE_COUNT if samples get through. */
 bool judge_fate(struct inquiry *inquiry, enum stage loss, struct error *error);

@@ -96,7 +96,7 @@ static void experiment(struct inquiry *inquiry, struct trial *trial, const struc
     snapshot_finish(&before);
 }
 
-static bool has_color_buffer(struct replay *replay, struct target target)
+bool has_color_buffer(struct replay *replay, struct target target)
 {
     struct gl_image image;
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)

@@ -28,6 +28,19 @@ bool capture_goes_on(const struct capture_file *capture, const struct usage_even
     return event->frame + 1 < capture->first_frame + capture->index.frames.count;
 }
 
+struct afterlife afterlife_of(const struct usage *usage, const struct use *write)
+{
+    struct afterlife after = {0};
+    for (const struct use *use = write; (use = usage_next(usage, write, use));) {
+        if (!after.reader && (use->access & USE_READS) && use->role != USE_TARGET)
+            after.reader = use;
+        after.end = use_replaces(use, write) ? use : NULL;
+    }
+    after.is_overwritten = !after.reader && after.end && after.end->role != USE_INVALIDATE &&
+                           usage->events.items[after.end->event].frame == usage->events.items[write->event].frame;
+    return after;
+}
+
 static bool same_part(const struct use *one, const struct use *other)
 {
     return one->aspect == other->aspect && one->first_level == other->first_level &&

@@ -19,3 +19,12 @@ const struct use *event_picture(const struct usage *usage, const struct capture_
 
 /* Whether the capture has a whole frame after the event's, in which what it left could have been used. */
 bool capture_goes_on(const struct capture_file *capture, const struct usage_event *event);
+
+/* What later calls do with a write. */
+struct afterlife {
+    const struct use *reader; /* the first that takes it elsewhere, or NULL */
+    const struct use *end;    /* the one that replaces it, or NULL */
+    bool is_overwritten;      /* unread, within its frame */
+};
+
+struct afterlife afterlife_of(const struct usage *usage, const struct use *write);

@@ -79,14 +79,31 @@ const char *cite(struct inquiry *inquiry, uint64_t call)
                                        : phrase(inquiry, "call %" PRIu64, call);
 }
 
-int64_t setter_of(const struct inquiry *inquiry, GLenum pname, uint32_t index)
+/* Frames repeat, so state from before the capture has often leaked from a later call's twin in the frame before. */
+static int64_t leaked_by(struct inquiry *inquiry, const struct entry *entry, GLenum pname, uint32_t index)
+{
+    struct walk *end = &inquiry->walk_to_end;
+    if (!end->ledger.capture && walk_start(end, inquiry->inspector->capture, &(struct error){0}))
+        while (walk_next(end, &(struct error){0}))
+            continue;
+    const struct entry *last = entity_entry(&end->ledger.contexts[inquiry->walk.record.context - 1].own, pname, index);
+    bool is_twin = last && last->set_by > (int64_t)inquiry->call && last->hash == entry->hash &&
+                   (last->object ? last->object->name : 0) == (entry->object ? entry->object->name : 0);
+    return is_twin ? last->set_by : BEFORE_CAPTURE;
+}
+
+int64_t setter_of(struct inquiry *inquiry, GLenum pname, uint32_t index)
 {
     const struct entry *entry = entity_entry(&inquiry->walk.ledger.current->own, pname, index);
+    if (entry && entry->set_by == BEFORE_CAPTURE)
+        return leaked_by(inquiry, entry, pname, index);
     return entry ? entry->set_by : NO_CALL;
 }
 
 const char *origin(struct inquiry *inquiry, int64_t setter)
 {
+    if (setter > (int64_t)inquiry->call)
+        return phrase(inquiry, "set before the capture, as %s leaves it for the next frame", cite(inquiry, setter));
     return setter >= 0                ? phrase(inquiry, "set by %s", cite(inquiry, setter))
            : setter == BEFORE_CAPTURE ? "set before the capture"
                                       : "the default";
@@ -164,6 +181,8 @@ void report_finish(struct inquiry *inquiry)
     array_for_each(text, &inquiry->phrases)
         free(*text);
     array_finish(&inquiry->phrases);
+    if (inquiry->walk_to_end.ledger.capture)
+        walk_finish(&inquiry->walk_to_end);
     array_finish(&inquiry->cited);
     bytes_finish(&inquiry->explanation);
 }

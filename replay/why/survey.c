@@ -13,7 +13,7 @@
 struct finding {
     const char *reason, *explanation; /* NULL while the draw may show */
     bool in_doubt;
-    bool is_skipped;
+    bool is_skipped, has_color_buffer;
 };
 
 struct survey {
@@ -86,6 +86,7 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
     } else if (color && color->slot == 0 && count_writes(usage, event) == 1 && blends_to_nothing(gl)) {
         *finding = (struct finding){.reason = "blend", .explanation = "Its blend factors keep what is there."};
     }
+    finding->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
     finding->in_doubt |= finding->reason && trial.failed;
     survey->idle[event - usage->events.items] =
         finding->reason && !(loss >= STAGE_STENCIL && event_target(usage, event, GL_STENCIL, USE_WRITES));
@@ -127,23 +128,21 @@ static bool run(struct survey *survey, struct error *error)
 static struct finding judge_by_graph(const struct survey *survey, const struct usage_event *event)
 {
     const struct usage *usage = survey->bench.usage;
+    bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(usage, event, GL_COLOR, 0);
     const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
-    const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES), *last = write;
+    const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES);
     if (write && write->role == USE_FEEDBACK)
         return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
                                 .in_doubt = !capture_goes_on(survey->bench.replay->capture, event)};
-    if (!write || (!color && event_target(usage, event, GL_COLOR, 0)))
+    if (!write || (!color && is_masked))
         return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
                                 .in_doubt = survey->lacks_counts};
-    bool is_read = false;
-    for (const struct use *use = write; (use = usage_next(usage, write, use)); last = use)
-        is_read |= (use->access & USE_READS) && use->role != USE_TARGET;
-    bool is_replaced = last != write && use_replaces(last, write) && last->role != USE_INVALIDATE;
-    if (is_replaced && !is_read && usage->events.items[last->event].frame == event->frame)
+    struct afterlife after = afterlife_of(usage, write);
+    if (after.is_overwritten)
         return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
                                 .in_doubt = survey->lacks_counts};
     return (struct finding){"never-presented", "Nothing that shows in the capture reads its target.",
-                            .in_doubt = !is_replaced && !capture_goes_on(survey->bench.replay->capture, event)};
+                            .in_doubt = !after.end && !capture_goes_on(survey->bench.replay->capture, event)};
 }
 
 static void list_findings(const struct survey *survey, const struct capture_file *capture, cJSON *draws)
@@ -189,7 +188,7 @@ bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *erro
                   survey.lacks_counts
                       ? "This driver has no occlusion queries, so draws whose fragments are all stopped are not listed; "
                         "ask about one with --draw N."
-                      : "A draw that later draws cover, or that its own alpha hides, is not listed; ask about one with "
+                      : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask about one with "
                         "--draw N.");
     bench_close(&survey.bench);
     free(survey.findings);

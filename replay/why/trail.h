@@ -40,6 +40,9 @@ struct trail {
 bool trail_begin(struct trail *trail, struct bench *bench, const struct usage_event *draw, struct error *error);
 void trail_finish(struct trail *trail);
 
+/* plan.c: the first of those two steps. */
+void trail_plan(struct trail *trail);
+
 /* Compares an altered run, up to the first picture that differs; `*shown` is that probe, or NULL. */
 bool trail_compare(struct trail *trail, struct take take, const struct probe **shown, struct error *error);
 

@@ -12,7 +12,7 @@ static inline void prepare_faults(void)
     side = new_target();
     late = new_target();
     broken.framebuffer = new_framebuffer();
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, new_texture(GL_TEXTURE_2D), 0);
+    attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_DEPTH_COMPONENT16, 0);
     without_mipmaps = new_texture(GL_TEXTURE_2D);
     noise_image(1);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
@@ -51,7 +51,7 @@ static inline void before_the_rasteriser(void)
 {
     begin("bad-mode");
     subject_arrays(GL_TEXTURE_2D, 4);
-    begin("no-storage");
+    begin("depth-as-colour");
     enter(broken);
     subject();
     begin("two-vertices");
@@ -200,7 +200,7 @@ static inline void two_faults(void)
     glDisable(GL_BLEND);
     blue_at(-0.5f);
     begin("covered+unused");
-    enter_cleared(unused);
+    enter(unused);
     subject();
     blue_at(-0.5f);
 }

@@ -156,8 +156,6 @@ static inline struct target new_target(void)
 {
     struct target target = {.framebuffer = new_framebuffer()};
     target.texture = attach_texture(GL_COLOR_ATTACHMENT0);
-    GLuint depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH24_STENCIL8, 0);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
     complete();
     return target;
 }
@@ -175,8 +173,11 @@ static void setup(void)
     new_buffer(GL_ELEMENT_ARRAY_BUFFER, 6, (GLubyte[]){0, 1, 2, 2, 1, 3});
 #endif
     quad = new_quad();
-    if (getenv("TILES_TARGET"))
+    if (getenv("TILES_TARGET")) {
         scene = new_target();
+        GLuint depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH24_STENCIL8, 0);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
+    }
     glClearColor(0, 0, 0, 1);
     prepare();
     no_error("in set-up");

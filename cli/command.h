@@ -43,11 +43,9 @@ struct command {
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
-    dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, stack_command;
-extern const struct command PENDING outline_command, PENDING state_command, PENDING shader_command,
-    PENDING lint_command, PENDING resources_command, PENDING resource_command, PENDING mesh_command,
-    PENDING why_command, PENDING pixel_command, PENDING time_command, PENDING export_command, PENDING view_command,
-    PENDING diagnose_command, PENDING edit_command;
+    dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, outline_command,
+    state_command, shader_command, lint_command, resources_command, resource_command, mesh_command, why_command,
+    pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command;
 
 /* Fills in a command that is made from a question. Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);

@@ -83,8 +83,9 @@ bool prepare_launch(struct launch *launch, const struct arguments *arguments, st
 
 bool refuse_launch_options(const struct arguments *arguments, struct error *error)
 {
-    static const char *const need_a_start[] = {"frame",     "exit",    "override",        "trigger", "log",
-                                               "frame-end", "surface", "refuse-binaries", "hud", "stacks", "all-objects"};
+    static const char *const need_a_start[] = {"frame", "exit",      "override",   "trigger",
+                                               "log",   "frame-end", "surface",    "refuse-binaries",
+                                               "hud",   "stacks",    "all-objects"};
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
         if (option(arguments, need_a_start[i]))
             return fail(error, "--%s is for a program that glspy starts; leave it out with %s", need_a_start[i],

@@ -9,11 +9,11 @@
 #include "common/format/settings.h"
 
 static const struct command *const commands[] = {
-    &run_command,      &diagnose_command, &view_command,   &ps_command,      &watch_command,  &ctl_command,
-    &edit_command,     &capture_command,  &info_command,   &outline_command, &calls_command,  &draws_command,
-    &replay_command,   &dump_command,     &step_command,   &state_command,   &shader_command, &resources_command,
-    &resource_command, &mesh_command,     &why_command,    &pixel_command,   &time_command,   &lint_command,
-    &stack_command,    &export_command,   &doctor_command, &demo_command,
+    &run_command,     &diagnose_command, &ps_command,      &watch_command,  &ctl_command,       &edit_command,
+    &capture_command, &info_command,     &outline_command, &calls_command,  &draws_command,     &replay_command,
+    &dump_command,    &step_command,     &state_command,   &shader_command, &resources_command, &resource_command,
+    &mesh_command,    &why_command,      &pixel_command,   &time_command,   &lint_command,      &stack_command,
+    &export_command,  &doctor_command,   &demo_command,
 };
 
 static struct command command_at(size_t index)
@@ -24,8 +24,6 @@ static struct command command_at(size_t index)
 bool command_find(const char *name, struct command *command)
 {
     for (size_t i = 0; i < LENGTH(commands); i++) {
-        if (!commands[i])
-            continue;
         *command = command_at(i);
         if (strcmp(name, command->name) == 0)
             return true;
@@ -39,8 +37,7 @@ static void print_overview(void)
            "Usage: glspy COMMAND [OPTION...]\n"
            "       LD_PRELOAD=libglspy.so ./game\n\n");
     for (size_t i = 0; i < LENGTH(commands); i++)
-        if (commands[i])
-            printf("  %-10s %s\n", command_at(i).name, command_at(i).summary);
+        printf("  %-10s %s\n", command_at(i).name, command_at(i).summary);
     printf("\nSee `glspy COMMAND --help` for options, and `glspy help variables` for the shim's.\n"
            "Exit status: 0 done, 1 a comparison failed, 2 bad usage or unusable input.\n");
 }
@@ -56,6 +53,8 @@ static void print_variables(void)
         {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer"},
         {"GLSPY_TRIGGER=SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},
         {"GLSPY_OUT=FILE", "the capture's path"},
+        {"GLSPY_STACKS=1", "store each draw's call stack in the capture"},
+        {"GLSPY_ALL_OBJECTS=1", "also capture the objects that the frames never touch"},
         {"GLSPY_EXIT=1", "end the program once the capture is whole"},
         {"GLSPY_FRAMES=N", "end the program after N frames"},
         {"GLSPY_FRAME_END=CALL", "what ends a frame: swap, finish, flush or readpixels"},

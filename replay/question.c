@@ -11,7 +11,7 @@ static const struct question *const questions[] = {
 const struct question *question_find(const char *name)
 {
     for (size_t i = 0; i < LENGTH(questions); i++)
-        if (questions[i] && strcmp(questions[i]->name, name) == 0)
+        if (strcmp(questions[i]->name, name) == 0)
             return questions[i];
     return NULL;
 }

@@ -1,5 +1,4 @@
-/* A question about a capture: one function that returns JSON. A command, a word at the prompt and a route of the
- * viewer are made from each. */
+/* A question about a capture: one function that returns JSON. A command and a word at the prompt are made from each. */
 #pragma once
 
 #include "common/format/options.h"
@@ -27,11 +26,8 @@ struct question {
 #define PLACE_OPTIONS {"draw", 0, "N", "at this draw"}, {"call", 0, "N", "at any call, such as a clear or a blit"}
 /* clang-format on */
 
-#define PENDING __attribute__((weak))
-extern const struct question PENDING outline_question, PENDING state_question, PENDING shader_question,
-    PENDING lint_question, PENDING resources_question, PENDING resource_question, PENDING mesh_question,
-    PENDING picture_question, PENDING why_question, PENDING pixel_question, PENDING time_question;
-extern const struct question stack_question;
+extern const struct question outline_question, state_question, shader_question, lint_question, resources_question,
+    resource_question, mesh_question, picture_question, why_question, pixel_question, time_question, stack_question;
 
 /* Returns NULL if there is none of that name. */
 const struct question *question_find(const char *name);

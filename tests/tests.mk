@@ -5,8 +5,7 @@ test_programs = $(patsubst tests/%.c,$(TESTS)/%,$(wildcard tests/$(1)/*.c))
 GL_PROGRAMS := $(foreach folder,scenes shapes probes faults workloads,$(call test_programs,$(folder)))
 LAYERS := $(addsuffix .so,$(call test_programs,layers))
 UNIT_TESTS := $(call test_programs,unit)
-C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests $(wildcard viewer) \
-	-name node_modules -prune -o -name '*.[ch]' -print)
+C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests -name '*.[ch]')
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 
 BENCH ?= overhead verdicts

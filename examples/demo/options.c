@@ -72,12 +72,10 @@ static const struct plant *parse_plant(const char *kind)
 
 struct options options_parse(int argc, char **argv)
 {
-    static const struct option known[] = {{"frames", required_argument, NULL, 'f'},
-                                          {"size", required_argument, NULL, 's'},
-                                          {"plant", required_argument, NULL, 'p'},
-                                          {"missing", no_argument, NULL, 'm'},
-{"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"frames", required_argument, NULL, 'f'}, {"size", required_argument, NULL, 's'},
+        {"plant", required_argument, NULL, 'p'},  {"missing", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     struct options options = {.width = 640, .height = 360};
 
     while (optind < argc) {

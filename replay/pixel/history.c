@@ -88,7 +88,8 @@ static void drop_uncaptured(const struct history *history, size_t events, struct
             if (use->access && use->aspect == (GLenum)(GL_COLOR + i) && (first = use))
                 break;
         }
-        values->has[i] &= first && (!(first->access & USE_REPLACES) || first->role == USE_TARGET || first->event < events);
+        values->has[i] &=
+            first && (!(first->access & USE_REPLACES) || first->role == USE_TARGET || first->event < events);
     }
 }
 
@@ -160,7 +161,8 @@ static void add_entry(struct history *history, const struct use *use, const stru
     cJSON_AddBoolToObject(item, "conclusive", facts->conclusive);
     cJSON *changed = cJSON_AddArrayToObject(item, "changed");
     for (int i = 0; i < ASPECT_COUNT; i++)
-        if (pixel_values_differ(&facts->before, &facts->after, GL_COLOR + i) || facts->after.has[i] > facts->before.has[i])
+        if (pixel_values_differ(&facts->before, &facts->after, GL_COLOR + i) ||
+            facts->after.has[i] > facts->before.has[i])
             cJSON_AddItemToArray(changed, json_text(aspect_names[i]));
     pixel_values_describe(&facts->before, cJSON_AddObjectToObject(item, "before"));
     pixel_values_describe(&facts->after, cJSON_AddObjectToObject(item, "after"));

@@ -60,9 +60,11 @@ static int name_length(const char *source, const char *name)
 }
 
 /* These hold for a scalar and for any vector, since the source need not spell out the output's type. */
-static void write_assignment(struct bytes *out, const char *source, const struct fragment_output *output, enum paint paint)
+static void write_assignment(struct bytes *out, const char *source, const struct fragment_output *output,
+                             enum paint paint)
 {
-    char *name = text_format("%.*s%s", name_length(source, output->name), output->name, output->has_alpha && paint != PAINT_OPPOSITE ? ".rgb" : "");
+    char *name = text_format("%.*s%s", name_length(source, output->name), output->name,
+                             output->has_alpha && paint != PAINT_OPPOSITE ? ".rgb" : "");
     if (*output->prefix)
         bytes_printf(out, "%s = ~%s;\n", name, name);
     else if (paint == PAINT_WHITE)

@@ -49,7 +49,8 @@ void trial_relax(struct trial *trial, enum stage up_to, struct changes *changes)
 {
     for (const struct capability *each = capabilities; each < capabilities + capability_count; each++) {
         enum stage stage = stage_of_capability(each->name);
-        if ((stage > up_to || (trial->waived >> stage & 1)) && trial_has_stage(trial, stage) && gl_provides(trial->gl, &each->providers))
+        if ((stage > up_to || (trial->waived >> stage & 1)) && trial_has_stage(trial, stage) &&
+            gl_provides(trial->gl, &each->providers))
             change_capability(changes, each->name, false);
     }
     if (trial->at_pixel)
@@ -176,7 +177,8 @@ static bool query_passes(struct trial *trial, enum stage up_to)
     change_capability(&changes, GL_BLEND, false);
     gl->GenQueries(1, &query);
     gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query);
-    bool wants_plain = (up_to < STAGE_DISCARD || (trial->waived >> STAGE_DISCARD & 1)) && trial_has_stage(trial, STAGE_DISCARD);
+    bool wants_plain =
+        (up_to < STAGE_DISCARD || (trial->waived >> STAGE_DISCARD & 1)) && trial_has_stage(trial, STAGE_DISCARD);
     bool is_plain = wants_plain && trial_draw(trial, PAINT_PLAIN), ran = is_plain || trial_draw(trial, PAINT_OWN);
     gl->EndQuery(GL_ANY_SAMPLES_PASSED);
     gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);

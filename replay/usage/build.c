@@ -79,7 +79,8 @@ static bool take_record(struct builder *builder, const struct record *record, st
 {
     struct usage *usage = builder->usage;
     const struct gl_command *command = gl_call_command(&record->call);
-    bool counts = record->context && !record->error && !record_is_skipped(record) && !(command->flags & (COMMAND_STATE | COMMAND_UNSUPPORTED)) &&
+    bool counts = record->context && !record->error && !record_is_skipped(record) &&
+                  !(command->flags & (COMMAND_STATE | COMMAND_UNSUPPORTED)) &&
                   ((command->flags & COMMAND_QUERY) || record_data_is_whole(record));
     builder->event.first_use = usage->uses.count;
     if (counts)

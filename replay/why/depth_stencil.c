@@ -88,18 +88,20 @@ static bool read_own_depth(struct inquiry *inquiry, GLenum function, struct posi
 static void describe_past(struct inquiry *inquiry, const char *buffer, const struct past *past)
 {
     if (past->clear >= 0)
-        say(inquiry, "%s was last cleared%s by %s", buffer, past->is_read ? phrase(inquiry, " to %g", past->cleared_to) : "", cite(inquiry, past->clear));
+        say(inquiry, "%s was last cleared%s by %s", buffer,
+            past->is_read ? phrase(inquiry, " to %g", past->cleared_to) : "", cite(inquiry, past->clear));
     if (past->masked_clear >= 0)
-        say(inquiry, "%s should clear %s, but has no effect: writes to it were off then", cite(inquiry, past->masked_clear),
-            buffer);
+        say(inquiry, "%s should clear %s, but has no effect: writes to it were off then",
+            cite(inquiry, past->masked_clear), buffer);
     else if (past->clear < 0 && past->is_read)
         say(inquiry, "no call of the capture clears %s there before the draw", buffer);
 }
 
 static const char *against(struct inquiry *inquiry, const struct past *past)
 {
-    return past->writer >= 0 && past->writer != past->clear ? phrase(inquiry, " against %s", cite(inquiry, past->writer))
-                                                            : "";
+    return past->writer >= 0 && past->writer != past->clear
+               ? phrase(inquiry, " against %s", cite(inquiry, past->writer))
+               : "";
 }
 
 static void explain_depth(struct inquiry *inquiry, const char *fragments, const struct position *position,
@@ -134,8 +136,9 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
     const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
-    return phrase(inquiry, "%s %d with mask 0x%02x, %s", enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)),
-                  gl_integer(gl, reference), gl_integer(gl, mask) & 0xff, origin_of(inquiry, function));
+    return phrase(inquiry, "%s %d with mask 0x%02x, %s",
+                  enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)), gl_integer(gl, reference),
+                  gl_integer(gl, mask) & 0xff, origin_of(inquiry, function));
 }
 
 static void explain_stencil(struct inquiry *inquiry, const char *fragments, const struct position *position,
@@ -144,7 +147,8 @@ static void explain_stencil(struct inquiry *inquiry, const char *fragments, cons
     const char *front = stencil_rule(inquiry, GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK);
     const char *back = stencil_rule(inquiry, GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF, GL_STENCIL_BACK_VALUE_MASK);
     say(inquiry, "all of its %s fail the stencil test (%s)%s", fragments,
-        strcmp(front, back) == 0 ? front : phrase(inquiry, "%s; for back faces %s", front, back), against(inquiry, past));
+        strcmp(front, back) == 0 ? front : phrase(inquiry, "%s; for back faces %s", front, back),
+        against(inquiry, past));
     if (past->is_read)
         say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 " the buffer holds %g", position->x, position->y, past->value);
     describe_past(inquiry, "stencil", past);
@@ -163,7 +167,8 @@ bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragmen
     const struct use *tested = event_target(inquiry->bench.usage, inquiry->event, aspect, 0);
     if (position && tested && !follow_past(inquiry, tested, *position, &past, error))
         return false;
-    (stage == STAGE_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0}, &past);
+    (stage == STAGE_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0},
+                                                             &past);
     if (!past.is_read)
         say(inquiry, "the buffer's value at one of its pixels could not be read, so who wrote it is not known");
     return true;

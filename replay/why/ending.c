@@ -32,7 +32,8 @@ static bool explain_overdrawn(struct fate *fate, const struct probe *from, const
         return false;
     inquiry->reason = "overdrawn";
     say(inquiry, "%s the %s of %s of %s, and all of that is overwritten",
-        from->event == inquiry->event ? "it writes" : phrase(inquiry, "through %s it reaches", cite(inquiry, from->event->call)),
+        from->event == inquiry->event ? "it writes"
+                                      : phrase(inquiry, "through %s it reaches", cite(inquiry, from->event->call)),
         aspect_noun(from->use->aspect), pixels_of(inquiry, from), object_named_by(inquiry, from->use));
     if (!cover) {
         say(inquiry, "that has happened by %s", cite(inquiry, to->event->call));
@@ -54,12 +55,15 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
     struct afterlife after = afterlife_of(fate->usage, write);
     bool is_read_on_gpu = after.reader && after.reader->role != USE_READ_BACK;
     inquiry->reason = after.is_overwritten ? "overdrawn" : "never-presented";
-    say(inquiry, "%s %s of %s", event == inquiry->event ? "it writes" : phrase(inquiry, "by %s it has reached", cite(inquiry, event->call)),
+    say(inquiry, "%s %s of %s",
+        event == inquiry->event ? "it writes" : phrase(inquiry, "by %s it has reached", cite(inquiry, event->call)),
         pixels, object_named_by(inquiry, write));
     if (after.reader)
-        say(inquiry, "%s reads that, but no picture depends on those pixels", cite(inquiry, events[after.reader->event].call));
+        say(inquiry, "%s reads that, but no picture depends on those pixels",
+            cite(inquiry, events[after.reader->event].call));
     else if (after.end)
-        say(inquiry, "nothing samples, copies or shows that before %s replaces it", cite(inquiry, events[after.end->event].call));
+        say(inquiry, "nothing samples, copies or shows that before %s replaces it",
+            cite(inquiry, events[after.end->event].call));
     else
         say(inquiry, "no later call samples, copies or shows that");
     if (!after.end && !capture_goes_on(inquiry->inspector->capture, event))
@@ -68,12 +72,14 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
         doubt(inquiry, "only the next few frames were compared");
 
     if (after.is_overwritten)
-        advise(inquiry, (int64_t)events[after.end->event].call, "make this call before the draw, or leave the draw out");
+        advise(inquiry, (int64_t)events[after.end->event].call,
+               "make this call before the draw, or leave the draw out");
     else if (is_read_on_gpu)
         advise(inquiry, (int64_t)events[after.reader->event].call,
                "check which part this call reads, and whether it shows itself");
     else
-        advise(inquiry, event == inquiry->event ? setter_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING, 0) : (int64_t)event->call,
+        advise(inquiry,
+               event == inquiry->event ? setter_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING, 0) : (int64_t)event->call,
                "draw to the framebuffer that is shown, or sample or blit this target afterwards");
 }
 
@@ -95,7 +101,8 @@ static const struct probe *overwritten_at(const struct fate *fate, const struct 
     bool is_surface = fate->usage->objects.items[last->use->object].kind == OBJECT_NONE;
     for (const struct probe *next = last + 1; next < fate->trail.probes.items + fate->trail.probes.count; next++)
         if (next->is_read && !next->is_picture && uses_overlap(next->use, last->use))
-            return next->event->frame == last->event->frame && (is_surface || !reader || reader->event > next->use->event)
+            return next->event->frame == last->event->frame &&
+                           (is_surface || !reader || reader->event > next->use->event)
                        ? next
                        : NULL;
     return NULL;
@@ -132,8 +139,9 @@ bool explain_end(struct fate *fate, bool has_paint, struct error *error)
         explain_traceless(fate, has_paint);
     } else if (fate->reach & REACHES_NEXT_FRAME) {
         call_visible(fate);
-        doubt(inquiry, "it changes no picture of the capture, but leaves its mark in %s, and frames take over what the "
-                       "one before has left; capture two frames to be sure",
+        doubt(inquiry,
+              "it changes no picture of the capture, but leaves its mark in %s, and frames take over what the "
+              "one before has left; capture two frames to be sure",
               object_named_by(inquiry, last->use));
     } else {
         /* Its own probe says more than that of the pass's last draw. */

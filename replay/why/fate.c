@@ -62,12 +62,14 @@ static void explain_shown(struct fate *fate)
     struct inquiry *inquiry = fate->inquiry;
     const struct probe *shown = fate->shown;
     const struct use *fed = event_use(fate->usage, inquiry->event, FEEDING_ROLES, USE_WRITES);
-    const char *picture = phrase(inquiry, "%s of the picture of frame %" PRIu64, pixels_of(inquiry, shown), shown->event->frame);
+    const char *picture =
+        phrase(inquiry, "%s of the picture of frame %" PRIu64, pixels_of(inquiry, shown), shown->event->frame);
     call_visible(fate);
     if (fate->take.paint != PAINT_OWN) {
         say(inquiry, "it reaches %s: they change when its shader puts out other colours", picture);
         say(inquiry, "its own colours make no difference there, being those that the picture has without it");
-        advise(inquiry, (int64_t)inquiry->call, "if it should stand out, check the uniforms and textures that colour it");
+        advise(inquiry, (int64_t)inquiry->call,
+               "if it should stand out, check the uniforms and textures that colour it");
     } else if (!fate->take.leaves_out) {
         say(inquiry, "later draws test against the depth or stencil that it writes: altering that changes %s", picture);
     } else {
@@ -103,8 +105,9 @@ static bool is_fed_onward(struct fate *fate)
         if (!reader && !(fate->reach & REACHES_NEXT_FRAME))
             continue;
         call_visible(fate);
-        doubt(fate->inquiry, "it writes to %s, which %s uses for the picture; leaving it out changes no picture of the "
-                             "capture, perhaps as an earlier frame wrote the same",
+        doubt(fate->inquiry,
+              "it writes to %s, which %s uses for the picture; leaving it out changes no picture of the "
+              "capture, perhaps as an earlier frame wrote the same",
               object_named_by(fate->inquiry, use),
               reader ? cite(fate->inquiry, fate->usage->events.items[reader->event].call) : "the next frame");
         return true;
@@ -136,7 +139,8 @@ static bool look_closer(struct fate *fate, enum stage loss, struct error *error)
     struct take take = {0};
     if (loss == STAGE_COUNT && !(color && color->rgb) && !judge_output(inquiry, error))
         return false;
-    bool has_colors = loss == STAGE_COUNT && !inquiry->reason && event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
+    bool has_colors =
+        loss == STAGE_COUNT && !inquiry->reason && event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
     if (has_colors && !choose_paint(fate, &take.paint, error))
         return false;
     take.nudges_depth = !has_colors && own_change(fate, GL_DEPTH);
@@ -172,9 +176,11 @@ bool judge_fate(struct inquiry *inquiry, enum stage loss, struct error *error)
             say(inquiry, "it also writes to %s, which no picture uses", object_named_by(inquiry, fed));
         if (fed && !capture_goes_on(inquiry->inspector->capture, inquiry->event))
             doubt(inquiry, "a frame after the capture might; capture two frames to rule that out");
-        bool ends_unseen = strcmp(inquiry->reason, "never-presented") == 0 || event_use(fate.usage, inquiry->event, FEEDING_ROLES | ROLE_BIT(QUERY), USE_WRITES);
+        bool ends_unseen = strcmp(inquiry->reason, "never-presented") == 0 ||
+                           event_use(fate.usage, inquiry->event, FEEDING_ROLES | ROLE_BIT(QUERY), USE_WRITES);
         if (ends_unseen && (fate.reach & REACHES_OUTSIDE))
-            doubt(inquiry, "the program reads its results back or shares them as an EGLImage, where they cannot be followed");
+            doubt(inquiry,
+                  "the program reads its results back or shares them as an EGLImage, where they cannot be followed");
         array_for_each(probe, &fate.trail.probes)
             if (probe->is_picture && !probe->is_read && !inquiry->in_doubt)
                 doubt(inquiry, "this driver cannot read the picture of frame %" PRIu64, probe->event->frame);

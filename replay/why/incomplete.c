@@ -207,7 +207,8 @@ void incomplete_textures_find(struct replay *replay, incomplete_list *list)
                 continue;
             struct incomplete_texture found = {.unit = uniform_get(gl, programs.names[i], uniform->location, type).i[0],
                                                .target = type->sampler_target,
-.is_plain = uniform->type == GL_SAMPLER_2D || uniform->type == GL_SAMPLER_CUBE};
+                                               .is_plain =
+                                                   uniform->type == GL_SAMPLER_2D || uniform->type == GL_SAMPLER_CUBE};
             snprintf(found.uniform, sizeof found.uniform, "%s", uniform->name);
             if (check_unit(replay, &found))
                 *array_add(list) = found;

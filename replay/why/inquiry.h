@@ -10,7 +10,7 @@
 struct inquiry {
     struct inspector *inspector;
     struct bench bench;
-    struct walk walk; /* has followed the draw */
+    struct walk walk;        /* has followed the draw */
     struct walk walk_to_end; /* made on first use */
     const struct outline *outline;
     uint64_t call;

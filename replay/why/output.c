@@ -58,8 +58,10 @@ static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
 static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
 {
     const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
-    GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot), equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
-    int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot), equations = setter_of(inquiry, GL_BLEND_EQUATION_RGB, slot);
+    GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot),
+           equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
+    int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot),
+            equations = setter_of(inquiry, GL_BLEND_EQUATION_RGB, slot);
     inquiry->reason = "blend";
     say(inquiry, "its fragments pass, but blending (%s) leaves every colour as it was; %s",
         origin(inquiry, setter_of(inquiry, GL_BLEND, slot)), cause);
@@ -119,7 +121,8 @@ static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
     } else if (!event_use(usage, inquiry->event, ROLE_BIT(TARGET), USE_WRITES)) {
         GLenum culprit = trial->gl->IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
         inquiry->reason = "color-mask";
-        say(inquiry, "its fragments pass, but the target has no colour buffer, and the draw writes no depth or stencil");
+        say(inquiry,
+            "its fragments pass, but the target has no colour buffer, and the draw writes no depth or stencil");
         say(inquiry, "%s is off (%s)", enum_named(inquiry, GROUP_NONE, culprit), origin_of(inquiry, culprit));
         advise(inquiry, setter_of(inquiry, culprit, 0), "depth is written only with the depth test and its mask on");
     }

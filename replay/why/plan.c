@@ -47,7 +47,8 @@ static bool ends_stretch(const struct trail *trail, const struct use *use)
     const struct use *next = usage_next(usage, use, use);
     while (next && next->role == USE_TARGET && !(next->access & USE_WRITES))
         next = usage_next(usage, use, next);
-    bool goes_on = next && use_is_rendering(next) && usage->events.items[next->event].frame == usage->events.items[use->event].frame;
+    bool goes_on = next && use_is_rendering(next) &&
+                   usage->events.items[next->event].frame == usage->events.items[use->event].frame;
     return (!goes_on || (use->access & USE_REPLACES)) &&
            (use->aspect == GL_COLOR || !event_target(usage, trail->draw, GL_COLOR, USE_WRITES) ||
             (next && !use_is_rendering(next) && (next->access & USE_READS)));
@@ -76,7 +77,8 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
     }
     const struct use *picture = event_picture(usage, trail->bench->replay->capture, event);
     const struct probe *last = trail->probes.count ? &trail->probes.items[trail->probes.count - 1] : NULL;
-    bool is_repeat = last && picture && last->is_picture && last->event == event - 1 && uses_overlap(last->use, picture);
+    bool is_repeat =
+        last && picture && last->is_picture && last->event == event - 1 && uses_overlap(last->use, picture);
     if (picture && !is_repeat && is_tainted(taints, picture))
         add_probe(trail, picture, true);
 }

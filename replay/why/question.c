@@ -32,7 +32,8 @@ static bool judge(struct inquiry *inquiry, struct error *error)
     if (record_is_skipped(record))
         return fail(error, "--skip leaves that draw out; ask without it");
     if ((record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED))
-        return fail(error, "%s is left out of the replay, so nothing can be tried on it", gl_call_command(&record->call)->name);
+        return fail(error, "%s is left out of the replay, so nothing can be tried on it",
+                    gl_call_command(&record->call)->name);
     if ((inquiry->reason = refusal_reason(replay, record))) {
         explain_refusal(inquiry, record);
         return true;
@@ -100,7 +101,8 @@ static bool ask_why(struct inspector *inspector, struct asking *asking, cJSON *a
         return false;
     inquiry.call = place_call(inspector->capture, place);
     if (!call_is_draw(inspector->capture, inquiry.call))
-        return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit", inquiry.call);
+        return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit",
+                    inquiry.call);
     if (!bench_open(&inquiry.bench, inspector, error))
         return false;
     bool done = inquire(&inquiry, error);

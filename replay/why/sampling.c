@@ -71,7 +71,8 @@ bool explain_sampling(struct inquiry *inquiry, struct error *error)
             continue;
         if (texture->is_plain && !(done = find_if_sampled(inquiry, texture, &plain, &is_sampled, error)))
             break;
-        say(inquiry, "`%s` %s %s on unit %d, which is incomplete%s: %s", texture->uniform, is_sampled ? "samples" : "has",
+        say(inquiry, "`%s` %s %s on unit %d, which is incomplete%s: %s", texture->uniform,
+            is_sampled ? "samples" : "has",
             texture->texture ? phrase(inquiry, "texture %u", texture->texture) : "the default texture", texture->unit,
             is_sampled ? " and so reads as black" : " but makes no difference to this draw", texture->cause);
         if (!is_sampled || strcmp(inquiry->reason, "incomplete-texture") == 0)

@@ -15,8 +15,9 @@ static void explain_empty(struct inquiry *inquiry, const struct primitive_tally 
     if (tally->is_partial)
         say(inquiry, "its indices lie beyond the end of their buffer, where drivers differ in what they draw");
     else
-        say(inquiry, "it asks for %s of %s, which makes no primitive of %s", counted(inquiry, tally->instances, "instance"),
-            counted(inquiry, tally->elements, "element"), enum_named(inquiry, GROUP_PrimitiveType, mode));
+        say(inquiry, "it asks for %s of %s, which makes no primitive of %s",
+            counted(inquiry, tally->instances, "instance"), counted(inquiry, tally->elements, "element"),
+            enum_named(inquiry, GROUP_PrimitiveType, mode));
     advise(inquiry, (int64_t)inquiry->call,
            tally->is_partial ? "correct the offset or the count, or fill the index buffer"
                              : "draw at least one instance, with enough vertices for one primitive");
@@ -54,7 +55,8 @@ static void name_suspects(struct inquiry *inquiry)
         if (!is_zero_matrix(gl, name, uniform))
             continue;
         const struct entry *entry = program_entry(program, GL_UNIFORM, uniform->name);
-        say(inquiry, "the matrix `%s` is all zero (%s)", uniform->name, origin(inquiry, entry ? entry->set_by : NO_CALL));
+        say(inquiry, "the matrix `%s` is all zero (%s)", uniform->name,
+            origin(inquiry, entry ? entry->set_by : NO_CALL));
         advise(inquiry, entry ? entry->set_by : NO_CALL, phrase(inquiry, "give `%s` a value", uniform->name));
         break;
     }
@@ -63,9 +65,8 @@ static void name_suspects(struct inquiry *inquiry)
 
 static const char *whereabouts(const struct primitive_tally *tally)
 {
-    static const char *const sides[SIDE_COUNT] = {"left of the view",      "right of the view",
-                                                  "below the view",        "above the view",
-                                                  "before the near plane", "beyond the far plane"};
+    static const char *const sides[SIDE_COUNT] = {"left of the view", "right of the view",     "below the view",
+                                                  "above the view",   "before the near plane", "beyond the far plane"};
     for (enum side side = 0; side < SIDE_COUNT; side++)
         if (tally->beyond[side] == tally->outside)
             return sides[side];
@@ -85,8 +86,8 @@ static void explain_positions(struct inquiry *inquiry, const struct primitive_ta
     const char *list = NULL;
     for (size_t i = 0; i < LENGTH(kinds); i++)
         if (kinds[i].count)
-            list = phrase(inquiry, "%s%s%s %s", list ?: "", list ? ", and " : "", counted(inquiry, kinds[i].count, noun),
-                          kinds[i].what);
+            list = phrase(inquiry, "%s%s%s %s", list ?: "", list ? ", and " : "",
+                          counted(inquiry, kinds[i].count, noun), kinds[i].what);
     say(inquiry, "it covers no pixel: it has %s", list);
     say(inquiry, "one gl_Position is (%g, %g, %g, %g)", tally->example[0], tally->example[1], tally->example[2],
         tally->example[3]);
@@ -163,7 +164,8 @@ static void explain_switch(struct inquiry *inquiry, const struct gl_dispatch *gl
         const char *name = enum_named(inquiry, GROUP_EnableCap, capabilities[i]);
         say(inquiry, "%s is on (%s)", name, origin_of(inquiry, capabilities[i]));
         advise(inquiry, setter_of(inquiry, capabilities[i], 0),
-               phrase(inquiry, "turn %s off for this draw%s", name, count > 1 ? ", or correct the value that it uses" : ""));
+               phrase(inquiry, "turn %s off for this draw%s", name,
+                      count > 1 ? ", or correct the value that it uses" : ""));
     }
     gl_succeeded(gl);
     say(inquiry, "that stops all of its %s", fragments);

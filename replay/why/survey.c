@@ -43,8 +43,9 @@ static void tell_geometry(struct replay *replay, bool gently, struct finding *fi
     finding->in_doubt = !tally.is_known || tally.is_partial;
     finding->explanation = !tally.is_known ? "It covers no pixel, and may as well be degenerate."
                            : !tally.total  ? "It has no primitive."
-                           : tally.outside ? "It lies outside the view."
-                                           : "Its primitives are too small to cover a pixel, or have no valid position.";
+                           : tally.outside
+                               ? "It lies outside the view."
+                               : "Its primitives are too small to cover a pixel, or have no valid position.";
 }
 
 static bool blends_to_nothing(const struct gl_dispatch *gl)
@@ -98,7 +99,8 @@ static bool look_at_draw(struct survey *survey, struct finding *finding, struct 
     struct replay *replay = survey->bench.replay;
     const struct record *record = &replay->record;
     const struct usage_event *event = usage_of_call(survey->bench.usage, replay->calls_done);
-    finding->is_skipped = (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
+    finding->is_skipped =
+        (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
     if (finding->is_skipped || !(finding->reason = refusal_reason(replay, record)))
         return finding->is_skipped || !event || try_draw(survey, event, finding, error);
     finding->explanation = record->error == GL_INVALID_FRAMEBUFFER_OPERATION ? "Its framebuffer is incomplete."
@@ -184,12 +186,14 @@ bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *erro
     bool done = run(&survey, error);
     if (done)
         list_findings(&survey, inspector->capture, draws);
-    json_add_text(answer, "explanation",
-                  survey.lacks_counts
-                      ? "This driver has no occlusion queries, so draws whose fragments are all stopped are not listed; "
-                        "ask about one with --draw N."
-                      : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask about one with "
-                        "--draw N.");
+    json_add_text(
+        answer, "explanation",
+        survey.lacks_counts
+            ? "This driver has no occlusion queries, so draws whose fragments are all stopped are not listed; "
+              "ask about one with --draw N."
+            : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask "
+              "about one with "
+              "--draw N.");
     bench_close(&survey.bench);
     free(survey.findings);
     free(survey.idle);

@@ -192,7 +192,8 @@ static bool list_changes(struct trail *trail, const struct probe *from, const st
     struct sighting before, after;
     if (!sight(trail, from->use, from->position, &before, error))
         return false;
-    for (const struct use *use = from->use; (use = usage_next(usage, from->use, use)) && use->event <= to->use->event;) {
+    for (const struct use *use = from->use;
+         (use = usage_next(usage, from->use, use)) && use->event <= to->use->event;) {
         if (!use_is_rendering(use) && use_replaces(use, from->use))
             array_add(changes)->write = use;
         if (!use_is_rendering(use) || !(use->access & USE_WRITES))

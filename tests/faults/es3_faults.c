@@ -88,7 +88,8 @@ static void with_other_targets(void)
     for (int count = 1; count <= 2; count++) {
         begin(count == 2 ? "second-output" : "no-draw-buffer");
         enter_cleared(pair);
-        glDrawBuffers(2, (GLenum[]){count == 2 ? GL_COLOR_ATTACHMENT0 : GL_NONE, count == 2 ? GL_COLOR_ATTACHMENT1 : GL_NONE});
+        glDrawBuffers(
+            2, (GLenum[]){count == 2 ? GL_COLOR_ATTACHMENT0 : GL_NONE, count == 2 ? GL_COLOR_ATTACHMENT1 : GL_NONE});
         use(two_outputs);
         subject();
         reset();

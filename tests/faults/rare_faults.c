@@ -2,7 +2,7 @@
 #define SCENE_ES 32
 #include "faults.h"
 
-#define PLACED_VS320                                                  \
+#define PLACED_VS320                                                 \
     ESSL320 "in vec2 pos; uniform mat2 shape; uniform vec3 shift;\n" \
             "void main() { gl_Position = vec4(vec3(shape * pos, 0.0) + shift, 1.0); }"
 #define FLAT_FS320 ESSL320 "uniform vec4 paint; out vec4 c; void main() { c = paint; }"
@@ -29,11 +29,12 @@ static void prepare(void)
     router = new_router();
     storer = new_program(PLACED_VS320, ESSL320 "uniform vec4 paint; layout(binding = 0) buffer B { vec4 kept; };\n"
                                                "void main() { kept = paint; discard; }");
-    loader = new_program(PLACED_VS320,
-                         ESSL320 "uniform vec4 paint; layout(binding = 0) readonly buffer B { vec4 kept; };\n"
-                                 "out vec4 c; void main() { c = kept * paint; }");
-    confused = new_program(PLACED_VS320, ESSL320 "uniform vec4 paint; uniform sampler2D a; uniform samplerCube b;\n"
-                                                 "out vec4 c; void main() { c = texture(a, paint.xy) + texture(b, paint.xyz); }");
+    loader =
+        new_program(PLACED_VS320, ESSL320 "uniform vec4 paint; layout(binding = 0) readonly buffer B { vec4 kept; };\n"
+                                          "out vec4 c; void main() { c = kept * paint; }");
+    confused = new_program(PLACED_VS320,
+                           ESSL320 "uniform vec4 paint; uniform sampler2D a; uniform samplerCube b;\n"
+                                   "out vec4 c; void main() { c = texture(a, paint.xy) + texture(b, paint.xyz); }");
     storage = new_buffer(GL_SHADER_STORAGE_BUFFER, 4 * sizeof(GLfloat), NULL);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, storage);
     glGenQueries(1, &query);

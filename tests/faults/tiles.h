@@ -20,8 +20,8 @@ enum { TILE = 8, ACROSS = SIZE / TILE };
 #endif
 
 /* The quad is scaled by `shape` and then moved by `shift`, whose z is its depth. */
-#define PLACED_VS                                                                                     \
-    VERTEX_START "attribute vec2 pos; uniform mat2 shape; uniform vec3 shift; varying vec2 uv;\n"     \
+#define PLACED_VS                                                                                 \
+    VERTEX_START "attribute vec2 pos; uniform mat2 shape; uniform vec3 shift; varying vec2 uv;\n" \
                  "void main() { uv = pos * 0.5 + 0.5; gl_Position = vec4(vec3(shape * pos, 0.0) + shift, 1.0); }"
 
 struct target {

@@ -8,7 +8,7 @@ UNIT_TESTS := $(call test_programs,unit)
 C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests -name '*.[ch]')
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 
-BENCH ?= overhead verdicts
+BENCH ?= overhead questions verdicts
 
 test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
 

@@ -7,8 +7,8 @@
 #include "cli/output.h"
 #include "replay/outline.h"
 
-static const char *const names[] = {"outline", "calls", "state", "shader", "resources", "resource",
-                                    "mesh",    "why",   "pixel", "time",   "lint",      "picture"};
+static const char *const names[] = {"outline", "calls", "state", "shader", "resources", "resource", "mesh",
+                                    "why",     "pixel", "time",  "lint",   "stack",     "picture"};
 
 static void print_calls(const cJSON *answer)
 {

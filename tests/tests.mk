@@ -40,10 +40,11 @@ bench:
 
 # A stamp for each file, so that only what has changed is looked at again.
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-TIDY_FLAGS = $(PROJECT_FLAGS)
+# The analyser's default budget of paths for a function would take half of CI's time.
+TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=10000
 # Following the test programs' shared helpers into every caller would double CI's time.
 $(BUILD)/tidy/tests/%.ok $(BUILD)/tidy/examples/%.ok: TIDY_FLAGS = $(LANGUAGE) -Iinclude -Xclang -analyzer-config -Xclang mode=shallow
-$(BUILD)/tidy/tests/unit/%.ok: TIDY_FLAGS = $(PROJECT_FLAGS)
+$(BUILD)/tidy/tests/unit/%.ok: TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang mode=shallow
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }

@@ -143,7 +143,7 @@ bool gpu_timer_poll(struct gpu_timer *timer, bool wait, struct gpu_sample *sampl
     if (timer->answered == timer->closed)
         return false;
     const struct batch *batch = &timer->batches[timer->answered % MAX_BATCHES];
-    int64_t start = batch->flushed_at, end = batch->finished_at;
+    int64_t start = timer->method == GPU_METHOD_ELAPSED ? 0 : batch->flushed_at, end = batch->finished_at;
     if (timer->method == GPU_METHOD_FENCES) {
         if (!end && !fence_clock_take(timer->fences, wait, &end))
             return false;

@@ -157,8 +157,8 @@ def test_doctor():
 
 
 def test_demo():
-    answer = ask("demo", "-o", "out", "--plant", "Fragment", "--seconds", 4)
-    assert answer["diagnosis"]["bound"] in ("fragment", "inconclusive") and answer["diagnosis"]["experiments"]
+    answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 2)
+    assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0
     assert [each["override"] for each in answer["runs"]] == [""] + [
         line.split()[0] for line in glspy("help", "overrides").stdout.splitlines()]
     assert (answer["checked"], answer["mismatched"]) == (1, 0)

@@ -76,7 +76,8 @@ def steps(path, *lines):
     return json.loads(glspy("step", "--json", path, input="\n".join(lines)).stdout)["steps"]
 
 
-def test_every_question_is_a_word_at_the_prompt(staircase):
+def test_every_question_is_a_word_at_the_prompt():
+    staircase = capture(3, built("probes", "staircase"), options=["--stacks"])
     sources = "".join(path.read_text() for path in (Path(__file__).parents[2] / "replay").rglob("*.c"))
     questions = re.findall(r"^const struct question (\w+)_question =", sources, re.MULTILINE)
     operands = {"pixel": "20 5", "resource": "texture:1", "time": "--runs 1"}

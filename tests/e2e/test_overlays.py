@@ -56,8 +56,12 @@ def test_the_wireframe_of_a_culled_quad_has_its_outline_and_diagonal(planted, se
     capture = planted(setup)
     edges = overlay(capture, "wireframe", "--draw", capture.draws["mirrored"])["edges"]
     left, top = capture.corner("mirrored")
-    quad = edges[top:top + 8, left:left + 8]
-    assert quad.sum() == edges.sum() and quad[[0, -1]].all() and quad[:, [0, -1]].all()
+    # The edges lie between pixels, so either neighbour may get them.
+    rows, columns = numpy.nonzero(edges)
+    assert [rows.min(), rows.max(), columns.min(), columns.max()] == pytest.approx(
+        [top - 0.5, top + 7.5, left - 0.5, left + 7.5], abs=0.5)
+    quad = edges[rows.min():rows.max() + 1, columns.min():columns.max() + 1]
+    assert quad[[0, -1], 1:-1].all() and quad[1:-1, [0, -1]].all()
     assert 6 <= quad[1:-1, 1:-1].sum() <= 12
 
 

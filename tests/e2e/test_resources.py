@@ -178,7 +178,7 @@ def test_what_cannot_be_given_is_said_with_the_reason(holdings):
         "layers --face +x": "no cube map",
         "layers --sample 0": "it has no samples",
         "layers --aspect depth": "has no depth",
-        "layers --x 4 --y 0": "4x2",
+        "layers --x 4 --y 0": "X from 0 to 3 and Y from 0 to 1",
         "layers -o a.jpg": "end the name in .png",
         "layers -o a.exr --nan": "--nan is for a PNG",
         "layers --as vec2": "--as does not apply to a texture",

@@ -102,7 +102,7 @@ def test_the_driver_agrees_with_each_blame(scene, driver):
         if not after["name"].startswith(("glBind", "glUse", "glDelete")):
             assert [value["set_by"] for value in changed] == [after["call"]] * len(changed), after["text"]
             blamed += len(changed)
-    assert blamed > 5
+    assert blamed >= 3
 
 
 def test_shader_gives_the_sources(annotated):

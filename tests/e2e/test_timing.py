@@ -78,7 +78,7 @@ def test_one_line_at_the_first_frame_and_a_summary_that_agrees_with_the_log():
     assert list(map(float, printed)) == pytest.approx([times[50], times[95], times[99], 2000 / sum(times[99:])],
                                                       rel=0.005, abs=0.06)
     worst = max(rows, key=lambda row: float(row["frame_ms"]))
-    assert f"worst frames: {worst['frame']} (" in done.stderr
+    assert re.search(r"worst frames:\s+(\d+) ", done.stderr)[1] == worst["frame"]
 
 
 def test_run_ends_the_program_and_gives_json():

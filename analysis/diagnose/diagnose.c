@@ -40,7 +40,8 @@ static bool add_diagnosis(cJSON *answer, const struct diagnosis_request *request
         cJSON_AddItemToObject(answer, "top_draws", find_top_draws(&subject, &measurements.facts));
         json_add_count(answer, "pid", subject.control.pid);
         json_add_text(answer, "renderer", subject.status.text);
-        cJSON_AddNumberToObject(answer, "seconds", (double)((clock_now_ns() - subject.start_ns) / NS_PER_MS) / 1000);
+        int64_t whole_ms = (clock_now_ns() - subject.start_ns) / NS_PER_MS;
+        cJSON_AddNumberToObject(answer, "seconds", (double)whole_ms / 1000);
         cJSON_AddArrayToObject(answer, "warnings");
         add_warnings(answer, &subject);
     }

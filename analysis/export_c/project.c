@@ -7,19 +7,19 @@
 
 #define FIRST_LINE "# Written by glspy export.\n"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declaration
 #define EMBED(symbol, name)                                       \
     __asm__(".pushsection .rodata\n" #symbol ":\n"                \
             ".incbin \"analysis/export_c/runtime/" name ".in\"\n" \
             ".byte 0\n.popsection");                              \
     extern const char symbol[] __attribute__((visibility("hidden")))
+// NOLINTEND(bugprone-macro-parentheses)
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declaration
 EMBED(runtime_support_h, "support.h");
 EMBED(runtime_contexts_c, "contexts.c");
 EMBED(runtime_pictures_c, "pictures.c");
 EMBED(runtime_support_c, "support.c");
 EMBED(runtime_texels_c, "texels.c");
-// NOLINTEND(bugprone-macro-parentheses)
 
 static const struct runtime_file {
     const char *name, *text;

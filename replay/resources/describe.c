@@ -25,7 +25,7 @@ static void describe_images(const struct shape *shape, cJSON *item)
     size_t count = shape->levels.count, level_count = 0;
     cJSON *images = cJSON_CreateArray(), *aspects = cJSON_CreateArray();
     struct level *levels = count ? memory_copy(shape->levels.items, count * sizeof *levels) : NULL;
-    if (levels) {
+    if (count) {
         qsort(levels, count, sizeof *levels, compare_levels);
         json_add_enum(item, "target", GROUP_TextureTarget, shape->target);
         add_size(item, shape, levels);

@@ -71,7 +71,7 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
     else if (!after.end && after.reader && fate->trail.is_cut)
         doubt(inquiry, "only the next few frames were compared");
 
-    if (after.is_overwritten)
+    if (after.end && after.is_overwritten)
         advise(inquiry, (int64_t)events[after.end->event].call,
                "make this call before the draw, or leave the draw out");
     else if (is_read_on_gpu)

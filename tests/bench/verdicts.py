@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-DRIVERS = {"llvmpipe": {}, "zink": {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}}
+DRIVERS: dict[str, dict[str, str]] = {"llvmpipe": {}, "zink": {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}}
 KINDS = ["cpu", "draw-calls", "vertex", "fragment", "texture", "upload"]
 Scene = tuple[str, list[str], dict[str, str]]  # the right verdict, the command, its environment
 
@@ -73,7 +73,7 @@ def main() -> None:
                         answer = diagnose(build, command, env | driver_env)
                     outcome = {right: "right", "inconclusive": "inconclusive"}.get(answer["bound"], "wrong")
                     tally.update(["runs", outcome])
-                    tally["savings"] += any(item["saves"] for item in answer["experiments"] if item["name"] == "nothing")
+                    tally["savings"] += any(one["saves"] for one in answer["experiments"] if one["name"] == "nothing")
                     print(f"{name:<50} {answer['bound']:<13}{answer['seconds']:3.0f} s",
                           "" if outcome == "right" else answer.get("explanation") or answer["error"], flush=True)
     print(f"Of {tally['runs']} verdicts, {tally['right']} are right, {tally['inconclusive']} inconclusive and "

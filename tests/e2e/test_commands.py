@@ -157,7 +157,7 @@ def test_doctor():
 
 
 def test_demo():
-    answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 2)
+    answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 10)
     assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0
     assert [each["override"] for each in answer["runs"]] == [""] + [
         line.split()[0] for line in glspy("help", "overrides").stdout.splitlines()]

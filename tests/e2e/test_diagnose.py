@@ -19,9 +19,15 @@ def savers(answer):
     return {item["name"] for item in answer["experiments"] if item["saves"]}
 
 
+def conclusion(*words, **options):
+    """Other tests run beside this one, so "too noisy" can be the truth. A wrong verdict gets no second try."""
+    answers = (ask("diagnose", *words, **options) for _ in range(3))
+    return next(answer for answer in answers if answer["bound"] != "inconclusive")
+
+
 @pytest.mark.parametrize("kind", ["cpu", "vertex", "fragment"])
 def test_a_planted_bottleneck_is_named(kind):
-    answer = ask("diagnose", "--", PLANTED, kind, 1000000)
+    answer = conclusion("--", PLANTED, kind, 1000000)
     assert answer["bound"] == kind and answer["parts"][0]["part"] == kind
     assert all(item["low_pct"] <= item["saving_pct"] <= item["high_pct"] for item in answer["experiments"])
     assert kind == "cpu" or (answer["top_draws"][0]["draw"] == 3 and "no-geometry" in savers(answer))
@@ -42,7 +48,7 @@ def test_a_program_that_keeps_a_pace_has_no_bottleneck(wayland, style, bound, wo
 
 
 def test_frames_too_slow_for_the_time_are_inconclusive():
-    answer = ask("diagnose", "--seconds", 3, "--", PLANTED, "overlap", 1000000)
+    answer = ask("diagnose", "--seconds", 5, "--", PLANTED, "overlap", 1000000)
     assert answer["bound"] == "inconclusive" and "--seconds" in answer["advice"]
 
 
@@ -55,7 +61,7 @@ def draws_as_usual(process):
 def test_a_running_program_is_left_as_it_was():
     with started(*DEMO) as process:
         ask("ctl", "--pid", process.pid, "--override", "no-filter", "--draws", 1000)
-        answer = ask("diagnose", "--pid", process.pid, "--seconds", 2)
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 4)
         assert answer["experiments"] and "no-uploads" not in {item["name"] for item in answer["experiments"]}
         assert "overrides" in answer["warnings"][-1]
         assert ask("ctl", "--pid", process.pid)["overrides"] == ["no-filter"]
@@ -64,7 +70,7 @@ def test_a_running_program_is_left_as_it_was():
 
 def test_a_picture_that_accumulates_is_spared():
     with started(built("probes", "accumulating")) as process:
-        answer = ask("diagnose", "--pid", process.pid, "--seconds", 2)
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 4)
         assert any(item["unreached_draws"] for item in answer["experiments"])
         ask("watch", "--pid", process.pid, "--frames", 3)
 

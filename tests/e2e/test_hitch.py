@@ -41,7 +41,8 @@ def test_a_new_snapshot_is_taken_at_the_memory_cap():
     assert numpy.array_equal(dump("f.glspy")[..., :3], own_picture())
 
 
-@pytest.mark.parametrize("kind, name", [("compile", "shader compile"), ("upload", "upload"), ("read-back", "read-back")])
+@pytest.mark.parametrize("kind, name",
+                         [("compile", "shader compile"), ("upload", "upload"), ("read-back", "read-back")])
 def test_the_calls_behind_the_worst_frame_are_named(kind, name):
     worst = ask("run", "--", HITCHES, env={"HITCH": kind})["worst_frames"]
     assert [frame["slow_calls"][0]["kind"] for frame in worst if frame["frame"] == 20] == [name]

@@ -88,8 +88,8 @@ def test_every_question_is_a_word_at_the_prompt():
 
 
 def test_a_question_is_about_where_the_prompt_stands(staircase):
-    _, _, here, there, page, whole = steps(staircase, "2", "ST --diff previous", "state 4", "calls --name draw --count 2",
-                                           "time all --runs 1")
+    _, _, here, there, page, whole = steps(staircase, "2", "ST --diff previous", "state 4",
+                                           "calls --name draw --count 2", "time all --runs 1")
     assert (here["draw"], here["compared_with"]["draw"], there["draw"]) == (2, 1, 4)
     assert (page["total"], len(page["calls"]), len(whole["draws"])) == (7, 2, 7)
     done = glspy("step", staircase, input="state --colour\nresource 'open\nshader --stage vertex\n", status=2)

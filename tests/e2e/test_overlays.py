@@ -76,7 +76,8 @@ def test_overdraw_counts_what_passes(planted, setup):
         assert not marks["1 fragment"][tile(capture, case)].any(), case
 
 
-@pytest.mark.parametrize("words, message", [(["sparkle", "--draw", 0], "unknown overlay"), (["highlight"], "add --draw"),
+@pytest.mark.parametrize("words, message", [(["sparkle", "--draw", 0], "unknown overlay"),
+                                            (["highlight"], "add --draw"),
                                             (["wireframe", "--call", 0], "is none")])
 def test_bad_requests(staircase, words, message):
     assert message in glspy("dump", staircase, "-o", "marked.png", "--overlay", *words, status=2).stderr

@@ -87,7 +87,7 @@ def test_the_text_has_the_error_and_keeps_labels_as_text(annotated):
                                            ("blend_indexed", "llvmpipe"), ("vertex_bindings", "llvmpipe"),
                                            ("sampler_calls", "llvmpipe")])
 def test_the_driver_agrees_with_each_blame(scene, driver):
-    """A value that the driver gives otherwise after a call is that call's, and no call that changes one is redundant."""
+    """A value that the driver gives otherwise after a call is that call's, and that call is not redundant."""
     path = capture(3, built("scenes", scene), env=DRIVERS[driver])
     count = min(ask("info", path)["call_count"], 120)
     script = "lint\n" + "".join(f"state --call {call}\n" for call in range(count))

@@ -20,6 +20,9 @@ def headless(tmp_path_factory):
     # corrupts the heap. Tests that need its threads ask for THREADS.
     os.environ["LP_NUM_THREADS"] = "0"
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    # Compiling is most of a short test's time, so the workers of one run share the driver's cache.
+    base = tmp_path_factory.getbasetemp()
+    os.environ["MESA_SHADER_CACHE_DIR"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "mesa")
     os.environ["XDG_RUNTIME_DIR"] = str(tmp_path_factory.mktemp("run"))
 
 

@@ -19,6 +19,9 @@ MARKS = {
 }
 NOT_EXACT = {"memory_objects"}  # see test_marks.py
 
+# What the timer's test chooses on llvmpipe. It takes longer than a scene, and the test of single frames runs it.
+KNOWN_TIMER = {"GLSPY_GPU_TIMER": "flushes"}
+
 
 # Without glspy too, zink draws this scene differently if a flush follows its scissored clears; a read-back is one.
 DRIVER_FAULTS = {("colour_renderbuffers", "zink")}
@@ -40,7 +43,7 @@ def test_one_frame_replays_to_the_programs_own_pixels(name, driver):
 
 @pytest.mark.parametrize("name", sorted(SCENES.keys() - NOT_EXACT))
 def test_a_whole_run_replays_exactly(name):
-    answer = verify(capture("all", built("scenes", name)), marks=MARKS.get(name, ()))
+    answer = verify(capture("all", built("scenes", name), env=KNOWN_TIMER), marks=MARKS.get(name, ()))
     assert answer["checked"] >= 6
 
 
@@ -78,7 +81,7 @@ def test_every_core_command_is_in_a_capture_that_is_replayed():
     assert len(uncovered) == 358
     for name, _ in cases("llvmpipe"):
         done = glspy("capture", "--frame", 3, "--exit", "-o", "frame.glspy", "--", "sh", "-c",
-                     f'"$0"; [ $? = {UNSUPPORTED} ] && exit 9', built("scenes", name), status=None)
+                     f'"$0"; [ $? = {UNSUPPORTED} ] && exit 9', built("scenes", name), status=None, env=KNOWN_TIMER)
         if done.returncode != 9:
             uncovered -= {call["name"] for call in ask("calls", "frame.glspy")["calls"]}
     assert uncovered == set()

@@ -24,7 +24,7 @@ TOOL_OBJECTS := $(call objects,$(call sources,common/symbols replay analysis))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
-TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lm -pthread
+TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lresolv -lm -pthread
 
 .PHONY: all shim demo test lint format bench docs clean test-programs packages
 .DELETE_ON_ERROR:

@@ -10,24 +10,14 @@ enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
 
-enum { MAX_FILES = 64 };
-
 /* Where a file will do too, a program must follow `--`. */
-enum operands {
-    TAKES_NOTHING,
-    TAKES_FILE,
-    TAKES_PROGRAM,
-    TAKES_PROGRAM_OR_PID,
-    TAKES_ONE_OF_ALL,
-    TAKES_FILES_OR_PROGRAM
-};
+enum operands { TAKES_NOTHING, TAKES_FILE, TAKES_PROGRAM, TAKES_PROGRAM_OR_PID, TAKES_ONE_OF_ALL };
 
 struct arguments {
     const struct command *command;
     struct options options;
     bool json;
     const char *file;
-    const char *files[MAX_FILES + 1]; /* `file` is the first */
     char **program;
 };
 

@@ -7,7 +7,7 @@
 #include "cli/output.h"
 #include "cli/steering.h"
 
-enum { BAR_WIDTH = 30, TEXT_WIDTH = 100, LONGEST_S = 86400 };
+enum { BAR_WIDTH = 30, TEXT_WIDTH = 100 };
 
 static void show_progress(double spent_s, double limit_s, void *unused)
 {
@@ -92,12 +92,10 @@ void print_diagnosis(const cJSON *answer)
 
 bool parse_diagnosis_request(const struct arguments *arguments, struct diagnosis_request *request, struct error *error)
 {
-    *request = (struct diagnosis_request){.limit_s = DIAGNOSIS_DEFAULT_LIMIT_S, .progress = show_progress};
-    return options_amount(&arguments->options, "seconds", "s", &request->limit_s, error) &&
+    *request = (struct diagnosis_request){.progress = show_progress};
+    return diagnosis_parse_limit(&arguments->options, request, error) &&
            options_amount(&arguments->options, "after", "s", &request->after_s, error) &&
-           ((request->limit_s >= DIAGNOSIS_LEAST_LIMIT_S && request->limit_s <= LONGEST_S) ||
-            fail(error, "--seconds: give %d to %d", DIAGNOSIS_LEAST_LIMIT_S, LONGEST_S)) &&
-           (request->after_s <= LONGEST_S || fail(error, "--after: give at most %d", LONGEST_S)) &&
+           (request->after_s <= DIAGNOSIS_LONGEST_S || fail(error, "--after: give at most %d", DIAGNOSIS_LONGEST_S)) &&
            (arguments->program || refuse_launch_options(arguments, error)) &&
            (!option(arguments, "pid") || parse_pid(arguments, &request->pid, &request->timeout_s, error));
 }

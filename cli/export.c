@@ -1,8 +1,11 @@
 /* `export`: a file in a form for other people and tools. */
 #include "analysis/export_c/export_c.h"
+#include "analysis/export_html/export_html.h"
 #include "cli/asking.h"
 #include "cli/output.h"
 #include "common/format/settings.h"
+
+enum { COMMON_OPTIONS = 2 }; /* --format and --output come first */
 
 static const struct export_format {
     const char *name;
@@ -11,8 +14,10 @@ static const struct export_format {
 
     /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
     cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
+    bool has_options;
 } formats[] = {
-    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c},
+    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, false},
+    {"html", "FILE.html", "it opens in any browser", export_html, true},
     {0},
 };
 
@@ -28,6 +33,12 @@ static const struct export_format *choose_format(const struct arguments *argumen
         else
             error_set(error, "export needs a format; add --format %s", arguments->command->options[0].value);
         return NULL;
+    }
+    for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++) {
+        if (!formats[index].has_options && option(arguments, spec->name)) {
+            error_set(error, "--%s means nothing to --format %s; leave it out", spec->name, formats[index].name);
+            return NULL;
+        }
     }
     if (option(arguments, "output"))
         return &formats[index];
@@ -61,7 +72,9 @@ const struct command export_command = {
     .run = export,
     .options =
         {
-            {"format", 0, "c", "what to write"},
-            {"output", 'o', "PATH", "for C, a folder"},
+            {"format", 0, "c|html", "what to write"},
+            {"output", 'o', "PATH", "for C, a folder; for HTML, a file"},
+            HTML_OPTIONS,
+            FORCE_OPTION,
         },
 };

@@ -9,6 +9,14 @@
 #include "replay/json.h"
 #include "replay/listing.h"
 
+bool diagnosis_parse_limit(const struct options *options, struct diagnosis_request *request, struct error *error)
+{
+    request->limit_s = DIAGNOSIS_DEFAULT_LIMIT_S;
+    return options_amount(options, "seconds", "s", &request->limit_s, error) &&
+           ((request->limit_s >= DIAGNOSIS_LEAST_LIMIT_S && request->limit_s <= DIAGNOSIS_LONGEST_S) ||
+            fail(error, "--seconds: give %d to %d", DIAGNOSIS_LEAST_LIMIT_S, DIAGNOSIS_LONGEST_S));
+}
+
 static void warn(cJSON *answer, const char *text)
 {
     cJSON_AddItemToArray(json_at(answer, "warnings"), json_text(text));

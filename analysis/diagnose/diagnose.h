@@ -4,8 +4,9 @@
 #include <cjson/cJSON.h>
 
 #include "analysis/launch.h"
+#include "common/format/options.h"
 
-enum { DIAGNOSIS_DEFAULT_LIMIT_S = 30, DIAGNOSIS_LEAST_LIMIT_S = 2 };
+enum { DIAGNOSIS_DEFAULT_LIMIT_S = 30, DIAGNOSIS_LEAST_LIMIT_S = 2, DIAGNOSIS_LONGEST_S = 86400 };
 
 struct diagnosis_request {
     struct launch *launch; /* a program to start and end, or NULL for: */
@@ -18,6 +19,9 @@ struct diagnosis_request {
 
     bool is_replay; /* diagnose_capture sets it */
 };
+
+/* Sets `limit_s` from the option `seconds`, or to the default. */
+bool diagnosis_parse_limit(const struct options *options, struct diagnosis_request *request, struct error *error);
 
 /* Returns NULL on failure. An inconclusive verdict is none. */
 cJSON *diagnose(const struct diagnosis_request *request, struct error *error);

@@ -22,9 +22,9 @@ static void add_bar(struct bytes *page, double from_pct, double to_pct)
 static void add_experiment(struct bytes *page, const cJSON *item)
 {
     double low = json_number(item, "low_pct"), high = json_number(item, "high_pct");
-    markup_add(page, "<tr%s><td>%s<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
+    markup_add(page, "<tr%s><td>%s<td class=number>%ld%%<td class=number>%ld to %ld%%",
                cJSON_IsTrue(json_at(item, "saves")) ? "" : " class=faint", json_string(item, "name"),
-               json_number(item, "saving_pct"), low, high);
+               lround(json_number(item, "saving_pct")), lround(low), lround(high));
     add_bar(page, low, high);
     markup_add(page, "<td>%s", json_string(item, "summary"));
     if (json_number(item, "unreached_draws") > 0)
@@ -50,7 +50,7 @@ void report_add_verdict(struct html_report *report)
     markup_add(page, "<table><tr><th>Experiment<th class=number>Saves<th class=number>99%% interval<th><th>\n");
     cJSON_ArrayForEach(item, json_at(answer, "experiments"))
         add_experiment(page, item);
-    markup_add(page, "</table>\n<p class=faint>A replayed frame takes %.2f ms. Grey rows are within the noise.\n",
+    markup_add(page, "</table>\n<p class=faint>A replayed frame takes %.2f ms. Grey rows show no clear saving.\n",
                json_number(answer, "frame_ms"));
 }
 

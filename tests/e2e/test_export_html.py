@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from support import BUILD, ask, built, capture, dump, glspy, read_picture
+from support import ask, built, capture, dump, glspy, read_picture
 
 
 class Page(HTMLParser):
@@ -47,14 +47,12 @@ def test_each_draw_has_its_own_picture_and_the_page_stands_alone(staircase):
 
 
 def test_it_has_the_verdict_and_the_findings():
-    path = capture(3, BUILD / "glspy-demo", "--plant", "fragment", options=["--exit"])
-    page = Page(path, "--seconds", 2, "--size", 40)
-    assert page.answer["warnings"] == [] and "null-viewport" in page.text and "Not available" not in page.text
-    assert max(page.pictures["draw0"].shape[:2]) == 40
-
     path = capture(3, built("probes", "annotated"))
-    findings, text = ask("lint", path)["findings"], Page(path, "--no-diagnose").text
-    assert findings and all(finding["message"] in text and finding["fix"] in text for finding in findings)
+    page = Page(path, "--seconds", 2, "--size", 8)
+    assert page.answer["warnings"] == [] and "null-viewport" in page.text and "Not available" not in page.text
+    assert max(page.pictures["draw0"].shape[:2]) == 8
+    findings = ask("lint", path)["findings"]
+    assert findings and all(finding["message"] in page.text and finding["fix"] in page.text for finding in findings)
 
 
 def test_a_programs_text_stays_text():

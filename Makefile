@@ -21,7 +21,7 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 COMMON_OBJECTS := $(call objects,$(call sources,khronos common/base common/format common/gl) gl_commands.c gl_enums.c)
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
 TOOL_OBJECTS := $(call objects,$(call sources,common/symbols replay analysis))
-CLI_OBJECTS := $(call objects,$(call sources,cli))
+CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
 GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lresolv -lm -pthread
@@ -58,7 +58,7 @@ $(BUILD)/libglspy.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
 		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,--version-script=interposer/exports.map,-Bsymbolic-functions,--gc-sections,--as-needed
 
 $(BUILD)/glspy: $(CLI_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/libcommon.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES) -ledit
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBRARIES) -ledit -lmicrohttpd
 
 $(BUILD)/glspy-demo: $(wildcard examples/demo/*.[ch]) | packages
 	@mkdir -p $(@D)
@@ -75,5 +75,6 @@ docs: $(GENERATED)/extensions.md
 clean:
 	rm -rf $(BUILD)
 
+include viewer/viewer.mk
 -include tests/tests.mk
 -include $(patsubst %.o,%.d,$(COMMON_OBJECTS) $(SHIM_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS))

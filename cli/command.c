@@ -48,9 +48,12 @@ static bool take_operand(struct arguments *arguments, char **word, bool options_
         arguments->program = word;
         return true;
     }
-    if (operands != TAKES_NOTHING && !arguments->file) {
-        arguments->file = *word;
-        return true;
+    for (int i = 0; operands != TAKES_NOTHING && i < (operands == TAKES_FILES_OR_PROGRAM ? MAX_FILES : 1); i++) {
+        if (!arguments->files[i]) {
+            arguments->files[i] = *word;
+            arguments->file = arguments->files[0];
+            return true;
+        }
     }
     for (size_t i = 0; command->question && i < LENGTH(command->question->bare); i++) {
         const char *name = command->question->bare[i];
@@ -72,8 +75,8 @@ static bool check_operands(const struct arguments *arguments, struct error *erro
         return fail(error, "--pid and a %s both say what to run on; give one", arguments->file ? "file" : "program");
     if (operands == TAKES_ONE_OF_ALL && arguments->program && arguments->file)
         return fail(error, "a file and a program both say what to run on; give one");
-    return operands == TAKES_NOTHING || arguments->program || arguments->file || pid ||
-           fail(error, "%s needs a program; write glspy %s -- ./game", name, name);
+    return operands == TAKES_NOTHING || operands == TAKES_FILES_OR_PROGRAM || arguments->program || arguments->file ||
+           pid || fail(error, "%s needs a program; write glspy %s -- ./game", name, name);
 }
 
 bool arguments_parse(struct arguments *arguments, const struct command *command, char **words, bool *wants_help,
@@ -106,9 +109,12 @@ static void print_option(const struct option_spec *spec)
 
 void command_print_help(const struct command *command)
 {
-    static const char *const operands[] = {"", " FILE", " -- PROGRAM [ARGUMENT...]",
+    static const char *const operands[] = {"",
+                                           " FILE",
+                                           " -- PROGRAM [ARGUMENT...]",
                                            " (--pid P | -- PROGRAM [ARGUMENT...])",
-                                           " (FILE | --pid P | -- PROGRAM [ARGUMENT...])"};
+                                           " (FILE | --pid P | -- PROGRAM [ARGUMENT...])",
+                                           " [FILE...] [-- PROGRAM [ARGUMENT...]]"};
     printf("Usage: glspy %s [OPTION...]%s", command->name, operands[command->operands]);
     for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++)
         printf(" %s",

@@ -10,14 +10,24 @@ enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
 
+enum { MAX_FILES = 64 };
+
 /* Where a file will do too, a program must follow `--`. */
-enum operands { TAKES_NOTHING, TAKES_FILE, TAKES_PROGRAM, TAKES_PROGRAM_OR_PID, TAKES_ONE_OF_ALL };
+enum operands {
+    TAKES_NOTHING,
+    TAKES_FILE,
+    TAKES_PROGRAM,
+    TAKES_PROGRAM_OR_PID,
+    TAKES_ONE_OF_ALL,
+    TAKES_FILES_OR_PROGRAM
+};
 
 struct arguments {
     const struct command *command;
     struct options options;
     bool json;
     const char *file;
+    const char *files[MAX_FILES + 1]; /* `file` is the first */
     char **program;
 };
 
@@ -35,7 +45,7 @@ struct command {
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
     dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, outline_command,
     state_command, shader_command, lint_command, resources_command, resource_command, mesh_command, why_command,
-    pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command;
+    pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command;
 
 /* Fills in a command that is made from a question. Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);

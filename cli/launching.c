@@ -88,8 +88,10 @@ bool refuse_launch_options(const struct arguments *arguments, struct error *erro
                                                "hud",   "stacks",    "all-objects"};
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
         if (option(arguments, need_a_start[i]))
-            return fail(error, "--%s is for a program that glspy starts; leave it out with %s", need_a_start[i],
-                        arguments->file ? "a capture" : "--pid");
+            return fail(error, "--%s is for a program that glspy starts; leave it out %s", need_a_start[i],
+                        arguments->file            ? "with a capture"
+                        : option(arguments, "pid") ? "with --pid"
+                                                   : "or add one after --");
     return true;
 }
 

@@ -7,13 +7,14 @@
 #include "common/base/memory.h"
 #include "common/base/version.h"
 #include "common/format/settings.h"
+#include "viewer/viewer.h"
 
 static const struct command *const commands[] = {
-    &run_command,     &diagnose_command, &ps_command,      &watch_command,  &ctl_command,       &edit_command,
-    &capture_command, &info_command,     &outline_command, &calls_command,  &draws_command,     &replay_command,
-    &dump_command,    &step_command,     &state_command,   &shader_command, &resources_command, &resource_command,
-    &mesh_command,    &why_command,      &pixel_command,   &time_command,   &lint_command,      &stack_command,
-    &export_command,  &doctor_command,   &demo_command,
+    &run_command,      &view_command,    &diagnose_command, &ps_command,      &watch_command,  &ctl_command,
+    &edit_command,     &capture_command, &info_command,     &outline_command, &calls_command,  &draws_command,
+    &replay_command,   &dump_command,    &step_command,     &state_command,   &shader_command, &resources_command,
+    &resource_command, &mesh_command,    &why_command,      &pixel_command,   &time_command,   &lint_command,
+    &stack_command,    &export_command,  &doctor_command,   &demo_command,
 };
 
 static struct command command_at(size_t index)
@@ -86,6 +87,8 @@ static int dispatch(char **words)
         print_overview();
         return *words ? EXIT_DONE : EXIT_UNUSABLE;
     }
+    if (strcmp(name, WORKER_WORD) == 0)
+        return worker_main();
     if (strcmp(name, "--version") == 0) {
         puts("glspy " GLSPY_VERSION);
         return EXIT_DONE;

@@ -5,10 +5,11 @@ test_programs = $(patsubst tests/%.c,$(TESTS)/%,$(wildcard tests/$(1)/*.c))
 GL_PROGRAMS := $(foreach folder,scenes shapes probes faults workloads,$(call test_programs,$(folder)))
 LAYERS := $(addsuffix .so,$(call test_programs,layers))
 UNIT_TESTS := $(call test_programs,unit)
-C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests -name '*.[ch]')
+C_FILES = $(shell find analysis cli common examples include interposer khronos replay tests viewer -name '*.[ch]')
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
+WEB_FILES = viewer/web tests/browser tests/bench/*.js eslint.config.js
 
-BENCH ?= overhead questions verdicts
+BENCH ?= overhead questions viewer verdicts
 
 test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
 
@@ -36,7 +37,9 @@ test:
 bench:
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads)
-	@set -e; for bench in $(BENCH); do $(PYTHON) -B tests/bench/$$bench.py $(abspath $(BUILD)); done
+	@set -e; for bench in $(BENCH); do \
+		if [ -f tests/bench/$$bench.js ]; then BUILD=$(abspath $(BUILD)) node tests/bench/$$bench.js; \
+		else $(PYTHON) -B tests/bench/$$bench.py $(abspath $(BUILD)); fi; done
 
 # A stamp for each file, so that only what has changed is looked at again.
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -50,17 +53,23 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
-.PHONY: tidy
+.PHONY: tidy lint-web
 tidy: $(TIDY_STAMPS)
+
+lint-web: $(NODE_PACKAGES)
+	$(NODE_TOOLS)/prettier --log-level warn --check $(WEB_FILES)
+	$(NODE_TOOLS)/tsc -p viewer/web
+	$(NODE_TOOLS)/eslint $(WEB_FILES)
 
 lint:
 	@tools/packages.sh install lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -B -m flake8 --max-line-length 120 khronos tests
 	$(PYTHON) -B -m mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
-	@$(MAKE) --no-print-directory -s -k -j$(JOBS) tidy
+	@$(MAKE) --no-print-directory -s -k -j$(JOBS) lint-web tidy
 
-format:
+format: $(NODE_PACKAGES)
 	@clang-format -i $(C_FILES)
+	@$(NODE_TOOLS)/prettier --log-level warn --write $(WEB_FILES)
 
 -include $(wildcard $(TESTS)/*/*.d)

@@ -92,9 +92,12 @@ static bool add_page(const struct matches *matches, struct call_reader *reader, 
 
 static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
-    static const struct derived last_matches = {create_matches, destroy_matches};
+    /* A search is slow, so its matches are kept apart from those of the lists that are asked for in between. */
+    static const struct derived last_matches[2] = {{create_matches, destroy_matches},
+                                                   {create_matches, destroy_matches}};
+    bool is_search = options_get(&asking->options, "search");
     struct call_reader reader = {.outline = outline_get(inspector, error)};
-    struct matches *matches = inspector_derive(inspector, &last_matches, error);
+    struct matches *matches = inspector_derive(inspector, &last_matches[is_search], error);
     bool done = reader.outline && find_matches(matches, &reader, &asking->options, error) &&
                 add_page(matches, &reader, &asking->options, answer, error);
     call_reader_finish(&reader);

@@ -43,10 +43,10 @@ def preload(*libraries):
     return {"LD_PRELOAD": ":".join(map(str, libraries))}
 
 
-def run(*command, env=None, status=0, **options):
+def run(*command, env=None, status=0, timeout=120, **options):
     """Skips the test if the program says that the driver lacks something. A `status` of None takes any."""
     done = subprocess.run([str(word) for word in command], env={**os.environ, **(env or {})}, capture_output=True,
-                          text=True, errors="replace", timeout=120, **options)
+                          text=True, errors="replace", timeout=timeout, **options)
     if done.returncode == UNSUPPORTED:
         pytest.skip(done.stderr.strip().splitlines()[0])
     assert status is None or done.returncode == status, f"{done.args}\n{done.stdout}\n{done.stderr}"

@@ -1,0 +1,34 @@
+#include "viewer/http/assets.h"
+
+#include <string.h>
+
+#include "common/base/memory.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declaration
+#define EMBED(symbol, name)                                                                             \
+    __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" name "\"\n" #symbol "_end:\n.popsection"); \
+    extern const char symbol[] __attribute__((visibility("hidden"))),                                   \
+        symbol##_end[] __attribute__((visibility("hidden")))
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* The build puts the bundle's folder on the assembler's search path. */
+EMBED(page_html, "viewer/web/index.html");
+EMBED(page_icon, "viewer/web/icon.svg");
+EMBED(page_script, "web/main.js");
+EMBED(page_style, "web/main.css");
+EMBED(page_editor, "web/editor.js");
+
+const struct asset *asset_find(const char *path)
+{
+    static const struct asset assets[] = {
+        {"", "text/html; charset=utf-8", page_html, page_html_end},
+        {"icon.svg", "image/svg+xml", page_icon, page_icon_end},
+        {"main.js", "text/javascript; charset=utf-8", page_script, page_script_end},
+        {"main.css", "text/css; charset=utf-8", page_style, page_style_end},
+        {"editor.js", "text/javascript; charset=utf-8", page_editor, page_editor_end},
+    };
+    for (size_t i = 0; i < LENGTH(assets); i++)
+        if (strcmp(path, assets[i].path) == 0)
+            return &assets[i];
+    return NULL;
+}

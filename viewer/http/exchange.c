@@ -1,0 +1,48 @@
+#include "viewer/http/exchange.h"
+
+#include <stdlib.h>
+
+void exchange_finish(struct exchange *exchange)
+{
+    cJSON_Delete(exchange->parameters);
+    bytes_finish(&exchange->body);
+}
+
+bool exchange_answer(struct exchange *exchange, cJSON *answer, const struct bytes *attachment)
+{
+    if (!answer)
+        return false;
+    char *text = cJSON_PrintUnformatted(answer);
+    cJSON_Delete(answer);
+    if (!text)
+        return fail(&exchange->error, "the answer does not fit in memory; ask for less at a time");
+    exchange->body.size = 0;
+    bytes_append(&exchange->body, text, strlen(text));
+    free(text);
+    if (attachment && attachment->size) {
+        bytes_append(&exchange->body, "\n", 1);
+        bytes_append(&exchange->body, attachment->data, attachment->size);
+    }
+    return true;
+}
+
+static bool names_file(const struct option_spec *spec)
+{
+    return spec->value && (strstr(spec->value, "PATH") || strstr(spec->value, "FILE"));
+}
+
+bool exchange_options(struct exchange *exchange, const struct option_spec *specs, struct options *options)
+{
+    const cJSON *item;
+    *options = (struct options){.specs = specs};
+    cJSON_ArrayForEach(item, exchange->parameters) {
+        int index = options_find(options, item->string);
+        if (index < 0 || !cJSON_IsString(item))
+            return exchange_refuse(exchange, HTTP_BAD_REQUEST, "this route takes no text named '%s'", item->string);
+        if (names_file(&specs[index]))
+            return exchange_refuse(exchange, HTTP_FORBIDDEN, "the viewer opens only the files that it was given");
+        if (!options_give(options, index, item->valuestring, &exchange->error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,144 @@
+#include "viewer/programs/history.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/base/memory.h"
+#include "replay/json.h"
+
+/* A change costs a few frames, to build shaders for one, so those right after a mark are left out. */
+enum { BINS = 40, MARK_SPAN = 60, MARK_WARM_UP = 3, MARK_LEAST = 5 };
+
+static uint64_t oldest(uint64_t count, uint64_t room)
+{
+    return count > room ? count - room : 0;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* Of the frames from `first` up to but without `end`. Returns how many. */
+static size_t sorted_times(const struct history *history, enum measure measure, uint64_t first, uint64_t end,
+                           int64_t times[HISTORY_FRAMES])
+{
+    size_t count = 0;
+    for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++) {
+        const struct sample *sample = &history->samples[i % HISTORY_FRAMES];
+        if (sample->frame >= first && sample->frame < end && !sample->slowed && sample->ns[measure] >= 0)
+            times[count++] = sample->ns[measure];
+    }
+    qsort(times, count, sizeof *times, by_value);
+    return count;
+}
+
+static int64_t percentile(const int64_t *times, size_t count, size_t percent)
+{
+    return times[(count * percent + 99) / 100 - 1];
+}
+
+static int64_t median_between(const struct history *history, uint64_t first, uint64_t end)
+{
+    int64_t times[HISTORY_FRAMES];
+    size_t count = sorted_times(history, MEASURE_FRAME, first, end, times);
+    return count >= MARK_LEAST ? percentile(times, count, 50) : -1;
+}
+
+/* Times arrive late, so the marks around a frame are worked out again as it comes in. */
+static void update_marks(struct history *history, uint64_t frame)
+{
+    uint64_t settled = 0;
+    for (uint64_t i = oldest(history->mark_count, HISTORY_MARKS); i < history->mark_count; i++) {
+        struct mark *mark = &history->marks[i % HISTORY_MARKS];
+        uint64_t first = oldest(mark->frame, MARK_SPAN), end = mark->frame + MARK_WARM_UP + MARK_SPAN;
+        uint64_t next = i + 1 < history->mark_count ? history->marks[(i + 1) % HISTORY_MARKS].frame : end;
+        if (frame < end) {
+            mark->before_ns = median_between(history, first > settled ? first : settled, mark->frame);
+            mark->after_ns = median_between(history, mark->frame + MARK_WARM_UP, next < end ? next : end);
+        }
+        settled = mark->frame + MARK_WARM_UP;
+    }
+}
+
+void history_add_frame(struct history *history, const struct reply *reply)
+{
+    struct sample *sample = &history->samples[history->sample_count++ % HISTORY_FRAMES];
+    *sample = (struct sample){.frame = reply->frame,
+                              .draws = reply->draws,
+                              .primitives = reply->primitives,
+                              .state_changes = reply->state_changes,
+                              .upload_bytes = reply->upload_bytes,
+                              .slowed = reply->slowed};
+    memcpy(sample->ns, reply->ns, sizeof sample->ns);
+    update_marks(history, reply->frame);
+}
+
+void history_add_mark(struct history *history, uint64_t frame, const char *text)
+{
+    struct mark *mark = &history->marks[history->mark_count++ % HISTORY_MARKS];
+    *mark = (struct mark){.frame = frame, .before_ns = -1, .after_ns = -1};
+    snprintf(mark->text, sizeof mark->text, "%s", text);
+}
+
+static void add_sample(cJSON *item, const struct sample *sample)
+{
+    json_add_count(item, "frame", sample->frame);
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        json_add_time(item, measure_keys[i], sample->ns[i]);
+    json_add_count(item, "draws", sample->draws);
+    json_add_count(item, "primitives", sample->primitives);
+    json_add_count(item, "state_changes", sample->state_changes);
+    json_add_count(item, "upload_bytes", sample->upload_bytes);
+    cJSON_AddBoolToObject(item, "slowed", sample->slowed);
+}
+
+/* The last bin also takes all that is slower, so that one hitch does not squeeze the rest into the first. */
+static void add_histogram(cJSON *item, const int64_t *times, size_t count)
+{
+    int counts[BINS] = {0};
+    int64_t width = percentile(times, count, 99) * 5 / 4 / BINS + 1;
+    for (size_t i = 0; i < count; i++)
+        counts[times[i] / width < BINS ? times[i] / width : BINS - 1]++;
+    json_add_time(item, "bin_ms", width);
+    cJSON_AddItemToObject(item, "counts", cJSON_CreateIntArray(counts, BINS));
+}
+
+static void add_figures(const struct history *history, cJSON *answer)
+{
+    static const struct {
+        const char *key;
+        size_t percent;
+    } ranks[] = {{"median", 50}, {"p95", 95}, {"p99", 99}, {"worst", 100}};
+    cJSON *all = cJSON_AddObjectToObject(answer, "times");
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        int64_t times[HISTORY_FRAMES];
+        size_t count = sorted_times(history, measure, 0, UINT64_MAX, times);
+        if (count == 0)
+            continue;
+        cJSON *item = cJSON_AddObjectToObject(all, measure_keys[measure]);
+        json_add_count(item, "frames", count);
+        for (size_t i = 0; i < LENGTH(ranks); i++)
+            json_add_time(item, ranks[i].key, percentile(times, count, ranks[i].percent));
+        if (measure == MEASURE_FRAME)
+            add_histogram(cJSON_AddObjectToObject(answer, "histogram"), times, count);
+    }
+}
+
+void history_describe(const struct history *history, uint64_t since, cJSON *answer)
+{
+    cJSON *frames = cJSON_AddArrayToObject(answer, "frames"), *marks = cJSON_AddArrayToObject(answer, "marks");
+    for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++)
+        if (history->samples[i % HISTORY_FRAMES].frame >= since)
+            add_sample(json_add_item(frames), &history->samples[i % HISTORY_FRAMES]);
+    for (uint64_t i = oldest(history->mark_count, HISTORY_MARKS); i < history->mark_count; i++) {
+        const struct mark *mark = &history->marks[i % HISTORY_MARKS];
+        cJSON *item = json_add_item(marks);
+        json_add_count(item, "frame", mark->frame);
+        json_add_text(item, "text", mark->text);
+        json_add_time(item, "before_ms", mark->before_ns);
+        json_add_time(item, "after_ms", mark->after_ns);
+    }
+    add_figures(history, answer);
+}

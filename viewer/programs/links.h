@@ -1,0 +1,33 @@
+/* The viewer's lasting connection to each program that the page has opened. It brings the frames in, and holds what the
+ * page has set: when the viewer ends, in whatever way, the program runs on as before. */
+#pragma once
+
+#include <pthread.h>
+
+#include "analysis/control.h"
+#include "common/base/array.h"
+
+struct link;
+
+struct links {
+    pthread_mutex_t lock;
+    ARRAY(struct link *) all; /* they stay until the end */
+};
+
+void links_init(struct links *links);
+void links_finish(struct links *links);
+
+/* Connects on first use. Returns NULL on failure. */
+struct link *links_get(struct links *links, pid_t pid, struct error *error);
+
+/* Takes what the programs have sent, without waiting. */
+void links_listen(struct links *links);
+
+/* Sends an order and waits until it is in force. The reply's payload goes to `payload`, unless that is NULL. */
+bool link_order(struct link *link, struct request request, struct bytes *payload, struct error *error);
+
+/* Marks the graph at this frame. */
+void link_mark(struct link *link, uint64_t frame, const char *text);
+
+/* The keys of control_describe_status and history_describe, with `ended`, `silent_s` and `resident_bytes`. */
+cJSON *link_describe(struct link *link, uint64_t since);

@@ -1,0 +1,64 @@
+/* The routes under api/, but for those of one program. */
+#include "replay/json.h"
+#include "viewer/parts.h"
+
+#define LISTING_TIMEOUT_S 0.5
+
+static bool answer_session(struct viewer *viewer, struct exchange *exchange)
+{
+    cJSON *answer = cJSON_CreateObject(), *overrides = cJSON_AddArrayToObject(answer, "overrides");
+    for (int i = 0; i < OVERRIDE_COUNT; i++) {
+        cJSON *item = json_add_item(overrides);
+        json_add_text(item, "name", override_names[i]);
+        json_add_text(item, "description", override_descriptions[i]);
+    }
+    json_add_text(answer, "opens", viewer->started.pid ? "program" : viewer->opens_capture ? "capture" : "start");
+    cJSON_AddItemToObject(answer, "files", shelf_describe(&viewer->shelf));
+    return exchange_answer(exchange, answer, NULL);
+}
+
+static bool answer_programs(struct viewer *viewer, struct exchange *exchange)
+{
+    cJSON *answer = control_list(LISTING_TIMEOUT_S), *program;
+    cJSON_ArrayForEach(program, json_at(answer, "programs"))
+        cJSON_AddBoolToObject(program, "started", started_owns(&viewer->started, (pid_t)json_number(program, "pid")));
+    if (viewer->started.pid)
+        cJSON_AddItemToObject(answer, "started", started_describe(&viewer->started));
+    return exchange_answer(exchange, answer, NULL);
+}
+
+/* Splits "PREFIX/N/ACTION". */
+static const char *action_of(const char *path, const char *prefix, int *number)
+{
+    size_t length = strlen(prefix);
+    if (strncmp(path, prefix, length) != 0)
+        return NULL;
+    size_t digits = strspn(path + length, "0123456789");
+    *number = (int)strtol(path + length, NULL, 10);
+    return digits > 0 && digits <= 9 && path[length + digits] == '/' ? path + length + digits + 1 : NULL;
+}
+
+static bool answer_capture(struct viewer *viewer, int id, const char *action, struct exchange *exchange)
+{
+    struct shelved *file = shelf_find(&viewer->shelf, id);
+    if (!file)
+        return exchange_refuse(exchange, HTTP_NOT_FOUND, "the viewer was not given this file; name it to `glspy view`");
+    if (strcmp(action, "edits") == 0)
+        return shelf_answer_edits(file, exchange);
+    return shelf_ask(file, action, exchange);
+}
+
+bool routes_answer(void *viewer, const char *path, struct exchange *exchange)
+{
+    const char *action;
+    int number;
+    if (strcmp(path, "session") == 0)
+        return answer_session(viewer, exchange);
+    if (strcmp(path, "programs") == 0)
+        return answer_programs(viewer, exchange);
+    if ((action = action_of(path, "programs/", &number)))
+        return program_routes_answer(viewer, number, action, exchange);
+    if ((action = action_of(path, "captures/", &number)))
+        return answer_capture(viewer, number, action, exchange);
+    return exchange_refuse(exchange, HTTP_NOT_FOUND, "there is no such route");
+}

@@ -1,0 +1,72 @@
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "common/base/clock.h"
+#include "viewer/captures/worker.h"
+#include "viewer/http/server.h"
+#include "viewer/parts.h"
+
+/* Often enough that a socket's buffer holds the frames between, and seldom enough to cost the program nothing. */
+#define TICK_NS (20 * NS_PER_MS)
+
+struct viewer *viewer_create(const struct viewer_settings *settings, struct error *error)
+{
+    struct viewer *viewer = NEW(struct viewer);
+    viewer->settings = *settings;
+    shelf_init(&viewer->shelf, settings->timeout_s, settings->ignore_needs);
+    links_init(&viewer->links);
+    started_init(&viewer->started);
+    bool ready = listener_open(&viewer->listener, settings->listen, error);
+    for (const char *const *path = settings->paths; ready && *path; path++) {
+        struct stat status;
+        bool is_folder = stat(*path, &status) == 0 && S_ISDIR(status.st_mode);
+        ready = is_folder ? shelf_add_folder(&viewer->shelf, *path, error) : shelf_add(&viewer->shelf, *path, error);
+        viewer->opens_capture = !is_folder && viewer->shelf.files.count == 1;
+    }
+    if (ready)
+        return viewer;
+    viewer_destroy(viewer);
+    return NULL;
+}
+
+int viewer_destroy(struct viewer *viewer)
+{
+    if (!viewer)
+        return 0;
+    listener_close(&viewer->listener);
+    shelf_finish(&viewer->shelf);
+    links_finish(&viewer->links);
+    int status = started_finish(&viewer->started);
+    free(viewer);
+    return status;
+}
+
+const char *viewer_url(const struct viewer *viewer)
+{
+    return viewer->listener.url;
+}
+
+bool viewer_start_program(struct viewer *viewer, struct launch *launch, struct error *error)
+{
+    return started_launch(&viewer->started, launch, viewer->listener.socket, error);
+}
+
+bool viewer_serve(struct viewer *viewer, struct error *error)
+{
+    sigset_t ending;
+    sigemptyset(&ending);
+    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
+        sigaddset(&ending, *number);
+    pthread_sigmask(SIG_BLOCK, &ending, NULL);
+    if (viewer->opens_capture)
+        shelf_warm(viewer->shelf.files.items[0]);
+    struct server *server = server_start(&viewer->listener, routes_answer, viewer, error);
+    while (server && sigtimedwait(&ending, NULL, &(struct timespec){.tv_nsec = TICK_NS}) < 0) {
+        links_listen(&viewer->links);
+        shelf_sweep(&viewer->shelf);
+    }
+    bool served = server != NULL;
+    workers_abandon();
+    server_stop(server);
+    return served;
+}

@@ -1,0 +1,17 @@
+# The page: bundled by esbuild, and embedded by http/assets.c.
+
+WEB := $(BUILD)/web
+WEB_BUNDLES := $(addprefix $(WEB)/,main.js main.css editor.js)
+NODE_PACKAGES := node_modules/.package-lock.json
+NODE_TOOLS := node_modules/.bin
+
+$(NODE_PACKAGES): package.json package-lock.json | packages
+	npm ci --include=dev --loglevel=error
+	@touch $@
+
+$(WEB_BUNDLES) &: $(shell find viewer/web/src -type f) viewer/web/tsconfig.json $(NODE_PACKAGES)
+	$(NODE_TOOLS)/esbuild main=viewer/web/src/main.tsx editor=viewer/web/src/editor/code.ts --outdir=$(WEB) \
+		--bundle --minify --format=esm --target=es2022 --log-level=warning
+
+$(BUILD)/objects/viewer/http/assets.o: $(WEB_BUNDLES) viewer/web/index.html viewer/web/icon.svg
+$(BUILD)/objects/viewer/http/assets.o: private PROJECT_FLAGS += -Wa,-I$(BUILD)

@@ -1,0 +1,46 @@
+// The open capture and the selection in it, which all panes share.
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { EditResult } from "../answers";
+import { address, type Parameters } from "../api";
+import { useAnswer, type Asked } from "../asking";
+import { change } from "../route";
+import type { Call, Edit, Info } from "./answers";
+
+export interface Capture {
+  route: string;
+  info: Info;
+  frame: number;
+  /** Without one, the end of the frame is shown. */
+  call?: number;
+  /** That call, once it is known. */
+  selected?: Call;
+  place: Parameters;
+  edits: Edit[];
+  /** Goes up whenever the edits change. */
+  version: number;
+  setEdits: (edits: Edit[]) => Promise<EditResult>;
+}
+
+export const CaptureContext = createContext<Capture | undefined>(undefined);
+
+export function useCapture(): Capture {
+  const capture = useContext(CaptureContext);
+  if (!capture) throw new Error("no capture is open");
+  return capture;
+}
+
+/** Asks nothing without parameters. */
+export function useQuestion<T>(name: string, parameters: Parameters | undefined, cancels = false): Asked<T> {
+  const { route, version } = useCapture();
+  return useAnswer(parameters && address(`${route}/${name}`, parameters), version, cancels);
+}
+
+/** The changes to the URL that select a call. */
+export function atCall(call: number | undefined): Parameters {
+  return { call, draw: undefined };
+}
+
+export function select(call: number | undefined, replace = false): void {
+  change(atCall(call), replace);
+}

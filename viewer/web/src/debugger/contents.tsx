@@ -1,0 +1,178 @@
+// What one texture, renderbuffer or buffer holds after the selected call.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { scalars, size } from "../format";
+import { change, useRoute } from "../route";
+import { Check, Field, PAGE_ROWS, Pager, Select, Toolbar } from "../ui/controls";
+import { Notes, Shown } from "../ui/states";
+import type { Contents, Resource } from "./answers";
+import { useCapture, useQuestion } from "./capture";
+import { ImageView, LookControls, lookOf, Save } from "./image_view";
+import { DrawLink, Joined, Link, NO_OBJECT } from "./links";
+import type { Point } from "./zoom";
+
+const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
+
+function Heading({ id, resource }: { id: string; resource?: Resource }): JSX.Element {
+  const uses: [string, number[] | undefined][] = [
+    ["Written", resource?.written_by],
+    ["Read", resource?.read_by],
+  ];
+  return (
+    <div class="padded">
+      <p class="spread">
+        <span>
+          <b>{resource?.text ?? id}</b>{" "}
+          <span class="faint">{resource && `${resource.format ?? ""} ${size(resource.bytes)}`}</span>{" "}
+          <Link to={{ list: "Calls", of: id, search: undefined }}>calls</Link>
+        </span>
+        <Link to={NO_OBJECT} title="Escape">
+          Back to the picture
+        </Link>
+      </p>
+      {uses.map(
+        ([verb, draws]) =>
+          !!draws?.length && (
+            <p key={verb} class="faint">
+              {verb} by draws{" "}
+              <Joined
+                items={draws.map((draw) => (
+                  <DrawLink key={draw} draw={draw}>
+                    {draw}
+                  </DrawLink>
+                ))}
+              />
+            </p>
+          ),
+      )}
+    </div>
+  );
+}
+
+function PartControls({ resource }: { resource: Resource }): JSX.Element {
+  const { level, layer, face, aspect } = useRoute();
+  const { levels = [], aspects = [], faces = 1, layers = 1 } = resource;
+  return (
+    <>
+      {levels.length > 1 && (
+        <Select
+          label="Level"
+          value={level ?? String(levels[0]?.level)}
+          choices={levels.map((one) => [String(one.level), `level ${one.level}, ${one.width}×${one.height}`])}
+          onChange={(level) => change({ level })}
+        />
+      )}
+      {layers > 1 && (
+        <Field
+          label="Layer"
+          title={`Layer, from 0 to ${layers - 1}`}
+          size={4}
+          value={layer ?? ""}
+          onChange={(layer) => change({ layer })}
+        />
+      )}
+      {faces > 1 && <Select label="Face" value={face ?? "+x"} choices={FACES} onChange={(face) => change({ face })} />}
+      {aspects.length > 1 && (
+        <Select label="Aspect" value={aspect ?? "depth"} choices={aspects} onChange={(aspect) => change({ aspect })} />
+      )}
+    </>
+  );
+}
+
+function ImageContents({ id }: { id: string }): JSX.Element {
+  const route = useRoute();
+  const { level, layer, face, aspect, flip } = route;
+  const [picked, setPicked] = useState<Point>();
+  const part = { ...useCapture().place, object: id, level, layer, face, aspect, flip };
+  const asked = useQuestion<Contents>("resource", { ...part, ...lookOf(route) });
+  const name = id.replace(":", "-");
+  return (
+    <>
+      <Heading id={id} resource={asked.answer?.resource} />
+      <Toolbar>
+        {asked.answer && <PartControls resource={asked.answer.resource} />}
+        <LookControls />
+        <Check
+          label="Flip"
+          title="Put row 0 at the top"
+          value={flip !== undefined}
+          onChange={(flip) => change({ flip })}
+        />
+        <span class="spacer" />
+        <Save question="resource" parameters={{ ...part, ...lookOf(route), alpha: true }} name={`${name}.png`} />
+        <Save question="resource" parameters={{ ...part, format: "exr" }} name={`${name}.exr`} />
+      </Toolbar>
+      <Shown asked={asked} doing="Reading it back">
+        {(image) => (
+          <>
+            <Notes notes={image.notes} />
+            <ImageView
+              question="resource"
+              parameters={part}
+              picture={image}
+              alt={image.resource.text}
+              picked={picked}
+              onPick={setPicked}
+            >
+              Values from {scalars(image.min)} to {scalars(image.max)};
+            </ImageView>
+          </>
+        )}
+      </Shown>
+    </>
+  );
+}
+
+function BufferContents({ id }: { id: string }): JSX.Element {
+  const [first, setFirst] = useState(0);
+  const [types, setTypes] = useState("");
+  const whole = { ...useCapture().place, object: id, as: types };
+  const asked = useQuestion<Contents>("resource", { ...whole, first, count: PAGE_ROWS });
+  return (
+    <>
+      <Heading id={id} resource={asked.answer?.resource} />
+      <Toolbar>
+        <Field
+          label="Columns, such as vec3,ubyte4n"
+          size={24}
+          value={types}
+          onChange={(text) => (setTypes(text), setFirst(0))}
+        />
+        <Pager value={first} total={asked.answer?.row_count ?? 0} onChange={setFirst} />
+        <span class="spacer" />
+        <Save question="resource" parameters={{ ...whole, format: "csv" }} name={`${id.replace(":", "-")}.csv`} />
+      </Toolbar>
+      <Shown asked={asked} doing="Reading it back">
+        {({ notes, columns = [], rows = [] }) => (
+          <div class="panel" tabIndex={0}>
+            <Notes notes={notes} />
+            <table class="data">
+              <tr>
+                <th>Byte</th>
+                {columns.map(({ name, type }, index) => (
+                  <th key={index} title={type}>
+                    {name}
+                  </th>
+                ))}
+              </tr>
+              {rows.map(({ row, offset, values }) => (
+                <tr key={row}>
+                  <td class="faint">{offset}</td>
+                  {values.map((value, index) => (
+                    <td key={index} title={value.join(", ")}>
+                      {scalars(value)}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </table>
+          </div>
+        )}
+      </Shown>
+    </>
+  );
+}
+
+export function ContentsView({ id }: { id: string }): JSX.Element {
+  return id.startsWith("buffer") ? <BufferContents key={id} id={id} /> : <ImageContents key={id} id={id} />;
+}

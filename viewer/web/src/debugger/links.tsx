@@ -1,0 +1,75 @@
+// Every call and object is a link.
+import type { ComponentChildren, JSX } from "preact";
+import type { Parameters } from "../api";
+import { currentRoute, hrefOf } from "../route";
+import type { GlObject } from "./answers";
+import { atCall } from "./capture";
+
+const WITH_CONTENTS = ["texture", "renderbuffer", "buffer"];
+const MOST_LISTED = 12;
+const REFERENCE =
+  /("[^"]*")|\b(call|draw|texture|renderbuffer|buffer|program|framebuffer|sampler|vertex array) (\d+)\b/gi;
+
+/** What is chosen of one image or buffer means nothing for the next. */
+export const NO_OBJECT = { object: undefined, level: undefined, layer: undefined, face: undefined, aspect: undefined };
+
+export function Link({
+  to,
+  children,
+  title,
+}: {
+  to: Parameters;
+  children: ComponentChildren;
+  title?: string;
+}): JSX.Element {
+  return (
+    <a href={hrefOf({ ...currentRoute(), ...to })} title={title}>
+      {children}
+    </a>
+  );
+}
+
+export function CallLink({ call, children }: { call: number; children?: ComponentChildren }): JSX.Element {
+  return <Link to={atCall(call)}>{children ?? `call ${call}`}</Link>;
+}
+
+export function DrawLink({ draw, children }: { draw: number; children?: ComponentChildren }): JSX.Element {
+  return <Link to={{ draw, call: undefined }}>{children ?? `draw ${draw}`}</Link>;
+}
+
+/** To its contents if it has any, and otherwise to the calls that use it. */
+export function ObjectLink({ type, name, text }: GlObject): JSX.Element {
+  const id = `${type}:${name}`;
+  return WITH_CONTENTS.includes(type) ? (
+    <Link to={{ ...NO_OBJECT, object: id }}>{text}</Link>
+  ) : (
+    <Link to={{ list: "Calls", of: id, search: undefined }} title="List the calls that use it">
+      {text}
+    </Link>
+  );
+}
+
+export function Joined({ items }: { items: ComponentChildren[] }): JSX.Element {
+  return (
+    <>
+      {items.slice(0, MOST_LISTED).map((item, index) => [index > 0 && ", ", item])}
+      {items.length > MOST_LISTED && ` and ${items.length - MOST_LISTED} more`}
+    </>
+  );
+}
+
+/** A sentence, with links on the calls and objects that it names outside quotes. */
+export function Linked({ text }: { text: string }): JSX.Element {
+  const parts: ComponentChildren[] = [];
+  let done = 0;
+  for (const { 0: whole, 2: word, 3: digits, index } of text.matchAll(REFERENCE)) {
+    if (!word) continue;
+    const [type, number] = [word.toLowerCase(), Number(digits)];
+    parts.push(text.slice(done, index));
+    if (type === "call") parts.push(<CallLink call={number}>{whole}</CallLink>);
+    else if (type === "draw") parts.push(<DrawLink draw={number}>{whole}</DrawLink>);
+    else parts.push(<ObjectLink type={type} name={number} text={whole} />);
+    done = index + whole.length;
+  }
+  return <>{[...parts, text.slice(done)]}</>;
+}

@@ -1,0 +1,71 @@
+// Where the capture came from, and how far its replay can be trusted.
+import type { JSX } from "preact";
+import type { Asked } from "../../asking";
+import { counted } from "../../format";
+import { Notes, Shown } from "../../ui/states";
+import type { Info } from "../answers";
+import { useCapture } from "../capture";
+import { Link, Linked } from "../links";
+
+export interface Verification {
+  renderer: string;
+  checked: number;
+  mismatched: number;
+  inconclusive: number;
+  warnings: string[];
+}
+
+/** Only doubts are shown. */
+export function TrustBadge({ info, verification }: { info: Info; verification?: Verification }): JSX.Element {
+  const doubts = [
+    info.cut_off && "cut off",
+    info.partial ? "partial" : info.marks.length > 0 && "approximate",
+    !!verification?.mismatched && "replay differs",
+  ].filter(Boolean);
+  return (
+    <>
+      {doubts.length > 0 && (
+        <Link to={{ tab: "Info" }}>
+          <span class="badge">{doubts.join(", ")}</span>
+        </Link>
+      )}
+    </>
+  );
+}
+
+export function AboutPanel({ verification }: { verification: Asked<Verification> }): JSX.Element {
+  const { info } = useCapture();
+  return (
+    <div class="panel padded">
+      <p class="mono">{info.command}</p>
+      <p>
+        {counted(info.frame_count, "frame")} from frame {info.first_frame}, with {counted(info.draw_count, "draw")} in{" "}
+        {counted(info.call_count, "call")}.
+      </p>
+      {info.contexts.map(({ context, version, renderer }) => (
+        <p key={context} class="faint">
+          Context {context}: {version} on {renderer}
+        </p>
+      ))}
+      <h3>Exactness</h3>
+      {info.cut_off && <p class="warning">The file was cut off. It is shown as far as it is whole.</p>}
+      {info.marks.map(({ fidelity, subject, reason }) => (
+        <p key={subject + reason}>
+          <span class="warning">{fidelity}</span> <Linked text={subject} />: {reason}
+        </p>
+      ))}
+      <Shown asked={verification} doing="Comparing the replay with what the program drew">
+        {({ renderer, checked, mismatched, inconclusive, warnings }) => (
+          <>
+            <p class={mismatched ? "bad" : ""}>
+              Of {counted(checked, "picture")} and read-backs, {mismatched ? `${mismatched} differ` : "none differs"}{" "}
+              from what the program itself got{inconclusive > 0 && `; ${inconclusive} cannot be judged`}. Replayed on{" "}
+              {renderer}, without edits.
+            </p>
+            <Notes notes={warnings} />
+          </>
+        )}
+      </Shown>
+    </div>
+  );
+}

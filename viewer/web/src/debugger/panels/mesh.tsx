@@ -1,0 +1,81 @@
+// The selected draw's vertices, before and after the vertex stage.
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { counted, scalars } from "../../format";
+import { change, useRoute } from "../../route";
+import { PAGE_ROWS, Pager, Select, Toolbar } from "../../ui/controls";
+import { Notes, Shown } from "../../ui/states";
+import type { Mesh } from "../answers";
+import { useQuestion } from "../capture";
+import { Save } from "../image_view";
+import { ModelView } from "./model";
+
+const STAGES: [string, string][] = [
+  ["input", "Input"],
+  ["output", "After the vertex stage"],
+  ["last", "After all stages"],
+];
+
+type Staged = Mesh & { stage: string };
+
+function VertexTable({ mesh }: { mesh: Staged }): JSX.Element {
+  const side = mesh.stage === "input" ? "inputs" : "outputs";
+  return (
+    <table class="data">
+      <tr>
+        <th>Row</th>
+        <th>Vertex</th>
+        {mesh[side].map(({ name }) => (
+          <th key={name}>{name}</th>
+        ))}
+      </tr>
+      {mesh.rows.map((row) => (
+        <tr key={row.row}>
+          <td class="faint">{row.row}</td>
+          <td>{row.restart ? "restart" : row.vertex}</td>
+          {row[side]?.map((values, index) => (
+            <td key={index} title={values?.join(", ")}>
+              {scalars(values)}
+            </td>
+          ))}
+        </tr>
+      ))}
+    </table>
+  );
+}
+
+export function MeshPanel({ call }: { call: number }): JSX.Element {
+  const { vertices: stage = "input" } = useRoute();
+  const [first, setFirst] = useState(0);
+  useLayoutEffect(() => setFirst(0), [call, stage]);
+  const table = useQuestion<Staged>("mesh", { call, stage, first, count: PAGE_ROWS });
+  const shape = useQuestion<Staged>("mesh", { call, stage, format: "obj" });
+  return (
+    <>
+      <Toolbar>
+        <Select label="Vertices" value={stage} choices={STAGES} onChange={(vertices) => change({ vertices }, true)} />
+        <span class="spacer" />
+        <Save question="mesh" parameters={{ call, stage, format: "obj" }} name={`call-${call}.obj`} />
+        <Save question="mesh" parameters={{ call, stage, format: "csv" }} name={`call-${call}.csv`} />
+      </Toolbar>
+      <Shown asked={shape} doing="Reading the vertices">
+        {({ attachment, stage }) => attachment && <ModelView obj={attachment} inClipSpace={stage !== "input"} />}
+      </Shown>
+      <Shown asked={table} doing="Reading the vertices">
+        {(mesh) => (
+          <>
+            <Toolbar>
+              {mesh.mode}, {counted(mesh.primitives, "primitive")}
+              <span class="spacer" />
+              <Pager value={first} total={mesh.row_count} onChange={setFirst} />
+            </Toolbar>
+            <div class="panel" tabIndex={0}>
+              <Notes notes={mesh.notes} />
+              <VertexTable mesh={mesh} />
+            </div>
+          </>
+        )}
+      </Shown>
+    </>
+  );
+}

@@ -8,8 +8,6 @@
 
 #include "common/base/files.h"
 
-enum { MAX_PAYLOAD = 256 << 20 };
-
 union descriptor_room {
     struct cmsghdr header;
     char bytes[CMSG_SPACE(sizeof(int))];

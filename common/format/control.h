@@ -10,7 +10,7 @@
 
 #define CONTROL_SOCKET_SUFFIX ".sock"
 #define CONTROL_SOCKET_FORMAT "%d" CONTROL_SOCKET_SUFFIX
-enum { CONTROL_VERSION = 1, MAX_PACE_MS = 10000, MAX_PREVIEW_SIZE = 2048 };
+enum { CONTROL_VERSION = 1, MAX_PACE_MS = 10000, MAX_PREVIEW_SIZE = 2048, MAX_PAYLOAD = 256 << 20 };
 
 enum request_type {
     REQUEST_STATUS,
@@ -70,5 +70,6 @@ struct preview {
 /* A payload travels as a file in memory, so that neither side ever waits for the other. It may be NULL. */
 bool packet_send(int socket, const void *packet, size_t size, const struct bytes *payload);
 
-/* Returns the size that the packet had, as recv does, or -1. Appends its payload, unless `payload` is NULL. */
+/* Returns the size that the packet had, as recv does, or -1; it never waits. Appends its payload, unless `payload` is
+ * NULL. */
 ptrdiff_t packet_receive(int socket, void *packet, size_t size, struct bytes *payload);

@@ -88,9 +88,9 @@ test("step, inspect, edit a shader, and recover from a crash", () => {
     await seen(page, /was [\d.]+ ms|no clear change/);
 
     for (const worker of childrenOf(viewer.pid)) process.kill(worker, "SIGSEGV");
-    await page.getByRole("treeitem", { name: /2 ?glDrawArrays/ }).click();
-    await seen(page, /The replay crashed with signal 11/);
-    for (const again of (await button(page, "Try again").all()).reverse()) await again.click();
+    await page.getByRole("treeitem", { name: /3 ?glDrawArrays/ }).click();
+    await seen(page.locator(".notice"), /The replay crashed with signal 11/);
+    await page.keyboard.press("ArrowLeft");
     assert.equal(await pixelOf(after(page, 2), 20, 30), "255,0,255");
 
     await button(page, "Revert").click();

@@ -112,18 +112,35 @@ static bool answer(struct inspector **opened, const cJSON *request, struct excha
                     : exchange_refuse(exchange, HTTP_NOT_FOUND, "there is no question '%s'", name);
 }
 
+static bool receive_request(struct bytes *payload)
+{
+    enum http_status unused;
+    payload->size = 0;
+    while (poll(&(struct pollfd){.fd = WORKER_SOCKET, .events = POLLIN}, 1, -1) < 0)
+        continue;
+    return packet_receive(WORKER_SOCKET, &unused, sizeof unused, payload) == sizeof unused;
+}
+
+static bool check_size(struct exchange *exchange)
+{
+    bool fits = exchange->body.size <= MAX_PAYLOAD;
+    if (!fits)
+        bytes_finish(&exchange->body);
+    return fits || fail(&exchange->error, "the answer is over %d MiB; ask for it with the command", MAX_PAYLOAD >> 20);
+}
+
 int worker_main(void)
 {
     struct inspector *inspector = NULL;
     struct bytes payload = {0};
-    enum http_status status;
     pthread_t watchdog;
     thread_start(&watchdog, "watchdog", end_with_viewer, NULL);
-    for (; packet_receive(WORKER_SOCKET, &status, sizeof status, &payload) == sizeof status; payload.size = 0) {
+    while (receive_request(&payload)) {
         cJSON *request = cJSON_Parse(bytes_text(&payload));
         struct exchange exchange = {
             .parameters = cJSON_DetachItemFromObject(request, "parameters"), .socket = -1, .status = HTTP_UNANSWERABLE};
-        status = answer(&inspector, request, &exchange) ? HTTP_OK : exchange.status;
+        enum http_status status =
+            answer(&inspector, request, &exchange) && check_size(&exchange) ? HTTP_OK : exchange.status;
         if (status != HTTP_OK)
             bytes_append_string(&exchange.body, exchange.error.text);
         bool sent = packet_send(WORKER_SOCKET, &status, sizeof status, &exchange.body);

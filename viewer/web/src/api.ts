@@ -7,7 +7,11 @@ export type Parameters = Record<string, string | number | boolean | undefined>;
 export type Answer<T> = T & { attachment?: Blob };
 
 export const UNREACHABLE = 0;
+const REPLAY_LOST = 502;
 const LINE_END = 10;
+
+/** They hear of every crash or hang of a replay, whichever request met it. */
+export const lossListeners = new Set<(reason: string) => void>();
 
 export class Failure extends Error {
   constructor(
@@ -45,6 +49,7 @@ export async function request<T>(url: string, options?: RequestInit): Promise<An
   const text = new TextDecoder().decode(end < 0 ? bytes : bytes.subarray(0, end));
   if (!response.ok) {
     const reason = text.startsWith("{") ? (JSON.parse(text) as { error: string }).error : response.statusText;
+    if (response.status === REPLAY_LOST) for (const listener of lossListeners) listener(reason);
     throw new Failure(reason, response.status);
   }
   const answer = JSON.parse(text) as Answer<T>;

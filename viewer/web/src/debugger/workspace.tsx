@@ -10,7 +10,7 @@ import { useDiagnosis } from "../ui/diagnosis";
 import { Header } from "../ui/header";
 import { useKeys } from "../ui/keys";
 import { Splitter } from "../ui/splitter";
-import { Empty, Shown } from "../ui/states";
+import { Empty, LossNotice, Shown } from "../ui/states";
 import type { Branch, Leaf, Picture, Times } from "./answers";
 import { CallList } from "./call_list";
 import { atCall, select, useCapture, useQuestion } from "./capture";
@@ -161,6 +161,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
         </span>
         <TrustBadge info={info} verification={verification.answer} />
       </Header>
+      <LossNotice />
       <Scrubber leaves={leaves} costs={costs} times={times} />
       <main class="debugger">
         <nav style={{ width: left }}>

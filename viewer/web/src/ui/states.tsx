@@ -1,6 +1,7 @@
 // What a view shows while it waits, when it has nothing, and when it fails.
 import type { ComponentChildren, JSX } from "preact";
-import type { Answer, Failure } from "../api";
+import { useEffect, useState } from "preact/hooks";
+import { lossListeners, type Answer, type Failure } from "../api";
 import type { Asked } from "../asking";
 import { sentence } from "../format";
 
@@ -22,6 +23,20 @@ export function Problem({ failure, retry }: { failure: Failure; retry?: () => vo
       {sentence(failure.message)} {retry && <button onClick={retry}>Try again</button>}
     </p>
   );
+}
+
+/** Stays until it is dismissed, since the next answer may hide that anything happened. */
+export function LossNotice(): JSX.Element | null {
+  const [reason, setReason] = useState<string>();
+  useEffect(() => {
+    lossListeners.add(setReason);
+    return () => lossListeners.delete(setReason);
+  }, []);
+  return reason ? (
+    <p class="notice" role="alert">
+      {sentence(reason)} <button onClick={() => setReason(undefined)}>Dismiss</button>
+    </p>
+  ) : null;
 }
 
 export function Notes({ notes }: { notes?: string[] }): JSX.Element {

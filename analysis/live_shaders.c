@@ -53,10 +53,7 @@ cJSON *live_shaders_list(struct control *control, struct error *error)
         json_add_text(item, "label", reader_string(&reader));
         struct bytes linked = take_record(&reader), edited = take_record(&reader);
         add_shaders(cJSON_AddArrayToObject(item, "shaders"), &linked, &edited);
-        int place = 0;
-        for (const cJSON *other = programs->child; other; other = other->next)
-            place += comes_before(other, item);
-        cJSON_InsertItemInArray(programs, place, item);
+        json_add_sorted(programs, item, comes_before);
     }
     return answer;
 }

@@ -12,6 +12,17 @@ cJSON *json_add_item(cJSON *array)
     return item;
 }
 
+/* The cJSON_InsertItemInArray of Debian 12 refuses any place in the middle. */
+void json_add_sorted(cJSON *array, cJSON *item, bool (*comes_before)(const cJSON *a, const cJSON *b))
+{
+    cJSON_AddItemToArray(array, item);
+    for (cJSON *other = array->child, *next; other != item; other = next) {
+        next = other->next;
+        if (comes_before(item, other))
+            cJSON_AddItemToArray(array, cJSON_DetachItemViaPointer(array, other));
+    }
+}
+
 cJSON *json_text(const char *text)
 {
     struct bytes valid = {0};

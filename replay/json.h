@@ -2,10 +2,14 @@
 #pragma once
 
 #include <cjson/cJSON.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Appends a new object to an array and returns it. */
 cJSON *json_add_item(cJSON *array);
+
+/* Adds it to a sorted array, after its equals. */
+void json_add_sorted(cJSON *array, cJSON *item, bool (*comes_before)(const cJSON *a, const cJSON *b));
 
 /* A program's text may be any bytes; JSON must be UTF-8. What is not becomes U+FFFD. NULL gives "". */
 cJSON *json_text(const char *text);

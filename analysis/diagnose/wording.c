@@ -179,6 +179,11 @@ static void add_experiment(cJSON *item, enum experiment_id id, const struct seri
                    series->missed_draws + (experiments[id].overrides ? series->spared_draws : 0));
 }
 
+static bool is_larger(const cJSON *a, const cJSON *b)
+{
+    return json_number(a, "pct") > json_number(b, "pct");
+}
+
 static void add_parts(cJSON *items, const struct judgement *judgement)
 {
     for (enum cause part = 0; part < PART_COUNT; part++) {
@@ -188,10 +193,7 @@ static void add_parts(cJSON *items, const struct judgement *judgement)
         json_add_text(item, "part", parts[part].key);
         json_add_text(item, "summary", parts[part].name);
         cJSON_AddNumberToObject(item, "pct", percent(fmin(1, judgement->parts[part])));
-        int place = 0;
-        for (cJSON *larger = items->child; larger; larger = larger->next)
-            place += json_number(larger, "pct") >= json_number(item, "pct");
-        cJSON_InsertItemInArray(items, place, item);
+        json_add_sorted(items, item, is_larger);
     }
 }
 

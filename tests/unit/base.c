@@ -6,6 +6,7 @@
 #include "common/base/histogram.h"
 #include "common/base/map.h"
 #include "common/base/memory.h"
+#include "replay/json.h"
 
 TEST(a_map_agrees_with_an_array)
 {
@@ -62,6 +63,23 @@ TEST(an_infix_goes_before_the_extension)
     }
 }
 
+static bool is_less(const cJSON *a, const cJSON *b)
+{
+    return a->valueint < b->valueint;
+}
+
+TEST(a_sorted_array_keeps_every_item)
+{
+    enum { ITEMS = 50, STRIDE = 17 };
+    cJSON *array = cJSON_CreateArray();
+    for (int i = 0; i < ITEMS; i++)
+        json_add_sorted(array, cJSON_CreateNumber(i * STRIDE % ITEMS), is_less);
+    assert_int_equal(cJSON_GetArraySize(array), ITEMS);
+    for (int i = 0; i < ITEMS; i++)
+        assert_int_equal(cJSON_GetArrayItem(array, i)->valueint, i);
+    cJSON_Delete(array);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -69,6 +87,7 @@ int main(void)
         cmocka_unit_test(varints_come_back_and_a_reader_stops_at_the_end),
         cmocka_unit_test(percentiles_are_within_their_promise),
         cmocka_unit_test(an_infix_goes_before_the_extension),
+        cmocka_unit_test(a_sorted_array_keeps_every_item),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

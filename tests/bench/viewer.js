@@ -71,7 +71,7 @@ async function stepping(page) {
   const replay = (call) => fetch(`${bare.url}api/captures/0/picture?call=${call}`).then((reply) => reply.arrayBuffer());
   const after = (draw) => `The picture after call ${calls[draw]}`;
   await page.goto(`${shown.url}#file=0&call=${calls[1000]}&tab=Info`);
-  await Promise.all([seen(page, "none differs"), replay(calls[1000])]);
+  await Promise.all([seen(page, "None differs"), replay(calls[1000])]);
   await page.getByRole("tab", { name: "State" }).click();
   await page.getByRole("slider").focus();
   await page.evaluate(`window.pictureShown = ${pictureShown}`);
@@ -112,7 +112,7 @@ async function scrolling(page) {
   glspy("capture", "--frame", "1-100", "-o", "long.glspy", "--", DRAWSTORM, 102);
   const viewer = await startViewer("long.glspy");
   await page.goto(`${viewer.url}#file=0&list=Calls&tab=Info`);
-  await seen(page, "none differs");
+  await seen(page, "None differs");
   const gaps = await page.getByRole("listbox").evaluate(async (list) => {
     const times = [];
     for (let frame = 0; frame < 600; frame++) {

@@ -8,7 +8,8 @@ const GREEN = "#version 300 es\nout lowp vec4 green;\nvoid main() { green = vec4
 test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
   withPage(["--", built("glspy-demo"), "--size", "96x54"], async (page) => {
     await seen(page, /a second, over \d+ frames/);
-    const pid = Number(new URLSearchParams(new URL(await located(page, "pid=")).hash.slice(1)).get("pid"));
+    await page.waitForURL(/#pid=/);
+    const pid = Number(/#pid=(\d+)/.exec(page.url())[1]);
     const status = () => glspy("ctl", "--pid", pid);
     const draws = page
       .getByRole("row", { name: /^Draws/ })
@@ -76,8 +77,3 @@ test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
     await page.getByRole("link", { name: "See what else runs." }).click();
     await seen(page, "has ended with status 143");
   }));
-
-async function located(page, part) {
-  await until(() => page.url().includes(part));
-  return page.url();
-}

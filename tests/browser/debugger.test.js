@@ -61,7 +61,7 @@ test("step, inspect, edit a shader, and recover from a crash", () => {
     await openTab(page, "Lint");
     await seen(inspector, glspy("lint", "stairs.glspy").findings[0].rule);
     await openTab(page, "Info");
-    await seen(inspector, "none differs");
+    await seen(inspector, "None differs");
     await openTab(page, "Resources");
     await inspector.getByRole("link", { name: /^buffer/ }).click();
     await seen(page.locator(".stage .data"), "-1, -1");
@@ -97,6 +97,13 @@ test("step, inspect, edit a shader, and recover from a crash", () => {
     await until(async () => (await pixelOf(after(page, 2), 12, 30)) === drawn);
     await button(page, "Skip").click();
     await until(async () => (await pixelOf(after(page, 2), 20, 30)) === empty);
+
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await background();
+    await page.emulateMedia({ colorScheme: "dark" });
+    await until(async () => (await background()) !== light);
+    await button(page, "Light").click();
+    assert.equal(await background(), light);
 
     await viewer.stop();
     await page.keyboard.press("ArrowRight");

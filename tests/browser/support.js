@@ -31,7 +31,7 @@ export async function withPage(words, work) {
   const faults = [];
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    page.setDefaultTimeout(Number(process.env.T ?? 60_000));
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => request.url().includes(new URL(viewer.url).host) || faults.push(request.url()));

@@ -111,10 +111,12 @@ static void add_figures(const struct history *history, cJSON *answer)
         const char *key;
         size_t percent;
     } ranks[] = {{"median", 50}, {"p95", 95}, {"p99", 99}, {"worst", 100}};
+    uint64_t first =
+        history->mark_count ? history->marks[(history->mark_count - 1) % HISTORY_MARKS].frame + MARK_WARM_UP : 0;
     cJSON *all = cJSON_AddObjectToObject(answer, "times");
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         int64_t times[HISTORY_FRAMES];
-        size_t count = sorted_times(history, measure, 0, UINT64_MAX, times);
+        size_t count = sorted_times(history, measure, first, UINT64_MAX, times);
         if (count == 0)
             continue;
         cJSON *item = cJSON_AddObjectToObject(all, measure_keys[measure]);

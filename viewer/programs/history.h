@@ -32,5 +32,5 @@ void history_add_frame(struct history *history, const struct reply *reply);
 void history_add_mark(struct history *history, uint64_t frame, const char *text);
 
 /* Adds `frames[]`, those from number `since` on; `times`, with percentiles for each measure; `histogram` of the frame
- * time; and `marks[]`. Frames that glspy slowed count in none of the figures. */
+ * time; and `marks[]`. The figures leave out frames that glspy slowed, and those before the latest mark. */
 void history_describe(const struct history *history, uint64_t since, cJSON *answer);

@@ -127,7 +127,7 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
           <div class="times">
             <Graph frames={live.frames} marks={live.marks} budgetMs={budgetMs} />
             <div class="figures">
-              <Percentiles times={live.times} />
+              <Percentiles times={live.times} marks={live.marks} />
               <Histogram histogram={live.histogram} budgetMs={budgetMs} />
               <Counters live={live} />
             </div>

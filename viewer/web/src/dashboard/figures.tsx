@@ -6,7 +6,7 @@ import { useCanvas } from "../ui/canvas";
 import { color } from "../ui/theme";
 import { MEASURES } from "./graph";
 
-export function Percentiles({ times }: Pick<Live, "times">): JSX.Element {
+export function Percentiles({ times, marks }: Pick<Live, "times" | "marks">): JSX.Element {
   return (
     <section>
       <table aria-label="Percentiles">
@@ -32,6 +32,7 @@ export function Percentiles({ times }: Pick<Live, "times">): JSX.Element {
       {times.frame_ms && (
         <p class="faint">
           {(1000 / times.frame_ms.median).toFixed(1)} a second, over {times.frame_ms.frames} frames
+          {marks.length > 0 && " as now set"}
         </p>
       )}
     </section>

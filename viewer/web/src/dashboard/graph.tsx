@@ -84,7 +84,7 @@ function optionsFor(latest: () => Props): uPlot.Options {
       ...MEASURES.map(([key, label]) => ({
         label,
         stroke: color(key),
-        width: 1.25,
+        width: key === "frame_ms" ? 2.5 : 1,
         points: { show: false },
         value: (_: uPlot, value: number | null) => ms(value),
       })),

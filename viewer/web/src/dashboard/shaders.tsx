@@ -15,7 +15,8 @@ export function Shaders({ pid }: { pid: number }): JSX.Element {
     const all = programs.flatMap(({ shaders, ...program }) =>
       shaders.map((one) => ({ ...program, ...one, id: `${program.group}.${program.program}.${one.stage}` })),
     );
-    const chosen = all.find(({ id }) => id === route.shader) ?? all.find(({ stage }) => stage === "fragment") ?? all[0];
+    const chosen =
+      all.find(({ id }) => id === route.shader) ?? all.findLast(({ stage }) => stage === "fragment") ?? all[0];
     if (!chosen) return <Empty>The program has linked no shaders from source.</Empty>;
     const shader = { pid, group: chosen.group, program: chosen.program, stage: chosen.stage };
     const apply = (source?: string): Promise<EditResult> => editLive(shader, source).finally(asked.retry);

@@ -15,7 +15,11 @@ interface Props {
 
 /** The arguments, without their names. */
 function brief({ text, name, uniform }: Call): string {
-  const values = text.slice(name.length + 1, -1).replace(/(^|, )\w+ = /g, "$1");
+  const given = text.slice(name.length + 1, -1);
+  const values = (uniform ? given.replace(/(location|count|transpose) = \w+, /g, "") : given).replace(
+    /(^|, )\w+ = /g,
+    "$1",
+  );
   return uniform ? `${uniform}: ${values}` : values;
 }
 

@@ -114,7 +114,7 @@ function ImageContents({ id }: { id: string }): JSX.Element {
               picked={picked}
               onPick={setPicked}
             >
-              Values from {scalars(image.min)} to {scalars(image.max)};
+              values from ({scalars(image.min)}) to ({scalars(image.max)})
             </ImageView>
           </>
         )}

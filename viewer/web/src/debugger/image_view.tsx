@@ -99,7 +99,7 @@ export function ImageView({ question, parameters, picture, alt, picked, onPick, 
       {attachment && <Zoom blob={attachment} {...{ width, height, alt, picked, onPick }} onPoint={setPointed} />}
       <div class="readout">
         <p>
-          {children} {width}×{height}
+          {width}×{height} {children}
           {picture.range && `, shown from ${scalars(picture.range[0])} to ${scalars(picture.range[1])}`}
           {picture.approximate && <span class="warning"> approximate</span>}
         </p>

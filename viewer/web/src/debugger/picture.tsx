@@ -65,7 +65,6 @@ export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
           ) : (
             "the window"
           )}
-          ,
         </ImageView>
       </>
     );

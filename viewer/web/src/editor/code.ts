@@ -44,6 +44,7 @@ export function createCode(host: HTMLElement, text: string, onEdit: () => void, 
     extensions: [
       lineNumbers(),
       lintGutter(),
+      EditorView.lineWrapping,
       history(),
       bracketMatching(),
       highlightActiveLine(),

@@ -1,36 +1,34 @@
 // Light or dark: the system's choice, until the user makes their own.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 type Theme = "light" | "dark";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set<(theme: Theme) => void>();
-
-function chosen(): Theme {
-  return (localStorage.getItem("theme") as Theme | null) ?? (system.matches ? "dark" : "light");
-}
+let current: Theme;
 
 function apply(): void {
-  document.documentElement.dataset.theme = chosen();
-  for (const listener of listeners) listener(chosen());
+  current = (localStorage.getItem("theme") as Theme | null) ?? (system.matches ? "dark" : "light");
+  document.documentElement.dataset.theme = current;
+  for (const listener of listeners) listener(current);
 }
 
 system.addEventListener("change", apply);
 apply();
 
 export function switchTheme(): void {
-  localStorage.setItem("theme", chosen() === "dark" ? "light" : "dark");
+  localStorage.setItem("theme", current === "dark" ? "light" : "dark");
   apply();
 }
 
 /** For what is drawn on a canvas, and so must be drawn again. */
 export function useTheme(): Theme {
-  const [theme, setTheme] = useState(chosen);
-  useEffect(() => {
+  const [, setTheme] = useState(current);
+  useLayoutEffect(() => {
     listeners.add(setTheme);
     return () => listeners.delete(setTheme);
   }, []);
-  return theme;
+  return current;
 }
 
 export function color(name: string): string {

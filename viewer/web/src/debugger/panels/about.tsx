@@ -58,9 +58,9 @@ export function AboutPanel({ verification }: { verification: Asked<Verification>
         {({ renderer, checked, mismatched, inconclusive, warnings }) => (
           <>
             <p class={mismatched ? "bad" : ""}>
-              Of {counted(checked, "picture")} and read-backs, {mismatched ? `${mismatched} differ` : "none differs"}{" "}
-              from what the program itself got{inconclusive > 0 && `; ${inconclusive} cannot be judged`}. Replayed on{" "}
-              {renderer}, without edits.
+              Pictures and read-backs compared with the program’s own: {checked}.{" "}
+              {mismatched ? `Different: ${mismatched}.` : "None differs."}
+              {inconclusive > 0 && ` Inconclusive: ${inconclusive}.`} Replayed on {renderer}, without edits.
             </p>
             <Notes notes={warnings} />
           </>

@@ -24,9 +24,9 @@ async function timed(work) {
 }
 
 /** In turns, the one or the other goes first. */
-async function pairs(measure, baseline, combine) {
+async function pairs(measure, baseline, combine, count = PAIRS) {
   const results = [];
-  for (let pair = 0; pair < PAIRS; pair++) {
+  for (let pair = 0; pair < count; pair++) {
     const before = pair % 2 ? await baseline(pair) : undefined;
     const measured = await measure(pair);
     results.push(combine(measured, before ?? (await baseline(pair))));
@@ -156,20 +156,45 @@ async function dashboardMemory(page, pid, frame) {
 async function dashboardCost(page, pid, frame) {
   const frameMs = async () => {
     const [first, start] = [frame(), performance.now()];
-    await sleep(2000);
+    await sleep(1000);
     const last = frame();
     return (performance.now() - start) / (last - first);
   };
-  const watched = async () => {
-    const viewer = await startViewer();
-    await page.goto(`${viewer.url}#pid=${pid}`);
+  const inBrowser = async (url) => {
+    await page.goto(`${url}#pid=${pid}`);
     await seen(page, /a second/);
-    const ms = await frameMs();
-    await Promise.all([page.goto("about:blank"), viewer.stop()]);
-    await sleep(300);
-    return ms;
+    await sleep(1000);
+    return () => page.goto("about:blank");
   };
-  row("Frame time with the dashboard open", spread(await pairs(watched, frameMs, (a, b) => a / b), 3, "×"), "≤ 1.03×");
+  const requestsAlone = async (url) => {
+    let since = 0;
+    const poll = async () => {
+      const { frames } = await (await fetch(`${url}api/programs/${pid}/frames?since=${since}`)).json();
+      since = (frames.at(-1)?.frame ?? since) + 1;
+    };
+    await poll();
+    const timer = setInterval(() => poll().catch(() => undefined), 500);
+    return () => clearInterval(timer);
+  };
+  for (const [title, watch] of [
+    ["in a browser on the same machine", inBrowser],
+    ["its requests alone", requestsAlone],
+  ]) {
+    const watched = async () => {
+      const viewer = await startViewer();
+      const leave = await watch(viewer.url);
+      const ms = await frameMs();
+      await leave();
+      await viewer.stop();
+      await sleep(500);
+      return ms;
+    };
+    row(
+      `Frame time with a dashboard, ${title}`,
+      spread(await pairs(watched, frameMs, (a, b) => a / b, 31), 3, "×"),
+      "≤ 1.03×",
+    );
+  }
 }
 
 const scratch = mkdtempSync(`${tmpdir()}/glspy-bench-`);

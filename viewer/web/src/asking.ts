@@ -18,19 +18,21 @@ interface Outcome<T> {
 
 /**
  * Asks again when the address or `version` changes, and not at all without an address. One request runs at a time and
- * only the latest waits, so a held key leaves no queue. With `cancels`, the running one is given up instead.
+ * only the latest waits, so a held key leaves no queue. With `cancels`, the running one is given up instead. Nothing new
+ * is asked while `holds`.
  */
-export function useAnswer<T>(url: string | undefined, version = 0, cancels = false): Asked<T> {
+export function useAnswer<T>(url: string | undefined, { version = 0, cancels = false, holds = false } = {}): Asked<T> {
   const [outcome, setOutcome] = useState<Outcome<T>>({});
   const [attempt, setAttempt] = useState(0);
   const key = url && `${url}#${version}.${attempt}`;
-  const line = useRef<{ next?: () => void; running?: AbortController }>({}).current;
+  const line = useRef<{ next?: () => void; running?: AbortController; key?: string }>({}).current;
 
   useLayoutEffect(() => {
-    if (!url) return;
+    if (!url || holds || line.key === key) return;
     const run = (): void => {
       const control = new AbortController();
       line.running = control;
+      line.key = key;
       line.next = undefined;
       void request<T>(url, { signal: control.signal })
         .then(
@@ -48,8 +50,9 @@ export function useAnswer<T>(url: string | undefined, version = 0, cancels = fal
     return () => {
       line.next = undefined;
       if (cancels) line.running?.abort();
+      if (cancels) line.key = undefined;
     };
-  }, [key]);
+  }, [key, holds]);
 
   const retry = (): void => setAttempt((count) => count + 1);
   return url

@@ -15,7 +15,7 @@ function App(): JSX.Element {
   const file = numberAt(route, "file");
   const pid = numberAt(route, "pid");
   // A capture that the dashboard takes adds a file.
-  const asked = useAnswer<Session>(address("session"), file ?? -1);
+  const asked = useAnswer<Session>(address("session"), { version: file ?? -1 });
   const isUnchosen = Object.keys(route).length === 0;
   const opens = isUnchosen ? asked.answer?.opens : undefined;
   useLayoutEffect(() => {

@@ -24,6 +24,9 @@ export interface Capture {
 
 export const CaptureContext = createContext<Capture | undefined>(undefined);
 
+/** Whether the picture is on its way. The replay answers one question at a time, so the others let it go first. */
+export const PictureFirst = createContext(false);
+
 export function useCapture(): Capture {
   const capture = useContext(CaptureContext);
   if (!capture) throw new Error("no capture is open");
@@ -33,7 +36,8 @@ export function useCapture(): Capture {
 /** Asks nothing without parameters. */
 export function useQuestion<T>(name: string, parameters: Parameters | undefined, cancels = false): Asked<T> {
   const { route, version } = useCapture();
-  return useAnswer(parameters && address(`${route}/${name}`, parameters), version, cancels);
+  const holds = useContext(PictureFirst) && !cancels;
+  return useAnswer(parameters && address(`${route}/${name}`, parameters), { version, cancels, holds });
 }
 
 /** The changes to the URL that select a call. */

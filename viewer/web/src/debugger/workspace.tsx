@@ -13,7 +13,7 @@ import { Splitter } from "../ui/splitter";
 import { Empty, LossNotice, Shown } from "../ui/states";
 import type { Branch, Leaf, Picture, Times } from "./answers";
 import { CallList } from "./call_list";
-import { atCall, select, useCapture, useQuestion } from "./capture";
+import { atCall, PictureFirst, select, useCapture, useQuestion } from "./capture";
 import { ContentsView } from "./contents";
 import { NO_OBJECT } from "./links";
 import { AboutPanel, TrustBadge, type Verification } from "./panels/about";
@@ -105,11 +105,9 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
   const picture = useQuestion<Picture>("picture", route.object ? undefined : pictureParameters(route, place, isDraw));
   const mayTime = useSettled(picture) || route.object !== undefined;
   const times = useQuestion<Times>("time", mayTime ? { frame, seconds: TIMING_S } : undefined, true);
-  const verification = useAnswer<Verification>(
-    useSettled(times) ? address(`${capture.route}/verify`) : undefined,
-    0,
-    true,
-  );
+  const verification = useAnswer<Verification>(useSettled(times) ? address(`${capture.route}/verify`) : undefined, {
+    cancels: true,
+  });
   const diagnosing = useDiagnosis(capture.route);
   const costs = useMemo(
     () =>
@@ -163,48 +161,50 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
       </Header>
       <LossNotice />
       <Scrubber leaves={leaves} costs={costs} times={times} />
-      <main class="debugger">
-        <nav style={{ width: left }}>
-          <div class="list-head">
-            <Tabs label="List" value={list} choices={["Draws", "Calls"]} onChange={(list) => change({ list })} />
-            <input
-              ref={search}
-              type="search"
-              placeholder="Search calls"
-              aria-label="Search calls"
-              value={route.search ?? ""}
-              onInput={({ currentTarget: { value } }) =>
-                change({ search: value, list: "Calls" }, route.search !== undefined)
-              }
-            />
-          </div>
-          {list === "Calls" ? (
-            <CallList />
-          ) : (
-            <Shown asked={outline} doing="Reading the frame">
-              {({ frames: [tree] }) =>
-                tree?.children.length ? (
-                  <Tree key={tree.first_call} frame={tree} costs={costs} />
-                ) : (
-                  <Empty>This frame draws nothing.</Empty>
-                )
-              }
-            </Shown>
-          )}
-        </nav>
-        <Splitter label="Width of the list" width={left} side={1} onChange={setLeft} />
-        <section class="stage">
-          <Selection />
-          {route.object ? <ContentsView id={route.object} /> : <PictureView asked={picture} />}
-        </section>
-        <Splitter label="Width of the inspector" width={right} side={-1} onChange={setRight} />
-        <aside style={{ width: right }}>
-          <Tabs label="Inspector" value={tab} choices={TABS} onChange={(tab) => change({ tab })} />
-          <div class="shown" role="tabpanel" aria-label={tab}>
-            {Object.hasOwn(panels, tab) && panels[tab]}
-          </div>
-        </aside>
-      </main>
+      <PictureFirst.Provider value={picture.waiting}>
+        <main class="debugger">
+          <nav style={{ width: left }}>
+            <div class="list-head">
+              <Tabs label="List" value={list} choices={["Draws", "Calls"]} onChange={(list) => change({ list })} />
+              <input
+                ref={search}
+                type="search"
+                placeholder="Search calls"
+                aria-label="Search calls"
+                value={route.search ?? ""}
+                onInput={({ currentTarget: { value } }) =>
+                  change({ search: value, list: "Calls" }, route.search !== undefined)
+                }
+              />
+            </div>
+            {list === "Calls" ? (
+              <CallList />
+            ) : (
+              <Shown asked={outline} doing="Reading the frame">
+                {({ frames: [tree] }) =>
+                  tree?.children.length ? (
+                    <Tree key={tree.first_call} frame={tree} costs={costs} />
+                  ) : (
+                    <Empty>This frame draws nothing.</Empty>
+                  )
+                }
+              </Shown>
+            )}
+          </nav>
+          <Splitter label="Width of the list" width={left} side={1} onChange={setLeft} />
+          <section class="stage">
+            <Selection />
+            {route.object ? <ContentsView id={route.object} /> : <PictureView asked={picture} />}
+          </section>
+          <Splitter label="Width of the inspector" width={right} side={-1} onChange={setRight} />
+          <aside style={{ width: right }}>
+            <Tabs label="Inspector" value={tab} choices={TABS} onChange={(tab) => change({ tab })} />
+            <div class="shown" role="tabpanel" aria-label={tab}>
+              {Object.hasOwn(panels, tab) && panels[tab]}
+            </div>
+          </aside>
+        </main>
+      </PictureFirst.Provider>
     </>
   );
 }

@@ -9,11 +9,13 @@ const PAIRS = 15;
 const DRAWSTORM = built("tests/workloads/drawstorm");
 const ENDLESS = "100000000";
 
-const percentile = (values, rank) => [...values].sort((a, b) => a - b)[Math.floor((values.length - 1) * rank)];
+const percentile = (values, rank) => [...values].sort((a, b) => a - b)[Math.round((values.length - 1) * rank)];
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
+/** The median, and the order statistics that hold it 95 times in 100. */
 function spread(values, digits, unit) {
-  const [low, median, high] = [0.25, 0.5, 0.75].map((rank) => percentile(values, rank).toFixed(digits));
+  const outside = 0.5 - 0.98 / Math.sqrt(values.length) - 1 / values.length;
+  const [low, median, high] = [outside, 0.5, 1 - outside].map((rank) => percentile(values, rank).toFixed(digits));
   return `${median}${unit} (${low} to ${high})`;
 }
 
@@ -153,48 +155,30 @@ async function dashboardMemory(page, pid, frame) {
   await viewer.stop();
 }
 
+/** Frame times drift within seconds, so the viewer and the browser are stopped and continued for short blocks. */
 async function dashboardCost(page, pid, frame) {
-  const frameMs = async () => {
+  const viewer = await startViewer();
+  await page.goto(`${viewer.url}#pid=${pid}`);
+  await seen(page, /a second/);
+  await sleep(5000);
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const signal = (name) => [viewer.pid, ...processInfo.map(({ id }) => id)].forEach((id) => process.kill(id, name));
+  const frameMs = async (name) => {
+    signal(name);
     const [first, start] = [frame(), performance.now()];
-    await sleep(1000);
+    await sleep(500);
     const last = frame();
     return (performance.now() - start) / (last - first);
   };
-  const inBrowser = async (url) => {
-    await page.goto(`${url}#pid=${pid}`);
-    await seen(page, /a second/);
-    await sleep(1000);
-    return () => page.goto("about:blank");
-  };
-  const requestsAlone = async (url) => {
-    let since = 0;
-    const poll = async () => {
-      const { frames } = await (await fetch(`${url}api/programs/${pid}/frames?since=${since}`)).json();
-      since = (frames.at(-1)?.frame ?? since) + 1;
-    };
-    await poll();
-    const timer = setInterval(() => poll().catch(() => undefined), 500);
-    return () => clearInterval(timer);
-  };
-  for (const [title, watch] of [
-    ["in a browser on the same machine", inBrowser],
-    ["its requests alone", requestsAlone],
-  ]) {
-    const watched = async () => {
-      const viewer = await startViewer();
-      const leave = await watch(viewer.url);
-      const ms = await frameMs();
-      await leave();
-      await viewer.stop();
-      await sleep(500);
-      return ms;
-    };
-    row(
-      `Frame time with a dashboard, ${title}`,
-      spread(await pairs(watched, frameMs, (a, b) => a / b, 31), 3, "×"),
-      "≤ 1.03×",
-    );
-  }
+  const ratios = await pairs(
+    () => frameMs("SIGCONT"),
+    () => frameMs("SIGSTOP"),
+    (a, b) => a / b,
+    151,
+  );
+  signal("SIGCONT");
+  row("Frame time with the dashboard open on the same machine", spread(ratios, 3, "×"), "≤ 1.03×");
+  await viewer.stop();
 }
 
 const scratch = mkdtempSync(`${tmpdir()}/glspy-bench-`);
@@ -204,7 +188,7 @@ const browser = await startBrowser();
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 page.setDefaultTimeout(120_000);
 glspy("capture", "--frame", 3, "-o", "storm.glspy", "--", DRAWSTORM, 5);
-console.log("| Measure | Median (middle half) | Target |\n|---|---|---|");
+console.log("| Measure | Median (95% interval) | Target |\n|---|---|---|");
 await firstPicture(page);
 await stepping(page);
 await scrolling(page);

@@ -1,5 +1,5 @@
 // The selection. It lives in the URL's fragment, so that Back, reloading and links all work.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { toTexts, type Parameters } from "./api";
 
 export type Route = Readonly<Record<string, string | undefined>>;
@@ -59,7 +59,7 @@ export function change(changes: Parameters, replace = false): void {
 
 export function useRoute(): Route {
   const [, setRoute] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     listeners.add(setRoute);
     setRoute(current);
     return () => listeners.delete(setRoute);

@@ -1,7 +1,7 @@
 // Every call and object is a link.
 import type { ComponentChildren, JSX } from "preact";
 import type { Parameters } from "../api";
-import { currentRoute, hrefOf } from "../route";
+import { hrefOf, useRoute } from "../route";
 import type { GlObject } from "./answers";
 import { atCall } from "./capture";
 
@@ -23,7 +23,7 @@ export function Link({
   title?: string;
 }): JSX.Element {
   return (
-    <a href={hrefOf({ ...currentRoute(), ...to })} title={title}>
+    <a href={hrefOf({ ...useRoute(), ...to })} title={title}>
       {children}
     </a>
   );

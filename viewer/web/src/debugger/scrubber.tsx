@@ -35,19 +35,13 @@ export function Scrubber({ leaves, costs, times }: Props): JSX.Element {
       const step = width / leaves.length;
       const most = leaves.reduce((most, leaf) => Math.max(most, costs.get(leaf.call) ?? 0), 0) || 1;
       const inks = { draw: color("gpu_ms"), other: color("faint") };
-      if (call !== undefined && current >= 0) {
-        context.fillStyle = color("selected");
-        context.fillRect(current * step, 0, Math.max(2, step), height);
-      }
       leaves.forEach((leaf, index) => {
         const top = Math.max(2, ((height - 2) * (costs.get(leaf.call) ?? 0)) / most);
         context.fillStyle = leaf.draw === undefined ? inks.other : inks.draw;
         context.fillRect(index * step, height - top, step > 4 ? step - 1 : Math.max(1, step), top);
       });
-      context.fillStyle = color("accent");
-      if (call !== undefined && current >= 0) context.fillRect((current + 1) * step - 2, 0, 2, height);
     },
-    [leaves, costs, current, call === undefined],
+    [leaves, costs],
   );
   const leafAt = ({ clientX }: MouseEvent): Leaf | undefined => {
     const { left = 0, width = 1 } = canvas.current?.getBoundingClientRect() ?? {};
@@ -57,21 +51,26 @@ export function Scrubber({ leaves, costs, times }: Props): JSX.Element {
     leaf ? `${leaf.draw === undefined ? "" : `draw ${leaf.draw}, `}${leaf.name}, ${ms(costs.get(leaf.call))} ms` : "";
   return (
     <div class="scrubber">
-      <canvas
-        ref={canvas}
-        role="slider"
-        tabIndex={0}
-        aria-label="Draws by GPU time"
-        aria-valuemin={0}
-        aria-valuemax={leaves.length - 1}
-        aria-valuenow={current}
-        aria-valuetext={describe(leaves[current])}
-        onPointerMove={(event) => (event.currentTarget.title = describe(leafAt(event)))}
-        onPointerDown={(event) => {
-          select(leafAt(event)?.call);
-          drag(event, (_x, _y, moved) => select(leafAt(moved)?.call, true));
-        }}
-      />
+      <div class="bars">
+        {call !== undefined && current >= 0 && (
+          <i style={{ left: `${(100 * current) / leaves.length}%`, width: `${100 / leaves.length}%` }} />
+        )}
+        <canvas
+          ref={canvas}
+          role="slider"
+          tabIndex={0}
+          aria-label="Draws by GPU time"
+          aria-valuemin={0}
+          aria-valuemax={leaves.length - 1}
+          aria-valuenow={current}
+          aria-valuetext={describe(leaves[current])}
+          onPointerMove={(event) => (event.currentTarget.title = describe(leafAt(event)))}
+          onPointerDown={(event) => {
+            select(leafAt(event)?.call);
+            drag(event, (_x, _y, moved) => select(leafAt(moved)?.call, true));
+          }}
+        />
+      </div>
       <Total times={times} />
     </div>
   );

@@ -115,6 +115,15 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
     [times.answer],
   );
 
+  const tree = useMemo(() => {
+    const root = outline.answer?.frames[0];
+    return root?.children.length ? (
+      <Tree key={root.first_call} frame={root} costs={costs} />
+    ) : (
+      <Empty>This frame draws nothing.</Empty>
+    );
+  }, [outline.answer, costs]);
+
   const lastFrame = info.first_frame + info.frame_count - 1;
   const showFrame = (to: number): void =>
     change({
@@ -181,13 +190,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
               <CallList />
             ) : (
               <Shown asked={outline} doing="Reading the frame">
-                {({ frames: [tree] }) =>
-                  tree?.children.length ? (
-                    <Tree key={tree.first_call} frame={tree} costs={costs} />
-                  ) : (
-                    <Empty>This frame draws nothing.</Empty>
-                  )
-                }
+                {() => tree}
               </Shown>
             )}
           </nav>

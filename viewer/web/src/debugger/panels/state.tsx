@@ -1,6 +1,6 @@
 // The pipeline at the selected call, with what changed since the previous draw marked.
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { change, useRoute } from "../../route";
 import { Select, Toolbar } from "../../ui/controls";
 import { Empty, Shown } from "../../ui/states";
@@ -61,6 +61,7 @@ export function StatePanel({ call }: { call: number }): JSX.Element {
       </div>
     );
   };
+  const table = useMemo(() => asked.answer && showStages(asked.answer), [asked.answer, show, search]);
   return (
     <>
       <Toolbar>
@@ -81,7 +82,7 @@ export function StatePanel({ call }: { call: number }): JSX.Element {
         <span class="changed faint">since the last draw</span>
       </Toolbar>
       <Shown asked={asked} doing="Reading the state">
-        {showStages}
+        {() => table}
       </Shown>
     </>
   );

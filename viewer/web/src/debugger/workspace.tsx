@@ -1,6 +1,6 @@
 // The debugger's three panes, and the scrubber above them.
 import type { JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { address } from "../api";
 import { useAnswer, type Asked } from "../asking";
 import { baseName, counted } from "../format";
@@ -31,6 +31,7 @@ import { Selection } from "./selection";
 import { Tree } from "./tree";
 
 const TIMING_S = 2;
+const SHOWING_MS = 50;
 const TABS = ["State", "Shaders", "Resources", "Mesh", "Pixel", "Why", "Lint", "Time", "Info"];
 const KEYS: [string, string][] = [
   ["← →", "The previous or next draw"],
@@ -55,6 +56,16 @@ interface Props {
 function useSettled({ answer, failure }: Asked<unknown>): boolean {
   const settled = useRef(false);
   return (settled.current ||= (answer ?? failure) !== undefined);
+}
+
+/** True while the picture is awaited and a little after, since a software driver would take the cores from the browser. */
+function useUntilShown({ answer, waiting }: Asked<Picture>): boolean {
+  const [shown, setShown] = useState<Picture>();
+  useEffect(() => {
+    const timer = setTimeout(() => setShown(answer), SHOWING_MS);
+    return () => clearTimeout(timer);
+  }, [answer]);
+  return waiting || shown !== answer;
 }
 
 function useStepping(leaves: Leaf[], goToFrame: (step: number) => void): void {
@@ -103,6 +114,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
 
   // The picture comes first. Timing waits for it, and the check for the timing, which it would disturb.
   const picture = useQuestion<Picture>("picture", route.object ? undefined : pictureParameters(route, place, isDraw));
+  const isPictureFirst = useUntilShown(picture);
   const mayTime = useSettled(picture) || route.object !== undefined;
   const times = useQuestion<Times>("time", mayTime ? { frame, seconds: TIMING_S } : undefined, true);
   const verification = useAnswer<Verification>(useSettled(times) ? address(`${capture.route}/verify`) : undefined, {
@@ -170,7 +182,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
       </Header>
       <LossNotice />
       <Scrubber leaves={leaves} costs={costs} times={times} />
-      <PictureFirst.Provider value={picture.waiting}>
+      <PictureFirst.Provider value={isPictureFirst}>
         <main class="debugger">
           <nav style={{ width: left }}>
             <div class="list-head">

@@ -67,6 +67,7 @@ bool viewer_serve(struct viewer *viewer, struct error *error)
     }
     bool served = server != NULL;
     workers_abandon();
+    links_hang_up(&viewer->links);
     server_stop(server);
     return served;
 }

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlsplit
 import pytest
 
 from steering import DEMO, started
-from support import GLSPY, ask, glspy
+from support import GLSPY, ask, built, glspy
 
 
 class Viewer:
@@ -167,6 +167,17 @@ def test_a_started_program_is_found_behind_its_launcher_and_ends_with_the_viewer
         viewer.process.send_signal(ending)
         assert viewer.process.wait() == status
         until(lambda: has_gone(program["pid"]))
+
+
+def test_a_program_that_has_stopped_drawing_does_not_keep_the_viewer_from_ending():
+    with started(built("probes", "steered")) as program, viewing() as viewer:
+        with socket.create_connection(("127.0.0.1", viewer.url.port)) as client:
+            client.sendall(f"POST {viewer.url.path}api/programs/{program.pid}/capture HTTP/1.1\r\n"
+                           "Host: localhost\r\nContent-Length: 0\r\n\r\n".encode())
+            until(Path("steered-1.glspy").exists)
+            viewer.process.terminate()
+            assert viewer.process.wait(timeout=30) == 0
+        assert not Path("steered-1.glspy").exists()
 
 
 def test_a_started_programs_failure_is_passed_on():

@@ -1,6 +1,7 @@
 #include "viewer/programs/links.h"
 
 #include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/base/clock.h"
@@ -43,6 +44,36 @@ void links_finish(struct links *links)
     array_for_each(link, &links->all)
         link_destroy(*link);
     array_finish(&links->all);
+    array_finish(&links->side_sockets);
+}
+
+bool links_open_side(struct links *links, struct control *control, pid_t pid, double timeout_s, struct error *error)
+{
+    bool opened = control_open(control, pid, timeout_s, error);
+    pthread_mutex_lock(&links->lock);
+    *array_add(&links->side_sockets) = control->fd;
+    pthread_mutex_unlock(&links->lock);
+    return opened;
+}
+
+void links_close_side(struct links *links, struct control *control)
+{
+    pthread_mutex_lock(&links->lock);
+    array_for_each(socket, &links->side_sockets)
+        if (*socket == control->fd)
+            array_remove(&links->side_sockets, socket);
+    pthread_mutex_unlock(&links->lock);
+    control_close(control);
+}
+
+void links_hang_up(struct links *links)
+{
+    pthread_mutex_lock(&links->lock);
+    array_for_each(link, &links->all)
+        shutdown((*link)->control.fd, SHUT_RDWR);
+    array_for_each(socket, &links->side_sockets)
+        shutdown(*socket, SHUT_RDWR);
+    pthread_mutex_unlock(&links->lock);
 }
 
 static void send_request(struct link *link, struct request request)

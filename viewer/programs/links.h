@@ -12,6 +12,7 @@ struct link;
 struct links {
     pthread_mutex_t lock;
     ARRAY(struct link *) all; /* they stay until the end */
+    ARRAY(int) side_sockets;
 };
 
 void links_init(struct links *links);
@@ -19,6 +20,13 @@ void links_finish(struct links *links);
 
 /* Connects on first use. Returns NULL on failure. */
 struct link *links_get(struct links *links, pid_t pid, struct error *error);
+
+/* A second connection, for a request that would hold the link up. Close it even if this fails. */
+bool links_open_side(struct links *links, struct control *control, pid_t pid, double timeout_s, struct error *error);
+void links_close_side(struct links *links, struct control *control);
+
+/* Ends every wait for a program, which may have stopped drawing. */
+void links_hang_up(struct links *links);
 
 /* Takes what the programs have sent, without waiting. */
 void links_listen(struct links *links);

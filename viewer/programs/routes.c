@@ -19,7 +19,7 @@ struct call {
     struct viewer *viewer;
     pid_t pid;
     struct link *link;
-    struct control control; /* a connection of its own, for what would hold the link up */
+    struct control control;
     struct options options;
     struct exchange *exchange;
     struct error *error;
@@ -27,7 +27,7 @@ struct call {
 
 static bool open_control(struct call *call, double timeout_s)
 {
-    return control_open(&call->control, call->pid, timeout_s, call->error);
+    return links_open_side(&call->viewer->links, &call->control, call->pid, timeout_s, call->error);
 }
 
 static bool answer_frames(struct call *call)
@@ -215,6 +215,6 @@ bool program_routes_answer(struct viewer *viewer, pid_t pid, const char *name, s
         .viewer = viewer, .pid = pid, .control.fd = -1, .exchange = exchange, .error = &exchange->error};
     bool answered = exchange_options(exchange, action->options, &call.options) &&
                     (call.link = links_get(&viewer->links, pid, call.error)) && action->run(&call);
-    control_close(&call.control);
+    links_close_side(&viewer->links, &call.control);
     return answered;
 }

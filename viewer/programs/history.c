@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/control.h"
 #include "common/base/memory.h"
 #include "replay/json.h"
 
@@ -26,7 +27,7 @@ static size_t sorted_times(const struct history *history, enum measure measure, 
 {
     size_t count = 0;
     for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++) {
-        const struct sample *sample = &history->samples[i % HISTORY_FRAMES];
+        const struct reply *sample = &history->samples[i % HISTORY_FRAMES];
         if (sample->frame >= first && sample->frame < end && !sample->slowed && sample->ns[measure] >= 0)
             times[count++] = sample->ns[measure];
     }
@@ -64,14 +65,7 @@ static void update_marks(struct history *history, uint64_t frame)
 
 void history_add_frame(struct history *history, const struct reply *reply)
 {
-    struct sample *sample = &history->samples[history->sample_count++ % HISTORY_FRAMES];
-    *sample = (struct sample){.frame = reply->frame,
-                              .draws = reply->draws,
-                              .primitives = reply->primitives,
-                              .state_changes = reply->state_changes,
-                              .upload_bytes = reply->upload_bytes,
-                              .slowed = reply->slowed};
-    memcpy(sample->ns, reply->ns, sizeof sample->ns);
+    history->samples[history->sample_count++ % HISTORY_FRAMES] = *reply;
     update_marks(history, reply->frame);
 }
 
@@ -82,16 +76,11 @@ void history_add_mark(struct history *history, uint64_t frame, const char *text)
     snprintf(mark->text, sizeof mark->text, "%s", text);
 }
 
-static void add_sample(cJSON *item, const struct sample *sample)
+static void add_sample(cJSON *frames, const struct reply *sample)
 {
-    json_add_count(item, "frame", sample->frame);
-    for (int i = 0; i < MEASURE_COUNT; i++)
-        json_add_time(item, measure_keys[i], sample->ns[i]);
-    json_add_count(item, "draws", sample->draws);
-    json_add_count(item, "primitives", sample->primitives);
-    json_add_count(item, "state_changes", sample->state_changes);
-    json_add_count(item, "upload_bytes", sample->upload_bytes);
-    cJSON_AddBoolToObject(item, "slowed", sample->slowed);
+    cJSON *item = control_describe_frame(sample);
+    cJSON_AddBoolToObject(item, "slowed", sample->slowed != 0);
+    cJSON_AddItemToArray(frames, item);
 }
 
 /* The last bin also takes all that is slower, so that one hitch does not squeeze the rest into the first. */
@@ -133,7 +122,7 @@ void history_describe(const struct history *history, uint64_t since, cJSON *answ
     cJSON *frames = cJSON_AddArrayToObject(answer, "frames"), *marks = cJSON_AddArrayToObject(answer, "marks");
     for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++)
         if (history->samples[i % HISTORY_FRAMES].frame >= since)
-            add_sample(json_add_item(frames), &history->samples[i % HISTORY_FRAMES]);
+            add_sample(frames, &history->samples[i % HISTORY_FRAMES]);
     for (uint64_t i = oldest(history->mark_count, HISTORY_MARKS); i < history->mark_count; i++) {
         const struct mark *mark = &history->marks[i % HISTORY_MARKS];
         cJSON *item = json_add_item(marks);

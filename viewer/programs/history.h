@@ -7,13 +7,6 @@
 
 enum { HISTORY_FRAMES = 600, HISTORY_MARKS = 32 };
 
-struct sample {
-    uint64_t frame;
-    int64_t ns[MEASURE_COUNT]; /* negative if unknown */
-    uint64_t draws, primitives, state_changes, upload_bytes;
-    bool slowed;
-};
-
 /* A change of the overrides or a shader. Its times are medians, and negative until there are enough frames. */
 struct mark {
     uint64_t frame;
@@ -23,7 +16,7 @@ struct mark {
 
 /* Zeroed memory is an empty one. */
 struct history {
-    struct sample samples[HISTORY_FRAMES];
+    struct reply samples[HISTORY_FRAMES];
     struct mark marks[HISTORY_MARKS];
     uint64_t sample_count, mark_count; /* ever added */
 };

@@ -116,7 +116,8 @@ def test_it_opens_no_file_that_it_was_not_given(viewer, staircase):
     for name in ["path", "output", "use-shader"]:
         viewer.api(f"captures/0/picture?{name}={other}", status=400)
     viewer.api(f"captures/0/stack?draw=0&symbols={other}", status=403)
-    assert "no kind of edit" in viewer.api("captures/0/edits", {"edits": [{"kind": "use-shader", "value": "a"}]})["error"]
+    edit = {"kind": "use-shader", "value": str(other)}
+    assert "no kind of edit" in viewer.api("captures/0/edits", {"edits": [edit]})["error"]
     assert viewer.api("captures/0/edits") == {"edits": []}
 
 

@@ -50,7 +50,7 @@ test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
     await button(page, "Diagnose").click();
     await seen(page, "Experimenting");
     await button(page, "Cancel").click();
-    await page.route("**/diagnose", (route) => route.continue({ postData: '{"seconds": "4"}' }));
+    await page.route("**/diagnose", (route) => route.continue({ postData: '{"seconds": "10"}' }));
     await button(page, "Diagnose").click();
     await seen(page, "99% interval");
     await seen(page.locator(".experiments"), "no pixels");

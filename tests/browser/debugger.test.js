@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { built, button, glspy, openTab, pixelOf, seen, typeShader, until, withPage } from "./support.js";
 
 function childrenOf(pid) {
-  const lists = readdirSync(`/proc/${pid}/task`).map((task) =>
-    readFileSync(`/proc/${pid}/task/${task}/children`, "utf8"),
-  );
-  return lists.join(" ").split(" ").filter(Boolean).map(Number);
+  return execFileSync("pgrep", ["-P", String(pid)], { encoding: "utf8" })
+    .trim()
+    .split("\n")
+    .map(Number);
 }
 
 test("step, inspect, edit a shader, and recover from a crash", () => {

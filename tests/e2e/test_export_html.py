@@ -48,7 +48,7 @@ def test_each_draw_has_its_own_picture_and_the_page_stands_alone(staircase):
 
 def test_it_has_the_verdict_and_the_findings():
     path = capture(3, built("probes", "annotated"))
-    page = Page(path, "--seconds", 2, "--size", 8)
+    page = Page(path, "--seconds", 10, "--size", 8)
     assert page.answer["warnings"] == [] and "null-viewport" in page.text and "Not available" not in page.text
     assert max(page.pictures["draw0"].shape[:2]) == 8
     findings = ask("lint", path)["findings"]

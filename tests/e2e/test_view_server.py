@@ -14,7 +14,7 @@ from urllib.parse import quote, urlsplit
 import pytest
 
 from steering import DEMO, started
-from support import GLSPY, ask, built, glspy
+from support import GLSPY, ask, built, glspy, run
 
 
 class Viewer:
@@ -36,8 +36,7 @@ class Viewer:
         return json.loads(response.body.partition(b"\n")[0])
 
     def children(self):
-        return [int(pid) for task in Path(f"/proc/{self.process.pid}/task").iterdir()
-                for pid in (task / "children").read_text().split()]
+        return [int(pid) for pid in run("pgrep", "-P", self.process.pid).stdout.split()]
 
 
 @contextlib.contextmanager

@@ -19,12 +19,18 @@ static void add_bar(struct bytes *page, double from_pct, double to_pct)
     markup_add(page, "<td><span class=bar><i style=\"margin-left:%.1f%%;width:%.1f%%\"></i></span>", from, to - from);
 }
 
+/* Never minus zero. */
+static double whole(double value)
+{
+    return (double)lround(value);
+}
+
 static void add_experiment(struct bytes *page, const cJSON *item)
 {
     double low = json_number(item, "low_pct"), high = json_number(item, "high_pct");
-    markup_add(page, "<tr%s><td>%s<td class=number>%ld%%<td class=number>%ld to %ld%%",
+    markup_add(page, "<tr%s><td>%s<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
                cJSON_IsTrue(json_at(item, "saves")) ? "" : " class=faint", json_string(item, "name"),
-               lround(json_number(item, "saving_pct")), lround(low), lround(high));
+               whole(json_number(item, "saving_pct")), whole(low), whole(high));
     add_bar(page, low, high);
     markup_add(page, "<td>%s", json_string(item, "summary"));
     if (json_number(item, "unreached_draws") > 0)

@@ -1,6 +1,7 @@
 """export --format html: one page with the verdict, times, findings and pictures."""
 import base64
 import io
+import re
 import shutil
 from html.parser import HTMLParser
 from pathlib import Path
@@ -50,6 +51,8 @@ def test_it_has_the_verdict_and_the_findings():
     path = capture(3, built("probes", "annotated"))
     page = Page(path, "--seconds", 10, "--size", 8)
     assert page.answer["warnings"] == [] and "null-viewport" in page.text and "Not available" not in page.text
+    saving, low, high = map(int, re.search(r"null-viewport (-?\d+)% (-?\d+) to (-?\d+)%", page.text).groups())
+    assert low <= saving <= high <= 100 and " -0%" not in page.text
     assert max(page.pictures["draw0"].shape[:2]) == 8
     findings = ask("lint", path)["findings"]
     assert findings and all(finding["message"] in page.text and finding["fix"] in page.text for finding in findings)

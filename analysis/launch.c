@@ -150,10 +150,7 @@ static void signal_descendants(int number)
     DIR *processes = opendir("/proc");
     for (const struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        struct process_status status = {.parent = pid};
-        while (status.parent > 1 && status.parent != getpid() && process_status_read(status.parent, &status))
-            continue;
-        if (pid != getpid() && status.parent == getpid())
+        if (process_descends_from(pid, getpid()))
             kill(pid, number);
     }
     if (processes)

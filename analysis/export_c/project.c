@@ -3,23 +3,18 @@
 #include <dirent.h>
 #include <errno.h>
 
+#include "common/base/embed.h"
 #include "common/base/files.h"
 
 #define FIRST_LINE "# Written by glspy export.\n"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declaration
-#define EMBED(symbol, name)                                       \
-    __asm__(".pushsection .rodata\n" #symbol ":\n"                \
-            ".incbin \"analysis/export_c/runtime/" name ".in\"\n" \
-            ".byte 0\n.popsection");                              \
-    extern const char symbol[] __attribute__((visibility("hidden")))
-// NOLINTEND(bugprone-macro-parentheses)
+#define RUNTIME(name) "analysis/export_c/runtime/" name ".in"
 
-EMBED(runtime_support_h, "support.h");
-EMBED(runtime_contexts_c, "contexts.c");
-EMBED(runtime_pictures_c, "pictures.c");
-EMBED(runtime_support_c, "support.c");
-EMBED(runtime_texels_c, "texels.c");
+EMBED(runtime_support_h, RUNTIME("support.h"));
+EMBED(runtime_contexts_c, RUNTIME("contexts.c"));
+EMBED(runtime_pictures_c, RUNTIME("pictures.c"));
+EMBED(runtime_support_c, RUNTIME("support.c"));
+EMBED(runtime_texels_c, RUNTIME("texels.c"));
 
 static const struct runtime_file {
     const char *name, *text;

@@ -26,6 +26,14 @@ bool process_status_read(pid_t pid, struct process_status *status)
     return found;
 }
 
+bool process_descends_from(pid_t pid, pid_t ancestor)
+{
+    struct process_status status = {.parent = pid};
+    while (status.parent > 1 && status.parent != ancestor && process_status_read(status.parent, &status))
+        continue;
+    return pid != ancestor && status.parent == ancestor;
+}
+
 char *process_command(pid_t pid)
 {
     char path[32];

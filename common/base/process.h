@@ -12,5 +12,8 @@ struct process_status {
 /* Its command line with spaces between the words, or "". The caller frees it. */
 char *process_command(pid_t pid);
 
+/* A process is not its own descendant. */
+bool process_descends_from(pid_t pid, pid_t ancestor);
+
 /* Returns false if the process has gone. */
 bool process_status_read(pid_t pid, struct process_status *status);

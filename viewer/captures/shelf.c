@@ -154,11 +154,7 @@ static bool ask_lane(struct shelved *file, enum lane_kind kind, const char *name
     struct lane *lane = &file->lanes[kind];
     if (poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0)
         return fail(&exchange->error, "the question was given up");
-    cJSON *request = cJSON_CreateObject();
-    cJSON_AddStringToObject(request, "ask", name);
-    cJSON_AddStringToObject(request, "path", file->path);
-    cJSON_AddBoolToObject(request, "force", shelf->ignore_needs);
-    cJSON_AddItemReferenceToObject(request, "parameters", exchange->parameters);
+    cJSON *request = worker_request(name, file->path, shelf->ignore_needs, exchange->parameters);
 
     pthread_mutex_lock(&shelf->lock);
     int version = edits ? UNKNOWN_EDITS : kind == LANE_LISTS ? 0 : file->edits_version;

@@ -97,6 +97,16 @@ static bool describe_end(int status, struct exchange *exchange)
                            WEXITSTATUS(status));
 }
 
+cJSON *worker_request(const char *ask, const char *path, bool ignore_needs, cJSON *parameters)
+{
+    cJSON *request = cJSON_CreateObject();
+    cJSON_AddStringToObject(request, "ask", ask);
+    cJSON_AddStringToObject(request, "path", path);
+    cJSON_AddBoolToObject(request, "force", ignore_needs);
+    cJSON_AddItemReferenceToObject(request, "parameters", parameters);
+    return request;
+}
+
 bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, bool ends_with_client,
                 struct exchange *exchange)
 {
@@ -121,12 +131,8 @@ bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, b
 bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange)
 {
     struct worker worker = {0};
-    cJSON *request = cJSON_CreateObject();
-    cJSON_AddStringToObject(request, "ask", "diagnose");
-    cJSON_AddStringToObject(request, "path", path ?: "");
-    cJSON_AddBoolToObject(request, "force", ignore_needs);
+    cJSON *request = worker_request("diagnose", path ?: "", ignore_needs, exchange->parameters);
     cJSON_AddNumberToObject(request, "pid", pid);
-    cJSON_AddItemReferenceToObject(request, "parameters", exchange->parameters);
     bool answered = worker_ask(&worker, request, INFINITY, true, exchange);
     worker_stop(&worker);
     cJSON_Delete(request);

@@ -15,6 +15,9 @@ struct worker {
     int socket;
 };
 
+/* It borrows the parameters. The caller deletes it. */
+cJSON *worker_request(const char *ask, const char *path, bool ignore_needs, cJSON *parameters);
+
 /* Starts it if need be. Fails with HTTP_BAD_GATEWAY, and stops it, if it ends or takes too long.
  * With `ends_with_client` it is also stopped when the exchange's client leaves. */
 bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, bool ends_with_client,

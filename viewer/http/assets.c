@@ -2,14 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/embed.h"
 #include "common/base/memory.h"
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `symbol` is a declaration
-#define EMBED(symbol, name)                                                                             \
-    __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" name "\"\n" #symbol "_end:\n.popsection"); \
-    extern const char symbol[] __attribute__((visibility("hidden"))),                                   \
-        symbol##_end[] __attribute__((visibility("hidden")))
-// NOLINTEND(bugprone-macro-parentheses)
 
 /* The build puts the bundle's folder on the assembler's search path. */
 EMBED(page_html, "viewer/web/index.html");

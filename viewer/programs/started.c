@@ -75,10 +75,7 @@ int started_finish(struct started *started)
 
 bool started_owns(const struct started *started, pid_t pid)
 {
-    struct process_status status = {.parent = pid};
-    while (status.parent > 1 && status.parent != started->pid && process_status_read(status.parent, &status))
-        continue;
-    return started->pid && status.parent == started->pid;
+    return started->pid && process_descends_from(pid, started->pid);
 }
 
 cJSON *started_describe(struct started *started)

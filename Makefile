@@ -20,7 +20,7 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 COMMON_OBJECTS := $(call objects,$(call sources,khronos common/base common/format common/gl) gl_commands.c gl_enums.c)
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
-TOOL_OBJECTS := $(call objects,$(call sources,common/symbols replay analysis))
+TOOL_OBJECTS := $(call objects,$(call sources,common/json common/symbols replay analysis))
 CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
 GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)

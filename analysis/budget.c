@@ -1,7 +1,7 @@
 #include "analysis/budget.h"
 
 #include "common/format/settings.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static const char *const measure_names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
 

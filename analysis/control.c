@@ -14,7 +14,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static bool stopped_drawing(struct control *control, struct error *error)
 {

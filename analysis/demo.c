@@ -6,8 +6,8 @@
 #include "analysis/run_summary.h"
 #include "common/base/files.h"
 #include "common/format/settings.h"
+#include "common/json/json.h"
 #include "replay/dump.h"
-#include "replay/json.h"
 #include "replay/verify.h"
 
 enum { TIMED_FRAMES = 40, CAPTURED_FRAME = 20 };

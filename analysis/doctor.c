@@ -7,7 +7,7 @@
 #include "analysis/launch.h"
 #include "common/gl/gpu_timer.h"
 #include "common/gl/readback.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/platform.h"
 
 enum status { STATUS_OK, STATUS_LIMITED, STATUS_BROKEN };

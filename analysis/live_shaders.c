@@ -1,7 +1,7 @@
 #include "analysis/live_shaders.h"
 
 #include "common/gl/link_record.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/shader_text.h"
 
 static struct bytes take_record(struct reader *reader)

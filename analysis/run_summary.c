@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/gl/call_cost.h"
 #include "common/gl/gpu_timer.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static cJSON *describe(const struct measure_summary *measure)
 {

@@ -3,7 +3,7 @@
 
 #include "common/base/array.h"
 #include "common/base/bytes.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 struct columns {
     ARRAY(char *) cells; /* NULL ends a row */

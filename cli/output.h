@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 /* Prints the message, and with --json also {"error": ...}. Returns EXIT_UNUSABLE. */
 int print_failure(bool json, const struct error *error);

@@ -1,6 +1,6 @@
 #include "replay/capture_file.h"
 
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static void add_context(struct capture_file *capture, const struct record *record)
 {

@@ -6,7 +6,7 @@
 
 #include "common/base/files.h"
 #include "common/format/settings.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
 {

@@ -1,7 +1,7 @@
 #include "replay/listing.h"
 
+#include "common/json/json.h"
 #include "replay/call_text.h"
-#include "replay/json.h"
 #include "replay/stacks.h"
 
 static void add_contexts(cJSON *list, const struct capture_file *capture)

@@ -1,7 +1,7 @@
 #include "replay/loop.h"
 
 #include "common/base/clock.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/session.h"
 
 #define LARGEST_TAPE ((size_t)512 << 20)

@@ -5,8 +5,8 @@
  *   at                          with `x` and `y`: {x, y, color: [r, g, b, a], depth, stencil}, each if the target has
  *                               that buffer. Normalised colours run from 0 to 1. What is not finite is the text "NaN",
  *                               "Infinity" or "-Infinity". With `x` and `y` and a `size` of 0, no PNG is made. */
+#include "common/json/json.h"
 #include "replay/dump.h"
-#include "replay/json.h"
 #include "replay/pixel/values.h"
 #include "replay/question.h"
 

@@ -4,9 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/json/json.h"
 #include "replay/call_text.h"
 #include "replay/edits/edit.h"
-#include "replay/json.h"
 
 enum { MOST_WARNINGS = 20 };
 

@@ -7,7 +7,7 @@
 #include "common/base/memory.h"
 #include "common/format/settings.h"
 #include "common/gl/variables.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

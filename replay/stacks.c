@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/place.h"
 #include "replay/question.h"
 

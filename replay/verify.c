@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/base/clock.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/picture.h"
 #include "replay/replay.h"
 

@@ -6,7 +6,7 @@
 #include "common/base/memory.h"
 #include "common/format/settings.h"
 #include "common/gl/formats.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static const char *const channel_names[] = {"r", "g", "b", "a", "red", "green", "blue", "alpha"};
 

@@ -1,5 +1,5 @@
 /* The routes under api/, but for those of one program. */
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "viewer/parts.h"
 
 #define LISTING_TIMEOUT_S 0.5

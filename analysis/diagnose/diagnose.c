@@ -6,7 +6,7 @@
 #include "analysis/installation.h"
 #include "common/base/clock.h"
 #include "common/base/files.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/listing.h"
 
 bool diagnosis_parse_limit(const struct options *options, struct diagnosis_request *request, struct error *error)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/base/clock.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 enum { SHOWN = 5, REPEATS = 3, GROUPS = MAX_DRAW_GROUPS / 2 };
 

@@ -4,7 +4,7 @@
 
 #include "common/base/bytes.h"
 #include "common/base/clock.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 /* Less may be the cost or the luck of an override itself. */
 #define LEAST_SAVING 0.01

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/export_c/exporter.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/session.h"
 
 static void exporter_init(struct exporter *exporter, struct capture_file *capture)

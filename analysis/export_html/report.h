@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/export_html/markup.h"
+#include "common/json/json.h"
 #include "replay/inspector.h"
-#include "replay/json.h"
 
 /* An answer, or why there is none. */
 struct part {

@@ -1,8 +1,8 @@
 /* Why an edited shader does not build. */
 #include "common/gl/link_record.h"
 #include "common/gl/shaders.h"
+#include "common/json/json.h"
 #include "replay/edits/edit.h"
-#include "replay/json.h"
 #include "replay/shader_text.h"
 
 static bool compiles(const struct gl_dispatch *gl, const struct edit *edit, struct bytes *log)

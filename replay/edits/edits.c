@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "replay/json.h"
+#include "common/json/json.h"
 
 static struct edit_list *list_of(struct inspector *inspector)
 {

@@ -5,7 +5,7 @@
  *   message, fix     where a message tells of one call, that is one of `calls`
  *   calls[], count   all the calls, and how many they are
  *   objects[]        {type, name, text, label}: the one that it is about, if any */
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/lint/linter.h"
 
 static const struct {

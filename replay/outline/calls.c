@@ -5,7 +5,7 @@
  * names or reaches through a binding; `uniform`, the name of one that it sets; and `error` if it raised one. A draw
  * also has `draw`, `pass`, `program` and `framebuffer`. With `find`, `position` is the place of that call, or of the
  * next one that passes. */
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline/filter.h"
 #include "replay/question.h"
 

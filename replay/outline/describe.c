@@ -1,6 +1,6 @@
 /* Calls and objects as JSON. */
+#include "common/json/json.h"
 #include "replay/call_text.h"
-#include "replay/json.h"
 #include "replay/outline/parts.h"
 #include "replay/place.h"
 

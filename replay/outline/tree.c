@@ -8,7 +8,7 @@
  *          `attachments[]`: {point, type, name, label, text, level, layer}, or `compute`; `width` and `height` if known
  * A group or pass that is broken by another comes again with `continued`. The leaves are draw, clear, blit, dispatch,
  * copy, read, marker and error, with the keys of an item of `calls`. */
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline/parts.h"
 #include "replay/question.h"
 

@@ -1,5 +1,5 @@
 /* Runs a pass with each draw counted instead of painted. Depth and stencil are written as ever. */
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline.h"
 #include "replay/overlay/marks.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "common/format/settings.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline.h"
 #include "replay/overlay/marks.h"
 #include "replay/trial/snapshot.h"

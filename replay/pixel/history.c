@@ -12,8 +12,8 @@
  *     changed[]   of "color", "depth" and "stencil"
  *     before, after   as `value`, without what the capture does not hold, such as a window before its first clear
  *     sources[]   what it read that an earlier call had rendered: {object, name, call, draw} */
+#include "common/json/json.h"
 #include "replay/dump.h"
-#include "replay/json.h"
 #include "replay/pixel/subject.h"
 #include "replay/pixel/values.h"
 #include "replay/question.h"

@@ -3,8 +3,8 @@
 
 #include "common/base/bytes.h"
 #include "common/format/options.h"
+#include "common/json/json.h"
 #include "khronos/commands.h"
-#include "replay/json.h"
 
 /* clang-format off */
 #define PAGE_OPTIONS \

@@ -2,7 +2,7 @@
  * the calls that set them from the ledger. */
 #pragma once
 
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline/parts.h"
 #include "replay/session.h"
 #include "replay/shader_text.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/format/file.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/place.h"
 
 struct sum {

@@ -19,7 +19,7 @@
 #include <inttypes.h>
 
 #include "common/base/clock.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/place.h"
 #include "replay/question.h"
 #include "replay/session.h"

@@ -1,7 +1,7 @@
 /* What is found out about one draw, as the files of this folder share it. */
 #pragma once
 
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/outline.h"
 #include "replay/state/walk.h"
 #include "replay/trial/snapshot.h"

@@ -6,7 +6,7 @@
 #include "common/base/histogram.h"
 #include "common/base/map.h"
 #include "common/base/memory.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 TEST(a_map_agrees_with_an_array)
 {

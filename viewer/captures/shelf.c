@@ -8,8 +8,8 @@
 
 #include "common/base/clock.h"
 #include "common/base/thread.h"
+#include "common/json/json.h"
 #include "replay/capture_file.h"
-#include "replay/json.h"
 #include "viewer/captures/worker.h"
 
 #define IDLE_NS (300 * NS_PER_SECOND)

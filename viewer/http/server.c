@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "viewer/http/assets.h"
 
 enum { LARGEST_BODY = 1 << 20, LARGEST_HEAD = 32 << 10, MOST_CONNECTIONS = 128, IDLE_S = 60 };

@@ -6,7 +6,7 @@
 
 #include "analysis/control.h"
 #include "common/base/memory.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 /* A change costs a few frames, to build shaders for one, so those right after a mark are left out. */
 enum { BINS = 40, MARK_SPAN = 60, MARK_WARM_UP = 3, MARK_LEAST = 5 };

@@ -7,7 +7,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "viewer/programs/history.h"
 
 enum { ORDER_TIMEOUT_S = 12 }; /* above the slowest pace */

@@ -7,7 +7,7 @@
 #include "analysis/live_shaders.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 #include "replay/picture.h"
 #include "replay/shader_text.h"
 #include "viewer/captures/worker.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/process.h"
-#include "replay/json.h"
+#include "common/json/json.h"
 
 void started_init(struct started *started)
 {

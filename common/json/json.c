@@ -1,5 +1,8 @@
-#include "replay/json.h"
+#include "common/json/json.h"
 
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <unistr.h>
 
 #include "common/base/clock.h"
@@ -38,6 +41,21 @@ cJSON *json_text(const char *text)
 void json_add_text(cJSON *object, const char *key, const char *text)
 {
     cJSON_AddItemToObject(object, key, json_text(text));
+}
+
+void json_add_line(cJSON *object, const char *key, const char *format, ...)
+{
+    char text[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    cJSON_AddItemToArray(json_at(object, key) ?: cJSON_AddArrayToObject(object, key), json_text(text));
+}
+
+void json_add_share(cJSON *object, const char *key, double part, double whole)
+{
+    cJSON_AddNumberToObject(object, key, whole > 0 ? round(10000 * part / whole) / 100 : 0);
 }
 
 double json_number(const cJSON *object, const char *key)

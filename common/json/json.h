@@ -20,6 +20,12 @@ static inline void json_add_count(cJSON *object, const char *key, uint64_t count
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
+/* Appends a sentence to the array at `key`. */
+void json_add_line(cJSON *object, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* As a percentage of `whole`, to two decimals; 0 if that is 0. */
+void json_add_share(cJSON *object, const char *key, double part, double whole);
+
 /* In milliseconds, or null for a negative time, which is unknown. */
 void json_add_time(cJSON *object, const char *key, int64_t ns);
 

@@ -1,4 +1,4 @@
-# make        builds build/glspy, build/libglspy.so and the demo scene
+# make        builds build/glspy, the libraries that it preloads, and the demo scene
 # make demo   installs what is missing, builds, and shows the main job
 # make test   installs what is missing, builds, and runs the tests
 # make lint   runs the formatters and linters; make format applies the formatting
@@ -20,11 +20,11 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
 COMMON_OBJECTS := $(call objects,$(call sources,khronos common/base common/format common/gl) gl_commands.c gl_enums.c)
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
-TOOL_OBJECTS := $(call objects,$(call sources,common/json common/symbols replay analysis))
+TOOL_OBJECTS := $(call objects,$(filter-out profiler/runtime/%,$(call sources,common/json common/symbols replay profiler analysis)))
 CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
 GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
-TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lresolv -lm -pthread
+TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lcapstone -lresolv -lm -pthread
 
 .PHONY: all shim demo test lint format bench docs clean test-programs packages
 .DELETE_ON_ERROR:
@@ -75,6 +75,8 @@ docs: $(GENERATED)/extensions.md
 clean:
 	rm -rf $(BUILD)
 
+include profiler/runtime/runtime.mk
+all: $(RUNTIMES)
 include viewer/viewer.mk
 -include tests/tests.mk
 -include $(patsubst %.o,%.d,$(COMMON_OBJECTS) $(SHIM_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS))

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "analysis/installation.h"
+#include "common/base/bytes.h"
 #include "common/base/clock.h"
 #include "common/base/process.h"
 
@@ -25,7 +26,8 @@ typedef ARRAY(char *) string_list;
 /* A private folder for the pipe, and for what the shims keep beside it. */
 struct channel {
     char folder[32];
-    char *pipe, *shim;
+    char *pipe;
+    struct bytes preloads;
     int fd;
 };
 
@@ -33,7 +35,7 @@ struct supervisor {
     struct channel channel;
     int signals;
     sigset_t previous_mask;
-    bool ended, has_children;
+    bool ended;
 };
 
 void launch_set(struct launch *launch, const char *name, const char *format, ...)
@@ -52,6 +54,7 @@ void launch_finish(struct launch *launch)
     array_for_each(variable, &launch->variables)
         free(variable->value);
     array_finish(&launch->variables);
+    array_finish(&launch->libraries);
     array_finish(&launch->reports);
 }
 
@@ -64,22 +67,29 @@ const struct report *launch_report(const struct launch *launch, enum report_type
     return found;
 }
 
-static bool channel_open(struct channel *channel, struct error *error)
+static bool add_preload(struct channel *channel, const char *name, struct error *error)
+{
+    char *path = installed_file(name, error), *link = text_format("%s/%s", channel->folder, name);
+    bool needs_link = path && strpbrk(path, " :"); /* LD_PRELOAD has no way to quote these */
+    bool added =
+        path && (!needs_link || symlink(path, link) == 0 || fail(error, "cannot make %s: %s", link, strerror(errno)));
+    if (added)
+        bytes_printf(&channel->preloads, "%s%s", channel->preloads.size ? ":" : "", needs_link ? link : path);
+    free(path);
+    free(link);
+    return added;
+}
+
+static bool channel_open(struct channel *channel, const struct launch *launch, struct error *error)
 {
     *channel = (struct channel){.folder = "/tmp/glspy-run-XXXXXX", .fd = -1};
-    if (!(channel->shim = installed_file("libglspy.so", error)))
-        return false;
     if (!mkdtemp(channel->folder))
         return fail(error, "cannot make a folder in /tmp: %s; make room there", strerror(errno));
-    /* LD_PRELOAD has no way to quote these. */
-    if (strpbrk(channel->shim, " :")) {
-        char *link = text_format("%s/libglspy.so", channel->folder);
-        bool linked = symlink(channel->shim, link) == 0;
-        free(channel->shim);
-        channel->shim = link;
-        if (!linked)
-            return fail(error, "cannot make %s: %s", link, strerror(errno));
-    }
+    if (!add_preload(channel, "libglspy.so", error))
+        return false;
+    array_for_each(library, &launch->libraries)
+        if (!add_preload(channel, *library, error))
+            return false;
     channel->pipe = text_format("%s/reports", channel->folder);
     if (mkfifo(channel->pipe, 0600) != 0 || (channel->fd = open(channel->pipe, O_RDWR | O_NONBLOCK | O_CLOEXEC)) < 0)
         return fail(error, "cannot make the pipe %s: %s", channel->pipe, strerror(errno));
@@ -97,7 +107,7 @@ static void channel_close(struct channel *channel)
     if (channel->fd >= 0)
         close(channel->fd);
     free(channel->pipe);
-    free(channel->shim);
+    bytes_finish(&channel->preloads);
 }
 
 static void add_unless_set(string_list *environment, const char *entry)
@@ -120,10 +130,10 @@ static char *preload_entry(const char *shim)
                        rest);
 }
 
-static int spawn(const struct launch *launch, const struct channel *channel, const sigset_t *mask, pid_t *pid)
+static int spawn(const struct launch *launch, struct channel *channel, const sigset_t *mask, pid_t *pid)
 {
     string_list environment = {0};
-    *array_add(&environment) = preload_entry(channel->shim);
+    *array_add(&environment) = preload_entry(bytes_text(&channel->preloads));
     *array_add(&environment) = text_format("GLSPY_REPORT=%s", channel->pipe);
     array_for_each(variable, &launch->variables)
         *array_add(&environment) = text_format("GLSPY_%s=%s", variable->name, variable->value ?: "");
@@ -147,14 +157,12 @@ static int spawn(const struct launch *launch, const struct channel *channel, con
 /* We are their subreaper, so all that we started descend from us. */
 static void signal_descendants(int number)
 {
-    DIR *processes = opendir("/proc");
-    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process_descends_from(pid, getpid()))
-            kill(pid, number);
-    }
-    if (processes)
-        closedir(processes);
+    id_list processes = {0};
+    processes_list(&processes);
+    array_for_each(pid, &processes)
+        if (process_descends_from(*pid, getpid()))
+            kill(*pid, number);
+    array_finish(&processes);
 }
 
 static void end_descendants(void)
@@ -201,7 +209,8 @@ static bool reap(struct launch *launch, pid_t program, bool *has_children)
 static bool launcher_has_left(const struct launch *launch)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY);
-    return launch->status == 0 && !launch_report(launch, REPORT_SAVED) && (!summary || summary->frames == 0);
+    return !launch->ends_with_program && launch->status == 0 && !launch_report(launch, REPORT_SAVED) &&
+           (!summary || summary->frames == 0);
 }
 
 bool launch_wait(struct launch *launch, int other_fd, int timeout_ms)
@@ -217,10 +226,10 @@ bool launch_wait(struct launch *launch, int other_fd, int timeout_ms)
         else if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
             kill(launch->pid, (int)info.ssi_signo);
     }
-    watch->ended |= reap(launch, launch->pid, &watch->has_children);
+    watch->ended |= reap(launch, launch->pid, &launch->has_children);
     take_reports(launch, watch->channel.fd);
     return !launch->ended_by_us &&
-           (!watch->ended || (watch->has_children && !launch->interrupted && launcher_has_left(launch)));
+           (!watch->ended || (launch->has_children && !launch->interrupted && launcher_has_left(launch)));
 }
 
 void launch_stop(struct launch *launch, bool end_program)
@@ -249,7 +258,7 @@ bool launch_start(struct launch *launch, struct error *error)
     sigprocmask(SIG_BLOCK, &watched, &watch->previous_mask);
     watch->signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    bool started = channel_open(&watch->channel, error);
+    bool started = channel_open(&watch->channel, launch, error);
     int cause = started ? spawn(launch, &watch->channel, &watch->previous_mask, &launch->pid) : 0;
     if (cause)
         started = fail(error, "cannot start %s: %s; check the command after --", launch->command[0], strerror(cause));

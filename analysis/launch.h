@@ -16,15 +16,18 @@ struct launch_variable {
 struct launch {
     char *const *command;
     ARRAY(struct launch_variable) variables;
+    ARRAY(const char *) libraries; /* to preload after the shim, by their names beside it */
+    bool ends_with_program;        /* even if that is a launcher, and what it started has yet to draw */
 
     /* Once it has started: */
     struct supervisor *supervisor;
     pid_t pid;
     bool interrupted; /* we got a signal such as SIGINT, and the program has got it too */
     ARRAY(struct report) reports;
-    int status;       /* the program's, as a shell gives it; 0 if we ended it */
-    bool ended_by_us; /* at the shim's word */
-    int signal;       /* that killed it, or 0 */
+    int status;        /* the program's, as a shell gives it; 0 if we ended it */
+    bool has_children; /* that have not ended */
+    bool ended_by_us;  /* at the shim's word */
+    int signal;        /* that killed it, or 0 */
 };
 
 void launch_set(struct launch *launch, const char *name, const char *format, ...) __attribute__((format(printf, 3, 4)));

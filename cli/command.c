@@ -40,6 +40,13 @@ static bool take_option(struct arguments *arguments, char ***word, struct error 
                         error);
 }
 
+static int most_files(enum operands operands)
+{
+    if (operands == TAKES_PROFILE || operands == TAKES_TWO_FILES)
+        return 2;
+    return operands == TAKES_FILES_OR_PROGRAM ? MAX_FILES : operands != TAKES_NOTHING;
+}
+
 static bool take_operand(struct arguments *arguments, char **word, bool options_ended, struct error *error)
 {
     const struct command *command = arguments->command;
@@ -48,7 +55,7 @@ static bool take_operand(struct arguments *arguments, char **word, bool options_
         arguments->program = word;
         return true;
     }
-    for (int i = 0; operands != TAKES_NOTHING && i < (operands == TAKES_FILES_OR_PROGRAM ? MAX_FILES : 1); i++) {
+    for (int i = 0; i < most_files(operands); i++) {
         if (!arguments->files[i]) {
             arguments->files[i] = *word;
             arguments->file = arguments->files[0];
@@ -69,8 +76,13 @@ static bool check_operands(const struct arguments *arguments, struct error *erro
 {
     const char *name = arguments->command->name, *pid = option(arguments, "pid");
     enum operands operands = arguments->command->operands;
-    if (operands == TAKES_FILE)
-        return arguments->file || fail(error, "%s needs a capture; write glspy %s FILE.glspy", name, name);
+    if (operands == TAKES_FILE || operands == TAKES_PROFILE)
+        return arguments->file || fail(error, "%s needs a file; write glspy %s FILE.glspy", name, name);
+    if (operands == TAKES_TWO_FILES)
+        return arguments->files[1] || fail(error, "%s needs two files; write glspy %s A.glspy B.glspy", name, name);
+    if (option(arguments, "all"))
+        return (!pid && !arguments->program) ||
+               fail(error, "--all and %s both say what to run on; give one", pid ? "--pid" : "a program");
     if (pid && (arguments->program || arguments->file))
         return fail(error, "--pid and a %s both say what to run on; give one", arguments->file ? "file" : "program");
     if (operands == TAKES_ONE_OF_ALL && arguments->program && arguments->file)
@@ -111,6 +123,8 @@ void command_print_help(const struct command *command)
 {
     static const char *const operands[] = {"",
                                            " FILE",
+                                           " (FILE | gmon.out PROGRAM)",
+                                           " BEFORE AFTER",
                                            " -- PROGRAM [ARGUMENT...]",
                                            " (--pid P | -- PROGRAM [ARGUMENT...])",
                                            " (FILE | --pid P | -- PROGRAM [ARGUMENT...])",

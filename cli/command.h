@@ -16,6 +16,8 @@ enum { MAX_FILES = 64 };
 enum operands {
     TAKES_NOTHING,
     TAKES_FILE,
+    TAKES_PROFILE, /* or a gmon.out and its program */
+    TAKES_TWO_FILES,
     TAKES_PROGRAM,
     TAKES_PROGRAM_OR_PID,
     TAKES_ONE_OF_ALL,
@@ -40,12 +42,17 @@ struct command {
     /* A command that only asks a question gives these and any further options, and gets the rest from the question. */
     const struct question *question;
     void (*print)(const cJSON *answer);
+
+    /* The same for a question about a profile, with `operands`. */
+    const struct profile_question *profile_question;
+    const char *usual_top; /* --top for text */
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
     dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, outline_command,
     state_command, shader_command, lint_command, resources_command, resource_command, mesh_command, why_command,
-    pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command;
+    pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command,
+    profile_command, report_command, source_command, symbolicate_command;
 
 /* Fills in a command that is made from a question. Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);

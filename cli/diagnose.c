@@ -5,6 +5,7 @@
 #include "cli/columns.h"
 #include "cli/launching.h"
 #include "cli/output.h"
+#include "cli/profile/printing.h"
 #include "cli/steering.h"
 
 enum { BAR_WIDTH = 30, TEXT_WIDTH = 100 };
@@ -80,6 +81,10 @@ void print_diagnosis(const cJSON *answer)
         printf("  draw %-6.0f %8.2f ms  %s, program %.0f, framebuffer %.0f\n", json_number(item, "draw"),
                json_number(item, "ms"), printable(json_string(item, "name")), json_number(item, "program"),
                json_number(item, "framebuffer"));
+    if (json_at(answer, "top_functions")->child)
+        printf("\nWhere the drawing thread runs; `glspy profile` has more:\n");
+    cJSON_ArrayForEach(item, json_at(answer, "top_functions"))
+        printf("  %3.0f%%  %-6s  %s\n", json_number(item, "self_pct"), json_string(item, "kind"), function_label(item));
     printf("\nVerdict: %s", bound);
     if (strcmp(bound, "inconclusive") != 0)
         printf(json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",

@@ -66,6 +66,13 @@ bool prepare_launch(struct launch *launch, const struct arguments *arguments, st
     const char *trigger = option(arguments, "trigger");
     if (trigger && !parse_trigger(trigger, &(struct trigger){0}, error))
         return option_blame("trigger", error);
+    uint64_t frames = UINT64_MAX;
+    if (!option_count(arguments, "frames", &frames, error))
+        return false;
+    if (frames == 0)
+        return fail(error, "--frames: 0 frames would be no run; give 1 or more");
+    if (frames != UINT64_MAX)
+        launch_set(launch, "FRAMES", "%" PRIu64, frames);
     if (trigger)
         launch_set(launch, "TRIGGER", "%s", trigger);
     if (overrides)
@@ -122,12 +129,8 @@ static int run(const struct arguments *arguments)
     struct error error;
     struct launch launch;
     budget limits = {0};
-    uint64_t frames = UINT64_MAX;
-    bool ready = prepare_launch(&launch, arguments, &error) && option_count(arguments, "frames", &frames, &error) &&
-                 (frames > 0 || fail(&error, "--frames: 0 frames would be no run; give 1 or more")) &&
+    bool ready = prepare_launch(&launch, arguments, &error) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
-    if (ready && frames != UINT64_MAX)
-        launch_set(&launch, "FRAMES", "%" PRIu64, frames);
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
     if (answer && budget_text && !budget_judge(&limits, answer, &error)) {
         cJSON_Delete(answer);
@@ -309,7 +312,7 @@ const struct command run_command = {
     .summary = "Run a program with the shim, and sum up its frame times",
     .operands = TAKES_PROGRAM,
     .run = run,
-    .options = {{"frames", 0, "N", "end the program after N frames"},
+    .options = {FRAMES_OPTION,
                 {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
                 SHIM_OPTIONS},
 };

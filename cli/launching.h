@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 /* clang-format off */
+#define FRAMES_OPTION {"frames", 0, "N", "end the program after N frames"}
 #define FRAME_OPTIONS                                                                           \
     {"override", 0, "A,B", "draw with overrides; see `glspy help overrides`"},                  \
     {"frame-end", 0, "CALL", "what ends a frame: swap (the default), finish, flush or readpixels"}, \

@@ -4,21 +4,25 @@
 
 #include "cli/asking.h"
 #include "cli/output.h"
+#include "cli/profile/printing.h"
 #include "common/base/memory.h"
 #include "common/base/version.h"
 #include "common/format/settings.h"
 #include "viewer/viewer.h"
 
 static const struct command *const commands[] = {
-    &run_command,      &view_command,    &diagnose_command, &ps_command,      &watch_command,  &ctl_command,
-    &edit_command,     &capture_command, &info_command,     &outline_command, &calls_command,  &draws_command,
-    &replay_command,   &dump_command,    &step_command,     &state_command,   &shader_command, &resources_command,
-    &resource_command, &mesh_command,    &why_command,      &pixel_command,   &time_command,   &lint_command,
-    &stack_command,    &export_command,  &doctor_command,   &demo_command,
+    &run_command,      &view_command,    &diagnose_command, &ps_command,      &watch_command,       &ctl_command,
+    &edit_command,     &capture_command, &info_command,     &outline_command, &calls_command,       &draws_command,
+    &replay_command,   &dump_command,    &step_command,     &state_command,   &shader_command,      &resources_command,
+    &resource_command, &mesh_command,    &why_command,      &pixel_command,   &time_command,        &lint_command,
+    &stack_command,    &profile_command, &report_command,   &source_command,  &symbolicate_command, &export_command,
+    &doctor_command,   &demo_command,
 };
 
 static struct command command_at(size_t index)
 {
+    if (commands[index]->profile_question)
+        return studying_command(commands[index]);
     return commands[index]->question ? asking_command(commands[index]) : *commands[index];
 }
 
@@ -34,11 +38,11 @@ bool command_find(const char *name, struct command *command)
 
 static void print_overview(void)
 {
-    printf("glspy times, captures and replays the frames of OpenGL ES programs.\n\n"
+    printf("glspy times, captures and replays the frames of OpenGL ES programs, and profiles any program.\n\n"
            "Usage: glspy COMMAND [OPTION...]\n"
            "       LD_PRELOAD=libglspy.so ./game\n\n");
     for (size_t i = 0; i < LENGTH(commands); i++)
-        printf("  %-10s %s\n", command_at(i).name, command_at(i).summary);
+        printf("  %-12s %s\n", command_at(i).name, command_at(i).summary);
     printf("\nSee `glspy COMMAND --help` for options, and `glspy help variables` for the shim's.\n"
            "Exit status: 0 done, 1 a comparison failed, 2 bad usage or unusable input.\n");
 }

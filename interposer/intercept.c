@@ -8,6 +8,7 @@
 #include "interposer/loader/driver.h"
 #include "interposer/override_hooks.h"
 #include "interposer/timing/slow_calls.h"
+#include "interposer/timing/timeline.h"
 
 enum { MAX_HOOKS = 8 };
 
@@ -83,7 +84,7 @@ static const struct gl_dispatch *table_for(const struct context *context)
 {
     if (capture_serial())
         return &intercept_table;
-    if (block_has(PROBE_PROFILE))
+    if (block_has(PROBE_PROFILE) || timeline_wants_calls())
         return &tables[TABLE_PROFILING];
     return &tables[override_concerns(context) || block_has(PROBE_ALL) ? TABLE_STEERING : TABLE_IDLE];
 }
@@ -120,7 +121,7 @@ void intercept(struct gl_call *call)
     } else if (context_table(context) == &intercept_table) {
         capture_call(context, call, chains[call->id]);
     } else if (context_table(context) == &tables[TABLE_PROFILING]) {
-        call_profile_call(context, call, chains[call->id]);
+        (block_has(PROBE_PROFILE) ? call_profile_call : timeline_call)(context, call, chains[call->id]);
     } else {
         forward(context, call, chains[call->id]);
     }

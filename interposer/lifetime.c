@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/format/trace_writer.h"
 #include "interposer/capture/capture.h"
 #include "interposer/control/server.h"
 #include "interposer/control/trigger.h"
@@ -57,6 +58,7 @@ static void start_once(void)
 {
     int saved_errno = errno;
     settings_load();
+    trace_open();
     pthread_atfork(shim_lock, shim_unlock, reset_in_child);
     errno = saved_errno;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/diagnose/sampling.h"
 #include "analysis/diagnose/top_draws.h"
+#include "analysis/diagnose/top_functions.h"
 #include "analysis/diagnose/wording.h"
 #include "analysis/installation.h"
 #include "common/base/clock.h"
@@ -17,43 +18,46 @@ bool diagnosis_parse_limit(const struct options *options, struct diagnosis_reque
             fail(error, "--seconds: give %d to %d", DIAGNOSIS_LEAST_LIMIT_S, DIAGNOSIS_LONGEST_S));
 }
 
-static void warn(cJSON *answer, const char *text)
-{
-    cJSON_AddItemToArray(json_at(answer, "warnings"), json_text(text));
-}
-
 static void add_warnings(cJSON *answer, const struct subject *subject)
 {
-    if (subject->is_lost) {
-        char *text = text_format("the diagnosis was cut short: %s", subject->why_lost.text);
-        warn(answer, text);
-        free(text);
-    }
+    if (subject->is_lost)
+        json_add_line(answer, "warnings", "the diagnosis was cut short: %s", subject->why_lost.text);
     if (subject->status.overrides.active || subject->status.edited_programs)
-        warn(answer, "the verdict is about the program with the overrides and shader edits that it has now");
+        json_add_line(answer, "warnings",
+                      "the verdict is about the program with the overrides and shader edits that it has now");
     if (subject->request->is_replay)
-        warn(answer, "a capture holds neither the program's own CPU time nor its display, so the verdict is about its "
-                     "GL work alone");
+        json_add_line(answer, "warnings",
+                      "a capture holds neither the program's own CPU time nor its display, so the verdict is about its "
+                      "GL work alone");
 }
 
 static bool add_diagnosis(cJSON *answer, const struct diagnosis_request *request, struct error *error)
 {
     struct subject subject;
     struct measurements measurements = {.facts = {.is_attached = !request->launch, .is_replay = request->is_replay}};
+    struct recorder *recorder = top_functions_prepare(request, error);
+    if (!recorder)
+        return false;
     bool measured =
         subject_init(&subject, request, error) && (sample_experiments(&subject, &measurements) ||
                                                    fail(error, "no frame could be timed: %s", subject.why_lost.text));
     if (measured) {
         describe_verdict(answer, &measurements);
         cJSON_AddItemToObject(answer, "top_draws", find_top_draws(&subject, &measurements.facts));
+        cJSON_AddArrayToObject(answer, "warnings");
+        cJSON_AddArrayToObject(answer, "top_functions");
+        if (strcmp(json_string(answer, "bound"), "cpu") == 0 && !request->is_replay && !subject.control.ended) {
+            add_top_functions(recorder, &subject, answer);
+            recorder = NULL;
+        }
         json_add_count(answer, "pid", subject.control.pid);
         json_add_text(answer, "renderer", subject.status.text);
         int64_t whole_ms = (clock_now_ns() - subject.start_ns) / NS_PER_MS;
         cJSON_AddNumberToObject(answer, "seconds", (double)whole_ms / 1000);
-        cJSON_AddArrayToObject(answer, "warnings");
         add_warnings(answer, &subject);
     }
     subject_finish(&subject);
+    recorder_destroy(recorder);
     measurements_finish(&measurements);
     return measured;
 }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/base/memory.h"
 
@@ -16,6 +17,28 @@
 #define array_add(array)                                                                                           \
     ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items), \
      &(array)->items[(array)->count++])
+
+#define array_last(array) (&(array)->items[(array)->count - 1])
+
+#define array_sort(array, compare) \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)
+
+/* In an array sorted by a field: how many items have it at most at `value`. */
+#define array_count_up_to(array, field, value)            \
+    ({                                                    \
+        size_t low_ = 0, high_ = (array)->count;          \
+        while (low_ < high_) {                            \
+            size_t middle_ = (low_ + high_) / 2;          \
+            if ((array)->items[middle_].field <= (value)) \
+                low_ = middle_ + 1;                       \
+            else                                          \
+                high_ = middle_;                          \
+        }                                                 \
+        low_;                                             \
+    })
+
+/* For qsort: negative, zero or positive. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Moves the last item into the gap. */
 #define array_remove(array, item) (*(item) = (array)->items[--(array)->count])

@@ -38,6 +38,12 @@ bool file_write_all(int fd, const void *data, size_t size)
     return size == 0;
 }
 
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_read(const char *path, struct bytes *out)
 {
     enum { STEP = 1 << 16 };

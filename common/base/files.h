@@ -9,6 +9,8 @@
 /* A closed pipe or a file size limit is an error here, not a signal. */
 bool file_write_all(int fd, const void *data, size_t size);
 
+bool file_is_regular(const char *path);
+
 /* Appends the whole file to `out`. */
 bool file_read(const char *path, struct bytes *out);
 

@@ -1,6 +1,7 @@
 /* A hash map from 64-bit keys to pointers that are not NULL. Zeroed memory is an empty one. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,6 +35,21 @@ static inline void *map_get(const struct map *map, uint64_t key)
     while (map->entries[at].value && map->entries[at].key != key)
         at = (at + 1) & (map->capacity - 1);
     return map->entries[at].value;
+}
+
+/* For maps whose values are positions in an array. */
+static inline bool map_get_index(const struct map *map, uint64_t key, uint32_t *index)
+{
+    uintptr_t value = (uintptr_t)map_get(map, key);
+    if (value)
+        *index = (uint32_t)(value - 1);
+    return value;
+}
+
+static inline uint32_t map_put_index(struct map *map, uint64_t key, size_t index)
+{
+    map_put(map, key, (void *)(index + 1));
+    return (uint32_t)index;
 }
 
 /* The map must not gain or lose keys meanwhile. */

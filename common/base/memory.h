@@ -6,6 +6,7 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define NEW(type) ((type *)memory_zeroed(sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)memory_zeroed(((count) + 1) * sizeof(type)))
 
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull, malloc));
 void *memory_resize(void *memory, size_t size) __attribute__((returns_nonnull));

@@ -1,21 +1,27 @@
 #include "common/base/process.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "common/base/files.h"
 
 /* Fields of /proc/PID/stat, as proc(5) numbers them. */
-enum { FIELD_NAME = 2, FIELD_PARENT = 4, FIELD_START = 22 };
+enum { FIELD_NAME = 2, FIELD_STATE, FIELD_PARENT, FIELD_KERNEL_TIME = 15, FIELD_START = 22 };
 
-bool process_status_read(pid_t pid, struct process_status *status)
+static bool read_status(const char *path, pid_t id, struct process_status *status)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/stat", pid);
     struct bytes line = {0};
-    const char *at = file_read(path, &line) ? strrchr(bytes_text(&line), ')') : NULL;
-    *status = (struct process_status){.pid = pid};
+    const char *name = file_read(path, &line) ? strchr(bytes_text(&line), '(') : NULL;
+    const char *at = name ? strrchr(name, ')') : NULL;
+    *status = (struct process_status){.pid = id};
+    if (at)
+        snprintf(status->name, sizeof status->name, "%.*s", (int)(at - name - 1), name + 1);
     for (int field = FIELD_NAME + 1; at && field <= FIELD_START && (at = strchr(at + 1, ' ')); field++) {
+        if (field == FIELD_STATE)
+            status->state = at[1];
+        if (field == FIELD_KERNEL_TIME)
+            status->kernel_ticks = strtoull(at, NULL, 10);
         if (field == FIELD_PARENT)
             status->parent = (pid_t)strtol(at, NULL, 10);
         if (field == FIELD_START)
@@ -24,6 +30,44 @@ bool process_status_read(pid_t pid, struct process_status *status)
     bool found = at;
     bytes_finish(&line);
     return found;
+}
+
+bool process_status_read(pid_t pid, struct process_status *status)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    return read_status(path, pid, status);
+}
+
+bool thread_status_read(pid_t pid, pid_t tid, struct process_status *status)
+{
+    char path[48];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", pid, tid);
+    return read_status(path, tid, status);
+}
+
+static void list_ids(const char *folder, id_list *ids)
+{
+    DIR *entries = opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (id > 0)
+            *array_add(ids) = id;
+    }
+    if (entries)
+        closedir(entries);
+}
+
+void processes_list(id_list *ids)
+{
+    list_ids("/proc", ids);
+}
+
+void threads_list(pid_t pid, id_list *ids)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/task", pid);
+    list_ids(path, ids);
 }
 
 bool process_descends_from(pid_t pid, pid_t ancestor)

@@ -4,9 +4,14 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "common/base/array.h"
+
 struct process_status {
     pid_t pid, parent;
-    uint64_t start_ticks; /* with the id, tells a process from all others since the machine started */
+    char name[16];
+    char state;            /* as ps shows it */
+    uint64_t kernel_ticks; /* of the thread, if it was asked for as one */
+    uint64_t start_ticks;  /* with the id, tells a process from all others since the machine started */
 };
 
 /* Its command line with spaces between the words, or "". The caller frees it. */
@@ -17,3 +22,10 @@ bool process_descends_from(pid_t pid, pid_t ancestor);
 
 /* Returns false if the process has gone. */
 bool process_status_read(pid_t pid, struct process_status *status);
+bool thread_status_read(pid_t pid, pid_t tid, struct process_status *status);
+
+typedef ARRAY(pid_t) id_list;
+
+/* Add the ids of all processes, or of one's threads. */
+void processes_list(id_list *ids);
+void threads_list(pid_t pid, id_list *ids);

@@ -25,6 +25,7 @@ enum chunk_type {
     CHUNK_NAMES = 16,
     CHUNK_BLOB,
     CHUNK_END,
+    CHUNK_PROFILE,
 };
 
 enum chunk_coding {

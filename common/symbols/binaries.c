@@ -2,41 +2,32 @@
 #include "common/symbols/parts.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/bytes.h"
-#include "common/base/clock.h"
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
-static bool is_same_build(const struct module_identity *identity, Elf *elf, const struct stat *status)
+bool module_is_same_build(const struct module_identity *a, const struct module_identity *b)
 {
-    const void *id;
-    ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
-    if (identity->build_id_size)
-        return size == (ssize_t)identity->build_id_size && memcmp(id, identity->build_id, size) == 0;
-    return size <= 0 && (uint64_t)status->st_size == identity->file_size &&
-           status->st_mtim.tv_sec * NS_PER_SECOND + status->st_mtim.tv_nsec == identity->modified_ns;
+    if (a->build_id_size || b->build_id_size)
+        return a->build_id_size == b->build_id_size && memcmp(a->build_id, b->build_id, a->build_id_size) == 0;
+    return a->file_size == b->file_size && a->modified_ns == b->modified_ns;
 }
 
-/* Frees the path. Returns whether a file is there. */
-static bool try_path(const struct module_identity *identity, char *path, binary_list *binaries)
+/* Frees the path. */
+static void try_path(const struct module_identity *identity, char *path, binary_list *binaries)
 {
-    struct stat status;
-    int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    struct image *image = image_open(path);
+    struct module_identity found;
     free(path);
-    if (fd < 0)
-        return false;
-    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    if (elf && elf_kind(elf) == ELF_K_ELF && is_same_build(identity, elf, &status)) {
-        *array_add(binaries) = (struct binary){fd, elf};
-        return true;
-    }
-    elf_end(elf);
-    close(fd);
-    return true;
+    if (!image)
+        return;
+    image_identify(image, &found);
+    if (module_is_same_build(identity, &found))
+        *array_add(binaries) = image;
+    else
+        image_close(image);
 }
 
 static void try_folder(const struct module_identity *identity, const char *folder, const char *debug_name,
@@ -54,8 +45,7 @@ static void try_folder(const struct module_identity *identity, const char *folde
 bool binaries_open(const struct module_identity *identity, const char *const *places, binary_list *binaries)
 {
     const char *path = identity->path, *name = basename(path);
-    elf_version(EV_CURRENT);
-    bool exists = try_path(identity, text_copy(path), binaries);
+    try_path(identity, text_copy(path), binaries);
     for (const char *const *place = places; place && *place; place++) {
         try_path(identity, text_copy(*place), binaries);
         try_path(identity, text_format("%s/%s", *place, name), binaries);
@@ -63,7 +53,7 @@ bool binaries_open(const struct module_identity *identity, const char *const *pl
     }
 
     GElf_Word checksum;
-    const char *link = binaries->count ? dwelf_elf_gnu_debuglink(binaries->items[0].elf, &checksum) : NULL;
+    const char *link = binaries->count ? dwelf_elf_gnu_debuglink(binaries->items[0]->elf, &checksum) : NULL;
     char *debug_name = link ? text_copy(link) : text_format("%s.debug", name);
     for (const char *const *place = places; place && *place; place++)
         try_folder(identity, *place, debug_name, binaries);
@@ -73,14 +63,12 @@ bool binaries_open(const struct module_identity *identity, const char *const *pl
     try_path(identity, text_format("%.*s.debug/%s", folder, path, debug_name), binaries);
     try_path(identity, text_format(SYSTEM_DEBUG_FOLDER "%.*s%s", folder, path, debug_name), binaries);
     free(debug_name);
-    return exists;
+    return access(path, F_OK) == 0;
 }
 
 void binaries_close(binary_list *binaries)
 {
-    array_for_each(binary, binaries) {
-        elf_end(binary->elf);
-        close(binary->fd);
-    }
+    array_for_each(binary, binaries)
+        image_close(*binary);
     array_finish(binaries);
 }

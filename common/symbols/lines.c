@@ -77,15 +77,32 @@ static const char *name_of(Dwarf_Die *die)
     return string_of(die, DW_AT_linkage_name) ?: string_of(die, DW_AT_MIPS_linkage_name) ?: string_of(die, DW_AT_name);
 }
 
+/* Not dwarf_decl_file, which takes DWARF 5's file 0 for none. */
+static const char *file_of(Dwarf_Attribute *attribute)
+{
+    Dwarf_Word index;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    bool known = dwarf_formudata(attribute, &index) == 0 &&
+                 dwarf_cu_die(attribute->cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) &&
+                 dwarf_getsrcfiles(&unit, &files, NULL) == 0;
+    return known ? dwarf_filesrc(files, index, NULL, NULL) : NULL;
+}
+
+static struct raw_frame frame_of(Dwarf_Die *function, const char *folder)
+{
+    Dwarf_Attribute attribute;
+    struct raw_frame frame = {.name = name_of(function), .folder = folder};
+    frame.declared_in = file_of(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute));
+    dwarf_decl_line(function, &frame.declared_at);
+    return frame;
+}
+
 static void note_call_site(Dwarf_Die *inlined, struct raw_frame *caller)
 {
     Dwarf_Attribute attribute;
-    Dwarf_Word file, line;
-    Dwarf_Die unit;
-    Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) == 0 &&
-        dwarf_diecu(inlined, &unit, NULL, NULL) && dwarf_getsrcfiles(&unit, &files, NULL) == 0)
-        caller->file = dwarf_filesrc(files, file, NULL, NULL);
+    Dwarf_Word line;
+    caller->file = file_of(dwarf_attr(inlined, DW_AT_call_file, &attribute));
     if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) == 0)
         caller->line = (int)line;
 }
@@ -111,13 +128,13 @@ void line_finder_find(struct line_finder *finder, uint64_t address, raw_frame_li
     struct span *function = spans_find(functions_of(finder, &unit->die), address);
     const char *folder = string_of(&unit->die, DW_AT_comp_dir);
     struct raw_frame *frame = array_add(frames);
-    *frame = (struct raw_frame){.name = function ? name_of(&function->die) : NULL, .folder = folder};
+    *frame = function ? frame_of(&function->die, folder) : (struct raw_frame){.folder = folder};
     for (Dwarf_Die scope = function ? function->die : unit->die; function && descend(&scope, address);) {
         if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
             continue;
         note_call_site(&scope, frame);
         frame = array_add(frames);
-        *frame = (struct raw_frame){.name = name_of(&scope), .folder = folder};
+        *frame = frame_of(&scope, folder);
     }
     Dwarf_Line *line = dwarf_getsrc_die(&unit->die, address);
     if (line && dwarf_lineno(line, &frame->line) == 0)

@@ -5,7 +5,7 @@
 
 #include "common/base/array.h"
 #include "common/base/map.h"
-#include "common/symbols/symbols.h"
+#include "common/symbols/image.h"
 
 /* spans.c: address ranges, which may overlap. */
 
@@ -23,18 +23,46 @@ void spans_sort(span_list *spans);
 /* The one that starts last among those that hold the address, or NULL. */
 struct span *spans_find(const span_list *spans, uint64_t address);
 
-/* binaries.c */
+/* frame_rules.c */
 
-struct binary {
-    int fd;
-    Elf *elf;
+struct frame_rules {
+    Dwarf_CFI *for_exceptions;
+    Dwarf *debug;
+    bool has_tried_debug;
+    struct map found; /* by address */
 };
 
-typedef ARRAY(struct binary) binary_list;
+void frame_rules_finish(struct frame_rules *rules);
+
+/* image.c */
+
+struct image {
+    int fd;
+    Elf *elf;
+    GElf_Ehdr header;
+    const uint8_t *bytes;
+    size_t size;
+    char *copy; /* of the kernel's */
+    ARRAY(GElf_Phdr) segments;
+    GElf_Phdr function_table;
+    struct frame_rules rules;
+};
+
+/* binaries.c */
+
+typedef ARRAY(struct image *) binary_list;
 
 /* Opens each file that is this very build. Returns whether its own path holds a file at all. */
 bool binaries_open(const struct module_identity *identity, const char *const *places, binary_list *binaries);
 void binaries_close(binary_list *binaries);
+
+/* tables.c */
+
+/* The symbols of one type, such as STT_FUNC. Returns false if there are only those that a library exports. */
+bool tables_read(const binary_list *binaries, unsigned type, span_list *spans);
+
+/* Whether the address is in the linker's jumps to other libraries. */
+bool tables_is_stub(const struct image *image, uint64_t address);
 
 /* lines.c */
 
@@ -45,8 +73,8 @@ struct line_finder {
 };
 
 struct raw_frame {
-    const char *name, *folder, *file;
-    int line;
+    const char *name, *folder, *file, *declared_in;
+    int line, declared_at;
 };
 
 typedef ARRAY(struct raw_frame) raw_frame_list;

@@ -17,14 +17,7 @@ void spans_sort(span_list *spans)
 
 struct span *spans_find(const span_list *spans, uint64_t address)
 {
-    size_t low = 0, high = spans->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (spans->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = array_count_up_to(spans, start, address);
     while (low-- > 0 && spans->items[low].reach > address)
         if (spans->items[low].end > address)
             return &spans->items[low];

@@ -1,47 +1,27 @@
 #include "common/symbols/parts.h"
 
-#include <gelf.h>
+#include <inttypes.h>
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
+#include "common/base/hash.h"
+
 struct module_symbols {
     enum module_state state;
+    bool is_stripped;
     binary_list binaries;
-    span_list functions;
+    span_list functions, variables;
     struct line_finder lines;
     struct map found; /* a struct source_frames for each address */
 };
 
-static void read_table(Elf *elf, GElf_Word type, span_list *functions)
-{
-    GElf_Ehdr file;
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    /* On 32-bit ARM the lowest bit of a function's address only says that it is Thumb code. */
-    uint64_t mask = gelf_getehdr(elf, &file) && file.e_machine == EM_ARM ? ~UINT64_C(1) : UINT64_MAX;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        Elf_Data *data = gelf_getshdr(section, &header) && header.sh_type == type ? elf_getdata(section, NULL) : NULL;
-        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-            const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-            uint64_t start = symbol.st_value & mask;
-            if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF && symbol.st_size && name)
-                *array_add(functions) = (struct span){.start = start, .end = start + symbol.st_size, .name = name};
-        }
-    }
-}
-
 struct module_symbols *module_symbols_open(const struct module_identity *identity, const char *const *places)
 {
-    static const GElf_Word tables[] = {SHT_SYMTAB, SHT_DYNSYM};
     struct module_symbols *symbols = NEW(struct module_symbols);
     bool exists = binaries_open(identity, places, &symbols->binaries), has_lines = false;
     array_for_each(binary, &symbols->binaries)
-        has_lines = has_lines || line_finder_init(&symbols->lines, binary->elf);
-    for (size_t i = 0; i < LENGTH(tables); i++)
-        array_for_each(binary, &symbols->binaries)
-            if (!symbols->functions.count)
-                read_table(binary->elf, tables[i], &symbols->functions);
-    spans_sort(&symbols->functions);
+        has_lines = has_lines || line_finder_init(&symbols->lines, (*binary)->elf);
+    symbols->is_stripped = !tables_read(&symbols->binaries, STT_FUNC, &symbols->functions) && !has_lines;
     symbols->state = has_lines                 ? MODULE_HAS_LINES
                      : symbols->binaries.count ? MODULE_HAS_NAMES
                      : exists                  ? MODULE_CHANGED
@@ -55,6 +35,7 @@ static void destroy_frames(void *any)
     for (size_t i = 0; i < frames->count; i++) {
         free((char *)frames->items[i].function);
         free((char *)frames->items[i].file);
+        free((char *)frames->items[i].declared_in);
     }
     free((void *)frames->items);
     free(frames);
@@ -67,6 +48,7 @@ void module_symbols_close(struct module_symbols *symbols)
     map_finish(&symbols->found, destroy_frames);
     line_finder_finish(&symbols->lines);
     array_finish(&symbols->functions);
+    array_finish(&symbols->variables);
     binaries_close(&symbols->binaries);
     free(symbols);
 }
@@ -76,22 +58,78 @@ enum module_state module_symbols_state(const struct module_symbols *symbols)
     return symbols->state;
 }
 
+bool module_symbols_is_stripped(const struct module_symbols *symbols)
+{
+    return symbols->is_stripped;
+}
+
+const struct image *module_symbols_image(const struct module_symbols *symbols)
+{
+    array_for_each(binary, &symbols->binaries) {
+        uint64_t start = image_code_range(*binary).start;
+        if (image_code(*binary, (struct code_range){start, image_code_range(*binary).end}))
+            return *binary;
+    }
+    return NULL;
+}
+
+struct code_range module_symbols_extent(const struct module_symbols *symbols, uint64_t address)
+{
+    const struct span *symbol = spans_find(&symbols->functions, address);
+    const struct image *image = module_symbols_image(symbols);
+    if (symbol)
+        return (struct code_range){symbol->start, symbol->end};
+    return image ? image_function(image, address) : (struct code_range){0};
+}
+
 static bool is_mangled(const char *name)
 {
     return strncmp(name, "_Z", 2) == 0 || strncmp(name, "_R", 2) == 0;
 }
 
-static struct source_frame make_readable(const struct raw_frame *raw, bool inlined)
+static char *demangle(const char *name)
 {
-    struct source_frame frame = {.line = raw->line, .inlined = inlined};
-    if (raw->name && is_mangled(raw->name))
-        frame.function = cplus_demangle(raw->name, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO);
-    if (raw->name && !frame.function)
-        frame.function = text_copy(raw->name);
-    if (raw->file && raw->file[0] != '/' && raw->folder && raw->folder[0] == '/')
-        frame.file = text_format("%s/%s", raw->folder, raw->file);
-    else if (raw->file)
-        frame.file = text_copy(raw->file);
+    return (is_mangled(name) ? cplus_demangle(name, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO) : NULL) ?: text_copy(name);
+}
+
+char *module_symbols_variable(struct module_symbols *symbols, uint64_t address)
+{
+    if (!symbols->variables.count)
+        tables_read(&symbols->binaries, STT_OBJECT, &symbols->variables);
+    const struct span *variable = spans_find(&symbols->variables, address);
+    char *name = variable ? demangle(variable->name) : NULL;
+    if (!name || address == variable->start)
+        return name;
+    char *with_offset = text_format("%s+%" PRIu64, name, address - variable->start);
+    free(name);
+    return with_offset;
+}
+
+static char *whole_path(const char *folder, const char *file)
+{
+    if (!file)
+        return NULL;
+    return file[0] != '/' && folder && folder[0] == '/' ? text_format("%s/%s", folder, file) : text_copy(file);
+}
+
+/* `symbol` is the one at the address, for the outermost frame. */
+static struct source_frame make_readable(const struct raw_frame *raw, const struct span *symbol, bool inlined)
+{
+    struct source_frame frame = {.file = whole_path(raw->folder, raw->file),
+                                 .line = raw->line,
+                                 .inlined = inlined,
+                                 .declared_in = whole_path(raw->folder, raw->declared_in),
+                                 .declared_at = raw->declared_at};
+    /* For a function with internal linkage, only the symbol has its scope and parameters. */
+    bool prefers_symbol = symbol && (!raw->name || (!is_mangled(raw->name) && is_mangled(symbol->name)));
+    const char *name = prefers_symbol ? symbol->name : raw->name;
+    char *readable = name ? demangle(name) : NULL, *clone = readable && raw->name ? strstr(readable, " [clone ") : NULL;
+    if (clone)
+        *clone = '\0';
+    frame.function = readable;
+    frame.key = !raw->name ? (symbol ? symbol->start : 0)
+                           : hash_pair(hash_pair(hash_text(raw->name), raw->declared_at),
+                                       hash_text(basename(raw->declared_in ?: "")));
     return frame;
 }
 
@@ -102,15 +140,17 @@ struct source_frames module_symbols_find(struct module_symbols *symbols, uint64_
         return *frames;
     raw_frame_list raw = {0};
     line_finder_find(&symbols->lines, address, &raw);
-    struct raw_frame *outermost = raw.count ? raw.items : array_add(&raw);
-    /* For a function with internal linkage, only the symbol has its scope and parameters. */
+    if (!raw.count)
+        (void)array_add(&raw);
     const struct span *symbol = spans_find(&symbols->functions, address);
-    if (symbol && (!outermost->name || (!is_mangled(outermost->name) && is_mangled(symbol->name))))
-        outermost->name = symbol->name;
+    if (!symbol && !raw.items->name && symbols->binaries.count && tables_is_stub(symbols->binaries.items[0], address))
+        raw.items->name = "[jumps to libraries]";
 
     struct source_frame *items = memory_zeroed(raw.count * sizeof *items);
-    for (size_t i = 0; i < raw.count; i++)
-        items[i] = make_readable(&raw.items[raw.count - 1 - i], i + 1 < raw.count);
+    for (size_t i = 0; i < raw.count; i++) {
+        bool inlined = i + 1 < raw.count;
+        items[i] = make_readable(&raw.items[raw.count - 1 - i], inlined ? NULL : symbol, inlined);
+    }
     frames = memory_copy(&(struct source_frames){items, raw.count}, sizeof *frames);
     map_put(&symbols->found, address, frames);
     array_finish(&raw);

@@ -182,6 +182,8 @@ void server_publish(const struct frame_row *row)
     struct reply *latest = &server.latest;
     latest->frame = row->number;
     memcpy(latest->ns, row->ns, sizeof latest->ns);
+    latest->end_ns = row->end_ns;
+    latest->tid = row->tid;
     latest->draws = row->counters.draws;
     latest->primitives = row->counters.primitives;
     latest->state_changes = row->counters.state_changes;

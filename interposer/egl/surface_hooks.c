@@ -55,7 +55,7 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     enum activity outer = call_profile_switch(ACTIVITY_SWAP);
     int64_t start = wait_begin(); /* for a free buffer */
     EGLBoolean done = CALL_REAL(eglQuerySurface, display, handle, attribute, value);
-    wait_end(start);
+    wait_end(WAIT_SWAP, start);
     call_profile_switch(outer);
     /* An age of 0 makes the program draw everything. */
     if (done && *value > 0 &&
@@ -121,7 +121,7 @@ static void after_wait(int64_t start)
 {
     if (!egl_call_is_outermost())
         return;
-    wait_end(start);
+    wait_end(WAIT_GPU, start);
     call_profile_switch(ACTIVITY_OWN);
     if (current_context->is_es) {
         egl_work_begin();

@@ -164,7 +164,7 @@ static bool paint(struct context *context, const struct cover *cover)
     int64_t start = wait_begin(), start_cpu = clock_thread_cpu_ns();
     bool done = cover ? put_back(context, cover) : draw_panel(context);
     int64_t own = clock_thread_cpu_ns() - start_cpu;
-    wait_end(start + own);
+    wait_end(WAIT_GPU, start + own);
     frames_leave_out(own);
     return done;
 }

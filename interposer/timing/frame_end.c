@@ -97,7 +97,7 @@ struct swap swap_begin(EGLSurface handle)
     egl_work_begin();
     swap.start_ns = wait_begin();
     gpu_before_flush(context);
-    wait_end(swap.start_ns);
+    wait_end(WAIT_SWAP, swap.start_ns);
     swap.flush_ns = clock_now_ns() - swap.start_ns;
     shim_lock();
     swap.ends_frame = surface_swap_ends_frame(context->draw) && ends_frames(FRAME_END_SWAP);
@@ -116,7 +116,7 @@ void swap_end(const struct swap *swap)
 {
     if (!swap->context)
         return;
-    wait_end(swap->start_ns);
+    wait_end(WAIT_SWAP, swap->start_ns);
     slow_calls_add_swap(swap->flush_ns + clock_now_ns() - swap->start_ns);
     egl_work_begin();
     if (swap->has_hud)

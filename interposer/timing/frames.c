@@ -6,6 +6,7 @@
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/log.h"
 #include "interposer/timing/summary.h"
+#include "interposer/timing/timeline.h"
 
 /* A frame whose GPU time has not come after this many more goes without. */
 enum { ROWS = 128 };
@@ -61,8 +62,9 @@ uint64_t frames_current(void)
     return __atomic_load_n(&frames.current, __ATOMIC_RELAXED);
 }
 
-void wait_add(int64_t ns)
+void wait_add(enum wait_kind kind, int64_t ns)
 {
+    timeline_add_wait(kind, ns);
     uint64_t frame = frames_current();
     waited.ns = (waited.frame == frame ? waited.ns : 0) + ns;
     waited.frame = frame;
@@ -79,6 +81,7 @@ static void retire(uint64_t keep_at_most)
         log_add(row);
         summary_add(row);
         server_publish(row);
+        timeline_add_frame(row);
     }
 }
 
@@ -99,6 +102,8 @@ void frames_end(struct context *context)
     int64_t waits = waited.frame == frames.current ? waited.ns : 0;
     struct frame_row *row = current_row();
     row->number = frames.current;
+    row->tid = gettid();
+    row->end_ns = now;
     row->ns[MEASURE_FRAME] = length;
     row->ns[MEASURE_CPU] = waits < length ? length - waits : 0;
     slow_calls_take(length, row->slow_calls);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "common/base/clock.h"
+#include "common/format/trace.h"
 #include "interposer/timing/slow_calls.h"
 
 struct frame_row {
     uint64_t number;
+    pid_t tid; /* that ended it */
+    int64_t end_ns;
     int64_t ns[MEASURE_COUNT]; /* negative if unknown */
     struct counters counters;
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
@@ -53,7 +56,7 @@ void frames_at_exit(void);
 void frames_reset_in_child(void);
 
 /* This thread has waited for the GPU or the display. */
-void wait_add(int64_t ns);
+void wait_add(enum wait_kind kind, int64_t ns);
 
 /* Bracket such a wait. */
 static inline int64_t wait_begin(void)
@@ -61,7 +64,7 @@ static inline int64_t wait_begin(void)
     return clock_now_ns();
 }
 
-static inline void wait_end(int64_t start)
+static inline void wait_end(enum wait_kind kind, int64_t start)
 {
-    wait_add(clock_now_ns() - start);
+    wait_add(kind, clock_now_ns() - start);
 }

@@ -5,6 +5,7 @@
 #include "interposer/errors.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/summary.h"
+#include "interposer/timing/timeline.h"
 
 static enum gpu_method method_for(const struct context *context)
 {
@@ -55,8 +56,10 @@ static void end_batch(struct context *context, bool finishes)
     shim_lock();
     uint64_t frame = frames_expect_gpu_time();
     shim_unlock();
+    int64_t submitted_ns = clock_now_ns();
     hush(context);
     if (context->timer && gpu_timer_close(context->timer, frame, finishes)) {
+        timeline_submit(context, submitted_ns);
         context->open_batches++;
         intercept_watch_stalls(context, true);
     } else {
@@ -92,6 +95,7 @@ static void take_answers(struct context *context, bool wait)
             sample.ns = -1;
         }
         context->open_batches--;
+        timeline_add_batch(context, sample.ns);
         shim_lock();
         frames_add_gpu_time(sample.tag, sample.ns);
         shim_unlock();
@@ -185,7 +189,7 @@ static void on_wait(struct context *context, struct gl_call *call, const struct 
     else
         close_batch(context);
     forward(context, call, next);
-    wait_end(start);
+    wait_end(WAIT_GPU, start);
     gpu_after_flush(context);
 }
 
@@ -204,7 +208,7 @@ static void on_map(struct context *context, struct gl_call *call, const struct h
     } else {
         int64_t start = wait_begin();
         forward(context, call, next);
-        wait_end(start);
+        wait_end(WAIT_GPU, start);
     }
 }
 

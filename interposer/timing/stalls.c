@@ -29,7 +29,7 @@ static void on_possible_stall(struct context *context, struct gl_call *call, con
         return;
     int64_t idle = (end - reading.wall_ns) - (clock_thread_cpu_ns() - reading.cpu_ns);
     if (idle > 0)
-        wait_add(idle < end - start ? idle : end - start);
+        wait_add(WAIT_GPU, idle < end - start ? idle : end - start);
 }
 
 hook_function *stall_hook(enum gl_command_id canonical)

@@ -205,14 +205,14 @@ static struct variant *create_recorder(struct replay *replay, const struct recor
 {
     const struct gl_dispatch *gl = &replay->gl;
     if (gl->version < 30 || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
-        return recorder_create(replay, programs, request, layout, error);
+        return recorder_variant_create(replay, programs, request, layout, error);
     GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
     bool runs = feedback_is_running(gl);
     if (runs)
         gl->PauseTransformFeedback();
     gl->GenTransformFeedbacks(1, &idle);
     gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, idle);
-    struct variant *variant = recorder_create(replay, programs, request, layout, error);
+    struct variant *variant = recorder_variant_create(replay, programs, request, layout, error);
     gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, own);
     gl->DeleteTransformFeedbacks(1, &idle);
     if (runs)

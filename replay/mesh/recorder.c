@@ -137,8 +137,9 @@ static void read_layout(const struct gl_dispatch *gl, GLuint program, struct out
     }
 }
 
-struct variant *recorder_create(struct replay *replay, const struct record_programs *programs,
-                                struct recorder_request request, struct output_layout *layout, struct error *error)
+struct variant *recorder_variant_create(struct replay *replay, const struct record_programs *programs,
+                                        struct recorder_request request, struct output_layout *layout,
+                                        struct error *error)
 {
     const struct gl_dispatch *gl = &replay->gl;
     GLenum last = last_stage_of(gl, programs);

@@ -28,6 +28,7 @@ struct recorder_request {
 GLenum last_stage_of(const struct gl_dispatch *gl, const struct record_programs *programs);
 
 /* Returns NULL if there can be none, with the reason. Finish the layout either way. */
-struct variant *recorder_create(struct replay *replay, const struct record_programs *programs,
-                                struct recorder_request request, struct output_layout *layout, struct error *error);
+struct variant *recorder_variant_create(struct replay *replay, const struct record_programs *programs,
+                                        struct recorder_request request, struct output_layout *layout,
+                                        struct error *error);
 void output_layout_finish(struct output_layout *layout);

@@ -41,7 +41,7 @@ NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"}
     ("ctl --pid 4194305", "no process 4194305"),
     ("ctl --pid 1 --draws 3", "add --override"),
     ("ctl --pid 1 --pause --resume", "give one"),
-    ("info", "needs a capture"),
+    ("info", "needs a file"),
     ("info absent.glspy", "No such file"),
     ("info .", "not a file"),
     ("info PROGRAM", "not a .glspy file"),

@@ -1,0 +1,18 @@
+/* What the commands about profiles share. */
+#pragma once
+
+#include "cli/command.h"
+
+/* The command with its profile question's name, summary and options. */
+struct command studying_command(const struct command *command);
+
+void print_missing_symbols(const cJSON *answer);
+
+/* "name  (file:line)" or "name  (module)", shortened. Lasts until the next call. */
+const char *function_label(const cJSON *function);
+
+/* Its name and id. Lasts until the next call. */
+const char *thread_label(const cJSON *thread);
+
+/* Its seconds and frames, without an end of line. */
+void print_span(const cJSON *answer);

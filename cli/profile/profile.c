@@ -1,0 +1,149 @@
+/* The commands that write a profile: profile and symbolicate. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "analysis/profiling.h"
+#include "cli/diagnose.h"
+#include "cli/launching.h"
+#include "cli/output.h"
+#include "cli/profile/printing.h"
+#include "common/base/process.h"
+#include "profiler/symbols/symbolicate.h"
+
+#define DEFAULT_PATH "profile.glspy"
+
+static void show_progress(double spent_s, uint64_t samples, uint64_t lost)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r\033[Kglspy: profiling for %.0f s, %" PRIu64 " samples, %" PRIu64 " lost; Ctrl-C stops\r",
+                spent_s, samples, lost);
+}
+
+static bool read_target(const struct arguments *arguments, struct profiling_request *request, struct error *error)
+{
+    static const char *const need_a_start[] = {"counts", "threads", "gl-calls", "timer", "frames"};
+    uint64_t pid = 0;
+    if (arguments->program)
+        return true;
+    for (size_t i = 0; i < LENGTH(need_a_start); i++)
+        if (option(arguments, need_a_start[i]))
+            return fail(error, "--%s is for a program that glspy starts; give one after --", need_a_start[i]);
+    if (!refuse_launch_options(arguments, error) || !option_count(arguments, "pid", &pid, error))
+        return false;
+    request->pid = option(arguments, "all") ? ALL_PROCESSES : (pid_t)pid;
+    request->duration_s = ATTACHED_DURATION_S;
+    return option(arguments, "all") || (pid > 0 && pid <= INT_MAX) ||
+           fail(error, "--pid: %" PRIu64 " is no process's id; see `ps`", pid);
+}
+
+static bool read_request(const struct arguments *arguments, struct profiling_request *request, struct error *error)
+{
+    uint64_t rate = DEFAULT_SAMPLE_RATE;
+    if (!read_target(arguments, request, error) || !option_count(arguments, "rate", &rate, error) ||
+        !options_amount(&arguments->options, "duration", "s", &request->duration_s, error))
+        return false;
+    if (option(arguments, "duration") && request->duration_s == 0)
+        return fail(error, "--duration: 0 s would be no run; give more");
+    request->options = (struct recorder_options){.path = option(arguments, "output") ?: DEFAULT_PATH,
+                                                 .rate = (unsigned)rate,
+                                                 .counts = option(arguments, "counts"),
+                                                 .waits = option(arguments, "threads"),
+                                                 .gl_calls = option(arguments, "gl-calls"),
+                                                 .prefers_timer = option(arguments, "timer")};
+    return (rate > 0 && rate <= HIGHEST_SAMPLE_RATE) || fail(error, "--rate: give 1 to %d", HIGHEST_SAMPLE_RATE);
+}
+
+static char *command_text(const struct arguments *arguments, pid_t pid)
+{
+    struct bytes text = {0};
+    if (!arguments->program)
+        return pid == ALL_PROCESSES ? text_copy("all processes") : process_command(pid);
+    for (char **word = arguments->program; *word; word++)
+        bytes_printf(&text, "%s%s", word == arguments->program ? "" : " ", *word);
+    return bytes_text(&text);
+}
+
+/* On standard error, since the program has standard output. */
+static void print_summary(const cJSON *answer)
+{
+    const cJSON *item;
+    const char *path = printable(json_string(answer, "path"));
+    message("wrote %s: %.0f samples in %.2f s, %.0f lost", path, json_number(answer, "samples"),
+            json_number(answer, "seconds"), json_number(answer, "lost_samples"));
+    cJSON_ArrayForEach(item, json_at(answer, "functions"))
+        if (json_number(item, "self_pct") >= 1)
+            message("  %5.1f%%  %.100s", json_number(item, "self_pct"), printable(json_string(item, "name")));
+    message("for more, give it to `glspy report`%s or `glspy view`",
+            cJSON_IsTrue(json_at(answer, "has_waits")) ? ", `glspy threads`" : "");
+}
+
+static int profile(const struct arguments *arguments)
+{
+    struct launch launch = {0};
+    struct profiling_request request = {.launch = arguments->program ? &launch : NULL, .progress = show_progress};
+    struct error error;
+    cJSON *answer = NULL;
+    if (read_request(arguments, &request, &error) &&
+        (!arguments->program || prepare_launch(&launch, arguments, &error))) {
+        char *command = command_text(arguments, request.pid);
+        request.options.command = command;
+        launch_set(&launch, "QUIET", "1");
+        answer = profile_program(&request, &error);
+        clear_progress();
+        free(command);
+    }
+    int status = final_status(&launch, print_answer(arguments, answer, print_summary, &error));
+    launch_finish(&launch);
+    return status;
+}
+
+const struct command profile_command = {
+    .name = "profile",
+    .summary = "Sample where any program spends its CPU time, with or without GL",
+    .operands = TAKES_PROGRAM_OR_PID,
+    .run = profile,
+    .options =
+        {
+            {"output", 'o', "FILE", "where to save it (the default: " DEFAULT_PATH ")"},
+            {"pid", 0, "P", "sample this running process; it needs no shim"},
+            {"all", 0, NULL, "sample every process that you may see"},
+            {"duration", 0, "SECONDS", "stop after this time (the default with --pid and --all: 30)"},
+            FRAMES_OPTION,
+            {"rate", 0, "HZ", "samples a second of each thread's CPU time (the default: 1000)"},
+            {"counts", 0, NULL, "count the calls of code built with -pg or -finstrument-functions"},
+            {"threads", 0, NULL, "record each wait and who ended it, for `glspy threads`"},
+            {"gl-calls", 0, NULL, "record the time of each GL call, for `glspy export --format perfetto`"},
+            {"timer", 0, NULL, "sample by a timer inside the program, even where perf events are allowed"},
+            FRAME_OPTIONS,
+        },
+};
+
+static void print_symbolication(const cJSON *answer)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach(item, json_at(answer, "improved"))
+        printf("%s now has %s\n", printable(json_string(item, "module")),
+               strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
+    if (!json_at(answer, "improved")->child)
+        printf("No module got better symbols than it had.\n");
+    printf("Wrote %s\n", printable(json_string(answer, "path")));
+    cJSON_ArrayForEach(item, json_at(answer, "remembered"))
+        printf("Later runs will look in %s; %s lists such places.\n", printable(item->valuestring),
+               printable(json_string(answer, "remembered_in")));
+    print_missing_symbols(answer);
+}
+
+static int add_symbols(const struct arguments *arguments)
+{
+    struct error error;
+    return print_answer(arguments, symbolicate(arguments->file, &arguments->options, &error), print_symbolication,
+                        &error);
+}
+
+const struct command symbolicate_command = {
+    .name = "symbolicate",
+    .summary = "Add symbols to a recorded profile, and remember where they are",
+    .operands = TAKES_FILE,
+    .run = add_symbols,
+    .options = {SYMBOLICATE_OPTIONS},
+};

@@ -1,0 +1,19 @@
+/* Finds a source file, and tells whether it is still the one that was compiled. */
+#pragma once
+
+#include "common/base/text.h"
+#include "common/format/options.h"
+#include "profiler/profile.h"
+
+enum source_state { SOURCE_SAME, SOURCE_MAYBE_CHANGED, SOURCE_CHANGED, SOURCE_MISSING };
+
+struct source_file {
+    char *path; /* where it was found, or else where it was built */
+    struct text_file text;
+    enum source_state state;
+};
+
+/* Follows the option `source-map`: OLD=NEW, or a folder that holds the end of the path. */
+void source_file_open(struct source_file *file, const struct profile *profile, const struct source *source,
+                      const struct module *module, const struct options *options);
+void source_file_close(struct source_file *file);

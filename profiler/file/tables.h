@@ -1,0 +1,63 @@
+/* The columns of a profile's tables, by which they are written, read and checked. Both only ever grow at the end. */
+#pragma once
+
+#include "profiler/profile.h"
+
+enum table_id {
+    TABLE_STRINGS,
+    TABLE_RUN,
+    FIRST_ARRAY_TABLE,
+    TABLE_NOTES = FIRST_ARRAY_TABLE,
+    TABLE_PROCESSES,
+    TABLE_THREADS,
+    TABLE_MODULES,
+    TABLE_LOCATIONS,
+    TABLE_SITES,
+    TABLE_FUNCTIONS,
+    TABLE_SOURCES,
+    TABLE_NODES,
+    TABLE_VARIABLES,
+    TABLE_ARCS,
+    TABLE_LOADS,
+    TABLE_FRAMES,
+    TABLE_SAMPLES,
+    TABLE_EVENTS,
+    TABLE_COUNT,
+};
+
+struct column {
+    uint8_t offset, size;
+    bool is_delta; /* stored as the difference to the row before */
+    bool is_row;   /* of the table `limit` */
+    bool is_time;
+    uint32_t limit; /* otherwise above every value, unless it is 0 */
+};
+
+enum { MAX_COLUMNS = 20 };
+
+struct table {
+    size_t offset, row_size;
+    struct column columns[MAX_COLUMNS];
+};
+
+extern const struct table tables[TABLE_COUNT];
+
+struct rows {
+    uint8_t *items;
+    size_t count, capacity;
+};
+
+/* A copy of the array's head. The run is a table of one row. */
+struct rows table_rows(const struct profile *profile, const struct table *table);
+
+/* New rows are zero. Returns false if there is not the memory. */
+bool table_resize(struct profile *profile, const struct table *table, size_t count);
+
+size_t table_column_count(const struct table *table);
+
+static inline uint64_t cell_get(const uint8_t *row, const struct column *column)
+{
+    uint64_t value = 0;
+    memcpy(&value, row + column->offset, column->size);
+    return value;
+}

@@ -1,0 +1,232 @@
+/* A recorded run: tables of integers that refer to each other by row. docs/format.md describes them as stored.
+ * Times count from the start of the recording. Texts are rows of `strings`, of which 0 is empty. */
+#pragma once
+
+#include "common/base/array.h"
+#include "common/base/map.h"
+#include "common/format/trace.h"
+#include "common/symbols/symbols.h"
+
+enum sampling_method { METHOD_PERF, METHOD_TIMER, METHOD_GMON, METHOD_COUNT };
+
+struct run {
+    uint32_t command, written_by;
+    uint32_t method, cores;
+    int64_t period_ns, length_ns;
+    uint64_t lost_samples, dropped_events, uncounted_calls;
+    uint64_t guessed_samples; /* whose stacks were pieced together */
+    uint32_t first_thread;    /* the program's main thread */
+    bool sees_kernel, has_counts, has_waits, has_switches;
+    bool was_stopped; /* while the program still ran */
+    bool has_symbols, was_cut_off;
+};
+
+struct process {
+    uint32_t pid, name;
+};
+
+#define NO_THREAD UINT32_MAX
+
+struct thread {
+    uint32_t process, tid, name;
+    int64_t start_ns, end_ns; /* the end is 0 if it was not seen */
+    int64_t kernel_ns;        /* where samples do not see the kernel */
+    uint32_t creator;         /* its row plus 1, or 0 */
+};
+
+enum code_kind { CODE_USER, CODE_SYSTEM, CODE_DRIVER, CODE_GLSPY, CODE_KIND_COUNT };
+extern const char *const code_kind_names[CODE_KIND_COUNT];
+
+/* Later is better. */
+enum symbol_level {
+    SYMBOLS_NO_FILE,
+    SYMBOLS_OTHER_BUILD,
+    SYMBOLS_EXPORTS,
+    SYMBOLS_NAMES,
+    SYMBOLS_LINES,
+    SYMBOLS_COUNT
+};
+
+struct module {
+    uint32_t path, build_id; /* the latter in hexadecimal */
+    uint64_t file_size;
+    int64_t modified_ns;
+    uint32_t kind, level;
+    uint32_t jit_pid; /* for the code that this process made at run time */
+};
+
+/* The first rows of `modules` and `locations`. */
+enum { MODULE_NONE, MODULE_KERNEL };
+enum { LOCATION_UNKNOWN, LOCATION_KERNEL, LOCATION_CUT };
+
+/* An instruction. For a caller it is the last byte of the call. */
+struct location {
+    uint32_t module;
+    uint64_t address;
+    uint32_t first_site, site_count; /* the innermost inlined function first; one at least, once there are symbols */
+    uint64_t code_start, code_size;  /* of the function that holds it */
+};
+
+struct site {
+    uint32_t function, source, line;
+};
+
+/* The first row of `functions` stands for callers that are all hidden. */
+enum { FUNCTION_HIDDEN };
+
+struct function {
+    uint32_t name, module;
+    uint32_t source, line;
+    uint64_t key;
+    bool is_unnamed;
+};
+
+/* Row 0 is no file. */
+struct source {
+    uint32_t path;
+    uint64_t hash;  /* of its text when it was first read, or 0 */
+    bool was_newer; /* than the binary, then */
+};
+
+/* Stacks share their outer frames. Row 0 is the empty stack, and a parent comes before its children. */
+struct node {
+    uint32_t parent, location;
+};
+
+struct sample {
+    int64_t time_ns;
+    uint32_t thread, node;
+    uint32_t weight; /* in periods */
+};
+
+struct frame {
+    uint32_t thread;
+    uint64_t number;
+    int64_t end_ns, length_ns, cpu_ns, gpu_ns; /* the last is negative if unknown */
+};
+
+/* The whole machine's, since the row before. */
+struct load {
+    int64_t time_ns;
+    uint32_t busy_ticks, all_ticks;
+};
+
+struct arc {
+    uint32_t thread;
+    uint32_t callee, site, from; /* locations; see struct trace_arc */
+    uint64_t count;
+};
+
+/* As struct trace_event has it. */
+struct event {
+    int64_t time_ns;
+    uint32_t thread, node;
+    uint8_t type, kind;
+    uint64_t object, detail;
+    int64_t other;
+};
+
+/* Something waited for that lies in a module's data. */
+struct variable {
+    uint32_t process, module, name;
+    uint64_t address, offset;
+};
+
+struct note {
+    uint32_t text;
+};
+
+struct profile {
+    ARRAY(char *) strings;
+    struct run run;
+    ARRAY(struct note) notes;
+    ARRAY(struct process) processes;
+    ARRAY(struct thread) threads;
+    ARRAY(struct module) modules;
+    ARRAY(struct location) locations;
+    ARRAY(struct site) sites;
+    ARRAY(struct function) functions;
+    ARRAY(struct source) sources;
+    ARRAY(struct node) nodes;
+    ARRAY(struct variable) variables;
+    ARRAY(struct arc) arcs;
+    ARRAY(struct load) loads;
+    ARRAY(struct frame) frames;
+    ARRAY(struct sample) samples;
+    ARRAY(struct event) events;
+
+    struct {
+        struct map strings, locations, nodes;
+    } rows; /* by their contents */
+};
+
+/* With the first rows that each table always has. */
+struct profile *profile_create(void);
+void profile_destroy(struct profile *profile);
+
+/* These give the row that has these contents, and add it if there is none. */
+uint32_t profile_string(struct profile *profile, const char *text);
+uint32_t profile_location(struct profile *profile, uint32_t module, uint64_t address);
+uint32_t profile_node(struct profile *profile, uint32_t parent, uint32_t location);
+
+/* Something that every reader of the profile must be told. */
+void profile_note(struct profile *profile, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+uint32_t profile_add_module(struct profile *profile, const struct module_identity *identity);
+
+/* Its path belongs to the profile. */
+struct module_identity profile_identity(const struct profile *profile, const struct module *module);
+
+/* In hexadecimal. The caller frees it. */
+char *build_id_text(const struct module_identity *identity);
+
+static inline const char *text_of(const struct profile *profile, uint32_t string)
+{
+    return profile->strings.items[string];
+}
+
+static inline const char *module_name(const struct profile *profile, uint32_t module)
+{
+    return basename(text_of(profile, profile->modules.items[module].path));
+}
+
+/* One of the libraries that the profiler preloads. */
+static inline bool module_is_runtime(const struct profile *profile, uint32_t module)
+{
+    return profile->modules.items[module].kind == CODE_GLSPY && strchr(module_name(profile, module), '-');
+}
+
+static inline const char *function_name(const struct profile *profile, uint32_t function)
+{
+    return text_of(profile, profile->functions.items[function].name);
+}
+
+static inline const char *thread_name(const struct profile *profile, uint32_t thread)
+{
+    return text_of(profile, profile->threads.items[thread].name);
+}
+
+static inline uint32_t thread_pid(const struct profile *profile, uint32_t thread)
+{
+    return profile->processes.items[profile->threads.items[thread].process].pid;
+}
+
+static inline enum code_kind function_kind(const struct profile *profile, uint32_t function)
+{
+    return profile->modules.items[profile->functions.items[function].module].kind;
+}
+
+static inline const struct site *innermost_site(const struct profile *profile, uint32_t location)
+{
+    return &profile->sites.items[profile->locations.items[location].first_site];
+}
+
+static inline const struct site *outermost_site(const struct profile *profile, uint32_t location)
+{
+    return innermost_site(profile, location) + profile->locations.items[location].site_count - 1;
+}
+
+static inline int64_t frame_start_ns(const struct frame *frame)
+{
+    return frame->end_ns - frame->length_ns;
+}

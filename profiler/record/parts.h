@@ -1,0 +1,176 @@
+/* What the files of this folder share. Times here are CLOCK_MONOTONIC's. */
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include "common/base/bytes.h"
+#include "common/base/process.h"
+#include "common/symbols/image.h"
+#include "profiler/file/file.h"
+#include "profiler/record/recorder.h"
+
+struct binary {
+    struct image *image; /* or NULL */
+    uint32_t module;
+};
+
+struct mapping {
+    uint64_t start, end;
+    uint64_t bias; /* an address less this is the module's own */
+    const struct binary *binary;
+};
+
+/* A process, and the code in it. */
+struct space {
+    pid_t pid;
+    uint32_t process;
+    ARRAY(struct mapping) mappings; /* sorted, without overlaps */
+    struct binary *jit;
+    uint64_t round_of_maps; /* in which /proc was last asked */
+    struct map variables;   /* the addresses that have been looked up */
+};
+
+struct task {
+    pid_t tid;
+    uint32_t thread;
+    struct space *space;
+    uint64_t first_kernel_ticks;
+    bool is_active; /* since /proc was last asked */
+};
+
+/* Where events come from, each in the order of time. */
+struct feed {
+    /* Returns false if it has none. */
+    bool (*peek)(struct recorder *recorder, struct feed *feed, int64_t *time_ns);
+    void (*take)(struct recorder *recorder, struct feed *feed);
+    uint32_t index;
+    int64_t next_ns;
+};
+
+typedef ARRAY(struct feed) feed_list;
+
+struct perf_ring {
+    int cpu, fd;
+    struct perf_event_mmap_page *page;
+};
+
+struct perf {
+    ARRAY(struct perf_ring) rings;
+    ARRAY(int) events;
+    struct perf_event_attr attributes;
+    size_t ring_size;
+    struct bytes unwrapped;
+};
+
+struct channel {
+    int fd;
+    char path[48];
+    struct trace_header *header;
+    uint32_t arcs_taken;
+    ARRAY(uint32_t) arc_places; /* of each of the profile's arcs */
+    struct map creations;       /* by token */
+};
+
+struct code_address {
+    const struct binary *binary; /* or NULL */
+    uint64_t address;
+};
+
+struct recorder {
+    struct recorder_options options;
+    struct profile *profile;
+    struct profile_writer *writer;
+    int64_t start_ns, polled_ns, flushed_ns;
+    uint64_t round, samples;
+    uint64_t busy_ticks, all_ticks;
+    struct perf perf;
+    struct channel channel;
+    struct map tasks, spaces, binaries; /* the latest of each id; binaries by a hash */
+    ARRAY(struct space *) all_spaces;
+    ARRAY(struct code_address) frames; /* of the stack being unwound */
+};
+
+/* tasks.c */
+
+struct space *space_of(struct recorder *recorder, pid_t pid);
+struct task *task_of(struct recorder *recorder, pid_t pid, pid_t tid, int64_t time_ns);
+
+/* A new thread, or a new process if the two differ in that. */
+void task_fork(struct recorder *recorder, struct task *parent, pid_t pid, pid_t tid, int64_t time_ns);
+void task_rename(struct recorder *recorder, struct task *task, const char *name, size_t size);
+
+/* Takes in a process as it is now, with these threads. */
+void tasks_adopt(struct recorder *recorder, pid_t pid, const id_list *threads);
+
+/* Reads the names and kernel times of the active threads, or of all, and the machine's load. */
+void tasks_poll(struct recorder *recorder, bool all);
+void tasks_finish(struct recorder *recorder);
+
+/* spaces.c */
+
+struct mapped_file {
+    uint64_t start, end, offset, inode;
+    const char *path;
+};
+
+void space_map(struct recorder *recorder, struct space *space, const struct mapped_file *file);
+
+/* From the text of /proc/PID/maps, which this changes. It leaves known addresses as they are. */
+void space_add_maps(struct recorder *recorder, struct space *space, char *text);
+void space_read_maps(struct recorder *recorder, struct space *space);
+
+/* NULL if no code is there. */
+const struct mapping *space_find(const struct space *space, uint64_t address);
+
+/* The same, but it asks /proc before it gives up. */
+const struct mapping *space_look_up(struct recorder *recorder, struct space *space, uint64_t address);
+uint32_t space_location(struct recorder *recorder, struct space *space, uint64_t address);
+
+/* Adds a row of `variables` if the address is in a module's data. */
+void space_note_variable(struct recorder *recorder, struct space *space, uint64_t address);
+void binaries_finish(struct recorder *recorder);
+
+/* unwind.c */
+
+struct stack_copy {
+    struct registers registers;
+    const uint8_t *memory; /* from the stack pointer up */
+    size_t size;
+    bool is_sample;
+};
+
+/* Returns the stack's node. */
+uint32_t unwind(struct recorder *recorder, struct space *space, const struct stack_copy *copy, bool *is_guessed);
+
+/* recorder.c */
+
+void recorder_add_sample(struct recorder *recorder, struct task *task, int64_t time_ns, uint32_t node, uint32_t weight,
+                         bool is_guessed);
+void recorder_add_event(struct recorder *recorder, struct task *task, const struct trace_event *event, uint32_t node);
+
+/* perf_events.c. A failure leaves its cause in errno. */
+
+/* For what this thread starts. */
+bool perf_follow_children(struct recorder *recorder);
+bool perf_is_allowed(void);
+bool perf_attach(struct recorder *recorder, pid_t pid, struct error *error);
+void perf_explain_refusal(int cause, struct error *error);
+void perf_stop(struct perf *perf);
+void perf_finish(struct perf *perf);
+
+/* perf_records.c */
+
+extern const uint64_t perf_register_mask;
+void perf_add_feeds(struct recorder *recorder, feed_list *feeds);
+
+/* channel.c: the recorder's side of trace.h. */
+
+bool channel_create(struct recorder *recorder, struct error *error);
+void channel_add_feeds(struct recorder *recorder, feed_list *feeds);
+
+/* Frees the slots of threads that have gone. */
+void channel_sweep(struct recorder *recorder);
+
+/* After the last drain: takes the counts, and the waits that never ended. */
+void channel_settle(struct recorder *recorder);
+void channel_finish(struct channel *channel);

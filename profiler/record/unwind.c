@@ -1,0 +1,176 @@
+/* From registers and a copy of the stack to the chain of callers.
+ *
+ * Where the tables give out, in JIT code or past the end of the copy, it guesses. A guess stands only if the rest of
+ * the stack then unwinds to its outermost frame, through return addresses that each follow a call. */
+#include "profiler/record/parts.h"
+
+#include <sys/uio.h>
+
+enum { MOST_FRAMES = 4000, SCANNED_WORDS = 4096, MOST_GUESSES = 64, LIVE_BLOCK = 4096, WORD = sizeof(uint64_t) };
+
+struct walk {
+    struct stack_reader reader; /* first, so that it leads back here */
+    struct recorder *recorder;
+    struct space *space;
+    const struct stack_copy *copy;
+    bool is_guessed;
+    int guesses_left;
+
+    bool may_read_live;
+    uint64_t live_start; /* or 0 */
+    uint64_t live[LIVE_BLOCK / WORD];
+};
+
+static bool read_copy(const struct stack_copy *copy, uint64_t address, uint64_t *word)
+{
+    uint64_t offset = address - copy->registers.values[REGISTER_SP];
+    if (copy->size < WORD || offset > copy->size - WORD)
+        return false;
+    memcpy(word, copy->memory + offset, WORD);
+    return true;
+}
+
+/* The outer frames of a deep stack have most likely not changed since the sample. */
+static bool read_live(struct walk *walk, uint64_t address, uint64_t *word)
+{
+    uint64_t start = address & -(uint64_t)LIVE_BLOCK;
+    if (!walk->may_read_live || address < walk->copy->registers.values[REGISTER_SP] || address % WORD)
+        return false;
+    if (start != walk->live_start &&
+        process_vm_readv(walk->space->pid, &(struct iovec){walk->live, LIVE_BLOCK}, 1,
+                         &(struct iovec){(void *)(uintptr_t)start, LIVE_BLOCK}, 1, 0) != LIVE_BLOCK)
+        return walk->may_read_live = false;
+    walk->live_start = start;
+    *word = walk->live[(address - start) / WORD];
+    return true;
+}
+
+static bool read_word(struct stack_reader *reader, uint64_t address, uint64_t *word)
+{
+    struct walk *walk = (struct walk *)reader;
+    return read_copy(walk->copy, address, word) || read_live(walk, address, word);
+}
+
+/* JIT code is taken on trust: we do not have it. */
+static enum call_type call_before(const struct walk *walk, uint64_t address)
+{
+    const struct mapping *mapping = space_find(walk->space, address);
+    if (!mapping)
+        return NO_CALL;
+    return mapping->binary->image ? image_call_before(mapping->binary->image, address - mapping->bias) : INDIRECT_CALL;
+}
+
+static bool walk_from(struct walk *walk, struct registers registers, bool is_return, bool is_strict);
+
+/* `from_jit`: no direct call leads to JIT code from a file. */
+static bool try_caller(struct walk *walk, struct registers registers, uint64_t pc, uint64_t sp, uint64_t fp,
+                       bool from_jit)
+{
+    size_t count = walk->recorder->frames.count;
+    enum call_type call = call_before(walk, pc);
+    if (call == NO_CALL || (from_jit && call == DIRECT_CALL) || walk->guesses_left <= 0)
+        return false;
+    registers.values[REGISTER_PC] = pc;
+    registers.values[REGISTER_SP] = sp;
+    registers.values[REGISTER_FP] = fp;
+    if (walk_from(walk, registers, true, true))
+        return true;
+    walk->guesses_left--;
+    walk->recorder->frames.count = count;
+    return false;
+}
+
+static bool is_in_file(const struct walk *walk, uint64_t address)
+{
+    const struct mapping *mapping = space_find(walk->space, address);
+    return mapping && mapping->binary->image;
+}
+
+/* A function without a frame of its own, then the frame pointer, then any word that looks like a return address. */
+static bool guess_caller(struct walk *walk, struct registers registers, bool is_innermost, bool from_jit)
+{
+    uint64_t sp = registers.values[REGISTER_SP], fp = registers.values[REGISTER_FP], pc, saved_fp;
+#ifdef __aarch64__
+    if (is_innermost && try_caller(walk, registers, registers.values[REGISTER_LINK], sp, fp, from_jit))
+        return true;
+#else
+    if (is_innermost && read_copy(walk->copy, sp, &pc) && is_in_file(walk, pc) &&
+        try_caller(walk, registers, pc, sp + WORD, fp, from_jit))
+        return true;
+#endif
+    bool has_record = fp >= sp && read_copy(walk->copy, fp, &saved_fp) && read_copy(walk->copy, fp + WORD, &pc);
+    if (has_record && try_caller(walk, registers, pc, fp + 2 * WORD, saved_fp, from_jit))
+        return true;
+    for (uint64_t at = sp, word = fp; at < sp + SCANNED_WORDS * WORD && read_copy(walk->copy, at, &pc); at += WORD) {
+        if (is_in_file(walk, pc) && (try_caller(walk, registers, pc, at + WORD, word, from_jit) ||
+                                     (word != fp && try_caller(walk, registers, pc, at + WORD, fp, from_jit))))
+            return true;
+        word = pc;
+    }
+    return false;
+}
+
+static bool try_live_memory(struct walk *walk, struct registers registers, bool is_return)
+{
+    size_t count = walk->recorder->frames.count;
+    if (walk->may_read_live || walk->live_start || !walk->copy->is_sample)
+        return false;
+    walk->may_read_live = true;
+    walk->recorder->frames.count--; /* it is added again */
+    bool is_whole = walk_from(walk, registers, is_return, true);
+    walk->may_read_live = false;
+    walk->recorder->frames.count = is_whole ? walk->recorder->frames.count : count;
+    return is_whole;
+}
+
+/* Adds frames, and returns whether they reach the outermost. */
+static bool walk_from(struct walk *walk, struct registers registers, bool is_return, bool is_strict)
+{
+    struct recorder *recorder = walk->recorder;
+    while (recorder->frames.count < MOST_FRAMES) {
+        uint64_t pc = registers.values[REGISTER_PC] - is_return, sp = registers.values[REGISTER_SP];
+        const struct mapping *mapping =
+            is_strict ? space_find(walk->space, pc) : space_look_up(recorder, walk->space, pc);
+        if (!mapping && is_return)
+            return false;
+        struct code_address frame = {mapping ? mapping->binary : NULL, mapping ? pc - mapping->bias : 0};
+        struct image *image = mapping ? mapping->binary->image : NULL;
+        *array_add(&recorder->frames) = frame;
+        enum step step = image ? image_step(image, frame.address, &registers, &walk->reader) : STEP_NO_RULE;
+        if (step == STEP_OUTERMOST)
+            return true;
+        if (step == STEP_NO_RULE || step == STEP_UNREADABLE) {
+            bool is_whole = step == STEP_NO_RULE ? guess_caller(walk, registers, !is_return, mapping && !image)
+                                                 : try_live_memory(walk, registers, is_return);
+            walk->is_guessed |= is_whole;
+            return is_whole;
+        }
+        is_return = step == STEP_CALLER;
+        if (is_return && (registers.values[REGISTER_SP] < sp ||
+                          (is_strict && call_before(walk, registers.values[REGISTER_PC]) == NO_CALL)))
+            return false;
+    }
+    return false;
+}
+
+uint32_t unwind(struct recorder *recorder, struct space *space, const struct stack_copy *copy, bool *is_guessed)
+{
+    struct profile *profile = recorder->profile;
+    struct walk walk;
+    memset(&walk, 0, offsetof(struct walk, live));
+    walk.reader.read = read_word;
+    walk.recorder = recorder;
+    walk.space = space;
+    walk.copy = copy;
+    walk.guesses_left = MOST_GUESSES;
+    recorder->frames.count = 0;
+    uint32_t node = walk_from(&walk, copy->registers, false, false) ? 0 : profile_node(profile, 0, LOCATION_CUT);
+    for (size_t i = recorder->frames.count; i-- > 0;) {
+        const struct code_address *frame = &recorder->frames.items[i];
+        node = profile_node(profile, node,
+                            frame->binary ? profile_location(profile, frame->binary->module, frame->address)
+                                          : LOCATION_UNKNOWN);
+    }
+    *is_guessed = walk.is_guessed;
+    return node;
+}

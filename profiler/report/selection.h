@@ -1,0 +1,67 @@
+/* The part of a profile that a question is about. */
+#pragma once
+
+#include "common/format/options.h"
+#include "common/json/json.h"
+#include "profiler/profile.h"
+
+/* clang-format off */
+#define SPAN_OPTIONS                                                                     \
+    {"time", 0, "A-B", "only these seconds of the run"},                                 \
+    {"frame", 0, "N|N-M", "only these frames"},                                          \
+    {"process", 0, "NAME|PID...", "only this process"}
+#define SELECTION_OPTIONS                                                                \
+    SPAN_OPTIONS,                                                                        \
+    {"thread", 0, "NAME|TID...", "only this thread"},                                    \
+    {"library", 0, "NAME...", "only the time spent in this library or program"},         \
+    {"hide-system", 0, NULL, "charge system libraries and the kernel to their callers"}, \
+    {"hide-driver", 0, NULL, "charge the GL driver and glspy to their callers"},         \
+    {"hide-missing", 0, NULL, "charge code without symbols to its callers"}
+/* clang-format on */
+
+struct selection {
+    const struct profile *profile;
+    int64_t from_ns, to_ns;
+    bool is_whole_run;
+    bool *threads, *libraries; /* by row; the latter is NULL for all */
+    bool *hidden;              /* by function */
+    bool *is_overhead;         /* by node: a sample there is the profiler's own cost */
+
+    /* In the span, of the selected process that has most. They are not a copy. */
+    ARRAY(const struct frame *) frames;
+};
+
+/* `options` may lack any of the above, or be NULL. Call selection_finish even if this fails. */
+bool selection_init(struct selection *selection, const struct profile *profile, const struct options *options,
+                    struct error *error);
+void selection_finish(struct selection *selection);
+
+/* Adds `from_s` and `to_s`, and `first_frame` and `last_frame` if it has frames. */
+void selection_describe(const struct selection *selection, cJSON *answer);
+
+static inline bool selection_has(const struct selection *selection, const struct sample *sample)
+{
+    return selection->threads[sample->thread] && sample->time_ns >= selection->from_ns &&
+           (sample->time_ns < selection->to_ns || selection->is_whole_run);
+}
+
+/* Samples by node. */
+struct weights {
+    uint64_t *of_node;
+    uint64_t sum, overhead; /* the latter is in neither of the others */
+};
+
+void weights_init(struct weights *weights, const struct profile *profile);
+void weights_add(struct weights *weights, const struct selection *selection, const struct sample *sample);
+void weights_finish(struct weights *weights);
+
+/* Starts them with all that is selected. */
+void selection_weigh(const struct selection *selection, struct weights *weights);
+
+/* The innermost function of the stack that is not hidden. */
+uint32_t selection_leaf(const struct selection *selection, uint32_t node);
+
+static inline int64_t samples_ns(const struct profile *profile, uint64_t samples)
+{
+    return (int64_t)MIN((double)samples * (double)profile->run.period_ns, 1e18);
+}

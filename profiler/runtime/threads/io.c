@@ -1,0 +1,189 @@
+/* Calls that only sometimes wait: for I/O, and for a child. They are recorded afterwards, and only if they did.
+ * Of I/O, only a pipe or an event counter shows who ended the wait. */
+#undef _FORTIFY_SOURCE
+#undef _FILE_OFFSET_BITS
+#include "profiler/runtime/threads/waits.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/hash.h"
+
+enum { SHORTEST_WAIT_NS = 20000, NO_DESCRIPTOR = -1 };
+
+static TRACE_THREAD_LOCAL struct {
+    bool is_waiting;
+    long blocks; /* voluntary context switches, when last asked */
+} own;
+
+void io_abandon(void)
+{
+    if (!own.is_waiting)
+        return;
+    own.is_waiting = false;
+    trace->io_waiters--;
+    if (trace_slot())
+        atomic_store_explicit(&trace_slot()->io_since_ns, 0, memory_order_relaxed);
+}
+
+/* Returns 0 if nothing is being recorded. */
+static int64_t io_begin(void)
+{
+    struct trace_slot *slot = trace && !trace->paused ? trace_slot() : NULL;
+    if (!slot)
+        return 0;
+    io_abandon();
+    int64_t now = clock_now_ns();
+    atomic_store_explicit(&slot->io_since_ns, now, memory_order_relaxed);
+    own.is_waiting = true;
+    trace->io_waiters++;
+    return now;
+}
+
+/* The same in every process for both ends of a pipe. Event counters all share one inode, of no type. */
+static uint64_t object_of(int fd)
+{
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return 0;
+    if (S_ISFIFO(status.st_mode))
+        return hash_pair(status.st_dev, status.st_ino);
+    return status.st_mode & S_IFMT ? 0 : hash_pair(getpid(), fd);
+}
+
+static bool has_blocked(void)
+{
+    struct rusage usage;
+    long before = own.blocks;
+    return getrusage(RUSAGE_THREAD, &usage) == 0 && (own.blocks = usage.ru_nvcsw) != before;
+}
+
+/* `id` is the descriptor, or the child's. */
+static void io_end(int64_t start_ns, enum wait_kind kind, int id)
+{
+    if (!start_ns)
+        return;
+    int saved_errno = errno;
+    int64_t now = clock_now_ns();
+    io_abandon();
+    if (now - start_ns >= SHORTEST_WAIT_NS && has_blocked())
+        trace_write_stack((struct trace_event){.type = EVENT_LATE_WAIT,
+                                               .kind = kind,
+                                               .time_ns = now,
+                                               .object = kind == WAIT_IO ? object_of(id) : (uint32_t)(id > 0 ? id : 0),
+                                               .other = now - start_ns},
+                          NULL);
+    errno = saved_errno;
+}
+
+/* Returns 0 if nobody can be waiting for what is written. */
+static int64_t write_begin(void)
+{
+    return trace && trace->io_waiters ? clock_now_ns() : 0;
+}
+
+static void write_end(int64_t time_ns, int fd)
+{
+    int saved_errno = errno;
+    uint64_t object = time_ns ? object_of(fd) : 0;
+    if (object)
+        trace_write_stack(
+            (struct trace_event){.type = EVENT_WAKE, .kind = WAIT_IO, .time_ns = time_ns, .object = object}, NULL);
+    errno = saved_errno;
+}
+
+static int first_ready(const struct pollfd *watched, nfds_t count, int result)
+{
+    for (nfds_t i = 0; result > 0 && i < count; i++)
+        if (watched[i].revents & POLLIN)
+            return watched[i].fd;
+    return NO_DESCRIPTOR;
+}
+
+static int first_set(const fd_set *set, int count, int result)
+{
+    for (int fd = 0; result > 0 && set && fd < count && fd < FD_SETSIZE; fd++)
+        if (FD_ISSET(fd, set))
+            return fd;
+    return NO_DESCRIPTOR;
+}
+
+/* `id` may look at `result`. */
+#define HOOK(kind, id, type, name, parameters, ...) \
+    EXPORT type name parameters;                    \
+    EXPORT type name parameters                     \
+    {                                               \
+        int64_t start = io_begin();                 \
+        type result = NEXT(name)(__VA_ARGS__);      \
+        io_end(start, kind, id);                    \
+        return result;                              \
+    }
+
+#define IO(id, ...) HOOK(WAIT_IO, id, __VA_ARGS__)
+#define OUTSIDE_IO(...) IO(NO_DESCRIPTOR, __VA_ARGS__)
+
+#define WRITE(type, name, parameters, ...)                  \
+    EXPORT type name parameters                             \
+    {                                                       \
+        int64_t waking = write_begin(), start = io_begin(); \
+        type result = NEXT(name)(__VA_ARGS__);              \
+        io_end(start, WAIT_IO, NO_DESCRIPTOR);              \
+        write_end(waking, fd);                              \
+        return result;                                      \
+    }
+
+/* clang-format off */
+IO(fd, ssize_t, read, (int fd, void *data, size_t size), fd, data, size)
+IO(fd, ssize_t, __read_chk, (int fd, void *data, size_t size, size_t room), fd, data, size, room)
+IO(fd, ssize_t, readv, (int fd, const struct iovec *parts, int count), fd, parts, count)
+IO(fd, int, eventfd_read, (int fd, eventfd_t *value), fd, value)
+IO(first_ready(fds, count, result), int, poll, (struct pollfd *fds, nfds_t count, int ms), fds, count, ms)
+IO(first_ready(fds, count, result), int, __poll_chk, (struct pollfd *fds, nfds_t count, int ms, size_t room),
+   fds, count, ms, room)
+IO(first_ready(fds, count, result), int, ppoll,
+   (struct pollfd *fds, nfds_t count, const struct timespec *limit, const sigset_t *mask), fds, count, limit, mask)
+IO(first_set(in, count, result), int, select, (int count, fd_set *in, fd_set *out, fd_set *odd, struct timeval *limit),
+   count, in, out, odd, limit)
+IO(first_set(in, count, result), int, pselect,
+   (int count, fd_set *in, fd_set *out, fd_set *odd, const struct timespec *limit, const sigset_t *mask),
+   count, in, out, odd, limit, mask)
+
+WRITE(ssize_t, write, (int fd, const void *data, size_t size), fd, data, size)
+WRITE(ssize_t, writev, (int fd, const struct iovec *parts, int count), fd, parts, count)
+WRITE(int, eventfd_write, (int fd, eventfd_t value), fd, value)
+
+OUTSIDE_IO(ssize_t, pread, (int fd, void *data, size_t size, off_t at), fd, data, size, at)
+OUTSIDE_IO(ssize_t, pread64, (int fd, void *data, size_t size, off64_t at), fd, data, size, at)
+OUTSIDE_IO(ssize_t, pwrite, (int fd, const void *data, size_t size, off_t at), fd, data, size, at)
+OUTSIDE_IO(ssize_t, pwrite64, (int fd, const void *data, size_t size, off64_t at), fd, data, size, at)
+OUTSIDE_IO(int, fsync, (int fd), fd)
+OUTSIDE_IO(int, fdatasync, (int fd), fd)
+OUTSIDE_IO(int, epoll_wait, (int fd, struct epoll_event *events, int count, int ms), fd, events, count, ms)
+OUTSIDE_IO(int, epoll_pwait, (int fd, struct epoll_event *events, int count, int ms, const sigset_t *mask),
+           fd, events, count, ms, mask)
+OUTSIDE_IO(ssize_t, recv, (int fd, void *data, size_t size, int flags), fd, data, size, flags)
+OUTSIDE_IO(ssize_t, recvmsg, (int fd, struct msghdr *message, int flags), fd, message, flags)
+OUTSIDE_IO(ssize_t, recvfrom, (int fd, void *data, size_t size, int flags, __SOCKADDR_ARG peer, socklen_t *length),
+           fd, data, size, flags, peer, length)
+OUTSIDE_IO(ssize_t, send, (int fd, const void *data, size_t size, int flags), fd, data, size, flags)
+OUTSIDE_IO(ssize_t, sendmsg, (int fd, const struct msghdr *message, int flags), fd, message, flags)
+OUTSIDE_IO(int, accept, (int fd, __SOCKADDR_ARG peer, socklen_t *length), fd, peer, length)
+OUTSIDE_IO(int, accept4, (int fd, __SOCKADDR_ARG peer, socklen_t *length, int flags), fd, peer, length, flags)
+OUTSIDE_IO(int, connect, (int fd, __CONST_SOCKADDR_ARG peer, socklen_t length), fd, peer, length)
+
+HOOK(WAIT_CHILD, result, pid_t, wait, (int *status), status)
+HOOK(WAIT_CHILD, result, pid_t, waitpid, (pid_t pid, int *status, int flags), pid, status, flags)
+HOOK(WAIT_CHILD, result, pid_t, wait3, (int *status, int flags, struct rusage *usage), status, flags, usage)
+HOOK(WAIT_CHILD, result, pid_t, wait4, (pid_t pid, int *status, int flags, struct rusage *usage), pid, status, flags, usage)
+HOOK(WAIT_CHILD, result == 0 && info ? info->si_pid : 0, int, waitid, (idtype_t type, id_t id, siginfo_t *info, int flags),
+     type, id, info, flags)
+/* clang-format on */

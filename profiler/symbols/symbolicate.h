@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/format/options.h"
+#include "common/json/json.h"
+
+/* clang-format off */
+#define SYMBOLICATE_OPTIONS                                                                   \
+    {"symbols", 0, "PATH...", "an unstripped binary, a debug file, or a folder that has some"}, \
+    {"output", 'o', "FILE", "write the profile here, and leave the given one as it is"},      \
+    {"once", 0, NULL, "do not remember the places for later runs"}
+/* clang-format on */
+
+/* Stores symbols in the profile at `path`. Returns NULL on failure, and the file is then as it was. */
+cJSON *symbolicate(const char *path, const struct options *options, struct error *error);

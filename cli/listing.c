@@ -1,4 +1,6 @@
 /* The commands that read a capture without replaying it: info, calls and draws. */
+#include "profiler/file/file.h"
+#include "profiler/report/caveats.h"
 #include "replay/listing.h"
 
 #include <math.h>
@@ -61,8 +63,31 @@ static void print_info(const cJSON *info)
                                                                            : "exact");
 }
 
+static void print_profile_info(const cJSON *info)
+{
+    const cJSON *profile = json_at(info, "profile");
+    printf("program    %s\n", printable(json_string(info, "command")));
+    printf("samples    %.0f in %.2f s, %.0f lost\n", json_number(profile, "samples"), json_number(info, "seconds"),
+           json_number(info, "lost_samples"));
+    printf("threads    %.0f, with %.0f events\n", json_number(profile, "threads"), json_number(profile, "events"));
+    printf("frames     %.0f\n", json_number(info, "frame_count"));
+    printf("file       a profile, written by glspy %s; see `glspy report`\n",
+           printable(json_string(info, "written_by")));
+}
+
+static int profile_info(const struct arguments *arguments)
+{
+    struct error error;
+    struct profile *profile = profile_read(arguments->file, &error);
+    int status = print_answer(arguments, profile ? describe_profile(profile) : NULL, print_profile_info, &error);
+    profile_destroy(profile);
+    return status;
+}
+
 static int info(const struct arguments *arguments)
 {
+    if (profile_is_in(arguments->file))
+        return profile_info(arguments);
     struct error error;
     struct capture_file *capture = capture_open(arguments->file, &error);
     int status = print_answer(arguments, capture ? capture_info(capture, &error) : NULL, print_info, &error);

@@ -6,6 +6,7 @@
 
 #include "cli/launching.h"
 #include "cli/output.h"
+#include "profiler/question.h"
 #include "viewer/viewer.h"
 
 enum { DEFAULT_TIMEOUT_S = 30 };
@@ -49,7 +50,8 @@ static bool parse_settings(const struct arguments *arguments, struct viewer_sett
                                          .paths = arguments->file || arguments->program ? arguments->files : here,
                                          .output_folder = option(arguments, "output") ?: ".",
                                          .timeout_s = DEFAULT_TIMEOUT_S,
-                                         .ignore_needs = option(arguments, "force")};
+                                         .ignore_needs = option(arguments, "force"),
+                                         .options = &arguments->options};
     return options_amount(&arguments->options, "timeout", "s", &settings->timeout_s, error) &&
            (settings->timeout_s > 0 || fail(error, "--timeout: give more than 0")) &&
            ((stat(settings->output_folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
@@ -93,6 +95,7 @@ const struct command view_command = {
             {"output", 'o', "FOLDER", "for the frames that the page captures (the default: this one)"},
             {"timeout", 0, "SECONDS", "stop a replay that takes longer over one answer (the default: 30)"},
             FRAME_OPTIONS,
+            SOURCE_MAP_OPTION,
             FORCE_OPTION,
         },
 };

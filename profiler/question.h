@@ -15,6 +15,10 @@ struct study {
 bool study_open(struct study *study, const char *path, const char *program, struct error *error);
 void study_close(struct study *study);
 
+/* clang-format off */
+#define SOURCE_MAP_OPTION {"source-map", 0, "OLD=NEW|PATH...", "where the source is now: a new start of its paths, or its folder"}
+/* clang-format on */
+
 struct profile_question {
     const char *name, *summary;
 

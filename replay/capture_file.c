@@ -97,7 +97,10 @@ static bool read_stream(struct capture_file *capture, enum chunk_type stream, bo
 struct capture_file *capture_open(const char *path, struct error *error)
 {
     struct capture_file *capture = NEW(struct capture_file);
-    if (record_file_open(&capture->records, path, error) && read_stream(capture, CHUNK_FACTS, false, add_fact, error))
+    if (record_file_open(&capture->records, path, error) &&
+        (!chunk_file_has(&capture->records.chunks, CHUNK_PROFILE) ||
+         fail(error, "%s is a profile, and holds no GL calls to replay; see `glspy report`", path)) &&
+        read_stream(capture, CHUNK_FACTS, false, add_fact, error))
         return capture;
     capture_close(capture);
     return NULL;

@@ -5,7 +5,7 @@ test_programs = $(patsubst tests/%.c,$(TESTS)/%,$(wildcard tests/$(1)/*.c))
 GL_PROGRAMS := $(foreach folder,scenes shapes probes faults workloads,$(call test_programs,$(folder)))
 LAYERS := $(addsuffix .so,$(call test_programs,layers))
 UNIT_TESTS := $(call test_programs,unit)
-C_FILES = $(shell find analysis cli common examples include interposer khronos profiler replay tests viewer -name '*.[ch]')
+C_FILES = $(shell find analysis cli common examples include interposer khronos profiler replay tests viewer -name '*.[ch]' -o -name '*.cc')
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 WEB_FILES = viewer/web tests/browser tests/bench/*.js eslint.config.js
 

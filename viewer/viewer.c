@@ -13,7 +13,7 @@ struct viewer *viewer_create(const struct viewer_settings *settings, struct erro
 {
     struct viewer *viewer = NEW(struct viewer);
     viewer->settings = *settings;
-    shelf_init(&viewer->shelf, settings->timeout_s, settings->ignore_needs);
+    shelf_init(&viewer->shelf, settings->timeout_s, settings->ignore_needs, settings->options);
     links_init(&viewer->links);
     started_init(&viewer->started);
     bool ready = listener_open(&viewer->listener, settings->listen, error);

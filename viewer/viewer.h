@@ -2,15 +2,17 @@
 #pragma once
 
 #include "analysis/launch.h"
+#include "common/format/options.h"
 
 struct viewer;
 
 struct viewer_settings {
     const char *listen;        /* HOST, HOST:PORT or PORT; NULL for a free port on loopback */
-    const char *const *paths;  /* captures, or folders of them; ends with NULL */
+    const char *const *paths;  /* captures and profiles, or folders of them; ends with NULL */
     const char *output_folder; /* for the captures that the page takes */
     double timeout_s;          /* after which a replay counts as hung */
     bool ignore_needs;
+    const struct options *options; /* for `source-map`, which the page may not give */
 };
 
 /* Listens, but answers only from viewer_serve on. Returns NULL on failure. */

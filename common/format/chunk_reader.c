@@ -25,7 +25,8 @@ static bool map_file(struct chunk_file *file, struct error *error)
     int cause = errno;
     close(fd);
     if (!usable)
-        return fail(error, "%s is empty or not a file; give a file that `glspy capture` wrote", file->path);
+        return fail(error, "%s is empty or not a file; give a file that `glspy capture` or `profile` wrote",
+                    file->path);
     if (data == MAP_FAILED)
         return fail(error, "cannot read %s: %s", file->path, strerror(cause));
     file->data = data;
@@ -37,7 +38,7 @@ static bool check_header(const struct chunk_file *file, struct error *error)
 {
     const struct file_header *header = (const void *)file->data;
     if (file->size < sizeof *header || memcmp(header->magic, FILE_MAGIC, sizeof header->magic) != 0)
-        return fail(error, "%s is not a .glspy file; give a file that `glspy capture` wrote", file->path);
+        return fail(error, "%s is not a .glspy file; give a file that `glspy capture` or `profile` wrote", file->path);
     if (header->checksum != (uint32_t)hash_bytes(header, offsetof(struct file_header, checksum)))
         return fail(error, "%s is damaged: its header fails its checksum; copy the file again, or capture again",
                     file->path);
@@ -85,6 +86,14 @@ void chunk_file_close(struct chunk_file *file)
     ZSTD_freeDCtx(file->zstd);
     array_finish(&file->chunks);
     free(file->path);
+}
+
+bool chunk_file_has(const struct chunk_file *file, enum chunk_type type)
+{
+    array_for_each(chunk, &file->chunks)
+        if ((*chunk)->type == type)
+            return true;
+    return false;
 }
 
 static bool check_payload(const struct chunk_file *file, const struct chunk_header *chunk, struct error *error)

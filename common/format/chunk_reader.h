@@ -19,6 +19,8 @@ struct chunk_file {
 bool chunk_file_open(struct chunk_file *file, const char *path, struct error *error);
 void chunk_file_close(struct chunk_file *file);
 
+bool chunk_file_has(const struct chunk_file *file, enum chunk_type type);
+
 /* A chunk's contents, which lie in the file's mapping or in `owned`. */
 struct payload {
     const uint8_t *data;

@@ -6,6 +6,8 @@
 
 #include "common/base/hash.h"
 
+#define GLIBC_ALIAS "__GI_" /* what its functions go by inside it */
+
 struct module_symbols {
     enum module_state state;
     bool is_stripped;
@@ -123,6 +125,8 @@ static struct source_frame make_readable(const struct raw_frame *raw, const stru
     /* For a function with internal linkage, only the symbol has its scope and parameters. */
     bool prefers_symbol = symbol && (!raw->name || (!is_mangled(raw->name) && is_mangled(symbol->name)));
     const char *name = prefers_symbol ? symbol->name : raw->name;
+    if (name && strncmp(name, GLIBC_ALIAS, strlen(GLIBC_ALIAS)) == 0)
+        name += strlen(GLIBC_ALIAS);
     char *readable = name ? demangle(name) : NULL, *clone = readable && raw->name ? strstr(readable, " [clone ") : NULL;
     if (clone)
         *clone = '\0';

@@ -18,7 +18,8 @@ static const char *const packed_arithmetic[] = {
     "?(v)@(add|sub|mul|div|min|max)p[sd] *", "vf?(n)m@(add|sub)???p[sd] *", "?(v)p@(add|sub|mul|madd|cmp|min|max|sl|sr)*",
     "* v+([0-9]).[248]*", "* v+([0-9]).16b*", NULL};
 static const char *const array_accesses[] = {"!(lea|nop) *ptr [[]r!(ip|sp)@(]| )*", "@(ld|st)*[[]x*", NULL};
-static const char *const stack_accesses[] = {"*[[][re]bp - *", "@(ldr|str|ldur|stur)*[[]@(sp|x29)*", NULL};
+static const char *const stack_accesses[] = {"*[[][re][bs]p [-+] *", "@(ldr|str|ldur|stur)*[[]@(sp|x29)*", NULL};
+static const char *const last_registers[] = {"*[ []@(r1[45]|[xw]2[2-8]|[xyz]mm[89])*", NULL};
 /* clang-format on */
 
 static bool is_any(const struct instruction *instruction, const char *const *patterns)
@@ -94,12 +95,15 @@ static struct finding find_scalar_loop(const struct code *code, double samples)
     return first && is_scalar_loop(first, last) ? finding : (struct finding){0};
 }
 
-/* Without optimisation, every variable is loaded from the stack for each use. */
+/* Without optimisation, every variable is loaded from the stack for each use, though registers are left over. */
 static bool is_unoptimised(const struct code *code)
 {
     double spills = 0;
-    array_for_each(instruction, &code->instructions)
+    array_for_each(instruction, &code->instructions) {
+        if (is_any(instruction, last_registers))
+            return false;
         spills += is_any(instruction, stack_accesses);
+    }
     return spills >= SPILLING * (double)code->instructions.count;
 }
 

@@ -231,7 +231,7 @@ const struct profile_question source_question = {
             {"function", 0, "NAME", "the function (the default: the heaviest)"},
             {"lines", 0, "N-M", "add up these lines"},
             {"assembly", 0, NULL, "show the instructions too"},
-            {"source-map", 0, "OLD=NEW|FOLDER...", "where the source is now"},
+            SOURCE_MAP_OPTION,
             {"symbols", 0, "PATH...", "where the binary is now, for its assembly"},
             SELECTION_OPTIONS,
         },

@@ -9,18 +9,10 @@
 #define LONGEST_NS (INT64_C(100000000) * 1000000000)
 enum { DEEPEST_STACK = 1 << 14, DEEPEST_INLINING = 1024 };
 
-static bool has_profile(const struct chunk_file *file)
-{
-    array_for_each(chunk, &file->chunks)
-        if ((*chunk)->type == CHUNK_PROFILE)
-            return true;
-    return false;
-}
-
 bool profile_is_in(const char *path)
 {
     struct chunk_file file;
-    bool found = chunk_file_open(&file, path, &(struct error){0}) && has_profile(&file);
+    bool found = chunk_file_open(&file, path, &(struct error){0}) && chunk_file_has(&file, CHUNK_PROFILE);
     chunk_file_close(&file);
     return found;
 }
@@ -138,7 +130,7 @@ static bool take_chunks(struct profile *profile, struct chunk_file *file, struct
 
 static bool check_has_profile(const struct chunk_file *file, struct error *error)
 {
-    if (has_profile(file))
+    if (chunk_file_has(file, CHUNK_PROFILE))
         return true;
     return fail(error,
                 file->cut_off ? "%s was cut off before it held any CPU samples; record them with `glspy profile`"

@@ -16,7 +16,7 @@ struct walk {
     bool is_guessed;
     int guesses_left;
 
-    bool may_read_live;
+    bool may_read_live, has_tried_live;
     uint64_t live_start; /* or 0 */
     uint64_t live[LIVE_BLOCK / WORD];
 };
@@ -105,6 +105,8 @@ static bool guess_caller(struct walk *walk, struct registers registers, bool is_
         if (is_in_file(walk, pc) && (try_caller(walk, registers, pc, at + WORD, word, from_jit) ||
                                      (word != fp && try_caller(walk, registers, pc, at + WORD, fp, from_jit))))
             return true;
+        if (walk->guesses_left <= 0)
+            break;
         word = pc;
     }
     return false;
@@ -113,9 +115,9 @@ static bool guess_caller(struct walk *walk, struct registers registers, bool is_
 static bool try_live_memory(struct walk *walk, struct registers registers, bool is_return)
 {
     size_t count = walk->recorder->frames.count;
-    if (walk->may_read_live || walk->live_start || !walk->copy->is_sample)
+    if (walk->has_tried_live || !walk->copy->is_sample)
         return false;
-    walk->may_read_live = true;
+    walk->may_read_live = walk->has_tried_live = true;
     walk->recorder->frames.count--; /* it is added again */
     bool is_whole = walk_from(walk, registers, is_return, true);
     walk->may_read_live = false;

@@ -75,6 +75,19 @@ cJSON *profile_answer(const struct profile *profile)
     return answer;
 }
 
+cJSON *describe_profile(const struct profile *profile)
+{
+    cJSON *answer = profile_answer(profile), *sizes = cJSON_AddObjectToObject(answer, "profile");
+    uint64_t samples = 0;
+    array_for_each(sample, &profile->samples)
+        samples += sample->weight;
+    json_add_text(answer, "written_by", text_of(profile, profile->run.written_by));
+    json_add_count(sizes, "samples", samples);
+    json_add_count(sizes, "threads", profile->threads.count);
+    json_add_count(sizes, "events", profile->events.count);
+    return answer;
+}
+
 void describe_module(const struct profile *profile, uint32_t row, cJSON *item)
 {
     static const char *const levels[SYMBOLS_COUNT] = {"no-file", "other-build", "exports", "names", "lines"};

@@ -7,6 +7,9 @@
 /* A new answer with `command`, `method`, `seconds`, the counts of what was lost, `cut_off` and `warnings`. */
 cJSON *profile_answer(const struct profile *profile);
 
+/* That, with `written_by` and the sizes of its tables in `profile`. */
+cJSON *describe_profile(const struct profile *profile);
+
 /* Adds `module`, `path`, `build_id`, `kind` and `symbols`. */
 void describe_module(const struct profile *profile, uint32_t module, cJSON *item);
 

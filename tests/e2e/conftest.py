@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-pytest.register_assert_rewrite("support", "steering")
+pytest.register_assert_rewrite("support", "steering", "profiling")
 
 from steering import Steered, started  # noqa: E402
 from support import DRIVERS, built, capture  # noqa: E402
@@ -20,6 +20,7 @@ def headless(tmp_path_factory):
     # corrupts the heap. Tests that need its threads ask for THREADS.
     os.environ["LP_NUM_THREADS"] = "0"
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))
     # Compiling is most of a short test's time, so the workers of one run share the driver's cache.
     base = tmp_path_factory.getbasetemp()
     os.environ["MESA_SHADER_CACHE_DIR"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "mesa")

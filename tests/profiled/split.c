@@ -1,41 +1,41 @@
-/* Spends 50% in heavy, 30% in inlined and 20% in light. Usage: split ROUNDS [THREADS [crash]] */
+/* Spends 50% in heavy, 30% in inlined and 20% in light. Usage: split ROUNDS [THREADS [crash|deep]] */
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <signal.h>
 
 #include "work.h"
 
-enum { UNIT = 200000 };
-
-static SEPARATE void heavy(void)
+static SEPARATE void heavy(uint64_t unit)
 {
-    WORK(UNIT * 4); /* the first line of heavy */
-    WORK(UNIT * 1); /* the second line of heavy */
+    WORK(unit * 4); /* the first line of heavy */
+    WORK(unit * 1); /* the second line of heavy */
 }
 
-__attribute__((always_inline)) static inline void inlined(void)
+__attribute__((always_inline)) static inline void inlined(uint64_t unit)
 {
-    WORK(UNIT * 3);
+    WORK(unit * 3);
 }
 
-static SEPARATE void light(void)
+static SEPARATE void light(uint64_t unit)
 {
-    WORK(UNIT);
+    WORK(unit);
 }
 
-static SEPARATE void middle(void)
+static SEPARATE void middle(uint64_t unit)
 {
-    inlined();
-    light();
+    inlined(unit);
+    light(unit);
     STAY();
 }
 
+/* Rounds differ in length, so that they cannot fall in step with the samples. */
 static SEPARATE void *run(void *rounds)
 {
     for (long round = 0; round < *(long *)rounds; round++) {
-        heavy();
-        middle();
-        light();
+        uint64_t unit = 100000 + round * 7919 % 1009 * 200;
+        heavy(unit);
+        middle(unit);
+        light(unit);
     }
     return NULL;
 }
@@ -54,11 +54,13 @@ int main(int count, char **words)
         pthread_create(&started[i], NULL, run, &rounds);
         pthread_setname_np(started[i], name);
     }
+    volatile char depth[count > 3 && strcmp(words[3], "deep") == 0 ? 60000 : 1];
+    depth[0] = 0;
     run(&rounds);
     for (long i = 0; i < threads; i++)
         pthread_join(started[i], NULL);
-    if (count > 3)
+    if (count > 3 && strcmp(words[3], "crash") == 0)
         abort();
     puts("done");
-    return 0;
+    return depth[0];
 }

@@ -113,6 +113,7 @@ int main(int count, char **words)
 {
     if (fork() == 0) {
         in_child();
+        huge_frame(); /* its last samples are read when it has gone */
         return 0;
     }
     wait(NULL);

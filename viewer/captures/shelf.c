@@ -9,6 +9,7 @@
 #include "common/base/clock.h"
 #include "common/base/thread.h"
 #include "common/json/json.h"
+#include "profiler/file/file.h"
 #include "replay/capture_file.h"
 #include "viewer/captures/worker.h"
 
@@ -28,6 +29,7 @@ struct lane {
 struct shelved {
     struct shelf *shelf; /* its lock guards the edits */
     char *path;
+    bool is_profile;
     struct lane lanes[LANE_COUNT];
     cJSON *edits;
     int edits_version;
@@ -35,9 +37,10 @@ struct shelved {
     bool has_warmer;
 };
 
-void shelf_init(struct shelf *shelf, double timeout_s, bool ignore_needs)
+void shelf_init(struct shelf *shelf, double timeout_s, bool ignore_needs, const struct options *options)
 {
-    *shelf = (struct shelf){.lock = PTHREAD_MUTEX_INITIALIZER, .timeout_s = timeout_s, .ignore_needs = ignore_needs};
+    *shelf = (struct shelf){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .timeout_s = timeout_s, .ignore_needs = ignore_needs, .options = options};
 }
 
 void shelf_finish(struct shelf *shelf)
@@ -58,7 +61,8 @@ void shelf_finish(struct shelf *shelf)
 int shelf_put(struct shelf *shelf, const char *path)
 {
     struct shelved *file = NEW(struct shelved);
-    *file = (struct shelved){.shelf = shelf, .path = text_copy(path), .edits = cJSON_CreateArray()};
+    *file = (struct shelved){
+        .shelf = shelf, .path = text_copy(path), .is_profile = profile_is_in(path), .edits = cJSON_CreateArray()};
     for (int i = 0; i < LANE_COUNT; i++)
         pthread_mutex_init(&file->lanes[i].lock, NULL);
     pthread_mutex_lock(&shelf->lock);
@@ -70,10 +74,12 @@ int shelf_put(struct shelf *shelf, const char *path)
 
 bool shelf_add(struct shelf *shelf, const char *path, struct error *error)
 {
-    struct capture_file *capture = capture_open(path, error);
-    if (!capture)
-        return false;
-    capture_close(capture);
+    if (!profile_is_in(path)) {
+        struct capture_file *capture = capture_open(path, error);
+        if (!capture)
+            return false;
+        capture_close(capture);
+    }
     shelf_put(shelf, path);
     return true;
 }
@@ -116,6 +122,7 @@ cJSON *shelf_describe(struct shelf *shelf)
         cJSON *item = json_add_item(files);
         json_add_count(item, "id", id);
         json_add_text(item, "path", file->path);
+        json_add_text(item, "kind", file->is_profile ? "profile" : "capture");
         json_add_count(item, "bytes", status.st_size);
         json_add_count(item, "modified", status.st_mtime);
     }
@@ -155,6 +162,9 @@ static bool ask_lane(struct shelved *file, enum lane_kind kind, const char *name
     if (poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0)
         return fail(&exchange->error, "the question was given up");
     cJSON *request = worker_request(name, file->path, shelf->ignore_needs, exchange->parameters);
+    const char *map;
+    for (int i = 0; (map = options_nth(shelf->options, "source-map", i)); i++)
+        json_add_line(request, "source_maps", "%s", map);
 
     pthread_mutex_lock(&shelf->lock);
     int version = edits ? UNKNOWN_EDITS : kind == LANE_LISTS ? 0 : file->edits_version;
@@ -175,7 +185,7 @@ bool shelf_ask(struct shelved *file, const char *name, struct exchange *exchange
 {
     if (strcmp(name, "diagnose") == 0)
         return worker_diagnose(file->path, file->shelf->ignore_needs, 0, exchange);
-    enum lane_kind kind = choose_lane(name, exchange->parameters);
+    enum lane_kind kind = file->is_profile ? LANE_LISTS : choose_lane(name, exchange->parameters);
     pthread_mutex_lock(&file->lanes[kind].lock);
     bool answered = ask_lane(file, kind, name, NULL, exchange);
     pthread_mutex_unlock(&file->lanes[kind].lock);
@@ -192,7 +202,7 @@ static void *warm(void *file)
 
 void shelf_warm(struct shelved *file)
 {
-    file->has_warmer = thread_start(&file->warmer, "warmer", warm, file);
+    file->has_warmer = !file->is_profile && thread_start(&file->warmer, "warmer", warm, file);
 }
 
 static bool replace_edits(struct shelved *file, const cJSON *edits, struct exchange *exchange)

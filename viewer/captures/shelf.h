@@ -1,4 +1,5 @@
-/* The captures that the viewer may open, each with its workers and its edits. The page knows them by number. */
+/* The captures and profiles that the viewer may open, each with its workers and its edits. The page knows them by
+ * number. */
 #pragma once
 
 #include <pthread.h>
@@ -13,12 +14,13 @@ struct shelf {
     ARRAY(struct shelved *) files; /* they stay until the end */
     double timeout_s;
     bool ignore_needs;
+    const struct options *options;
 };
 
-void shelf_init(struct shelf *shelf, double timeout_s, bool ignore_needs);
+void shelf_init(struct shelf *shelf, double timeout_s, bool ignore_needs, const struct options *options);
 void shelf_finish(struct shelf *shelf);
 
-/* Fails if it is no capture. */
+/* Fails if it is neither a capture nor a profile. */
 bool shelf_add(struct shelf *shelf, const char *path, struct error *error);
 
 /* Adds its .glspy files unread. */
@@ -30,7 +32,7 @@ int shelf_put(struct shelf *shelf, const char *path);
 /* Returns NULL if there is none. */
 struct shelved *shelf_find(struct shelf *shelf, int id);
 
-/* An array of `id`, `path`, `bytes` and `modified` (in seconds since 1970). */
+/* An array of `id`, `path`, `kind`, `bytes` and `modified` (in seconds since 1970). */
 cJSON *shelf_describe(struct shelf *shelf);
 
 /* Stops the workers that nobody has asked for a while. */

@@ -6,6 +6,7 @@
 #include "common/base/thread.h"
 #include "common/format/control.h"
 #include "common/json/json.h"
+#include "profiler/question.h"
 #include "replay/edits/edits.h"
 #include "replay/listing.h"
 #include "replay/outline.h"
@@ -83,13 +84,30 @@ static bool answer_question(struct inspector *inspector, const struct question *
     return answered;
 }
 
-static bool answer(struct inspector **opened, const cJSON *request, struct exchange *exchange)
+static bool answer_about_profile(struct study *study, const struct profile_question *question, const cJSON *request,
+                                 struct exchange *exchange)
+{
+    struct options options;
+    const cJSON *map;
+    if (!exchange_options(exchange, question->options, &options))
+        return false;
+    int source_map = options_find(&options, "source-map");
+    cJSON_ArrayForEach(map, json_at(request, "source_maps"))
+        if (source_map >= 0)
+            options_give(&options, source_map, map->valuestring, &exchange->error);
+    return (study->profile || study_open(study, json_string(request, "path"), NULL, &exchange->error)) &&
+           exchange_answer(exchange, profile_question_ask(question, study, &options, &exchange->error), NULL);
+}
+
+static bool answer(struct inspector **opened, struct study *study, const cJSON *request, struct exchange *exchange)
 {
     const char *name = json_string(request, "ask");
     bool ignore_needs = cJSON_IsTrue(json_at(request, "force"));
     struct error *error = &exchange->error;
     if (strcmp(name, "diagnose") == 0)
         return answer_diagnose(request, exchange);
+    if (profile_question_find(name))
+        return answer_about_profile(study, profile_question_find(name), request, exchange);
     if (!*opened)
         *opened =
             inspector_open(json_string(request, "path"), &(struct replay_options){.ignore_needs = ignore_needs}, error);
@@ -132,6 +150,7 @@ static bool check_size(struct exchange *exchange)
 int worker_main(void)
 {
     struct inspector *inspector = NULL;
+    struct study study = {0};
     struct bytes payload = {0};
     pthread_t watchdog;
     thread_start(&watchdog, "watchdog", end_with_viewer, NULL);
@@ -140,7 +159,7 @@ int worker_main(void)
         struct exchange exchange = {
             .parameters = cJSON_DetachItemFromObject(request, "parameters"), .socket = -1, .status = HTTP_UNANSWERABLE};
         enum http_status status =
-            answer(&inspector, request, &exchange) && check_size(&exchange) ? HTTP_OK : exchange.status;
+            answer(&inspector, &study, request, &exchange) && check_size(&exchange) ? HTTP_OK : exchange.status;
         if (status != HTTP_OK)
             bytes_append_string(&exchange.body, exchange.error.text);
         bool sent = packet_send(WORKER_SOCKET, &status, sizeof status, &exchange.body);
@@ -151,5 +170,6 @@ int worker_main(void)
     }
     bytes_finish(&payload);
     inspector_close(inspector);
+    study_close(&study);
     return 0;
 }

@@ -72,7 +72,7 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
     if (!runs && launch->has_children && !launch->ended_by_us && !launch->interrupted)
         profile_note(recorder_profile(recorder),
                      "the program left processes running, which were profiled only until it ended");
-    struct profile *profile = finish(profiling, runs || launch->signal, error);
+    struct profile *profile = finish(profiling, runs || launch->signal || launch->interrupted, error);
     int64_t give_up = clock_now_ns() + SHUTDOWN_NS;
     while (runs && launch->interrupted && clock_now_ns() < give_up)
         runs = launch_wait(launch, -1, 100);

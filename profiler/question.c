@@ -3,8 +3,10 @@
 #include "profiler/file/file.h"
 #include "profiler/file/gmon.h"
 #include "profiler/report/caveats.h"
+#include "profiler/threads/schedule.h"
 
-static const struct profile_question *const questions[] = {&report_question, &source_question, &overview_question};
+static const struct profile_question *const questions[] = {&report_question, &source_question, &overview_question,
+                                                           &threads_question, &timeline_question};
 
 bool study_open(struct study *study, const char *path, const char *program, struct error *error)
 {
@@ -23,6 +25,7 @@ bool study_open(struct study *study, const char *path, const char *program, stru
 
 void study_close(struct study *study)
 {
+    schedule_destroy(study->schedule);
     profile_destroy(study->profile);
     *study = (struct study){0};
 }

@@ -73,7 +73,7 @@ void print_span(const cJSON *answer)
 {
     double from = json_number(answer, "from_s"), to = json_number(answer, "to_s");
     double first = json_number(answer, "first_frame"), last = json_number(answer, "last_frame");
-    if (from == 0 && to == json_number(answer, "seconds"))
+    if (from == 0)
         printf("%.2f s", to);
     else
         printf("%.3f to %.3f s", from, to);

@@ -5,17 +5,22 @@
 
 enum { CANDIDATES_SHOWN = 4 };
 
+void describe_site(const struct profile *profile, const struct site *site, cJSON *item)
+{
+    json_add_count(item, "id", site->function);
+    json_add_text(item, "name", function_name(profile, site->function));
+    json_add_text(item, "module", module_name(profile, profile->functions.items[site->function].module));
+    json_add_text(item, "kind", code_kind_names[function_kind(profile, site->function)]);
+    if (site->source) {
+        json_add_text(item, "file", text_of(profile, profile->sources.items[site->source].path));
+        json_add_count(item, "line", site->line);
+    }
+}
+
 void describe_function(const struct profile *profile, uint32_t row, cJSON *item)
 {
     const struct function *function = &profile->functions.items[row];
-    json_add_count(item, "id", row);
-    json_add_text(item, "name", function_name(profile, row));
-    json_add_text(item, "module", module_name(profile, function->module));
-    json_add_text(item, "kind", code_kind_names[function_kind(profile, row)]);
-    if (function->source) {
-        json_add_text(item, "file", text_of(profile, profile->sources.items[function->source].path));
-        json_add_count(item, "line", function->line);
-    }
+    describe_site(profile, &(struct site){row, function->source, function->line}, item);
 }
 
 void describe_cost(const struct profile *profile, struct cost cost, uint64_t whole, cJSON *item)

@@ -6,6 +6,9 @@
 /* Adds `id`, `name`, `module` and `kind`, and `file` and `line` where they are known. */
 void describe_function(const struct profile *profile, uint32_t function, cJSON *item);
 
+/* The same, with the site's own file and line. */
+void describe_site(const struct profile *profile, const struct site *site, cJSON *item);
+
 /* Adds `self_pct`, `total_pct`, `self_ms` and `total_ms`. */
 void describe_cost(const struct profile *profile, struct cost cost, uint64_t whole, cJSON *item);
 

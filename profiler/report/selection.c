@@ -255,7 +255,7 @@ void selection_describe(const struct selection *selection, cJSON *answer)
     }
 }
 
-uint32_t selection_leaf(const struct selection *selection, uint32_t node)
+const struct site *selection_leaf_site(const struct selection *selection, uint32_t node)
 {
     const struct profile *profile = selection->profile;
     for (; node; node = profile->nodes.items[node].parent) {
@@ -263,9 +263,15 @@ uint32_t selection_leaf(const struct selection *selection, uint32_t node)
         for (const struct site *site = innermost_site(profile, location); site <= outermost_site(profile, location);
              site++)
             if (!selection->hidden[site->function])
-                return site->function;
+                return site;
     }
-    return FUNCTION_HIDDEN;
+    return NULL;
+}
+
+static bool is_in_libraries(const struct selection *selection, uint32_t node)
+{
+    const struct site *leaf = selection_leaf_site(selection, node);
+    return leaf && selection->libraries[selection->profile->functions.items[leaf->function].module];
 }
 
 void weights_init(struct weights *weights, const struct profile *profile)
@@ -275,11 +281,9 @@ void weights_init(struct weights *weights, const struct profile *profile)
 
 void weights_add(struct weights *weights, const struct selection *selection, const struct sample *sample)
 {
-    const struct function *functions = selection->profile->functions.items;
     if (selection->is_overhead[sample->node]) {
         weights->overhead += selection->libraries ? 0 : sample->weight;
-    } else if (!selection->libraries ||
-               selection->libraries[functions[selection_leaf(selection, sample->node)].module]) {
+    } else if (!selection->libraries || is_in_libraries(selection, sample->node)) {
         weights->of_node[sample->node] += sample->weight;
         weights->sum += sample->weight;
     }

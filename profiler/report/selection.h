@@ -6,17 +6,17 @@
 #include "profiler/profile.h"
 
 /* clang-format off */
-#define SPAN_OPTIONS                                                                     \
-    {"time", 0, "A-B", "only these seconds of the run"},                                 \
-    {"frame", 0, "N|N-M", "only these frames"},                                          \
-    {"process", 0, "NAME|PID...", "only this process"}
-#define SELECTION_OPTIONS                                                                \
-    SPAN_OPTIONS,                                                                        \
-    {"thread", 0, "NAME|TID...", "only this thread"},                                    \
-    {"library", 0, "NAME...", "only the time spent in this library or program"},         \
+#define HIDING_OPTIONS                                                                   \
     {"hide-system", 0, NULL, "charge system libraries and the kernel to their callers"}, \
     {"hide-driver", 0, NULL, "charge the GL driver and glspy to their callers"},         \
     {"hide-missing", 0, NULL, "charge code without symbols to its callers"}
+#define FILTERING_OPTIONS                                                                \
+    {"time", 0, "A-B", "only these seconds of the run"},                                 \
+    {"process", 0, "NAME|PID...", "only this process"},                                  \
+    {"thread", 0, "NAME|TID...", "only this thread"},                                    \
+    {"library", 0, "NAME...", "only the time spent in this library or program"},         \
+    HIDING_OPTIONS
+#define SELECTION_OPTIONS {"frame", 0, "N|N-M", "only these frames"}, FILTERING_OPTIONS
 /* clang-format on */
 
 struct selection {
@@ -58,8 +58,8 @@ void weights_finish(struct weights *weights);
 /* Starts them with all that is selected. */
 void selection_weigh(const struct selection *selection, struct weights *weights);
 
-/* The innermost function of the stack that is not hidden. */
-uint32_t selection_leaf(const struct selection *selection, uint32_t node);
+/* The innermost of the stack that is not hidden, or NULL. */
+const struct site *selection_leaf_site(const struct selection *selection, uint32_t node);
 
 static inline int64_t samples_ns(const struct profile *profile, uint64_t samples)
 {

@@ -64,29 +64,31 @@ static uint32_t begin_sleep(pthread_cond_t *condition, pthread_mutex_t *mutex)
     return wait;
 }
 
-static int end_sleep(uint32_t wait, int result)
+static int end_sleep(uint32_t wait, pthread_mutex_t *mutex, int result)
 {
     wait_end(wait, result_of(result == 0));
+    if (has_waiters(mutex))
+        note_hold(WAIT_MUTEX, mutex);
     return result;
 }
 
 EXPORT int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
     uint32_t wait = begin_sleep(condition, mutex);
-    return end_sleep(wait, NEXT_CURRENT(pthread_cond_wait)(condition, mutex));
+    return end_sleep(wait, mutex, NEXT_CURRENT(pthread_cond_wait)(condition, mutex));
 }
 
 EXPORT int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until)
 {
     uint32_t wait = begin_sleep(condition, mutex);
-    return end_sleep(wait, NEXT_CURRENT(pthread_cond_timedwait)(condition, mutex, until));
+    return end_sleep(wait, mutex, NEXT_CURRENT(pthread_cond_timedwait)(condition, mutex, until));
 }
 
 EXPORT int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
                                   const struct timespec *until)
 {
     uint32_t wait = begin_sleep(condition, mutex);
-    return end_sleep(wait, NEXT(pthread_cond_clockwait)(condition, mutex, clock, until));
+    return end_sleep(wait, mutex, NEXT(pthread_cond_clockwait)(condition, mutex, clock, until));
 }
 
 static int wake(int (*signal)(pthread_cond_t *), pthread_cond_t *condition, bool wakes_one)

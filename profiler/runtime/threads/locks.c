@@ -30,9 +30,9 @@ void locks_note_reads(void)
             uint32_t wait_ = wait_begin(kind, lock, holder);                   \
             result_ = (call);                                                  \
             wait_end(wait_, result_of(result_ == 0 || result_ == EOWNERDEAD)); \
-        } else if (result_ == 0 && has_waiters(lock)) {                        \
-            note_hold(kind, lock);                                             \
         }                                                                      \
+        if (result_ == 0 && has_waiters(lock))                                 \
+            note_hold(kind, lock);                                             \
         result_;                                                               \
     })
 

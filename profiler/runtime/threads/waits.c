@@ -84,8 +84,6 @@ void thread_started(uint64_t token)
 
 static void note_end(enum event_type type)
 {
-    wait_end(current.serial, RESULT_GAVE_UP);
-    io_abandon();
     struct trace_event event = {.type = type, .time_ns = clock_now_ns()};
     trace_name_thread(&event);
     trace_write(event, NULL, 0);
@@ -93,6 +91,8 @@ static void note_end(enum event_type type)
 
 void thread_ending(void)
 {
+    wait_end(current.serial, RESULT_GAVE_UP);
+    io_abandon();
     note_end(EVENT_END);
 }
 
@@ -115,6 +115,7 @@ __attribute__((constructor)) static void start(void)
     pthread_atfork(NULL, NULL, start_in_child);
 }
 
+/* A wait stays open if a signal handler calls exit: it may be part of a deadlock. */
 __attribute__((destructor)) static void finish(void)
 {
     note_end(EVENT_EXIT);

@@ -1,0 +1,185 @@
+/* What threads waited for. */
+#include "profiler/threads/parts.h"
+
+#include <inttypes.h>
+
+#include "common/base/clock.h"
+#include "common/base/hash.h"
+#include "profiler/report/parts.h"
+
+enum { DEEPEST_STACK = 32, MOST_GAINS = 32, MOST_ADVICE = 3 };
+#define LEAST_GAIN 0.02
+
+cJSON *describe_stack(const struct profile *profile, uint32_t node)
+{
+    cJSON *stack = cJSON_CreateArray();
+    bool is_inside = true; /* our own code, of which only the GL function that the program called is shown */
+    for (int depth = 0; node && depth < DEEPEST_STACK; node = profile->nodes.items[node].parent) {
+        uint32_t location = profile->nodes.items[node].location, module = profile->locations.items[location].module;
+        uint32_t caller =
+            profile->locations.items[profile->nodes.items[profile->nodes.items[node].parent].location].module;
+        is_inside &= profile->modules.items[module].kind == CODE_GLSPY;
+        if (module_is_runtime(profile, module) || (is_inside && caller == module))
+            continue;
+        for (const struct site *site = (is_inside ? outermost_site : innermost_site)(profile, location);
+             site <= outermost_site(profile, location); site++, depth++)
+            describe_site(profile, site, json_add_item(stack));
+    }
+    return stack;
+}
+
+static const char *calling_function(const struct profile *profile, uint32_t node)
+{
+    const char *name = NULL;
+    for (; node; node = profile->nodes.items[node].parent) {
+        uint32_t function = innermost_site(profile, profile->nodes.items[node].location)->function;
+        bool is_unnamed = profile->functions.items[function].is_unnamed;
+        if (function_kind(profile, function) == CODE_USER && (!is_unnamed || !name))
+            return function_name(profile, function);
+        if (!name && !is_unnamed && function_kind(profile, function) != CODE_GLSPY)
+            name = function_name(profile, function);
+    }
+    return name;
+}
+
+char *object_label(const struct schedule *schedule, uint32_t row)
+{
+    static const char *const words[WAIT_KIND_COUNT] = {
+        [WAIT_RWLOCK] = "read-write lock", [WAIT_CHILD] = "child process", [WAIT_IO] = "I/O", [WAIT_GPU] = "GPU"};
+    const struct wait_object *object = &schedule->objects.items[row];
+    const char *kind = words[object->kind] ?: wait_kind_names[object->kind];
+    const char *function = calling_function(schedule->profile, object->node);
+    if (object->name)
+        return text_format("%s %s", kind, text_of(schedule->profile, object->name));
+    if (object->address)
+        return text_format("%s 0x%" PRIx64 "%s%.60s", kind, object->address, function ? " in " : "", function ?: "");
+    return text_format("%s%s%.60s", kind, function ? " in " : "", function ?: "");
+}
+
+struct tally {
+    uint64_t count;
+    int64_t ns;
+    const struct wait *last, *typical; /* the latter has the stacks that have waited longest */
+    int64_t typical_ns;
+};
+
+static struct tally *tally_objects(const struct path *path)
+{
+    const struct schedule *schedule = path->schedule;
+    struct tally *tallies = NEW_ARRAY(struct tally, schedule->objects.count);
+    struct map by_stacks = {0};
+    for (const struct lane *lane = schedule->lanes; lane < schedule->lanes + schedule->profile->threads.count; lane++) {
+        array_for_each(span, &lane->spans) {
+            int64_t ns = overlap_ns(span->start_ns, span->end_ns, path->from_ns, path->to_ns);
+            if (span->activity != ACTIVITY_WAITING || ns == 0)
+                continue;
+            const struct wait *wait = &schedule->waits.items[span->wait];
+            struct tally *tally = &tallies[wait->object];
+            uint64_t key = hash_pair(hash_pair(wait->object, wait->node), wait->waker_node);
+            int64_t *with_stacks = map_get(&by_stacks, key);
+            if (!with_stacks)
+                map_put(&by_stacks, key, with_stacks = NEW(int64_t));
+            tally->count += tally->last != wait;
+            tally->last = wait;
+            tally->ns += ns;
+            if ((*with_stacks += ns) > tally->typical_ns) {
+                tally->typical_ns = *with_stacks;
+                tally->typical = wait;
+            }
+        }
+    }
+    map_finish(&by_stacks, free);
+    array_for_each(wait, &schedule->waits) /* in which the thread never left its processor */
+        if (!tallies[wait->object].typical && path->held_up_ns[wait->object])
+            tallies[wait->object].typical = wait;
+    return tallies;
+}
+
+static void add_party(const struct profile *profile, cJSON *item, const char *key, uint32_t thread, uint32_t node)
+{
+    cJSON *party = cJSON_AddObjectToObject(item, key);
+    describe_thread(profile, thread, party);
+    cJSON_AddItemToObject(party, "stack", describe_stack(profile, node));
+}
+
+static void describe_object(const struct path *path, uint32_t row, const struct tally *tally, cJSON *item)
+{
+    const struct schedule *schedule = path->schedule;
+    char *label = object_label(schedule, row);
+    json_add_text(item, "name", label);
+    json_add_text(item, "kind", wait_kind_names[schedule->objects.items[row].kind]);
+    json_add_count(item, "waits", tally->count);
+    json_add_time(item, "wait_ms", tally->ns);
+    json_add_time(item, "path_ms", path->held_up_ns[row]);
+    json_add_share(item, "path_pct", (double)path->held_up_ns[row], (double)(path->to_ns - path->from_ns));
+    add_party(schedule->profile, item, "waiter", tally->typical->thread, tally->typical->node);
+    if (tally->typical->waker != NO_THREAD)
+        add_party(schedule->profile, item, "holder", tally->typical->waker, tally->typical->waker_node);
+    free(label);
+}
+
+/* A join only says that the work was another thread's. */
+static bool is_ending(enum wait_kind kind)
+{
+    return kind == WAIT_JOIN || kind == WAIT_CHILD;
+}
+
+static bool gains_more(const cJSON *a, const cJSON *b)
+{
+    return json_number(a, "gain_ms") > json_number(b, "gain_ms");
+}
+
+static void advise(const cJSON *item, enum wait_kind kind, cJSON *advice)
+{
+    const char *name = json_string(item, "name"), *holder = json_string(json_at(item, "holder"), "thread");
+    char *text = text_format("%s %s%s%s%s, this would end at most %.1f ms sooner (%.0f%%).",
+                             kind == WAIT_SLEEP ? "Without the" : "If nobody had to wait for",
+                             kind == WAIT_UNATTRIBUTED ? "the causes that glspy cannot see" : name,
+                             holder[0] ? ", which thread " : "", holder,
+                             !holder[0]            ? ""
+                             : kind <= WAIT_RWLOCK ? " holds"
+                                                   : " ends",
+                             json_number(item, "gain_ms"), json_number(item, "gain_pct"));
+    cJSON *line = cJSON_CreateObject();
+    json_add_text(line, "object", name);
+    cJSON_AddNumberToObject(line, "gain_ms", json_number(item, "gain_ms"));
+    json_add_text(line, "text", text);
+    json_add_sorted(advice, line, gains_more);
+    cJSON_DeleteItemFromArray(advice, MOST_ADVICE);
+    free(text);
+}
+
+void add_objects(const struct path *path, size_t most, bool by_waiting, cJSON *answer)
+{
+    const struct schedule *schedule = path->schedule;
+    struct tally *tallies = tally_objects(path);
+    struct dependencies *dependencies = dependencies_create(path);
+    double *keys = NEW_ARRAY(double, schedule->objects.count), length = (double)(path->to_ns - path->from_ns);
+    for (size_t i = 0; i < schedule->objects.count; i++) {
+        double on_path = is_ending(schedule->objects.items[i].kind) ? 0 : (double)path->held_up_ns[i];
+        double waited = (double)tallies[i].ns;
+        keys[i] = by_waiting ? waited : on_path + waited / (waited + length);
+    }
+    ranking rows = rank_rows(keys, schedule->objects.count);
+    cJSON *list = cJSON_AddArrayToObject(answer, "objects"), *advice = cJSON_AddArrayToObject(answer, "advice");
+    json_add_count(answer, "object_count", rows.count);
+    for (size_t i = 0, gains = 0; i < rows.count && i < most; i++) {
+        uint32_t row = rows.items[i];
+        enum wait_kind kind = schedule->objects.items[row].kind;
+        cJSON *item = json_add_item(list);
+        describe_object(path, row, &tallies[row], item);
+        /* What is off the path gains nothing. Each of the others takes a pass over all waits. */
+        int64_t gain_ns = !path->held_up_ns[row]                     ? 0
+                          : !is_ending(kind) && gains++ < MOST_GAINS ? dependencies_gain_ns(dependencies, row)
+                                                                     : -1;
+        json_add_time(item, "gain_ms", gain_ns);
+        if (gain_ns >= 0)
+            json_add_share(item, "gain_pct", (double)gain_ns, length);
+        if (gain_ns > 0 && (double)gain_ns >= LEAST_GAIN * length)
+            advise(item, kind, advice);
+    }
+    array_finish(&rows);
+    free(keys);
+    dependencies_destroy(dependencies);
+    free(tallies);
+}

@@ -52,7 +52,7 @@ extern const struct command run_command, capture_command, info_command, calls_co
     dump_command, step_command, doctor_command, demo_command, ps_command, watch_command, ctl_command, outline_command,
     state_command, shader_command, lint_command, resources_command, resource_command, mesh_command, why_command,
     pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command,
-    profile_command, report_command, source_command, symbolicate_command, threads_command;
+    profile_command, report_command, source_command, symbolicate_command, threads_command, compare_command;
 
 /* Fills in a command that is made from a question. Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);

@@ -1,11 +1,17 @@
 /* `export`: a file in a form for other people and tools. */
 #include "analysis/export_c/export_c.h"
 #include "analysis/export_html/export_html.h"
+#include "analysis/export_profile/export_profile.h"
 #include "cli/asking.h"
 #include "cli/output.h"
+#include "common/base/files.h"
 #include "common/format/settings.h"
+#include "profiler/report/selection.h"
 
 enum { COMMON_OPTIONS = 2 }; /* --format and --output come first */
+
+static const struct option_spec c_options[] = {{0}}, html_options[] = {HTML_OPTIONS, FORCE_OPTION, {0}},
+                                profile_options[] = {SELECTION_OPTIONS, {0}};
 
 static const struct export_format {
     const char *name;
@@ -14,10 +20,13 @@ static const struct export_format {
 
     /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
     cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
-    bool has_options;
+    const struct option_spec *options;
 } formats[] = {
-    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, false},
-    {"html", "FILE.html", "it opens in any browser", export_html, true},
+    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, c_options},
+    {"html", "FILE.html", "it opens in any browser", export_html, html_options},
+    {"perfetto", "FILE.json", "ui.perfetto.dev and speedscope open it", export_perfetto, profile_options},
+    {"pprof", "FILE.pb.gz", "`go tool pprof` reads it", export_pprof, profile_options},
+    {"folded", "FILE.txt", "flamegraph.pl and speedscope read it", export_folded, profile_options},
     {0},
 };
 
@@ -35,14 +44,19 @@ static const struct export_format *choose_format(const struct arguments *argumen
         return NULL;
     }
     for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++) {
-        if (!formats[index].has_options && option(arguments, spec->name)) {
+        if (option(arguments, spec->name) &&
+            options_find(&(struct options){.specs = formats[index].options}, spec->name) < 0) {
             error_set(error, "--%s means nothing to --format %s; leave it out", spec->name, formats[index].name);
             return NULL;
         }
     }
-    if (option(arguments, "output"))
+    const char *path = option(arguments, "output");
+    if (path && !file_is_same(path, arguments->file))
         return &formats[index];
-    error_set(error, "export needs a place to write to; add -o %s", formats[index].path);
+    error_set(error,
+              path ? "that would write over the file itself; give -o %s"
+                   : "export needs a place to write to; add -o %s",
+              formats[index].path);
     return NULL;
 }
 
@@ -67,14 +81,15 @@ static int export(const struct arguments *arguments)
 
 const struct command export_command = {
     .name = "export",
-    .summary = "Write a capture for other people and tools",
+    .summary = "Write a capture or a profile for other people and tools",
     .operands = TAKES_FILE,
     .run = export,
     .options =
         {
-            {"format", 0, "c|html", "what to write"},
-            {"output", 'o', "PATH", "for C, a folder; for HTML, a file"},
+            {"format", 0, "c|html|perfetto|pprof|folded", "what to write"},
+            {"output", 'o', "PATH", "for C, a folder; otherwise a file"},
             HTML_OPTIONS,
             FORCE_OPTION,
+            FILTERING_OPTIONS,
         },
 };

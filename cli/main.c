@@ -16,7 +16,7 @@ static const struct command *const commands[] = {
     &replay_command,   &dump_command,    &step_command,     &state_command,   &shader_command,      &resources_command,
     &resource_command, &mesh_command,    &why_command,      &pixel_command,   &time_command,        &lint_command,
     &stack_command,    &profile_command, &report_command,   &source_command,  &symbolicate_command, &threads_command,
-    &export_command,   &doctor_command,  &demo_command,
+    &compare_command,  &export_command,  &doctor_command,   &demo_command,
 };
 
 static struct command command_at(size_t index)

@@ -4,7 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/json/json.h"
-#include "replay/picture.h"
+#include "replay/difference.h"
 #include "replay/replay.h"
 
 enum { MOST_DIFFERENCES_LISTED = 50 };
@@ -18,38 +18,11 @@ struct verifier {
     bool wrote_difference;
 };
 
-/* The largest difference of any channel, in the tolerance's units. */
-static double pixel_difference(const struct pixels *a, const struct pixels *b, size_t index)
-{
-    size_t size = pixel_size(a->format, a->type);
-    if (memcmp((const char *)a->data + index * size, (const char *)b->data + index * size, size) == 0)
-        return 0;
-    double x[4], y[4], largest = 0;
-    pixels_get(a, index, x);
-    pixels_get(b, index, y);
-    for (int c = 0; c < 4; c++)
-        largest = isnan(x[c] - y[c]) ? INFINITY : fmax(largest, fabs(x[c] - y[c]));
-    bool is_integer = gl_format_is_integer(a->format) || a->format == GL_STENCIL_INDEX;
-    /* Bits that differ count, even if the values are equal or of a type that we cannot decode. */
-    return largest == 0 ? INFINITY : is_integer ? largest : fmax(1, ceil(largest * UINT8_MAX - 1e-6));
-}
-
-/* Differing pixels are red, the brighter the more, over the program's picture in dark grey. */
 static bool write_difference(struct verifier *verifier, const struct pixels *got, const struct pixels *expected,
                              struct error *error)
 {
     struct picture picture;
-    picture_from_pixels(&picture, expected, false);
-    for (int y = 0; y < got->height; y++) {
-        for (int x = 0; x < got->width; x++) {
-            uint8_t *pixel = picture.rgba + ((size_t)(got->height - 1 - y) * got->width + x) * 4;
-            double difference = pixel_difference(got, expected, (size_t)y * got->width + x);
-            bool differs = difference > (double)verifier->request->tolerance;
-            uint8_t grey = (pixel[0] + pixel[1] + pixel[2]) / 9;
-            pixel[0] = differs ? (uint8_t)fmin(160 + difference, UINT8_MAX) : grey;
-            pixel[1] = pixel[2] = differs ? 0 : grey;
-        }
-    }
+    difference_paint(got, expected, verifier->request->tolerance, &picture);
     verifier->wrote_difference = picture_write_png(&picture, verifier->request->difference_path, error);
     picture_finish(&picture);
     return verifier->wrote_difference;
@@ -89,20 +62,12 @@ static bool compare(struct verifier *verifier, const struct pixels *got, uint64_
 
     struct pixels expected = *got;
     expected.data = stored->data;
-    uint64_t count = 0, total = (uint64_t)got->width * got->height;
-    double largest = 0;
-    for (size_t i = 0; i < total; i++) {
-        double difference = pixel_difference(got, &expected, i);
-        count += difference > (double)verifier->request->tolerance;
-        largest = fmax(largest, difference);
-    }
-    cJSON *item = count ? list_difference(verifier, is_picture) : NULL;
-    if (item) {
-        json_add_count(item, "differing", count);
-        json_add_count(item, "of", total);
-        cJSON_AddNumberToObject(item, "largest", largest);
-    }
-    bool wants_picture = count && is_picture && verifier->request->difference_path && !verifier->wrote_difference;
+    struct difference difference = difference_measure(got, &expected, verifier->request->tolerance);
+    cJSON *item = difference.differing ? list_difference(verifier, is_picture) : NULL;
+    if (item)
+        difference_describe(difference, item);
+    bool wants_picture =
+        difference.differing && is_picture && verifier->request->difference_path && !verifier->wrote_difference;
     return !wants_picture || write_difference(verifier, got, &expected, error);
 }
 

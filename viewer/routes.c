@@ -40,9 +40,13 @@ static const char *action_of(const char *path, const char *prefix, int *number)
 
 static bool answer_capture(struct viewer *viewer, int id, const char *action, struct exchange *exchange)
 {
-    struct shelved *file = shelf_find(&viewer->shelf, id);
-    if (!file)
+    int other = id;
+    const char *rest = action_of(action, "with/", &other);
+    struct shelved *file = shelf_find(&viewer->shelf, id), *after = shelf_find(&viewer->shelf, other);
+    if (!file || !after)
         return exchange_refuse(exchange, HTTP_NOT_FOUND, "the viewer was not given this file; name it to `glspy view`");
+    if (rest && strcmp(rest, "compare") == 0)
+        return shelf_compare(file, after, exchange);
     if (strcmp(action, "edits") == 0)
         return shelf_answer_edits(file, exchange);
     return shelf_ask(file, action, exchange);

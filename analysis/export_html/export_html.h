@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define HTML_OPTIONS \
-    {"frame", 0, "N", "html: show this frame's draws (the default: the last frame that has any)"}, \
+    {"frame", 0, "N", "html: show this frame's draws (the default: the last frame that has any); a profile: only frames N or N-M"}, \
     {"size", 0, "N", "html: the longer side of each draw's picture (the default: 640, or less for many draws)"}, \
     {"seconds", 0, "N", "html: diagnose for at most this long (the default: 30)"}, \
     {"no-diagnose", 0, NULL, "html: leave the verdict out"}

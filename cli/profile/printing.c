@@ -54,7 +54,7 @@ const char *function_label(const cJSON *function)
     bytes_printf(&label, "%.*s%s", length, name, name[length] ? "..." : "");
     if (json_at(function, "file"))
         bytes_printf(&label, "  (%s:%.0f)", basename(json_string(function, "file")), json_number(function, "line"));
-    else if (module[0] && strncmp(name, module, strlen(module)) != 0)
+    else if (module[0] && !(module[0] == '[' && name[0] == '[') && strncmp(name, module, strlen(module)) != 0)
         bytes_printf(&label, "  (%s)", module);
     return printable(bytes_text(&label));
 }

@@ -98,7 +98,8 @@ static void print_objects(const cJSON *answer)
                printable(json_string(item, "name")));
     }
     cJSON_ArrayForEach(item, json_at(answer, "objects")) {
-        if (!json_at(json_at(item, "waiter"), "stack")->child || shown++ >= STACKS_SHOWN)
+        if (!json_at(json_at(item, "waiter"), "stack")->child || (shown && json_number(item, "path_ms") == 0) ||
+            shown++ >= STACKS_SHOWN)
             continue;
         printf("\n  %s\n", printable(json_string(item, "name")));
         print_party("waits", json_at(item, "waiter"));

@@ -59,12 +59,26 @@ bool file_read(const char *path, struct bytes *out)
     return count == 0;
 }
 
+static bool write_and_close(int fd, const void *data, size_t size)
+{
+    bool done = fd >= 0 && file_write_all(fd, data, size);
+    return fd >= 0 && close(fd) == 0 && done;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool file_replace(const char *path, const void *data, size_t size)
 {
+    if (access(path, F_OK) == 0 && !file_is_regular(path))
+        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size);
     char *temporary = text_format("%s.%d.part", path, gettid());
     int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool done = fd >= 0 && file_write_all(fd, data, size);
-    done = fd >= 0 && close(fd) == 0 && done && rename(temporary, path) == 0;
+    bool done = write_and_close(fd, data, size) && rename(temporary, path) == 0;
     int cause = errno;
     if (!done)
         unlink(temporary);

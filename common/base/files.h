@@ -10,11 +10,12 @@
 bool file_write_all(int fd, const void *data, size_t size);
 
 bool file_is_regular(const char *path);
+bool file_is_same(const char *path, const char *other);
 
 /* Appends the whole file to `out`. */
 bool file_read(const char *path, struct bytes *out);
 
-/* Replaces the file in one step: readers see the old contents or the new. */
+/* Replaces the file in one step: readers see the old contents or the new. A device or pipe is written to. */
 bool file_replace(const char *path, const void *data, size_t size);
 
 /* Creates the folder and those above it. */

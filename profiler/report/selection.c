@@ -268,8 +268,10 @@ const struct site *selection_leaf_site(const struct selection *selection, uint32
     return NULL;
 }
 
-static bool is_in_libraries(const struct selection *selection, uint32_t node)
+bool selection_counts(const struct selection *selection, uint32_t node)
 {
+    if (selection->is_overhead[node] || !selection->libraries)
+        return !selection->is_overhead[node];
     const struct site *leaf = selection_leaf_site(selection, node);
     return leaf && selection->libraries[selection->profile->functions.items[leaf->function].module];
 }
@@ -281,11 +283,11 @@ void weights_init(struct weights *weights, const struct profile *profile)
 
 void weights_add(struct weights *weights, const struct selection *selection, const struct sample *sample)
 {
-    if (selection->is_overhead[sample->node]) {
-        weights->overhead += selection->libraries ? 0 : sample->weight;
-    } else if (!selection->libraries || is_in_libraries(selection, sample->node)) {
+    if (selection_counts(selection, sample->node)) {
         weights->of_node[sample->node] += sample->weight;
         weights->sum += sample->weight;
+    } else if (!selection->libraries) {
+        weights->overhead += sample->weight;
     }
 }
 

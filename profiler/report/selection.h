@@ -45,6 +45,9 @@ static inline bool selection_has(const struct selection *selection, const struct
            (sample->time_ns < selection->to_ns || selection->is_whole_run);
 }
 
+/* Whether a sample with this stack is in the selected libraries, and not the profiler's own cost. */
+bool selection_counts(const struct selection *selection, uint32_t node);
+
 /* Samples by node. */
 struct weights {
     uint64_t *of_node;

@@ -4,6 +4,8 @@
 
 #include "common/base/hash.h"
 
+#define WRAPPER_PREFIX "packed_" /* the shim's glFinish jumps to packed_glFinish */
+
 typedef ARRAY(uint32_t) row_list;
 
 struct symbolizer {
@@ -67,12 +69,15 @@ static void add_site(struct symbolizer *symbolizer, struct location *location, c
 static void name_by_module(struct symbolizer *symbolizer, struct location *location,
                            const struct module_symbols *symbols, struct source_frames frames)
 {
+    bool is_ours = symbolizer->profile->modules.items[location->module].kind == CODE_GLSPY;
     struct code_range extent = module_symbols_extent(symbols, location->address);
     *location = (struct location){location->module, location->address, .code_start = extent.start,
                                   .code_size = extent.end - extent.start};
     for (size_t i = 0; i < frames.count; i++) {
         struct source_frame frame = frames.items[i];
         char *place = NULL;
+        if (is_ours && frame.function && strncmp(frame.function, WRAPPER_PREFIX, strlen(WRAPPER_PREFIX)) == 0)
+            frame.function += strlen(WRAPPER_PREFIX);
         if (!frame.function)
             frame.function = place = text_format("%s+0x%" PRIx64, module_name(symbolizer->profile, location->module),
                                                  extent.end ? extent.start : location->address);

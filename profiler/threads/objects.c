@@ -28,27 +28,30 @@ cJSON *describe_stack(const struct profile *profile, uint32_t node)
     return stack;
 }
 
-static const char *calling_function(const struct profile *profile, uint32_t node)
+/* The innermost function of the program's own that has a name, or else the innermost library but ours and libc. */
+static const char *calling_place(const struct profile *profile, uint32_t node)
 {
-    const char *name = NULL;
+    const char *library = NULL;
     for (; node; node = profile->nodes.items[node].parent) {
         uint32_t function = innermost_site(profile, profile->nodes.items[node].location)->function;
-        bool is_unnamed = profile->functions.items[function].is_unnamed;
-        if (function_kind(profile, function) == CODE_USER && (!is_unnamed || !name))
+        const char *module = module_name(profile, profile->functions.items[function].module);
+        if (function_kind(profile, function) == CODE_USER && !profile->functions.items[function].is_unnamed &&
+            strcmp(function_name(profile, function), "_start") != 0)
             return function_name(profile, function);
-        if (!name && !is_unnamed && function_kind(profile, function) != CODE_GLSPY)
-            name = function_name(profile, function);
+        if (!library && module[0] && function_kind(profile, function) != CODE_GLSPY &&
+            strncmp(module, "libc.", strlen("libc.")) != 0)
+            library = module;
     }
-    return name;
+    return library;
 }
 
 char *object_label(const struct schedule *schedule, uint32_t row)
 {
     static const char *const words[WAIT_KIND_COUNT] = {
-        [WAIT_RWLOCK] = "read-write lock", [WAIT_CHILD] = "child process", [WAIT_IO] = "I/O", [WAIT_GPU] = "GPU"};
+        [WAIT_RWLOCK] = "read-write lock", [WAIT_CHILD] = "child process", [WAIT_IO] = "I/O", [WAIT_GPU] = "the GPU"};
     const struct wait_object *object = &schedule->objects.items[row];
     const char *kind = words[object->kind] ?: wait_kind_names[object->kind];
-    const char *function = calling_function(schedule->profile, object->node);
+    const char *function = calling_place(schedule->profile, object->node);
     if (object->name)
         return text_format("%s %s", kind, text_of(schedule->profile, object->name));
     if (object->address)

@@ -64,7 +64,8 @@ static void add_caveats(const struct path *path, cJSON *answer)
     array_for_each(step, &path->steps) {
         const struct wait *wait = step->wait == NO_WAIT ? NULL : &schedule->waits.items[step->wait];
         if (step->activity == ACTIVITY_WAITING &&
-            (!wait || wait->kind == WAIT_UNATTRIBUTED || (wait->kind <= WAIT_CHILD && wait->result == RESULT_WOKEN)))
+            (!wait || wait->kind == WAIT_UNATTRIBUTED ||
+             (wait->kind <= WAIT_CHILD && wait->result == RESULT_WOKEN && !wait->is_open)))
             unattributed += (double)(step->end_ns - step->start_ns);
     }
     json_add_share(answer, "unattributed_pct", unattributed, length);

@@ -4,34 +4,16 @@
 #include "replay/call_text.h"
 #include "replay/outline/parts.h"
 
-/* How many of the items have a number up to `limit` at this offset. They are sorted by it. */
-static size_t count_up_to(const void *items, size_t count, size_t item_size, size_t offset, uint64_t limit)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = (low + count) / 2;
-        if (*(const uint64_t *)((const char *)items + middle * item_size + offset) <= limit)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
-#define COUNT_UP_TO(array, field, limit)                                                                              \
-    count_up_to((array)->items, (array)->count, sizeof *(array)->items, offsetof(__typeof__(*(array)->items), field), \
-                limit)
-
 const struct outline_pass *outline_pass_of(const struct outline *outline, uint64_t call)
 {
-    size_t count = COUNT_UP_TO(&outline->passes, pass.first_call, call);
+    size_t count = array_count_up_to(&outline->passes, pass.first_call, call);
     return count && call <= outline->passes.items[count - 1].pass.last_call ? &outline->passes.items[count - 1].pass
                                                                             : NULL;
 }
 
 const struct frame_start *outline_frame_of(const struct outline *outline, uint64_t call)
 {
-    return &outline->frames.items[COUNT_UP_TO(&outline->frames, first_call, call) - 1];
+    return &outline->frames.items[array_count_up_to(&outline->frames, first_call, call) - 1];
 }
 
 bool outline_frame_calls(const struct outline *outline, const char *text, struct range *calls, struct error *error)
@@ -40,8 +22,8 @@ bool outline_frame_calls(const struct outline *outline, const char *text, struct
     struct range wanted;
     if (!parse_range(text, "frames", &wanted, error))
         return option_blame("frame", error);
-    size_t first = wanted.first ? COUNT_UP_TO(&outline->frames, number, wanted.first - 1) : 0;
-    size_t end = COUNT_UP_TO(&outline->frames, number, wanted.last);
+    size_t first = wanted.first ? array_count_up_to(&outline->frames, number, wanted.first - 1) : 0;
+    size_t end = array_count_up_to(&outline->frames, number, wanted.last);
     if (!outline->frames.count)
         return fail(error, "there is no frame %s: this capture has no calls", text);
     if (first >= end)
@@ -81,7 +63,7 @@ void call_reader_finish(struct call_reader *reader)
 bool call_reader_read(struct call_reader *reader, uint64_t call, struct error *error)
 {
     const struct outline *outline = reader->outline;
-    const struct bookmark *bookmark = &outline->bookmarks.items[COUNT_UP_TO(&outline->bookmarks, call, call) - 1];
+    const struct bookmark *bookmark = &outline->bookmarks.items[array_count_up_to(&outline->bookmarks, call, call) - 1];
     if (!reader->cursor.file || reader->next > call + 1 || reader->next < bookmark->call) {
         record_cursor_finish(&reader->cursor);
         reader->cursor = bookmark->cursor;

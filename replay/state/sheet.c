@@ -45,11 +45,21 @@ void sheet_find_programs(struct sheet *sheet)
     }
 }
 
-bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error)
+bool sheet_open(struct sheet *sheet, struct inspector *inspector, struct error *error)
 {
     *sheet = (struct sheet){.ledger = &sheet->walk.ledger, .parts = cJSON_CreateArray()};
-    if (!walk_start(&sheet->walk, inspector->capture, error) || !walk_to(&sheet->walk, call, error) ||
-        !(sheet->outline = outline_get(inspector, error)) || !(sheet->replay = inspector_replay(inspector, error)))
+    return walk_start(&sheet->walk, inspector->capture, error) && (sheet->outline = outline_get(inspector, error)) &&
+           (sheet->replay = inspector_replay(inspector, error));
+}
+
+bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error)
+{
+    return sheet_open(sheet, inspector, error) && sheet_move(sheet, call, error);
+}
+
+bool sheet_move(struct sheet *sheet, uint64_t call, struct error *error)
+{
+    if (!walk_to(&sheet->walk, call, error))
         return false;
     /* A draw is shown with the buffers that it reads, not with what it makes of them. */
     const struct record *record = &sheet->walk.record;

@@ -24,6 +24,8 @@ enum stage {
     STAGE_COUNT,
 };
 
+extern const char *const stage_names[STAGE_COUNT];
+
 struct stage_program {
     GLenum stage;
     struct replay_object *object;
@@ -56,6 +58,13 @@ bool sheet_parse_call(struct capture_file *capture, const struct options *option
 /* Goes to the call, in the replay and in the ledger. Call sheet_finish even if this fails. */
 bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error);
 void sheet_finish(struct sheet *sheet);
+
+/* sheet_start in two steps, of which the second may be taken again for a later call. */
+bool sheet_open(struct sheet *sheet, struct inspector *inspector, struct error *error);
+bool sheet_move(struct sheet *sheet, uint64_t call, struct error *error);
+
+/* Returns an array of each stage's values. */
+cJSON *sheet_take_values(struct sheet *sheet);
 
 /* Looks again which programs are in use. */
 void sheet_find_programs(struct sheet *sheet);

@@ -20,7 +20,7 @@
 
 enum { USUAL_ELEMENTS = 64 };
 
-static const char *const stage_names[STAGE_COUNT] = {
+const char *const stage_names[STAGE_COUNT] = {
     "vertex-input", "program", "uniforms", "blocks", "textures",    "feedback",
     "rasterizer",   "stencil", "depth",    "blend",  "framebuffer", "other",
 };
@@ -105,8 +105,7 @@ static struct map index_values(cJSON *values)
     return index;
 }
 
-/* Returns an array of each stage's values. */
-static cJSON *take_values(struct sheet *sheet)
+cJSON *sheet_take_values(struct sheet *sheet)
 {
     cJSON *stages = cJSON_CreateArray();
     for (int stage = 0; stage < STAGE_COUNT; stage++)
@@ -126,7 +125,7 @@ static void mark_edited(struct sheet *sheet, cJSON *stages)
     edits_leave_call(sheet->replay);
     replay_spoil(sheet->replay);
     sheet_find_programs(sheet);
-    cJSON *unedited = take_values(sheet), *value;
+    cJSON *unedited = sheet_take_values(sheet), *value;
     for (cJSON *values = stages->child, *others = unedited->child; values && others;
          values = values->next, others = others->next) {
         struct map index = index_values(others);
@@ -149,7 +148,7 @@ static cJSON *read_values(struct inspector *inspector, const struct request *req
     cJSON *stages = NULL;
     if (sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, about, error)) {
         sheet.most_elements = request->most_elements;
-        stages = take_values(&sheet);
+        stages = sheet_take_values(&sheet);
         if (replay_is_edited(sheet.replay))
             mark_edited(&sheet, stages);
     }

@@ -1,4 +1,4 @@
-/* Draws 40 frames. Frame 20 needs a texture, for which it waits on a loader; a busy thread matters to nobody.
+/* Draws 40 frames. Frame 20 needs a texture, for which it waits on a loading thread.
  * With an argument, the GPU is slow instead. */
 #include "../workloads/workload.h"
 #include "work.h"
@@ -15,7 +15,7 @@ static SEPARATE void decode_texture(void)
 
 static void *load(void *unused)
 {
-    pthread_setname_np(pthread_self(), "loader");
+    pthread_setname_np(pthread_self(), "decoder");
     pthread_mutex_lock(&asset_lock);
     pthread_barrier_wait(&has_lock);
     decode_texture();

@@ -192,6 +192,11 @@ bool shelf_ask(struct shelved *file, const char *name, struct exchange *exchange
     return answered;
 }
 
+bool shelf_compare(const struct shelved *before, const struct shelved *after, struct exchange *exchange)
+{
+    return worker_compare(before->path, after->path, before->shelf->ignore_needs, exchange);
+}
+
 static void *warm(void *file)
 {
     struct exchange exchange = {.parameters = cJSON_Parse("{\"size\": \"1\"}"), .socket = -1};

@@ -44,5 +44,7 @@ void shelf_warm(struct shelved *file);
 /* A question, `info`, `verify` or `diagnose`. */
 bool shelf_ask(struct shelved *file, const char *name, struct exchange *exchange);
 
+bool shelf_compare(const struct shelved *before, const struct shelved *after, struct exchange *exchange);
+
 /* Gives the `edits`; a POST replaces them all, if the replay takes the new ones. */
 bool shelf_answer_edits(struct shelved *file, struct exchange *exchange);

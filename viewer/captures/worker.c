@@ -128,13 +128,26 @@ bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, b
     return status == HTTP_OK || exchange_refuse(exchange, status, "%s", bytes_text(&exchange->body));
 }
 
-bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange)
+/* Deletes the request. */
+static bool ask_once(cJSON *request, struct exchange *exchange)
 {
     struct worker worker = {0};
-    cJSON *request = worker_request("diagnose", path ?: "", ignore_needs, exchange->parameters);
-    cJSON_AddNumberToObject(request, "pid", pid);
     bool answered = worker_ask(&worker, request, INFINITY, true, exchange);
     worker_stop(&worker);
     cJSON_Delete(request);
     return answered;
+}
+
+bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange)
+{
+    cJSON *request = worker_request("diagnose", path ?: "", ignore_needs, exchange->parameters);
+    cJSON_AddNumberToObject(request, "pid", pid);
+    return ask_once(request, exchange);
+}
+
+bool worker_compare(const char *before, const char *after, bool ignore_needs, struct exchange *exchange)
+{
+    cJSON *request = worker_request("compare", before, ignore_needs, exchange->parameters);
+    cJSON_AddStringToObject(request, "after", after);
+    return ask_once(request, exchange);
 }

@@ -31,3 +31,6 @@ void workers_abandon(void);
 
 /* Runs `diagnose` in a worker of its own, on a capture or else a process. */
 bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange);
+
+/* The same for `compare`. */
+bool worker_compare(const char *before, const char *after, bool ignore_needs, struct exchange *exchange);

@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "analysis/compare/compare.h"
 #include "analysis/diagnose/diagnose.h"
 #include "common/base/thread.h"
 #include "common/format/control.h"
@@ -39,6 +40,21 @@ static bool answer_diagnose(const cJSON *request, struct exchange *exchange)
                                : diagnose_capture(json_string(request, "path"), cJSON_IsTrue(json_at(request, "force")),
                                                   asked, &exchange->error),
                            NULL);
+}
+
+static bool answer_compare(const cJSON *request, struct exchange *exchange)
+{
+    static const struct option_spec specs[] = {COMPARE_OPTIONS, {.name = "force"}, {0}};
+    struct options options;
+    struct bytes picture = {0};
+    bool answered = exchange_options(exchange, specs, &options);
+    options.values[options_find(&options, "force")] = cJSON_IsTrue(json_at(request, "force")) ? "" : NULL;
+    answered = answered && exchange_answer(exchange,
+                                           compare_files(json_string(request, "path"), json_string(request, "after"),
+                                                         &options, &picture, &exchange->error),
+                                           &picture);
+    bytes_finish(&picture);
+    return answered;
 }
 
 static bool apply_edits(struct inspector *inspector, const cJSON *edits, struct error *error)
@@ -106,6 +122,8 @@ static bool answer(struct inspector **opened, struct study *study, const cJSON *
     struct error *error = &exchange->error;
     if (strcmp(name, "diagnose") == 0)
         return answer_diagnose(request, exchange);
+    if (strcmp(name, "compare") == 0)
+        return answer_compare(request, exchange);
     if (profile_question_find(name))
         return answer_about_profile(study, profile_question_find(name), request, exchange);
     if (!*opened)

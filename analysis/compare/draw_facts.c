@@ -1,0 +1,160 @@
+#include "analysis/compare/draw_facts.h"
+
+#include "common/base/hash.h"
+#include "common/gl/link_record.h"
+#include "replay/state/sheet.h"
+
+enum { ELEMENTS_COMPARED = 64 };
+
+struct gatherer {
+    struct capture_facts *facts;
+    struct text_pool *pool;
+    struct bytes text;
+};
+
+void text_pool_finish(struct text_pool *pool)
+{
+    map_finish(&pool->texts, free);
+}
+
+static const char *keep(struct text_pool *pool, const char *text)
+{
+    uint64_t key = hash_bytes(text, strlen(text));
+    if (!map_get(&pool->texts, key))
+        map_put(&pool->texts, key, text_copy(text));
+    return map_get(&pool->texts, key);
+}
+
+static const char *keep_gathered(struct gatherer *gatherer)
+{
+    const char *kept = keep(gatherer->pool, bytes_text(&gatherer->text));
+    gatherer->text.size = 0;
+    return kept;
+}
+
+static struct setting *add_setting(struct gatherer *gatherer, const char *stage, const char *group, const char *name,
+                                   const char *text)
+{
+    struct text_pool *pool = gatherer->pool;
+    struct setting *setting = array_add(&gatherer->facts->settings);
+    bytes_printf(&gatherer->text, "%s\n%s\n%s", stage, group, name);
+    *setting = (struct setting){keep(pool, stage), keep(pool, group), keep(pool, name), keep(pool, text),
+                                .key = keep_gathered(gatherer)};
+    setting->same = setting->text;
+    return setting;
+}
+
+/* The numbers of objects may differ between two runs that draw the same. */
+static void add_value(struct gatherer *gatherer, const char *stage, const cJSON *value)
+{
+    const cJSON *object = json_at(value, "object");
+    const char *text = json_string(value, "text"), *named = object ? strstr(text, json_string(object, "text")) : NULL;
+    struct setting *setting =
+        add_setting(gatherer, stage, json_string(value, "group"), json_string(value, "name"), text);
+    if (!named)
+        return;
+    bytes_printf(&gatherer->text, "%.*s%s %s%s", (int)(named - text), text, json_string(object, "type"),
+                 json_string(object, "label"), named + strlen(json_string(object, "text")));
+    setting->same = keep_gathered(gatherer);
+    setting->object = json_at(object, "label") ? NULL : keep(gatherer->pool, json_string(object, "text"));
+}
+
+static void add_state(struct gatherer *gatherer, struct sheet *sheet)
+{
+    cJSON *stages = sheet_take_values(sheet);
+    const cJSON *values, *value;
+    int stage = 0;
+    cJSON_ArrayForEach(values, stages) {
+        cJSON_ArrayForEach(value, values)
+            if (!cJSON_IsTrue(json_at(value, "default")))
+                add_value(gatherer, stage_names[stage], value);
+        stage++;
+    }
+    cJSON_Delete(stages);
+}
+
+static void add_shaders(struct gatherer *gatherer, const struct sheet *sheet, struct draw_facts *draw)
+{
+    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+        const char *source = link_record_stage(&each->object->linked, each->stage) ?: "(a binary of unknown source)";
+        source = add_setting(gatherer, SHADER_STAGE, "", shader_stage_name(each->stage), source)->text;
+        draw->shaders_hash = hash_pair(draw->shaders_hash, (uintptr_t)source);
+        draw->vertex_shader_hash = each->stage == GL_VERTEX_SHADER ? (uintptr_t)source : draw->vertex_shader_hash;
+    }
+}
+
+static bool add_call(struct gatherer *gatherer, struct call_reader *reader, struct draw_facts *draw,
+                     struct error *error)
+{
+    if (!call_reader_read(reader, draw->call, error))
+        return false;
+    cJSON *call = cJSON_CreateObject();
+    const cJSON *object;
+    call_describe(reader, call);
+    draw->text = keep(gatherer->pool, json_string(call, "text"));
+    cJSON_ArrayForEach(object, json_at(call, "objects"))
+        if (json_at(object, "label"))
+            bytes_printf(&gatherer->text, "%s%s \"%s\"", gatherer->text.size ? ", " : "", json_string(object, "type"),
+                         json_string(object, "label"));
+    draw->labels = keep_gathered(gatherer);
+    cJSON_Delete(call);
+    return true;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    const struct setting *first = a, *second = b;
+    return ORDER((uintptr_t)first->key, (uintptr_t)second->key) ?: strcmp(first->same, second->same);
+}
+
+static bool gather_draw(struct gatherer *gatherer, struct sheet *sheet, struct call_reader *reader, uint64_t call,
+                        struct error *error)
+{
+    struct capture_facts *facts = gatherer->facts;
+    struct draw_facts *draw = array_add(&facts->draws);
+    *draw = (struct draw_facts){.call = call, .first_setting = facts->settings.count};
+    if (!sheet_move(sheet, call, error) || !add_call(gatherer, reader, draw, error))
+        return false;
+    add_state(gatherer, sheet);
+    add_shaders(gatherer, sheet, draw);
+    gl_succeeded(sheet->gl);
+    draw->setting_count = facts->settings.count - draw->first_setting;
+    if (draw->setting_count)
+        qsort(facts->settings.items + draw->first_setting, draw->setting_count, sizeof(struct setting), by_key);
+    for (size_t i = draw->first_setting; i < facts->settings.count; i++)
+        draw->state_hash = hash_pair(draw->state_hash, hash_pair((uintptr_t)facts->settings.items[i].key,
+                                                                 (uintptr_t)facts->settings.items[i].same));
+    struct target_picture target;
+    if (!replay_seek_call(sheet->replay, call, error))
+        return false;
+    if (replay_read_target(sheet->replay, (struct buffer_choice){0, -1}, &target, &(struct error){0})) {
+        draw->picture_hash =
+            hash_pair(hash_bytes(target.pixels.data, pixels_size(&target.pixels)), target.pixels.width) | 1;
+        pixels_finish(&target.pixels);
+    }
+    return true;
+}
+
+bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct text_pool *pool,
+                        struct error *error)
+{
+    const struct capture_index *index = &inspector->capture->index;
+    struct gatherer gatherer = {.facts = facts, .pool = pool};
+    struct sheet sheet;
+    *facts = (struct capture_facts){0};
+    bool done = sheet_open(&sheet, inspector, error);
+    struct call_reader reader = {.outline = sheet.outline};
+    sheet.most_elements = ELEMENTS_COMPARED;
+    for (size_t i = 0; done && i < index->draw_calls.count; i++)
+        done = gather_draw(&gatherer, &sheet, &reader, index->draw_calls.items[i], error);
+    call_reader_finish(&reader);
+    sheet_finish(&sheet);
+    bytes_finish(&gatherer.text);
+    return done;
+}
+
+void capture_facts_finish(struct capture_facts *facts)
+{
+    array_finish(&facts->draws);
+    array_finish(&facts->settings);
+}

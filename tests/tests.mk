@@ -9,7 +9,7 @@ C_FILES = $(shell find analysis cli common examples include interposer khronos p
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 WEB_FILES = viewer/web tests/browser tests/bench/*.js eslint.config.js
 
-BENCH ?= overhead questions viewer verdicts
+BENCH ?= overhead questions profiler viewer verdicts
 
 test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
 
@@ -35,7 +35,7 @@ test:
 	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider -n $(JOBS) tests/e2e
 
 bench:
-	@tools/packages.sh install test
+	@tools/packages.sh install bench
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads)
 	@set -e; for bench in $(BENCH); do \
 		if [ -f tests/bench/$$bench.js ]; then BUILD=$(abspath $(BUILD)) node tests/bench/$$bench.js; \

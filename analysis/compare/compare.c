@@ -20,7 +20,7 @@ void comparison_add_side(const struct comparison *comparison, int side, cJSON *a
         json_add_line(comparison->answer, "warnings", "%s: %s: %s: %s", path, json_string(item, "fidelity"),
                       json_string(item, "subject"), json_string(item, "reason"));
     cJSON_ArrayForEach(item, json_at(about, "warnings"))
-        json_add_line(comparison->answer, "warnings", "%s: %s", path, item->valuestring);
+        json_add_line(comparison->answer, "warnings", "in %s, %s", path, item->valuestring);
     cJSON_AddItemToObject(comparison->answer, side_names[side], about);
 }
 

@@ -8,19 +8,24 @@
 
 enum { BLOCKS = 10, BINS = 48 };
 #define STUDENT_95 2.262 /* for nine degrees of freedom */
+#define NORMAL_95 1.96
 
 enum figure { MEAN, MEDIAN, P95, P99, FIGURE_COUNT };
+
+static const double ranks[FIGURE_COUNT] = {[MEDIAN] = 0.5, [P95] = 0.95, [P99] = 0.99};
+
+static double at_rank(const double *sorted, size_t count, double rank)
+{
+    return sorted[(size_t)fmin(fmax(ceil(rank * (double)count) - 1, 0), (double)count - 1)];
+}
 
 /* Sorts the values. */
 static double figure_of(double *ms, size_t count, enum figure figure)
 {
-    static const double ranks[FIGURE_COUNT] = {[P95] = 0.95, [P99] = 0.99};
     double median = median_of(ms, count), sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += ms[i];
-    return figure == MEAN     ? sum / (double)count
-           : figure == MEDIAN ? median
-                              : ms[(size_t)ceil(ranks[figure] * (double)count) - 1];
+    return figure == MEAN ? sum / (double)count : figure == MEDIAN ? median : at_rank(ms, count, ranks[figure]);
 }
 
 static double *frame_times(const struct run_side *side)
@@ -50,10 +55,13 @@ static void describe_side(const struct run_side *side, double bin_ms, cJSON *ite
     json_add_count(item, "frames", count);
     for (enum figure figure = MEAN; figure < FIGURE_COUNT; figure++) {
         cJSON *part = cJSON_AddObjectToObject(item, keys[figure]);
-        double value = figure_of(ms, count, figure), spread = exp(STUDENT_95 * estimate_by_blocks(side, figure).error);
+        double value = figure_of(ms, count, figure), rank = ranks[figure];
+        double spread = exp(STUDENT_95 * estimate_by_blocks(side, MIN(figure, MEDIAN)).error);
+        /* A tail has too few frames in each block. It drifts as the median does, and its rank is uncertain besides. */
+        double reach = figure > MEDIAN ? NORMAL_95 * sqrt(rank * (1 - rank) / (double)count) : 0;
         cJSON_AddNumberToObject(part, "ms", value);
-        cJSON_AddNumberToObject(part, "low_ms", value / spread);
-        cJSON_AddNumberToObject(part, "high_ms", value * spread);
+        cJSON_AddNumberToObject(part, "low_ms", (reach > 0 ? at_rank(ms, count, rank - reach) : value) / spread);
+        cJSON_AddNumberToObject(part, "high_ms", (reach > 0 ? at_rank(ms, count, rank + reach) : value) * spread);
     }
     for (size_t i = 0; i < count; i++)
         bins[(size_t)fmin(ms[i] / bin_ms, BINS - 1)]++;
@@ -74,5 +82,7 @@ struct change add_frame_changes(const struct run_side sides[2], cJSON *answer)
     for (int side = BEFORE; side <= AFTER; side++)
         describe_side(&sides[side], widest_ms / BINS, cJSON_AddObjectToObject(frames, side_names[side]));
     struct estimate before = estimate_by_blocks(&sides[BEFORE], MEAN), after = estimate_by_blocks(&sides[AFTER], MEAN);
-    return (struct change){after.value - before.value, STUDENT_95 * hypot(before.error, after.error)};
+    return (struct change){after.value - before.value, STUDENT_95 * hypot(before.error, after.error),
+                           STUDENT_95 * hypot(estimate_by_blocks(&sides[BEFORE], MEDIAN).error,
+                                              estimate_by_blocks(&sides[AFTER], MEDIAN).error)};
 }

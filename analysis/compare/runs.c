@@ -85,40 +85,46 @@ static const char *why_inconclusive(const struct run_side sides[2], bool by_fram
     return NULL;
 }
 
+static const char *verdict_for(double log_ratio, double margin, double noise)
+{
+    if (fabs(log_ratio) > margin)
+        return log_ratio > 0 ? "slower" : "faster";
+    return fabs(log_ratio) > 2 * log1p(noise) ? "inconclusive" : "no difference";
+}
+
 static void explain(const cJSON *answer, bool by_frames, const char *verdict, struct bytes *text)
 {
     const cJSON *item, *culprit = NULL;
+    bool is_undecided = strcmp(verdict, "slower") != 0 && strcmp(verdict, "faster") != 0;
     double change = json_number(answer, "change_pct");
     cJSON_ArrayForEach(item, json_at(answer, "functions"))
         if (!culprit && cJSON_IsTrue(json_at(item, "changed")) &&
-            (verdict[0] == 'n' || json_number(item, "change_ms") * change > 0))
+            (is_undecided || json_number(item, "change_ms") * change > 0))
             culprit = item;
     bytes_printf(text, "%s takes %+.1f%% (%+.1f to %+.1f%%, with the noise between runs)",
                  by_frames ? "A frame" : "The run", change, json_number(answer, "low_pct"),
                  json_number(answer, "high_pct"));
     if (culprit)
-        bytes_printf(text, "%s %.100s takes %+.2f ms%s.", verdict[0] == 'n' ? ". Still," : ", above all since",
+        bytes_printf(text, "%s %.100s takes %+.2f ms%s.", is_undecided ? ". Still," : ", above all since",
                      json_string(culprit, "name"), json_number(culprit, "change_ms"), by_frames ? " a frame" : "");
     else
-        bytes_printf(text, verdict[0] == 'n'
-                               ? ", and no function stands out."
-                               : ". No function stands out: all changed alike, or the change is in waiting.");
+        bytes_printf(text, is_undecided ? ", and no function stands out."
+                                        : ". No function stands out: all changed alike, or the change is in waiting.");
 }
 
 static void judge(const struct comparison *comparison, const struct run_side sides[2], bool by_frames)
 {
     cJSON *answer = comparison->answer;
-    struct change change = by_frames ? add_frame_changes(sides, answer)
-                                     : (struct change){log(sides[AFTER].unit_ms / sides[BEFORE].unit_ms), 0};
+    double whole = log(sides[AFTER].unit_ms / sides[BEFORE].unit_ms);
+    struct change change = by_frames ? add_frame_changes(sides, answer) : (struct change){.log_ratio = whole};
     double moved = add_function_changes(comparison, sides) / sides[BEFORE].unit_ms;
-    bool is_explained = fabs(moved) >= EXPLAINED && moved * change.log_ratio > 0;
-    double margin =
-        hypot(change.margin, log1p(is_explained ? fmin(NOISE_EXPLAINED, comparison->noise) : comparison->noise));
+    double margin = hypot(change.margin, log1p(comparison->noise));
+    if (fabs(moved) >= EXPLAINED && moved * whole > 0) {
+        change.log_ratio = whole;
+        margin = hypot(change.drift, log1p(fmin(NOISE_EXPLAINED, comparison->noise)));
+    }
     const char *doubt = why_inconclusive(sides, by_frames);
-    const char *verdict = doubt                        ? "inconclusive"
-                          : change.log_ratio > margin  ? "slower"
-                          : change.log_ratio < -margin ? "faster"
-                                                       : "no difference";
+    const char *verdict = doubt ? "inconclusive" : verdict_for(change.log_ratio, margin, comparison->noise);
     struct bytes text = {0};
     json_add_text(answer, "verdict", verdict);
     json_add_text(answer, "unit", by_frames ? "frame" : "run");

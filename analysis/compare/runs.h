@@ -23,9 +23,10 @@ double add_function_changes(const struct comparison *comparison, const struct ru
 
 /* run_frames.c */
 
-/* The logarithm of after over before, and half the width of its 95% interval. */
+/* As logarithms of after over before. A margin is half the width of the 95% interval. */
 struct change {
     double log_ratio, margin;
+    double drift; /* the margin of the median, which a program's own hitches do not widen */
 };
 
 /* Adds `frames`: both distributions. */

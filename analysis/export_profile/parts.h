@@ -15,6 +15,8 @@ bool export_write(const char *path, const struct bytes *contents, struct error *
 
 /* trace_events.c: the "Trace Event Format". Times are in nanoseconds here. */
 
+enum { TRACE_STEP_NS = 125 };
+
 struct track {
     uint32_t pid;
     uint64_t id;

@@ -95,7 +95,7 @@ static void add_schedule(struct tracer *tracer, const struct schedule *schedule)
             if (wait && wait->waker != NO_THREAD && !wait->is_open && wait->woken_ns == span->end_ns &&
                 tracer->selection->threads[wait->waker])
                 trace_add_flow(tracer->out, span->wait + 1, track_for(tracer, wait->waker, TRACK_THREAD),
-                               wait->woken_ns - 1, track, wait->woken_ns + 1);
+                               wait->woken_ns - TRACE_STEP_NS, track, wait->woken_ns + TRACE_STEP_NS);
         }
     }
     array_for_each(batch, &schedule->batches)

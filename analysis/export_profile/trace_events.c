@@ -21,9 +21,16 @@ static void put_text(struct bytes *out, const char *key, const char *text)
     cJSON_Delete(string);
 }
 
+/* An eighth of a microsecond is exact in decimal and in binary, so that a slice's start and length add up to the start
+ * of the next in any reader. */
+static int64_t on_grid(int64_t ns)
+{
+    return MAX(0, ns) / TRACE_STEP_NS * TRACE_STEP_NS;
+}
+
 static void put_microseconds(struct bytes *out, const char *key, int64_t ns)
 {
-    ns = MAX(0, ns);
+    ns = on_grid(ns);
     bytes_printf(out, ",\"%s\":%" PRId64 ".%03d", key, ns / 1000, (int)(ns % 1000));
 }
 
@@ -57,7 +64,7 @@ void trace_add_slice(struct bytes *out, struct track track, const char *category
                      int64_t end_ns, const char *arguments)
 {
     begin_event(out, 'X', track, name, start_ns);
-    put_microseconds(out, "dur", end_ns - MAX(0, start_ns));
+    put_microseconds(out, "dur", on_grid(end_ns) - on_grid(start_ns));
     bytes_printf(out, arguments ? ",\"cat\":\"%s\",\"args\":{%s}}" : ",\"cat\":\"%s\"}", category, arguments);
 }
 

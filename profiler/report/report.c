@@ -230,7 +230,7 @@ static void add_totals(const struct report *report, cJSON *answer)
     json_add_share(answer, "overhead_pct", (double)weights->overhead, (double)(weights->overhead + weights->sum));
     if (weights->overhead) {
         char *text = text_format("%s took %.1f%% of the samples; that is left out, and the rest is scaled to 100%%",
-                                 report->profile->run.has_waits ? "glspy's own recording" : "counting calls (mcount)",
+                                 report->profile->run.has_counts ? "counting calls (mcount)" : "glspy's own work",
                                  json_number(answer, "overhead_pct"));
         if (json_number(answer, "overhead_pct") >= 0.05)
             json_add_text(answer, "overhead", text);

@@ -180,9 +180,11 @@ static bool choose_span(struct selection *selection, const struct options *optio
     return true;
 }
 
-static bool counts_calls(const struct profile *profile, uint32_t function)
+/* Counting calls, and the shim's trial of the driver's timers. */
+static bool is_own_cost(const struct profile *profile, uint32_t function)
 {
-    static const char *const names[] = {"mcount", "mcount_internal", "fentry__", "profil_counter", "profil_count"};
+    static const char *const names[] = {"mcount",         "mcount_internal", "fentry__",
+                                        "profil_counter", "profil_count",    "gpu_method_test"};
     const char *name = function_name(profile, function);
     for (size_t i = 0; i < LENGTH(names); i++)
         if (strcmp(name + strspn(name, "_"), names[i]) == 0)
@@ -194,19 +196,19 @@ static bool counts_calls(const struct profile *profile, uint32_t function)
 static void find_overhead(struct selection *selection)
 {
     const struct profile *profile = selection->profile;
-    bool *is_counting = NEW_ARRAY(bool, profile->functions.count), *in_counting = NEW_ARRAY(bool, profile->nodes.count);
+    bool *is_own = NEW_ARRAY(bool, profile->functions.count), *in_own = NEW_ARRAY(bool, profile->nodes.count);
     selection->is_overhead = NEW_ARRAY(bool, profile->nodes.count);
     for (uint32_t i = 0; i < profile->functions.count; i++)
-        is_counting[i] = counts_calls(profile, i);
+        is_own[i] = is_own_cost(profile, i);
     for (size_t i = 1; i < profile->nodes.count; i++) {
         const struct node *node = &profile->nodes.items[i];
-        in_counting[i] = in_counting[node->parent] || is_counting[outermost_site(profile, node->location)->function];
-        selection->is_overhead[i] = in_counting[i] ||
+        in_own[i] = in_own[node->parent] || is_own[outermost_site(profile, node->location)->function];
+        selection->is_overhead[i] = in_own[i] ||
                                     module_is_runtime(profile, profile->locations.items[node->location].module) ||
                                     (node->location == LOCATION_KERNEL && selection->is_overhead[node->parent]);
     }
-    free(is_counting);
-    free(in_counting);
+    free(is_own);
+    free(in_own);
 }
 
 static void choose_hidden(struct selection *selection, const struct options *options)

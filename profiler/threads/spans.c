@@ -90,7 +90,9 @@ void spans_build(struct schedule *schedule, uint32_t thread, const event_list *s
         for (uint32_t i = 0; i < lane->wait_count; i++) {
             const struct wait *wait = &schedule->waits.items[lane->first_wait + i];
             extend(lane, wait->start_ns, ACTIVITY_RUNNING, NO_WAIT);
-            if (wait->result != RESULT_NO_WAIT)
+            bool was_over =
+                wait->waker != NO_THREAD && wait->woken_ns < wait->start_ns; /* a join, of a thread that had ended */
+            if (wait->result != RESULT_NO_WAIT && !was_over)
                 extend_by_wait(schedule, lane, wait, wait->end_ns);
         }
     } else if (switches->count) {

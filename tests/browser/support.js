@@ -4,6 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const built = (path) => `${process.env.BUILD}/${path}`;
@@ -11,6 +12,13 @@ export const built = (path) => `${process.env.BUILD}/${path}`;
 export function glspy(...words) {
   const output = execFileSync(built("glspy"), [words[0], "--json", ...words.slice(1)].map(String), { stdio: "pipe" });
   return JSON.parse(output);
+}
+
+/** Builds one of tests/profiled in the current folder. */
+export function compiled(name, ...flags) {
+  const source = fileURLToPath(new URL(`../profiled/${name}.c`, import.meta.url));
+  execFileSync("cc", ["-O2", "-g", "-pthread", source, "-o", name, ...flags]);
+  return `./${name}`;
 }
 
 export async function startViewer(...words) {

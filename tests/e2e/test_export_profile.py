@@ -28,7 +28,7 @@ def test_flamegraph_draws_the_folded_stacks(stacks):
     rows = functions(path=stacks)
     for name in "through_libc", "demo::physics::step", "call_jit_code":
         assert totals[name] == pytest.approx(rows[name]["total_pct"], abs=0.2)
-    assert "script: &lt;b&gt;count down&lt;/b&gt;: now" in totals
+    assert "script: (b)count down(/b): now" in totals
 
 
 def test_pprof_finds_the_same_times_lines_and_threads():

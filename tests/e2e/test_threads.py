@@ -44,7 +44,7 @@ def test_each_threads_share_is_within_five_points(kind, method):
 def test_a_lock_has_its_name_stacks_and_gain(method):
     record(program("paths"), "convoy", options=WAITS, method=method)
     answer = ask("threads", "run.glspy")
-    lock = answer["objects"][0]
+    lock = next(row for row in answer["objects"] if row["kind"] != "sleep")
     assert (lock["name"], lock["kind"]) == ("mutex shared_lock", "mutex")
     assert names(lock["waiter"]["stack"])[0] == "hold_the_lock" == names(lock["holder"]["stack"])[0]
     assert lock["waiter"]["stack"][0]["line"] + 2 == lock["holder"]["stack"][0]["line"]

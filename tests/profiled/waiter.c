@@ -1,5 +1,5 @@
-/* Usage: waiter locks PAIRS [threaded] | waits COUNT STEPS | calls COUNT. Prints the nanoseconds that each took.
- * With `waits`, two threads take turns, and work for STEPS in each. */
+/* Usage: waiter locks PAIRS [threaded] | waits COUNT STEPS | calls COUNT | work STEPS.
+ * Prints the nanoseconds that each took. With `waits`, two threads take turns, and work for STEPS in each. */
 #include <pthread.h>
 #include <unistd.h>
 
@@ -43,13 +43,15 @@ int main(int word_count, char **words)
     if (words[1][0] == 'l' && word_count > 3)
         pthread_create(&other, NULL, rest, NULL);
     double start = seconds_of(CLOCK_MONOTONIC);
-    for (long i = 0; words[1][0] == 'l' && i < count; i++) {
+    for (long i = words[1][0] == 'l' ? count : 0; i > 0; i--) {
         pthread_mutex_lock(&lock);
         pthread_mutex_unlock(&lock);
     }
     for (long i = words[1][0] == 'c' ? count : 0; i > 0; i--)
         nothing();
-    if (words[1][0] == 'w') {
+    if (strcmp(words[1], "work") == 0)
+        WORK((uint64_t)count);
+    if (strcmp(words[1], "waits") == 0) {
         steps = strtol(words[3], NULL, 10);
         pthread_create(&other, NULL, take_turns, NULL);
         take_turns(&other);

@@ -3,6 +3,7 @@
 export interface SavedFile {
   id: number;
   path: string;
+  kind: "capture" | "profile";
   bytes: number;
   modified: number;
 }
@@ -80,6 +81,7 @@ export interface Diagnosis {
     saves: boolean;
     unreached_draws: number;
   }[];
+  top_functions: { id: number; name: string; module: string; self_pct: number }[];
   top_draws: { draw: number; ms: number; name: string; program: number }[];
 }
 

@@ -3,8 +3,10 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Session } from "./answers";
 import { address } from "./api";
 import { useAnswer } from "./asking";
+import { ComparePage } from "./compare/page";
 import { Dashboard } from "./dashboard/dashboard";
 import { Debugger } from "./debugger/debugger";
+import { ProfilePage } from "./profile/page";
 import { numberAt, open, useRoute } from "./route";
 import { Start } from "./start";
 import { Shown } from "./ui/states";
@@ -21,8 +23,12 @@ function App(): JSX.Element {
   useLayoutEffect(() => {
     if (opens === "capture") open({ file: 0 }, true);
   }, [opens]);
-  if (file !== undefined)
-    return <Debugger key={file} id={file} path={asked.answer?.files.find(({ id }) => id === file)?.path ?? ""} />;
+  const files = asked.answer?.files ?? [];
+  const saved = files.find(({ id }) => id === file);
+  const [before, after] = [numberAt(route, "before"), numberAt(route, "after")];
+  if (before !== undefined && after !== undefined) return <ComparePage ids={{ before, after }} files={files} />;
+  if (saved?.kind === "profile") return <ProfilePage key={file} file={saved} files={files} />;
+  if (file !== undefined && asked.answer) return <Debugger key={file} id={file} path={saved?.path ?? ""} />;
   return (
     <Shown asked={asked} doing="Connecting">
       {(session) =>

@@ -51,6 +51,18 @@ function ProgramTable({ programs }: Pick<Programs, "programs">): JSX.Element {
   );
 }
 
+function Comparing({ before, files }: { before: SavedFile; files: SavedFile[] }): JSX.Element | null {
+  const after = files.find(({ id, kind }) => kind === before.kind && id > before.id);
+  return after ? (
+    <a
+      href={hrefOf({ before: before.id, after: after.id })}
+      title={`Compare with ${after.path}, or then with any other`}
+    >
+      Compare
+    </a>
+  ) : null;
+}
+
 function FileTable({ files }: { files: SavedFile[] }): JSX.Element {
   if (files.length === 0)
     return (
@@ -62,16 +74,22 @@ function FileTable({ files }: { files: SavedFile[] }): JSX.Element {
     <table>
       <tr>
         <th>File</th>
+        <th>Holds</th>
         <th class="number">Size</th>
         <th>Saved</th>
+        <th />
       </tr>
       {files.map((file) => (
         <tr key={file.id}>
           <td class="wraps">
             <a href={hrefOf({ file: file.id })}>{file.path}</a>
           </td>
+          <td>{file.kind}</td>
           <td class="number">{size(file.bytes)}</td>
           <td class="faint">{file.modified ? new Date(file.modified * 1000).toLocaleString() : "missing"}</td>
+          <td>
+            <Comparing before={file} files={files} />
+          </td>
         </tr>
       ))}
     </table>
@@ -100,7 +118,7 @@ export function Start({ files, follows }: { files: SavedFile[]; follows: boolean
         {failure && <Problem failure={failure} />}
         {list && <StartedProgram list={list} />}
         {list ? <ProgramTable programs={list.programs} /> : !failure && <Waiting doing="Looking for programs" />}
-        <h2>Captures</h2>
+        <h2>Captures and profiles</h2>
         <FileTable files={files} />
       </main>
     </>

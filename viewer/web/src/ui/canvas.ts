@@ -1,7 +1,7 @@
 // Hooks for what is sized and drawn by hand.
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useTheme } from "./theme";
+import { color, useTheme } from "./theme";
 
 export interface Size {
   width: number;
@@ -38,6 +38,27 @@ export function useCanvas(
     draw(context, size);
   }, [size, useTheme(), ...inputs]);
   return canvas;
+}
+
+const TICK_DISTANCE = 90;
+
+/** Marks round numbers of seconds, just below `top`. */
+export function drawTimeAxis(
+  context: CanvasRenderingContext2D,
+  [from, to]: [number, number],
+  left: number,
+  width: number,
+  top: number,
+): void {
+  const least = ((to - from) * TICK_DISTANCE) / width;
+  const decade = 10 ** Math.floor(Math.log10(least));
+  const step = decade * ([1, 2, 5].find((factor) => factor * decade >= least) ?? 10);
+  context.fillStyle = color("faint");
+  for (let tick = Math.ceil(from / step); width > 0 && tick * step < to; tick++) {
+    const x = left + ((tick * step - from) / (to - from)) * width;
+    context.fillRect(x, top, 1, 5);
+    context.fillText(`${(tick * step).toFixed(Math.max(0, -Math.floor(Math.log10(step) + 1e-9)))} s`, x + 3, top + 12);
+  }
 }
 
 /** Follows the pointer until it is released. `move` gets the distance from the start. */

@@ -100,6 +100,17 @@ export function DiagnosisView({ diagnosing, drawLink = (draw) => `draw ${draw}` 
         <p>{answer.explanation}</p>
         <p>{answer.advice}</p>
         <Notes notes={answer.warnings} />
+        {answer.top_functions.length > 0 && <h3>Where the drawing thread runs</h3>}
+        <table>
+          {answer.top_functions.map((one) => (
+            <tr key={one.id}>
+              <td class="number">{percent(one.self_pct)}</td>
+              <td class="wraps">
+                {one.name} <span class="faint">{one.module}</span>
+              </td>
+            </tr>
+          ))}
+        </table>
         {answer.top_draws.length > 0 && <h3>Costliest draws, each timed alone</h3>}
         <table>
           {answer.top_draws.slice(0, 5).map((one) => (

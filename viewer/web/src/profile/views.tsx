@@ -1,0 +1,171 @@
+// The views of where the time goes.
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Parameters } from "../api";
+import { count, counted, ms } from "../format";
+import { Bar } from "../ui/controls";
+import { Empty, Notes, Shown } from "../ui/states";
+import { color } from "../ui/theme";
+import type { Report } from "./answers";
+import { Flame } from "./flame";
+import { FunctionCell, Legend, placeOf, share } from "./labels";
+import { ownWarnings, useProfile, useSelected } from "./profile";
+import { Tree } from "./tree";
+
+const LEAST_PCT = 0.05;
+const MOST_ROWS = 500;
+
+function Reported({
+  parameters,
+  children,
+}: {
+  parameters: Parameters;
+  children: (report: Report) => ComponentChildren;
+}): JSX.Element {
+  const { about } = useProfile();
+  const notesOf = (report: Report): string[] => [
+    ...ownWarnings(report, about),
+    ...[report.overhead, report.saturated].filter((note) => note !== undefined),
+    ...report.missing_symbols.slice(0, 2).map(({ module, advice }) => `no symbols for ${module}: ${advice}`),
+  ];
+  return (
+    <Shown asked={useSelected<Report>("report", parameters)} doing="Adding up the samples">
+      {(report) => (
+        <>
+          {report.samples ? children(report) : <Empty>No sample falls in this selection.</Empty>}
+          <footer class="padded" role="status">
+            {counted(report.samples, "sample")}, {ms(report.cpu_ms)} ms of CPU time
+            {report.first_frame !== undefined && `, frames ${report.first_frame} to ${report.last_frame}`}
+            <Notes notes={notesOf(report)} />
+          </footer>
+        </>
+      )}
+    </Shown>
+  );
+}
+
+export function FlameView(): JSX.Element {
+  const { choose } = useProfile();
+  const legend = (
+    <Legend
+      items={[
+        ["user", "yours"],
+        ["system", "system"],
+        ["driver", "GL driver"],
+        ["glspy", "glspy"],
+      ]}
+    />
+  );
+  return (
+    <Reported parameters={{ tree: "top-down", "min-pct": LEAST_PCT, top: 0 }}>
+      {({ tree = [] }) => (
+        <Flame
+          rows={tree}
+          sizeOf={(row) => row.total_ms}
+          colorOf={(row) => color(row.kind)}
+          describe={(row) =>
+            `${share(row.total_pct)}, ${ms(row.total_ms)} ms, itself ${share(row.self_pct) || "0%"}: ${row.name} ${placeOf(row)}`
+          }
+          legend={legend}
+          onSelect={(row) => choose({ function: row.id, lines: undefined }, true)}
+        />
+      )}
+    </Reported>
+  );
+}
+
+export function TreeView({ direction }: { direction: "top-down" | "bottom-up" }): JSX.Element {
+  return (
+    <Reported parameters={{ tree: direction, "min-pct": LEAST_PCT, top: 0 }}>
+      {({ tree = [] }) => <Tree branches={tree} opensFromPct={direction === "top-down" ? 10 : Infinity} />}
+    </Reported>
+  );
+}
+
+function perCall(value: number | undefined): string {
+  if (!value) return "";
+  return value >= 1 ? `${ms(value)} ms` : value >= 1e-3 ? `${ms(value * 1e3)} µs` : `${ms(value * 1e6)} ns`;
+}
+
+export function HeavyView(): JSX.Element {
+  const { about } = useProfile();
+  const [order, setOrder] = useState("self");
+  const heading = (key: string, text: string): JSX.Element => (
+    <th class="number" aria-sort={order === key ? "descending" : undefined}>
+      <button class="plain" onClick={() => setOrder(key)}>
+        {text}
+      </button>
+    </th>
+  );
+  return (
+    <Reported parameters={{ sort: order, top: MOST_ROWS }}>
+      {({ functions, function_count }) => (
+        <div class="panel padded">
+          <table class="functions" aria-label="Heaviest functions">
+            <tr>
+              {heading("self", "Self")}
+              {heading("total", "Total")}
+              <th />
+              {about.has_counts && heading("calls", "Calls")}
+              {about.has_counts && <th class="number">Per call</th>}
+              <th>Code</th>
+              <th>Function</th>
+            </tr>
+            {functions.map((row) => (
+              <tr key={row.id}>
+                <td class="number">{share(row.self_pct)}</td>
+                <td class="number">{share(row.total_pct)}</td>
+                <td>
+                  <Bar to={order === "total" ? row.total_pct : row.self_pct} />
+                </td>
+                {about.has_counts && <td class="number">{row.calls ? count(row.calls) : ""}</td>}
+                {about.has_counts && <td class="number">{perCall(row.total_ms_per_call)}</td>}
+                <td class="faint">{row.kind}</td>
+                <FunctionCell row={row} />
+              </tr>
+            ))}
+          </table>
+          {function_count > functions.length && (
+            <Empty>And {count(function_count - functions.length)} lighter ones.</Empty>
+          )}
+        </div>
+      )}
+    </Reported>
+  );
+}
+
+export function SlowestView(): JSX.Element {
+  const { choose } = useProfile();
+  return (
+    <Reported parameters={{ slowest: true, top: MOST_ROWS }}>
+      {({ slowest }) => (
+        <div class="panel padded">
+          <p>{slowest?.explanation}</p>
+          <p>
+            {slowest?.frames.map((frame) => (
+              <button key={frame} class="badge" onClick={() => choose({ frame, time: undefined, view: undefined })}>
+                frame {frame}
+              </button>
+            ))}
+          </p>
+          <table class="functions" aria-label="What slow frames add">
+            <tr>
+              <th class="number">Extra ms</th>
+              <th class="number">Slow</th>
+              <th class="number">Usual</th>
+              <th>Function</th>
+            </tr>
+            {slowest?.functions.map((row) => (
+              <tr key={row.id}>
+                <td class="number">{ms(row.extra_ms)}</td>
+                <td class="number">{ms(row.slow_ms)}</td>
+                <td class="number">{ms(row.usual_ms)}</td>
+                <FunctionCell row={row} />
+              </tr>
+            ))}
+          </table>
+        </div>
+      )}
+    </Reported>
+  );
+}

@@ -104,7 +104,8 @@ struct trace_header {
     uint32_t version;
     bool wants_waits, wants_gl_calls;
     int64_t period_ns;
-    atomic_bool paused; /* also once the recorder has finished */
+    atomic_bool paused;      /* also once the recorder has finished */
+    atomic_bool timer_rests; /* while perf events take the samples */
     _Atomic uint64_t dropped_events, dropped_samples, uncounted_calls;
     _Atomic uint32_t slots_used, arcs_used;
     _Alignas(64) _Atomic uint32_t io_waiters;

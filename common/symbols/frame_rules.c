@@ -195,9 +195,15 @@ enum step image_step(struct image *image, uint64_t address, struct registers *re
         return STEP_UNREADABLE;
     caller.values[REGISTER_SP] = machine.frame_address;
     /* In an epilogue, a register that has been popped is said to lie below the stack, and holds its value again. */
-    array_for_each(saved, &rule->saved)
-        if (!evaluate(&machine, rule, saved, &caller.values[saved->target]) && saved->target == rule->return_register)
+    stack->return_slot = 0;
+    array_for_each(saved, &rule->saved) {
+        bool is_read = evaluate(&machine, rule, saved, &caller.values[saved->target]);
+        if (saved->target != rule->return_register)
+            continue;
+        if (!is_read)
             return STEP_UNREADABLE;
+        stack->return_slot = machine.is_value ? 0 : machine.values[machine.depth - 1];
+    }
     /* The top bits may be a signature. */
     caller.values[REGISTER_PC] = caller.values[rule->return_register] & (UINT64_MAX >> 16);
     *registers = caller;

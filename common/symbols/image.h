@@ -46,6 +46,7 @@ struct code_range image_function(const struct image *image, uint64_t address);
 
 struct stack_reader {
     bool (*read)(struct stack_reader *reader, uint64_t address, uint64_t *word);
+    uint64_t return_slot; /* where the last step found its return address, or 0 */
 };
 
 enum step {

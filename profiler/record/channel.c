@@ -32,6 +32,7 @@ bool channel_create(struct recorder *recorder, struct error *error)
     channel->header->wants_gl_calls = recorder->options.gl_calls;
     channel->header->period_ns = recorder->profile->run.period_ns;
     channel->header->paused = recorder->options.starts_paused;
+    channel->header->timer_rests = recorder->profile->run.method == METHOD_PERF;
     return true;
 }
 
@@ -128,10 +129,10 @@ static void take_thread_event(struct recorder *recorder, struct task *task, stru
 static void take_text(struct recorder *recorder, struct task *task, struct trace_event *event, const uint8_t *data)
 {
     char *text = text_format("%.*s", (int)(event->size - sizeof *event), data);
-    if (event->type == EVENT_MAPS) {
+    if (event->type == EVENT_MAPS && recorder->profile->run.method == METHOD_TIMER) {
         task->space->mappings.count = 0;
         space_add_maps(recorder, task->space, text);
-    } else {
+    } else if (event->type == EVENT_GL_CALL) {
         event->object = profile_string(recorder->profile, text);
         recorder_add_event(recorder, task, event, 0);
     }

@@ -26,6 +26,7 @@ struct space {
     uint32_t process;
     ARRAY(struct mapping) mappings; /* sorted, without overlaps */
     struct binary *jit;
+    uint64_t revision;      /* of the mappings */
     uint64_t round_of_maps; /* in which /proc was last asked */
     struct map variables;   /* the addresses that have been looked up */
 };
@@ -34,8 +35,8 @@ struct task {
     pid_t tid;
     uint32_t thread;
     struct space *space;
-    uint64_t first_kernel_ticks;
-    bool is_active; /* since /proc was last asked */
+    uint64_t kernel_ticks; /* when /proc was last asked */
+    bool is_active;        /* since then */
 };
 
 /* Where events come from, each in the order of time. */
@@ -57,6 +58,7 @@ struct perf_ring {
 struct perf {
     ARRAY(struct perf_ring) rings;
     ARRAY(int) events;
+    ARRAY(int) samplers; /* those of them that only take samples */
     struct perf_event_attr attributes;
     size_t ring_size;
     struct bytes unwrapped;
@@ -74,6 +76,7 @@ struct channel {
 struct code_address {
     const struct binary *binary; /* or NULL */
     uint64_t address;
+    uint64_t return_slot; /* where its return address lies, or 0 */
 };
 
 struct recorder {
@@ -82,12 +85,18 @@ struct recorder {
     struct profile_writer *writer;
     int64_t start_ns, polled_ns, flushed_ns;
     uint64_t round, samples;
+    struct {
+        int64_t since_ns;
+        uint64_t blocks;
+        bool uses_timer;
+    } pace; /* see choose_sampler */
     uint64_t busy_ticks, all_ticks;
     struct perf perf;
     struct channel channel;
     struct map tasks, spaces, binaries; /* the latest of each id; binaries by a hash */
     ARRAY(struct space *) all_spaces;
     ARRAY(struct code_address) frames; /* of the stack being unwound */
+    struct map known_stacks;
 };
 
 /* tasks.c */
@@ -139,8 +148,27 @@ struct stack_copy {
     bool is_sample;
 };
 
+static inline bool stack_copy_read(const struct stack_copy *copy, uint64_t address, uint64_t *word)
+{
+    uint64_t offset = address - copy->registers.values[REGISTER_SP];
+    if (copy->size < sizeof *word || offset > copy->size - sizeof *word)
+        return false;
+    memcpy(word, copy->memory + offset, sizeof *word);
+    return true;
+}
+
 /* Returns the stack's node. */
 uint32_t unwind(struct recorder *recorder, struct space *space, const struct stack_copy *copy, bool *is_guessed);
+
+/* known_stacks.c: a stack with the same registers and return addresses as an earlier one need not be unwound. */
+
+bool known_stacks_find(const struct recorder *recorder, const struct space *space, const struct stack_copy *copy,
+                       uint32_t *node);
+
+/* For the one that has just been unwound to its end, without a guess. */
+void known_stacks_add(struct recorder *recorder, const struct space *space, const struct stack_copy *copy,
+                      uint32_t node);
+void known_stacks_forget(struct recorder *recorder);
 
 /* recorder.c */
 
@@ -155,6 +183,9 @@ bool perf_follow_children(struct recorder *recorder);
 bool perf_is_allowed(void);
 bool perf_attach(struct recorder *recorder, pid_t pid, struct error *error);
 void perf_explain_refusal(int cause, struct error *error);
+
+/* With `waits`, the samples alone can be turned off. */
+void perf_set_sampling(struct perf *perf, bool on);
 void perf_stop(struct perf *perf);
 void perf_finish(struct perf *perf);
 

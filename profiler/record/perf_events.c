@@ -95,10 +95,24 @@ static void choose_attributes(struct recorder *recorder, pid_t tid, bool from_ex
     };
 }
 
+static bool add_sampler(struct perf *perf, const struct perf_ring *ring)
+{
+    struct perf_event_attr attributes = perf->attributes;
+    attributes.mmap = attributes.mmap2 = attributes.comm = attributes.comm_exec = attributes.task =
+        attributes.context_switch = false;
+    int fd = open_event(&attributes, THIS_THREAD, ring->cpu);
+    if (fd >= 0)
+        *array_add(&perf->samplers) = *array_add(&perf->events) = fd;
+    return fd >= 0 && ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring->fd) == 0;
+}
+
 static bool open_rings_of_size(struct perf *perf, pid_t tid)
 {
+    struct perf_event_attr attributes = perf->attributes;
+    if (attributes.context_switch)
+        attributes.config = PERF_COUNT_SW_DUMMY;
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
-        int fd = open_event(&perf->attributes, tid, cpu);
+        int fd = open_event(&attributes, tid, cpu);
         if (fd < 0 && errno == ENODEV) /* it is offline */
             continue;
         if (fd < 0)
@@ -110,6 +124,8 @@ static bool open_rings_of_size(struct perf *perf, pid_t tid)
             return false;
         }
         *array_add(&perf->rings) = (struct perf_ring){cpu, fd, page};
+        if (attributes.context_switch && !add_sampler(perf, array_last(&perf->rings)))
+            return false;
     }
     return perf->rings.count > 0;
 }
@@ -225,6 +241,12 @@ bool perf_attach(struct recorder *recorder, pid_t pid, struct error *error)
     return !cause;
 }
 
+void perf_set_sampling(struct perf *perf, bool on)
+{
+    array_for_each(fd, &perf->samplers)
+        ioctl(*fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
+
 void perf_stop(struct perf *perf)
 {
     array_for_each(fd, &perf->events)
@@ -239,5 +261,6 @@ void perf_finish(struct perf *perf)
         close(*fd);
     array_finish(&perf->rings);
     array_finish(&perf->events);
+    array_finish(&perf->samplers);
     bytes_finish(&perf->unwrapped);
 }

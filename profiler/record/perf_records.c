@@ -121,7 +121,10 @@ static void take_record(struct recorder *recorder, const struct perf_event_heade
                                       ? reader_take(&reader, sizeof *origin)
                                       : (const void *)(reader.data + reader.size - sizeof *origin);
     bool has_thread = (pid_t)origin->tid > 0; /* not the idle task, nor one that has been reaped */
-    if (header->type == PERF_RECORD_SAMPLE && has_thread)
+    /* Samplers come on again by themselves at an exec, and for us too when we turn them on. */
+    bool is_stray = header->type == PERF_RECORD_SAMPLE && recorder->options.waits &&
+                    (recorder->pace.uses_timer || (pid_t)origin->pid == getpid());
+    if (header->type == PERF_RECORD_SAMPLE && has_thread && !is_stray)
         take_sample(recorder, task_of(recorder, (pid_t)origin->pid, (pid_t)origin->tid, origin->time_ns),
                     origin->time_ns, (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER, &reader);
     else if (header->type == PERF_RECORD_SWITCH && has_thread)

@@ -46,13 +46,14 @@ void recorder_destroy(struct recorder *recorder)
     tasks_finish(recorder);
     binaries_finish(recorder);
     array_finish(&recorder->frames);
+    known_stacks_forget(recorder);
     profile_destroy(recorder->profile);
     free(recorder);
 }
 
 static void start_clock(struct recorder *recorder)
 {
-    recorder->start_ns = recorder->polled_ns = recorder->flushed_ns = clock_now_ns();
+    recorder->start_ns = recorder->pace.since_ns = recorder->polled_ns = recorder->flushed_ns = clock_now_ns();
     tasks_poll(recorder, false);
 }
 
@@ -84,10 +85,10 @@ bool recorder_prepare(struct recorder *recorder, struct recorder_needs *needs, s
     const struct recorder_options *options = &recorder->options;
     *needs = (struct recorder_needs){.trace_path = recorder->channel.path};
     const char **library = needs->libraries;
-    if (options->prefers_timer || !(options->starts_paused ? perf_is_allowed() : perf_follow_children(recorder))) {
+    if (options->prefers_timer || !(options->starts_paused ? perf_is_allowed() : perf_follow_children(recorder)))
         use_timer(recorder, errno);
+    if (recorder->profile->run.method == METHOD_TIMER || options->waits)
         *library++ = "libglspy-timer.so";
-    }
     if (options->counts)
         *library++ = "libglspy-counts.so";
     if (options->waits)
@@ -162,10 +163,34 @@ static void take_until(struct recorder *recorder, int64_t horizon_ns)
     array_finish(&feeds);
 }
 
+/* The task clock sets a hardware timer at each context switch, which takes a virtual machine some 15 microseconds.
+ * So while threads wait very often, the timer inside the program takes over the samples. */
+static void choose_sampler(struct recorder *recorder, int64_t now)
+{
+    enum { MANY_WAITS = 3000, FEW_WAITS = 1000, SHORT_LOOK_MS = 20, LONG_LOOK_MS = 250 };
+    __auto_type pace = &recorder->pace;
+    if (!recorder->perf.samplers.count ||
+        now - pace->since_ns < (pace->uses_timer ? LONG_LOOK_MS : SHORT_LOOK_MS) * NS_PER_MS)
+        return;
+    double per_second = (double)pace->blocks * NS_PER_SECOND / (double)(now - pace->since_ns);
+    bool uses_timer = per_second > (pace->uses_timer ? FEW_WAITS : MANY_WAITS);
+    if (uses_timer || pace->uses_timer)
+        perf_set_sampling(&recorder->perf, !uses_timer);
+    if (uses_timer && pace->uses_timer)
+        profile_note(recorder->profile,
+                     "while threads waited thousands of times a second, samples were taken only at the kernel's "
+                     "ticks, to keep the cost down");
+    recorder->channel.header->timer_rests = !uses_timer;
+    pace->uses_timer = uses_timer;
+    pace->since_ns = now;
+    pace->blocks = 0;
+}
+
 void recorder_drain(struct recorder *recorder)
 {
     int64_t now = clock_now_ns();
     take_until(recorder, now);
+    choose_sampler(recorder, now);
     bool polls = now - recorder->polled_ns >= POLL_NS;
     if (polls || (recorder->channel.header && recorder->channel.header->slots_used > CROWDED_SLOTS))
         channel_sweep(recorder);
@@ -196,6 +221,7 @@ void recorder_add_sample(struct recorder *recorder, struct task *task, int64_t t
 
 void recorder_add_event(struct recorder *recorder, struct task *task, const struct trace_event *event, uint32_t node)
 {
+    recorder->pace.blocks += event->type == EVENT_BLOCK;
     *array_add(&recorder->profile->events) = (struct event){within_run(recorder, event->time_ns),
                                                             task->thread,
                                                             node,

@@ -116,6 +116,7 @@ void space_map(struct recorder *recorder, struct space *space, const struct mapp
             image_address_of(mapping.binary->image, file->offset, &address);
         mapping.bias = file->start - address;
     }
+    space->revision++;
     insert(space, unmap(space, mapping.start, mapping.end), mapping);
 }
 

@@ -81,7 +81,7 @@ void tasks_adopt(struct recorder *recorder, pid_t pid, const id_list *threads)
     array_for_each(tid, threads) {
         struct task *task = task_of(recorder, pid, *tid, recorder->start_ns);
         if (thread_status_read(pid, *tid, &status))
-            task->first_kernel_ticks = status.kernel_ticks;
+            task->kernel_ticks = status.kernel_ticks;
     }
 }
 
@@ -117,9 +117,10 @@ void tasks_poll(struct recorder *recorder, bool all)
         if ((all || task->is_active) && !thread_of(recorder, task)->end_ns &&
             thread_status_read(task->space->pid, task->tid, &status)) {
             task_rename(recorder, task, status.name, sizeof status.name);
-            if (!run->sees_kernel)
-                thread_of(recorder, task)->kernel_ns =
-                    (int64_t)(status.kernel_ticks - task->first_kernel_ticks) * (NS_PER_SECOND / sysconf(_SC_CLK_TCK));
+            if (!run->sees_kernel && !recorder->pace.uses_timer)
+                thread_of(recorder, task)->kernel_ns +=
+                    (int64_t)(status.kernel_ticks - task->kernel_ticks) * (NS_PER_SECOND / sysconf(_SC_CLK_TCK));
+            task->kernel_ticks = status.kernel_ticks;
         }
         task->is_active = false;
     }

@@ -21,15 +21,6 @@ struct walk {
     uint64_t live[LIVE_BLOCK / WORD];
 };
 
-static bool read_copy(const struct stack_copy *copy, uint64_t address, uint64_t *word)
-{
-    uint64_t offset = address - copy->registers.values[REGISTER_SP];
-    if (copy->size < WORD || offset > copy->size - WORD)
-        return false;
-    memcpy(word, copy->memory + offset, WORD);
-    return true;
-}
-
 /* The outer frames of a deep stack have most likely not changed since the sample. */
 static bool read_live(struct walk *walk, uint64_t address, uint64_t *word)
 {
@@ -48,7 +39,7 @@ static bool read_live(struct walk *walk, uint64_t address, uint64_t *word)
 static bool read_word(struct stack_reader *reader, uint64_t address, uint64_t *word)
 {
     struct walk *walk = (struct walk *)reader;
-    return read_copy(walk->copy, address, word) || read_live(walk, address, word);
+    return stack_copy_read(walk->copy, address, word) || read_live(walk, address, word);
 }
 
 /* JIT code is taken on trust: we do not have it. */
@@ -94,14 +85,16 @@ static bool guess_caller(struct walk *walk, struct registers registers, bool is_
     if (is_innermost && try_caller(walk, registers, registers.values[REGISTER_LINK], sp, fp, from_jit))
         return true;
 #else
-    if (is_innermost && read_copy(walk->copy, sp, &pc) && is_in_file(walk, pc) &&
+    if (is_innermost && stack_copy_read(walk->copy, sp, &pc) && is_in_file(walk, pc) &&
         try_caller(walk, registers, pc, sp + WORD, fp, from_jit))
         return true;
 #endif
-    bool has_record = fp >= sp && read_copy(walk->copy, fp, &saved_fp) && read_copy(walk->copy, fp + WORD, &pc);
+    bool has_record =
+        fp >= sp && stack_copy_read(walk->copy, fp, &saved_fp) && stack_copy_read(walk->copy, fp + WORD, &pc);
     if (has_record && try_caller(walk, registers, pc, fp + 2 * WORD, saved_fp, from_jit))
         return true;
-    for (uint64_t at = sp, word = fp; at < sp + SCANNED_WORDS * WORD && read_copy(walk->copy, at, &pc); at += WORD) {
+    for (uint64_t at = sp, word = fp; at < sp + SCANNED_WORDS * WORD && stack_copy_read(walk->copy, at, &pc);
+         at += WORD) {
         if (is_in_file(walk, pc) && (try_caller(walk, registers, pc, at + WORD, word, from_jit) ||
                                      (word != fp && try_caller(walk, registers, pc, at + WORD, fp, from_jit))))
             return true;
@@ -135,10 +128,11 @@ static bool walk_from(struct walk *walk, struct registers registers, bool is_ret
             is_strict ? space_find(walk->space, pc) : space_look_up(recorder, walk->space, pc);
         if (!mapping && is_return)
             return false;
-        struct code_address frame = {mapping ? mapping->binary : NULL, mapping ? pc - mapping->bias : 0};
+        struct code_address frame = {mapping ? mapping->binary : NULL, mapping ? pc - mapping->bias : 0, 0};
         struct image *image = mapping ? mapping->binary->image : NULL;
         *array_add(&recorder->frames) = frame;
         enum step step = image ? image_step(image, frame.address, &registers, &walk->reader) : STEP_NO_RULE;
+        array_last(&recorder->frames)->return_slot = step == STEP_CALLER ? walk->reader.return_slot : 0;
         if (step == STEP_OUTERMOST)
             return true;
         if (step == STEP_NO_RULE || step == STEP_UNREADABLE) {
@@ -158,6 +152,10 @@ static bool walk_from(struct walk *walk, struct registers registers, bool is_ret
 uint32_t unwind(struct recorder *recorder, struct space *space, const struct stack_copy *copy, bool *is_guessed)
 {
     struct profile *profile = recorder->profile;
+    uint32_t node;
+    *is_guessed = false;
+    if (known_stacks_find(recorder, space, copy, &node))
+        return node;
     struct walk walk;
     memset(&walk, 0, offsetof(struct walk, live));
     walk.reader.read = read_word;
@@ -166,7 +164,8 @@ uint32_t unwind(struct recorder *recorder, struct space *space, const struct sta
     walk.copy = copy;
     walk.guesses_left = MOST_GUESSES;
     recorder->frames.count = 0;
-    uint32_t node = walk_from(&walk, copy->registers, false, false) ? 0 : profile_node(profile, 0, LOCATION_CUT);
+    bool is_whole = walk_from(&walk, copy->registers, false, false);
+    node = is_whole ? 0 : profile_node(profile, 0, LOCATION_CUT);
     for (size_t i = recorder->frames.count; i-- > 0;) {
         const struct code_address *frame = &recorder->frames.items[i];
         node = profile_node(profile, node,
@@ -174,5 +173,7 @@ uint32_t unwind(struct recorder *recorder, struct space *space, const struct sta
                                           : LOCATION_UNKNOWN);
     }
     *is_guessed = walk.is_guessed;
+    if (is_whole && !walk.is_guessed && !copy->is_sample) /* samples seldom repeat */
+        known_stacks_add(recorder, space, copy, node);
     return node;
 }

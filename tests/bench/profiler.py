@@ -9,7 +9,7 @@ from pathlib import Path
 
 from overhead import median_with_interval
 
-PAIRS = 21
+PAIRS = 41
 COMPARISONS = 20
 SOURCES = Path(__file__).resolve().parents[1] / "profiled"
 GLSPY = Path(sys.argv[1]) / "glspy"
@@ -37,7 +37,8 @@ def row(title: str, target: str, measured: Callable[[], float], baseline: Callab
         ours, theirs = [side() for side in [measured, baseline][::order]][::order]
         ratios.append(ours / theirs)
     median, low, high = median_with_interval(ratios)
-    print(f"| {title} | {median:.3g}× | {low:.3g}–{high:.3g} | ≤ {target} |", flush=True)
+    digits = 4 if median < 0.1 else 3
+    print(f"| {title} | {median:.{digits}f}× | {low:.{digits}f}–{high:.{digits}f} | {target and '≤ ' + target} |", flush=True)
 
 
 def against_native(title: str, target: str, options: list[str], *command: object) -> None:
@@ -53,18 +54,25 @@ def size_after(path: str, *command: object) -> float:
 def measure_costs() -> None:
     waiter, counted = compiled("waiter"), compiled("waiter", "-pg")
     demo = [GLSPY.with_name("glspy-demo"), "--frames", 150]
-    against_native("Run time, sampled at 1,000 Hz", "1.03×", [], waiter, "work", 300000000)
-    against_native("The same by the timer", "1.03×", ["--timer"], waiter, "work", 300000000)
+    work = [waiter, "work", 100000000]
+    bare_perf = ["perf", "record", "-o", "perf.data", "-e", "task-clock", "-F", 1000, "--no-buildid", "--no-bpf-event"]
+    against_native("Run time, sampled at 1,000 Hz", "1.03×", [], *work)
+    against_native("The same by the timer", "1.03×", ["--timer"], *work)
+    row("The same by `perf record` without stacks: the floor", "", lambda: float(output(*bare_perf, *work)),
+        lambda: float(output(*work)))
     row("The demo's file, against `perf record --call-graph dwarf`", "0.05×",
         lambda: size_after("bench.glspy", *profiled(), *demo),
-        lambda: size_after("perf.data", "perf", "record", "-F", 1000, "--call-graph", "dwarf", "--no-buildid-cache", *demo), 7)
-    against_native("A counted call, against one with glibc's `mcount`", "0.5×", ["--counts"], counted, "calls", 30000000)
+        lambda: size_after("perf.data", "perf", "record", "-o", "perf.data", "-F", 1000, "--call-graph", "dwarf", "--no-buildid-cache", *demo), 9)
+    plain_ns = min(float(output(waiter, "calls", 100000000)) for _ in range(9))
+    row("What counting adds to a call, against glibc's `mcount`", "0.5×",
+        lambda: float(output(*profiled("--counts"), counted, "calls", 30000000)) - plain_ns,
+        lambda: float(output(counted, "calls", 30000000)) - plain_ns)
     against_native("An uncontended lock and unlock", "1.5×", ["--threads"], waiter, "locks", 10000000, "threaded")
     against_native("The same with one thread", "1.5×", ["--threads"], waiter, "locks", 20000000)
     ns_per_step = float(output(waiter, "work", 100000000))
     bare_ns = float(output(waiter, "waits", 20000, 0))
     steps = int(max(0, 100000 - bare_ns) / ns_per_step)
-    against_native("Run time with 10,000 waits a second", "1.05×", ["--threads"], waiter, "waits", 5000, steps)
+    against_native("Run time with 10,000 waits a second", "1.05×", ["--threads"], waiter, "waits", 10000, steps)
 
 
 def measure_comparisons() -> None:

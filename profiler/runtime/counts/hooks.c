@@ -45,42 +45,39 @@ _Static_assert(offsetof(struct trace_arc, from) == 8 && offsetof(struct trace_ar
                    offsetof(struct trace_arc, next) == 24,
                "as the assembly has them");
 
-/* These are called while the function's arguments are still in their registers, and the stack may be unaligned.
- * `from` is where its return address lies, once we have pushed a word. */
+/* These are called while the function's arguments are still in their registers, and the stack may be unaligned. As
+ * glibc's, they may change r10 and r11. `from` is where the function's return address lies. */
 /* clang-format off */
 __asm__(".macro counter name, from\n"
         ".globl \\name\n .type \\name, @function\n .p2align 6\n"
         "\\name: .cfi_startproc\n"
         "    endbr64\n"
-        "    push %rax; .cfi_adjust_cfa_offset 8\n"
-        "    mov 8(%rsp), %rax; lea (%rax,%rax,4), %rax; add \\from, %rax; and $" VALUE_TEXT(BUCKET_MASK) ", %eax\n"
-        "    mov count_buckets@gottpoff(%rip), %r11; mov %fs:(%r11), %r11; mov (%r11,%rax,8), %r11\n"
+        "    mov (%rsp), %r10; lea (%r10,%r10,4), %r10; add \\from, %r10; and $" VALUE_TEXT(BUCKET_MASK) ", %r10d\n"
+        "    mov count_buckets@gottpoff(%rip), %r11; mov %fs:(%r11), %r11; mov (%r11,%r10,8), %r11\n"
         "1:  test %r11, %r11; jz 3f\n"
-        "    mov 8(%rsp), %rax; cmp %rax, (%r11); jne 2f\n"
-        "    mov \\from, %rax; cmp %rax, 8(%r11); jne 2f\n"
-        "    incq 16(%r11)\n"
-        "    pop %rax; .cfi_remember_state; .cfi_adjust_cfa_offset -8\n"
-        "    ret; .cfi_restore_state\n"
+        "    mov (%rsp), %r10; cmp %r10, (%r11); jne 2f\n"
+        "    mov \\from, %r10; cmp %r10, 8(%r11); jne 2f\n"
+        "    addq $1, 16(%r11)\n"
+        "    ret\n"
         "2:  mov 24(%r11), %r11; jmp 1b\n"
         "3:  mov \\from, %r11\n"
         "    push %rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %rbp, 0\n"
         "    mov %rsp, %rbp; .cfi_def_cfa_register %rbp\n"
-        "    .irp r, rdi, rsi, rdx, rcx, r8, r9, r10; push %\\r; .endr\n"
+        "    .irp r, rdi, rsi, rdx, rcx, r8, r9, rax; push %\\r; .endr\n"
         "    sub $128, %rsp; and $-16, %rsp\n"
         "    .irp i, 0, 1, 2, 3, 4, 5, 6, 7; movaps %xmm\\i, 16*\\i(%rsp); .endr\n"
-        "    mov 16(%rbp), %rdi; mov %r11, %rsi; xor %edx, %edx; call count_first_call\n"
+        "    mov 8(%rbp), %rdi; mov %r11, %rsi; xor %edx, %edx; call count_first_call\n"
         "    .irp i, 0, 1, 2, 3, 4, 5, 6, 7; movaps 16*\\i(%rsp), %xmm\\i; .endr\n"
         "    lea -56(%rbp), %rsp\n"
-        "    .irp r, r10, r9, r8, rcx, rdx, rsi, rdi; pop %\\r; .endr\n"
-        "    pop %rbp; .cfi_def_cfa %rsp, 16; .cfi_restore %rbp\n"
-        "    pop %rax; .cfi_adjust_cfa_offset -8\n"
+        "    .irp r, rax, r9, r8, rcx, rdx, rsi, rdi; pop %\\r; .endr\n"
+        "    pop %rbp; .cfi_def_cfa %rsp, 8; .cfi_restore %rbp\n"
         "    ret; .cfi_endproc\n"
         ".size \\name, . - \\name\n"
         ".endm\n"
         ".pushsection .text\n"
         "counter mcount, 8(%rbp)\n"
         "counter _mcount, 8(%rbp)\n"
-        "counter __fentry__, 16(%rsp)\n"
+        "counter __fentry__, 8(%rsp)\n"
         ".popsection\n");
 /* clang-format on */
 

@@ -41,15 +41,35 @@ void locks_note_reads(void)
 
 __attribute__((noinline)) static int lock_watchfully(pthread_mutex_t *mutex)
 {
+    /* glibc then needs no atomic instruction, but its trylock uses one. */
+    if (__libc_single_threaded && !mutex->__data.__lock)
+        return NEXT(pthread_mutex_lock)(mutex);
     return TAKE_MUTEX(mutex, NEXT(pthread_mutex_lock)(mutex));
+}
+
+/* What glibc does with a plain mutex that is free. Going through its trylock would take half as long again. */
+static bool take_plain_mutex(pthread_mutex_t *mutex)
+{
+    int unlocked = 0;
+    if (mutex->__data.__kind != PTHREAD_MUTEX_TIMED_NP || !own_tid)
+        return false;
+    if (__libc_single_threaded && !mutex->__data.__lock)
+        mutex->__data.__lock = 1;
+    else if (!__atomic_compare_exchange_n(&mutex->__data.__lock, &unlocked, 1, false, __ATOMIC_ACQUIRE,
+                                          __ATOMIC_RELAXED))
+        return false;
+    mutex->__data.__owner = own_tid;
+    mutex->__data.__nusers++;
+    return true;
 }
 
 EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
-    /* glibc then needs no atomic instruction, but its trylock uses one. */
-    if (__libc_single_threaded && !mutex->__data.__lock)
-        return NEXT(pthread_mutex_lock)(mutex);
-    return lock_watchfully(mutex);
+    if (!take_plain_mutex(mutex))
+        return lock_watchfully(mutex);
+    if (has_waiters(mutex))
+        note_hold(WAIT_MUTEX, mutex);
+    return 0;
 }
 
 EXPORT int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *until)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 _Atomic uint32_t waiter_counts[WAITER_PLACES];
+TRACE_THREAD_LOCAL pid_t own_tid;
 
 static TRACE_THREAD_LOCAL struct {
     uint32_t serial; /* odd while a wait is open */
@@ -71,6 +72,7 @@ uint64_t thread_creating(void)
 
 static void note_start(uint64_t token, pid_t parent)
 {
+    own_tid = gettid();
     trace_write(
         (struct trace_event){
             .type = EVENT_START, .time_ns = clock_now_ns(), .object = token, .detail = pthread_self(), .other = parent},

@@ -10,6 +10,9 @@ enum { WAITER_PLACES = 1 << 14 };
 
 extern _Atomic uint32_t waiter_counts[WAITER_PLACES];
 
+/* 0 in a thread that we did not see start. */
+extern TRACE_THREAD_LOCAL pid_t own_tid;
+
 static inline size_t waiter_place(const volatile void *object)
 {
     return (uint32_t)((uint32_t)((uintptr_t)object >> 2) * 0x9e3779b1u) / (UINT32_MAX / WAITER_PLACES + 1);

@@ -34,7 +34,7 @@ static bool take_sample(const siginfo_t *info, const ucontext_t *context)
 {
     if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &our_timers)
         return false;
-    if (trace->paused)
+    if (trace->paused || trace->timer_rests)
         return true;
     struct registers registers;
     /* The kernel looks at CPU timers only at its ticks, so one signal stands for several periods. */

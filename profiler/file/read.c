@@ -37,7 +37,7 @@ static void take_column(struct reader *reader, const struct column *column, uint
         uint64_t stored = reader_varint(reader), value = previous + (stored >> 1 ^ -(stored & 1));
         if (!column)
             continue;
-        memcpy(row + i * row_size + column->offset, &value, column->size);
+        cell_set(row + i * row_size, column, value);
         previous = column->is_delta ? value : 0;
     }
 }

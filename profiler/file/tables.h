@@ -26,7 +26,7 @@ enum table_id {
 };
 
 struct column {
-    uint8_t offset, size;
+    uint8_t offset, size; /* 1, 4 or 8 */
     bool is_delta; /* stored as the difference to the row before */
     bool is_row;   /* of the table `limit` */
     bool is_time;
@@ -57,7 +57,17 @@ size_t table_column_count(const struct table *table);
 
 static inline uint64_t cell_get(const uint8_t *row, const struct column *column)
 {
-    uint64_t value = 0;
-    memcpy(&value, row + column->offset, column->size);
-    return value;
+    const void *cell = row + column->offset;
+    return column->size == 8 ? *(const uint64_t *)cell : column->size == 4 ? *(const uint32_t *)cell : *(const uint8_t *)cell;
+}
+
+static inline void cell_set(uint8_t *row, const struct column *column, uint64_t value)
+{
+    void *cell = row + column->offset;
+    if (column->size == 8)
+        *(uint64_t *)cell = value;
+    else if (column->size == 4)
+        *(uint32_t *)cell = (uint32_t)value;
+    else
+        *(uint8_t *)cell = (uint8_t)value;
 }

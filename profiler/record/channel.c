@@ -146,6 +146,7 @@ static void take_event(struct recorder *recorder, struct feed *feed)
     const uint8_t *data = next_event(&recorder->channel, feed->index, &event);
     if (!data)
         return;
+    __builtin_prefetch(data - sizeof event + event.size);
     struct task *task = task_of(recorder, (pid_t)slot->pid, (pid_t)slot->tid, event.time_ns);
     size_t size = event.size - sizeof event;
     uint32_t node = 0;

@@ -18,13 +18,16 @@ static uint64_t key_of(const struct space *space, const struct stack_copy *copy)
                      copy->registers.values[REGISTER_SP]);
 }
 
+/* Without leaving early, so that the reads, which miss the cache, overlap. */
 static bool matches(const struct known_stack *known, const struct stack_copy *copy)
 {
-    uint64_t word;
-    for (uint32_t i = 0; i < known->count; i++)
-        if (!stack_copy_read(copy, known->returns[i].address, &word) || word != known->returns[i].value)
-            return false;
-    return true;
+    uint64_t differences = 0;
+    for (uint32_t i = 0; i < known->count; i++) {
+        uint64_t word = 0;
+        stack_copy_read(copy, known->returns[i].address, &word);
+        differences |= word ^ known->returns[i].value;
+    }
+    return !differences;
 }
 
 bool known_stacks_find(const struct recorder *recorder, const struct space *space, const struct stack_copy *copy,

@@ -56,7 +56,8 @@ enum wait_kind {
     WAIT_JOIN,  /* the object is the pthread_t */
     WAIT_CHILD, /* the object is the id of the process */
     WAIT_SLEEP,
-    WAIT_IO, /* the object stands for a pipe or event counter, or is 0 */
+    WAIT_IO,     /* the object stands for a pipe or event counter, or is 0 */
+    WAIT_SOCKET, /* a thread that sends on it "wakes" the one that receives the reply */
     WAIT_GPU,
     WAIT_SWAP,
     WAIT_UNATTRIBUTED, /* only the scheduler saw it */

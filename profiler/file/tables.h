@@ -27,8 +27,8 @@ enum table_id {
 
 struct column {
     uint8_t offset, size; /* 1, 4 or 8 */
-    bool is_delta; /* stored as the difference to the row before */
-    bool is_row;   /* of the table `limit` */
+    bool is_delta;        /* stored as the difference to the row before */
+    bool is_row;          /* of the table `limit` */
     bool is_time;
     uint32_t limit; /* otherwise above every value, unless it is 0 */
 };
@@ -58,7 +58,9 @@ size_t table_column_count(const struct table *table);
 static inline uint64_t cell_get(const uint8_t *row, const struct column *column)
 {
     const void *cell = row + column->offset;
-    return column->size == 8 ? *(const uint64_t *)cell : column->size == 4 ? *(const uint32_t *)cell : *(const uint8_t *)cell;
+    return column->size == 8   ? *(const uint64_t *)cell
+           : column->size == 4 ? *(const uint32_t *)cell
+                               : *(const uint8_t *)cell;
 }
 
 static inline void cell_set(uint8_t *row, const struct column *column, uint64_t value)

@@ -4,6 +4,7 @@
 struct dependency {
     int64_t end_ns, length_ns;
     int64_t released_ns; /* by the other thread */
+    int64_t slack_ns;    /* from then until this one needed that */
     uint32_t thread, other, object;
 };
 
@@ -26,14 +27,13 @@ static int by_end(const void *a, const void *b)
 static void add(struct dependencies *dependencies, const struct wait *wait, int64_t start_ns, int64_t end_ns)
 {
     const struct path *path = dependencies->path;
-    int64_t until_ns = MIN(end_ns, path->to_ns);
+    struct dependency dependency = {
+        .end_ns = MIN(end_ns, path->to_ns), .thread = wait->thread, .other = wait->waker, .object = wait->object};
+    dependency.length_ns = dependency.end_ns - MAX(start_ns, path->from_ns);
+    dependency.released_ns = MIN(wait->woken_ns, dependency.end_ns);
+    dependency.slack_ns = wait->kind == WAIT_SOCKET ? 0 : dependency.end_ns - dependency.released_ns;
     if (end_ns >= path->from_ns && start_ns < path->to_ns)
-        *array_add(&dependencies->list) = (struct dependency){until_ns,
-                                                              until_ns - MAX(start_ns, path->from_ns),
-                                                              MIN(wait->woken_ns, until_ns),
-                                                              wait->thread,
-                                                              wait->waker,
-                                                              wait->object};
+        *array_add(&dependencies->list) = dependency;
 }
 
 static void add_thread(struct dependencies *dependencies, uint32_t thread)
@@ -90,8 +90,7 @@ int64_t dependencies_gain_ns(const struct dependencies *dependencies, uint32_t o
         if (dependency->object != object && dependency->other == NO_THREAD)
             after = before;
         else if (dependency->object != object)
-            after = MIN(after, lead_at(&leads[dependency->other], dependency->released_ns) + dependency->end_ns -
-                                   dependency->released_ns);
+            after = MIN(after, lead_at(&leads[dependency->other], dependency->released_ns) + dependency->slack_ns);
         if (after != before)
             *array_add(own) = (struct lead){dependency->end_ns, after};
     }

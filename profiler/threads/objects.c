@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/bytes.h"
 #include "common/base/clock.h"
 #include "common/base/hash.h"
 #include "profiler/report/parts.h"
@@ -47,8 +48,11 @@ static const char *calling_place(const struct profile *profile, uint32_t node)
 
 char *object_label(const struct schedule *schedule, uint32_t row)
 {
-    static const char *const words[WAIT_KIND_COUNT] = {
-        [WAIT_RWLOCK] = "read-write lock", [WAIT_CHILD] = "child process", [WAIT_IO] = "I/O", [WAIT_GPU] = "the GPU"};
+    static const char *const words[WAIT_KIND_COUNT] = {[WAIT_RWLOCK] = "read-write lock",
+                                                       [WAIT_CHILD] = "child process",
+                                                       [WAIT_IO] = "I/O",
+                                                       [WAIT_SOCKET] = "a socket",
+                                                       [WAIT_GPU] = "the GPU"};
     const struct wait_object *object = &schedule->objects.items[row];
     const char *kind = words[object->kind] ?: wait_kind_names[object->kind];
     const char *function = calling_place(schedule->profile, object->node);
@@ -127,62 +131,74 @@ static bool is_ending(enum wait_kind kind)
     return kind == WAIT_JOIN || kind == WAIT_CHILD;
 }
 
-static bool gains_more(const cJSON *a, const cJSON *b)
+/* What is off the path gains nothing. Each of the others takes a pass over all waits, so the last stay unknown: -1. */
+static double *find_gains(const struct path *path, const double *on_path)
 {
-    return json_number(a, "gain_ms") > json_number(b, "gain_ms");
+    size_t count = path->schedule->objects.count;
+    struct dependencies *dependencies = dependencies_create(path);
+    double *gains = NEW_ARRAY(double, count);
+    ranking rows = rank_rows(on_path, count);
+    for (size_t i = 0; i < count; i++)
+        gains[i] = path->held_up_ns[i] ? -1 : 0;
+    for (size_t i = 0; i < rows.count && i < MOST_GAINS; i++)
+        gains[rows.items[i]] = (double)dependencies_gain_ns(dependencies, rows.items[i]);
+    array_finish(&rows);
+    dependencies_destroy(dependencies);
+    return gains;
 }
 
-static void advise(const cJSON *item, enum wait_kind kind, cJSON *advice)
+static void advise(const struct path *path, uint32_t row, const struct wait *typical, double gain_ns, cJSON *item)
 {
-    const char *name = json_string(item, "name"), *holder = json_string(json_at(item, "holder"), "thread");
-    char *text = text_format("%s %s%s%s%s, this would end at most %.1f ms sooner (%.0f%%).",
-                             kind == WAIT_SLEEP ? "Without the" : "If nobody had to wait for",
-                             kind == WAIT_UNATTRIBUTED ? "the causes that glspy cannot see" : name,
-                             holder[0] ? ", which thread " : "", holder,
-                             !holder[0]            ? ""
-                             : kind <= WAIT_RWLOCK ? " holds"
-                                                   : " ends",
-                             json_number(item, "gain_ms"), json_number(item, "gain_pct"));
-    cJSON *line = cJSON_CreateObject();
-    json_add_text(line, "object", name);
-    cJSON_AddNumberToObject(line, "gain_ms", json_number(item, "gain_ms"));
-    json_add_text(line, "text", text);
-    json_add_sorted(advice, line, gains_more);
-    cJSON_DeleteItemFromArray(advice, MOST_ADVICE);
-    free(text);
+    enum wait_kind kind = typical->kind;
+    char *name = object_label(path->schedule, row);
+    struct bytes text = {0};
+    bytes_printf(&text, "%s %s", kind == WAIT_SLEEP ? "Without the" : "If nobody had to wait for",
+                 kind == WAIT_UNATTRIBUTED ? "the causes that glspy cannot see" : name);
+    if (typical->waker != NO_THREAD)
+        bytes_printf(&text, ", which thread %s %s", thread_name(path->schedule->profile, typical->waker),
+                     kind <= WAIT_RWLOCK   ? "holds"
+                     : kind == WAIT_SOCKET ? "asks for"
+                                           : "ends");
+    else if (kind < WAIT_SLEEP && typical->result == RESULT_GAVE_UP)
+        bytes_printf(&text, ", which mostly runs until its time-out, as when a program keeps a pace");
+    bytes_printf(&text, ", this would end at most %.1f ms sooner (%.0f%%).", gain_ns / NS_PER_MS,
+                 100 * gain_ns / (double)(path->to_ns - path->from_ns));
+    json_add_text(item, "object", name);
+    json_add_time(item, "gain_ms", (int64_t)gain_ns);
+    json_add_text(item, "text", bytes_text(&text));
+    bytes_finish(&text);
+    free(name);
 }
 
 void add_objects(const struct path *path, size_t most, bool by_waiting, cJSON *answer)
 {
-    const struct schedule *schedule = path->schedule;
+    size_t count = path->schedule->objects.count;
     struct tally *tallies = tally_objects(path);
-    struct dependencies *dependencies = dependencies_create(path);
-    double *keys = NEW_ARRAY(double, schedule->objects.count), length = (double)(path->to_ns - path->from_ns);
-    for (size_t i = 0; i < schedule->objects.count; i++) {
-        double on_path = is_ending(schedule->objects.items[i].kind) ? 0 : (double)path->held_up_ns[i];
+    double *keys = NEW_ARRAY(double, count), length = (double)(path->to_ns - path->from_ns);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = is_ending(path->schedule->objects.items[i].kind) ? 0 : (double)path->held_up_ns[i];
+    double *gains = find_gains(path, keys);
+    for (size_t i = 0; i < count; i++) {
         double waited = (double)tallies[i].ns;
-        keys[i] = by_waiting ? waited : on_path + waited / (waited + length);
+        keys[i] = by_waiting ? waited : keys[i] + waited / (waited + length + 1);
     }
-    ranking rows = rank_rows(keys, schedule->objects.count);
+    ranking rows = rank_rows(keys, count), by_gain = rank_rows(gains, count);
     cJSON *list = cJSON_AddArrayToObject(answer, "objects"), *advice = cJSON_AddArrayToObject(answer, "advice");
     json_add_count(answer, "object_count", rows.count);
-    for (size_t i = 0, gains = 0; i < rows.count && i < most; i++) {
+    for (size_t i = 0; i < rows.count && i < most; i++) {
         uint32_t row = rows.items[i];
-        enum wait_kind kind = schedule->objects.items[row].kind;
         cJSON *item = json_add_item(list);
         describe_object(path, row, &tallies[row], item);
-        /* What is off the path gains nothing. Each of the others takes a pass over all waits. */
-        int64_t gain_ns = !path->held_up_ns[row]                     ? 0
-                          : !is_ending(kind) && gains++ < MOST_GAINS ? dependencies_gain_ns(dependencies, row)
-                                                                     : -1;
-        json_add_time(item, "gain_ms", gain_ns);
-        if (gain_ns >= 0)
-            json_add_share(item, "gain_pct", (double)gain_ns, length);
-        if (gain_ns > 0 && (double)gain_ns >= LEAST_GAIN * length)
-            advise(item, kind, advice);
+        json_add_time(item, "gain_ms", (int64_t)gains[row]);
+        if (gains[row] >= 0)
+            json_add_share(item, "gain_pct", gains[row], length);
     }
+    for (size_t i = 0; i < by_gain.count && i < MOST_ADVICE && gains[by_gain.items[i]] >= LEAST_GAIN * length; i++)
+        advise(path, by_gain.items[i], tallies[by_gain.items[i]].typical, gains[by_gain.items[i]],
+               json_add_item(advice));
     array_finish(&rows);
+    array_finish(&by_gain);
+    free(gains);
     free(keys);
-    dependencies_destroy(dependencies);
     free(tallies);
 }

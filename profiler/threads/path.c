@@ -73,7 +73,13 @@ static void follow_wait(struct walker *walker, const struct span *span, int64_t 
 {
     const struct wait *wait = &walker->schedule->waits.items[span->wait];
     uint32_t thread = walker->thread;
-    blame(walker, wait, wait->waker == NO_THREAD ? start_ns : wait->start_ns);
+    /* From the request to the reply, the time is the peer's. */
+    if (wait->kind == WAIT_SOCKET && wait->waker != NO_THREAD) {
+        blame(walker, wait, MAX(start_ns, wait->woken_ns));
+        take(walker, thread, MAX(start_ns, wait->woken_ns), ACTIVITY_WAITING, span->wait);
+    } else {
+        blame(walker, wait, wait->waker == NO_THREAD ? start_ns : wait->start_ns);
+    }
     if (move_to(walker, wait->waker))
         return;
     /* Without GPU times, a wait for the GPU is all that there is to see of it. */

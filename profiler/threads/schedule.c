@@ -2,9 +2,9 @@
 
 #include "common/base/hash.h"
 
-const char *const wait_kind_names[WAIT_KIND_COUNT] = {"mutex", "rwlock", "condition",   "semaphore", "barrier",
-                                                      "futex", "join",   "child",       "sleep",     "io",
-                                                      "gpu",   "swap",   "unattributed"};
+const char *const wait_kind_names[WAIT_KIND_COUNT] = {"mutex",  "rwlock", "condition", "semaphore",   "barrier",
+                                                      "futex",  "join",   "child",     "sleep",       "io",
+                                                      "socket", "gpu",    "swap",      "unattributed"};
 
 /* Events at the same time keep their order. */
 static int by_time(const void *a, const void *b)

@@ -78,8 +78,8 @@ static void extend(struct lane *lane, int64_t end_ns, enum activity activity, ui
 /* Once it has been woken, it only waits for a processor. */
 static void extend_by_wait(const struct schedule *schedule, struct lane *lane, const struct wait *wait, int64_t end_ns)
 {
-    extend(lane, wait->waker == NO_THREAD ? end_ns : MIN(wait->woken_ns, end_ns), ACTIVITY_WAITING,
-           (uint32_t)(wait - schedule->waits.items));
+    extend(lane, wait->waker == NO_THREAD || wait->kind == WAIT_SOCKET ? end_ns : MIN(wait->woken_ns, end_ns),
+           ACTIVITY_WAITING, (uint32_t)(wait - schedule->waits.items));
     extend(lane, end_ns, ACTIVITY_READY, NO_WAIT);
 }
 

@@ -5,7 +5,7 @@
 
 static uint64_t key_of(const struct profile *profile, uint32_t thread, enum wait_kind kind, uint64_t object)
 {
-    return hash_pair(hash_pair(kind == WAIT_IO ? UINT32_MAX : profile->threads.items[thread].process, kind), object);
+    return hash_pair(hash_pair(kind >= WAIT_IO ? UINT32_MAX : profile->threads.items[thread].process, kind), object);
 }
 
 static int by_key_and_time(const void *a, const void *b)
@@ -183,7 +183,7 @@ void wakers_match(struct schedule *schedule)
             *array_add(&schedule->waits) = relocking;
         else if (!wait->is_open && (wait->kind == WAIT_BARRIER || wait->kind == WAIT_FUTEX))
             match_first(schedule, wait);
-        else if (!wait->is_open && (wait->kind == WAIT_SEMAPHORE || wait->kind == WAIT_IO))
+        else if (!wait->is_open && (wait->kind == WAIT_SEMAPHORE || wait->kind == WAIT_IO || wait->kind == WAIT_SOCKET))
             match_last(schedule, wait);
     }
     map_finish(&endings.latest, NULL);

@@ -23,7 +23,7 @@ def names(stack):
 
 
 @METHODS
-@pytest.mark.parametrize("kind", ["pipeline", "convoy", "barrier", "busy", "relay"])
+@pytest.mark.parametrize("kind", ["pipeline", "convoy", "barrier", "busy", "relay", "server"])
 def test_each_threads_share_is_within_five_points(kind, method):
     told = record(program("paths"), kind, options=WAITS, method=method).stdout
     seconds = {name: float(figure) for name, figure in map(str.split, told.splitlines())}

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <threads.h>
@@ -201,6 +202,46 @@ static void start_relay(void)
         spawn(names[leg], relay, leg);
 }
 
+/* A server's replies come through a thread that reads events, as in X11. The path is the asker's but for the server's
+ * time, which the reader waits out. */
+
+static int sockets[2];
+
+static void serve(void)
+{
+    for (char byte; read(sockets[1], &byte, 1) == 1 && usleep(10000) == 0;)
+        send(sockets[1], &byte, 1, 0);
+    _exit(0);
+}
+
+static void read_events(int unused)
+{
+    (void)unused;
+    for (char byte; recv(sockets[0], &byte, 1, 0) == 1;)
+        sem_post(&semaphore);
+}
+
+static void ask_the_server(void)
+{
+    if (sem_init(&semaphore, 0, 0) != 0 || socketpair(AF_UNIX, SOCK_STREAM, 0, sockets) != 0)
+        abort();
+    if (fork() == 0) {
+        close(sockets[0]);
+        serve();
+    }
+    spawn("events", read_events, 0);
+    double waited_s = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        critical_work(40);
+        waited_s -= seconds_of(CLOCK_MONOTONIC);
+        send(sockets[0], "", 1, 0);
+        sem_wait(&semaphore);
+        waited_s += seconds_of(CLOCK_MONOTONIC);
+    }
+    dprintf(STDOUT_FILENO, "events %f\n", waited_s);
+    thread_count = 0;
+}
+
 /* A deadlock, through a mutex and a read lock. */
 static SEPARATE void take_both(int reads_first)
 {
@@ -232,6 +273,8 @@ int main(int count, char **words)
         thread_count = 0; /* nobody joins it */
         critical_work(500);
         spawn("helper", critical_work, 250);
+    } else if (strcmp(kind, "server") == 0) {
+        ask_the_server();
     } else if (strcmp(kind, "relay") == 0) {
         start_relay();
     } else {

@@ -1,5 +1,5 @@
 /* Calls that only sometimes wait: for I/O, and for a child. They are recorded afterwards, and only if they did.
- * Of I/O, only a pipe or an event counter shows who ended the wait. */
+ * Of I/O, a pipe or an event counter shows who ended the wait, and a socket who asked for what ended it. */
 #undef _FORTIFY_SOURCE
 #undef _FILE_OFFSET_BITS
 #include "profiler/runtime/threads/waits.h"
@@ -49,15 +49,18 @@ static int64_t io_begin(void)
     return now;
 }
 
-/* The same in every process for both ends of a pipe. Event counters all share one inode, of no type. */
-static uint64_t object_of(int fd)
+/* The object is the same in every process, and for both ends of a pipe. Event counters share one inode, of no type. */
+static void identify(int fd, struct trace_event *event)
 {
     struct stat status;
+    event->kind = WAIT_IO;
     if (fd < 0 || fstat(fd, &status) != 0)
-        return 0;
-    if (S_ISFIFO(status.st_mode))
-        return hash_pair(status.st_dev, status.st_ino);
-    return status.st_mode & S_IFMT ? 0 : hash_pair(getpid(), fd);
+        return;
+    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
+        event->object = hash_pair(status.st_dev, status.st_ino);
+    else if (!(status.st_mode & S_IFMT))
+        event->object = hash_pair(getpid(), fd);
+    event->kind = S_ISSOCK(status.st_mode) ? WAIT_SOCKET : WAIT_IO;
 }
 
 static bool has_blocked(void)
@@ -75,13 +78,14 @@ static void io_end(int64_t start_ns, enum wait_kind kind, int id)
     int saved_errno = errno;
     int64_t now = clock_now_ns();
     io_abandon();
-    if (now - start_ns >= SHORTEST_WAIT_NS && has_blocked())
-        trace_write_stack((struct trace_event){.type = EVENT_LATE_WAIT,
-                                               .kind = kind,
-                                               .time_ns = now,
-                                               .object = kind == WAIT_IO ? object_of(id) : (uint32_t)(id > 0 ? id : 0),
-                                               .other = now - start_ns},
-                          NULL);
+    if (now - start_ns >= SHORTEST_WAIT_NS && has_blocked()) {
+        struct trace_event event = {.type = EVENT_LATE_WAIT, .kind = kind, .time_ns = now, .other = now - start_ns};
+        if (kind == WAIT_IO)
+            identify(id, &event);
+        else
+            event.object = id > 0 ? id : 0;
+        trace_write_stack(event, NULL);
+    }
     errno = saved_errno;
 }
 
@@ -94,10 +98,11 @@ static int64_t write_begin(void)
 static void write_end(int64_t time_ns, int fd)
 {
     int saved_errno = errno;
-    uint64_t object = time_ns ? object_of(fd) : 0;
-    if (object)
-        trace_write_stack(
-            (struct trace_event){.type = EVENT_WAKE, .kind = WAIT_IO, .time_ns = time_ns, .object = object}, NULL);
+    struct trace_event event = {.type = EVENT_WAKE, .time_ns = time_ns};
+    if (time_ns)
+        identify(fd, &event);
+    if (event.object)
+        trace_write_stack(event, NULL);
     errno = saved_errno;
 }
 
@@ -170,12 +175,12 @@ OUTSIDE_IO(int, fdatasync, (int fd), fd)
 OUTSIDE_IO(int, epoll_wait, (int fd, struct epoll_event *events, int count, int ms), fd, events, count, ms)
 OUTSIDE_IO(int, epoll_pwait, (int fd, struct epoll_event *events, int count, int ms, const sigset_t *mask),
            fd, events, count, ms, mask)
-OUTSIDE_IO(ssize_t, recv, (int fd, void *data, size_t size, int flags), fd, data, size, flags)
-OUTSIDE_IO(ssize_t, recvmsg, (int fd, struct msghdr *message, int flags), fd, message, flags)
-OUTSIDE_IO(ssize_t, recvfrom, (int fd, void *data, size_t size, int flags, __SOCKADDR_ARG peer, socklen_t *length),
+IO(fd, ssize_t, recv, (int fd, void *data, size_t size, int flags), fd, data, size, flags)
+IO(fd, ssize_t, recvmsg, (int fd, struct msghdr *message, int flags), fd, message, flags)
+IO(fd, ssize_t, recvfrom, (int fd, void *data, size_t size, int flags, __SOCKADDR_ARG peer, socklen_t *length),
            fd, data, size, flags, peer, length)
-OUTSIDE_IO(ssize_t, send, (int fd, const void *data, size_t size, int flags), fd, data, size, flags)
-OUTSIDE_IO(ssize_t, sendmsg, (int fd, const struct msghdr *message, int flags), fd, message, flags)
+WRITE(ssize_t, send, (int fd, const void *data, size_t size, int flags), fd, data, size, flags)
+WRITE(ssize_t, sendmsg, (int fd, const struct msghdr *message, int flags), fd, message, flags)
 OUTSIDE_IO(int, accept, (int fd, __SOCKADDR_ARG peer, socklen_t *length), fd, peer, length)
 OUTSIDE_IO(int, accept4, (int fd, __SOCKADDR_ARG peer, socklen_t *length, int flags), fd, peer, length, flags)
 OUTSIDE_IO(int, connect, (int fd, __CONST_SOCKADDR_ARG peer, socklen_t length), fd, peer, length)

@@ -25,7 +25,7 @@ function middleOf(lane: number): number {
 function inkOf({ labels }: Lanes, code: number): string {
   const kind = labels[code - FIRST_LABEL]?.kind;
   if (!kind) return code ? "ready" : "running";
-  return kind === "unattributed" ? "unattributed" : kind === "sleep" || kind === "io" ? "resting" : "waiting";
+  return kind === "unattributed" ? "unattributed" : ["sleep", "io", "socket"].includes(kind) ? "resting" : "waiting";
 }
 
 /** What the thread does at that time, and for how many seconds. */

@@ -8,6 +8,7 @@
 #include "common/gl/gpu_timer.h"
 #include "common/gl/readback.h"
 #include "common/json/json.h"
+#include "profiler/record/recorder.h"
 #include "replay/platform.h"
 
 enum status { STATUS_OK, STATUS_LIMITED, STATUS_BROKEN };
@@ -110,11 +111,22 @@ static void examine_shim(cJSON *answer, bool can_run_demo)
     free(shim);
 }
 
+static void examine_profiler(cJSON *answer)
+{
+    struct error error;
+    bool sees_kernel;
+    if (!recorder_check_perf(&sees_kernel, &error))
+        find(answer, "profiler", STATUS_LIMITED, "it samples by a timer, and cannot attach: %s", error.text);
+    else
+        find(answer, "profiler", STATUS_OK, "perf events are allowed%s", sees_kernel ? "" : ", but not in the kernel");
+}
+
 cJSON *doctor_examine(void)
 {
     cJSON *answer = cJSON_CreateObject();
     cJSON_AddTrueToObject(answer, "ok");
     cJSON_AddArrayToObject(answer, "findings");
     examine_shim(answer, examine_driver(answer));
+    examine_profiler(answer);
     return answer;
 }

@@ -24,7 +24,7 @@ static const struct {
 };
 
 static const char *const advice[CAUSE_COUNT] = {
-    [CAUSE_OWN_CODE] = "Profile the program's CPU time. Drawing less will not help.",
+    [CAUSE_OWN_CODE] = "Find the function with `glspy profile`. Drawing less will not help.",
     [CAUSE_COMPILES] = "Compile and link each program once, before the frames that use it.",
     [CAUSE_CALLS] = "Batch or instance the draws, and sort them by program and texture. `glspy lint` on a capture "
                     "finds redundant calls.",
@@ -36,7 +36,7 @@ static const char *const advice[CAUSE_COUNT] = {
     [CAUSE_PRESENTING] = "Try a smaller window, or full screen, where the picture need not be copied.",
     [CAUSE_UNREACHED] = "Capture a frame and run `glspy time` on it, or let diagnose start the program.",
     [CAUSE_BLOCKED] = "Look for a sleep, a lock or a read in the frame loop.",
-    [CAUSE_OTHER_THREAD] = "Profile the program's other threads. Drawing less will not help.",
+    [CAUSE_OTHER_THREAD] = "Find the thread with `glspy profile --threads`. Drawing less will not help.",
     [CAUSE_TEXTURES] = "Give the costliest draws' textures mipmaps, shrink or compress them, and read neighbouring "
                        "texels from neighbouring pixels.",
     [CAUSE_BLENDING] = "Blend fewer or smaller layers, and turn blending off for what is opaque.",

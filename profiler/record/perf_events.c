@@ -64,6 +64,15 @@ void perf_explain_refusal(int cause, struct error *error)
                   strerror(cause), level);
 }
 
+bool recorder_check_perf(bool *sees_kernel, struct error *error)
+{
+    *sees_kernel = may_open(true, THIS_THREAD, -1);
+    if (perf_is_allowed())
+        return true;
+    perf_explain_refusal(errno, error);
+    return false;
+}
+
 static void choose_attributes(struct recorder *recorder, pid_t tid, bool from_exec)
 {
     struct run *run = &recorder->profile->run;

@@ -17,6 +17,9 @@ struct recorder_options {
     bool starts_paused;
 };
 
+/* Whether perf events may be used, and if so, whether they see the kernel. A failure names the setting to change. */
+bool recorder_check_perf(bool *sees_kernel, struct error *error);
+
 struct recorder;
 
 /* Returns NULL on failure. */

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { built, glspy, seen, startBrowser, startViewer } from "../browser/support.js";
+import { built, compiled, glspy, seen, startBrowser, startViewer } from "../browser/support.js";
 
 const PAIRS = 15;
 const DRAWSTORM = built("tests/workloads/drawstorm");
@@ -181,6 +181,34 @@ async function dashboardCost(page, pid, frame) {
   await viewer.stop();
 }
 
+/** Zooms in and out, a step in each of the page's frames. */
+async function timeline(page) {
+  glspy("profile", "--threads", "-o", "waits.glspy", "--", compiled("waiter"), "waits", 170000, 10000);
+  const { events } = glspy("info", "waits.glspy").profile;
+  const viewer = await startViewer("waits.glspy");
+  await page.goto(`${viewer.url}#file=0&view=Threads`);
+  await seen(page, "Critical path");
+  await page.locator("canvas[aria-busy=false]").waitFor();
+  const times = await page.getByRole("application", { name: "Timeline" }).evaluate(async (canvas) => {
+    const [times, { left, top }] = [[], canvas.getBoundingClientRect()];
+    for (let step = 0, before = await new Promise(requestAnimationFrame); step < 400; step++) {
+      const deltaY = step < 200 ? -20 : 20;
+      canvas.dispatchEvent(new WheelEvent("wheel", { deltaY, clientX: left + 500, clientY: top + 40, bubbles: true }));
+      const now = await new Promise(requestAnimationFrame);
+      times.push(now - before);
+      before = now;
+    }
+    return times;
+  });
+  const [median, slow] = [0.5, 0.95].map((rank) => percentile(times, rank).toFixed(1));
+  row(
+    `Zooming a timeline of ${events.toLocaleString("en")} events: the page's frame time`,
+    `${median} ms; 95% within ${slow} ms`,
+    "16.7 ms",
+  );
+  await Promise.all([page.goto("about:blank"), viewer.stop()]);
+}
+
 const scratch = mkdtempSync(`${tmpdir()}/glspy-bench-`);
 process.chdir(scratch);
 process.env.EGL_PLATFORM = "surfaceless";
@@ -192,6 +220,7 @@ console.log("| Measure | Median (95% interval) | Target |\n|---|---|---|");
 await firstPicture(page);
 await stepping(page);
 await scrolling(page);
+await timeline(page);
 await withProgram([ENDLESS, "10"], (pid, frame) => dashboardMemory(page, pid, frame));
 await withProgram([ENDLESS], (pid, frame) => dashboardCost(page, pid, frame));
 await browser.close();

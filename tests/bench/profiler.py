@@ -30,7 +30,8 @@ def profiled(*options: str, path: str = "bench.glspy") -> list[object]:
     return [GLSPY, "profile", "-o", path, *options, "--"]
 
 
-def row(title: str, target: str, measured: Callable[[], float], baseline: Callable[[], float], pairs: int = PAIRS) -> None:
+def row(title: str, target: str, measured: Callable[[], float], baseline: Callable[[], float],
+        pairs: int = PAIRS) -> None:
     ratios = []
     for pair in range(pairs):
         order = 1 if pair % 2 else -1
@@ -38,7 +39,8 @@ def row(title: str, target: str, measured: Callable[[], float], baseline: Callab
         ratios.append(ours / theirs)
     median, low, high = median_with_interval(ratios)
     digits = 4 if median < 0.1 else 3
-    print(f"| {title} | {median:.{digits}f}× | {low:.{digits}f}–{high:.{digits}f} | {target and '≤ ' + target} |", flush=True)
+    print(f"| {title} | {median:.{digits}f}× | {low:.{digits}f}–{high:.{digits}f} | {target and '≤ ' + target} |",
+          flush=True)
 
 
 def against_native(title: str, target: str, options: list[str], *command: object) -> None:
@@ -60,9 +62,11 @@ def measure_costs() -> None:
     against_native("The same by the timer", "1.03×", ["--timer"], *work)
     row("The same by `perf record` without stacks: the floor", "", lambda: float(output(*bare_perf, *work)),
         lambda: float(output(*work)))
-    row("The demo's file, against `perf record --call-graph dwarf`", "0.05×",
+    row(
+        "The demo's file, against `perf record --call-graph dwarf`", "0.05×",
         lambda: size_after("bench.glspy", *profiled(), *demo),
-        lambda: size_after("perf.data", "perf", "record", "-o", "perf.data", "-F", 1000, "--call-graph", "dwarf", "--no-buildid-cache", *demo), 9)
+        lambda: size_after("perf.data", "perf", "record", "-o", "perf.data", "-F", 1000, "--call-graph", "dwarf",
+                           "--no-buildid-cache", *demo), 9)
     plain_ns = min(float(output(waiter, "calls", 100000000)) for _ in range(9))
     row("What counting adds to a call, against glibc's `mcount`", "0.5×",
         lambda: float(output(*profiled("--counts"), counted, "calls", 30000000)) - plain_ns,

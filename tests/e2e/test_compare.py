@@ -33,7 +33,8 @@ def test_new_work_is_attributed_to_its_function(runs):
 def test_a_slowdown_fails_only_beyond_its_limit():
     for name, rounds in ("short", 100), ("long", 900):
         record(program("split"), rounds, path=f"{name}.glspy")
-    assert "Verdict: slower" in glspy("compare", "short.glspy", "long.glspy", "--fail-if-slower", "10 %", status=1).stdout
+    assert "Verdict: slower" in glspy("compare", "short.glspy", "long.glspy", "--fail-if-slower", "10 %",
+                                      status=1).stdout
     assert ask("compare", "short.glspy", "long.glspy", "--fail-if-slower", 100000)["failed"] is False
     assert ask("compare", "long.glspy", "short.glspy", "--fail-if-slower", 10)["verdict"] == "faster"
     record(program("split"), 10 ** 9, options=["--duration", 0.2], path="stopped.glspy")

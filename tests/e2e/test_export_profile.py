@@ -23,7 +23,10 @@ def stacks(tmp_path_factory):
 def test_flamegraph_draws_the_folded_stacks(stacks):
     glspy("export", stacks, "--format", "folded", "-o", "out.txt")
     drawn = run("perl", FLAMEGRAPH, "out.txt")
-    totals = {name: float(share) for name, share in re.findall(r"<title>(.*?) \([\d,]+ samples, ([\d.]+)%\)", drawn.stdout)}
+    totals = {
+        name: float(share)
+        for name, share in re.findall(r"<title>(.*?) \([\d,]+ samples, ([\d.]+)%\)", drawn.stdout)
+    }
     assert drawn.stderr == "" and totals["all"] == 100
     rows = functions(path=stacks)
     for name in "through_libc", "demo::physics::step", "call_jit_code":
@@ -39,12 +42,16 @@ def test_pprof_finds_the_same_times_lines_and_threads():
         return run("go", "tool", "pprof", "-unit=ms", *options, "out.pb.gz", env={"HOME": str(Path.cwd())}).stdout
 
     def flat(*options):
-        return {name: float(ms) for ms, name in re.findall(r"(?m)^ *([\d.]+)ms .*% +(\w+)(?: \(inline\))?$", pprof("-top", *options))}
+        return {
+            name: float(ms)
+            for ms, name in re.findall(r"(?m)^ *([\d.]+)ms .*% +(\w+)(?: \(inline\))?$", pprof("-top", *options))
+        }
 
     for name, row in functions().items():
         if name in ("heavy", "inlined", "light"):
             assert flat()[name] == pytest.approx(row["self_ms"], abs=0.01)
-    assert flat("-tagfocus=thread=worker-0")["heavy"] == pytest.approx(functions("--thread", "worker-0")["heavy"]["self_ms"], abs=0.01)
+    assert flat("-tagfocus=thread=worker-0")["heavy"] == pytest.approx(
+        functions("--thread", "worker-0")["heavy"]["self_ms"], abs=0.01)
     assert re.search(r"ms +\d+: +WORK\(unit \* 4\)", pprof("-list=heavy")) and "File: split" in pprof("-top")
 
 
@@ -59,7 +66,8 @@ def trace_of(path, *options):
     # Perfetto drops a slice that neither nests in nor follows the one before.
     for slices in tracks.values():
         ends = []
-        for start, end in sorted(((round(e["ts"] * 1000), -round(e["ts"] * 1000) - round(e["dur"] * 1000)) for e in slices)):
+        spans = [(round(e["ts"] * 1000), -round(e["ts"] * 1000) - round(e["dur"] * 1000)) for e in slices]
+        for start, end in sorted(spans):
             ends = [other for other in ends if other > start]
             assert not ends or -end <= ends[-1]
             ends.append(-end)
@@ -75,7 +83,8 @@ def test_a_trace_has_frames_gpu_time_calls_threads_and_wake_ups():
     assert {"running", "waiting"} <= {event["cat"] for event in named["llvmpipe-0"]}
     arrows = [event for event in events if event["ph"] in "sf"]
     assert len(arrows) > 40 and all(
-        any(e["ts"] <= arrow["ts"] <= e["ts"] + e["dur"] + 0.002 for e in tracks[arrow["pid"], arrow["tid"]]) for arrow in arrows[:200])
+        any(e["ts"] <= arrow["ts"] <= e["ts"] + e["dur"] + 0.002 for e in tracks[arrow["pid"], arrow["tid"]])
+        for arrow in arrows[:200])
     assert [event["name"] for event in trace_of("run.glspy", "--frame", "3-4")[2]["Frames"]] == ["frame 3", "frame 4"]
 
 

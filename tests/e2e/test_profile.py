@@ -49,7 +49,10 @@ def test_a_known_split_is_found_within_three_points(method):
 def test_hard_stacks_are_whole(method):
     plugins = [shutil.copy(library(f"-DNAME={name}_plugin"), f"./{name} plugin.so") for name in ("first", "second")]
     Path(record(program("stacks"), *plugins, method=method).stdout.strip()).unlink()
-    found = {path[path.index("main"):]: row["total_ms"] for path, row in paths("--hide-system").items() if "main" in path}
+    found = {
+        path[path.index("main"):]: row["total_ms"]
+        for path, row in paths("--hide-system").items() if "main" in path
+    }
     for path in [("recurse",) * 301, ("realigned", "recurse"), ("interrupted", "in_handler"), ("in_child",),
                  ("through_libc", "compare"), ("load_and_call", "first_plugin"), ("load_and_call", "second_plugin"),
                  ("call_jit_code", "script: <b>count down</b>; now"), ("demo::physics::step",), ("demo::audio::mix",)]:
@@ -61,7 +64,8 @@ def test_hard_stacks_are_whole(method):
 
 def test_cpp_functions_have_their_whole_names():
     record(program("names"))
-    assert {"engine::Mesh<float>::skin(float)", "engine::Mesh<double>::skin(double)", "engine::cull(int)"} <= set(functions())
+    assert {"engine::Mesh<float>::skin(float)", "engine::Mesh<double>::skin(double)", "engine::cull(int)"} <= set(
+        functions())
     assert ask("report", "run.glspy", "--function", " cull ")["callers"][0]["name"] == "main"
     assert "2 functions go by 'skin'" in refusal("report", "run.glspy", "--function", "skin")
 
@@ -107,7 +111,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_saves():
 
 def test_a_killed_recorder_leaves_a_file_that_opens_and_the_older_one():
     Path("run.glspy").write_text("older")
-    with running(GLSPY, "profile", "-o", "run.glspy", "--", program("split"), 10 ** 9, start_new_session=True) as recorder:
+    with running(GLSPY, "profile", "-o", "run.glspy", "--", program("split"), 10**9,
+                 start_new_session=True) as recorder:
         wait_for(has_samples("run.glspy"))
         os.killpg(recorder.pid, signal.SIGKILL)
     answer = ask("report", next(Path().glob("*.part")))
@@ -117,7 +122,10 @@ def test_a_killed_recorder_leaves_a_file_that_opens_and_the_older_one():
 
 @METHODS
 def test_lost_samples_are_counted(method):
-    command = ["profile", "--rate", 10000, "-o", "run.glspy", "--duration", 60, "--", program("split"), 10 ** 9, 0, "deep"]
+    command = [
+        "profile", "--rate", 10000, "-o", "run.glspy", "--duration", 60, "--",
+        program("split"), 10**9, 0, "deep"
+    ]
     with running(*glspy_by(method), *command, stderr=subprocess.PIPE) as recorder:
         wait_for(has_samples("run.glspy"))
         child = Path(f"/proc/{recorder.pid}/task/{recorder.pid}/children").read_text().split()[0]
@@ -139,7 +147,8 @@ def test_running_processes_are_sampled_without_the_shim(target):
     need_perf()
     with running(program("split"), 10 ** 9, 2) as process:
         wait_for(lambda: len(os.listdir(f"/proc/{process.pid}/task")) == 3)
-        glspy("profile", *(["--all"] if target == "all" else ["--pid", process.pid]), "--duration", 1, "-o", "run.glspy")
+        glspy("profile", *(["--all"] if target == "all" else ["--pid", process.pid]), "--duration", 1, "-o",
+              "run.glspy")
         assert process.poll() is None
     answer = ask("report", "run.glspy", "--process", process.pid)
     assert answer["functions"][0]["name"] == "heavy" and len(answer["threads"]) == 3

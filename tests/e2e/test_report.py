@@ -26,7 +26,8 @@ def line_of(name, text):
 def test_the_views_agree_with_each_other(split):
     rows, tree = functions(path=split), paths(path=split)
     assert sum(row["self_ms"] for row in rows.values()) == pytest.approx(ask("report", split)["cpu_ms"])
-    assert rows["light"]["self_ms"] == pytest.approx(sum(row["self_ms"] for path, row in tree.items() if path[-1] == "light"))
+    assert rows["light"]["self_ms"] == pytest.approx(
+        sum(row["self_ms"] for path, row in tree.items() if path[-1] == "light"))
     assert (rows["heavy"]["kind"], rows["heavy"]["module"], rows["heavy"]["calls"]) == ("user", "split", None)
     callers = {row["name"]: row["total_ms"] for row in ask("report", split, "--function", "light")["callers"]}
     assert set(callers) == {"middle", "run"} and sum(callers.values()) == pytest.approx(rows["light"]["total_ms"])
@@ -44,16 +45,19 @@ def test_filters_divide_the_samples(split):
     assert 0 < samples("--thread", "WORKER-0") == whole - samples("--thread", "split")
     assert samples("--thread", "worker-0", "--thread", "split") == whole == samples("--process", "split")
     assert 0 < samples("--time", "0-0.3") == pytest.approx(whole - samples("--time", " 0.3s - "), abs=3)
-    assert {row["module"] for row in functions("--library", "split", path=split).values() if row["self_ms"]} == {"split"}
+    assert {row["module"]
+            for row in functions("--library", "split", path=split).values() if row["self_ms"]} == {"split"}
     shown = functions("--hide-system", path=split)
     assert {name for name, row in shown.items() if row["kind"] == "system"} <= {"[no visible caller]"}
     assert samples("--hide-system") == whole
 
 
-@pytest.mark.parametrize("words, reason", [
-    (["--thread", "nobody"], "it has split, worker-0"), (["--time", "900-"], "the run lasts"), (["--time", "3"], "no span"),
-    (["--frame", 3], "no frames"), (["--slowest"], "needs 10 frames"), (["--function", "absent"], "no sample"),
-    (["--tree", "sideways"], "top-down"), (["--library", "libabsent"], "none called")])
+@pytest.mark.parametrize("words, reason", [(["--thread", "nobody"], "it has split, worker-0"),
+                                           (["--time", "900-"], "the run lasts"), (["--time", "3"], "no span"),
+                                           (["--frame", 3], "no frames"), (["--slowest"], "needs 10 frames"),
+                                           (["--function", "absent"], "no sample"),
+                                           (["--tree", "sideways"], "top-down"),
+                                           (["--library", "libabsent"], "none called")])
 def test_a_question_that_cannot_be_answered_says_why(split, words, reason):
     assert reason in refusal("report", split, *words)
 
@@ -88,7 +92,8 @@ def test_lines_have_their_cost_and_add_up(split):
     assert sum(row["total_ms"] for row in answer["instructions"]) == pytest.approx(answer["function"]["total_ms"])
     assert any("mul" in row["text"] and row["line"] == first for row in answer["instructions"])
     caller = {row["text"].strip(): row for row in ask("source", split, "--function", "middle")["lines"]}
-    assert caller["inlined(unit);"]["self_ms"] == 0 < caller["light(unit);"]["total_ms"] < caller["inlined(unit);"]["total_ms"]
+    assert caller["inlined(unit);"]["self_ms"] == 0 < caller["light(unit);"]["total_ms"] < caller["inlined(unit);"][
+        "total_ms"]
 
 
 def test_source_that_has_moved_or_changed():
@@ -103,7 +108,8 @@ def test_source_that_has_moved_or_changed():
 
     assert state()[0] == "missing" and "--source-map" in state()[1]
     source.write_bytes(b"\xef\xbb\xbf" + source.read_bytes().replace(b"\n", b"\r\n"))
-    assert state("--source-map", f"{Path.cwd()}/old tree/=new=tree")[0] == "same" == state("--source-map", "new=tree")[0]
+    assert state("--source-map", f"{Path.cwd()}/old tree/=new=tree")[0] == "same" == state("--source-map",
+                                                                                           "new=tree")[0]
     source.write_text("/* new */\n" + (SOURCES / "split.c").read_text())
     assert "has changed since the build" in state("--source-map", "new=tree")[1]
 
@@ -141,11 +147,13 @@ def test_a_stripped_program_gets_its_symbols_and_they_are_remembered(stripped):
     record(stripped, 1400)
     before = ask("report", "run.glspy")
     assert [module["module"] for module in before["missing_symbols"] if module["kind"] == "user"] == ["game"]
-    assert re.fullmatch("game\\+0x[0-9a-f]+", before["functions"][0]["name"]) and before["functions"][0]["self_pct"] > 40
+    assert re.fullmatch("game\\+0x[0-9a-f]+",
+                        before["functions"][0]["name"]) and before["functions"][0]["self_pct"] > 40
     assert "glspy symbolicate" in glspy("report", "run.glspy").stdout
     assert not any("+0x" in name for name in functions("--hide-missing"))
     os.rename(stripped, "elsewhere")
-    assert [module["module"] for module in ask("symbolicate", "run.glspy", "--symbols", "my symbols")["improved"]] == ["game"]
+    assert [module["module"]
+            for module in ask("symbolicate", "run.glspy", "--symbols", "my symbols")["improved"]] == ["game"]
     record("./elsewhere", 50, path="later.glspy")
     shutil.rmtree("my symbols")
     os.remove("elsewhere")
@@ -153,7 +161,8 @@ def test_a_stripped_program_gets_its_symbols_and_they_are_remembered(stripped):
     assert ask("symbolicate", "run.glspy")["improved"] == []
     rows = functions("--hide-system")
     tolerance = 3 if before["method"] == "perf" else 5
-    assert [rows[name]["self_pct"] for name in ("heavy", "inlined", "light")] == pytest.approx([50, 30, 20], abs=tolerance)
+    assert [rows[name]["self_pct"] for name in ("heavy", "inlined", "light")] == pytest.approx([50, 30, 20],
+                                                                                               abs=tolerance)
     assert ask("source", "run.glspy")["lines"] and "needs the binary" in refusal("source", "run.glspy", "--assembly")
 
 
@@ -193,7 +202,8 @@ def test_calls_are_counted_exactly(flags, method):
         pytest.skip("only x86 has -mfentry")
     record(counted(*flags.split()), 200000, "crash", options=["--counts"], method=method, status=134)
     rows, each = functions(), 5 * 200000
-    assert [rows[name]["calls"] for name in ("leaf", "twice", "plugin_work", "costly", "run")] == [3 * each, each, each, 25, 5]
+    assert [rows[name]["calls"]
+            for name in ("leaf", "twice", "plugin_work", "costly", "run")] == [3 * each, each, each, 25, 5]
     callers = ask("report", "run.glspy", "--function", "leaf")["callers"]
     assert {row["name"]: row["calls"] for row in callers} == {"twice": 2 * each, "run": each}
     assert 10 < rows["costly"]["total_ms_per_call"] < 40 and not Path("gmon.out").exists()
@@ -203,7 +213,8 @@ def test_calls_are_counted_exactly(flags, method):
 
 def test_inlined_calls_and_reloaded_libraries_are_counted_apart():
     record(program("split", "-finstrument-functions"), 10, options=["--counts"])
-    assert [(row["name"], row["calls"]) for row in ask("report", "run.glspy", "--function", "inlined")["callers"]] == [("middle", 10)]
+    assert [(row["name"], row["calls"])
+            for row in ask("report", "run.glspy", "--function", "inlined")["callers"]] == [("middle", 10)]
     plugins = [library("-pg", f"-DNAME={name}_plugin") for name in ("first", "second")]
     Path(record(program("stacks"), *plugins, options=["--counts"]).stdout.strip()).unlink()
     assert min(functions()[f"{name}_plugin"]["calls"] for name in ("first", "second")) > 10
@@ -218,16 +229,21 @@ def test_a_gmon_file_has_gprofs_counts(flags):
     built = compile_to("counted", SOURCES / "counted.c", SOURCES / "plugin.c", "-pg", flags)
     run(built, 5000000, "alone")
     answer = ask("report", "gmon.out", built)
-    table = re.findall(r"(?m)^ *([\d.]+) +[\d.]+ +[\d.]+ +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\w+)$", run("gprof", "-bp", built).stdout)
+    table = re.findall(r"(?m)^ *([\d.]+) +[\d.]+ +[\d.]+ +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\w+)$",
+                       run("gprof", "-bp", built).stdout)
     rows = {row["name"]: row for row in answer["functions"]}
-    assert {name: int(calls) for _, calls, name in table if calls} == {name: row["calls"] for name, row in rows.items() if row["calls"]}
+    assert {name: int(calls)
+            for _, calls, name in table if calls} == {name: row["calls"]
+                                                      for name, row in rows.items() if row["calls"]}
     assert rows["leaf"]["calls"] == 15000000 and answer == ask("report", built, "gmon.out")
     callers = ask("report", "gmon.out", built, "--function", "leaf")["callers"]
     assert {row["name"]: row["calls"] for row in callers} == {"twice": 10000000, "run": 5000000}
     if flags == "-static":
         # Here mcount is in the program, and gprof leaves it out too.
-        assert answer["overhead_pct"] > 5 and "scaled" in answer["overhead"] and not any("mcount" in name for name in rows)
-        assert rows["costly"]["self_pct"] == pytest.approx(next(float(row[0]) for row in table if row[2] == "costly"), abs=3)
+        assert answer["overhead_pct"] > 5 and "scaled" in answer["overhead"] and not any("mcount" in name
+                                                                                         for name in rows)
+        assert rows["costly"]["self_pct"] == pytest.approx(next(float(row[0]) for row in table if row[2] == "costly"),
+                                                           abs=3)
 
 
 def test_a_foreign_or_broken_gmon_file_is_named():

@@ -33,9 +33,11 @@ def test_each_threads_share_is_within_five_points(kind, method):
     whole = sum(found.values())
     slack = max(0, whole - 1000 * sum(seconds.values()))
     for name in set(seconds) | set(found):
-        assert -0.05 * whole < found.get(name, 0) - 1000 * seconds.get(name, 0) < 0.05 * whole + slack, (name, found, told)
+        assert -0.05 * whole < found.get(name, 0) - 1000 * seconds.get(name, 0) < 0.05 * whole + slack, (name, found,
+                                                                                                         told)
     assert "busy" not in found and sum(shares(answer).values()) == pytest.approx(100, abs=0.1)
-    assert [row["pct"] for row in answer["critical_path"]] == sorted((row["pct"] for row in answer["critical_path"]), reverse=True)
+    assert [row["pct"] for row in answer["critical_path"]] == sorted((row["pct"] for row in answer["critical_path"]),
+                                                                     reverse=True)
     assert answer["dropped_events"] == 0 and answer["deadlocks"] == []
     assert sum(level["pct"] for level in answer["concurrency"]) == pytest.approx(100, abs=0.1)
 
@@ -87,7 +89,8 @@ def test_the_gpu_is_one_more_thread():
     record(program("loader", *GL), "gpu", options=WAITS, env=THREADS)
     answer = ask("threads", "run.glspy", "--frame", "5-39")
     assert answer["critical_path"][0]["thread"] == "GPU" and answer["critical_path"][0]["pct"] > 70
-    assert answer["objects"][0]["kind"] == "gpu" and names(answer["objects"][0]["waiter"]["stack"])[:2] == ["glFinish", "main"]
+    assert answer["objects"][0]["kind"] == "gpu" and names(
+        answer["objects"][0]["waiter"]["stack"])[:2] == ["glFinish", "main"]
 
 
 @METHODS
@@ -100,8 +103,9 @@ def test_a_deadlock_is_shown_as_its_cycle(method):
         recorder.send_signal(signal.SIGINT)
         assert recorder.wait(30) == 0
     [cycle] = ask("threads", "run.glspy")["deadlocks"]
-    assert {(row["thread"], row["waits_for"], row["holder"]["thread"], row["stack"][0]["name"]) for row in cycle} == {
-        ("reader", "mutex shared_lock", "locker", "take_both"), ("locker", "read-write lock rwlock", "reader", "take_both")}
+    assert {(row["thread"], row["waits_for"], row["holder"]["thread"], row["stack"][0]["name"])
+            for row in cycle} == {("reader", "mutex shared_lock", "locker", "take_both"),
+                                  ("locker", "read-write lock rwlock", "reader", "take_both")}
     assert "Deadlock:" in glspy("threads", "run.glspy").stdout
 
 

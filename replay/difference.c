@@ -21,9 +21,10 @@ static double pixel_difference(const struct pixels *a, const struct pixels *b, s
     return largest == 0 ? INFINITY : is_integer ? largest : fmax(1, ceil(largest * UINT8_MAX - 1e-6));
 }
 
-struct difference difference_measure(const struct pixels *got, const struct pixels *expected, uint64_t tolerance)
+struct picture_difference difference_measure(const struct pixels *got, const struct pixels *expected,
+                                             uint64_t tolerance)
 {
-    struct difference difference = {.total = (uint64_t)got->width * got->height};
+    struct picture_difference difference = {.total = (uint64_t)got->width * got->height};
     for (size_t i = 0; i < difference.total; i++) {
         double own = pixel_difference(got, expected, i);
         difference.differing += own > (double)tolerance;
@@ -32,7 +33,7 @@ struct difference difference_measure(const struct pixels *got, const struct pixe
     return difference;
 }
 
-void difference_describe(struct difference difference, cJSON *item)
+void difference_describe(struct picture_difference difference, cJSON *item)
 {
     json_add_count(item, "differing", difference.differing);
     json_add_count(item, "of", difference.total);

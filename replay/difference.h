@@ -4,15 +4,16 @@
 #include "common/json/json.h"
 #include "replay/picture.h"
 
-struct difference {
+struct picture_difference {
     uint64_t differing, total; /* pixels */
     double largest;
 };
 
-struct difference difference_measure(const struct pixels *got, const struct pixels *expected, uint64_t tolerance);
+struct picture_difference difference_measure(const struct pixels *got, const struct pixels *expected,
+                                             uint64_t tolerance);
 
 /* Adds `differing`, `of` and `largest`. */
-void difference_describe(struct difference difference, cJSON *item);
+void difference_describe(struct picture_difference difference, cJSON *item);
 
 /* Differing pixels are red, the brighter the more, over the expected picture in dark grey. */
 void difference_paint(const struct pixels *got, const struct pixels *expected, uint64_t tolerance,

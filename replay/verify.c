@@ -62,7 +62,7 @@ static bool compare(struct verifier *verifier, const struct pixels *got, uint64_
 
     struct pixels expected = *got;
     expected.data = stored->data;
-    struct difference difference = difference_measure(got, &expected, verifier->request->tolerance);
+    struct picture_difference difference = difference_measure(got, &expected, verifier->request->tolerance);
     cJSON *item = difference.differing ? list_difference(verifier, is_picture) : NULL;
     if (item)
         difference_describe(difference, item);

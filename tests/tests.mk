@@ -24,7 +24,7 @@ $(LAYERS): $(TESTS)/%.so: tests/%.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) -O0 -g -shared -fPIC -MMD -MP -o $@ $< -ldl -pthread
 
-$(UNIT_TESTS): $(TESTS)/%: tests/%.c $(TOOL_OBJECTS) $(BUILD)/libcommon.a
+$(UNIT_TESTS) $(TESTS)/bench/seeking: $(TESTS)/%: tests/%.c $(TOOL_OBJECTS) $(BUILD)/libcommon.a
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP -o $@ $(filter-out %.h,$^) $(TOOL_LIBRARIES) -lcmocka
 
@@ -36,7 +36,7 @@ test:
 
 bench:
 	@tools/packages.sh install bench
-	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads)
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all $(call test_programs,workloads) $(TESTS)/bench/seeking
 	@set -e; for bench in $(BENCH); do \
 		if [ -f tests/bench/$$bench.js ]; then BUILD=$(abspath $(BUILD)) node tests/bench/$$bench.js; \
 		else $(PYTHON) -B tests/bench/$$bench.py $(abspath $(BUILD)); fi; done
@@ -47,7 +47,7 @@ TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=10000
 # Following the test programs' shared helpers into every caller would double CI's time.
 $(BUILD)/tidy/tests/%.ok $(BUILD)/tidy/examples/%.ok: TIDY_FLAGS = $(LANGUAGE) -Iinclude -Xclang -analyzer-config -Xclang mode=shallow
-$(BUILD)/tidy/tests/unit/%.ok: TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang mode=shallow
+$(BUILD)/tidy/tests/unit/%.ok $(BUILD)/tidy/tests/bench/seeking.ok: TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang mode=shallow
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }

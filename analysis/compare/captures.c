@@ -111,7 +111,7 @@ static bool add_picture(const struct comparison *comparison, const char *key, co
     cJSON_AddBoolToObject(item, "comparable", are_alike);
     if (!are_alike)
         return before->data || after->data;
-    struct difference difference = difference_measure(after, before, 0);
+    struct picture_difference difference = difference_measure(after, before, 0);
     difference_describe(difference, item);
     if (comparison->picture && may_paint) {
         struct picture picture;

@@ -23,10 +23,10 @@ void describe_draw(const struct capture_facts *facts, size_t draw, cJSON *item)
 static cJSON *add_listed(const struct differ *differ, const char *key)
 {
     char *count_key = text_format("%s_count", key);
-    cJSON *answer = differ->comparison->answer, *count = json_at(answer, count_key);
+    cJSON *answer = differ->comparison->answer;
+    double count = json_increase(answer, count_key, 1);
     free(count_key);
-    cJSON_SetNumberValue(count, count->valuedouble + 1);
-    return count->valuedouble <= (double)differ->comparison->most ? json_add_item(json_at(answer, key)) : NULL;
+    return count <= (double)differ->comparison->most ? json_add_item(json_at(answer, key)) : NULL;
 }
 
 typedef ARRAY(char *) line_list;
@@ -100,7 +100,7 @@ static void compare_setting(struct differ *differ, const struct pairing *pair, c
     const struct setting *either = before ?: after;
     bool is_same = before && after && before->same == after->same &&
                    (!before->object || !after->object || are_partners(differ, before->object, after->object));
-    if (is_same || !differ->changes)
+    if (is_same || !differ->changes || !either)
         return;
     bool is_shader = strcmp(either->stage, SHADER_STAGE) == 0;
     cJSON *item = json_add_item(differ->changes);

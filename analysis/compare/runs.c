@@ -60,9 +60,8 @@ static void add_paths(struct run_side sides[2], cJSON *answer)
         path_describe_threads(&path, own);
         cJSON_ArrayForEach(thread, json_at(own, "critical_path")) {
             cJSON *row = row_of_thread(list, json_string(thread, "thread"));
-            cJSON *pct = json_at(row, keys[side][0]), *ms = json_at(row, keys[side][1]);
-            cJSON_SetNumberValue(pct, pct->valuedouble + json_number(thread, "pct"));
-            cJSON_SetNumberValue(ms, ms->valuedouble + json_number(thread, "ms") / sides[side].units);
+            json_increase(row, keys[side][0], json_number(thread, "pct"));
+            json_increase(row, keys[side][1], json_number(thread, "ms") / sides[side].units);
         }
         path_finish(&path);
         cJSON_Delete(own);

@@ -71,7 +71,10 @@ static void print_functions(const cJSON *answer)
         bool is_counted = json_number(item, "calls") > 0;
         columns_add(&table, "  %5.1f%%", json_number(item, "self_pct"));
         columns_add(&table, "%5.1f%%", json_number(item, "total_pct"));
-        columns_add(&table, is_counted ? "%11.0f" : "", json_number(item, "calls"));
+        if (is_counted)
+            columns_add(&table, "%11.0f", json_number(item, "calls"));
+        else
+            columns_add(&table, "%s", "");
         if (is_counted && json_number(item, "total_ms") > 0)
             add_duration(&table, json_number(item, "total_ms_per_call"));
         else
@@ -109,7 +112,8 @@ static void print_tree(const cJSON *answer)
         printf("  %5.1f%%  ", json_number(item, "total_pct"));
         printf(json_number(item, "self_pct") > 0 ? "%5.1f%%" : "      ", json_number(item, "self_pct"));
         printf("  %-6s  %*s", json_string(item, "kind"), 2 * MIN(depth, DEEPEST_INDENT), "");
-        printf(depth > DEEPEST_INDENT ? "[%d] " : "", depth);
+        if (depth > DEEPEST_INDENT)
+            printf("[%d] ", depth);
         printf("%s\n", function_label(item));
     }
 }
@@ -154,8 +158,8 @@ static void print_hints(const cJSON *answer)
         printf("\nHints:\n");
     cJSON_ArrayForEach(item, json_at(answer, "hints")) {
         printf("  %.90s", printable(json_string(item, "function")));
-        printf(json_at(item, "line") ? ", line %.0f (%.0f%% of it)" : "", json_number(item, "line"),
-               json_number(item, "pct"));
+        if (json_at(item, "line"))
+            printf(", line %.0f (%.0f%% of it)", json_number(item, "line"), json_number(item, "pct"));
         printf(": %s.\n", json_string(item, "text"));
     }
 }

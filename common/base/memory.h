@@ -3,6 +3,18 @@
 #pragma once
 
 #include <stddef.h>
+#include <sys/param.h>
+
+/* Unlike those of <sys/param.h>, these evaluate each argument once. */
+#undef MIN
+#undef MAX
+#define CHOOSE(a, operator, b)                             \
+    ({                                                     \
+        __typeof__((a) + (b)) first_ = (a), second_ = (b); \
+        first_ operator second_ ? first_ : second_;        \
+    })
+#define MIN(a, b) CHOOSE(a, <, b)
+#define MAX(a, b) CHOOSE(a, >, b)
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define NEW(type) ((type *)memory_zeroed(sizeof(type)))

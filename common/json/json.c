@@ -53,6 +53,12 @@ void json_add_line(cJSON *object, const char *key, const char *format, ...)
     cJSON_AddItemToArray(json_at(object, key) ?: cJSON_AddArrayToObject(object, key), json_text(text));
 }
 
+double json_increase(cJSON *object, const char *key, double amount)
+{
+    cJSON *number = json_at(object, key) ?: cJSON_AddNumberToObject(object, key, 0);
+    return cJSON_SetNumberHelper(number, number->valuedouble + amount);
+}
+
 void json_add_share(cJSON *object, const char *key, double part, double whole)
 {
     cJSON_AddNumberToObject(object, key, whole > 0 ? round(10000 * part / whole) / 100 : 0);

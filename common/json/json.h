@@ -20,6 +20,9 @@ static inline void json_add_count(cJSON *object, const char *key, uint64_t count
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
+/* Adds to the number at `key`, which is 0 if it is not there. Returns the sum. */
+double json_increase(cJSON *object, const char *key, double amount);
+
 /* Appends a sentence to the array at `key`. */
 void json_add_line(cJSON *object, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
 

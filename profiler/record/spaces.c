@@ -54,11 +54,10 @@ static char *find_mapped_file(pid_t pid, const struct mapped_file *file, struct 
 
 static const struct binary *file_binary(struct recorder *recorder, pid_t pid, const struct mapped_file *file)
 {
-    struct stat status;
+    struct stat status = {0};
     char *found = file->path[0] == '/' ? find_mapped_file(pid, file, &status) : text_copy(file->path);
-    uint64_t key = hash_pair(hash_text(file->path), file->inode);
-    if (found && found[0] == '/')
-        key = hash_pair(key, status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec);
+    int64_t modified_ns = found ? status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec : 0;
+    uint64_t key = hash_pair(hash_pair(hash_text(file->path), file->inode), modified_ns);
     struct binary *binary = map_get(&recorder->binaries, key);
     if (!binary) {
         struct module_identity identity = {.path = text_copy(file->path)};

@@ -39,7 +39,8 @@ static int by_time(const void *a, const void *b)
 static void group_frames(frame_list *frames, struct side sides[2], cJSON *numbers)
 {
     array_sort(frames, slowest_first);
-    double clearly = CLEARLY_SLOW * (double)frames->items[frames->count / 2].length_ns;
+    int64_t median_ns = frames->items[frames->count / 2].length_ns;
+    double clearly = CLEARLY_SLOW * (double)median_ns;
     double least = (double)frames->items[0].length_ns >= clearly ? clearly : 0;
     for (size_t i = 0; i < frames->count; i++) {
         struct ranked_frame *frame = &frames->items[i];

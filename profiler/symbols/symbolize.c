@@ -26,7 +26,7 @@ static uint32_t source_row(struct symbolizer *symbolizer, const char *path)
 {
     struct profile *profile = symbolizer->profile;
     uint32_t string = profile_string(profile, path ?: ""), row = 0;
-    if (!string || map_get_index(&symbolizer->sources, string, &row))
+    if (!path || map_get_index(&symbolizer->sources, string, &row))
         return row;
     struct source *source = array_add(&profile->sources);
     struct text_file file = {0};
@@ -43,15 +43,14 @@ static uint32_t source_row(struct symbolizer *symbolizer, const char *path)
 static uint32_t function_row(struct symbolizer *symbolizer, const struct source_frame *frame, bool is_unnamed)
 {
     struct profile *profile = symbolizer->profile;
-    uint64_t key = hash_pair(hash_pair(symbolizer->module, is_unnamed), frame->key);
-    key = frame->key ? key : hash_pair(key, hash_text(frame->function));
     uint32_t row, name = profile_string(profile, frame->function), source = source_row(symbolizer, frame->declared_in);
+    uint64_t key = hash_pair(hash_pair(hash_pair(symbolizer->module, is_unnamed), frame->key), frame->key ? 0 : name);
     if (!map_get_index(&symbolizer->functions, key, &row)) {
         *array_add(&profile->functions) =
             (struct function){name, symbolizer->module, source, frame->declared_at, frame->key, is_unnamed};
         return map_put_index(&symbolizer->functions, key, profile->functions.count - 1);
     }
-    if (strlen(frame->function) > strlen(function_name(profile, row)))
+    if (strlen(text_of(profile, name)) > strlen(function_name(profile, row)))
         profile->functions.items[row].name = name;
     return row;
 }

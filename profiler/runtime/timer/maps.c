@@ -28,7 +28,9 @@ static void send(int64_t time_ns)
 
 void maps_send(void)
 {
-    send(sent_ns = clock_now_ns());
+    int64_t now = clock_now_ns();
+    sent_ns = now;
+    send(now);
 }
 
 /* Dated back, it goes before the samples that the recorder has not yet taken. */

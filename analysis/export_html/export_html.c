@@ -31,14 +31,11 @@ static cJSON *ask(struct html_report *report, const struct question *question, c
 }
 
 /* The work takes a while, so a bad path is refused first. */
-static bool check_path(const char *file, const char *path, struct error *error)
+static bool check_path(const char *path, struct error *error)
 {
-    struct stat capture, page;
-    bool exists = stat(path, &page) == 0;
-    if (exists && S_ISDIR(page.st_mode))
+    struct stat page;
+    if (stat(path, &page) == 0 && S_ISDIR(page.st_mode))
         return fail(error, "%s is a folder; give a file's name, such as page.html", path);
-    if (exists && stat(file, &capture) == 0 && capture.st_dev == page.st_dev && capture.st_ino == page.st_ino)
-        return fail(error, "%s is the capture itself; give another name", path);
     char *copy = text_copy(path);
     bool is_writable = access(dirname(copy), W_OK) == 0 ||
                        fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
@@ -135,7 +132,7 @@ cJSON *export_html(const char *file, const char *path, const struct options *opt
     struct html_report report = {
         .inspector =
             inspector_open(file, &(struct replay_options){.ignore_needs = options_get(options, "force")}, error)};
-    cJSON *answer = report.inspector && check_path(file, path, error) && gather(&report, file, options, error) &&
+    cJSON *answer = report.inspector && check_path(path, error) && gather(&report, file, options, error) &&
                             write_page(&report, path, error)
                         ? describe(&report, options)
                         : NULL;

@@ -64,7 +64,8 @@ void trace_add_slice(struct bytes *out, struct track track, const char *category
                      int64_t end_ns, const char *arguments)
 {
     begin_event(out, 'X', track, name, start_ns);
-    put_microseconds(out, "dur", on_grid(end_ns) - on_grid(start_ns));
+    /* A step short: where one slice ends and another of its name begins at once, speedscope mixes them up. */
+    put_microseconds(out, "dur", on_grid(end_ns) - on_grid(start_ns) - TRACE_STEP_NS);
     bytes_printf(out, arguments ? ",\"cat\":\"%s\",\"args\":{%s}}" : ",\"cat\":\"%s\"}", category, arguments);
 }
 

@@ -83,7 +83,7 @@ def test_a_trace_has_frames_gpu_time_calls_threads_and_wake_ups():
     assert {"running", "waiting"} <= {event["cat"] for event in named["llvmpipe-0"]}
     arrows = [event for event in events if event["ph"] in "sf"]
     assert len(arrows) > 40 and all(
-        any(e["ts"] <= arrow["ts"] <= e["ts"] + e["dur"] + 0.002 for e in tracks[arrow["pid"], arrow["tid"]])
+        any(e["ts"] <= arrow["ts"] <= e["ts"] + e["dur"] + 0.3 for e in tracks[arrow["pid"], arrow["tid"]])
         for arrow in arrows[:200])
     assert [event["name"] for event in trace_of("run.glspy", "--frame", "3-4")[2]["Frames"]] == ["frame 3", "frame 4"]
 

@@ -229,7 +229,7 @@ def test_a_gmon_file_has_gprofs_counts(flags):
     built = compile_to("counted", SOURCES / "counted.c", SOURCES / "plugin.c", "-pg", flags)
     run(built, 5000000, "alone")
     answer = ask("report", "gmon.out", built)
-    table = re.findall(r"(?m)^ *([\d.]+) +[\d.]+ +[\d.]+ +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\w+)$",
+    table = re.findall(r"(?m)^ *[\d.]+ +[\d.]+ +([\d.]+) +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\w+)$",
                        run("gprof", "-bp", built).stdout)
     rows = {row["name"]: row for row in answer["functions"]}
     assert {name: int(calls)
@@ -242,8 +242,10 @@ def test_a_gmon_file_has_gprofs_counts(flags):
         # Here mcount is in the program, and gprof leaves it out too.
         assert answer["overhead_pct"] > 5 and "scaled" in answer["overhead"] and not any("mcount" in name
                                                                                          for name in rows)
-        assert rows["costly"]["self_pct"] == pytest.approx(next(float(row[0]) for row in table if row[2] == "costly"),
-                                                           abs=3)
+        assert sum(row["self_pct"] for row in rows.values()) == pytest.approx(100, abs=0.5)
+    # Shares differ by more: gprof gives ticks near a function's edge to its neighbour, also those of mcount.
+    seconds = next(float(row[0]) for row in table if row[2] == "costly")
+    assert rows["costly"]["self_ms"] == pytest.approx(seconds * 1000, abs=15)
 
 
 def test_a_foreign_or_broken_gmon_file_is_named():

@@ -49,6 +49,9 @@ $(BUILD)/objects/%.o: %.c | $(GENERATED_FILES)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
+# stb's row filter takes most of a PNG's time unless it is vectorised.
+$(BUILD)/objects/replay/picture.o: override CFLAGS += -O3
+
 $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
 

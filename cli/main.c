@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -122,6 +123,9 @@ static int dispatch(char **words)
 
 int main(int count, char **words)
 {
+    /* Pictures and chunks come and go by the megabyte, and fresh pages for each would cost more than the work. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     int status = dispatch(words + (count > 0));
     if (fflush(json_output()) == 0 && !ferror(json_output()))
         return status;

@@ -7,6 +7,7 @@
 #include "common/base/files.h"
 #include "common/format/settings.h"
 #include "common/json/json.h"
+#include "replay/png_queue.h"
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
 {
@@ -86,11 +87,15 @@ cJSON *dump_place(struct inspector *inspector, struct place place, const struct 
     return go_to(inspector, &place, request, error) ? read_picture(inspector, place, request, picture, error) : NULL;
 }
 
-/* Finishes the picture. Returns the item, or NULL with the item freed. */
-static cJSON *save(cJSON *item, struct picture *picture, const char *path, struct error *error)
+cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const struct dump_request *request,
+                          const char *path, struct error *error)
 {
-    bool written = picture_write_png(picture, path, error);
-    picture_finish(picture);
+    struct picture picture;
+    cJSON *item = dump_place(inspector, place, request, &picture, error);
+    if (!item)
+        return NULL;
+    bool written = picture_write_png(&picture, path, error);
+    picture_finish(&picture);
     json_add_text(item, "path", path);
     if (written)
         return item;
@@ -98,32 +103,27 @@ static cJSON *save(cJSON *item, struct picture *picture, const char *path, struc
     return NULL;
 }
 
-cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const struct dump_request *request,
-                          const char *path, struct error *error)
-{
-    struct picture picture;
-    cJSON *item = dump_place(inspector, place, request, &picture, error);
-    return item ? save(item, &picture, path, error) : NULL;
-}
-
-static cJSON *dump_one_of_all(struct inspector *inspector, uint64_t draw, const struct dump_request *request,
-                              const char *folder, struct error *error)
+/* A file that fails leaves its error in the queue. */
+static bool dump_one_of_all(struct inspector *inspector, uint64_t draw, const struct dump_request *request,
+                            const char *folder, struct png_queue *queue, cJSON *items, struct error *error)
 {
     struct place place = {PLACE_DRAW, draw};
     struct picture picture;
     if (!go_to(inspector, &place, request, error))
-        return NULL;
+        return false;
     cJSON *item = read_picture(inspector, place, request, &picture, error);
     if (!item) {
         item = describe_place(inspector->capture, place);
         json_add_text(item, "skipped", error->text);
-        return item;
+        return cJSON_AddItemToArray(items, item);
     }
     int digits = snprintf(NULL, 0, "%zu", inspector->capture->index.draw_calls.count - 1);
     char *path = text_format("%s/draw-%0*" PRIu64 ".png", folder, digits < 4 ? 4 : digits, draw);
-    item = save(item, &picture, path, error);
+    json_add_text(item, "path", path);
+    cJSON_AddItemToArray(items, item);
+    bool is_queued = png_queue_add(queue, &picture, path);
     free(path);
-    return item;
+    return is_queued;
 }
 
 cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *request, const char *folder,
@@ -141,11 +141,12 @@ cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *re
         return NULL;
     }
     cJSON *items = cJSON_CreateArray();
-    for (uint64_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
-        if (!cJSON_AddItemToArray(items, dump_one_of_all(inspector, draw, request, folder, error))) {
-            cJSON_Delete(items);
-            return NULL;
-        }
-    }
-    return items;
+    struct png_queue *queue = png_queue_create();
+    bool is_going = true;
+    for (uint64_t draw = 0; is_going && draw < capture->index.draw_calls.count; draw++)
+        is_going = dump_one_of_all(inspector, draw, request, folder, queue, items, error);
+    if (png_queue_close(queue, error) && is_going)
+        return items;
+    cJSON_Delete(items);
+    return NULL;
 }

@@ -129,9 +129,13 @@ static void append(void *png, void *data, int size)
     bytes_append(png, data, size);
 }
 
-void picture_encode_png(const struct picture *picture, struct bytes *png)
+__attribute__((constructor)) static void choose_png_filter(void)
 {
     stbi_write_force_png_filter = 2; /* "up": trying all five on each row costs more than it saves */
+}
+
+void picture_encode_png(const struct picture *picture, struct bytes *png)
+{
     stbi_write_png_to_func(append, png, picture->width, picture->height, 4, picture->rgba, 0);
 }
 

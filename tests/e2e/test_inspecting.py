@@ -104,3 +104,8 @@ def test_step_at_a_terminal_edits_lines_and_shows_the_picture(staircase):
         assert process.wait(60) == 0
     os.close(ours)
     assert b"\033[38;2;120;30;255m" in shown and b"\033[38;2;160;30;255m" not in shown
+
+
+def test_one_picture_of_many_that_cannot_be_written_fails_the_dump(staircase):
+    Path("pictures/draw-0005.png").mkdir(parents=True)
+    assert "cannot write pictures/draw-0005.png" in refusal("dump", staircase, "--draw", "all", "-o", "pictures")

@@ -9,7 +9,7 @@ C_FILES = $(shell find analysis cli common examples include interposer khronos p
 PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
 WEB_FILES = viewer/web tests/browser tests/bench/*.js eslint.config.js
 
-BENCH ?= overhead questions profiler viewer verdicts
+BENCH ?= overhead peers growth questions profiler viewer verdicts
 
 test-programs: all $(GL_PROGRAMS) $(LAYERS) $(UNIT_TESTS)
 

@@ -1,13 +1,12 @@
 """The shim's cost, as ratios to a run without it. Runs alternate, since frame times drift within seconds."""
-import math
 import os
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import rounds
+from rounds import median_with_interval
 
 PAIRS = 41
 NULL_DRIVER = {"GALLIUM_NOOP": "1"}
@@ -32,25 +31,9 @@ MEASURES = [
 
 
 def run(build: Path, arguments: list[int], env: dict[str, str]) -> dict[str, float]:
-    """What drawstorm prints, and its peak memory as rss_mib."""
-    command = [str(word) for word in (build / "tests/workloads/drawstorm", *arguments)]
     # Where the null driver's two threads happen to run changes its frame time by half.
-    pinning = ["taskset", "-c", str(max(os.sched_getaffinity(0)))] if NULL_DRIVER.keys() <= env.keys() else []
-    with subprocess.Popen(pinning + command, env=os.environ | {"EGL_PLATFORM": "surfaceless"} | env, text=True,
-                          stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        words = process.stdout.read().split()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command} failed")
-    return dict(zip(words[::2], map(float, words[1::2]))) | {"rss_mib": usage.ru_maxrss / 1024}
-
-
-def median_with_interval(values: list[float]) -> tuple[float, float, float]:
-    """The median, and the order statistics that hold it 95 times in 100."""
-    ordered = sorted(values)
-    outside = int((len(values) - 1.96 * math.sqrt(len(values))) / 2) - 1
-    return statistics.median(ordered), ordered[outside], ordered[-1 - outside]
+    pinning = ["taskset", "-c", max(os.sched_getaffinity(0))] if NULL_DRIVER.keys() <= env.keys() else []
+    return rounds.measure(*pinning, build / "tests/workloads/drawstorm", *arguments, env=env)
 
 
 def ratios(build: Path, measure: Measure, shim: dict[str, str]) -> list[float]:
@@ -64,9 +47,7 @@ def ratios(build: Path, measure: Measure, shim: dict[str, str]) -> list[float]:
 
 
 def demo_frame_seconds(build: Path, frames: int, env: dict[str, str]) -> float:
-    start = time.monotonic()
-    subprocess.run([build / "glspy-demo", "--frames", str(frames)], env=os.environ | env, check=True)
-    return (time.monotonic() - start) / frames
+    return rounds.measure(build / "glspy-demo", "--frames", frames, env=env)["seconds"] / frames
 
 
 def hud_ratios(build: Path, idle: dict[str, str]) -> list[float]:
@@ -87,10 +68,12 @@ def main() -> None:
             print(f"| {measure.title} | {median:.2f}× | {low:.2f}–{high:.2f} | ≤ {measure.target}× |", flush=True)
     median, low, high = median_with_interval(hud_ratios(build, idle))
     print(f"| The demo's frame time with the HUD | {median:.3f}× | {low:.3f}–{high:.3f} | ≤ 1.03× |")
-    added = [run(build, [20, 2000, 512], idle)["rss_mib"] - run(build, [20, 2000, 512], {})["rss_mib"]
-             for _ in range(9)]
-    median, low, high = median_with_interval(added)
-    print(f"| Memory added, idle, with 512 MiB of textures | {median:.0f} MiB | {low:.0f}–{high:.0f} | ≤ 16 MiB |")
+    for kind, words in ("plain", []), ("compressed", ["compressed"]):
+        command = [build / "tests/workloads/hoard", 2, 0, 512, *words]
+        median, low, high = median_with_interval(
+            [rounds.measure(*command, env=idle)["rss_mib"] - rounds.measure(*command)["rss_mib"] for _ in range(9)])
+        print(f"| Memory added, idle, with 512 MiB of {kind} textures | {median:.0f} MiB | {low:.0f}–{high:.0f} | "
+              "≤ 16 MiB |")
 
 
 if __name__ == "__main__":

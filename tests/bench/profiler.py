@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from overhead import median_with_interval
+from rounds import median_with_interval
 
 PAIRS = 41
 COMPARISONS = 20
@@ -85,7 +85,10 @@ def measure_comparisons() -> None:
     for _ in range(COMPARISONS):
         for path, style in ("a", "usual"), ("b", "usual"), ("c", "slower"):
             output(*profiled(path=path), framed, 500, style)
-        same += json.loads(output(GLSPY, "compare", "--json", "a", "b"))["verdict"] == "no difference"
+        answer = json.loads(output(GLSPY, "compare", "--json", "a", "b"))
+        same += answer["verdict"] == "no difference"
+        if answer["verdict"] != "no difference":
+            print(f"{answer['verdict']}: {answer['explanation']}", file=sys.stderr)
         answer = json.loads(output(GLSPY, "compare", "--json", "b", "c"))
         first = answer["functions"][0]
         found += answer["verdict"] == "slower" and first["name"] == "physics" and first["changed"]

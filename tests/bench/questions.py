@@ -1,12 +1,9 @@
 """How long each question takes on a frame of 2,000 draws, as a ratio to one `dump` of the same draw."""
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from overhead import median_with_interval
+from rounds import median_with_interval, run
 
 PAIRS = 15
 DRAWS = ["0", "1000", "1999"]
@@ -14,10 +11,7 @@ QUESTIONS = [(["state"], 2), (["mesh"], 2), (["why"], 5), (["pixel", "160", "120
 
 
 def seconds(*command: str | Path) -> float:
-    start = time.monotonic()
-    subprocess.run(command, env=os.environ | {"EGL_PLATFORM": "surfaceless", "GLSPY_QUIET": "1"}, check=True,
-                   capture_output=True)
-    return time.monotonic() - start
+    return run(*command)[1]["seconds"]
 
 
 def ratios(question: list[str | Path], dump: list[str | Path]) -> list[float]:

@@ -108,4 +108,5 @@ def test_step_at_a_terminal_edits_lines_and_shows_the_picture(staircase):
 
 def test_one_picture_of_many_that_cannot_be_written_fails_the_dump(staircase):
     Path("pictures/draw-0005.png").mkdir(parents=True)
-    assert "cannot write pictures/draw-0005.png" in refusal("dump", staircase, "--draw", "all", "-o", "pictures")
+    refused = glspy("dump", staircase, "--draw", "all", "-o", "pictures", status=2)
+    assert "cannot write pictures/draw-0005.png" in refused.stderr

@@ -78,6 +78,7 @@ static int step(const struct arguments *arguments)
         stepper.steps = arguments->json ? cJSON_AddArrayToObject(answer, "steps") : NULL;
         status = converse(&stepper);
         replay_describe(stepper.replay, answer);
+        json_add_count(answer, "starts", replay_starts(stepper.replay));
         if (arguments->json)
             print_json(answer);
         cJSON_Delete(answer);

@@ -1,5 +1,5 @@
 /* The replay's contexts, and the pbuffers that stand for the program's surfaces. All run on one thread. */
-#include "replay/session.h"
+#include "replay/checkpoints/checkpoints.h"
 
 static const struct egl_dispatch *loader;
 
@@ -49,7 +49,7 @@ static EGLConfig nearest_config(const struct replay *replay, const struct surfac
     return best;
 }
 
-static bool create_surface(struct replay *replay, struct replay_surface *surface, struct error *error)
+bool surface_create(struct replay *replay, struct replay_surface *surface, struct error *error)
 {
     const struct surface_facts *facts = &surface->facts;
     const struct surface_format *format = &facts->format;
@@ -84,7 +84,7 @@ struct replay_surface *surface_get(struct replay *replay, uint32_t id, struct er
     struct replay_surface *surface = &replay->surfaces[id - 1];
     if (!surface->facts.format.red)
         surface->facts = replay->capture->surfaces.items[id - 1];
-    return surface->handle || create_surface(replay, surface, error) ? surface : NULL;
+    return surface->handle || surface_create(replay, surface, error) ? surface : NULL;
 }
 
 static bool make_current(struct replay *replay, struct replay_context *context, struct error *error)
@@ -240,6 +240,7 @@ bool context_enter(struct replay *replay, uint32_t id, struct error *error)
 {
     if (id > replay->capture->contexts.count)
         return replay_malformed(replay, &replay->record, error);
+    checkpoints_drop(replay);
     /* The program's threads waited for each other in ways that we did not see. */
     replay_finish(replay);
     struct replay_context *context = &replay->contexts[id - 1];
@@ -286,6 +287,7 @@ void context_retire(struct replay *replay)
 
 void contexts_destroy(struct replay *replay)
 {
+    checkpoints_destroy(replay);
     replay_finish(replay);
     map_for_each(entry, &replay->images)
         replay->egl->DestroyImageKHR(replay->platform->display, ((struct replay_image *)entry->value)->handle);

@@ -200,10 +200,13 @@ static void wait_as_program_did(struct replay *replay, const struct record *reco
         replay->gl.ClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, LONGEST_WAIT_NS);
 }
 
-static bool is_only_for_people(enum gl_command_id canonical)
+void undo_step_run(struct replay *replay, const struct undo_step *step)
 {
-    return canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT || canonical == CMD_glPushDebugGroup ||
-           canonical == CMD_glPopDebugGroup;
+    struct gl_call call = step->call;
+    const struct gl_command *command = gl_call_command(&call);
+    if (command->param_count > 0 && command->params[command->param_count - 1].rule != DATA_VALUE)
+        call.args[command->param_count - 1].u = (uintptr_t)&step->value;
+    command->invoke(replay->gl.functions[call.id], &call);
 }
 
 /* Returns whether the call is put off. */
@@ -237,7 +240,7 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
     if (command->canonical == CMD_glClientWaitSync || command->canonical == CMD_glGetSynciv)
         wait_as_program_did(replay, record);
     if ((command->flags & COMMAND_QUERY) || command->canonical == CMD_glClientWaitSync ||
-        is_only_for_people(command->canonical))
+        command_is_for_people(command->canonical))
         return true;
     gl_function function = replay->gl.functions[record->call.id];
     if (!function) {

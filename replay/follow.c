@@ -96,9 +96,9 @@ static void follow_view(struct replay *replay, const struct gl_call *call)
         shape_apply_view(&view->shape, &original->shape, call);
 }
 
-static void follow_program(struct replay *replay, GLuint name)
+void follow_program(struct replay *replay, GLuint name_in_use)
 {
-    struct replay_object *program = object_named(replay->current, OBJECT_PROGRAM, name);
+    struct replay_object *program = object_named(replay->current, OBJECT_PROGRAM, name_in_use);
     if (program)
         program->references++;
     object_unref(replay->current->program);

@@ -6,6 +6,7 @@
 
 #include "common/json/json.h"
 #include "replay/call_text.h"
+#include "replay/checkpoints/checkpoints.h"
 #include "replay/edits/edit.h"
 
 enum { MOST_WARNINGS = 20 };
@@ -100,8 +101,7 @@ static void check_error(struct replay *replay, const struct record *record)
 
 static bool enter(struct replay *replay, const struct record *record, struct error *error)
 {
-    bool in_place = replay->current && (uint32_t)(replay->current - replay->contexts) + 1 == record->context;
-    return !record->context || in_place || context_enter(replay, record->context, error);
+    return record_is_in_place(replay, record) || context_enter(replay, record->context, error);
 }
 
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error)
@@ -109,8 +109,7 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
     const struct gl_command *command = gl_call_command(&record->call);
     if (!enter(replay, record, error))
         return false;
-    /* A call that failed in the program did nothing there. */
-    if (record->error || (record->flags & RECORD_REPLACED) || (command->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED)))
+    if (record_is_left_out(record))
         return true;
     if (!(command->flags & COMMAND_QUERY) && !record_data_is_whole(record))
         return replay_malformed(replay, record, error);
@@ -154,6 +153,7 @@ static bool start(struct replay *replay, uint64_t loops, struct error *error)
         replay->edit_effects = NULL;
     }
     edits_leave_call(replay);
+    replay->starts += is_fresh;
     replay->started = replay->in_setup = true;
     replay->peeked = false;
     replay->spoiled = loops > 0;
@@ -203,7 +203,7 @@ enum step_result replay_peek(struct replay *replay, const struct record **record
     return STEP_FAILED;
 }
 
-static void move_on(struct replay *replay)
+void replay_move_on(struct replay *replay)
 {
     replay->peeked = false;
     replay->records_done++;
@@ -212,7 +212,7 @@ static void move_on(struct replay *replay)
 
 void replay_skip(struct replay *replay)
 {
-    move_on(replay);
+    replay_move_on(replay);
     replay_spoil(replay);
 }
 
@@ -223,58 +223,14 @@ void replay_spoil(struct replay *replay)
 
 enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error)
 {
+    checkpoints_drop(replay);
     enum step_result result = replay_peek(replay, record, error);
     if (result != STEP_DONE)
         return result;
     if (!replay_execute(replay, *record, error))
         return STEP_FAILED;
-    move_on(replay);
+    replay_move_on(replay);
     return STEP_DONE;
-}
-
-static bool restart_if(struct replay *replay, bool is_behind, struct error *error)
-{
-    return (replay->started && !replay->in_setup && !replay->spoiled && !is_behind) || replay_restart(replay, error);
-}
-
-static bool went_on(enum step_result result, struct error *error)
-{
-    return result == STEP_DONE || (result == STEP_AT_END && fail(error, "the capture ends before that"));
-}
-
-bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct record **record, struct error *error)
-{
-    if (!restart_if(replay, replay->calls_done > call, error))
-        return false;
-    while (went_on(replay_peek(replay, record, error), error)) {
-        if (replay->calls_done == call && record_is_call(*record))
-            return true;
-        if (replay_step(replay, record, error) != STEP_DONE)
-            break;
-    }
-    return false;
-}
-
-/* Until the counter, which is one of the replay's own, has passed the position. */
-static bool seek(struct replay *replay, const uint64_t *counter, uint64_t position, bool is_behind, struct error *error)
-{
-    const struct record *record;
-    bool going = restart_if(replay, is_behind, error);
-    while (going && *counter <= position)
-        going = went_on(replay_step(replay, &record, error), error);
-    return going;
-}
-
-bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error)
-{
-    bool is_behind = replay->calls_done > call + 1 ||
-                     (replay->calls_done == call + 1 && (replay->peeked || !record_is_call(&replay->record)));
-    return seek(replay, &replay->calls_done, call, is_behind, error);
-}
-
-bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error)
-{
-    return seek(replay, &replay->records_done, record, replay->records_done + replay->peeked > record + 1, error);
 }
 
 bool replay_is_edited(const struct replay *replay)
@@ -293,6 +249,11 @@ void replay_set_edits(struct replay *replay, struct edit_list *edits)
 uint64_t replay_calls_done(const struct replay *replay)
 {
     return replay->calls_done;
+}
+
+uint64_t replay_starts(const struct replay *replay)
+{
+    return replay->starts;
 }
 
 void replay_finish(struct replay *replay)

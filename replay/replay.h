@@ -33,7 +33,8 @@ enum step_result { STEP_DONE, STEP_AT_END, STEP_FAILED };
 /* Runs the next record of the frames. `*record` lasts until the replay moves again. */
 enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error);
 
-/* These go to just after a call or record, which must exist, and restart if it lies behind. */
+/* These go to just after a call or record, which must exist, and restart if it lies behind and no
+ * checkpoint serves. */
 bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error);
 bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error);
 
@@ -67,6 +68,9 @@ void replay_spoil(struct replay *replay);
 
 /* How many of the program's calls have run. */
 uint64_t replay_calls_done(const struct replay *replay);
+
+/* How often it has made everything anew. */
+uint64_t replay_starts(const struct replay *replay);
 
 /* Waits for the driver. */
 void replay_finish(struct replay *replay);

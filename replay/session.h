@@ -89,6 +89,8 @@ struct replay {
     uint64_t loops; /* that replay_rewind has begun since the contexts were made */
     ARRAY(struct kept_object) kept;
     struct edit_effects *edit_effects; /* NULL until an edit has had one */
+    struct checkpoints *checkpoints;   /* NULL until a seek has gone back */
+    uint64_t starts;
 
     struct bytes names, strings, client_indices; /* arguments as GL is given them */
     struct pixels last_read;
@@ -105,6 +107,22 @@ void replay_warn(struct replay *replay, const char *format, ...) __attribute__((
 /* For a record that no shim writes. Returns false. */
 bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
 
+/* Counts the peeked record as done. */
+void replay_move_on(struct replay *replay);
+
+/* Whether running it needs no change of context. */
+static inline bool record_is_in_place(const struct replay *replay, const struct record *record)
+{
+    return !record->context || (replay->current && replay->current - replay->contexts == record->context - 1);
+}
+
+/* A call that failed in the program did nothing there, and is not run. Nor is one that others stand in for. */
+static inline bool record_is_left_out(const struct record *record)
+{
+    return record->error || (record->flags & RECORD_REPLACED) ||
+           (gl_call_command(&record->call)->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED));
+}
+
 /* contexts.c */
 
 /* Makes the context, on first use, and makes it current with its surfaces. */
@@ -117,6 +135,9 @@ void context_swap(struct replay *replay);
 
 /* A live context that shares with this one, or NULL. */
 struct replay_context *context_of_same_group(struct replay *replay, uint32_t id);
+
+/* Makes the handle that its facts describe. */
+bool surface_create(struct replay *replay, struct replay_surface *surface, struct error *error);
 
 /* Makes it on first use. Returns NULL on failure. */
 struct replay_surface *surface_get(struct replay *replay, uint32_t id, struct error *error);
@@ -152,6 +173,21 @@ bool record_data_is_whole(const struct record *record);
 
 /* A DATA_STRINGS argument as an array, which lasts until the next record. */
 const char *const *record_strings(struct replay *replay, const struct record *record, int index);
+
+/* Labels and debug groups, which the driver is spared. */
+static inline bool command_is_for_people(enum gl_command_id canonical)
+{
+    return canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT || canonical == CMD_glPushDebugGroup ||
+           canonical == CMD_glPopDebugGroup;
+}
+
+/* A call that takes something back, in the driver's own names. */
+struct undo_step {
+    struct gl_call call;
+    union uniform_value value; /* to which its last argument points, if that is a pointer */
+};
+
+void undo_step_run(struct replay *replay, const struct undo_step *step);
 
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
 
@@ -195,6 +231,7 @@ bool feedback_is_running(const struct gl_dispatch *gl);
 
 /* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
 void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);
+void follow_program(struct replay *replay, GLuint name_in_use);
 
 /* follow_links.c: the same for what programs are linked from. */
 void follow_link(struct replay *replay, const struct gl_call *call);

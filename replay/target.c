@@ -57,23 +57,32 @@ static bool choose_image(struct replay *replay, struct target target, struct buf
     return false;
 }
 
+static bool target_of(struct replay *replay, const struct replay_object *framebuffer, uint32_t surface_id,
+                      struct target *target, struct error *error)
+{
+    *target = (struct target){.framebuffer = framebuffer, .surface_id = framebuffer ? 0 : surface_id};
+    if (!framebuffer && !surface_id)
+        return fail(error, "neither a framebuffer nor a surface is bound there; choose another draw or call");
+    return framebuffer || (target->surface = surface_get(replay, surface_id, error));
+}
+
+bool target_find_bound(struct replay *replay, struct target *target, struct error *error)
+{
+    GLuint bound = gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING);
+    return target_of(replay, object_named(replay->current, OBJECT_FRAMEBUFFER, bound), replay->current->draw, target,
+                     error);
+}
+
 bool target_find(struct replay *replay, struct target *target, struct error *error)
 {
     *target = (struct target){0};
     const struct gl_call *last = &replay->record.call;
     if (!replay->current)
         return fail(error, "no context is current there; choose a draw");
-    if (last->id == CMD_glspyPicture)
-        target->framebuffer = object_captured(replay->current, OBJECT_FRAMEBUFFER, last->args[1].u);
-    else
-        target->framebuffer =
-            object_named(replay->current, OBJECT_FRAMEBUFFER, gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING));
-    if (target->framebuffer)
-        return true;
-    target->surface_id = last->id == CMD_glspyPicture ? last->args[0].u : replay->current->draw;
-    if (!target->surface_id)
-        return fail(error, "neither a framebuffer nor a surface is bound there; choose another draw or call");
-    return (target->surface = surface_get(replay, target->surface_id, error));
+    if (last->id != CMD_glspyPicture)
+        return target_find_bound(replay, target, error);
+    return target_of(replay, object_captured(replay->current, OBJECT_FRAMEBUFFER, last->args[1].u), last->args[0].u,
+                     target, error);
 }
 
 struct extent target_extent(struct replay *replay, struct target target)

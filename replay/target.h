@@ -12,6 +12,9 @@ struct target {
 
 bool target_find(struct replay *replay, struct target *target, struct error *error);
 
+/* The one that the current context draws to, whatever the record is. */
+bool target_find_bound(struct replay *replay, struct target *target, struct error *error);
+
 /* Returns false if it has no such buffer. `color` is 0 for depth and stencil. */
 bool target_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image);
 

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "common/format/filter.h"
+
 bool chunk_damaged(const struct chunk_file *file, const struct chunk_header *chunk, const char *what,
                    struct error *error)
 {
@@ -120,7 +122,7 @@ bool chunk_load(struct chunk_file *file, const struct chunk_header *chunk, const
         *payload = (struct payload){.data = (const uint8_t *)(chunk + 1), .size = chunk->stored_size};
         return true;
     }
-    if (chunk->coding > CODING_ZSTD_CHAINED || (chunk->coding == CODING_ZSTD_CHAINED && !previous))
+    if (chunk->coding > CODING_ZSTD_FILTERED || (chunk->coding == CODING_ZSTD_CHAINED && !previous))
         return chunk_damaged(file, chunk, "has an unknown coding", error);
 
     void *memory = malloc(chunk->size + 1);
@@ -132,6 +134,8 @@ bool chunk_load(struct chunk_file *file, const struct chunk_header *chunk, const
         free(memory);
         return chunk_damaged(file, chunk, "does not decompress", error);
     }
+    if (chunk->coding == CODING_ZSTD_FILTERED)
+        filter_undo(memory, chunk->size);
     *payload = (struct payload){.data = memory, .size = chunk->size, .owned = memory};
     return true;
 }

@@ -9,11 +9,14 @@
 #include "common/base/files.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
+#include "common/format/filter.h"
 
 enum {
     QUEUE_LIMIT = 64 << 20,
     COMPRESSION_LEVEL = 1,
     CHAIN_LENGTH = 64, /* a reader can start at every chunk that is not chained */
+    FILTER_FROM = 128 << 10,
+    FILTER_SAMPLE = 8 << 10,
 };
 
 struct job {
@@ -34,7 +37,7 @@ struct chunk_writer {
     int fd;
     uint32_t chunks, frame_chunks;
     ZSTD_CCtx *zstd;
-    struct bytes packed, previous_frames;
+    struct bytes packed, filtered, previous_frames;
 };
 
 static void put(struct chunk_writer *writer, const void *data, size_t size)
@@ -43,19 +46,43 @@ static void put(struct chunk_writer *writer, const void *data, size_t size)
         writer->error = errno;
 }
 
-/* Returns the coding, with the result in `packed` unless it is CODING_PLAIN. */
+/* Into `packed`. Returns false if it gets no smaller. */
+static bool pack(struct chunk_writer *writer, const void *data, size_t size, size_t prefix_size)
+{
+    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_only);
+    ZSTD_CCtx_refPrefix(writer->zstd, writer->previous_frames.data, prefix_size);
+    writer->packed.size = 0;
+    size_t packed_size = ZSTD_compress2(writer->zstd, bytes_reserve(&writer->packed, size), size, data, size);
+    writer->packed.size = ZSTD_isError(packed_size) ? size : packed_size;
+    return !ZSTD_isError(packed_size);
+}
+
+static bool filter_pays(struct chunk_writer *writer, const struct job *job)
+{
+    uint8_t sample[FILTER_SAMPLE];
+    if (job->type != CHUNK_BLOB || job->payload.size < FILTER_FROM)
+        return false;
+    memcpy(sample, job->payload.data + job->payload.size / 8 * 4, sizeof sample);
+    pack(writer, sample, sizeof sample, 0);
+    size_t unfiltered_size = writer->packed.size;
+    filter_apply(sample, sizeof sample);
+    return pack(writer, sample, sizeof sample, 0) && writer->packed.size < unfiltered_size / 8 * 7;
+}
+
+/* Returns the coding, with the result in `packed` unless it is CODING_PLAIN. The job stays as it is. */
 static enum chunk_coding compress(struct chunk_writer *writer, const struct job *job)
 {
+    const struct bytes *payload = &job->payload;
+    if (filter_pays(writer, job)) {
+        writer->filtered.size = 0;
+        bytes_append(&writer->filtered, payload->data, payload->size);
+        filter_apply(writer->filtered.data, payload->size);
+        return pack(writer, writer->filtered.data, payload->size, 0) ? CODING_ZSTD_FILTERED : CODING_PLAIN;
+    }
     /* A frame is much like the one before it. */
     bool chained = job->type == CHUNK_FRAMES && writer->frame_chunks++ % CHAIN_LENGTH != 0;
-    ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_only);
-    ZSTD_CCtx_refPrefix(writer->zstd, writer->previous_frames.data, chained ? writer->previous_frames.size : 0);
-    writer->packed.size = 0;
-    size_t room = job->payload.size;
-    size_t size = ZSTD_compress2(writer->zstd, bytes_reserve(&writer->packed, room), room, job->payload.data, room);
-    if (ZSTD_isError(size))
+    if (!pack(writer, payload->data, payload->size, chained ? writer->previous_frames.size : 0))
         return CODING_PLAIN;
-    writer->packed.size = size;
     return chained ? CODING_ZSTD_CHAINED : CODING_ZSTD;
 }
 
@@ -88,6 +115,8 @@ static void write_chunk(struct chunk_writer *writer, struct job *job)
 static void *write_chunks(void *argument)
 {
     struct chunk_writer *writer = argument;
+    /* So that waking this thread does not take the core from the one that draws. */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     for (bool ended = false; !ended;) {
         pthread_mutex_lock(&writer->lock);
         while (!writer->first)
@@ -114,6 +143,7 @@ static int destroy(struct chunk_writer *writer)
         error = errno;
     ZSTD_freeCCtx(writer->zstd);
     bytes_finish(&writer->packed);
+    bytes_finish(&writer->filtered);
     bytes_finish(&writer->previous_frames);
     free(writer);
     return error;

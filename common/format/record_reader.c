@@ -174,6 +174,31 @@ bool record_cursor_next(struct record_cursor *cursor, struct record *record, str
     return !cursor->failed;
 }
 
+struct record_cursor record_cursor_look_ahead(const struct record_cursor *cursor)
+{
+    struct record_cursor ahead = *cursor;
+    ahead.skip_data = true;
+    ahead.next_chunk = SIZE_MAX;
+    ahead.payload.owned = NULL;
+    ahead.blob_count = 0;
+    return ahead;
+}
+
+struct record_mark record_cursor_mark(const struct record_cursor *cursor)
+{
+    return (struct record_mark){cursor->chunk, cursor->reader.at, cursor->context, cursor->thread};
+}
+
+bool record_cursor_return(struct record_cursor *cursor, struct record_mark mark)
+{
+    if (cursor->chunk != mark.chunk || cursor->failed)
+        return false;
+    cursor->reader.at = mark.at;
+    cursor->context = mark.context;
+    cursor->thread = mark.thread;
+    return true;
+}
+
 const char *record_string(const struct record *record, int index)
 {
     const char *text = record_has_data(record, index) ? gl_pointer(record->call.args[index]) : NULL;

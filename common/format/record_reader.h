@@ -35,5 +35,19 @@ void record_cursor_finish(struct record_cursor *cursor);
  * Strings are known to end within their data. */
 bool record_cursor_next(struct record_cursor *cursor, struct record *record, struct error *error);
 
+/* A cursor over what is left of this one's chunk, which skips data. Finish it before the original moves. */
+struct record_cursor record_cursor_look_ahead(const struct record_cursor *cursor);
+
+struct record_mark {
+    const struct chunk_header *chunk;
+    size_t at;
+    uint32_t context, thread;
+};
+
+struct record_mark record_cursor_mark(const struct record_cursor *cursor);
+
+/* Returns false if the cursor has left the mark's chunk. */
+bool record_cursor_return(struct record_cursor *cursor, struct record_mark mark);
+
 /* A string argument, or "" if the record has none there. */
 const char *record_string(const struct record *record, int index);

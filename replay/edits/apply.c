@@ -92,13 +92,8 @@ void edits_leave_call(struct replay *replay)
     /* Only an experiment, which spoils the replay, can have left the context. */
     if (!effects || !effects->undo.count || replay->current != effects->context)
         return;
-    while (effects->undo.count > 0) {
-        struct undo_step *step = &effects->undo.items[--effects->undo.count];
-        const struct gl_command *command = gl_call_command(&step->call);
-        if (command->params[command->param_count - 1].rule != DATA_VALUE)
-            step->call.args[command->param_count - 1].u = (uintptr_t)&step->value;
-        edit_invoke(replay, step->call);
-    }
+    while (effects->undo.count > 0)
+        undo_step_run(replay, &effects->undo.items[--effects->undo.count]);
     while (effects->stand_ins.count > 0) {
         struct replay_object *buffer = effects->stand_ins.items[--effects->stand_ins.count];
         map_remove(&name_table_of(replay->current, OBJECT_BUFFER)->by_name, buffer->name);

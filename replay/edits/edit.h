@@ -38,12 +38,6 @@ struct edit_list {
     cJSON *build_log;
 };
 
-/* A call that takes back part of an edit. */
-struct undo_step {
-    struct gl_call call;
-    union uniform_value value; /* to which its last argument points, if that is a pointer */
-};
-
 /* A copy of a draw's programs with other shaders. It stands in the name tables under the program's own name. */
 struct edited_program {
     struct variant *variant;

@@ -1,9 +1,14 @@
-# make        builds build/glspy, the libraries that it preloads, and the demo scene
-# make demo   installs what is missing, builds, and shows the main job
-# make test   installs what is missing, builds, and runs the tests
-# make lint   runs the formatters and linters; make format applies the formatting
-# make bench  measures the shim's cost
-# make docs   rewrites the generated page of the manual
+# make            builds build/glspy, the libraries that it preloads, and the demo scene
+# make shim       builds only libglspy.so; CC may be a cross-compiler
+# make demo       installs what is missing, builds, and shows the main job
+# make install    takes PREFIX, LIBDIR and DESTDIR, as does make uninstall; make deb builds a package
+# make test       installs what is missing, builds, and runs the tests
+# make sanitize   the same under AddressSanitizer and UBSan, then the threaded parts under ThreadSanitizer
+# make boards     cross-builds the shim, and captures under qemu
+# make fuzz       runs libFuzzer on the parsers
+# make lint       runs the formatters and linters; make format applies the formatting
+# make bench      measures every cost against its target and the peers
+# make docs       rewrites the generated page of the manual
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -12,6 +17,7 @@ REGISTRY ?= /usr/lib/python3/dist-packages/glad/files/gl.xml
 JOBS ?= $(shell nproc)
 
 GENERATED := $(BUILD)/generated
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 LANGUAGE := -std=gnu11 -Wall -Wextra
 PROJECT_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I$(GENERATED)
 
@@ -26,26 +32,34 @@ GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lcapstone -lresolv -lm -pthread
 
-.PHONY: all shim demo test lint format bench docs clean test-programs packages
+.PHONY: all shim demo test lint format bench docs clean test-programs packages shim-packages
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/glspy shim $(BUILD)/glspy-demo
+all: packages $(BUILD)/glspy shim $(BUILD)/glspy-demo
 shim: $(BUILD)/libglspy.so
 
+shim-packages:
+	@tools/packages.sh check shim
 packages:
 	@tools/packages.sh check build
+$(TOOL_OBJECTS) $(CLI_OBJECTS): | packages
 
-$(GENERATED_FILES) &: $(wildcard khronos/*.py) khronos/annotations.toml | packages
+# Changes its name with the processor, so that no object of another one is linked.
+TARGET_STAMP := $(BUILD)/for-$(MACHINE)
+$(TARGET_STAMP):
+	@mkdir -p $(@D) && rm -f $(BUILD)/for-* && touch $@
+
+$(GENERATED_FILES) &: $(wildcard khronos/*.py) khronos/annotations.toml | shim-packages
 	$(PYTHON) -B khronos/generate.py $(REGISTRY) khronos/annotations.toml $(GENERATED)
 
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
 	-MMD -MP -c $< -o $@
 
-$(BUILD)/objects/gl_%.o: $(GENERATED)/gl_%.c
+$(BUILD)/objects/gl_%.o: $(GENERATED)/gl_%.c $(TARGET_STAMP)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(BUILD)/objects/%.o: %.c | $(GENERATED_FILES)
+$(BUILD)/objects/%.o: %.c $(TARGET_STAMP) | $(GENERATED_FILES)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
@@ -53,10 +67,12 @@ $(BUILD)/objects/%.o: %.c | $(GENERATED_FILES)
 $(BUILD)/objects/replay/picture.o: override CFLAGS += -O3
 
 $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+	rm -f $@ && $(shell $(CC) -print-prog-name=ar) rcs $@ $^
 
 # The shim needs only libc at run time, keeps its own symbols to itself, and is never unloaded.
 $(BUILD)/libglspy.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
+	@$(CC) $(LDFLAGS) -shared -nostdlib -o $@ -l:libzstd.a || { echo "libzstd.a for $(MACHINE) is missing. Install \
+	libzstd-dev for that architecture, or give LDFLAGS=-LFOLDER; see docs/boards.md" >&2; false; }
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -ldl -pthread \
 		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,--version-script=interposer/exports.map,-Bsymbolic-functions,--gc-sections,--as-needed
 
@@ -81,5 +97,6 @@ clean:
 include profiler/runtime/runtime.mk
 all: $(RUNTIMES)
 include viewer/viewer.mk
+include packaging/install.mk
 -include tests/tests.mk
 -include $(patsubst %.o,%.d,$(COMMON_OBJECTS) $(SHIM_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS))

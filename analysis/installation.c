@@ -13,7 +13,7 @@ char *installed_file(const char *name, struct error *error)
     free(own);
     if (access(path, R_OK) == 0)
         return path;
-    error_set(error, "%s is missing; run make again, and keep it beside glspy", path);
+    error_set(error, "%s is missing; build or install glspy again, and keep it beside glspy", path);
     free(path);
     return NULL;
 }

@@ -110,32 +110,3 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
     }
     return *wants_help || check_operands(arguments, error);
 }
-
-static void print_option(const struct option_spec *spec)
-{
-    char *left = text_format("%c%c%c --%s %s", spec->letter ? '-' : ' ', spec->letter ?: ' ', spec->letter ? ',' : ' ',
-                             spec->name, spec->value ?: "");
-    printf("  %-28s %s\n", left, spec->help);
-    free(left);
-}
-
-void command_print_help(const struct command *command)
-{
-    static const char *const operands[] = {"",
-                                           " FILE",
-                                           " (FILE | gmon.out PROGRAM)",
-                                           " BEFORE AFTER",
-                                           " -- PROGRAM [ARGUMENT...]",
-                                           " (--pid P | -- PROGRAM [ARGUMENT...])",
-                                           " (FILE | --pid P | -- PROGRAM [ARGUMENT...])",
-                                           " [FILE...] [-- PROGRAM [ARGUMENT...]]"};
-    printf("Usage: glspy %s [OPTION...]%s", command->name, operands[command->operands]);
-    for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++)
-        printf(" %s",
-               command->options[options_find(&(struct options){.specs = command->options}, command->question->bare[i])]
-                   .value);
-    printf("\n\n%s.\n\n", command->summary);
-    for (const struct option_spec *spec = command->options; spec->name; spec++)
-        print_option(spec);
-    print_option(&(struct option_spec){"json", 0, NULL, "print one JSON object, and nothing else, on standard output"});
-}

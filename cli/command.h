@@ -54,6 +54,9 @@ extern const struct command run_command, capture_command, info_command, calls_co
     pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command,
     profile_command, report_command, source_command, symbolicate_command, threads_command, compare_command;
 
+extern const size_t command_count;
+struct command command_at(size_t index);
+
 /* Fills in a command that is made from a question. Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);
 
@@ -72,5 +75,3 @@ static inline bool option_count(const struct arguments *arguments, const char *n
 {
     return options_count(&arguments->options, name, count, error);
 }
-
-void command_print_help(const struct command *command);

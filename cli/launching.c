@@ -2,6 +2,7 @@
 #include "cli/launching.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <math.h>
@@ -145,20 +146,47 @@ static int run(const struct arguments *arguments)
     return status;
 }
 
-static void explain_no_capture(const struct launch *launch, const struct range *range, double limit_ms,
+/* Until its first frame has ended, a capture bears its process's id. The caller frees the path. */
+static char *unfinished_capture(const struct launch *launch, const char *wanted)
+{
+    const char *found = NULL;
+    array_for_each(report, &launch->reports)
+        if (report->type == REPORT_BEGUN && file_is_regular(report->text) && !(found && file_is_same(found, wanted)))
+            found = report->text;
+    if (found && renameat2(AT_FDCWD, found, AT_FDCWD, wanted, RENAME_NOREPLACE) == 0)
+        found = wanted;
+    return found ? text_copy(found) : NULL;
+}
+
+static void explain_cut_off(const struct launch *launch, const char *path, struct error *error)
+{
+    char *older = NULL;
+    array_for_each(report, &launch->reports) {
+        char *kept = text_format(OLDER_FILE_FORMAT, path, (int)report->pid);
+        bool is_there = !older && file_is_regular(kept);
+        older = is_there ? kept : older;
+        free(is_there ? NULL : kept);
+    }
+    error_set(error, "the program ended before the capture was whole; %s is cut off, and opens as far as it goes%s%s",
+              path, older ? ". The older file of that name is now " : "", older ?: "");
+    free(older);
+}
+
+static void explain_no_capture(const struct launch *launch, const char *wanted, const struct range *range, double limit_ms,
                                struct error *error)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
+    char *begun = failure ? NULL : unfinished_capture(launch, wanted);
     if (failure)
         error_set(error, "%s was not written", failure->text);
+    else if (begun)
+        explain_cut_off(launch, begun, error);
     else if (limit_ms > 0 && (summary || launch->signal))
         error_set(error, "no frame took more than %g ms before the program ended; choose a lower --when-slower-than",
                   limit_ms);
     else if (launch->signal)
-        error_set(
-            error,
-            "the program was killed before the capture was whole; if it had begun, the file holds its whole frames");
+        error_set(error, "the program was killed before the capture began; choose an earlier frame, or --frame all");
     else if (!summary && !range)
         error_set(error, "no process drew with OpenGL ES 2.0 or later; check that the program is set to use it");
     else if (!summary)
@@ -178,6 +206,7 @@ static void explain_no_capture(const struct launch *launch, const struct range *
                   "frame %" PRIu64 " never came: the program ended after %" PRIu64
                   " frame%s; choose --frame 0 to %" PRIu64,
                   range->first, summary->frames, plural((double)summary->frames), summary->frames - 1);
+    free(begun);
 }
 
 static cJSON *describe_file(const char *path, struct error *error)
@@ -192,12 +221,12 @@ static cJSON *describe_file(const char *path, struct error *error)
 }
 
 /* `range` is NULL if the time or a trigger chose the frames. */
-static cJSON *describe_captures(const struct launch *launch, const struct range *range, double limit_ms,
+static cJSON *describe_captures(const struct launch *launch, const char *wanted, const struct range *range, double limit_ms,
                                 struct error *error)
 {
     const struct report *first = launch_report(launch, REPORT_SAVED);
     if (!first) {
-        explain_no_capture(launch, range, limit_ms, error);
+        explain_no_capture(launch, wanted, range, limit_ms, error);
         return NULL;
     }
     cJSON *answer = describe_file(first->text, error);
@@ -286,7 +315,6 @@ static int capture(const struct arguments *arguments)
     char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
                             : text_format("%s%s.glspy", program, limit ? "-slow" : "");
     ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
-    free(own_name);
     if (frames || after)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (limit)
@@ -298,11 +326,12 @@ static int capture(const struct arguments *arguments)
     if (option(arguments, "exit"))
         launch_set(&launch, "EXIT", "1");
     cJSON *answer = ready && launch_run(&launch, &error)
-                        ? describe_captures(&launch, frames ? &range : NULL, limit_ms, &error)
+                        ? describe_captures(&launch, path ?: own_name, frames ? &range : NULL, limit_ms, &error)
                         : NULL;
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
     int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
+    free(own_name);
     launch_finish(&launch);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "cli/asking.h"
+#include "cli/help.h"
 #include "cli/output.h"
 #include "replay/outline.h"
 
@@ -107,7 +108,7 @@ bool step_question_ask(struct inspector *inspector, const struct command *comman
     bool done = prompt_line_parse(&line, command, text + (is_about_all ? strlen("all") : 0), error);
     *answer = NULL;
     if (done && line.wants_help) {
-        command_print_help(command);
+        help_print_command(command);
     } else if (done) {
         int index = options_find(&arguments->options, "call");
         snprintf(here, sizeof here, "%" PRIu64, call);

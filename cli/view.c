@@ -7,6 +7,7 @@
 #include "cli/launching.h"
 #include "cli/output.h"
 #include "profiler/question.h"
+#include "viewer/http/assets.h"
 #include "viewer/viewer.h"
 
 enum { DEFAULT_TIMEOUT_S = 30 };
@@ -75,6 +76,8 @@ static int view(const struct arguments *arguments)
         print_url(arguments, viewer_url(viewer));
     if (ready && !option(arguments, "no-browser"))
         open_browser(viewer_url(viewer));
+    if (ready && page_is_missing)
+        message("warning: %s", page_is_missing);
     if (ready)
         message("the viewer is at the URL above; Ctrl-C ends it");
     int status = ready && viewer_serve(viewer, &error) ? EXIT_DONE : print_failure(arguments->json && !ready, &error);

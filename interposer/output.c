@@ -66,7 +66,7 @@ static char *path_with_pid(const char *path)
 static void take(struct output *output, const char *path)
 {
     output->path = realpath(path, NULL) ?: text_copy(path);
-    output->older = text_format("%s.%d.old", output->path, getpid());
+    output->older = text_format(OLDER_FILE_FORMAT, output->path, getpid());
     if (access(output->path, W_OK) != 0 || rename(output->path, output->older) != 0) {
         free(output->older);
         output->older = NULL;
@@ -106,6 +106,11 @@ bool output_claim(struct output *output)
     }
     free(wanted);
     return is_first;
+}
+
+int output_error(const struct output *output)
+{
+    return output->is_regular && access(output->path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR) ? OUTPUT_REMOVED : 0;
 }
 
 static void finish(struct output *output)

@@ -20,6 +20,10 @@ int output_open(struct output *output, const char *path, const char *variable, b
  * Returns false if this call found that one had. */
 bool output_claim(struct output *output);
 
+/* Writing to a file that has lost its name succeeds, so ask. Returns this in place of an errno, or 0. */
+enum { OUTPUT_REMOVED = -1 };
+int output_error(const struct output *output);
+
 void output_keep(struct output *output);
 
 /* Removes the file, and puts the older one back. */

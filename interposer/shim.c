@@ -6,12 +6,18 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/thread.h"
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void shim_lock(void)
 {
     pthread_mutex_lock(&lock);
+}
+
+bool shim_lock_soon(void)
+{
+    return mutex_lock_within(&lock, 200);
 }
 
 void shim_unlock(void)

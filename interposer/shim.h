@@ -12,6 +12,9 @@
 void shim_lock(void);
 void shim_unlock(void);
 
+/* Gives up after a moment, and then returns false. */
+bool shim_lock_soon(void);
+
 /* For a forked child, in which the thread that held the lock has another id. */
 void shim_lock_reset(void);
 

@@ -1,5 +1,6 @@
 #include "replay/capture_file.h"
 
+#include "common/format/limits.h"
 #include "common/json/json.h"
 
 static void add_context(struct capture_file *capture, const struct record *record)
@@ -88,10 +89,23 @@ static bool read_stream(struct capture_file *capture, enum chunk_type stream, bo
     struct record record;
     record_cursor_init(&cursor, &capture->records, stream);
     cursor.skip_data = !with_blobs;
-    while (record_cursor_next(&cursor, &record, error))
+    while (capture->contexts.count <= LIMIT_CONTEXTS && capture->surfaces.count <= LIMIT_SURFACES &&
+           record_cursor_next(&cursor, &record, error))
         take(capture, &record);
     record_cursor_finish(&cursor);
     return !cursor.failed;
+}
+
+static bool check_limits(const struct capture_file *capture, struct error *error)
+{
+    const char *path = capture->records.chunks.path;
+    array_for_each(surface, &capture->surfaces)
+        if ((unsigned)surface->width > LIMIT_SIDE || (unsigned)surface->height > LIMIT_SIDE)
+            return fail(error, "%s has a surface of %dx%d, and the limit is %d pixels a side; see docs/format.md", path,
+                        surface->width, surface->height, LIMIT_SIDE);
+    return (capture->contexts.count <= LIMIT_CONTEXTS && capture->surfaces.count <= LIMIT_SURFACES) ||
+           fail(error, "%s is over the limit of %d contexts or %d surfaces; capture fewer frames", path, LIMIT_CONTEXTS,
+                LIMIT_SURFACES);
 }
 
 struct capture_file *capture_open(const char *path, struct error *error)
@@ -100,7 +114,7 @@ struct capture_file *capture_open(const char *path, struct error *error)
     if (record_file_open(&capture->records, path, error) &&
         (!chunk_file_has(&capture->records.chunks, CHUNK_PROFILE) ||
          fail(error, "%s is a profile, and holds no GL calls to replay; see `glspy report`", path)) &&
-        read_stream(capture, CHUNK_FACTS, false, add_fact, error))
+        read_stream(capture, CHUNK_FACTS, false, add_fact, error) && check_limits(capture, error))
         return capture;
     capture_close(capture);
     return NULL;

@@ -201,6 +201,7 @@ static EGLContext create_handle(struct replay *replay, struct replay_context *co
 
 static void release_context(struct replay *replay, struct replay_context *context)
 {
+    replay->last_read = (struct pixels){0};
     if (context == replay->current) {
         replay->egl->MakeCurrent(replay->platform->display, NULL, NULL, NULL);
         replay->current = NULL;

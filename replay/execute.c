@@ -1,9 +1,11 @@
 /* Runs one GL call: translates its names and points its pointers at the capture's data. */
 #include "common/base/clock.h"
+#include "common/format/limits.h"
 #include "common/gl/call_data.h"
 #include "common/gl/draw.h"
 #include "common/gl/pixel_store.h"
 #include "replay/edits/edit.h"
+#include "replay/guard.h"
 
 #define LONGEST_WAIT_NS (60 * NS_PER_SECOND)
 
@@ -65,6 +67,7 @@ enum outcome { RUN, SKIP, MALFORMED };
 struct undo {
     struct pixel_store store;
     bool has_store;
+    union uniform_value values; /* a driver may read four before it finds that the call takes one */
 };
 
 /* An object that is only deleted was never saved. One that the next loop needs is only unbound. */
@@ -139,16 +142,15 @@ static enum outcome point_at_index_lists(struct replay *replay, const struct gl_
 static enum outcome point_at_read_memory(struct replay *replay, struct gl_call *call, int index, struct undo *undo)
 {
     size_t size = pixel_call_size(call);
-    replay->last_read = (struct pixels){0};
     if (pixel_store_buffer(&replay->gl, PIXELS_PACK))
         return RUN;
-    if (size > CHUNK_MAX_SIZE)
+    if (size > LIMIT_BLOB_BYTES)
         return SKIP;
     replay->last_read_memory.size = 0;
     void *memory = memset(bytes_reserve(&replay->last_read_memory, size + 1), 0, size);
     replay->last_read = (struct pixels){call->args[2].i, call->args[3].i, call->args[4].u, call->args[5].u, memory};
     call->args[index].u = (uintptr_t)memory;
-    *undo = (struct undo){pixel_store_tighten(&replay->gl, PIXELS_PACK), true};
+    *undo = (struct undo){pixel_store_tighten(&replay->gl, PIXELS_PACK), .has_store = true};
     return RUN;
 }
 
@@ -174,8 +176,13 @@ static enum outcome translate_pointer(struct replay *replay, const struct record
     case DATA_UNPACK:
     case DATA_COMPRESSED:
         if (has_data || (record->flags & RECORD_SYNTHETIC))
-            *undo = (struct undo){pixel_store_tighten(gl, PIXELS_UNPACK), true};
+            *undo = (struct undo){pixel_store_tighten(gl, PIXELS_UNPACK), .has_store = true};
         return has_data || !call->args[index].u || pixel_store_buffer(gl, PIXELS_UNPACK) ? RUN : SKIP;
+    case DATA_PARAMETER:
+    case DATA_CLEAR_VALUE:
+        undo->values = (union uniform_value){0};
+        call->args[index].u = (uintptr_t)memcpy(&undo->values, gl_pointer(call->args[index]), call_data_size(call, index));
+        return RUN;
     case DATA_PACK:
         return point_at_read_memory(replay, call, index, undo);
     case DATA_INDICES:
@@ -183,6 +190,9 @@ static enum outcome translate_pointer(struct replay *replay, const struct record
     case DATA_INDEX_LISTS:
         return point_at_index_lists(replay, &record->call, call, index);
     default:
+        if (param->rule == DATA_ARRAY && !has_data && call_data_size(call, index) > 0 &&
+            gl_call_canonical(call) != CMD_glBufferData && call->id != CMD_glBufferStorageEXT)
+            return SKIP;
         return translate_value(replay, &record->call, call, index);
     }
 }
@@ -232,6 +242,19 @@ static bool edit_link(struct replay *replay, const struct gl_call *call, struct 
     return !program || shader_edits_relink(replay, program, error);
 }
 
+static void draw(struct replay *replay, const struct record *record, struct gl_call *call)
+{
+    struct draw_guard guard = guard_begin_draw(replay, record);
+    enum gl_command_id id = gl_call_canonical(call);
+    /* A driver may copy the whole range that a draw names, and the capture holds only what its indices reach. */
+    if (guard.has_client_arrays && (id == CMD_glDrawRangeElements || id == CMD_glDrawRangeElementsBaseVertex)) {
+        call->id = id == CMD_glDrawRangeElements ? CMD_glDrawElements : CMD_glDrawElementsBaseVertex;
+        memmove(&call->args[1], &call->args[3], 4 * sizeof *call->args);
+    }
+    gl_call_command(call)->invoke(replay->gl.functions[call->id], call);
+    guard_end_draw(replay, guard);
+}
+
 bool execute_gl(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
@@ -251,6 +274,7 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
     struct gl_call call = record->call;
     struct undo undo;
     undo.has_store = false;
+    replay->last_read = (struct pixels){0};
     enum outcome outcome = RUN;
     for (int i = 0; i < command->param_count && outcome == RUN; i++) {
         const struct gl_param *param = &command->params[i];
@@ -261,12 +285,17 @@ bool execute_gl(struct replay *replay, const struct record *record, struct error
     }
     if (outcome == RUN && command->canonical == CMD_glReadnPixels && undo.has_store)
         call.args[6].i = INT32_MAX;
-    if (outcome == RUN && !delete_programs_late(replay, &call))
+    if (outcome == RUN && (command->flags & COMMAND_DRAW))
+        draw(replay, record, &call);
+    else if (outcome == RUN && !delete_programs_late(replay, &call))
         command->invoke(function, &call);
     if (undo.has_store)
         pixel_store_restore(&replay->gl, &undo.store);
     if (outcome != RUN)
         return outcome == SKIP || replay_malformed(replay, record, error);
+    /* What the driver refused to make must not be taken to exist. */
+    if (!(command->flags & (COMMAND_STATE | COMMAND_DRAW)) && !replay_check_error(replay, record))
+        return true;
     follow_call(replay, record, &call);
     return !replay_is_edited(replay) || edit_link(replay, &call, error);
 }

@@ -67,7 +67,6 @@ static void follow_map(struct replay *replay, const struct gl_call *call)
     GLenum target = call->args[0].u;
     struct replay_object *buffer = object_named(replay->current, OBJECT_BUFFER, bound_buffer(&replay->gl, target));
     bool is_range = call->id != CMD_glMapBufferOES;
-    replay->last_read = (struct pixels){0};
     if (!buffer || !call->result.u)
         return;
     buffer->mapping = gl_pointer(call->result);

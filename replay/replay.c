@@ -8,6 +8,7 @@
 #include "replay/call_text.h"
 #include "replay/checkpoints/checkpoints.h"
 #include "replay/edits/edit.h"
+#include "replay/guard.h"
 
 enum { MOST_WARNINGS = 20 };
 
@@ -85,11 +86,11 @@ void replay_destroy(struct replay *replay)
     free(replay);
 }
 
-static void check_error(struct replay *replay, const struct record *record)
+bool replay_check_error(struct replay *replay, const struct record *record)
 {
-    GLenum raised = replay->gl.GetError();
+    GLenum raised = replay->current && replay->loops <= 1 ? replay->gl.GetError() : GL_NO_ERROR;
     if (raised == GL_NO_ERROR)
-        return;
+        return true;
     struct bytes text = {0};
     call_text(&text, record);
     bytes_printf(&text, " raised ");
@@ -97,6 +98,7 @@ static void check_error(struct replay *replay, const struct record *record)
     replay_warn(replay, "%s in the replay only", bytes_text(&text));
     bytes_finish(&text);
     gl_succeeded(&replay->gl);
+    return false;
 }
 
 static bool enter(struct replay *replay, const struct record *record, struct error *error)
@@ -113,10 +115,11 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
         return true;
     if (!(command->flags & COMMAND_QUERY) && !record_data_is_whole(record))
         return replay_malformed(replay, record, error);
-    if (!(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
+    if (!guard_check_limits(replay, record, error) ||
+        !(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
         return false;
-    if (replay->current && replay->loops <= 1)
-        check_error(replay, record);
+    guard_follow(replay, &record->call);
+    replay_check_error(replay, record);
     return true;
 }
 

@@ -22,7 +22,9 @@ struct replay_object {
     struct map locations, blocks; /* by the program's number: ours, plus two */
     bool locations_differ, outlasts_loop;
     struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
-    uint64_t link_serial;
+    uint64_t link_serial, attributes_serial;
+    uint32_t attributes;  /* that a program read at that link */
+    uint64_t buffered_at; /* of a vertex array; see guard.c */
     ARRAY(struct replay_attachment) attachments;
     void *mapping;
     size_t map_length;
@@ -51,6 +53,7 @@ struct replay_context {
     struct replay_object *program;               /* in use */
     GLuint deleted_program; /* kept while in use, so that an experiment can put another in its place and go back */
     struct bytes client_arrays[CLIENT_ARRAYS];
+    uint64_t buffered_at; /* of its default vertex array */
 };
 
 struct replay_surface {
@@ -90,7 +93,7 @@ struct replay {
     ARRAY(struct kept_object) kept;
     struct edit_effects *edit_effects; /* NULL until an edit has had one */
     struct checkpoints *checkpoints;   /* NULL until a seek has gone back */
-    uint64_t starts;
+    uint64_t starts, vertex_input_changes;
 
     struct bytes names, strings, client_indices; /* arguments as GL is given them */
     struct pixels last_read;
@@ -106,6 +109,9 @@ void replay_warn(struct replay *replay, const char *format, ...) __attribute__((
 
 /* For a record that no shim writes. Returns false. */
 bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
+
+/* Warns of an error that the record has raised here only. Returns whether there was none. */
+bool replay_check_error(struct replay *replay, const struct record *record);
 
 /* Counts the peeked record as done. */
 void replay_move_on(struct replay *replay);

@@ -6,7 +6,7 @@ GL_PROGRAMS := $(foreach folder,scenes shapes probes faults workloads,$(call tes
 LAYERS := $(addsuffix .so,$(call test_programs,layers))
 UNIT_TESTS := $(call test_programs,unit)
 C_FILES = $(shell find analysis cli common examples include interposer khronos profiler replay tests viewer -name '*.[ch]' -o -name '*.cc')
-PYTHON_SOURCES = $(wildcard khronos/*.py tests/bench/*.py)
+PYTHON_SOURCES = $(wildcard khronos/*.py tools/*.py tests/bench/*.py)
 WEB_FILES = viewer/web tests/browser tests/bench/*.js eslint.config.js
 
 BENCH ?= overhead peers growth questions profiler viewer verdicts
@@ -28,11 +28,13 @@ $(UNIT_TESTS) $(TESTS)/bench/seeking: $(TESTS)/%: tests/%.c $(TOOL_OBJECTS) $(BU
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP -o $@ $(filter-out %.h,$^) $(TOOL_LIBRARIES) -lcmocka
 
+PYTEST = BUILD=$(abspath $(BUILD)) BUILD_AS_GIVEN=$(BUILD) $(PYTHON) -B -m pytest -q -p no:cacheprovider -n $(JOBS)
+
 test:
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs
 	@set -e; for unit in $(UNIT_TESTS); do $$unit; done
-	BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider -n $(JOBS) tests/e2e
+	$(PYTEST) tests/e2e
 
 bench:
 	@tools/packages.sh install bench
@@ -47,7 +49,7 @@ TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=10000
 # Following the test programs' shared helpers into every caller would double CI's time.
 $(BUILD)/tidy/tests/%.ok $(BUILD)/tidy/examples/%.ok: TIDY_FLAGS = $(LANGUAGE) -Iinclude -Xclang -analyzer-config -Xclang mode=shallow
-$(BUILD)/tidy/tests/unit/%.ok $(BUILD)/tidy/tests/bench/seeking.ok: TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang mode=shallow
+$(BUILD)/tidy/tests/unit/%.ok $(BUILD)/tidy/tests/fuzz/%.ok $(BUILD)/tidy/tests/bench/seeking.ok: TIDY_FLAGS = $(PROJECT_FLAGS) -Xclang -analyzer-config -Xclang mode=shallow
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED_FILES)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }
@@ -64,7 +66,9 @@ lint-web: $(NODE_PACKAGES)
 lint:
 	@tools/packages.sh install lint
 	@clang-format --dry-run --Werror $(C_FILES)
-	$(PYTHON) -B -m flake8 --max-line-length 120 khronos tests
+	$(PYTHON) -B -m flake8 --max-line-length 120 khronos tools tests
+	$(PYTHON) -B tools/check_layers.py
+	shellcheck .ci/run tools/*.sh packaging/*.sh packaging/*.bash
 	$(PYTHON) -B -m mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	@$(MAKE) --no-print-directory -s -k -j$(JOBS) lint-web tidy
 
@@ -72,4 +76,5 @@ format: $(NODE_PACKAGES)
 	@clang-format -i $(C_FILES)
 	@$(NODE_TOOLS)/prettier --log-level warn --write $(WEB_FILES)
 
+include tests/sanitize.mk tests/boards/boards.mk tests/fuzz/fuzz.mk
 -include $(wildcard $(TESTS)/*/*.d)

@@ -13,5 +13,18 @@ $(WEB_BUNDLES) &: $(shell find viewer/web/src -type f) viewer/web/tsconfig.json 
 	$(NODE_TOOLS)/esbuild main=viewer/web/src/main.tsx editor=viewer/web/src/editor/code.ts --outdir=$(WEB) \
 		--bundle --minify --format=esm --target=es2022 --log-level=warning
 
-$(BUILD)/objects/viewer/http/assets.o: $(WEB_BUNDLES) viewer/web/index.html viewer/web/icon.svg
-$(BUILD)/objects/viewer/http/assets.o: private PROJECT_FLAGS += -Wa,-I$(BUILD)
+# Without Node.js, all is built but the page.
+PAGE ?= $(if $(shell command -v node >/dev/null && command -v npm),yes,no)
+PAGE_STAMP := $(BUILD)/page-$(PAGE)
+$(PAGE_STAMP):
+	@mkdir -p $(@D) && rm -f $(BUILD)/page-* && touch $@
+	@[ $(PAGE) = yes ] || echo "Leaving out the page of glspy view, which needs Node.js and npm." >&2
+
+ASSETS := $(BUILD)/objects/viewer/http/assets.o
+$(ASSETS): $(PAGE_STAMP)
+ifeq ($(PAGE),yes)
+$(ASSETS): $(WEB_BUNDLES) viewer/web/index.html viewer/web/icon.svg
+$(ASSETS): private PROJECT_FLAGS += -Wa,-I$(BUILD)
+else
+$(ASSETS): private PROJECT_FLAGS += -DWITHOUT_PAGE
+endif

@@ -1,5 +1,6 @@
 /* One GL call as C. */
 #include "analysis/export_c/exporter.h"
+#include "common/format/limits.h"
 
 #include <inttypes.h>
 
@@ -163,7 +164,7 @@ static enum outcome write_pointer(struct exporter *exporter, struct bytes *out, 
             break;
         *tight = PIXELS_PACK;
         bytes_printf(out, "scratch_memory(%zu)", pixel_call_size(call));
-        return pixel_call_size(call) > CHUNK_MAX_SIZE ? LEAVE_OUT : WRITE;
+        return pixel_call_size(call) > LIMIT_BLOB_BYTES ? LEAVE_OUT : WRITE;
     case DATA_OFFSET:
         /* An address in the program means nothing here. Each draw gets its client arrays anew. */
         if (gl_call_find(call, ROLE_INDIRECT) < 0 && !context->array_buffer)

@@ -7,9 +7,13 @@
 
 #include "common/base/message.h"
 
+void (*memory_on_exhaustion)(void);
+
 static void *checked(void *memory)
 {
     if (!memory) {
+        if (memory_on_exhaustion)
+            memory_on_exhaustion();
         message("out of memory");
         abort();
     }

@@ -20,6 +20,9 @@
 #define NEW(type) ((type *)memory_zeroed(sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)memory_zeroed(((count) + 1) * sizeof(type)))
 
+/* A program may set this to end in its own way. It must not return. */
+extern void (*memory_on_exhaustion)(void);
+
 void *memory_zeroed(size_t size) __attribute__((returns_nonnull, malloc));
 void *memory_resize(void *memory, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *data, size_t size) __attribute__((returns_nonnull, malloc));

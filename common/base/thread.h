@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <time.h>
 
 /* Starts a thread that takes no signals, so that they still reach the threads of the program around us. */
 static inline bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
@@ -15,4 +16,13 @@ static inline bool thread_start(pthread_t *thread, const char *name, void *(*run
     if (started)
         pthread_setname_np(*thread, name);
     return started;
+}
+
+static inline bool mutex_lock_within(pthread_mutex_t *mutex, int ms)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    long ns = deadline.tv_nsec + ms % 1000 * 1000000L;
+    deadline = (struct timespec){.tv_sec = deadline.tv_sec + ms / 1000 + ns / 1000000000, .tv_nsec = ns % 1000000000};
+    return pthread_mutex_timedlock(mutex, &deadline) == 0;
 }

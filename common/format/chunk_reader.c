@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
 #include "common/format/filter.h"
+#include "common/format/limits.h"
 
 bool chunk_damaged(const struct chunk_file *file, const struct chunk_header *chunk, const char *what,
                    struct error *error)
@@ -50,8 +52,33 @@ static bool check_header(const struct chunk_file *file, struct error *error)
     return true;
 }
 
+/* Of one chunk, and of all of its type. Those of a type that we do not know are never loaded. */
+static const struct size_limits {
+    uint64_t each, all;
+} size_limits[] = {
+    [CHUNK_FACTS] = {LIMIT_CHUNK_BYTES, LIMIT_FACT_BYTES},
+    [CHUNK_OBJECTS] = {LIMIT_CHUNK_BYTES, LIMIT_CALL_BYTES},
+    [CHUNK_STATE] = {LIMIT_CHUNK_BYTES, LIMIT_CALL_BYTES},
+    [CHUNK_FRAMES] = {LIMIT_CHUNK_BYTES, LIMIT_CALL_BYTES},
+    [CHUNK_NAMES] = {LIMIT_NAME_BYTES, LIMIT_NAME_BYTES},
+    [CHUNK_BLOB] = {LIMIT_BLOB_BYTES, UINT64_MAX},
+    [CHUNK_PROFILE] = {LIMIT_PROFILE_CHUNK_BYTES, LIMIT_PROFILE_BYTES},
+};
+
+static bool check_limits(const struct chunk_file *file, const struct chunk_header *chunk, uint64_t *totals,
+                         struct error *error)
+{
+    const struct size_limits *limits = chunk->type < LENGTH(size_limits) ? &size_limits[chunk->type] : NULL;
+    if (!limits || !limits->each || (chunk->size <= limits->each && (totals[chunk->type] += chunk->size) <= limits->all))
+        return true;
+    return fail(error, "%s is too large: %s of type %d may hold %" PRIu64 " MiB at most; see docs/format.md", file->path,
+                chunk->size > limits->each ? "a chunk" : "all chunks", chunk->type,
+                (chunk->size > limits->each ? limits->each : limits->all) >> 20);
+}
+
 static bool find_chunks(struct chunk_file *file, struct error *error)
 {
+    uint64_t totals[LENGTH(size_limits)] = {0};
     struct reader reader = {.data = file->data, .size = file->size, .at = sizeof(struct file_header)};
     const struct chunk_header *chunk;
     while ((chunk = reader_take(&reader, sizeof *chunk))) {
@@ -59,8 +86,10 @@ static bool find_chunks(struct chunk_file *file, struct error *error)
             return chunk_damaged(file, chunk, "fails its header's checksum", error);
         if (chunk->index != file->chunks.count)
             return chunk_damaged(file, chunk, "is out of order", error);
-        if (chunk->size > CHUNK_MAX_SIZE)
-            return chunk_damaged(file, chunk, "is larger than 4 GiB", error);
+        if (chunk->coding == CODING_PLAIN && chunk->size != chunk->stored_size)
+            return chunk_damaged(file, chunk, "has two sizes", error);
+        if (!check_limits(file, chunk, totals, error))
+            return false;
         size_t padding = chunk_padding(chunk->stored_size);
         const void *zeros = reader_take(&reader, chunk->stored_size) ? reader_take(&reader, padding) : NULL;
         if (!zeros)
@@ -125,6 +154,8 @@ bool chunk_load(struct chunk_file *file, const struct chunk_header *chunk, const
     if (chunk->coding > CODING_ZSTD_FILTERED || (chunk->coding == CODING_ZSTD_CHAINED && !previous))
         return chunk_damaged(file, chunk, "has an unknown coding", error);
 
+    if (ZSTD_getFrameContentSize(chunk + 1, chunk->stored_size) != chunk->size)
+        return chunk_damaged(file, chunk, "does not decompress", error);
     void *memory = malloc(chunk->size + 1);
     if (!memory)
         return fail(error, "%s needs %zu MiB for one chunk; free some memory", file->path, (size_t)chunk->size >> 20);

@@ -15,6 +15,7 @@ enum {
     QUEUE_LIMIT = 64 << 20,
     COMPRESSION_LEVEL = 1,
     CHAIN_LENGTH = 64, /* a reader can start at every chunk that is not chained */
+    SALVAGE_PATIENCE_MS = 2000,
     FILTER_FROM = 128 << 10,
     FILTER_SAMPLE = 8 << 10,
 };
@@ -33,9 +34,14 @@ struct chunk_writer {
     size_t queued_bytes;
     atomic_int error;
 
-    /* The thread's own. */
+    pthread_mutex_t file_lock; /* taken first. A job leaves the queue under it, once it is in the file */
     int fd;
-    uint32_t chunks, frame_chunks;
+    uint32_t chunks;
+    off_t size;
+    bool has_salvage; /* behind `size` */
+
+    /* The thread's own. */
+    uint32_t frame_chunks;
     ZSTD_CCtx *zstd;
     struct bytes packed, filtered, previous_frames;
 };
@@ -86,30 +92,43 @@ static enum chunk_coding compress(struct chunk_writer *writer, const struct job 
     return chained ? CODING_ZSTD_CHAINED : CODING_ZSTD;
 }
 
-static void write_chunk(struct chunk_writer *writer, struct job *job)
+/* Returns how many bytes it takes. */
+static size_t put_chunk(struct chunk_writer *writer, struct chunk_header header, const struct bytes *stored)
 {
     static const uint8_t zeros[CHUNK_ALIGNMENT];
-    enum chunk_coding coding = compress(writer, job);
-    const struct bytes *stored = coding == CODING_PLAIN ? &job->payload : &writer->packed;
-    struct chunk_header header = {
-        .type = job->type,
-        .coding = coding,
-        .index = writer->chunks++,
-        .stored_size = stored->size,
-        .size = job->payload.size,
-        .payload_checksum = hash_bytes(stored->data, stored->size),
-    };
+    header.stored_size = stored->size;
+    header.payload_checksum = hash_bytes(stored->data, stored->size);
     header.checksum = hash_bytes(&header, offsetof(struct chunk_header, checksum));
     put(writer, &header, sizeof header);
     put(writer, stored->data, stored->size);
     put(writer, zeros, chunk_padding(stored->size));
+    return sizeof header + stored->size + chunk_padding(stored->size);
+}
 
-    if (job->type == CHUNK_FRAMES) {
-        bytes_finish(&writer->previous_frames);
-        writer->previous_frames = job->payload;
-    } else {
-        bytes_finish(&job->payload);
-    }
+/* Returns false for a pipe or device. */
+static bool cut_back(struct chunk_writer *writer)
+{
+    return ftruncate(writer->fd, writer->size) == 0 && lseek(writer->fd, writer->size, SEEK_SET) >= 0;
+}
+
+static void write_first_job(struct chunk_writer *writer, struct job *job)
+{
+    struct chunk_header header = {.type = job->type, .coding = compress(writer, job), .size = job->payload.size};
+    pthread_mutex_lock(&writer->file_lock);
+    if (writer->has_salvage && !cut_back(writer))
+        writer->error = errno;
+    writer->has_salvage = false;
+    header.index = writer->chunks++;
+    writer->size += (off_t)put_chunk(writer, header, header.coding == CODING_PLAIN ? &job->payload : &writer->packed);
+
+    pthread_mutex_lock(&writer->lock);
+    writer->first = job->next;
+    if (!writer->first)
+        writer->last = &writer->first;
+    writer->queued_bytes -= job->payload.size;
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->file_lock);
 }
 
 static void *write_chunks(void *argument)
@@ -122,18 +141,38 @@ static void *write_chunks(void *argument)
         while (!writer->first)
             pthread_cond_wait(&writer->changed, &writer->lock);
         struct job *job = writer->first;
-        writer->first = job->next;
-        if (!writer->first)
-            writer->last = &writer->first;
-        writer->queued_bytes -= job->payload.size;
-        pthread_cond_broadcast(&writer->changed);
         pthread_mutex_unlock(&writer->lock);
 
+        write_first_job(writer, job);
         ended = job->type == CHUNK_END;
-        write_chunk(writer, job);
+        bytes_finish(job->type == CHUNK_FRAMES ? &writer->previous_frames : &job->payload);
+        if (job->type == CHUNK_FRAMES)
+            writer->previous_frames = job->payload;
         free(job);
     }
     return NULL;
+}
+
+static void put_plain(struct chunk_writer *writer, enum chunk_type type, const struct bytes *payload, uint32_t *index)
+{
+    if (payload->size)
+        put_chunk(writer, (struct chunk_header){.type = type, .index = (*index)++, .size = payload->size}, payload);
+}
+
+void chunk_writer_salvage(struct chunk_writer *writer, const struct typed_payload *more, size_t count)
+{
+    if (!mutex_lock_within(&writer->file_lock, SALVAGE_PATIENCE_MS))
+        return;
+    if (mutex_lock_within(&writer->lock, SALVAGE_PATIENCE_MS)) {
+        uint32_t index = writer->chunks;
+        writer->has_salvage = cut_back(writer);
+        for (const struct job *job = writer->first; writer->has_salvage && job; job = job->next)
+            put_plain(writer, job->type, &job->payload, &index);
+        for (size_t i = 0; writer->has_salvage && i < count; i++)
+            put_plain(writer, more[i].type, &more[i].payload, &index);
+        pthread_mutex_unlock(&writer->lock);
+    }
+    pthread_mutex_unlock(&writer->file_lock);
 }
 
 static int destroy(struct chunk_writer *writer)
@@ -154,7 +193,9 @@ struct chunk_writer *chunk_writer_create(int fd)
     struct chunk_writer *writer = NEW(struct chunk_writer);
     writer->fd = fd;
     writer->last = &writer->first;
+    writer->size = sizeof(struct file_header);
     pthread_mutex_init(&writer->lock, NULL);
+    pthread_mutex_init(&writer->file_lock, NULL);
     pthread_cond_init(&writer->changed, NULL);
     writer->zstd = ZSTD_createCCtx();
 

@@ -12,6 +12,15 @@ struct chunk_writer *chunk_writer_create(int fd);
 /* Takes the payload's memory and leaves it empty. Blocks while too much waits to be written. */
 void chunk_writer_add(struct chunk_writer *writer, enum chunk_type type, struct bytes *payload);
 
+struct typed_payload {
+    enum chunk_type type;
+    struct bytes payload;
+};
+
+/* For a signal handler: writes what waits and then `more`, as they are, allocating nothing. If the process lives on,
+ * the next chunk takes all that back. Does nothing on a pipe. */
+void chunk_writer_salvage(struct chunk_writer *writer, const struct typed_payload *more, size_t count);
+
 /* The errno of the first write that failed, or 0. */
 int chunk_writer_error(struct chunk_writer *writer);
 

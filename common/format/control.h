@@ -48,6 +48,9 @@ struct request {
     char path[PATH_MAX];
 };
 
+/* Whether all its fields are within their bounds. */
+bool request_makes_sense(const struct request *request);
+
 enum reply_type { REPLY_STATUS, REPLY_FRAME, REPLY_FAILED };
 
 struct reply {

@@ -48,8 +48,6 @@ _Static_assert(sizeof(struct file_header) == 16 && sizeof(struct chunk_header) =
 /* Payloads are padded with zeros to this, so that GL can read them where they lie. */
 enum { CHUNK_ALIGNMENT = 8 };
 
-#define CHUNK_MAX_SIZE (UINT64_C(4) << 30)
-
 static inline size_t chunk_padding(uint64_t stored_size)
 {
     return (size_t)(-stored_size % CHUNK_ALIGNMENT);

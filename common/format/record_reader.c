@@ -137,6 +137,8 @@ static inline void get_value(struct record_cursor *cursor, struct record *record
         /* What is checked must be what GL is given. */
         if (param->type == TYPE_INT)
             value->i = (GLint)value->i;
+        else if (param->type == TYPE_UINT || param->type == TYPE_ENUM || param->type == TYPE_BITFIELD)
+            value->u = (GLuint)value->u;
     }
 }
 

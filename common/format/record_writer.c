@@ -6,9 +6,11 @@
 #include "common/base/array.h"
 #include "common/base/map.h"
 #include "common/format/chunk_writer.h"
+#include "common/format/limits.h"
 
 enum {
     INLINE_LIMIT = 2048,
+    SALVAGE_ROOM = 512, /* for a record without large data */
     CHUNK_TARGET = 1 << 20,
     BLOBS_REMEMBERED = 1 << 17, /* keeps memory flat; a forgotten blob is only stored again */
 };
@@ -16,6 +18,7 @@ enum {
 struct stream {
     struct bytes bytes;
     size_t last_size;
+    size_t whole_size; /* without a record that is being added */
     uint32_t context, thread;
 };
 
@@ -23,14 +26,9 @@ struct known_blob {
     uint64_t hash_high, index;
 };
 
-struct held_chunk {
-    enum chunk_type type;
-    struct bytes payload;
-};
-
 struct record_writer {
     struct chunk_writer *chunks; /* NULL while it is held */
-    ARRAY(struct held_chunk) held;
+    ARRAY(struct typed_payload) held;
     size_t held_size, prelude_chunks;
     struct stream streams[STREAM_COUNT];
     struct bytes new_names;
@@ -63,8 +61,8 @@ static void put_chunk(struct record_writer *writer, enum chunk_type type, struct
         return;
     }
     struct bytes fitted = {memory_resize(payload->data, payload->size), payload->size, payload->size};
-    *array_add(&writer->held) = (struct held_chunk){type, fitted};
-    writer->held_size += fitted.size + sizeof(struct held_chunk);
+    *array_add(&writer->held) = (struct typed_payload){type, fitted};
+    writer->held_size += fitted.size + sizeof(struct typed_payload);
     *payload = (struct bytes){0};
 }
 
@@ -91,13 +89,18 @@ bool record_writer_release(struct record_writer *writer, int fd)
     return true;
 }
 
+static void put_name(struct bytes *names, enum gl_command_id id)
+{
+    char signature[RECORD_SLOTS + 1];
+    wire_signature(&gl_commands[id], signature);
+    bytes_append_string(names, gl_commands[id].name);
+    bytes_append_string(names, signature);
+}
+
 static uint64_t number_of(struct record_writer *writer, enum gl_command_id id)
 {
     if (!writer->numbers[id]) {
-        char signature[RECORD_SLOTS + 1];
-        wire_signature(&gl_commands[id], signature);
-        bytes_append_string(&writer->new_names, gl_commands[id].name);
-        bytes_append_string(&writer->new_names, signature);
+        put_name(&writer->new_names, id);
         writer->numbers[id] = ++writer->number_count;
     }
     return writer->numbers[id] - 1;
@@ -110,7 +113,7 @@ static uint64_t store_blob(struct record_writer *writer, const void *data, size_
     if (known && known->hash_high == hash.high)
         return known->index;
 
-    struct bytes copy = {.data = size <= CHUNK_MAX_SIZE ? malloc(size) : NULL, .size = size, .capacity = size};
+    struct bytes copy = {.data = size <= LIMIT_BLOB_BYTES ? malloc(size) : NULL, .size = size, .capacity = size};
     if (!copy.data) {
         writer->error = ENOMEM;
         return 0;
@@ -164,17 +167,15 @@ static inline void put_value(struct record_writer *writer, struct bytes *out, co
     }
 }
 
-void record_writer_add(struct record_writer *writer, enum chunk_type type, const struct record *record)
+static inline void put_record(struct record_writer *writer, struct stream *stream, uint64_t number,
+                              const struct record *record)
 {
-    struct stream *stream = &writer->streams[type];
     struct bytes *out = &stream->bytes;
     const struct gl_command *command = gl_call_command(&record->call);
     bool placed = out->size == 0 || stream->context != record->context || stream->thread != record->thread;
     bool has_status = record->error || record->flags;
 
-    if (out->size == 0)
-        bytes_reserve(out, stream->last_size + INLINE_LIMIT);
-    bytes_append_varint(out, number_of(writer, record->call.id) << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) |
+    bytes_append_varint(out, number << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) |
                                  (has_status ? WIRE_STATUS : 0));
     if (placed) {
         bytes_append_varint(out, stream->context = record->context);
@@ -187,9 +188,36 @@ void record_writer_add(struct record_writer *writer, enum chunk_type type, const
     for (int i = 0; i < command->param_count; i++)
         put_value(writer, out, record, i, &command->params[i], record->call.args[i]);
     put_value(writer, out, record, RECORD_RESULT, &command->result, record->call.result);
+}
 
-    if (out->size >= CHUNK_TARGET)
+void record_writer_add(struct record_writer *writer, enum chunk_type type, const struct record *record)
+{
+    struct stream *stream = &writer->streams[type];
+    if (stream->bytes.size == 0)
+        bytes_reserve(&stream->bytes, stream->last_size + INLINE_LIMIT);
+    put_record(writer, stream, number_of(writer, record->call.id), record);
+    stream->whole_size = stream->bytes.size;
+    if (stream->whole_size >= CHUNK_TARGET)
         record_writer_flush(writer);
+}
+
+void record_writer_salvage(struct record_writer *writer, const struct record *fact, const struct record *call)
+{
+    static uint8_t room[3][SALVAGE_ROOM];
+    struct bytes names = {room[0], 0, SALVAGE_ROOM};
+    struct stream facts = {.bytes = {room[1], 0, SALVAGE_ROOM}}, calls = {.bytes = {room[2], 0, SALVAGE_ROOM}};
+    put_name(&names, fact->call.id);
+    put_record(writer, &facts, writer->number_count, fact);
+    if (call) {
+        put_name(&names, call->call.id);
+        put_record(writer, &calls, writer->number_count + 1, call);
+    }
+    struct typed_payload rest[STREAM_COUNT + 4] = {{CHUNK_NAMES, writer->new_names}, {CHUNK_NAMES, names}}, *next = rest + 2;
+    for (int type = 0; type < STREAM_COUNT; type++)
+        *next++ = (struct typed_payload){type, {writer->streams[type].bytes.data, .size = writer->streams[type].whole_size}};
+    *next++ = (struct typed_payload){CHUNK_FACTS, facts.bytes};
+    *next = (struct typed_payload){CHUNK_FRAMES, calls.bytes};
+    chunk_writer_salvage(writer->chunks, rest, LENGTH(rest));
 }
 
 int record_writer_flush(struct record_writer *writer)
@@ -200,6 +228,7 @@ int record_writer_flush(struct record_writer *writer)
     for (int type = 0; type < STREAM_COUNT; type++) {
         struct stream *stream = &writer->streams[type];
         stream->last_size = stream->bytes.size;
+        stream->whole_size = 0;
         if (stream->bytes.size)
             put_chunk(writer, type, &stream->bytes);
     }

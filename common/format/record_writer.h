@@ -25,6 +25,10 @@ void record_writer_add(struct record_writer *writer, enum chunk_type stream, con
 /* Sends what has been added on its way to the file. Returns the errno of the first failure so far, or 0. */
 int record_writer_flush(struct record_writer *writer);
 
+/* See chunk_writer_salvage. All that was added is followed by `fact` and, unless it is NULL, `call`. Together they
+ * may have 256 bytes of data. Not for a held writer. */
+void record_writer_salvage(struct record_writer *writer, const struct record *fact, const struct record *call);
+
 /* Ends the file and frees the writer. Returns the errno of the first failure, or 0. */
 int record_writer_close(struct record_writer *writer);
 

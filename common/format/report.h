@@ -10,7 +10,11 @@ enum report_type {
     REPORT_SUMMARY, /* the process is ending; `text` is its renderer */
     REPORT_QUIT,    /* the shim ends the process, as it was asked to */
     REPORT_DRAWING, /* the process has ended its first frame */
+    REPORT_BEGUN,   /* a capture is being written; `text` is its path for now */
 };
+
+/* Where a file waits while a process writes another of its name. */
+#define OLDER_FILE_FORMAT "%s.%d.old"
 
 enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
 

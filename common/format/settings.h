@@ -5,38 +5,12 @@
 #include <stdint.h>
 
 #include "common/base/message.h"
-
-/* Of frames or draws. */
-struct range {
-    uint64_t first, last; /* inclusive; `last` is UINT64_MAX for all */
-};
+#include "common/base/override.h"
 
 enum frame_end { FRAME_END_SWAP, FRAME_END_FINISH, FRAME_END_FLUSH, FRAME_END_READPIXELS, FRAME_END_COUNT };
 extern const char *const frame_end_names[FRAME_END_COUNT];
 
-enum override {
-    OVERRIDE_TEX2X2,
-    OVERRIDE_NULL_FS,
-    OVERRIDE_NO_DRAWS,
-    OVERRIDE_NULL_VIEWPORT,
-    OVERRIDE_ONE_PRIMITIVE,
-    OVERRIDE_NO_BLEND,
-    OVERRIDE_NO_FILTER,
-    OVERRIDE_NO_CLEAR, /* from here on, they are not about draws */
-    OVERRIDE_NO_UPLOADS,
-    OVERRIDE_NO_VSYNC,
-    OVERRIDE_COUNT,
-};
 extern const char *const override_names[OVERRIDE_COUNT], *const override_descriptions[OVERRIDE_COUNT];
-
-#define OVERRIDE_BIT(name) (1u << OVERRIDE_##name)
-#define DRAW_OVERRIDES (OVERRIDE_BIT(NO_CLEAR) - 1)
-
-struct override_choice {
-    uint32_t active;    /* a bit for each */
-    uint32_t program;   /* whose draws alone are overridden, or 0 */
-    struct range draws; /* within each frame */
-};
 
 /* A signal, or else a key by its X11 name. */
 struct trigger {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/base/bytes.h"
-#include "common/format/settings.h"
+#include "common/base/override.h"
 #include "common/gl/egl_dispatch.h"
 #include "khronos/dispatch.h"
 

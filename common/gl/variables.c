@@ -134,6 +134,21 @@ void variables_finish(variable_list *list)
     array_finish(list);
 }
 
+uint32_t attributes_read_by(const struct gl_dispatch *gl, GLuint program)
+{
+    variable_list attributes = {0};
+    uint32_t found = 0;
+    variables_list(gl, program, GL_PROGRAM_INPUT, &attributes);
+    array_for_each(attribute, &attributes) {
+        const struct variable_type *type = variable_type_find(attribute->type);
+        unsigned end = attribute->location + attribute->size * (type ? type->columns : 1);
+        for (unsigned location = attribute->location; location < end && location < 32; location++)
+            found |= 1u << location;
+    }
+    variables_finish(&attributes);
+    return found;
+}
+
 union uniform_value uniform_get(const struct gl_dispatch *gl, GLuint program, GLint location,
                                 const struct variable_type *type)
 {

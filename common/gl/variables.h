@@ -18,6 +18,16 @@ typedef ARRAY(struct variable) variable_list;
 void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interface, variable_list *list);
 void variables_finish(variable_list *list);
 
+/* A bit for each of the first 32 attribute locations that the program reads. */
+uint32_t attributes_read_by(const struct gl_dispatch *gl, GLuint program);
+
+static inline GLint attribute_integer(const struct gl_dispatch *gl, GLuint index, GLenum pname)
+{
+    GLint value = 0;
+    gl->GetVertexAttribiv(index, pname, &value);
+    return value;
+}
+
 enum sampled_kind { SAMPLED_FLOAT, SAMPLED_INT, SAMPLED_UINT, SAMPLED_SHADOW, SAMPLED_KIND_COUNT };
 
 struct variable_type {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "interposer/capture/crash.h"
 #include "interposer/capture/hitch.h"
 #include "interposer/capture/recording.h"
 #include "interposer/control/server.h"
@@ -22,11 +23,12 @@ static struct captures {
 
 char *capture_complain(struct output *output, int cause)
 {
-    message("cannot write the capture %s: %s; choose another place with %s", output->path, strerror(cause),
+    const char *words = cause == OUTPUT_REMOVED ? "it was removed or moved meanwhile, or its folder was" : strerror(cause);
+    message("cannot write the capture %s: %s; choose another place with %s", output->path, words,
             settings.report_path ? "-o" : "GLSPY_OUT");
     report_event(REPORT_FAILED, output->path);
     output_discard(output);
-    return text_format("cannot write the capture: %s; choose another place with -o", strerror(cause));
+    return text_format("cannot write the capture: %s; choose another place with -o", words);
 }
 
 static void complain(struct output *output, int cause)
@@ -40,7 +42,7 @@ static void complain(struct output *output, int cause)
 static bool close_file(void)
 {
     struct output *output = &captures.output;
-    int cause = record_writer_close(recording.writer);
+    int cause = record_writer_close(recording.writer) ?: output_error(output);
     if (cause) {
         complain(output, cause);
         return false;
@@ -84,6 +86,8 @@ static bool start(const char *path, const char *variable, uint64_t last_frame)
     recording_start(writer, last_frame);
     recording_describe_program(frames_current());
     recording_add_frame_times(writer, frames_current());
+    report_event(REPORT_BEGUN, captures.output.path);
+    crash_watch();
     return true;
 }
 
@@ -99,9 +103,13 @@ void recording_end_frame(struct context *context)
     if (hitch_is_recording())
         return; /* the frame's time is not known yet */
     recording_mark_frame_end(context, frames_current());
-    output_claim(&captures.output);
-    if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0)
+    if (captures.output.wanted && output_claim(&captures.output))
+        report_event(REPORT_BEGUN, captures.output.path);
+    if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0 ||
+        output_error(&captures.output) != 0)
         stop(context);
+    else
+        crash_watch();
 }
 
 void capture_start_if_due(void)
@@ -195,9 +203,12 @@ static void say_frame_never_came(void)
 void capture_at_exit(void)
 {
     hitch_at_exit();
+    if (running_capture)
+        crash_record_unfinished_call();
     bool is_first = running_capture && output_claim(&captures.output);
     bool is_empty =
-        running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended && !recording.rendered;
+        running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended && !recording.rendered &&
+        !call_in_progress;
     if (is_empty) {
         recording_stop(NULL);
         record_writer_close(recording.writer);
@@ -217,6 +228,7 @@ void capture_reset_in_child(void)
     if (running_capture)
         record_writer_abandon(recording.writer);
     running_capture = 0;
+    crash_unwatch();
     hitch_reset_in_child();
     captures = (struct captures){0};
 }

@@ -25,28 +25,11 @@ static uint32_t attributes_read(struct context *context)
     if (program->attributes_serial == program->link_serial)
         return program->attributes;
     own_work_begin(context);
-    if (gl_program_integer(&context->gl, programs.names[0], GL_LINK_STATUS)) {
-        variable_list attributes = {0};
-        variables_list(&context->gl, programs.names[0], GL_PROGRAM_INPUT, &attributes);
-        program->attributes = 0;
-        array_for_each(attribute, &attributes) {
-            const struct variable_type *type = variable_type_find(attribute->type);
-            unsigned end = attribute->location + attribute->size * (type ? type->columns : 1);
-            for (unsigned location = attribute->location; location < end && location < VERTEX_BINDINGS; location++)
-                program->attributes |= 1u << location;
-        }
-        variables_finish(&attributes);
-    }
+    if (gl_program_integer(&context->gl, programs.names[0], GL_LINK_STATUS))
+        program->attributes = attributes_read_by(&context->gl, programs.names[0]);
     own_work_end(context);
     program->attributes_serial = program->link_serial;
     return program->attributes;
-}
-
-static GLint attribute_value(const struct gl_dispatch *gl, GLuint index, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetVertexAttribiv(index, pname, &value);
-    return value;
 }
 
 static uint32_t client_attributes(struct context *context)
@@ -54,8 +37,8 @@ static uint32_t client_attributes(struct context *context)
     uint32_t found = 0;
     for (uint32_t left = context->vertex_array ? 0 : attributes_read(context); left; left &= left - 1) {
         int index = __builtin_ctz(left);
-        if (!attribute_value(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) &&
-            attribute_value(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
+        if (!attribute_integer(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) &&
+            attribute_integer(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
             found |= 1u << index;
     }
     return found;
@@ -118,10 +101,10 @@ static struct span vertices_read(struct context *context, const struct gl_call *
 static void record_array(const struct gl_dispatch *gl, struct emitter *out, const struct gl_call *call, GLuint index,
                          struct span span)
 {
-    GLint components = attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    GLenum type = attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    GLint stride = attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE);
-    GLuint divisor = gl->VertexAttribDivisor ? attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
+    GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
+    GLenum type = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+    GLint stride = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE);
+    GLuint divisor = gl->VertexAttribDivisor ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
     void *pointer = NULL;
     gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
     if (divisor) {
@@ -131,8 +114,8 @@ static void record_array(const struct gl_dispatch *gl, struct emitter *out, cons
     size_t size = attribute_size(components, type), step = stride ? (size_t)stride : size;
     if (pointer)
         emit_glspyClientArray(out, index, components, type,
-                              attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
-                              gl->version >= 30 && attribute_value(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER), stride,
+                              attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
+                              gl->version >= 30 && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER), stride,
                               span.first * (int64_t)step, (span.last - span.first) * step + size,
                               (char *)pointer + span.first * (int64_t)step);
 }

@@ -144,7 +144,7 @@ static void close_file(void)
 {
     const struct frame_row *row = frames_row(hitch.slow_frame);
     recording_add_frame_times(hitch.writer, hitch.slow_frame);
-    int cause = record_writer_close(hitch.writer);
+    int cause = record_writer_close(hitch.writer) ?: output_error(&hitch.output);
     if (cause) {
         fail_with(cause);
         return;

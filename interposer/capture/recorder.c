@@ -7,11 +7,11 @@
 #include "interposer/errors.h"
 #include "interposer/timing/frame_end.h"
 
-static SHIM_THREAD_LOCAL bool inside_call;
+SHIM_THREAD_LOCAL const struct gl_call *call_in_progress;
 
 bool capture_is_inside_call(void)
 {
-    return inside_call;
+    return call_in_progress;
 }
 
 static void describe_context(struct context *context, uint32_t surface)
@@ -207,12 +207,12 @@ void capture_call(struct context *context, struct gl_call *call, const struct ho
         stacks_prepare();
     shim_lock();
     uint32_t serial = running_capture;
-    if (!serial || inside_call) {
+    if (!serial || call_in_progress) {
         shim_unlock();
         forward(context, call, chain);
         return;
     }
-    inside_call = true;
+    call_in_progress = call;
     before_call(context, call);
 
     /* Holding the lock keeps the file in the driver's order, but a wait may be for another thread. */
@@ -233,7 +233,7 @@ void capture_call(struct context *context, struct gl_call *call, const struct ho
         record_call(context, call, context->error_count != errors_before ? context->last_error : GL_NO_ERROR);
     if (is_costly)
         hitch_own_time_end();
-    inside_call = false;
+    call_in_progress = NULL;
     shim_unlock();
     if (!(gl_call_command(call)->flags & (COMMAND_STATE | COMMAND_DRAW)))
         frame_end_after_call(context, call);

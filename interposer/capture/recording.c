@@ -5,6 +5,7 @@
 
 #include "common/base/process.h"
 #include "common/base/version.h"
+#include "interposer/capture/crash.h"
 #include "interposer/capture/hitch.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/errors.h"
@@ -39,6 +40,7 @@ void recording_stop(struct context *context)
     if (settings.all_objects)
         mark_unreached_objects();
     __atomic_store_n(&running_capture, 0, __ATOMIC_RELAXED);
+    crash_unwatch();
     if (context) {
         intercept_select_tables();
         for (struct context *each = contexts; each; each = each->next)

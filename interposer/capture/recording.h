@@ -36,6 +36,9 @@ struct recording {
 
 extern struct recording recording;
 
+/* The program's call that this thread is running and recording, or NULL. */
+extern SHIM_THREAD_LOCAL const struct gl_call *call_in_progress;
+
 /* Where calls that we make up go. */
 struct emitter {
     enum chunk_type stream;

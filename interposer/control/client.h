@@ -38,7 +38,6 @@ void client_answer(struct client *client, const char *failure, const struct byte
 
 /* orders.c */
 
-bool request_makes_sense(const struct request *request);
 void orders_obey(struct context *context, struct client *client, const struct request *request, struct bytes *payload);
 
 /* Answers those who waited for the frame that has just ended. */

@@ -10,21 +10,6 @@
 struct steering steering;
 static struct override_choice lasting_overrides; /* from before a client that holds them */
 
-bool request_makes_sense(const struct request *request)
-{
-    const struct block_order *block = &request->block;
-    bool counts_frames = request->type == REQUEST_STEP || request->type == REQUEST_CAPTURE;
-    bool has_path = request->type == REQUEST_CAPTURE || request->type == REQUEST_HITCH;
-    return request->version == CONTROL_VERSION && request->type < REQUEST_COUNT &&
-           (!counts_frames || (request->frames > 0 && request->frames <= UINT32_MAX)) &&
-           (request->overrides.active | block->overrides) < 1u << OVERRIDE_COUNT &&
-           memchr(request->path, '\0', sizeof request->path) && (!has_path || request->path[0] == '/') &&
-           request->pace_ms <= MAX_PACE_MS && request->picture_size <= MAX_PREVIEW_SIZE &&
-           (request->type != REQUEST_PREVIEW || request->picture_size > 0) && block->probes <= PROBE_ALL &&
-           (uint64_t)block->delay_ns <= MAX_BLOCK_DELAY_NS && block->warm_frames <= MAX_BLOCK_FRAMES &&
-           (!(block->probes & PROBE_TIME_DRAWS) || block->group_size > 0);
-}
-
 static bool is_held(enum hold hold)
 {
     for (size_t i = 0; i < clients.count; i++)

@@ -144,6 +144,18 @@ __asm__(".pushsection .text\n"
         "    ldp x0, x1, [sp, #16]\n"
         "    ldp x29, x30, [sp], #32\n"
         "    br x16\n"
+#elif defined(__arm__)
+        ".syntax unified\n"
+#ifdef __thumb__
+        ".thumb\n"
+        ".thumb_func\n"
+#endif
+        "dlsym:\n"
+        "    push {r0, r1, r4, lr}\n" /* r4 only keeps the stack aligned */
+        "    bl dlsym_route\n"
+        "    mov ip, r0\n"
+        "    pop {r0, r1, r4, lr}\n"
+        "    bx ip\n"
 #else
 #error "dlsym needs a tail jump for this processor"
 #endif

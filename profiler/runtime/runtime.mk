@@ -9,7 +9,7 @@ $(BUILD)/libglspy-timer.so: $(call runtime_objects,timer) $(SPAWN_OBJECT)
 $(BUILD)/libglspy-counts.so: $(call runtime_objects,counts)
 $(BUILD)/libglspy-threads.so: $(call runtime_objects,threads) $(SPAWN_OBJECT)
 
-ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine)),)
+ifneq ($(findstring x86_64,$(MACHINE)),)
 $(BUILD)/libglspy-threads.so: private VERSIONS := -Wl,--version-script=profiler/runtime/threads/exports.map
 # See counts/table.c.
 $(call runtime_objects,counts): private override CFLAGS += -mno-avx

@@ -4,13 +4,6 @@
 
 #include "common/gl/draw.h"
 
-static GLint attribute_integer(const struct gl_dispatch *gl, int location, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetVertexAttribiv(location, pname, &value);
-    return value;
-}
-
 static void read_constant(const struct gl_dispatch *gl, struct input_column *input)
 {
     union uniform_value value = {0};

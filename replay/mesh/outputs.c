@@ -3,6 +3,7 @@
 #include "replay/mesh/outputs.h"
 
 #include "common/gl/draw_state.h"
+#include "replay/guard.h"
 
 enum { MOST_BYTES = 256 << 20, FIRST_GUESS_BYTES = 1 << 20 };
 
@@ -75,8 +76,7 @@ static uint32_t disable_unfed_arrays(const struct gl_dispatch *gl, GLuint origin
 {
     uint32_t fed = attribute_mask(gl, original, UINT32_MAX, names), disabled = 0;
     for (uint32_t left = attribute_mask(gl, copy, fed, names) & ~fed; left; left &= left - 1) {
-        GLint enabled = 0;
-        gl->GetVertexAttribiv(__builtin_ctz(left), GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
+        bool enabled = attribute_integer(gl, __builtin_ctz(left), GL_VERTEX_ATTRIB_ARRAY_ENABLED);
         gl->DisableVertexAttribArray(__builtin_ctz(left));
         disabled |= enabled ? left & -left : 0;
     }
@@ -238,8 +238,10 @@ bool outputs_record(struct replay *replay, const struct record *draw, const stru
 
     struct bench bench = bench_begin(gl, variant);
     bench.disabled_arrays = disable_unfed_arrays(gl, programs.objects[0]->name, program, &outputs->layout.unfed);
+    struct draw_guard guard = guard_begin_draw(replay, draw);
     bool done = vertex_size(outputs) > 0 && (outputs->corners ? run_all_stages(replay, &bench, draw, outputs, error)
                                                               : run_vertex_stage(gl, &bench, elements, outputs));
+    guard_end_draw(replay, guard);
     size_t size = outputs->slots * vertex_size(outputs);
     done = gl_succeeded(gl) && done && (outputs->words = malloc(size + 1)) &&
            buffer_read_bound(gl, GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, outputs->words);

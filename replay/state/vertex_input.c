@@ -2,13 +2,6 @@
 #include "common/gl/draw.h"
 #include "replay/state/sheet.h"
 
-static GLint of_attribute(const struct gl_dispatch *gl, GLuint index, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetVertexAttribiv(index, pname, &value);
-    return value;
-}
-
 static void add_constant(struct sheet *sheet, GLuint index, const struct variable_type *type)
 {
     const struct gl_dispatch *gl = sheet->gl;
@@ -27,10 +20,10 @@ static void add_constant(struct sheet *sheet, GLuint index, const struct variabl
 static void add_array(struct sheet *sheet, const struct entity *array, GLuint index)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    GLint components = of_attribute(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    GLenum type = of_attribute(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    bool is_integer = gl->version >= 30 && of_attribute(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
-    bool is_normalized = of_attribute(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
+    GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
+    GLenum type = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+    bool is_integer = gl->version >= 30 && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
+    bool is_normalized = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
     put_integer(sheet, components);
     put_enum(sheet, GROUP_VertexAttribPointerType, type);
     if (is_integer || is_normalized)
@@ -38,8 +31,8 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     sheet_add(sheet, "format", components == 4 && type == GL_FLOAT && !is_normalized,
               origin_of(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
 
-    GLuint binding = gl->version >= 31 ? (GLuint)of_attribute(gl, index, GL_VERTEX_ATTRIB_BINDING) : index;
-    GLint relative = gl->version >= 31 ? of_attribute(gl, index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) : 0;
+    GLuint binding = gl->version >= 31 ? (GLuint)attribute_integer(gl, index, GL_VERTEX_ATTRIB_BINDING) : index;
+    GLint relative = gl->version >= 31 ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) : 0;
     if (binding != index) {
         put_integer(sheet, binding);
         sheet_add(sheet, "binding", false, origin_of(array, GL_VERTEX_ATTRIB_BINDING, index));
@@ -52,7 +45,7 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     /* The ledger has the program's own offset or address, where the replay's GL has the address of a copy. */
     const struct entry *source = entity_entry(array, GL_VERTEX_BINDING_BUFFER, binding);
     int64_t set_by = origin_of(array, GL_VERTEX_BINDING_BUFFER, binding);
-    GLint stride = of_attribute(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: (GLint)attribute_size(components, type);
+    GLint stride = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: (GLint)attribute_size(components, type);
     if (gl->version >= 31 && array->name)
         gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
     if (!array->name && (!source || !source->object))
@@ -85,7 +78,7 @@ static const struct variable *input_at(const variable_list *inputs, GLint index)
 
 static void add_attribute(struct sheet *sheet, const struct entity *array, GLint index, const struct variable *input)
 {
-    bool enabled = of_attribute(sheet->gl, index, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
+    bool enabled = attribute_integer(sheet->gl, index, GL_VERTEX_ATTRIB_ARRAY_ENABLED);
     if (!enabled && !input)
         return;
     struct bytes type = {0};

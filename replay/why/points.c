@@ -8,6 +8,7 @@
 #include "replay/mesh/elements.h"
 #include "replay/trial/paint.h"
 #include "replay/why/primitives.h"
+#include "replay/guard.h"
 
 enum { SIDE = 64, MOST_CORNERS = SIDE * SIDE / 4, EXPONENT_BIAS = 63, NOT_FINITE = 127 };
 
@@ -104,7 +105,9 @@ bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struc
         gl_succeeded(gl);
         variant_use(variant, gl);
         bind_plain_target(gl);
+        struct draw_guard guard = guard_begin_draw(replay, draw);
         size_t corners = draw_corners(gl, &elements, gl->GetUniformLocation(variant_name(variant), "glspy_axis"), mesh);
+        guard_end_draw(replay, guard);
         gl->ReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
         done = gl_succeeded(gl) || fail(error, "this driver renders to no RGBA texture");
         mesh->primitives = corners / mesh->corners;

@@ -1,3 +1,4 @@
+import collections
 import os
 import subprocess
 import time
@@ -7,7 +8,43 @@ import pytest
 pytest.register_assert_rewrite("support", "steering", "profiling")
 
 from steering import Steered, started  # noqa: E402
-from support import DRIVERS, built, capture  # noqa: E402
+from support import DRIVERS, SANITIZER, built, capture  # noqa: E402
+
+BRIEF_SHARE = 8
+# Mesa and the programs around the shim leak; test_faults.py looks for our own leaks.
+SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1:exitcode=99",
+                     "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
+                     "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:exitcode=99"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--brief", action="store_true", help=f"run one in {BRIEF_SHARE} of the cases of each test")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "threaded: several threads run glspy's code, so ThreadSanitizer runs it too")
+    config.addinivalue_line("markers", "unsanitized(why): a sanitizer would change what it measures or loads")
+
+
+def pytest_collection_modifyitems(config, items):
+    cases, kept = collections.Counter(), []
+    for item in items:
+        if SANITIZER and item.get_closest_marker("unsanitized"):
+            continue
+        cases[item.function] += 1
+        if not config.option.brief or cases[item.function] % BRIEF_SHARE == 1 or item.get_closest_marker("threaded"):
+            kept.append(item)
+    items[:] = kept
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report(tmp_path_factory, monkeypatch):
+    """A report fails the test even if it comes from a process whose status nobody looks at."""
+    folder = tmp_path_factory.mktemp("reports") if SANITIZER else None
+    for name, options in SANITIZER_OPTIONS.items() if SANITIZER else ():
+        monkeypatch.setenv(name, f"{options}:log_path={folder}/report")
+    yield
+    assert not SANITIZER or [path.read_text() for path in folder.iterdir()] == []
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -15,6 +52,7 @@ def headless(tmp_path_factory):
     """No test sees the user's displays, cache or settings."""
     for name in [name for name in os.environ if name.startswith("GLSPY_") or name.endswith("DISPLAY")]:
         del os.environ[name]
+    os.environ |= SANITIZER_OPTIONS
     os.environ["EGL_PLATFORM"] = "surfaceless"
     # llvmpipe can free a fence that one of its threads still holds, with or without the shim, which now and then
     # corrupts the heap. Tests that need its threads ask for THREADS.

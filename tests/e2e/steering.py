@@ -1,13 +1,15 @@
-"""Programs that run while a test steers them."""
+"""Programs and viewers that run while a test steers them."""
 import contextlib
+import http.client
 import json
 import os
 import subprocess
 import time
+from urllib.parse import urlsplit
 
 import numpy
 
-from support import BUILD, GLSPY, SHIM, preload
+from support import BUILD, GLSPY, SHIM, preload, run
 
 DEMO = [BUILD / "glspy-demo", "--size", "64x64"]
 
@@ -68,3 +70,42 @@ class Steered:
             "magenta ramp": (ramp == (255, 0, 255)).all(),
             "coloured ramp": (ramp[..., 1] > ramp[..., 2]).any(),
         }.items() if holds}
+
+
+class Viewer:
+    def __init__(self, process):
+        self.process = process
+        self.url = urlsplit(process.stdout.readline().strip())
+
+    def fetch(self, path, body=None, headers=None, method=None):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.url.port, timeout=60)) as connection:
+            connection.request(method or ("GET" if body is None else "POST"),
+                               path if path.startswith("/") else self.url.path + path, body, headers or {})
+            response = connection.getresponse()
+            response.body = response.read()
+            return response
+
+    def api(self, path, body=None, status=200):
+        response = self.fetch(f"api/{path}", None if body is None else json.dumps(body))
+        assert response.status == status, response.body
+        return json.loads(response.body.partition(b"\n")[0])
+
+    def children(self):
+        return [int(pid) for pid in run("pgrep", "-P", self.process.pid).stdout.split()]
+
+
+@contextlib.contextmanager
+def viewing(*words):
+    with subprocess.Popen([GLSPY, "view", "--no-browser", *words], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Viewer(process)
+        finally:
+            process.terminate()
+
+
+def until(holds):
+    deadline = time.monotonic() + 30
+    while not (value := holds()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value

@@ -12,7 +12,9 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
-GLSPY = BUILD / "glspy"
+# The path of a sanitizer's runtime. Programs that get a sanitized shim must load that first.
+SANITIZER = os.environ.get("SANITIZER", "")
+GLSPY = BUILD / ("glspy-preloading" if SANITIZER else "glspy")
 SHIM = BUILD / "libglspy.so"
 REGISTRY = "/usr/lib/python3/dist-packages/glad/files/gl.xml"
 UNSUPPORTED = 77
@@ -40,7 +42,7 @@ def built(folder, name):
 
 
 def preload(*libraries):
-    return {"LD_PRELOAD": ":".join(map(str, libraries))}
+    return {"LD_PRELOAD": ":".join(str(library) for library in (SANITIZER, *libraries) if library)}
 
 
 def run(*command, env=None, status=0, timeout=120, **options):

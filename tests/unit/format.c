@@ -21,6 +21,7 @@ static void random_value(struct record *record, int slot, const struct gl_param 
     else if (code != 'v')
         record_slot(record, slot)->i = code == 'f'               ? (uint32_t)bits
                                        : param->type == TYPE_INT ? (int64_t)(GLint)bits
+                                       : code == 'u' && gl_type_size(param->type) == 4 ? (uint32_t)bits
                                                                  : (int64_t)bits;
 }
 

@@ -5,6 +5,22 @@
 #include "common/base/embed.h"
 #include "common/base/memory.h"
 
+#ifdef WITHOUT_PAGE
+
+const char *const page_is_missing =
+    "this glspy was built without Node.js, so it has no page; install nodejs and npm, and build it again";
+
+const struct asset *asset_find(const char *path)
+{
+    static struct asset excuse;
+    excuse = (struct asset){"", "text/plain; charset=utf-8", page_is_missing, strchr(page_is_missing, '\0')};
+    return *path ? NULL : &excuse;
+}
+
+#else
+
+const char *const page_is_missing = NULL;
+
 /* The build puts the bundle's folder on the assembler's search path. */
 EMBED(page_html, "viewer/web/index.html");
 EMBED(page_icon, "viewer/web/icon.svg");
@@ -26,3 +42,5 @@ const struct asset *asset_find(const char *path)
             return &assets[i];
     return NULL;
 }
+
+#endif

@@ -1,0 +1,12 @@
+/* Writes what a capture still holds in memory when the program crashes, and then lets the signal do what it would
+ * have done. Our handlers are in place only while a capture runs. */
+#pragma once
+
+#include "interposer/context.h"
+
+/* Puts our handlers before the program's. Call again now and then, since it may replace them. Needs the shim's lock. */
+void crash_watch(void);
+void crash_unwatch(void);
+
+/* For a program whose own handler ends it by exit(): records the call that this thread is in, if any. */
+void crash_record_unfinished_call(void);

@@ -52,7 +52,7 @@ $(TARGET_STAMP):
 $(GENERATED_FILES) &: $(wildcard khronos/*.py) khronos/annotations.toml | shim-packages
 	$(PYTHON) -B khronos/generate.py $(REGISTRY) khronos/annotations.toml $(GENERATED)
 
-COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
+COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -fPIC -funwind-tables -fvisibility=hidden -ffunction-sections -fdata-sections \
 	-MMD -MP -c $< -o $@
 
 $(BUILD)/objects/gl_%.o: $(GENERATED)/gl_%.c $(TARGET_STAMP)

@@ -1,3 +1,4 @@
+/* The main job, done on the bundled scene. */
 #pragma once
 
 #include "analysis/diagnose/diagnose.h"

@@ -1,3 +1,4 @@
+/* Tries the driver, the shim and the profiler. */
 #pragma once
 
 #include <cjson/cJSON.h>

@@ -1,3 +1,4 @@
+/* Turns the shims' reports into an answer. */
 #pragma once
 
 #include <cjson/cJSON.h>

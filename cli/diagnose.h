@@ -1,3 +1,4 @@
+/* The options and text of a diagnosis, which `diagnose` and `demo` share. */
 #pragma once
 
 #include "analysis/diagnose/diagnose.h"

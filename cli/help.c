@@ -129,8 +129,9 @@ static void print_man_page(void)
     list_variables(print_roff_entry);
     printf(".SH OVERRIDES\n");
     list_overrides(print_roff_entry);
-    printf(".SH EXIT STATUS\n" STATUSES "\nA command that starts a program passes on its failure.\n"
-           ".SH SEE ALSO\nThe manual, which starts at share/doc/glspy/README.md under the prefix of the installation.\n");
+    printf(
+        ".SH EXIT STATUS\n" STATUSES "\nA command that starts a program passes on its failure.\n"
+        ".SH SEE ALSO\nThe manual, which starts at share/doc/glspy/README.md under the prefix of the installation.\n");
 }
 
 bool help_print_topic(const char *name)

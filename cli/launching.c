@@ -146,12 +146,21 @@ static int run(const struct arguments *arguments)
     return status;
 }
 
+static bool has_exited(const struct launch *launch, uint32_t pid)
+{
+    array_for_each(report, &launch->reports)
+        if (report->type == REPORT_SUMMARY && report->pid == pid)
+            return true;
+    return false;
+}
+
 /* Until its first frame has ended, a capture bears its process's id. The caller frees the path. */
 static char *unfinished_capture(const struct launch *launch, const char *wanted)
 {
     const char *found = NULL;
     array_for_each(report, &launch->reports)
-        if (report->type == REPORT_BEGUN && file_is_regular(report->text) && !(found && file_is_same(found, wanted)))
+        if (report->type == REPORT_BEGUN && !has_exited(launch, report->pid) && file_is_regular(report->text) &&
+            !(found && file_is_same(found, wanted)))
             found = report->text;
     if (found && renameat2(AT_FDCWD, found, AT_FDCWD, wanted, RENAME_NOREPLACE) == 0)
         found = wanted;
@@ -172,8 +181,8 @@ static void explain_cut_off(const struct launch *launch, const char *path, struc
     free(older);
 }
 
-static void explain_no_capture(const struct launch *launch, const char *wanted, const struct range *range, double limit_ms,
-                               struct error *error)
+static void explain_no_capture(const struct launch *launch, const char *wanted, const struct range *range,
+                               double limit_ms, struct error *error)
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
@@ -221,8 +230,8 @@ static cJSON *describe_file(const char *path, struct error *error)
 }
 
 /* `range` is NULL if the time or a trigger chose the frames. */
-static cJSON *describe_captures(const struct launch *launch, const char *wanted, const struct range *range, double limit_ms,
-                                struct error *error)
+static cJSON *describe_captures(const struct launch *launch, const char *wanted, const struct range *range,
+                                double limit_ms, struct error *error)
 {
     const struct report *first = launch_report(launch, REPORT_SAVED);
     if (!first) {

@@ -1,3 +1,4 @@
+/* A driver's compile log as text. */
 #pragma once
 
 #include <cjson/cJSON.h>

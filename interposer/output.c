@@ -110,7 +110,9 @@ bool output_claim(struct output *output)
 
 int output_error(const struct output *output)
 {
-    return output->is_regular && access(output->path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR) ? OUTPUT_REMOVED : 0;
+    return output->is_regular && access(output->path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)
+               ? OUTPUT_REMOVED
+               : 0;
 }
 
 static void finish(struct output *output)

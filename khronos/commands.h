@@ -158,6 +158,13 @@ static inline enum gl_command_id gl_call_canonical(const struct gl_call *call)
     return gl_commands[call->id].canonical;
 }
 
+/* Whether it is like glGenTextures: a count, and then the names of objects that we follow. */
+static inline bool command_generates_names(const struct gl_command *command)
+{
+    return (command->flags & COMMAND_GENERATES) && command->param_count == 2 &&
+           command->params[1].object != OBJECT_NONE;
+}
+
 static inline void *gl_pointer(union gl_value value)
 {
     return (void *)(uintptr_t)value.u;

@@ -181,7 +181,8 @@ static enum outcome translate_pointer(struct replay *replay, const struct record
     case DATA_PARAMETER:
     case DATA_CLEAR_VALUE:
         undo->values = (union uniform_value){0};
-        call->args[index].u = (uintptr_t)memcpy(&undo->values, gl_pointer(call->args[index]), call_data_size(call, index));
+        call->args[index].u =
+            (uintptr_t)memcpy(&undo->values, gl_pointer(call->args[index]), call_data_size(call, index));
         return RUN;
     case DATA_PACK:
         return point_at_read_memory(replay, call, index, undo);

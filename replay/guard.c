@@ -71,12 +71,15 @@ void guard_follow(struct replay *replay, const struct gl_call *call)
     }
 }
 
-/* The enabled arrays that have no buffer. A vertex array that has none is not asked again until any may have changed. */
+/* The enabled arrays that have no buffer. A vertex array that has none is not asked again until any may have changed.
+ */
 static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_array)
 {
     const struct gl_dispatch *gl = &replay->gl;
     struct replay_object *object = object_named(replay->current, OBJECT_VERTEX_ARRAY, vertex_array);
-    uint64_t *buffered_at = object ? &object->buffered_at : vertex_array ? &(uint64_t){0} : &replay->current->buffered_at;
+    uint64_t *buffered_at = object         ? &object->buffered_at
+                            : vertex_array ? &(uint64_t){0}
+                                           : &replay->current->buffered_at;
     uint32_t found = 0;
     if (*buffered_at == replay->vertex_input_changes + 1)
         return 0;
@@ -95,7 +98,8 @@ static bool array_holds_draw(struct replay *replay, int index, const struct draw
     void *pointer = NULL;
     gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
     GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    uint64_t size = attribute_size(components > 4 ? 4 : components, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE));
+    uint64_t size =
+        attribute_size(components > 4 ? 4 : components, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE));
     uint64_t step = (uint64_t)attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: size;
     GLuint divisor = gl->VertexAttribDivisor ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
     array_for_each(part, &elements->parts) {
@@ -133,7 +137,8 @@ struct draw_guard guard_begin_draw(struct replay *replay, const struct record *d
     if (!(guard.has_client_arrays = guard.disabled))
         return guard;
     struct draw_elements elements = {0};
-    bool is_known = !vertex_array && elements_read(replay, draw, &elements, &(struct error){0}) && !elements.lacks_indices;
+    bool is_known =
+        !vertex_array && elements_read(replay, draw, &elements, &(struct error){0}) && !elements.lacks_indices;
     for (uint32_t left = guard.disabled; left; left &= left - 1) {
         int index = __builtin_ctz(left);
         if (is_known && array_holds_draw(replay, index, &elements))

@@ -3,7 +3,7 @@
 ADDRESS_FLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 THREAD_FLAGS := -O1 -g1 -fsanitize=thread
 SANITIZED_PARTS = glspy libglspy.so tests/unit/base tests/unit/format tests/unit/pixels tests/unit/profiler tests/unit/diagnose
-# With BRIEF=1, of a test's many cases only some run; see tests/e2e/conftest.py.
+# With BRIEF=1, only a sample of the tests runs; see tests/e2e/conftest.py.
 SANITIZED_PYTEST = $(subst BUILD=$(abspath $(BUILD)),BUILD=$(abspath $(BUILD)/$(1)),$(PYTEST)) $(if $(BRIEF),--brief)
 
 # $(call sanitized,FOLDER,FLAGS,RUNTIME). The profiler's libraries stand in for the very functions that a sanitizer

@@ -42,7 +42,8 @@ def main() -> None:
         name = str(file.relative_to(ROOT))
         allowed, text = {owner_of(name)} | MAY_USE[owner_of(name)] | FREE, file.read_text()
         complaints += [f"{name}: {owner_of(name)}/ may not use {header}"
-                       for header in re.findall(r'(?m)^#\s*include [<"](.*)[>"]', text) if owner_of(header) not in allowed]
+                       for header in re.findall(r'(?m)^#\s*include [<"](.*)[>"]', text)
+                       if owner_of(header) not in allowed]
         if file.suffix == ".h" and not text.startswith("/*"):
             complaints.append(f"{name}: a header starts by saying what it offers")
     if complaints:

@@ -1,3 +1,4 @@
+/* What differs between the matched draws of two captures. */
 #pragma once
 
 #include "analysis/compare/align.h"

@@ -1,3 +1,4 @@
+/* Chooses which experiment runs next, and when to stop. */
 #pragma once
 
 #include "analysis/diagnose/experiments.h"

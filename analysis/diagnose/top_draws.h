@@ -1,3 +1,4 @@
+/* Times a frame's draws one by one. */
 #pragma once
 
 #include "analysis/diagnose/experiments.h"

@@ -1,3 +1,4 @@
+/* Puts a verdict into words. */
 #pragma once
 
 #include <cjson/cJSON.h>

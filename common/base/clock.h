@@ -1,3 +1,4 @@
+/* Time in nanoseconds. Safe in a signal handler. */
 #pragma once
 
 #include <stdint.h>

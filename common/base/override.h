@@ -8,19 +8,21 @@ struct range {
     uint64_t first, last; /* inclusive; `last` is UINT64_MAX for all */
 };
 
-enum override {
-    OVERRIDE_TEX2X2,
-    OVERRIDE_NULL_FS,
-    OVERRIDE_NO_DRAWS,
-    OVERRIDE_NULL_VIEWPORT,
-    OVERRIDE_ONE_PRIMITIVE,
-    OVERRIDE_NO_BLEND,
-    OVERRIDE_NO_FILTER,
-    OVERRIDE_NO_CLEAR, /* from here on, they are not about draws */
-    OVERRIDE_NO_UPLOADS,
-    OVERRIDE_NO_VSYNC,
-    OVERRIDE_COUNT,
-};
+/* Those before NO_CLEAR are about draws. */
+#define OVERRIDES(X)                                                                   \
+    X(TEX2X2, "tex2x2", "every sampled texture becomes 2x2")                           \
+    X(NULL_FS, "null-fs", "fragment shaders write one constant colour")                \
+    X(NO_DRAWS, "no-draws", "draws have no vertices")                                  \
+    X(NULL_VIEWPORT, "null-viewport", "draws shade their vertices but cover no pixel") \
+    X(ONE_PRIMITIVE, "one-primitive", "each draw stops after its first primitive")     \
+    X(NO_BLEND, "no-blend", "blending is off")                                         \
+    X(NO_FILTER, "no-filter", "textures are sampled without filtering")                \
+    X(NO_CLEAR, "no-clear", "clears reach no pixel")                                   \
+    X(NO_UPLOADS, "no-uploads", "updates of textures and buffers are skipped")         \
+    X(NO_VSYNC, "no-vsync", "swaps do not wait for the display")
+
+#define OVERRIDE_ID(id, name, description) OVERRIDE_##id,
+enum override { OVERRIDES(OVERRIDE_ID) OVERRIDE_COUNT };
 
 #define OVERRIDE_BIT(name) (1u << OVERRIDE_##name)
 #define DRAW_OVERRIDES (OVERRIDE_BIT(NO_CLEAR) - 1)

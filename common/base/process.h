@@ -1,3 +1,4 @@
+/* What /proc tells of processes. Any of them may have gone by the time that the answer is used. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,3 +1,4 @@
+/* Threads and locks, for code that lives inside another program. */
 #pragma once
 
 #include <pthread.h>

@@ -69,10 +69,11 @@ static bool check_limits(const struct chunk_file *file, const struct chunk_heade
                          struct error *error)
 {
     const struct size_limits *limits = chunk->type < LENGTH(size_limits) ? &size_limits[chunk->type] : NULL;
-    if (!limits || !limits->each || (chunk->size <= limits->each && (totals[chunk->type] += chunk->size) <= limits->all))
+    if (!limits || !limits->each ||
+        (chunk->size <= limits->each && (totals[chunk->type] += chunk->size) <= limits->all))
         return true;
-    return fail(error, "%s is too large: %s of type %d may hold %" PRIu64 " MiB at most; see docs/format.md", file->path,
-                chunk->size > limits->each ? "a chunk" : "all chunks", chunk->type,
+    return fail(error, "%s is too large: %s of type %d may hold %" PRIu64 " MiB at most; see docs/format.md",
+                file->path, chunk->size > limits->each ? "a chunk" : "all chunks", chunk->type,
                 (chunk->size > limits->each ? limits->each : limits->all) >> 20);
 }
 

@@ -32,6 +32,7 @@ struct chunk_writer {
     pthread_cond_t changed;
     struct job *first, **last;
     size_t queued_bytes;
+    bool is_halted; /* from a salvage until the next chunk shows that the process lives on */
     atomic_int error;
 
     pthread_mutex_t file_lock; /* taken first. A job leaves the queue under it, once it is in the file */
@@ -111,10 +112,23 @@ static bool cut_back(struct chunk_writer *writer)
     return ftruncate(writer->fd, writer->size) == 0 && lseek(writer->fd, writer->size, SEEK_SET) >= 0;
 }
 
+static void lock_file_unless_halted(struct chunk_writer *writer)
+{
+    for (bool was_halted = true; was_halted;) {
+        pthread_mutex_lock(&writer->file_lock);
+        pthread_mutex_lock(&writer->lock);
+        if ((was_halted = writer->is_halted))
+            pthread_mutex_unlock(&writer->file_lock);
+        while (writer->is_halted)
+            pthread_cond_wait(&writer->changed, &writer->lock);
+        pthread_mutex_unlock(&writer->lock);
+    }
+}
+
 static void write_first_job(struct chunk_writer *writer, struct job *job)
 {
     struct chunk_header header = {.type = job->type, .coding = compress(writer, job), .size = job->payload.size};
-    pthread_mutex_lock(&writer->file_lock);
+    lock_file_unless_halted(writer);
     if (writer->has_salvage && !cut_back(writer))
         writer->error = errno;
     writer->has_salvage = false;
@@ -165,11 +179,13 @@ void chunk_writer_salvage(struct chunk_writer *writer, const struct typed_payloa
         return;
     if (mutex_lock_within(&writer->lock, SALVAGE_PATIENCE_MS)) {
         uint32_t index = writer->chunks;
-        writer->has_salvage = cut_back(writer);
+        writer->is_halted = writer->has_salvage = cut_back(writer);
         for (const struct job *job = writer->first; writer->has_salvage && job; job = job->next)
             put_plain(writer, job->type, &job->payload, &index);
         for (size_t i = 0; writer->has_salvage && i < count; i++)
             put_plain(writer, more[i].type, &more[i].payload, &index);
+        /* A thread that waits for room must wake to end the halt. */
+        pthread_cond_broadcast(&writer->changed);
         pthread_mutex_unlock(&writer->lock);
     }
     pthread_mutex_unlock(&writer->file_lock);
@@ -220,8 +236,12 @@ void chunk_writer_add(struct chunk_writer *writer, enum chunk_type type, struct 
     *payload = (struct bytes){0};
 
     pthread_mutex_lock(&writer->lock);
-    while (writer->queued_bytes > QUEUE_LIMIT)
+    writer->is_halted = false;
+    while (writer->queued_bytes > QUEUE_LIMIT) {
+        pthread_cond_broadcast(&writer->changed);
         pthread_cond_wait(&writer->changed, &writer->lock);
+        writer->is_halted = false;
+    }
     *writer->last = job;
     writer->last = &job->next;
     writer->queued_bytes += job->payload.size;

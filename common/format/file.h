@@ -31,7 +31,7 @@ enum chunk_type {
 enum chunk_coding {
     CODING_PLAIN,
     CODING_ZSTD,
-    CODING_ZSTD_CHAINED, /* with the previous chunk of this type as the dictionary */
+    CODING_ZSTD_CHAINED,  /* with the previous chunk of this type as the dictionary */
     CODING_ZSTD_FILTERED, /* see filter.h */
 };
 

@@ -113,7 +113,8 @@ static uint64_t store_blob(struct record_writer *writer, const void *data, size_
     if (known && known->hash_high == hash.high)
         return known->index;
 
-    struct bytes copy = {.data = size <= LIMIT_BLOB_BYTES ? malloc(size) : NULL, .size = size, .capacity = size};
+    struct bytes copy = {
+        .data = size < MIN(SIZE_MAX, LIMIT_BLOB_BYTES) ? malloc(size) : NULL, .size = size, .capacity = size};
     if (!copy.data) {
         writer->error = ENOMEM;
         return 0;
@@ -175,8 +176,7 @@ static inline void put_record(struct record_writer *writer, struct stream *strea
     bool placed = out->size == 0 || stream->context != record->context || stream->thread != record->thread;
     bool has_status = record->error || record->flags;
 
-    bytes_append_varint(out, number << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) |
-                                 (has_status ? WIRE_STATUS : 0));
+    bytes_append_varint(out, number << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) | (has_status ? WIRE_STATUS : 0));
     if (placed) {
         bytes_append_varint(out, stream->context = record->context);
         bytes_append_varint(out, stream->thread = record->thread);
@@ -212,9 +212,11 @@ void record_writer_salvage(struct record_writer *writer, const struct record *fa
         put_name(&names, call->call.id);
         put_record(writer, &calls, writer->number_count + 1, call);
     }
-    struct typed_payload rest[STREAM_COUNT + 4] = {{CHUNK_NAMES, writer->new_names}, {CHUNK_NAMES, names}}, *next = rest + 2;
+    struct typed_payload rest[STREAM_COUNT + 4] = {{CHUNK_NAMES, writer->new_names}, {CHUNK_NAMES, names}},
+                                             *next = rest + 2;
     for (int type = 0; type < STREAM_COUNT; type++)
-        *next++ = (struct typed_payload){type, {writer->streams[type].bytes.data, .size = writer->streams[type].whole_size}};
+        *next++ =
+            (struct typed_payload){type, {writer->streams[type].bytes.data, .size = writer->streams[type].whole_size}};
     *next++ = (struct typed_payload){CHUNK_FACTS, facts.bytes};
     *next = (struct typed_payload){CHUNK_FRAMES, calls.bytes};
     chunk_writer_salvage(writer->chunks, rest, LENGTH(rest));

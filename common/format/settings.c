@@ -14,20 +14,10 @@
 #define SPACES " \t\r\n"
 
 const char *const frame_end_names[] = {"swap", "finish", "flush", "readpixels"};
-const char *const override_names[] = {"tex2x2",   "null-fs",   "no-draws", "null-viewport", "one-primitive",
-                                      "no-blend", "no-filter", "no-clear", "no-uploads",    "no-vsync"};
-const char *const override_descriptions[] = {
-    "every sampled texture becomes 2x2",
-    "fragment shaders write one constant colour",
-    "draws have no vertices",
-    "draws shade their vertices but cover no pixel",
-    "each draw stops after its first primitive",
-    "blending is off",
-    "textures are sampled without filtering",
-    "clears reach no pixel",
-    "updates of textures and buffers are skipped",
-    "swaps do not wait for the display",
-};
+#define OVERRIDE_NAME(id, name, description) name,
+#define OVERRIDE_DESCRIPTION(id, name, description) description,
+const char *const override_names[] = {OVERRIDES(OVERRIDE_NAME)};
+const char *const override_descriptions[] = {OVERRIDES(OVERRIDE_DESCRIPTION)};
 
 static const char *skip_spaces(const char *text)
 {

@@ -33,7 +33,7 @@ hook_function *all_objects_hook(enum gl_command_id canonical)
         return NULL;
     if (canonical == CMD_glBufferData || canonical == CMD_glBufferStorageEXT)
         return on_buffer_storage;
-    return (command->flags & COMMAND_GENERATES) && command->params[1].object != OBJECT_NONE ? on_generate : NULL;
+    return command_generates_names(command) ? on_generate : NULL;
 }
 
 static int compare_names(const void *a, const void *b)

@@ -23,7 +23,8 @@ static struct captures {
 
 char *capture_complain(struct output *output, int cause)
 {
-    const char *words = cause == OUTPUT_REMOVED ? "it was removed or moved meanwhile, or its folder was" : strerror(cause);
+    const char *words =
+        cause == OUTPUT_REMOVED ? "it was removed or moved meanwhile, or its folder was" : strerror(cause);
     message("cannot write the capture %s: %s; choose another place with %s", output->path, words,
             settings.report_path ? "-o" : "GLSPY_OUT");
     report_event(REPORT_FAILED, output->path);
@@ -206,9 +207,8 @@ void capture_at_exit(void)
     if (running_capture)
         crash_record_unfinished_call();
     bool is_first = running_capture && output_claim(&captures.output);
-    bool is_empty =
-        running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended && !recording.rendered &&
-        !call_in_progress;
+    bool is_empty = running_capture && (recording.first_frame > 0 || !is_first) && !recording.frames_ended &&
+                    !recording.rendered && !call_in_progress;
     if (is_empty) {
         recording_stop(NULL);
         record_writer_close(recording.writer);

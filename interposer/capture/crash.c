@@ -30,7 +30,8 @@ static struct record unfinished_call(void)
 {
     struct record record = {.call.id = call_in_progress->id, .thread = gettid(), .flags = RECORD_REPLACED};
     record.context = current_context->capture_id;
-    memcpy(record.call.args, call_in_progress->args, gl_call_command(&record.call)->param_count * sizeof(union gl_value));
+    memcpy(record.call.args, call_in_progress->args,
+           gl_call_command(&record.call)->param_count * sizeof(union gl_value));
     return record;
 }
 
@@ -85,7 +86,8 @@ static void handle(int layer, int number, siginfo_t *info, void *context)
         bool locked = shim_lock_soon();
         if ((locked || is_fatal) && running_capture && !hitch_is_recording())
             salvage(signal->name);
-        if (locked)
+        /* Until the end, no other thread may add to the file. */
+        if (locked && !is_fatal)
             shim_unlock();
     }
     errno = saved_errno;
@@ -97,10 +99,10 @@ static void handle(int layer, int number, siginfo_t *info, void *context)
         theirs->sa_handler(number);
 }
 
-#define HANDLER(layer)                                                   \
+#define HANDLER(layer)                                                     \
     static void handle_##layer(int number, siginfo_t *info, void *context) \
-    {                                                                    \
-        handle(layer, number, info, context);                            \
+    {                                                                      \
+        handle(layer, number, info, context);                              \
     }
 HANDLER(0)
 HANDLER(1)

@@ -135,7 +135,7 @@ static void write_sequel(struct context *context, const struct gl_call *call)
     recording.rendered |= (command->flags & COMMAND_RENDERS) != 0;
     if (command->flags & (COMMAND_DRAW | COMMAND_STATE))
         return;
-    if ((command->flags & COMMAND_GENERATES) && command->params[1].object != OBJECT_NONE)
+    if (command_generates_names(command))
         for_each_name(context, call, 1, adopt);
     if (command->result.object == OBJECT_SYNC)
         adopt_sync(gl_pointer(call->result));

@@ -101,7 +101,8 @@ static void describe_stack(void *const *addresses, int count)
     struct bytes frames = {0};
     for (int i = 0; i < count; i++) {
         struct dl_phdr_info module = module_at((uintptr_t)addresses[i] - 1);
-        if (module.dlpi_phdr == own)
+        /* The first is ours, or that of a sanitizer's stand-in for backtrace. */
+        if (i == 0 || module.dlpi_phdr == own)
             continue;
         bytes_append_varint(&frames, module.dlpi_phdr ? module_number(&module) : 0);
         bytes_append_varint(&frames, (uintptr_t)addresses[i] - module.dlpi_addr);

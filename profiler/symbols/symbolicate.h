@@ -1,3 +1,4 @@
+/* Adds symbols to a profile that was recorded without them. */
 #pragma once
 
 #include "common/format/options.h"

@@ -17,7 +17,7 @@ struct checkpoint {
 };
 
 struct checkpoints {
-    uint64_t end;           /* the first record after the stretch */
+    uint64_t end;                    /* the first record after the stretch */
     ARRAY(struct checkpoint) points; /* none if the stretch is only passed through */
     struct undo_log log;
     uint64_t interval, furthest, draws_since_last;

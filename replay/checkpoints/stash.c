@@ -17,8 +17,8 @@ struct stash {
 static void blit_buffer(const struct gl_dispatch *gl, struct extent extent, GLenum point)
 {
     GLenum drawn[MAX_COLOR_ATTACHMENTS] = {0};
-    GLbitfield mask = point == GL_DEPTH_ATTACHMENT     ? GL_DEPTH_BUFFER_BIT
-                      : point == GL_STENCIL_ATTACHMENT ? GL_STENCIL_BUFFER_BIT
+    GLbitfield mask = point == GL_DEPTH_ATTACHMENT           ? GL_DEPTH_BUFFER_BIT
+                      : point == GL_STENCIL_ATTACHMENT       ? GL_STENCIL_BUFFER_BIT
                       : point == GL_DEPTH_STENCIL_ATTACHMENT ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT
                                                              : GL_COLOR_BUFFER_BIT;
     if (mask == GL_COLOR_BUFFER_BIT) {

@@ -62,10 +62,18 @@ enum undoing undoing_of(const struct record *record)
 
 bool undo_is_ruled_out(const struct capture_file *capture)
 {
-    static const enum gl_command_id indexed[] = {
-        CMD_glEnablei,           CMD_glDisablei,           CMD_glBlendFunci,          CMD_glBlendFuncSeparatei,
-        CMD_glColorMaski,        CMD_glScissorArrayvOES,   CMD_glScissorIndexedOES,   CMD_glScissorIndexedvOES,
-        CMD_glViewportArrayvOES, CMD_glViewportIndexedfOES, CMD_glViewportIndexedfvOES, CMD_glBeginConditionalRenderNV};
+    static const enum gl_command_id indexed[] = {CMD_glEnablei,
+                                                 CMD_glDisablei,
+                                                 CMD_glBlendFunci,
+                                                 CMD_glBlendFuncSeparatei,
+                                                 CMD_glColorMaski,
+                                                 CMD_glScissorArrayvOES,
+                                                 CMD_glScissorIndexedOES,
+                                                 CMD_glScissorIndexedvOES,
+                                                 CMD_glViewportArrayvOES,
+                                                 CMD_glViewportIndexedfOES,
+                                                 CMD_glViewportIndexedfvOES,
+                                                 CMD_glBeginConditionalRenderNV};
     array_for_each(id, &capture->records.commands)
         for (size_t i = 0; i < LENGTH(indexed); i++)
             if (gl_commands[*id].canonical == gl_commands[indexed[i]].canonical)
@@ -194,7 +202,8 @@ static bool note_capability(struct undo_log *log, const struct gl_dispatch *gl, 
 {
     for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
         if (each->name == name && gl_provides(gl, &each->providers))
-            return add(log, (struct gl_call){gl->IsEnabled(name) ? CMD_glEnable : CMD_glDisable, .args = {{.u = name}}});
+            return add(log,
+                       (struct gl_call){gl->IsEnabled(name) ? CMD_glEnable : CMD_glDisable, .args = {{.u = name}}});
     return false;
 }
 

@@ -6,24 +6,25 @@
 #include "replay/outline/parts.h"
 #include "replay/usage.h"
 
-/* In the order in which they are shown. */
-enum rule {
-    RULE_GL_ERROR,
-    RULE_INCOMPLETE_TEXTURE,
-    RULE_FEEDBACK_LOOP,
-    RULE_FINISH,
-    RULE_READ_BACK,
-    RULE_FENCE_WAIT,
-    RULE_BUFFER_IN_USE,
-    RULE_TEXTURE_IN_USE,
-    RULE_COMPILE,
-    RULE_MISSING_MIPMAPS,
-    RULE_REDUNDANT_STATE,
-    RULE_BATCHABLE_DRAWS,
-    RULE_MISSING_CLEAR,
-    RULE_MISSING_INVALIDATE,
-    RULE_COUNT,
-};
+/* In the order in which they are shown. One function may check several. */
+#define RULES(X)                                                        \
+    X(GL_ERROR, "gl-error", "error", lint_calls)                        \
+    X(INCOMPLETE_TEXTURE, "incomplete-texture", "error", lint_textures) \
+    X(FEEDBACK_LOOP, "feedback-loop", "error", lint_textures)           \
+    X(FINISH, "finish", "slow", lint_stalls)                            \
+    X(READ_BACK, "read-back", "slow", lint_stalls)                      \
+    X(FENCE_WAIT, "fence-wait", "slow", lint_stalls)                    \
+    X(BUFFER_IN_USE, "buffer-in-use", "slow", lint_stalls)              \
+    X(TEXTURE_IN_USE, "texture-in-use", "slow", lint_stalls)            \
+    X(COMPILE, "compile-in-frame", "slow", lint_calls)                  \
+    X(MISSING_MIPMAPS, "missing-mipmaps", "slow", lint_textures)        \
+    X(REDUNDANT_STATE, "redundant-state", "waste", lint_calls)          \
+    X(BATCHABLE_DRAWS, "batchable-draws", "waste", lint_batches)        \
+    X(MISSING_CLEAR, "missing-clear", "tiling", lint_tiling)            \
+    X(MISSING_INVALIDATE, "missing-invalidate", "tiling", lint_tiling)
+
+#define RULE_ID(id, name, severity, check) RULE_##id,
+enum rule { RULES(RULE_ID) RULE_COUNT };
 
 struct finding {
     enum rule rule;

@@ -8,25 +8,11 @@
 #include "common/json/json.h"
 #include "replay/lint/linter.h"
 
+#define RULE_ROW(id, name, severity, check) {name, severity, check},
 static const struct {
     const char *name, *severity;
     bool (*check)(struct linter *linter, struct error *error);
-} rules[RULE_COUNT] = {
-    [RULE_GL_ERROR] = {"gl-error", "error", lint_calls},
-    [RULE_INCOMPLETE_TEXTURE] = {"incomplete-texture", "error", lint_textures},
-    [RULE_FEEDBACK_LOOP] = {"feedback-loop", "error", lint_textures},
-    [RULE_FINISH] = {"finish", "slow", lint_stalls},
-    [RULE_READ_BACK] = {"read-back", "slow", lint_stalls},
-    [RULE_FENCE_WAIT] = {"fence-wait", "slow", lint_stalls},
-    [RULE_BUFFER_IN_USE] = {"buffer-in-use", "slow", lint_stalls},
-    [RULE_TEXTURE_IN_USE] = {"texture-in-use", "slow", lint_stalls},
-    [RULE_COMPILE] = {"compile-in-frame", "slow", lint_calls},
-    [RULE_MISSING_MIPMAPS] = {"missing-mipmaps", "slow", lint_textures},
-    [RULE_REDUNDANT_STATE] = {"redundant-state", "waste", lint_calls},
-    [RULE_BATCHABLE_DRAWS] = {"batchable-draws", "waste", lint_batches},
-    [RULE_MISSING_CLEAR] = {"missing-clear", "tiling", lint_tiling},
-    [RULE_MISSING_INVALIDATE] = {"missing-invalidate", "tiling", lint_tiling},
-};
+} rules[] = {RULES(RULE_ROW)};
 
 static bool choose_word(struct linter *linter, const char *word, bool wanted, struct error *error)
 {

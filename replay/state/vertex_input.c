@@ -45,7 +45,8 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     /* The ledger has the program's own offset or address, where the replay's GL has the address of a copy. */
     const struct entry *source = entity_entry(array, GL_VERTEX_BINDING_BUFFER, binding);
     int64_t set_by = origin_of(array, GL_VERTEX_BINDING_BUFFER, binding);
-    GLint stride = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: (GLint)attribute_size(components, type);
+    GLint stride =
+        attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: (GLint)attribute_size(components, type);
     if (gl->version >= 31 && array->name)
         gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
     if (!array->name && (!source || !source->object))

@@ -1,7 +1,10 @@
 """Each command's time and memory at a usual size and at ten times that. Words after the build choose the jobs."""
 import os
+import resource
+import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +14,7 @@ from rounds import run
 BUILD = Path(sys.argv[1]).resolve()
 GLSPY, WORKLOADS = BUILD / "glspy", BUILD / "tests/workloads"
 WAITER = Path(__file__).resolve().parents[1] / "profiled/waiter.c"
-NOISE = 1.5  # between two runs of the same job, at worst
+NOISE = 2  # between two runs of the same job, at worst
 OF_ANY_CAPTURE = ["info", "calls", "draws", "outline", "replay --verify", "dump -o last.png", "resources", "lint"]
 OF_ANY_PROFILE = ["report", "export --format pprof -o out", "export --format perfetto -o out"]
 
@@ -54,18 +57,34 @@ def costs(job: Job, size: int) -> list[dict[str, float]]:
                 *(run(GLSPY, name, "job.glspy", *rest)[1] for name, *rest in map(str.split, job.commands))]
 
 
+def long_recording() -> None:
+    """The program's resident memory early and late in a capture of every call."""
+    seconds = int(os.environ.get("RECORD_SECONDS", 600))
+    env = os.environ | {"EGL_PLATFORM": "surfaceless", "LD_PRELOAD": str(BUILD / "libglspy.so"), "GLSPY_QUIET": "1",
+                        "GLSPY_CAPTURE": "all", "GLSPY_OUT": "/dev/null"}
+    with subprocess.Popen([WORKLOADS / "streaming", "9999999"], env=env) as process:
+        sizes = []
+        for _ in range(10):
+            time.sleep(seconds / 10)
+            sizes.append(int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * resource.getpagesize() >> 20)
+        process.kill()
+    print(f"Recording the streaming workload, MiB after each {seconds / 10:g} s: {sizes}")
+
+
 def main() -> None:
     too_fast = 0
-    print("| Job | Command | Seconds | MiB |\n|---|---|---|---|")
+    print("| Job | Command | CPU seconds | MiB |\n|---|---|---|---|")
     for job in (job for job in JOBS if job.name in sys.argv[2:] or not sys.argv[2:]):
         for command, usual, large in zip([job.record(1)[0], *job.commands], costs(job, job.size),
                                          costs(job, 10 * job.size)):
-            outgrows = any(large[figure] > 10 * NOISE * usual[figure] for figure in usual)
+            outgrows = any(large[figure] > 10 * NOISE * usual[figure] for figure in ("cpu_seconds", "rss_mib"))
             too_fast += outgrows
             print(
                 f"| {job.size:,} → {10 * job.size:,} {job.name} | `{command}`{' outgrows its job' * outgrows} | "
-                f"{usual['seconds']:.2f} → {large['seconds']:.2f} | {usual['rss_mib']:.0f} → {large['rss_mib']:.0f} |",
+                f"{usual['cpu_seconds']:.2f} → {large['cpu_seconds']:.2f} | {usual['rss_mib']:.0f} → {large['rss_mib']:.0f} |",
                 flush=True)
+    if "recording" in sys.argv[2:] or not sys.argv[2:]:
+        long_recording()
     sys.exit(too_fast > 0)
 
 

@@ -8,9 +8,10 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const built = (path) => `${process.env.BUILD}/${path}`;
+const command = built(process.env.SANITIZER ? "glspy-preloading" : "glspy");
 
 export function glspy(...words) {
-  const output = execFileSync(built("glspy"), [words[0], "--json", ...words.slice(1)].map(String), { stdio: "pipe" });
+  const output = execFileSync(command, [words[0], "--json", ...words.slice(1)].map(String), { stdio: "pipe" });
   return JSON.parse(output);
 }
 
@@ -22,7 +23,7 @@ export function compiled(name, ...flags) {
 }
 
 export async function startViewer(...words) {
-  const child = spawn(built("glspy"), ["view", "--no-browser", ...words], { stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(command, ["view", "--no-browser", ...words], { stdio: ["ignore", "pipe", "ignore"] });
   const ended = once(child, "exit");
   const [url] = await once(createInterface(child.stdout), "line");
   return { url, pid: child.pid, stop: () => (child.kill(), ended) };

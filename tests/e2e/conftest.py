@@ -1,7 +1,7 @@
-import collections
 import os
 import subprocess
 import time
+import zlib
 
 import pytest
 
@@ -10,7 +10,7 @@ pytest.register_assert_rewrite("support", "steering", "profiling")
 from steering import Steered, started  # noqa: E402
 from support import DRIVERS, SANITIZER, built, capture  # noqa: E402
 
-BRIEF_SHARE = 8
+BRIEF_SHARE = 12
 # Mesa and the programs around the shim leak; test_faults.py looks for our own leaks.
 SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1:exitcode=99",
                      "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
@@ -18,7 +18,7 @@ SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1
 
 
 def pytest_addoption(parser):
-    parser.addoption("--brief", action="store_true", help=f"run one in {BRIEF_SHARE} of the cases of each test")
+    parser.addoption("--brief", action="store_true", help=f"run one in {BRIEF_SHARE} of the tests, unless -m chooses")
 
 
 def pytest_configure(config):
@@ -27,14 +27,12 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    cases, kept = collections.Counter(), []
-    for item in items:
+    def is_wanted(item):
         if SANITIZER and item.get_closest_marker("unsanitized"):
-            continue
-        cases[item.function] += 1
-        if not config.option.brief or cases[item.function] % BRIEF_SHARE == 1 or item.get_closest_marker("threaded"):
-            kept.append(item)
-    items[:] = kept
+            return False
+        return not config.option.brief or config.option.markexpr or zlib.crc32(item.name.encode()) % BRIEF_SHARE == 0
+
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(autouse=True)

@@ -127,13 +127,15 @@ def write_streams(path, streams):
     for kind, records in streams.items():
         out = bytearray()
         for record in records:
-            out += varints(numbers[record.name, record.signature] << 2 | 3, record.context, 1, record.flags, record.error)
+            out += varints(numbers[record.name, record.signature] << 2 | 3, record.context, 1, record.flags,
+                           record.error)
             for letter, value in zip(record.signature, record.values):
                 if letter == "p" and isinstance(value, bytes):
                     out += varints(1, len(value))
                     out += bytes(-len(out) % 4 if len(value) >= 4 else 0) + value
                 elif letter in "pui":
-                    out += varints(0, value) if letter == "p" else varints(value << 1 ^ value >> 63 if letter == "i" else value)
+                    out += varints(0, value) if letter == "p" else varints(value << 1 ^ value >> 63
+                                                                           if letter == "i" else value)
                 else:
                     out += value
         chunks.append((kind, bytes(out)))

@@ -93,6 +93,7 @@ def test_a_capture_that_cannot_be_written_fails_and_the_program_goes_on():
     assert "No space left" in done.stderr and "drew 6 frames" in done.stderr
 
 
+@pytest.mark.unsanitized("it would report the planted crash")
 def test_the_programs_failure_and_output_pass_through():
     assert glspy("run", "--", "sh", "-c", "echo out; exit 7", status=7).stdout == "out\n"
     done = glspy("run", "--json", "--", "sh", "-c", "echo out; kill -SEGV $$", status=128 + signal.SIGSEGV)
@@ -114,6 +115,7 @@ def test_a_signal_to_glspy_reaches_the_program():
         assert process.wait(60) == 128 + signal.SIGTERM
 
 
+@pytest.mark.unsanitized("copies the command without what preloads the runtime")
 def test_glspy_works_from_a_folder_with_spaces():
     Path("my tools").mkdir()
     for file in (GLSPY, SHIM):

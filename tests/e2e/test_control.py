@@ -10,6 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 from steering import DEMO, Steered, started
 from support import GLSPY, ask, built, dump, glspy, log_rows, run, verify
 
@@ -49,6 +51,7 @@ def test_no_vsync_frees_the_frame_rate_and_gives_it_back(wayland):
         assert free < paced / 2 and free < frame_ms() / 2
 
 
+@pytest.mark.threaded
 def test_pause_step_capture_and_resume():
     with started(*DEMO, env={"GLSPY_LOG": "f.csv"}) as process:
         frame = ask("ctl", "--pid", process.pid, "--pause")["frame"]

@@ -35,7 +35,7 @@ def reasons(answer):
     ("driver", "chain", 139, "glBufferSubData", "got SIGSEGV in"),
 ])
 def test_after_a_crash_the_file_holds_the_calls_up_to_the_fatal_one(where, handler, status, last_call, words):
-    done = crash("all", status, CRASH=where, **{"HANDLER": handler} if handler else {})
+    done = crash("all", status, CRASH=where, BACKLOG="1", **{"HANDLER": handler} if handler else {})
     assert done.stdout == ("handled\n" if handler else "") and "f.glspy is cut off" in done.stderr
     answer = verify("f.glspy", marks=["note"])
     assert answer["cut_off"] and answer["checked"] == 3 and words in reasons(answer)
@@ -63,6 +63,7 @@ def test_a_handler_that_calls_exit_leaves_a_whole_file_with_the_fatal_call():
     assert answer["calls"][-1]["name"] == "glBufferSubData" and "ended inside it" in reasons(answer)
 
 
+@pytest.mark.threaded
 def test_a_signal_that_the_program_survives_leaves_no_trace():
     assert crash("0-4", 0, CRASH="driver", HANDLER="recover").stdout == "handled\nits own handler\n"
     answer = verify("f.glspy")
@@ -87,7 +88,8 @@ def test_the_core_dump_shows_the_fault_as_without_the_shim():
         pytest.skip("this system keeps core dumps elsewhere, or makes none")
 
     def allow_small_core():
-        resource.setrlimit(resource.RLIMIT_CORE, [min(1 << 20, resource.getrlimit(resource.RLIMIT_CORE)[1] % 2**63)] * 2)
+        resource.setrlimit(resource.RLIMIT_CORE,
+                           [min(1 << 20, resource.getrlimit(resource.RLIMIT_CORE)[1] % 2**63)] * 2)
 
     assert fault(preload(SHIM) | {"GLSPY_CAPTURE": "all"}) == fault({}) == (signal.SIGSEGV, 0, 2)
 
@@ -140,6 +142,7 @@ def test_a_client_that_vanishes_halfway_leaves_nothing_behind():
         verify(program.tell("capture", "-o", "f.glspy")["files"][0])
 
 
+@pytest.mark.threaded
 def test_a_browser_that_vanishes_halfway_leaves_nothing_behind(staircase):
     with viewing(staircase) as viewer:
         expected = viewer.api("captures/0/why?draw=2")
@@ -158,14 +161,16 @@ def test_a_browser_that_vanishes_halfway_leaves_nothing_behind(staircase):
 
 def sockets_beyond_the_listener(viewer):
     lines = Path(f"/proc/{viewer.process.pid}/net/tcp").read_text().splitlines()
-    return [line for line in map(str.split, lines) if line[1].endswith(f":{viewer.url.port:04X}") and line[3] in ("01", "08")]
+    return [line for line in map(str.split, lines) if line[1].endswith(f":{viewer.url.port:04X}") and
+            line[3] in ("01", "08")]
 
 
 def test_a_hundred_captures_leak_nothing():
-    done = run(built("probes", "many_captures"), env=preload(SHIM, built("layers", "object_counter.so")) | {"GLSPY_QUIET": "1"})
+    done = run(built("probes", "many_captures"), env=preload(SHIM, built("layers", "object_counter.so")) |
+               {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"})
     early, late = [dict(zip(words[::2], map(int, words[1::2]))) for words in map(str.split, done.stdout.splitlines())]
     assert late["made"] > early["made"] + 100
     assert [late[name] for name in ("objects", "descriptors", "threads")] == \
            [early[name] for name in ("objects", "descriptors", "threads")]
-    assert late["heap"] - early["heap"] < 16384
+    assert late["heap"] - early["heap"] < 1600
     verify("again.glspy", marks=["approximate"])

@@ -35,6 +35,7 @@ def test_the_slow_frame_is_saved_with_the_times_around_it(driver):
     assert ask("replay", "f.glspy", "--loop", 3, env=env)["frames"] == 3
 
 
+@pytest.mark.threaded
 def test_a_new_snapshot_is_taken_at_the_memory_cap():
     catch({"HITCH_FILLER": "6"})
     assert 0 < ask("info", "f.glspy")["hitch"]["earlier_frames"] < 15

@@ -35,7 +35,8 @@ def first(streams, name, stream=FRAMES):
 
 @pytest.fixture(scope="module")
 def client_arrays(headless, tmp_path_factory):
-    return read_streams(capture(3, built("scenes", "client_arrays"), path=tmp_path_factory.mktemp("arrays") / "f.glspy"))
+    return read_streams(capture(3, built("scenes", "client_arrays"),
+                                path=tmp_path_factory.mktemp("arrays") / "f.glspy"))
 
 
 def test_the_format_is_as_its_page_says():
@@ -56,7 +57,8 @@ def test_no_flipped_byte_changes_an_answer(staircase):
             Path("f.glspy").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1:])
             for command, answer in zip(commands, answers):
                 done = glspy(*command, "f.glspy", "--json", status=None)
-                assert (done.returncode, done.stdout) == (0, answer) or (done.returncode == 2 and "damaged" in done.stderr)
+                assert (done.returncode, done.stdout) == (0, answer) or (done.returncode == 2 and
+                                                                         "damaged" in done.stderr)
 
 
 def test_a_newer_version_is_refused_and_an_unknown_chunk_is_skipped(staircase):

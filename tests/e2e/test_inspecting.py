@@ -43,6 +43,7 @@ def test_listing_needs_no_driver(staircase):
     assert len(ask("draws", staircase, env={"__EGL_VENDOR_LIBRARY_FILENAMES": "/none"})["draws"]) == 7
 
 
+@pytest.mark.threaded
 def test_the_picture_after_a_draw_holds_it_and_those_before_only(staircase):
     pictures = ask("dump", staircase, "--draw", "all", "-o", "all draws")["pictures"]
     assert [Path(picture["path"]).name for picture in pictures] == [f"draw-000{n}.png" for n in range(7)]

@@ -46,6 +46,7 @@ def test_a_known_split_is_found_within_three_points(method):
 
 
 @METHODS
+@pytest.mark.unsanitized("it stands in for qsort")
 def test_hard_stacks_are_whole(method):
     plugins = [shutil.copy(library(f"-DNAME={name}_plugin"), f"./{name} plugin.so") for name in ("first", "second")]
     Path(record(program("stacks"), *plugins, method=method).stdout.strip()).unlink()

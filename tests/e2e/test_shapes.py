@@ -43,6 +43,14 @@ def test_a_whole_run_replays(text):
     assert not ask("info", path)["cut_off"]
 
 
+@pytest.mark.threaded
+@pytest.mark.parametrize("folder, name",
+                         [("shapes", "concurrent_threads"), ("shapes", "moving_context"), ("scenes", "shared_thread")])
+@pytest.mark.parametrize("timer", ["timestamps", "fences"])
+def test_threads_are_timed_and_then_captured(folder, name, timer):
+    verify(capture("2-4", built(folder, name), env={"GLSPY_GPU_TIMER": timer, "GLSPY_LOG": "f.csv"}))
+
+
 @pytest.mark.parametrize("text, frame", [("two_windows", 4), ("two_windows small-first", 4), ("preserved_surface", 5),
                                          ("resized_window", 3), ("resized_window", 4), ("glx_window", 4)])
 def test_x11_windows(x11, text, frame):
@@ -172,6 +180,7 @@ def test_a_program_makes_its_own_frames_and_capture():
     assert numpy.array_equal(dump("f.glspy")[..., :3], shape_picture(program, frame=4))
 
 
+@pytest.mark.unsanitized("its runtime is a library more")
 def test_the_shim_needs_only_libc_and_exports_only_its_hooks():
     needed = re.findall(r"NEEDED +(\S+)", run("objdump", "-p", SHIM).stdout)
     assert [name for name in needed if not name.startswith("ld-")] == ["libc.so.6"]

@@ -3,15 +3,13 @@ import os
 import shutil
 import signal
 import socket
-import subprocess
-import time
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
 from steering import DEMO, started, until, viewing
-from support import GLSPY, ask, built, glspy, run
+from support import ask, built, glspy
 
 
 def has_gone(pid):
@@ -78,6 +76,7 @@ def test_it_opens_no_file_that_it_was_not_given(viewer, staircase):
     assert viewer.api("captures/0/edits") == {"edits": []}
 
 
+@pytest.mark.threaded
 def test_its_answers_are_those_of_the_commands(viewer, staircase):
     assert viewer.api("captures/0/state?draw=2") == ask("state", staircase, "--draw", 2)
     glspy("dump", staircase, "--draw", 2, "-o", "dump.png")
@@ -99,6 +98,7 @@ def test_a_replay_that_hangs_is_replaced_and_none_outlives_the_viewer(staircase)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.threaded
 def test_what_the_page_set_ends_with_the_viewer(ending):
     with started(*DEMO) as program, viewing() as viewer:
         viewer.api(f"programs/{program.pid}/overrides", {"names": "tex2x2"})

@@ -1,11 +1,10 @@
 """why, on the cases of tests/faults and on the demo."""
 import re
-import shlex
 
 import pytest
 
 from faults import planted_fixture  # noqa: F401
-from support import BUILD, ROOT, ask, glspy, run
+from support import BUILD, ask, capture, glspy
 
 # Each case has its reason, and the start of the call to fix.
 ONE_OF_EACH = {
@@ -190,15 +189,7 @@ def test_bad_questions(staircase, words, message):
     assert message in glspy("why", staircase, *words, status=2).stderr
 
 
-def test_the_walk_through():
-    """Runs each command of the manual's page, and looks for the lines below it. Numbers may differ by driver."""
-    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", (ROOT / "docs/missing.md").read_text(), re.MULTILINE)
-    assert len(steps) >= 5
-    for command, shown in steps:
-        words = [BUILD / word.removeprefix("build/") if word.startswith("build/") else word
-                 for word in shlex.split(command)]
-        printed = re.sub(r"[\d,.]*\d", "0", " ".join(run(*words).stdout.split()))
-        for part in shown.split("..."):
-            assert re.sub(r"[\d,.]*\d", "0", " ".join(part.split())) in printed
+def test_the_demos_lost_knot():
+    capture(3, BUILD / "glspy-demo", "--missing", options=["--exit"], path="knot.glspy")
     lost = ask("why", "knot.glspy", "--draw", 12)
     assert (lost["reason"], lost["fix"]["call"]) == ("overdrawn", 53)

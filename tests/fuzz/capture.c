@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!inspector)
         return 0;
     cJSON_Delete(capture_info(inspector->capture, &error));
-    for (const struct question *const *each = (const struct question *[]){&outline_question, &calls_question, NULL}; *each; each++)
+    for (const struct question *const *each = (const struct question *[]){&outline_question, &calls_question, NULL};
+         *each; each++)
         cJSON_Delete(question_ask(*each, inspector, &(struct asking){.options.specs = (*each)->options}, &error));
     struct call_filter filter;
     if (call_filter_parse(&filter, NULL, &none, &error))

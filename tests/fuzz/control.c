@@ -23,7 +23,8 @@ static void as_request(const int ends[2], const uint8_t *data, size_t size)
     struct request request;
     struct bytes payload = {0};
     send_input(ends[0], sizeof request, data, size);
-    if (packet_receive(ends[1], &request, sizeof request, &payload) == sizeof request && request_makes_sense(&request)) {
+    if (packet_receive(ends[1], &request, sizeof request, &payload) == sizeof request &&
+        request_makes_sense(&request)) {
         if (strlen(request.path) >= sizeof request.path)
             abort();
         glsl_version(bytes_text(&payload));

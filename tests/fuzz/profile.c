@@ -24,7 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         ask(&study, &overview_question, NULL, NULL);
         ask(&study, &threads_question, NULL, NULL);
         ask(&study, &timeline_question, NULL, NULL);
-        cJSON_Delete((size % 3 == 0 ? export_folded : size % 3 == 1 ? export_pprof : export_perfetto)(path, "/dev/null", &none, &error));
+        cJSON_Delete((size % 3 == 0   ? export_folded
+                      : size % 3 == 1 ? export_pprof
+                                      : export_perfetto)(path, "/dev/null", &none, &error));
     }
     study_close(&study);
     return 0;

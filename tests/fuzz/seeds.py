@@ -20,7 +20,8 @@ def add_file(path):
     chunks = read_chunks(path)
     fuzzer = "profile" if any(kind == PROFILE for kind, _ in chunks) else "capture"
     add(fuzzer, path.name, path.read_bytes())
-    add(fuzzer, path.stem, b"CHUNK".join(bytes([kind, 0]) + payload[:64 if kind == 17 else None] for kind, payload in chunks))
+    add(fuzzer, path.stem,
+        b"CHUNK".join(bytes([kind, 0]) + payload[:64 if kind == 17 else None] for kind, payload in chunks))
 
 
 def main():

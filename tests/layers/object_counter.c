@@ -9,17 +9,17 @@
 enum { MADE, DELETED };
 long counted_objects[2];
 
-#define COUNT_LISTS(kind)                                \
-    void glGen##kind(GLsizei n, GLuint *names)           \
-    {                                                    \
-        counted_objects[MADE] += n;                      \
-        NEXT(glGen##kind)(n, names);                     \
-    }                                                    \
-    void glDelete##kind(GLsizei n, const GLuint *names)  \
-    {                                                    \
-        for (GLsizei i = 0; i < n; i++)                  \
-            counted_objects[DELETED] += names[i] != 0;   \
-        NEXT(glDelete##kind)(n, names);                  \
+#define COUNT_LISTS(kind)                               \
+    void glGen##kind(GLsizei n, GLuint *names)          \
+    {                                                   \
+        counted_objects[MADE] += n;                     \
+        NEXT(glGen##kind)(n, names);                    \
+    }                                                   \
+    void glDelete##kind(GLsizei n, const GLuint *names) \
+    {                                                   \
+        for (GLsizei i = 0; i < n; i++)                 \
+            counted_objects[DELETED] += names[i] != 0;  \
+        NEXT(glDelete##kind)(n, names);                 \
     }
 
 COUNT_LISTS(Buffers)

@@ -1,5 +1,6 @@
 /* Crashes in frame 3, after two draws. CRASH says where: driver, own, abort, thread or kill. HANDLER says what the
- * program's own handler does: exit, _exit, chain or recover. It is set in frame 1, so after a whole run's capture began. */
+ * program's own handler does: exit, _exit, chain or recover. It is set in frame 1, so after a whole run's capture
+ * began. */
 #define _GNU_SOURCE
 #define SCENE_ES 30
 #include "../scenes/scene.h"
@@ -16,6 +17,7 @@ static void handle(int number, siginfo_t *info, void *interrupted)
     static const char words[] = "handled\n";
     if (info->si_addr != forbidden || write(STDOUT_FILENO, words, strlen(words)) < 0)
         _exit(9);
+    usleep(100000); /* as a crash reporter takes its time */
     if (!strcmp(handling, "recover"))
         mprotect(forbidden, 1, PROT_READ | PROT_WRITE);
     else if (strcmp(handling, "chain") != 0)
@@ -55,12 +57,21 @@ static void crash(const char *where)
         raise(SIGKILL);
 }
 
+/* So that the shim's writer is still busy at the crash. */
+static void upload_much(void)
+{
+    enum { BYTES = 8 << 20 };
+    new_buffer(GL_COPY_WRITE_BUFFER, BYTES, exact_noise(BYTES, 1));
+}
+
 static void frame(int n)
 {
     struct sigaction now;
     if (n == 1 && (handling = getenv("HANDLER")))
         sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handle, .sa_flags = SA_SIGINFO}, &earlier);
     noise_image(n);
+    if (getenv("BACKLOG") && n == 3)
+        upload_much();
     draw_tile(0, 2);
     draw_tile(3, 2);
     if (n == (int)strtol(getenv("CRASH_FRAME") ?: "3", NULL, 10))

@@ -34,13 +34,13 @@ static void setup(void)
         glEnableVertexAttribArray(0);
     }
     for (int i = 0; i < 2; i++)
-        programs[i] = new_program(
-            ESSL300 "in vec2 pos; out vec2 uv; uniform float z;\n"
-                    "void main() { uv = pos * 0.5 + 0.5; gl_Position = vec4(pos, z + pos.x * 0.01, 1.0); }",
-            FS300 "uniform sampler2D tex; uniform vec4 paints[3]; uniform Block { vec4 shade; };\n"
-                  "layout(location = 0) out vec4 first; layout(location = 1) out uvec4 second;\n"
-                  "void main() { first = texture(tex, uv) * shade + paints[int(uv.x * 2.9)] * 0.5;\n"
-                  "              second = uvec4(first * 99.0); }");
+        programs[i] =
+            new_program(ESSL300 "in vec2 pos; out vec2 uv; uniform float z;\n"
+                                "void main() { uv = pos * 0.5 + 0.5; gl_Position = vec4(pos, z + pos.x * 0.01, 1.0); }",
+                        FS300 "uniform sampler2D tex; uniform vec4 paints[3]; uniform Block { vec4 shade; };\n"
+                              "layout(location = 0) out vec4 first; layout(location = 1) out uvec4 second;\n"
+                              "void main() { first = texture(tex, uv) * shade + paints[int(uv.x * 2.9)] * 0.5;\n"
+                              "              second = uvec4(first * 99.0); }");
     offscreen = new_framebuffer();
     const GLenum formats[] = {GL_RGB10_A2, GL_RGBA8UI, GL_DEPTH24_STENCIL8};
     for (int i = 0; i < COUNT(formats); i++) {

@@ -13,6 +13,7 @@ static GLuint framebuffers[2], compressed;
 static void setup(void)
 {
     GLubyte blocks[4 * 8];
+    setvbuf(stdout, NULL, _IONBF, 0); /* or its buffer would count */
     new_quad();
     new_program(QUAD_VS100, TEXTURE_FS100);
     for (int i = 0; i < 2; i++) {
@@ -25,7 +26,8 @@ static void setup(void)
         else
             glTexStorage2D(target, 1, GL_DEPTH24_STENCIL8, 8, 8);
         framebuffers[i] = new_framebuffer();
-        glFramebufferTexture2D(GL_FRAMEBUFFER, i ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_STENCIL_ATTACHMENT, target, texture, 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, i ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_STENCIL_ATTACHMENT, target, texture,
+                               0);
     }
     noise(blocks, sizeof blocks, 1);
     compressed = new_texture(GL_TEXTURE_2D);

@@ -19,10 +19,10 @@ static void random_value(struct record *record, int slot, const struct gl_param 
     if (code == 'p' && bits % 3)
         record_set_data(record, slot, pool + POOL - size, size);
     else if (code != 'v')
-        record_slot(record, slot)->i = code == 'f'               ? (uint32_t)bits
-                                       : param->type == TYPE_INT ? (int64_t)(GLint)bits
+        record_slot(record, slot)->i = code == 'f'                                     ? (uint32_t)bits
+                                       : param->type == TYPE_INT                       ? (int64_t)(GLint)bits
                                        : code == 'u' && gl_type_size(param->type) == 4 ? (uint32_t)bits
-                                                                 : (int64_t)bits;
+                                                                                       : (int64_t)bits;
 }
 
 static struct record random_record(uint64_t *seed)

@@ -1,3 +1,4 @@
+/* The sampling timer, as the files of this folder share it. */
 #pragma once
 
 #include <signal.h>

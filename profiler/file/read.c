@@ -144,7 +144,8 @@ struct profile *profile_read(const char *path, struct error *error)
     struct chunk_file file;
     bool is_read =
         chunk_file_open(&file, path, error) && check_has_profile(&file, error) && take_chunks(profile, &file, error);
-    profile->run.was_cut_off |= file.cut_off;
+    if (is_read && file.cut_off)
+        profile->run.was_cut_off = true;
     chunk_file_close(&file);
     if (!is_read) {
         profile_destroy(profile);

@@ -81,7 +81,8 @@ def main() -> None:
             too_fast += outgrows
             print(
                 f"| {job.size:,} → {10 * job.size:,} {job.name} | `{command}`{' outgrows its job' * outgrows} | "
-                f"{usual['cpu_seconds']:.2f} → {large['cpu_seconds']:.2f} | {usual['rss_mib']:.0f} → {large['rss_mib']:.0f} |",
+                f"{usual['cpu_seconds']:.2f} → {large['cpu_seconds']:.2f} | "
+                f"{usual['rss_mib']:.0f} → {large['rss_mib']:.0f} |",
                 flush=True)
     if "recording" in sys.argv[2:] or not sys.argv[2:]:
         long_recording()

@@ -35,7 +35,8 @@ ROUTES = [
 ORDERS = {"overrides": {"names": "none"}, "pace": {"ms": "0"}, "pause": {}, "step": {}, "resume": {}, "capture": {},
           "edit": {"group": "1", "program": "0", "stage": "fragment"}, "diagnose": {"seconds": "2"}}
 # What is there or not as the machine's timing, or its perf events, have it. The tests of each command look into these.
-BY_CHANCE = re.compile(r"key \S*(run|profile|report|source|threads|symbolicate|diagnose|ps|programs|overview|timeline|frames)"
+BY_CHANCE = re.compile(r"key \S*(run|profile|report|source|threads|symbolicate|diagnose|ps|programs|"
+                       r"overview|timeline|frames)"
                        r"\b\S* \S*\.(hints|slow_calls|top_draws|top_functions|experiments|parts|missing_symbols|advice|"
                        r"marks|saturated|overhead|programs|waiter|holder|gpu_ms|callees|machine)\b.")
 

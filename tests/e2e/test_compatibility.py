@@ -1,4 +1,4 @@
-"""The two promises: scripts keep working, and saved files keep opening. docs/architecture.md says how to add to both."""
+"""Scripts keep working, and saved files keep opening. docs/architecture.md says how to add to both."""
 import json
 import shutil
 

@@ -17,7 +17,8 @@ from support import BUILD, ROOT, capture, glspy, run
 pytestmark = pytest.mark.unsanitized("preloads the shim by its bare name")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The others build and install, which test_install.py and tests/boards do, or run on another machine.
-EXAMPLE = re.compile(r"(?m)^(?:    |\$ )((?:GLSPY_\w+=\S+ |LD_PRELOAD=\S+ )+\S.*|(?:build/)?glspy .*|\./game.*|cc .*|make -C .*)$")
+EXAMPLE = re.compile(r"(?m)^(?:    |\$ )((?:GLSPY_\w+=\S+ |LD_PRELOAD=\S+ )+\S.*|"
+                     r"glspy .*|\./game.*|cc .*|make -C .*)$")
 # These go on until Ctrl-C, or for half a minute. Other tests see them through.
 ENDLESS = re.compile(r"glspy (view|watch|diagnose|demo|profile --(pid|all))\b|--watch")
 INTERRUPT_AFTER_S = 1

@@ -10,7 +10,7 @@ $(BUILD)/fuzz-%: tests/fuzz/%.c tests/fuzz/fuzz.c $(TOOL_OBJECTS) $(BUILD)/libco
 .PHONY: fuzz
 run-fuzzer-%:
 	cd $(FUZZ) && ./fuzz-$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=65536 -artifact_prefix=$*- corpus/$* \
-		2>$*.log && tail -n 2 $*.log || { tail -n 60 $*.log; false; }
+		2>$*.log && echo "$*: $$(tail -n 1 $*.log)" || { grep -v '^#' $*.log | tail -n 60; false; }
 
 fuzz:
 	@tools/packages.sh install fuzz

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum gl_extension_id gl_extension_find(const char *name, size_t length)
+/* Returns EXT_ID_COUNT for an unknown name. */
+static enum gl_extension_id gl_extension_find(const char *name, size_t length)
 {
     size_t low = 0, high = EXT_ID_COUNT;
     while (low < high) {

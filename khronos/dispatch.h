@@ -24,9 +24,6 @@ bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_comm
 /* Sets the extension flags from a list separated by spaces. */
 void gl_dispatch_set_extensions(struct gl_dispatch *gl, const char *list);
 
-/* Returns EXT_ID_COUNT for an unknown name. */
-enum gl_extension_id gl_extension_find(const char *name, size_t length);
-
 bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers);
 
 /* Whether a list separated by spaces holds this word. */

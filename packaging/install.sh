@@ -6,7 +6,7 @@ umask 022
 # make leaves a ~ as it was typed.
 expanded() {
     case $1 in
-    "~" | "~/"*) echo "$HOME${1#"~"}" ;;
+    \~ | \~/*) echo "$HOME${1#"~"}" ;;
     *) echo "$1" ;;
     esac
 }

@@ -46,13 +46,8 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
     while (item->child)
         cJSON_AddItemToArray(answer, cJSON_DetachItemViaPointer(item, item->child));
     cJSON_Delete(item);
-    if (size > 0) {
-        picture_fit(&picture, size);
-        json_add_count(answer, "shown_width", picture.width);
-        json_add_count(answer, "shown_height", picture.height);
-        picture_encode_png(&picture, &asking->attachment);
-        asking->media_type = "image/png";
-    }
+    if (size > 0)
+        asking_attach_picture(asking, &picture, size, answer);
     picture_finish(&picture);
     return !wants_values || (place_seek(inspector->replay, inspector->capture, place, error) &&
                              add_values(inspector->replay, request.buffer, position, answer, error));

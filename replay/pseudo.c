@@ -51,13 +51,7 @@ static void draw_one_sample(const struct gl_dispatch *gl)
                       "void main() { gl_Position = vec4(0.0, 0.0, 0.0, 1.0); gl_PointSize = 1.0; }");
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1.0); }");
     gl->UseProgram(program = program_link_or_delete(gl, program));
-    gl->GenRenderbuffers(1, &renderbuffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA4, 1, 1);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
-    gl->Viewport(0, 0, 1, 1);
+    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
     gl->DrawArrays(GL_POINTS, 0, 1);
     gl->UseProgram(0);
     gl->DeleteProgram(program);

@@ -1,5 +1,6 @@
 #include "replay/question.h"
 
+#include "common/json/json.h"
 #include "replay/outline.h"
 
 static const struct question *const questions[] = {
@@ -14,6 +15,15 @@ const struct question *question_find(const char *name)
         if (strcmp(questions[i]->name, name) == 0)
             return questions[i];
     return NULL;
+}
+
+void asking_attach_picture(struct asking *asking, struct picture *picture, uint64_t size, cJSON *answer)
+{
+    picture_fit(picture, size);
+    json_add_count(answer, "shown_width", picture->width);
+    json_add_count(answer, "shown_height", picture->height);
+    picture_encode_png(picture, &asking->attachment);
+    asking->media_type = "image/png";
 }
 
 cJSON *question_ask(const struct question *question, struct inspector *inspector, struct asking *asking,

@@ -3,6 +3,7 @@
 
 #include "common/format/options.h"
 #include "replay/inspector.h"
+#include "replay/picture.h"
 
 struct asking {
     struct options options; /* the question's own, and perhaps more */
@@ -11,6 +12,9 @@ struct asking {
     struct bytes attachment;
     const char *media_type;
 };
+
+/* Attaches it as a PNG of at most `size` pixels a side, and adds `shown_width` and `shown_height`. */
+void asking_attach_picture(struct asking *asking, struct picture *picture, uint64_t size, cJSON *answer);
 
 struct question {
     const char *name, *summary;

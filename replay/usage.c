@@ -15,17 +15,6 @@ const struct usage_event *usage_of_call(const struct usage *usage, uint64_t call
     return event && event->call == call && event->is_call ? event : NULL;
 }
 
-const struct usage_object *usage_object_find(const struct usage *usage, enum gl_object_kind kind, uint32_t group,
-                                             GLuint name, uint64_t calls_done)
-{
-    const struct usage_object *found = NULL;
-    array_for_each(object, &usage->objects)
-        if (object->name == name && object->kind == kind && object->group == group &&
-            object->deleted_at >= calls_done && (!found || object->deleted_at < found->deleted_at))
-            found = object;
-    return found;
-}
-
 bool uses_overlap(const struct use *one, const struct use *other)
 {
     return one->memory == other->memory && (!one->aspect || !other->aspect || one->aspect == other->aspect) &&

@@ -97,10 +97,6 @@ const struct usage *usage_get(struct inspector *inspector, struct error *error);
 /* Returns NULL if that call uses nothing. */
 const struct usage_event *usage_of_call(const struct usage *usage, uint64_t call);
 
-/* The object that has this name once `calls_done` calls have run. Returns NULL if none is ever used. */
-const struct usage_object *usage_object_find(const struct usage *usage, enum gl_object_kind kind, uint32_t group,
-                                             GLuint name, uint64_t calls_done);
-
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is a declaration
 #define usage_for_each_use(each, usage, event)                              \
     for (const struct use *each = (usage)->uses.items + (event)->first_use; \

@@ -36,6 +36,9 @@ GLenum read_framebuffer_target(const struct gl_dispatch *gl);
 struct framebuffer_bindings framebuffer_bindings_get(const struct gl_dispatch *gl);
 void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_bindings bindings);
 
+/* Makes a framebuffer of one pixel, and leaves it and its renderbuffer bound, with the viewport on it. */
+void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GLuint *renderbuffer);
+
 /* For static tables: PROVIDED_BY(32, EXT_ID_OES_texture_buffer). */
 #define PROVIDED_BY(version, ...)     \
     {                                 \

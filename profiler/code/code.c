@@ -31,7 +31,8 @@ static struct module_symbols *find_symbols(struct code_finder *finder, const str
     return map_get(&finder->symbols, module);
 }
 
-const struct site *site_in_function(const struct profile *profile, uint32_t location, uint32_t function)
+/* The innermost of the location's sites that is in the function, or NULL. */
+static const struct site *site_in_function(const struct profile *profile, uint32_t location, uint32_t function)
 {
     for (const struct site *site = innermost_site(profile, location); site <= outermost_site(profile, location); site++)
         if (site->function == function)

@@ -35,6 +35,3 @@ struct code {
 bool code_init(struct code *code, struct code_finder *finder, const struct profile *profile,
                const struct weights *weights, uint32_t function, struct error *error);
 void code_finish(struct code *code);
-
-/* The innermost of the location's sites that is in the function, or NULL. */
-const struct site *site_in_function(const struct profile *profile, uint32_t location, uint32_t function);

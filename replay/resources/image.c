@@ -166,11 +166,7 @@ static bool write_png(const struct texels *texels, struct asking *asking, cJSON 
     cJSON_AddItemToObject(answer, "channel", cJSON_DetachItemFromObject(shown, "channel"));
     cJSON_AddItemToObject(answer, "range", cJSON_DetachItemFromObject(shown, "range"));
     cJSON_Delete(shown);
-    picture_fit(&picture, size);
-    json_add_count(answer, "shown_width", picture.width);
-    json_add_count(answer, "shown_height", picture.height);
-    picture_encode_png(&picture, &asking->attachment);
-    asking->media_type = "image/png";
+    asking_attach_picture(asking, &picture, size, answer);
     picture_finish(&picture);
     return true;
 }

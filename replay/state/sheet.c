@@ -97,7 +97,7 @@ bool sheet_describe_call(const struct sheet *sheet, cJSON *answer, struct error 
     return read;
 }
 
-void sheet_describe_object(const struct sheet *sheet, cJSON *item, const struct entity *object)
+static void sheet_describe_object(const struct sheet *sheet, cJSON *item, const struct entity *object)
 {
     entity_describe(item, object, outline_label_of(sheet->outline, object, sheet->context->name, sheet->walk.call));
     if (object->born >= 0)

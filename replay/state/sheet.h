@@ -71,7 +71,6 @@ void sheet_find_programs(struct sheet *sheet);
 
 /* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
 bool sheet_describe_call(const struct sheet *sheet, cJSON *answer, struct error *error);
-void sheet_describe_object(const struct sheet *sheet, cJSON *item, const struct entity *object);
 
 void sheet_enter(struct sheet *sheet, enum stage stage, const char *group_format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -161,13 +161,7 @@ struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
     if (!stopwatch->ready || !side_context_enter(&stopwatch->side, gl))
         return least;
     GLuint renderbuffer, framebuffer;
-    gl->GenRenderbuffers(1, &renderbuffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA4, 1, 1);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
-    gl->Viewport(0, 0, 1, 1);
+    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
     if (side_context_use_program(&stopwatch->side, "void main() { gl_FragColor = vec4(1.0); }")) {
         least = (struct reading){INFINITY, INFINITY};
         for (int i = 0; i < ROUND_TRIPS; i++) {

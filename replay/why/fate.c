@@ -11,7 +11,8 @@ bool fate_compare(struct fate *fate, struct take take, struct error *error)
     return trail_compare(&fate->trail, take, &fate->shown, error);
 }
 
-const struct probe *own_change(const struct fate *fate, GLenum aspect)
+/* The probe of the draw's own target in which the last take made the most difference, or NULL. */
+static const struct probe *own_change(const struct fate *fate, GLenum aspect)
 {
     const struct probe *most = NULL;
     array_for_each(probe, &fate->trail.probes)

@@ -16,9 +16,6 @@ struct fate {
 
 bool fate_compare(struct fate *fate, struct take take, struct error *error);
 
-/* The probe of the draw's own target in which the last take made the most difference, or NULL. */
-const struct probe *own_change(const struct fate *fate, GLenum aspect);
-
 /* Lists each image in which the last take made a difference, where it was first seen there. */
 void describe_route(struct fate *fate);
 

@@ -86,3 +86,19 @@ def test_the_package_holds_a_working_glspy_and_names_its_libraries():
         assert viewer.stdout.readline().startswith("http://127.0.0.1:")
         viewer.terminate()
     assert json.loads(run("root/usr/bin/glspy", "doctor", "--json").stdout)["ok"]
+
+
+def test_without_node_all_is_built_but_the_page(tmp_path, staircase):
+    Path("tools").mkdir()
+    for tool in Path("/usr/bin").iterdir():
+        if not tool.name.startswith(("node", "np")):
+            Path("tools", tool.name).symlink_to(tool)
+    # From the objects that there are, so that little is compiled.
+    run("cp", "-a", BUILD / "objects", BUILD / "generated", *BUILD.glob("for-*"), ".")
+    built = run("make", "-s", "-C", ROOT, f"BUILD={tmp_path}", tmp_path / "glspy",
+                env={"PATH": tmp_path / "tools", "MAKEFLAGS": ""})
+    assert "Leaving out the page" in built.stderr and not Path("web").exists()
+    assert json.loads(run("./glspy", "replay", "--json", "--verify", staircase).stdout)["checked"] == 1
+    with subprocess.Popen(["./glspy", "view", "--no-browser"], stderr=subprocess.PIPE, text=True) as viewer:
+        assert "built without Node.js" in viewer.stderr.readline()
+        viewer.terminate()

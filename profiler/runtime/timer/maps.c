@@ -33,8 +33,9 @@ void maps_send(void)
     send(now);
 }
 
-/* Dated back, it goes before the samples that the recorder has not yet taken. */
-__attribute__((destructor)) void maps_send_late(void)
+/* Code has only been added since they were last sent. Dated back, they go before the samples that the recorder has not
+ * yet taken. */
+__attribute__((destructor)) static void maps_send_late(void)
 {
     send(sent_ns + 1);
 }

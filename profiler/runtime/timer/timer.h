@@ -21,7 +21,3 @@ bool signals_seem_blocked(void);
 
 /* From now on, the process has these mappings. */
 void maps_send(void);
-
-/* The same for the time since they were last sent: code has only been added since. */
-void maps_send_late(void);
-void maps_reset_in_child(void);

@@ -21,3 +21,4 @@ bool signals_seem_blocked(void);
 
 /* From now on, the process has these mappings. */
 void maps_send(void);
+void maps_reset_in_child(void);

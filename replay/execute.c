@@ -245,8 +245,15 @@ static bool edit_link(struct replay *replay, const struct gl_call *call, struct 
 
 static void draw(struct replay *replay, const struct record *record, struct gl_call *call)
 {
-    struct draw_guard guard = guard_begin_draw(replay, record);
     enum gl_command_id id = gl_call_canonical(call);
+    /* llvmpipe 22.3 crashes on an index buffer that has no storage. */
+    if ((id == CMD_glDrawElementsIndirect || id == gl_commands[CMD_glMultiDrawElementsIndirectEXT].canonical) &&
+        bound_buffer(&replay->gl, GL_ELEMENT_ARRAY_BUFFER) &&
+        !buffer_info_bound(&replay->gl, GL_ELEMENT_ARRAY_BUFFER).size) {
+        replay_warn(replay, "its index buffer is empty, so it is left out");
+        return;
+    }
+    struct draw_guard guard = guard_begin_draw(replay, record);
     /* A driver may copy the whole range that a draw names, and the capture holds only what its indices reach. */
     if (guard.has_client_arrays && (id == CMD_glDrawRangeElements || id == CMD_glDrawRangeElementsBaseVertex)) {
         call->id = id == CMD_glDrawRangeElements ? CMD_glDrawElements : CMD_glDrawElementsBaseVertex;

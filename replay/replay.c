@@ -106,6 +106,14 @@ static bool enter(struct replay *replay, const struct record *record, struct err
     return record_is_in_place(replay, record) || context_enter(replay, record->context, error);
 }
 
+static bool is_sound(const struct replay *replay, const struct record *record, struct error *error)
+{
+    if (record_is_left_out(record) || (gl_call_command(&record->call)->flags & COMMAND_QUERY))
+        return true;
+    return record_data_is_whole(record) ? guard_check_limits(replay, record, error)
+                                        : replay_malformed(replay, record, error);
+}
+
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
@@ -113,9 +121,8 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
         return false;
     if (record_is_left_out(record))
         return true;
-    if (!(command->flags & COMMAND_QUERY) && !record_data_is_whole(record))
-        return replay_malformed(replay, record, error);
-    if (!guard_check_limits(replay, record, error) ||
+    bool was_checked = replay->peeked && record == &replay->record;
+    if (!(was_checked || is_sound(replay, record, error)) ||
         !(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
         return false;
     guard_follow(replay, &record->call);
@@ -199,7 +206,8 @@ enum step_result replay_peek(struct replay *replay, const struct record **record
     if (!record_cursor_next(&replay->cursor, &replay->record, error))
         return replay->cursor.failed ? STEP_FAILED : STEP_AT_END;
     replay->peeked = true;
-    if (enter(replay, *record, error) &&
+    /* Here already, since an inspection works from the record before it runs. */
+    if (is_sound(replay, *record, error) && enter(replay, *record, error) &&
         (!replay_is_edited(replay) || edits_enter_call(replay, &replay->record, error)))
         return STEP_DONE;
     replay_spoil(replay);

@@ -88,7 +88,7 @@ static bool start(const char *path, const char *variable, uint64_t last_frame)
     recording_describe_program(frames_current());
     recording_add_frame_times(writer, frames_current());
     report_event(REPORT_BEGUN, captures.output.path);
-    crash_watch();
+    crash_watch(captures.output.path);
     return true;
 }
 
@@ -110,7 +110,7 @@ void recording_end_frame(struct context *context)
         output_error(&captures.output) != 0)
         stop(context);
     else
-        crash_watch();
+        crash_watch(captures.output.path);
 }
 
 void capture_start_if_due(void)

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
 #include "interposer/capture/hitch.h"
 #include "interposer/capture/recording.h"
 
@@ -24,6 +25,8 @@ static struct watched_signal {
     {SIGSEGV, .name = "SIGSEGV"}, {SIGBUS, .name = "SIGBUS"},   {SIGILL, .name = "SIGILL"},
     {SIGFPE, .name = "SIGFPE"},   {SIGABRT, .name = "SIGABRT"}, {SIGTRAP, .name = "SIGTRAP"},
 };
+
+static const char *capture_path;
 
 /* Its pointers stay bare addresses, since one of them may be what is wrong. */
 static struct record unfinished_call(void)
@@ -49,6 +52,14 @@ static void salvage(const char *signal_name)
     record_set_data(&mark, 2, reason, strlen(reason) + 1);
     struct record call = call_in_progress ? unfinished_call() : mark;
     record_writer_salvage(recording.writer, &mark, call_in_progress ? &call : NULL);
+}
+
+/* In pieces, since a signal stack may have no room for printf. The glspy command says it itself. */
+static void name_the_file(void)
+{
+    const char *const pieces[] = {"glspy: the program crashed; ", capture_path, " holds its calls up to there\n"};
+    for (size_t i = 0; i < LENGTH(pieces) && !settings.report_path; i++)
+        file_write_all(STDERR_FILENO, pieces[i], strlen(pieces[i]));
 }
 
 void crash_record_unfinished_call(void)
@@ -84,8 +95,11 @@ static void handle(int layer, int number, siginfo_t *info, void *context)
     if (capture_serial() && (is_fatal || signal->survived++ < MOST_SURVIVED)) {
         /* The thread that holds the lock may be waiting in the driver for this one. */
         bool locked = shim_lock_soon();
-        if ((locked || is_fatal) && running_capture && !hitch_is_recording())
+        bool has_file = (locked || is_fatal) && running_capture && !hitch_is_recording();
+        if (has_file)
             salvage(signal->name);
+        if (has_file && is_fatal)
+            name_the_file();
         /* Until the end, no other thread may add to the file. */
         if (locked && !is_fatal)
             shim_unlock();
@@ -121,8 +135,9 @@ static int layer_in_force(const struct watched_signal *signal, struct sigaction 
     return -1;
 }
 
-void crash_watch(void)
+void crash_watch(const char *path)
 {
+    capture_path = path;
     for (struct watched_signal *signal = watched; signal < watched + LENGTH(watched); signal++) {
         struct sigaction action;
         if (layer_in_force(signal, &action) >= 0 || action.sa_handler == SIG_IGN || signal->layers == LAYERS)

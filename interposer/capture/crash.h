@@ -4,8 +4,9 @@
 
 #include "interposer/context.h"
 
-/* Puts our handlers before the program's. Call again now and then, since it may replace them. Needs the shim's lock. */
-void crash_watch(void);
+/* Puts our handlers before the program's. Call again now and then, since it may replace them. The capture's path must
+ * last until then. Both need the shim's lock. */
+void crash_watch(const char *path);
 void crash_unwatch(void);
 
 /* For a program whose own handler ends it by exit(): records the call that this thread is in, if any. */

@@ -10,7 +10,7 @@ pytest.register_assert_rewrite("support", "steering", "profiling")
 from steering import Steered, started  # noqa: E402
 from support import DRIVERS, SANITIZER, built, capture  # noqa: E402
 
-BRIEF_SHARE = 12
+BRIEF_SHARE = 11
 # Mesa and the programs around the shim leak; test_faults.py looks for our own leaks.
 SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1:exitcode=99",
                      "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",

@@ -57,6 +57,12 @@ def test_a_crash_before_the_first_frame_ends_leaves_the_file_under_its_name():
     assert len(ask("draws", "f.glspy")["draws"]) == 2
 
 
+@pytest.mark.unsanitized("it would report the planted crash")
+def test_the_shim_alone_names_the_file_at_a_crash():
+    done = run(CRASHING, env=preload(SHIM) | {"GLSPY_CAPTURE": "3", "CRASH": "own"}, status=-signal.SIGSEGV)
+    assert done.stderr.endswith(f"crashed; {Path('crashing-3.glspy').resolve()} holds its calls up to there\n")
+
+
 def test_a_handler_that_calls_exit_leaves_a_whole_file_with_the_fatal_call():
     crash("all", 5, CRASH="driver", HANDLER="exit")
     answer = ask("calls", "f.glspy")

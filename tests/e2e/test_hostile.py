@@ -88,7 +88,9 @@ def test_chunks_that_claim_too_much_are_refused_at_once(staircase):
 def test_a_call_over_a_limit_is_refused(staircase, call, words):
     streams = read_streams(staircase)
     streams[FRAMES].insert(0, call)
-    assert f"{words}, and the limit is" in refusal("replay", write_streams("f.glspy", streams))
+    path = write_streams("f.glspy", streams)
+    for command in ["replay", path], ["pixel", path, 4, 4]:
+        assert f"{words}, and the limit is" in refusal(*command)
 
 
 def test_counts_and_nesting_have_limits(staircase):
@@ -143,6 +145,13 @@ def test_a_read_back_is_not_taken_from_a_mapping_that_has_gone():
     assert ask("replay", "--verify", write_streams("f.glspy", streams), status=1)["mismatched"] > 0
 
 
+def test_an_indirect_draw_from_an_empty_index_buffer_is_left_out():
+    streams = read_streams(capture(3, built("scenes", "indirect_draws")))
+    place = streams[FRAMES].index(first(streams, "glDrawElementsIndirect"))
+    streams[FRAMES].insert(place, Record("glBufferData", "uipuv", [0x8893, 0, 0, 0x88e4, b""]))
+    assert "index buffer is empty" in ask("replay", write_streams("f.glspy", streams))["warnings"][0]
+
+
 def tamper(streams, chance):
     kind = chance.choice([kind for kind, records in streams.items() if records] + [FRAMES] * 2)
     records = streams[kind]
@@ -155,7 +164,8 @@ def tamper(streams, chance):
     if letter in "fdv":
         records.insert(chance.randrange(len(records)), records.pop(place))
     elif isinstance(value, bytes):
-        target.values[slot] = chance.choice([value[:len(value) // 2], chance.randbytes(len(value)), 0, 4096, b""])
+        target.values[slot] = chance.choice([value[:len(value) // 2],
+                                             bytes(chance.choices([0, 0, 1, 255], k=len(value))), 0, 4096, b""])
     else:
         target.values[slot] = chance.choice([*ODD_NUMBERS, value + 1, value - 1, value * 2, value + 2**32])
 

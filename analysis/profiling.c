@@ -153,7 +153,8 @@ static cJSON *summarise(const char *path, struct error *error)
 
 cJSON *profile_program(const struct profiling_request *request, struct error *error)
 {
-    struct profiling profiling = {request, recorder_create(&request->options, error), clock_now_ns(), clock_now_ns()};
+    struct profiling profiling = {request, .recorder = recorder_create(&request->options, error)};
+    profiling.start_ns = profiling.shown_ns = clock_now_ns();
     struct profile *profile =
         !profiling.recorder ? NULL : (request->launch ? follow_program : watch_processes)(&profiling, error);
     cJSON *answer = !profile                                 ? NULL

@@ -2,8 +2,9 @@
 # packages.sh check|install GOAL: names, or installs, the packages of packages.txt that GOAL needs and this system lacks.
 set -eu
 action=$1 goal=$2
-wanted=$(awk -v goal="[$goal]" '/^#/ {next} /^\[/ {if (found) exit; found = $0 == goal; next} {print}' \
-    "$(dirname "$0")/../packages.txt" | xargs)
+wanted=$(awk -v goal="[$goal]" '/^#/ {next}
+    /^\[/ {if (found) exit; beyond = beyond || section == "[test]"; section = $0; found = section == goal; next}
+    found || !beyond {print}' "$(dirname "$0")/../packages.txt" | xargs)
 
 if ! command -v dpkg-query >/dev/null; then
     [ "$action" = check ] || echo "This is not Debian. Make sure that you have the likes of: $wanted" >&2

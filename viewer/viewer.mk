@@ -13,8 +13,8 @@ $(WEB_BUNDLES) &: $(shell find viewer/web/src -type f) viewer/web/tsconfig.json 
 	$(NODE_TOOLS)/esbuild main=viewer/web/src/main.tsx editor=viewer/web/src/editor/code.ts --outdir=$(WEB) \
 		--bundle --minify --format=esm --target=es2022 --log-level=warning
 
-# Without Node.js, all is built but the page.
-PAGE ?= $(if $(shell command -v node >/dev/null && command -v npm),yes,no)
+# Without Node.js, all is built but the page. A page that was built stays, since sudo's PATH may lack the user's Node.js.
+PAGE ?= $(if $(wildcard $(BUILD)/page-yes)$(shell command -v node >/dev/null && command -v npm),yes,no)
 PAGE_STAMP := $(BUILD)/page-$(PAGE)
 $(PAGE_STAMP):
 	@mkdir -p $(@D) && rm -f $(BUILD)/page-* && touch $@

@@ -94,7 +94,7 @@ def test_the_timer_leaves_the_programs_signals_alone():
 def test_a_duration_ends_the_program_without_failure(method):
     record(program("split"), 10 ** 9, options=["--duration", "0.5s"], method=method)
     answer = ask("report", "run.glspy")
-    assert answer["seconds"] >= 0.4 and not Path(f"/proc/{answer['threads'][0]['pid']}").exists()
+    assert answer["seconds"] >= 0.5 and not Path(f"/proc/{answer['threads'][0]['pid']}").exists()
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_saves():

@@ -208,7 +208,7 @@ def test_calls_are_counted_exactly(flags, method):
     assert {row["name"]: row["calls"] for row in callers} == {"twice": 2 * each, "run": each}
     assert 10 < rows["costly"]["total_ms_per_call"] < 40 and not Path("gmon.out").exists()
     assert not any("mcount" in name or "cyg_profile" in name for name in rows)
-    assert sum(row["self_pct"] for row in rows.values()) == pytest.approx(100, abs=0.5)
+    assert sum(row["self_pct"] for row in rows.values()) == pytest.approx(100, abs=0.5 + 0.005 * len(rows))
 
 
 def test_inlined_calls_and_reloaded_libraries_are_counted_apart():

@@ -62,6 +62,7 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
     if (!profiling_prepare(recorder, launch, error) || !launch_start(launch, error))
         return NULL;
     recorder_note_started(recorder, launch->pid);
+    profiling->start_ns = profiling->shown_ns = clock_now_ns();
     bool runs;
     while ((runs = launch_wait(launch, -1, recorder_interval_ms(recorder))) && !launch->interrupted &&
            keep_up(profiling))
@@ -116,6 +117,7 @@ static struct profile *watch_processes(struct profiling *profiling, struct error
     sigset_t stops, before;
     if (!recorder_attach(recorder, pid, error))
         return NULL;
+    profiling->start_ns = profiling->shown_ns = clock_now_ns();
     sigemptyset(&stops);
     for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
         sigaddset(&stops, *number);
@@ -154,7 +156,6 @@ static cJSON *summarise(const char *path, struct error *error)
 cJSON *profile_program(const struct profiling_request *request, struct error *error)
 {
     struct profiling profiling = {request, .recorder = recorder_create(&request->options, error)};
-    profiling.start_ns = profiling.shown_ns = clock_now_ns();
     struct profile *profile =
         !profiling.recorder ? NULL : (request->launch ? follow_program : watch_processes)(&profiling, error);
     cJSON *answer = !profile                                 ? NULL

@@ -96,7 +96,7 @@ def test_without_node_all_is_built_but_the_page(tmp_path, staircase):
     # From the objects that there are, so that little is compiled.
     run("cp", "-a", BUILD / "objects", BUILD / "generated", *BUILD.glob("for-*"), ".")
     built = run("make", "-s", "-C", ROOT, f"BUILD={tmp_path}", tmp_path / "glspy",
-                env={"PATH": tmp_path / "tools", "MAKEFLAGS": ""})
+                env={"PATH": f"{tmp_path}/tools", "MAKEFLAGS": ""})
     assert "Leaving out the page" in built.stderr and not Path("web").exists()
     assert json.loads(run("./glspy", "replay", "--json", "--verify", staircase).stdout)["checked"] == 1
     with subprocess.Popen(["./glspy", "view", "--no-browser"], stderr=subprocess.PIPE, text=True) as viewer:

@@ -208,7 +208,7 @@ def test_calls_are_counted_exactly(flags, method):
     assert {row["name"]: row["calls"] for row in callers} == {"twice": 2 * each, "run": each}
     assert 10 < rows["costly"]["total_ms_per_call"] < 40 and not Path("gmon.out").exists()
     assert not any("mcount" in name or "cyg_profile" in name for name in rows)
-    assert sum(row["self_pct"] for row in rows.values()) == pytest.approx(100, abs=0.5 + 0.005 * len(rows))
+    assert sum(row["self_pct"] for row in ask("report", "run.glspy")["functions"]) == pytest.approx(100, abs=0.5)
 
 
 def test_inlined_calls_and_reloaded_libraries_are_counted_apart():
@@ -242,7 +242,7 @@ def test_a_gmon_file_has_gprofs_counts(flags):
         # Here mcount is in the program, and gprof leaves it out too.
         assert answer["overhead_pct"] > 5 and "scaled" in answer["overhead"] and not any("mcount" in name
                                                                                          for name in rows)
-        assert sum(row["self_pct"] for row in rows.values()) == pytest.approx(100, abs=0.5)
+        assert sum(row["self_pct"] for row in answer["functions"]) == pytest.approx(100, abs=0.5)
     # Shares differ by more: gprof gives ticks near a function's edge to its neighbour, also those of mcount.
     seconds = next(float(row[0]) for row in table if row[2] == "costly")
     assert rows["costly"]["self_ms"] == pytest.approx(seconds * 1000, abs=15)

@@ -16,6 +16,6 @@ fuzz:
 	@tools/packages.sh install fuzz
 	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs
 	@$(MAKE) --no-print-directory -s -j$(JOBS) BUILD=$(FUZZ) CC=clang $(FUZZERS:%=$(FUZZ)/fuzz-%) \
-		CFLAGS='$(ADDRESS_FLAGS) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow,float-cast-overflow'
+		CFLAGS='$(ADDRESS_FLAGS) -O1 -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow,float-cast-overflow'
 	@BUILD=$(abspath $(BUILD)) PYTHONPATH=tests/e2e $(PYTHON) -B tests/fuzz/seeds.py $(abspath $(FUZZ))
 	@$(MAKE) --no-print-directory -s -k -j$(JOBS) $(FUZZERS:%=run-fuzzer-%)

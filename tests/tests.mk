@@ -34,7 +34,7 @@ test:
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs
 	@set -e; for unit in $(UNIT_TESTS); do $$unit; done
-	$(PYTEST) tests/e2e
+	$(PYTEST) $(if $(BRIEF),--brief) tests/e2e
 
 bench:
 	@tools/packages.sh install bench

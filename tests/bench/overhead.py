@@ -68,8 +68,8 @@ def main() -> None:
             print(f"| {measure.title} | {median:.2f}× | {low:.2f}–{high:.2f} | ≤ {measure.target}× |", flush=True)
     median, low, high = median_with_interval(hud_ratios(build, idle))
     print(f"| The demo's frame time with the HUD | {median:.3f}× | {low:.3f}–{high:.3f} | ≤ 1.03× |")
-    for kind, words in ("plain", []), ("compressed", ["compressed"]):
-        command = [build / "tests/workloads/hoard", 2, 0, 512, *words]
+    for kind in "plain", "compressed":
+        command: list[object] = [build / "tests/workloads/hoard", 2, 0, 512, *[kind] * (kind == "compressed")]
         median, low, high = median_with_interval(
             [rounds.measure(*command, env=idle)["rss_mib"] - rounds.measure(*command)["rss_mib"] for _ in range(9)])
         print(f"| Memory added, idle, with 512 MiB of {kind} textures | {median:.0f} MiB | {low:.0f}–{high:.0f} | "

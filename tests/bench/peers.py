@@ -87,7 +87,8 @@ def frame_times(display: str) -> None:
     }
     print(f"| Frame time, against native | {' | '.join(TOOLS)} |\n|---|{'---|' * len(TOOLS)}")
     for title, workload in workloads.items():
-        tools = {"native": {}} | {name: env for name, env in TOOLS.items() if runs(workload, env)}
+        tools: dict[str, Env] = {"native": {}}
+        tools |= {name: env for name, env in TOOLS.items() if runs(workload, env)}
         found = in_turn({name: functools.partial(workload, env) for name, env in tools.items()}, ROUNDS)
         cells = [ratio(found[name], found["native"], "frame_ms") if name in found else "fails" for name in TOOLS]
         print(f"| {title} | {' | '.join(cells)} |", flush=True)

@@ -12,7 +12,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface)
     RENDERDOC_API_1_1_2 *api = NULL;
     EGLBoolean swapped = ((PFNEGLSWAPBUFFERSPROC)dlsym(RTLD_NEXT, "eglSwapBuffers"))(display, surface);
     ((pRENDERDOC_GetAPI)dlsym(RTLD_NEXT, "RENDERDOC_GetAPI"))(eRENDERDOC_API_Version_1_1_2, (void **)&api);
-    long wanted = strtol(getenv("RENDERDOC_FRAME"), NULL, 10);
+    long wanted = strtol(getenv("RENDERDOC_FRAME") ?: "1", NULL, 10);
     if (++frames == wanted) {
         api->SetCaptureFilePathTemplate(getenv("RENDERDOC_OUT"));
         api->StartFrameCapture(NULL, NULL);

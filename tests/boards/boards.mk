@@ -19,4 +19,4 @@ board-shim-%: $(BOARDS)/%/root
 boards:
 	@tools/packages.sh install boards
 	@$(MAKE) --no-print-directory -s -j$(JOBS) all board-shim-arm64 board-shim-armhf
-	$(PYTEST) tests/boards $(if $(BRIEF),-k client_arrays)
+	$(PYTEST) tests/boards

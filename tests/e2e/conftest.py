@@ -18,7 +18,8 @@ SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1
 
 
 def pytest_addoption(parser):
-    parser.addoption("--brief", action="store_true", help=f"run one in {BRIEF_SHARE} of the tests, unless -m chooses")
+    parser.addoption("--brief", action="store_true",
+                     help=f"unless -m chooses: one in {BRIEF_SHARE} tests under a sanitizer, and the others without")
 
 
 def pytest_configure(config):
@@ -28,9 +29,11 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
-        if SANITIZER and item.get_closest_marker("unsanitized"):
-            return False
-        return not config.option.brief or config.option.markexpr or zlib.crc32(item.name.encode()) % BRIEF_SHARE == 0
+        is_fit = not item.get_closest_marker("unsanitized")
+        is_sampled = is_fit and zlib.crc32(item.name.encode()) % BRIEF_SHARE == 0
+        if config.option.brief and not config.option.markexpr:
+            return is_sampled == bool(SANITIZER)
+        return is_fit or not SANITIZER
 
     items[:] = filter(is_wanted, items)
 

@@ -73,7 +73,7 @@ $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 $(BUILD)/libglspy.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
 	@$(CC) $(LDFLAGS) -shared -nostdlib -o $@ -l:libzstd.a || { echo "libzstd.a for $(MACHINE) is missing. Install \
 	libzstd-dev for that architecture, or give LDFLAGS=-LFOLDER; see docs/boards.md" >&2; false; }
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -ldl -pthread \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -static-libgcc -ldl -pthread \
 		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,--version-script=interposer/exports.map,-Bsymbolic-functions,--gc-sections,--as-needed
 
 $(BUILD)/glspy: $(CLI_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/libcommon.a

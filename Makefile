@@ -24,7 +24,7 @@ PROJECT_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I$(GENERA
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-COMMON_OBJECTS := $(call objects,$(call sources,khronos common/base common/format common/gl) gl_commands.c gl_enums.c)
+COMMON_OBJECTS := $(call objects,$(call sources,khronos $(addprefix common/,base stats format protocol options gl)) gl_commands.c gl_enums.c)
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
 TOOL_OBJECTS := $(call objects,$(filter-out profiler/runtime/%,$(call sources,common/json common/symbols replay profiler analysis)))
 CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
@@ -64,7 +64,7 @@ $(BUILD)/objects/%.o: %.c $(TARGET_STAMP) | $(GENERATED_FILES)
 	$(COMPILE)
 
 # stb's row filter takes most of a PNG's time unless it is vectorised.
-$(BUILD)/objects/replay/picture.o: override CFLAGS += -O3
+$(BUILD)/objects/replay/image/picture.o: override CFLAGS += -O3
 
 $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 	rm -f $@ && $(shell $(CC) -print-prog-name=ar) rcs $@ $^

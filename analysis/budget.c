@@ -1,7 +1,7 @@
 #include "analysis/budget.h"
 
-#include "common/format/settings.h"
 #include "common/json/json.h"
+#include "common/options/settings.h"
 
 static const char *const measure_names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
 

@@ -5,7 +5,7 @@
 
 #include "common/base/array.h"
 #include "common/base/message.h"
-#include "common/format/report.h"
+#include "common/protocol/report.h"
 
 struct limit {
     enum measure measure;

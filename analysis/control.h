@@ -4,7 +4,7 @@
 #include <cjson/cJSON.h>
 #include <sys/types.h>
 
-#include "common/format/control.h"
+#include "common/protocol/control.h"
 
 struct control {
     pid_t pid;

@@ -5,10 +5,10 @@
 #include "analysis/installation.h"
 #include "analysis/run_summary.h"
 #include "common/base/files.h"
-#include "common/format/settings.h"
 #include "common/json/json.h"
-#include "replay/dump.h"
-#include "replay/verify.h"
+#include "common/options/settings.h"
+#include "replay/questions/picture/dump.h"
+#include "replay/questions/verify/verify.h"
 
 enum { TIMED_FRAMES = 40, CAPTURED_FRAME = 20 };
 

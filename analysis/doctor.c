@@ -5,11 +5,11 @@
 
 #include "analysis/installation.h"
 #include "analysis/launch.h"
-#include "common/gl/gpu_timer.h"
-#include "common/gl/readback.h"
+#include "common/gl/image/readback.h"
+#include "common/gl/timer/gpu_timer.h"
 #include "common/json/json.h"
 #include "profiler/record/recorder.h"
-#include "replay/platform.h"
+#include "replay/engine/platform.h"
 
 enum status { STATUS_OK, STATUS_LIMITED, STATUS_BROKEN };
 

@@ -1,8 +1,8 @@
 #include "analysis/live_shaders.h"
 
-#include "common/gl/link_record.h"
+#include "common/gl/program/link_record.h"
 #include "common/json/json.h"
-#include "replay/shader_text.h"
+#include "replay/glsl/shader_text.h"
 
 static struct bytes take_record(struct reader *reader)
 {

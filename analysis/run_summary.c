@@ -2,7 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/gl/call_cost.h"
-#include "common/gl/gpu_timer.h"
+#include "common/gl/timer/gpu_timer.h"
 #include "common/json/json.h"
 
 static cJSON *describe(const struct measure_summary *measure)

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/base/map.h"
-#include "common/gl/overrides.h"
+#include "common/gl/override/overrides.h"
 #include "common/gl/side_context.h"
-#include "common/gl/targets.h"
+#include "common/gl/state/targets.h"
 #include "interposer/shim.h"
 
 /* Totals since the context was made. Its thread writes them, and the thread that ends a frame reads them. */

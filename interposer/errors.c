@@ -1,6 +1,6 @@
 #include "interposer/errors.h"
 
-#include "common/gl/readback.h"
+#include "common/gl/image/readback.h"
 
 bool forward_checked(struct context *context, struct gl_call *call, const struct hook *next)
 {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "common/format/trace_writer.h"
+#include "common/protocol/trace_writer.h"
 #include "interposer/capture/capture.h"
 #include "interposer/control/server.h"
 #include "interposer/control/trigger.h"

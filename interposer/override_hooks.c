@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "common/gl/call_data.h"
-#include "common/gl/draw_state.h"
-#include "common/gl/variables.h"
+#include "common/gl/program/variables.h"
+#include "common/gl/state/draw_state.h"
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"

@@ -1,9 +1,9 @@
 /* What every part of the shim shares: its lock, its settings, and its line to the glspy command. */
 #pragma once
 
-#include "common/format/report.h"
-#include "common/format/settings.h"
-#include "common/gl/gpu_timer.h"
+#include "common/gl/timer/gpu_timer.h"
+#include "common/options/settings.h"
+#include "common/protocol/report.h"
 
 #define SHIM_EXPORT __attribute__((visibility("default")))
 #define SHIM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))

@@ -4,7 +4,7 @@
 
 #include "common/base/array.h"
 #include "common/base/map.h"
-#include "common/format/trace.h"
+#include "common/protocol/trace.h"
 #include "common/symbols/symbols.h"
 
 enum sampling_method { METHOD_PERF, METHOD_TIMER, METHOD_GMON, METHOD_COUNT };

@@ -1,8 +1,8 @@
 /* A question about a profile: one function that returns JSON, for the command line and the viewer alike. */
 #pragma once
 
-#include "common/format/options.h"
 #include "common/json/json.h"
+#include "common/options/options.h"
 #include "profiler/profile.h"
 
 /* A profile, with what has been worked out about it for later questions. */

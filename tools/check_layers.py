@@ -4,19 +4,23 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-COMMON = {"common/base", "common/format", "common/gl", "common/json", "common/symbols"}
+WITHOUT_GL = {"common/base", "common/stats", "common/format", "common/protocol", "common/options"}
+COMMON = WITHOUT_GL | {"common/gl", "common/json", "common/symbols"}
 ABOVE_ANALYSIS = COMMON | {"khronos", "replay", "profiler", "analysis", "cjson"}
 MAY_USE: dict[str, set[str]] = {
     "khronos": set(),
     "common/base": set(),
     "common/format": {"common/base", "khronos", "zstd.h", "xxhash.h"},
-    "common/gl": {"common/base", "khronos"},
+    "common/stats": {"common/base"},
+    "common/options": {"common/base", "khronos"},
+    "common/protocol": {"common/base", "common/stats", "common/options", "khronos"},
+    "common/gl": {"common/base", "common/stats", "common/options", "khronos"},
     "common/json": {"common/base", "cjson", "unistr.h"},
     "common/symbols": {"common/base", "elfutils", "dwarf.h", "libiberty"},
-    "interposer": {"common/base", "common/format", "common/gl", "khronos"},
+    "interposer": WITHOUT_GL | {"common/gl", "khronos"},
     "replay": COMMON | {"khronos", "epoxy", "stb", "libdeflate.h", "cjson"},
-    "profiler/runtime": {"common/base", "common/format"},
-    "profiler": {"common/base", "common/format", "common/json", "common/symbols", "capstone", "cjson"},
+    "profiler/runtime": {"common/base", "common/protocol"},
+    "profiler": WITHOUT_GL | {"common/json", "common/symbols", "capstone", "cjson"},
     "analysis": ABOVE_ANALYSIS | {"libdeflate.h"},
     "viewer": ABOVE_ANALYSIS | {"microhttpd.h"},
     "cli": ABOVE_ANALYSIS | {"viewer", "editline", "uniwidth.h"},

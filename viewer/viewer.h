@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/launch.h"
-#include "common/format/options.h"
+#include "common/options/options.h"
 
 struct viewer;
 

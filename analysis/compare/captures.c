@@ -1,8 +1,8 @@
 /* Two captures. Only one is replayed at a time. */
 #include "analysis/compare/draw_changes.h"
 
-#include "replay/difference.h"
-#include "replay/place.h"
+#include "replay/image/difference.h"
+#include "replay/questions/place.h"
 
 struct captures {
     const struct comparison *comparison;

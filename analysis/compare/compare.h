@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/base/bytes.h"
-#include "common/format/options.h"
 #include "common/json/json.h"
+#include "common/options/options.h"
 
 /* clang-format off */
 #define COMPARE_OPTIONS                                                                                          \

@@ -1,8 +1,8 @@
 #include "analysis/compare/draw_facts.h"
 
 #include "common/base/hash.h"
-#include "common/gl/link_record.h"
-#include "replay/state/sheet.h"
+#include "common/gl/program/link_record.h"
+#include "replay/questions/state/sheet.h"
 
 enum { ELEMENTS_COMPARED = 64 };
 

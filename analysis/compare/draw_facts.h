@@ -3,7 +3,7 @@
 
 #include "common/base/array.h"
 #include "common/base/map.h"
-#include "replay/inspector.h"
+#include "replay/questions/inspector.h"
 
 /* Equal texts have one address, in both captures. Zeroed memory is an empty one. */
 struct text_pool {

@@ -8,7 +8,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/json/json.h"
-#include "replay/listing.h"
+#include "replay/file/listing.h"
 
 bool diagnosis_parse_limit(const struct options *options, struct diagnosis_request *request, struct error *error)
 {

@@ -4,7 +4,7 @@
 #include <cjson/cJSON.h>
 
 #include "analysis/launch.h"
-#include "common/format/options.h"
+#include "common/options/options.h"
 
 enum { DIAGNOSIS_DEFAULT_LIMIT_S = 30, DIAGNOSIS_LEAST_LIMIT_S = 2, DIAGNOSIS_LONGEST_S = 86400 };
 

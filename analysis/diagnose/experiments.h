@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/diagnose/estimate.h"
-#include "common/format/experiment.h"
+#include "common/protocol/experiment.h"
 
 enum experiment_id {
     /* Each takes away more than the one before. */

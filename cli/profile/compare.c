@@ -2,7 +2,7 @@
 #include <errno.h>
 
 #include "analysis/compare/compare.h"
-#include "cli/output.h"
+#include "cli/core/output.h"
 #include "cli/profile/printing.h"
 #include "common/base/files.h"
 #include "common/base/memory.h"

@@ -1,6 +1,6 @@
 #include "cli/profile/printing.h"
 
-#include "cli/output.h"
+#include "cli/core/output.h"
 #include "profiler/question.h"
 
 enum { LONGEST_NAME = 90 };

@@ -1,7 +1,7 @@
 /* What the commands about profiles share. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/core/command.h"
 
 /* The command with its profile question's name, summary and options. */
 struct command studying_command(const struct command *command);

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "analysis/profiling.h"
-#include "cli/diagnose.h"
-#include "cli/launching.h"
-#include "cli/output.h"
+#include "cli/core/output.h"
+#include "cli/live/diagnose.h"
+#include "cli/live/launching.h"
 #include "cli/profile/printing.h"
 #include "common/base/process.h"
 #include "profiler/symbols/symbolicate.h"

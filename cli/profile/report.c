@@ -1,6 +1,6 @@
 /* `report` and `source` as text. */
-#include "cli/columns.h"
-#include "cli/output.h"
+#include "cli/core/columns.h"
+#include "cli/core/output.h"
 #include "cli/profile/printing.h"
 #include "profiler/question.h"
 

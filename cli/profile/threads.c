@@ -1,5 +1,5 @@
 /* `threads` as text. */
-#include "cli/output.h"
+#include "cli/core/output.h"
 #include "cli/profile/printing.h"
 #include "profiler/question.h"
 

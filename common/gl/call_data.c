@@ -1,8 +1,8 @@
 #include "common/gl/call_data.h"
 
 #include "common/gl/draw.h"
-#include "common/gl/formats.h"
-#include "common/gl/pixel_store.h"
+#include "common/gl/image/formats.h"
+#include "common/gl/state/pixel_store.h"
 
 static size_t product(int64_t count, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "common/gl/side_context.h"
 
-#include "common/gl/shaders.h"
+#include "common/gl/program/shaders.h"
 
 EGLConfig egl_config_by_id(const struct egl_dispatch *egl, EGLDisplay display, EGLint id)
 {

@@ -1,6 +1,6 @@
 /* Finds the data behind a call's pointers. */
 #include "common/gl/call_data.h"
-#include "common/gl/pixel_store.h"
+#include "common/gl/state/pixel_store.h"
 #include "interposer/capture/recording.h"
 
 /* No command has two arguments that need the scratch buffer. */

@@ -1,6 +1,6 @@
 /* Vertices and indices in the program's own memory, of which exactly what a draw read may be touched. */
 #include "common/gl/draw.h"
-#include "common/gl/variables.h"
+#include "common/gl/program/variables.h"
 #include "interposer/capture/recording.h"
 
 struct span {

@@ -1,6 +1,6 @@
 /* EGLImages. In a replay, one is made from its source where the capture has that, and else from a hidden texture. */
+#include "interposer/capture/save/saving.h"
 #include "interposer/egl/images.h"
-#include "interposer/capture/saving.h"
 
 /* Reads the image through one of its targets, and records it if it has changed. */
 static void record_contents(struct context *context, struct emitter *out, struct texture *target, bool is_first)

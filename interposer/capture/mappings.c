@@ -1,5 +1,5 @@
 /* Records what the program writes to mapped buffers, and checks what it reads from them. */
-#include "interposer/capture/saving.h"
+#include "interposer/capture/save/saving.h"
 
 /* A persistent mapping is written without any call, so it is compared with a copy, in blocks of this size. */
 enum { BLOCK = 256 };

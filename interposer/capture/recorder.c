@@ -1,7 +1,7 @@
 /* Records the program's calls, each with what must go before and after it in the file. */
 #include "common/gl/call_data.h"
 #include "interposer/capture/hitch.h"
-#include "interposer/capture/saving.h"
+#include "interposer/capture/save/saving.h"
 #include "interposer/egl/images.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"

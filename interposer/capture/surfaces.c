@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "common/gl/pixel_store.h"
-#include "interposer/capture/saving.h"
+#include "common/gl/state/pixel_store.h"
+#include "interposer/capture/save/saving.h"
 #include "interposer/timing/frames.h"
 
 #define ALL_ASPECTS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)

@@ -1,5 +1,5 @@
 /* Decides when an object is saved, and hands it to the code for its kind. */
-#include "interposer/capture/saving.h"
+#include "interposer/capture/save/saving.h"
 
 static bool exists(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
 {

@@ -1,7 +1,7 @@
 /* The control socket's clients, as the files of this folder share them. All of it needs the shim's lock. */
 #pragma once
 
-#include "common/format/control.h"
+#include "common/protocol/control.h"
 #include "interposer/control/server.h"
 
 enum { MAX_CLIENTS = 16 };

@@ -1,7 +1,7 @@
 /* Live shader edits. The program's own GL program stays as it is: a draw runs a variant in its place. */
-#include "common/gl/link_record.h"
-#include "common/gl/shaders.h"
-#include "common/gl/variables.h"
+#include "common/gl/program/link_record.h"
+#include "common/gl/program/shaders.h"
+#include "common/gl/program/variables.h"
 #include "interposer/control/client.h"
 #include "interposer/errors.h"
 #include "interposer/intercept.h"

@@ -1,7 +1,7 @@
 /* Where each EGLImage came from. All of it needs the shim's lock. */
 #pragma once
 
-#include "common/gl/formats.h"
+#include "common/gl/image/formats.h"
 #include "interposer/context.h"
 
 struct egl_image {

@@ -1,7 +1,7 @@
 /* What the shim knows of each EGL surface. All of it needs the shim's lock. */
 #pragma once
 
-#include "common/gl/surface_format.h"
+#include "common/gl/image/surface_format.h"
 #include "interposer/context.h"
 
 struct surface {

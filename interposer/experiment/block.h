@@ -1,7 +1,7 @@
 /* Runs the blocks of a diagnosis. Unless noted, all of it needs the shim's lock. */
 #pragma once
 
-#include "common/format/experiment.h"
+#include "common/protocol/experiment.h"
 #include "interposer/intercept.h"
 
 /* The running block's, or all zero. Any thread may read them without the lock. */

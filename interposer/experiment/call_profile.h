@@ -1,7 +1,7 @@
 /* Sorts the drawing thread's time by what it does, during a block that asks for it. Needs no lock. */
 #pragma once
 
-#include "common/format/experiment.h"
+#include "common/protocol/experiment.h"
 #include "interposer/intercept.h"
 
 /* Runs a call of the program through its hooks. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "common/base/clock.h"
-#include "common/gl/variables.h"
+#include "common/gl/program/variables.h"
 #include "interposer/experiment/probes.h"
 
 static struct {

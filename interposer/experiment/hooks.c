@@ -1,6 +1,6 @@
 /* Applies a block's probes to draws, clears and uploads. */
 #include "common/gl/call_cost.h"
-#include "common/gl/draw_state.h"
+#include "common/gl/state/draw_state.h"
 #include "interposer/capture/capture.h"
 #include "interposer/experiment/probes.h"
 #include "interposer/override_hooks.h"

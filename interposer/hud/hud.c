@@ -1,6 +1,6 @@
 #include "interposer/hud/hud.h"
 
-#include "common/gl/shaders.h"
+#include "common/gl/program/shaders.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/hud/panel.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/clock.h"
-#include "common/format/trace.h"
+#include "common/protocol/trace.h"
 #include "interposer/timing/slow_calls.h"
 
 struct frame_row {

@@ -1,6 +1,6 @@
 #include "interposer/timing/gpu.h"
 
-#include "common/gl/image.h"
+#include "common/gl/image/image.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/errors.h"
 #include "interposer/timing/frames.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "common/base/histogram.h"
+#include "common/stats/histogram.h"
 #include "interposer/override_hooks.h"
 
 struct summary {

@@ -1,7 +1,7 @@
 /* Tells a listening profiler about frames, and for --threads and --gl-calls about waits, batches and calls. */
 #pragma once
 
-#include "common/format/trace_writer.h"
+#include "common/protocol/trace_writer.h"
 #include "interposer/intercept.h"
 #include "interposer/timing/frames.h"
 

@@ -1,6 +1,6 @@
 /* Counts the bytes that a program hands to GL. Writes to a persistent mapping are not seen. */
 #include "common/gl/call_data.h"
-#include "common/gl/readback.h"
+#include "common/gl/image/readback.h"
 #include "interposer/counters.h"
 #include "interposer/intercept.h"
 

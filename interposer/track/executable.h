@@ -1,7 +1,7 @@
 /* What a linked program runs with, as GL tells it. */
 #pragma once
 
-#include "common/gl/variables.h"
+#include "common/gl/program/variables.h"
 
 /* Zeroed memory is an empty one. */
 struct executable {

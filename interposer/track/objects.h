@@ -3,8 +3,8 @@
  * Unless noted, all of it needs the shim's lock. */
 #pragma once
 
-#include "common/gl/image.h"
-#include "common/gl/readback.h"
+#include "common/gl/image/image.h"
+#include "common/gl/image/readback.h"
 #include "interposer/context.h"
 #include "interposer/track/executable.h"
 #include "interposer/track/spill.h"

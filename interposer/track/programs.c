@@ -1,6 +1,6 @@
 /* Shaders and programs: what each program was linked from. */
-#include "common/gl/link_record.h"
-#include "common/gl/shaders.h"
+#include "common/gl/program/link_record.h"
+#include "common/gl/program/shaders.h"
 #include "interposer/errors.h"
 #include "interposer/track/binary_cache.h"
 #include "interposer/track/objects.h"

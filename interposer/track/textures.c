@@ -1,5 +1,5 @@
 #include "common/gl/call_data.h"
-#include "common/gl/pixel_store.h"
+#include "common/gl/state/pixel_store.h"
 #include "interposer/egl/images.h"
 #include "interposer/errors.h"
 #include "interposer/track/objects.h"

@@ -1,7 +1,7 @@
 /* `source`: a function's lines and instructions, with their cost. */
 #include <inttypes.h>
 
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 #include "profiler/code/hints.h"
 #include "profiler/code/source_file.h"
 #include "profiler/question.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/text.h"
-#include "common/format/options.h"
+#include "common/options/options.h"
 #include "profiler/profile.h"
 
 enum source_state { SOURCE_SAME, SOURCE_MAYBE_CHANGED, SOURCE_CHANGED, SOURCE_MISSING };

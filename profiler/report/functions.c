@@ -1,7 +1,7 @@
 #include "profiler/report/functions.h"
 
 #include "common/base/text.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 
 enum { CANDIDATES_SHOWN = 4 };
 

@@ -1,6 +1,6 @@
 /* `report`: where the CPU time goes. */
 #include "common/base/clock.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 #include "profiler/code/hints.h"
 #include "profiler/question.h"
 #include "profiler/report/caveats.h"

@@ -6,7 +6,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/text.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 
 enum { NAMES_OFFERED = 8 };
 

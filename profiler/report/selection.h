@@ -1,8 +1,8 @@
 /* The part of a profile that a question is about. */
 #pragma once
 
-#include "common/format/options.h"
 #include "common/json/json.h"
+#include "common/options/options.h"
 #include "profiler/profile.h"
 
 /* clang-format off */

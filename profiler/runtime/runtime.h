@@ -5,7 +5,7 @@
 #include <errno.h>
 
 #include "common/base/clock.h"
-#include "common/format/trace_writer.h"
+#include "common/protocol/trace_writer.h"
 
 #define EXPORT __attribute__((visibility("default")))
 

@@ -1,8 +1,8 @@
 /* Adds symbols to a profile that was recorded without them. */
 #pragma once
 
-#include "common/format/options.h"
 #include "common/json/json.h"
+#include "common/options/options.h"
 
 /* clang-format off */
 #define SYMBOLICATE_OPTIONS                                                                   \

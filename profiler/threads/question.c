@@ -2,7 +2,7 @@
 #include "profiler/threads/parts.h"
 
 #include "common/base/hash.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 #include "profiler/report/parts.h"
 
 enum { USUAL_TOP = 20 };

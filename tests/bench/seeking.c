@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "common/base/clock.h"
-#include "replay/dump.h"
+#include "replay/questions/picture/dump.h"
 
 enum { VISITS = 200 };
 

@@ -1,8 +1,8 @@
 /* A capture, and all that reads one without a driver. tests/e2e/test_hostile.py goes on to the driver. */
-#include "analysis/export_c/export_c.h"
-#include "analysis/export_profile/export_profile.h"
-#include "replay/listing.h"
-#include "replay/outline.h"
+#include "analysis/export/c/export_c.h"
+#include "analysis/export/profile/export_profile.h"
+#include "replay/file/listing.h"
+#include "replay/model/outline/outline.h"
 #include "tests/fuzz/fuzz.h"
 
 static void drop(cJSON *call, void *unused)

@@ -1,5 +1,5 @@
 /* A profile, and every question about it. */
-#include "analysis/export_profile/export_profile.h"
+#include "analysis/export/profile/export_profile.h"
 #include "profiler/question.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "common/base/files.h"
-#include "common/base/histogram.h"
 #include "common/base/map.h"
 #include "common/base/memory.h"
 #include "common/json/json.h"
+#include "common/stats/histogram.h"
 
 TEST(a_map_agrees_with_an_array)
 {

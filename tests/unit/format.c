@@ -5,7 +5,7 @@
 
 #include "common/format/record_reader.h"
 #include "common/format/record_writer.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 
 enum { RECORDS = 20000, POOL = 1 << 14 };
 

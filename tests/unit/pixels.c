@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "common/base/memory.h"
-#include "common/gl/formats.h"
-#include "common/gl/pixels.h"
+#include "common/gl/image/formats.h"
+#include "common/gl/image/pixels.h"
 
 TEST(every_16_bit_pixel_survives_a_trip_through_floats)
 {

@@ -10,7 +10,7 @@
 #include "common/base/thread.h"
 #include "common/json/json.h"
 #include "profiler/file/file.h"
-#include "replay/capture_file.h"
+#include "replay/file/capture_file.h"
 #include "viewer/captures/worker.h"
 
 #define IDLE_NS (300 * NS_PER_SECOND)

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
-#include "common/format/control.h"
+#include "common/protocol/control.h"
 #include "viewer/viewer.h"
 
 enum { GRACE_MS = 1500, PATIENCE_MS = 100 };

@@ -4,7 +4,7 @@
 #include <cjson/cJSON.h>
 
 #include "common/base/bytes.h"
-#include "common/format/options.h"
+#include "common/options/options.h"
 
 enum http_status {
     HTTP_OK = 200,

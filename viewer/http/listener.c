@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
-#include "common/format/settings.h"
+#include "common/options/settings.h"
 
 #define LOOPBACK "127.0.0.1"
 

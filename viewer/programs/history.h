@@ -3,7 +3,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "common/format/control.h"
+#include "common/protocol/control.h"
 
 enum { HISTORY_FRAMES = 600, HISTORY_MARKS = 32 };
 

@@ -8,8 +8,8 @@
 #include "common/base/files.h"
 #include "common/base/process.h"
 #include "common/json/json.h"
-#include "replay/picture.h"
-#include "replay/shader_text.h"
+#include "replay/glsl/shader_text.h"
+#include "replay/image/picture.h"
 #include "viewer/captures/worker.h"
 #include "viewer/parts.h"
 

@@ -1,0 +1,134 @@
+/* The frame's picture, and its target after each draw. */
+#include <math.h>
+
+#include "analysis/export/html/report.h"
+#include "replay/questions/picture/dump.h"
+
+enum { LARGEST_SIDE = 640, SMALLEST_SIDE = 128, FINAL_SIDE = 1180 };
+
+/* Squares of the chosen side have this many pixels between them, which keeps the file small enough to send. */
+#define PIXEL_BUDGET 25e6
+
+static const struct dump_request plain = {.buffer = {0, -1}};
+
+/* The latest picture that was written out. */
+struct shown {
+    struct picture picture;
+    double draw;
+};
+
+static bool go_to(struct html_report *report, struct place place, struct error *error)
+{
+    struct inspector *inspector = report->inspector;
+    return inspector_replay(inspector, error) && place_seek(inspector->replay, inspector->capture, place, error);
+}
+
+/* Takes a copy, since later pictures are compared with this one at full size. */
+static void add_fitted(struct bytes *page, const struct picture *picture, uint64_t side, const char *description)
+{
+    struct picture small = *picture;
+    small.rgba = memory_copy(picture->rgba, (size_t)picture->width * picture->height * 4);
+    picture_fit(&small, side);
+    markup_add_picture(page, &small, description);
+    picture_finish(&small);
+}
+
+void report_add_final_picture(struct html_report *report)
+{
+    struct picture picture;
+    struct error error;
+    cJSON *item = dump_place(report->inspector, (struct place){PLACE_FRAME, report->frame}, &plain, &picture, &error);
+    if (!item) {
+        markup_add(&report->page, "\n<p class=warning>There is no final picture: %s.\n", error.text);
+        return;
+    }
+    markup_add(&report->page, "\n<div>");
+    add_fitted(&report->page, &picture, FINAL_SIDE, "the frame's picture");
+    markup_add(&report->page, "</div>\n");
+    picture_finish(&picture);
+    cJSON_Delete(item);
+}
+
+static bool is_same(const struct picture *a, const struct picture *b)
+{
+    return a->rgba && a->width == b->width && a->height == b->height &&
+           memcmp(a->rgba, b->rgba, (size_t)a->width * a->height * 4) == 0;
+}
+
+/* Returns the picture's description, or NULL if the draw has none. */
+static cJSON *add_plate(struct html_report *report, struct place place, uint64_t side, struct shown *shown)
+{
+    struct bytes *page = &report->page;
+    struct picture picture;
+    struct error error;
+    cJSON *item = dump_place(report->inspector, place, &plain, &picture, &error);
+    markup_add(page, "<div class=plate>");
+    if (!item) {
+        markup_add(page, "<small>%s</small>", error.text);
+    } else if (is_same(&shown->picture, &picture)) {
+        markup_add(page, "<small>the same picture as after <a href=#draw%.0f>draw %.0f</a></small>", shown->draw,
+                   shown->draw);
+        picture_finish(&picture);
+    } else {
+        add_fitted(page, &picture, side, "the draw's target just after it");
+        picture_finish(&shown->picture);
+        *shown = (struct shown){picture, (double)place.number};
+    }
+    markup_add(page, "</div>");
+    return item;
+}
+
+static void add_caption(struct bytes *page, const cJSON *draw, const cJSON *cost, const cJSON *picture)
+{
+    const cJSON *object;
+    markup_add(page, "<figcaption title=\"%s\"><b>%.0f</b> %s<br><small>call %.0f", json_string(draw, "text"),
+               json_number(draw, "draw"), json_string(draw, "name"), json_number(draw, "call"));
+    if (cost)
+        markup_add(page, ", %.3f ms", json_number(cost, "gpu_ms"));
+    cJSON_ArrayForEach(object, json_at(draw, "objects"))
+        if (strcmp(json_string(object, "type"), "program") == 0)
+            markup_add(page, ", %s", json_string(object, "text"));
+    if (picture) {
+        const char *target = json_at(picture, "surface") ? "surface" : "framebuffer";
+        markup_add(page, "<br>%s of %s %.0f, %.0f&times;%.0f%s", json_string(picture, "buffer"), target,
+                   json_number(picture, target), json_number(picture, "width"), json_number(picture, "height"),
+                   cJSON_IsTrue(json_at(picture, "approximate")) ? ", approximate" : "");
+    }
+    markup_add(page, "</small>");
+    if (json_at(draw, "error"))
+        markup_add(page, "<br><span class=warning>%s</span>", json_string(draw, "error"));
+    markup_add(page, "</figcaption>");
+}
+
+bool report_add_draws(struct html_report *report, struct error *error)
+{
+    struct bytes *page = &report->page;
+    const cJSON *draws = json_at(report->draws, "calls"), *draw;
+    const cJSON *cost = cJSON_GetArrayItem(json_at(report->time.answer, "draws"), 0);
+    double count = cJSON_GetArraySize(draws), total = json_number(report->draws, "total");
+    uint64_t side =
+        report->picture_size ?: (uint64_t)fmax(SMALLEST_SIDE, fmin(LARGEST_SIDE, sqrt(PIXEL_BUDGET / fmax(count, 1))));
+    struct shown shown = {0};
+    markup_add(page,
+               "<h2 id=draws>Draws</h2>\n<p class=faint>The target just after each draw, at most %.0f pixels across. "
+               "A click enlarges a picture.\n",
+               (double)side);
+    if (count < total)
+        markup_add(page, "<p class=warning>These are the first %.0f of the frame's %.0f draws.\n", count, total);
+    markup_add(page, "<div class=draws>\n");
+    cJSON_ArrayForEach(draw, draws) {
+        struct place place = {PLACE_DRAW, (uint64_t)json_number(draw, "draw")};
+        if (!go_to(report, place, error))
+            break;
+        while (cost && json_number(cost, "draw") < (double)place.number)
+            cost = cost->next;
+        markup_add(page, "<figure id=draw%.0f>", (double)place.number);
+        cJSON *picture = add_plate(report, place, side, &shown);
+        add_caption(page, draw, cost && json_number(cost, "draw") == (double)place.number ? cost : NULL, picture);
+        markup_add(page, "</figure>\n");
+        cJSON_Delete(picture);
+    }
+    markup_add(page, "</div>\n");
+    picture_finish(&shown.picture);
+    return !draw;
+}

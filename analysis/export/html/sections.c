@@ -1,0 +1,194 @@
+/* The verdict, the times and the findings. */
+#include <math.h>
+
+#include "analysis/export/html/report.h"
+
+enum { MOST_FRAMES_UNFOLDED = 12, MOST_CALLS_SHOWN = 20, COSTLIEST_DRAWS = 10 };
+
+/* Returns the answer, or NULL after saying why there is none. */
+static const cJSON *answer_or_excuse(struct bytes *page, const struct part *part)
+{
+    if (!part->answer)
+        markup_add(page, "<p class=warning>Not available: %s.\n", part->error.text);
+    return part->answer;
+}
+
+static void add_bar(struct bytes *page, double from_pct, double to_pct)
+{
+    double from = fmin(fmax(from_pct, 0), 100), to = fmin(fmax(to_pct, from), 100);
+    markup_add(page, "<td><span class=bar><i style=\"margin-left:%.1f%%;width:%.1f%%\"></i></span>", from, to - from);
+}
+
+/* Never minus zero. */
+static double whole(double value)
+{
+    return (double)lround(value);
+}
+
+static void add_experiment(struct bytes *page, const cJSON *item)
+{
+    double low = json_number(item, "low_pct"), high = json_number(item, "high_pct");
+    markup_add(page, "<tr%s><td>%s<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
+               cJSON_IsTrue(json_at(item, "saves")) ? "" : " class=faint", json_string(item, "name"),
+               whole(json_number(item, "saving_pct")), whole(low), whole(high));
+    add_bar(page, low, high);
+    markup_add(page, "<td>%s", json_string(item, "summary"));
+    if (json_number(item, "unreached_draws") > 0)
+        markup_add(page, "; it did not reach %.0f of the draws, and rules nothing out",
+                   json_number(item, "unreached_draws"));
+    markup_add(page, "\n");
+}
+
+void report_add_verdict(struct html_report *report)
+{
+    struct bytes *page = &report->page;
+    markup_add(page, "<h2 id=verdict>Verdict</h2>\n");
+    const cJSON *answer = answer_or_excuse(page, &report->diagnosis), *item;
+    if (!answer)
+        return;
+    markup_add(page, "<p><b>%s</b>", json_string(answer, "bound"));
+    if (strcmp(json_string(answer, "bound"), "inconclusive") != 0)
+        markup_add(page, json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",
+                   100 * json_number(answer, "confidence"));
+    markup_add(page, ". %s\n<p>%s\n", json_string(answer, "explanation"), json_string(answer, "advice"));
+    cJSON_ArrayForEach(item, json_at(answer, "warnings"))
+        markup_add(page, "<p class=faint>Note: %s.\n", item->valuestring);
+    markup_add(page, "<table><tr><th>Experiment<th class=number>Saves<th class=number>99%% interval<th><th>\n");
+    cJSON_ArrayForEach(item, json_at(answer, "experiments"))
+        add_experiment(page, item);
+    markup_add(page, "</table>\n<p class=faint>A replayed frame takes %.2f ms. Grey rows show no clear saving.\n",
+               json_number(answer, "frame_ms"));
+}
+
+static void add_frame_times(struct bytes *page, const cJSON *info)
+{
+    static const char *const keys[] = {"frame_ms", "cpu_ms", "gpu_ms"};
+    const cJSON *times = json_at(info, "frame_times"), *item;
+    int count = cJSON_GetArraySize(times);
+    markup_add(page, "<h3>In the program</h3>\n");
+    if (json_at(info, "hitch"))
+        markup_add(page, "<p>Frame %.0f was the first to take over %g ms.\n", json_number(info, "first_frame"),
+                   json_number(json_at(info, "hitch"), "limit_ms"));
+    cJSON_ArrayForEach(item, json_at(json_at(info, "hitch"), "slow_calls"))
+        markup_add(page, "<p>%s: %.1f ms, the longest in %s.\n", json_string(item, "kind"), json_number(item, "ms"),
+                   json_string(item, "call"));
+    markup_add(page,
+               "<details%s><summary>Frames timed: %.0f</summary><table>\n<tr><th class=number>Frame"
+               "<th class=number>Frame ms<th class=number>CPU ms<th class=number>GPU ms<th>\n",
+               count > MOST_FRAMES_UNFOLDED ? "" : " open", (double)count);
+    cJSON_ArrayForEach(item, times) {
+        markup_add(page, "<tr><td class=number>%.0f", json_number(item, "frame"));
+        for (size_t i = 0; i < LENGTH(keys); i++)
+            markup_add(page, cJSON_IsNumber(json_at(item, keys[i])) ? "<td class=number>%.2f" : "<td>",
+                       json_number(item, keys[i]));
+        markup_add(page, "<td class=faint>%s\n", cJSON_IsTrue(json_at(item, "slowed")) ? "slowed by glspy" : "");
+    }
+    markup_add(page, "</table></details>\n");
+}
+
+static void start_costs(struct bytes *page, const char *title)
+{
+    markup_add(page, "<table><tr><th class=number>ms<th class=number>Spread<th class=number>Share<th><th>%s\n", title);
+}
+
+static void add_cost(struct bytes *page, const cJSON *item)
+{
+    markup_add(page, "<tr><td class=number>%.3f<td class=number>%.3f<td class=number>%.1f%%",
+               json_number(item, "gpu_ms"), json_number(item, "spread_ms"), json_number(item, "pct"));
+    add_bar(page, 0, json_number(item, "pct"));
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+    double x = json_number(*(const cJSON *const *)a, "gpu_ms"), y = json_number(*(const cJSON *const *)b, "gpu_ms");
+    return (x < y) - (x > y);
+}
+
+static void add_costliest_draws(struct bytes *page, const cJSON *draws)
+{
+    ARRAY(const void *) sorted = {0};
+    const cJSON *item;
+    cJSON_ArrayForEach(item, draws)
+        *array_add(&sorted) = item;
+    if (!sorted.count)
+        return;
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, costliest_first);
+    start_costs(page, "Costliest draws");
+    for (size_t i = 0; i < sorted.count && i < COSTLIEST_DRAWS; i++) {
+        double draw = json_number(sorted.items[i], "draw");
+        add_cost(page, sorted.items[i]);
+        markup_add(page, "<td><a href=#draw%.0f>draw %.0f</a> %s\n", draw, draw, json_string(sorted.items[i], "name"));
+    }
+    markup_add(page, "</table>\n");
+    array_finish(&sorted);
+}
+
+static void add_costs_by(struct bytes *page, const char *title, const cJSON *groups)
+{
+    const cJSON *item;
+    start_costs(page, title);
+    cJSON_ArrayForEach(item, groups) {
+        add_cost(page, item);
+        markup_add(page, json_at(item, "pass") ? "<td>pass %.0f, " : "<td>", json_number(item, "pass"));
+        markup_add(page, "%s\n", json_string(item, "name"));
+    }
+    markup_add(page, "</table>\n");
+}
+
+void report_add_times(struct html_report *report)
+{
+    struct bytes *page = &report->page;
+    markup_add(page, "<h2 id=times>Times</h2>\n");
+    add_frame_times(page, report->info);
+    markup_add(page, "<h3>In the replay</h3>\n");
+    const cJSON *answer = answer_or_excuse(page, &report->time), *total = json_at(answer, "total");
+    if (!answer)
+        return;
+    markup_add(page, "<p>%.3f ms (spread %.3f), %s after %.0f runs. Method: %s.\n", json_number(total, "gpu_ms"),
+               json_number(total, "spread_ms"),
+               cJSON_IsTrue(json_at(answer, "steady")) ? "steady" : "approximate, since not steady",
+               json_number(answer, "runs"), json_string(answer, "method_description"));
+    add_costliest_draws(page, json_at(answer, "draws"));
+    add_costs_by(page, "By pass", json_at(answer, "passes"));
+    add_costs_by(page, "By program", json_at(answer, "programs"));
+}
+
+static void add_finding(struct bytes *page, const cJSON *finding)
+{
+    const cJSON *call = json_at(finding, "calls")->child;
+    markup_add(page, "<h3>%s <small>%s, %.0f&times;</small></h3>\n<p>%s.\n<p>Fix: %s.\n<p class=faint>Calls",
+               json_string(finding, "rule"), json_string(finding, "severity"), json_number(finding, "count"),
+               json_string(finding, "message"), json_string(finding, "fix"));
+    for (int shown = 0; call && shown < MOST_CALLS_SHOWN; shown++, call = call->next)
+        markup_add(page, "%s %.0f", shown ? "," : "", call->valuedouble);
+    markup_add(page, "%s\n", call ? " and more" : "");
+}
+
+void report_add_findings(struct html_report *report)
+{
+    struct bytes *page = &report->page;
+    markup_add(page, "<h2 id=findings>Findings</h2>\n");
+    const cJSON *lint = answer_or_excuse(page, &report->lint), *item;
+    if (lint && !json_at(lint, "findings")->child)
+        markup_add(page, "<p>No mistakes or waste were found.\n");
+    cJSON_ArrayForEach(item, json_at(lint, "findings"))
+        add_finding(page, item);
+
+    markup_add(page, "<h3>Draws that add nothing to the picture</h3>\n");
+    const cJSON *lost = answer_or_excuse(page, &report->lost_draws);
+    if (!lost)
+        return;
+    markup_add(page, "<p>%.0f of %.0f were found. <span class=faint>%s</span>\n<table>\n",
+               (double)cJSON_GetArraySize(json_at(lost, "draws")), json_number(lost, "draw_count"),
+               json_string(lost, "explanation"));
+    const cJSON *shown = json_at(report->draws, "calls");
+    double first = json_number(shown->child, "draw"), end = first + cJSON_GetArraySize(shown);
+    cJSON_ArrayForEach(item, json_at(lost, "draws")) {
+        double draw = json_number(item, "draw");
+        markup_add(page, draw >= first && draw < end ? "<tr><td><a href=#draw%.0f>" : "<tr><td><a>", draw);
+        markup_add(page, "draw %.0f</a><td>%s%s<td>%s\n", draw, json_string(item, "reason"),
+                   cJSON_IsTrue(json_at(item, "conclusive")) ? "" : " (inconclusive)",
+                   json_string(item, "explanation"));
+    }
+    markup_add(page, "</table>\n");
+}

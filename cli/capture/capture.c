@@ -1,0 +1,240 @@
+/* The `capture` command. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "cli/core/output.h"
+#include "cli/live/launching.h"
+#include "cli/live/steering.h"
+#include "common/base/clock.h"
+#include "common/base/files.h"
+#include "common/options/settings.h"
+
+#define DEFAULT_FRAME "100"
+
+static void print_nothing(const cJSON *answer)
+{
+    (void)answer; /* the shim has spoken */
+}
+
+static bool has_exited(const struct launch *launch, uint32_t pid)
+{
+    array_for_each(report, &launch->reports)
+        if (report->type == REPORT_SUMMARY && report->pid == pid)
+            return true;
+    return false;
+}
+
+/* Until its first frame has ended, a capture bears its process's id. The caller frees the path. */
+static char *unfinished_capture(const struct launch *launch, const char *wanted)
+{
+    const char *found = NULL;
+    array_for_each(report, &launch->reports)
+        if (report->type == REPORT_BEGUN && !has_exited(launch, report->pid) && file_is_regular(report->text) &&
+            !(found && file_is_same(found, wanted)))
+            found = report->text;
+    if (found && renameat2(AT_FDCWD, found, AT_FDCWD, wanted, RENAME_NOREPLACE) == 0)
+        found = wanted;
+    return found ? text_copy(found) : NULL;
+}
+
+static void explain_cut_off(const struct launch *launch, const char *path, struct error *error)
+{
+    char *older = NULL;
+    array_for_each(report, &launch->reports) {
+        char *kept = text_format(OLDER_FILE_FORMAT, path, (int)report->pid);
+        bool is_there = !older && file_is_regular(kept);
+        older = is_there ? kept : older;
+        free(is_there ? NULL : kept);
+    }
+    error_set(error, "the program ended before the capture was whole; %s is cut off, and opens as far as it goes%s%s",
+              path, older ? ". The older file of that name is now " : "", older ?: "");
+    free(older);
+}
+
+static void explain_no_capture(const struct launch *launch, const char *wanted, const struct range *range,
+                               double limit_ms, struct error *error)
+{
+    const struct report *summary = launch_report(launch, REPORT_SUMMARY),
+                        *failure = launch_report(launch, REPORT_FAILED);
+    char *begun = failure ? NULL : unfinished_capture(launch, wanted);
+    if (failure)
+        error_set(error, "%s was not written", failure->text);
+    else if (begun)
+        explain_cut_off(launch, begun, error);
+    else if (limit_ms > 0 && (summary || launch->signal))
+        error_set(error, "no frame took more than %g ms before the program ended; choose a lower --when-slower-than",
+                  limit_ms);
+    else if (launch->signal)
+        error_set(error, "the program was killed before the capture began; choose an earlier frame, or --frame all");
+    else if (!summary && !range)
+        error_set(error, "no process drew with OpenGL ES 2.0 or later; check that the program is set to use it");
+    else if (!summary)
+        error_set(error,
+                  "frame %" PRIu64 " never came: no process drew with OpenGL ES 2.0 or later, or it "
+                  "ended without exit(); check that the program is set to use OpenGL ES",
+                  range->first);
+    else if (!range)
+        error_set(
+            error,
+            "the program ended before a frame was captured; choose a shorter --after, or pull the trigger sooner");
+    else if (summary->frames == 0)
+        error_set(error, "frame %" PRIu64 " never came: the program ended no frame; try --frame-end, or --frame all",
+                  range->first);
+    else
+        error_set(error,
+                  "frame %" PRIu64 " never came: the program ended after %" PRIu64
+                  " frame%s; choose --frame 0 to %" PRIu64,
+                  range->first, summary->frames, plural((double)summary->frames), summary->frames - 1);
+    free(begun);
+}
+
+static cJSON *describe_file(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return cJSON_CreateObject();
+    struct capture_file *capture = capture_open(path, error);
+    cJSON *answer = capture ? capture_answer(capture) : NULL;
+    capture_close(capture);
+    return answer;
+}
+
+/* `range` is NULL if the time or a trigger chose the frames. */
+static cJSON *describe_captures(const struct launch *launch, const char *wanted, const struct range *range,
+                                double limit_ms, struct error *error)
+{
+    const struct report *first = launch_report(launch, REPORT_SAVED);
+    if (!first) {
+        explain_no_capture(launch, wanted, range, limit_ms, error);
+        return NULL;
+    }
+    cJSON *answer = describe_file(first->text, error);
+    if (!answer)
+        return NULL;
+    json_add_count(answer, "status", launch->status);
+    cJSON *files = cJSON_AddArrayToObject(answer, "files");
+    array_for_each(report, &launch->reports)
+        if (report->type == REPORT_SAVED)
+            cJSON_AddItemToArray(files, json_text(report->text));
+    return answer;
+}
+
+static void print_files(const cJSON *answer)
+{
+    printf("captured %s\n", printable(json_at(answer, "files")->child->valuestring));
+}
+
+static bool parse_limit(const struct arguments *arguments, double *ms, struct error *error)
+{
+    const char *text = option(arguments, "when-slower-than");
+    return !text || parse_limit_ms(text, ms, error) || option_blame("when-slower-than", error);
+}
+
+static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
+                            struct error *error)
+{
+    const char *after = option(arguments, "after");
+    double after_s = 0, limit_ms = 0;
+    if (!refuse_launch_options(arguments, error))
+        return false;
+    if (after && !parse_amount(after, "s", &after_s, error))
+        return option_blame("after", error);
+    if (!parse_limit(arguments, &limit_ms, error) || !connect_to_pid(arguments, control, error))
+        return false;
+    char *own_name = text_format("process-%d.glspy", control->pid),
+         *path = path_absolute(option(arguments, "output") ?: own_name);
+    snprintf(request->path, sizeof request->path, "%s", path);
+    bool writable = check_writable(path, error);
+    free(path);
+    free(own_name);
+    if (writable)
+        poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
+    if (writable && limit_ms > 0) {
+        request->type = REQUEST_HITCH;
+        request->slower_than_ns = (int64_t)(limit_ms * NS_PER_MS);
+        writable = control_ask(control, (struct request){.type = REQUEST_STATUS}, &(struct reply){0}, error);
+        control->timeout_s = INFINITY;
+        if (writable)
+            message("waiting for a frame over %g ms; Ctrl-C gives up", limit_ms);
+    }
+    return writable && control_ask(control, *request, &(struct reply){0}, error);
+}
+
+static int capture_running(const struct arguments *arguments)
+{
+    struct control control = {.fd = -1};
+    struct request request = {.type = REQUEST_CAPTURE, .frames = 1};
+    struct error error;
+    cJSON *answer = request_capture(arguments, &control, &request, &error) ? describe_file(request.path, &error) : NULL;
+    control_close(&control);
+    if (answer)
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "files"), json_text(request.path));
+    return print_answer(arguments, answer, print_files, &error);
+}
+
+static int capture(const struct arguments *arguments)
+{
+    if (!arguments->program)
+        return capture_running(arguments);
+    const char *after = option(arguments, "after"), *path = option(arguments, "output");
+    const char *limit = option(arguments, "when-slower-than");
+    const char *frames = option(arguments, "frame")
+                             ?: after || limit || option(arguments, "trigger") ? NULL
+                                                                               : DEFAULT_FRAME;
+    struct error error;
+    struct launch launch;
+    struct range range = {0};
+    double limit_ms = 0;
+    bool ready = prepare_launch(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
+                 (!frames || !(after || limit) ||
+                  fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
+                 (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
+                 (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
+    const char *program = basename(arguments->program[0]);
+    char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
+                            : text_format("%s%s.glspy", program, limit ? "-slow" : "");
+    ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
+    if (frames || after)
+        launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
+    if (limit)
+        launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
+    if (option(arguments, "stacks"))
+        launch_set(&launch, "STACKS", "1");
+    if (option(arguments, "all-objects"))
+        launch_set(&launch, "ALL_OBJECTS", "1");
+    if (option(arguments, "exit"))
+        launch_set(&launch, "EXIT", "1");
+    cJSON *answer = ready && launch_run(&launch, &error)
+                        ? describe_captures(&launch, path ?: own_name, frames ? &range : NULL, limit_ms, &error)
+                        : NULL;
+    /* The shim has named the cause of a failure, and once is enough. */
+    bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
+    int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
+    free(own_name);
+    launch_finish(&launch);
+    return status;
+}
+
+const struct command capture_command = {
+    .name = "capture",
+    .summary = "Capture frames of a program, or the next frame of one that runs",
+    .operands = TAKES_PROGRAM_OR_PID,
+    .run = capture,
+    .options =
+        {
+            {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
+            {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
+            {"after", 0, "SECONDS", "instead, the first frame after this time"},
+            {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
+            PID_OPTIONS,
+            {"exit", 0, NULL, "end the program once the file is whole"},
+            {"stacks", 0, NULL, "store where the program made each draw from"},
+            {"all-objects", 0, NULL, "also store the objects that the frames never touch"},
+            SHIM_OPTIONS,
+        },
+};

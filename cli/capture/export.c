@@ -1,0 +1,95 @@
+/* `export`: a file in a form for other people and tools. */
+#include "analysis/export/c/export_c.h"
+#include "analysis/export/html/export_html.h"
+#include "analysis/export/profile/export_profile.h"
+#include "cli/core/asking.h"
+#include "cli/core/output.h"
+#include "common/base/files.h"
+#include "common/options/settings.h"
+#include "profiler/report/selection.h"
+
+enum { COMMON_OPTIONS = 2 }; /* --format and --output come first */
+
+static const struct option_spec c_options[] = {{0}}, html_options[] = {HTML_OPTIONS, FORCE_OPTION, {0}},
+                                profile_options[] = {SELECTION_OPTIONS, {0}};
+
+static const struct export_format {
+    const char *name;
+    const char *path;  /* an example, for messages */
+    const char *usage; /* what to do with it */
+
+    /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
+    cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
+    const struct option_spec *options;
+} formats[] = {
+    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, c_options},
+    {"html", "FILE.html", "it opens in any browser", export_html, html_options},
+    {"perfetto", "FILE.json", "ui.perfetto.dev and speedscope open it", export_perfetto, profile_options},
+    {"pprof", "FILE.pb.gz", "`go tool pprof` reads it", export_pprof, profile_options},
+    {"folded", "FILE.txt", "flamegraph.pl and speedscope read it", export_folded, profile_options},
+    {0},
+};
+
+static const struct export_format *choose_format(const struct arguments *arguments, struct error *error)
+{
+    const char *names[LENGTH(formats)], *name = option(arguments, "format");
+    int count = 0, index;
+    for (; formats[count].name; count++)
+        names[count] = formats[count].name;
+    if (!parse_choice(name ?: "", "format", names, count, &index, error)) {
+        if (name)
+            option_blame("format", error);
+        else
+            error_set(error, "export needs a format; add --format %s", arguments->command->options[0].value);
+        return NULL;
+    }
+    for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++) {
+        if (option(arguments, spec->name) &&
+            options_find(&(struct options){.specs = formats[index].options}, spec->name) < 0) {
+            error_set(error, "--%s means nothing to --format %s; leave it out", spec->name, formats[index].name);
+            return NULL;
+        }
+    }
+    const char *path = option(arguments, "output");
+    if (path && !file_is_same(path, arguments->file))
+        return &formats[index];
+    error_set(error,
+              path ? "that would write over the file itself; give -o %s"
+                   : "export needs a place to write to; add -o %s",
+              formats[index].path);
+    return NULL;
+}
+
+static void print_export(const cJSON *answer)
+{
+    printf("wrote %s; %s\n", printable(json_string(answer, "path")), json_string(answer, "usage"));
+}
+
+static int export(const struct arguments *arguments)
+{
+    struct error error;
+    const char *path = option(arguments, "output");
+    const struct export_format *format = choose_format(arguments, &error);
+    cJSON *answer = format ? format->write(arguments->file, path, &arguments->options, &error) : NULL;
+    if (answer) {
+        json_add_text(answer, "format", format->name);
+        json_add_text(answer, "path", path);
+        json_add_text(answer, "usage", format->usage);
+    }
+    return print_answer(arguments, answer, print_export, &error);
+}
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "Write a capture or a profile for other people and tools",
+    .operands = TAKES_FILE,
+    .run = export,
+    .options =
+        {
+            {"format", 0, "c|html|perfetto|pprof|folded", "what to write"},
+            {"output", 'o', "PATH", "for C, a folder; otherwise a file"},
+            HTML_OPTIONS,
+            FORCE_OPTION,
+            FILTERING_OPTIONS,
+        },
+};

@@ -1,0 +1,80 @@
+/* Prints the answer of `pixel`. */
+#include <math.h>
+
+#include "cli/core/output.h"
+
+static void print_number(const cJSON *number, int digits)
+{
+    if (cJSON_IsString(number))
+        printf("%s", number->valuestring);
+    else
+        printf("%.*g", number->valuedouble == floor(number->valuedouble) ? 10 : digits, number->valuedouble);
+}
+
+static void print_value(const cJSON *value)
+{
+    const cJSON *channel;
+    if (!cJSON_IsArray(value)) {
+        print_number(value, 8);
+        return;
+    }
+    cJSON_ArrayForEach(channel, value) {
+        printf(channel == value->child ? "(" : ", ");
+        print_number(channel, 4);
+    }
+    printf(")");
+}
+
+static const char *spelled(const char *key)
+{
+    return strcmp(key, "color") == 0 ? "colour" : key;
+}
+
+/* `before` may be NULL. */
+static void print_values(const cJSON *before, const cJSON *after)
+{
+    const cJSON *value;
+    cJSON_ArrayForEach(value, after) {
+        const cJSON *earlier = json_at(before, value->string);
+        printf("%s%s ", value == after->child ? "" : ", ", spelled(value->string));
+        if (earlier && !cJSON_Compare(earlier, value, true)) {
+            print_value(earlier);
+            printf(" -> ");
+        }
+        print_value(value);
+    }
+    printf("\n");
+}
+
+static void print_entry(const cJSON *entry)
+{
+    const cJSON *source;
+    const char *result = json_string(entry, "result");
+    bool passed = strcmp(result, "passed") == 0;
+    printf("call %.0f, %s", json_number(entry, "call"), json_string(entry, "name"));
+    if (cJSON_IsNumber(json_at(entry, "draw")))
+        printf(" [draw %.0f]", json_number(entry, "draw"));
+    printf(": %s%s%s%s\n    ", passed ? "" : "stopped by ", result,
+           passed && !json_at(entry, "changed")->child ? ", and changed nothing" : "",
+           cJSON_IsTrue(json_at(entry, "conclusive")) ? "" : " (inconclusive)");
+    print_values(json_at(entry, "before"), json_at(entry, "after"));
+    cJSON_ArrayForEach(source, json_at(entry, "sources")) {
+        const char *kind = cJSON_IsNumber(json_at(source, "draw")) ? "draw" : "call";
+        printf("    reads %s %.0f, whose own pixels have their history at --%s %.0f\n", json_string(source, "object"),
+               json_number(source, "name"), kind, json_number(source, kind));
+    }
+}
+
+static void print_pixel(const cJSON *answer)
+{
+    const cJSON *history = json_at(answer, "history"), *entry;
+    printf("pixel %.0f, %.0f in frame %.0f: ", json_number(answer, "x"), json_number(answer, "y"),
+           json_number(answer, "frame"));
+    print_picture_line(answer);
+    cJSON_ArrayForEach(entry, history)
+        print_entry(entry);
+    printf(history->child ? "ends as " : "nothing in this frame covers it; it holds ");
+    print_values(NULL, json_at(answer, "value"));
+}
+
+const struct command pixel_command = {.question = &pixel_question, .print = print_pixel};

@@ -1,0 +1,112 @@
+/* Prints the answers of `state` and `shader`. */
+#include "cli/core/output.h"
+
+enum { NAME_COLUMNS = 40, VALUE_COLUMNS = 76 };
+
+static void print_place(const cJSON *answer)
+{
+    if (json_at(answer, "draw"))
+        printf("draw %.0f, ", json_number(answer, "draw"));
+    printf("call %.0f", json_number(answer, "call"));
+}
+
+static void print_heading(const cJSON *answer)
+{
+    print_place(answer);
+    printf(": %s", printable(json_string(answer, "text")));
+    printf(json_at(answer, "gl_error") ? "  raised %s\n" : "\n", json_string(answer, "gl_error"));
+}
+
+static int pad(int column, int wanted)
+{
+    return column + printf("%*s", wanted > column + 2 ? wanted - column : 2, "");
+}
+
+static void print_origin(const cJSON *value, int column)
+{
+    const char *origin = json_string(value, "origin");
+    if (*origin)
+        pad(column, VALUE_COLUMNS);
+    if (strcmp(origin, "call") == 0)
+        printf("call %.0f", json_number(value, "set_by"));
+    else if (*origin)
+        printf("%s", cJSON_IsTrue(json_at(value, "default")) && strcmp(origin, "edit") != 0 ? "default" : origin);
+    if (json_at(value, "perhaps_by"))
+        printf(", or a shader up to call %.0f", json_number(value, "perhaps_by"));
+}
+
+static void print_value(const cJSON *value)
+{
+    const cJSON *was = json_at(value, "was"), *text = json_at(value, "text");
+    int column = printf("%s%s%s%s", json_at(value, "group") ? "    " : "  ", json_string(value, "type"),
+                        json_at(value, "type") ? " " : "", printable(json_string(value, "name")));
+    column = pad(column, NAME_COLUMNS);
+    column += printf("%s", printable(cJSON_GetStringValue(text) ?: "(not there)"));
+    if (was)
+        column += printf(cJSON_IsString(was) ? " (was %s)" : " (new)", printable(json_string(value, "was")));
+    print_origin(value, column);
+    printf("\n");
+}
+
+static void print_state(const cJSON *answer)
+{
+    const cJSON *stage, *value, *other = json_at(answer, "compared_with");
+    print_heading(answer);
+    if (other) {
+        printf(json_at(answer, "stages")->child ? "what differs from " : "nothing differs from ");
+        cJSON_IsString(other) ? (void)printf("the default") : print_place(other);
+        printf("\n");
+    } else if (!json_at(answer, "stages")->child) {
+        printf("that stage has nothing here\n");
+    }
+    cJSON_ArrayForEach(stage, json_at(answer, "stages")) {
+        const char *group = "";
+        printf("\n%s\n", json_string(stage, "stage"));
+        cJSON_ArrayForEach(value, json_at(stage, "values")) {
+            if (json_at(value, "group") && strcmp(group, json_string(value, "group")) != 0)
+                printf("  %s\n", printable(json_string(value, "group")));
+            group = json_string(value, "group");
+            print_value(value);
+        }
+    }
+}
+
+/* Tabs stay, and the carriage return of a line's end goes. */
+static void print_source(const char *source)
+{
+    for (int line = 1; *source; line++) {
+        printf("%4d  ", line);
+        while (*source && *source != '\n') {
+            int length = (int)strcspn(source, "\t\n");
+            char *piece = text_format("%.*s", length - (source[length] == '\n' && source[length - 1] == '\r'), source);
+            printf("%s%s", printable(piece), source[length] == '\t' ? "\t" : "");
+            source += length + (source[length] == '\t');
+            free(piece);
+        }
+        source += *source == '\n';
+        printf("\n");
+    }
+}
+
+static void print_shaders(const cJSON *answer)
+{
+    const cJSON *shader;
+    if (json_at(answer, "path")) {
+        printf("wrote %s\n", printable(json_string(answer, "path")));
+        return;
+    }
+    print_heading(answer);
+    cJSON_ArrayForEach(shader, json_at(answer, "shaders")) {
+        printf(json_at(shader, "stage") ? "\n%s shader of " : "\n", json_string(shader, "stage"));
+        printf("program %.0f", json_number(shader, "program"));
+        if (json_at(shader, "label"))
+            printf(" \"%s\"", printable(json_string(shader, "label")));
+        printf(json_at(shader, "unavailable") ? " has no sources: %s\n" : "\n", json_string(shader, "unavailable"));
+        print_source(json_string(shader, "source"));
+    }
+}
+
+const struct command state_command = {.question = &state_question, .print = print_state};
+const struct command shader_command = {.question = &shader_question,
+                                       .print = print_shaders,
+                                       .options = {{"output", 'o', "FILE", "write the source of one --stage there"}}};

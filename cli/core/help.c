@@ -1,0 +1,148 @@
+#include "cli/core/help.h"
+
+#include <stdio.h>
+
+#include "common/base/version.h"
+#include "common/options/settings.h"
+
+#define PURPOSE "glspy times, captures and replays the frames of OpenGL ES programs, and profiles any program."
+#define STATUSES "0 done, 1 a comparison failed, 2 bad usage or unusable input."
+
+/* Prints one entry of a list. */
+typedef void entry_printer(const char *term, const char *meaning);
+
+static void list_variables(entry_printer *print)
+{
+    static const char *const variables[][2] = {
+        {"GLSPY_OVERRIDE=A,B", "draw with overrides; see `glspy help overrides`"},
+        {"GLSPY_LOG=FILE.csv", "write a row for each frame"},
+        {"GLSPY_HUD=1", "draw the dashboard over the program's picture"},
+        {"GLSPY_CAPTURE=N|N-M|all", "capture these frames"},
+        {"GLSPY_AFTER=SECONDS", "capture the first frame after this time"},
+        {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer"},
+        {"GLSPY_TRIGGER=SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},
+        {"GLSPY_OUT=FILE", "the capture's path"},
+        {"GLSPY_STACKS=1", "store each draw's call stack in the capture"},
+        {"GLSPY_ALL_OBJECTS=1", "also capture the objects that the frames never touch"},
+        {"GLSPY_EXIT=1", "end the program once the capture is whole"},
+        {"GLSPY_FRAMES=N", "end the program after N frames"},
+        {"GLSPY_FRAME_END=CALL", "what ends a frame: swap, finish, flush or readpixels"},
+        {"GLSPY_SURFACE=WxH|N", "the surface whose swap ends a frame, by size or order of creation"},
+        {"GLSPY_REFUSE_BINARIES=1", "refuse program binaries of unknown source, so that the program compiles"},
+        {"GLSPY_GPU_TIMER=METHOD", "skip the timer test and use timestamps, flushes, elapsed, fences or none"},
+        {"GLSPY_RUNTIME_DIR=FOLDER", "keep control sockets here, not in /tmp/glspy-UID; set it for glspy too"},
+        {"GLSPY_QUIET=1", "print only problems"},
+    };
+    for (size_t i = 0; i < LENGTH(variables); i++)
+        print(variables[i][0], variables[i][1]);
+}
+
+static void list_overrides(entry_printer *print)
+{
+    for (int i = 0; i < OVERRIDE_COUNT; i++)
+        print(override_names[i], override_descriptions[i]);
+}
+
+static void list_options(const struct command *command, entry_printer *print)
+{
+    for (const struct option_spec *spec = command->options; spec->name; spec++) {
+        char *term = text_format("%c%c%c --%s %s", spec->letter ? '-' : ' ', spec->letter ?: ' ',
+                                 spec->letter ? ',' : ' ', spec->name, spec->value ?: "");
+        print(term, spec->help);
+        free(term);
+    }
+    print("    --json", "print one JSON object, and nothing else, on standard output");
+}
+
+/* The caller frees it. */
+static char *usage_of(const struct command *command)
+{
+    static const char *const operands[] = {"",
+                                           " FILE",
+                                           " (FILE | gmon.out PROGRAM)",
+                                           " BEFORE AFTER",
+                                           " -- PROGRAM [ARGUMENT...]",
+                                           " (--pid P | -- PROGRAM [ARGUMENT...])",
+                                           " (FILE | --pid P | -- PROGRAM [ARGUMENT...])",
+                                           " [FILE...] [-- PROGRAM [ARGUMENT...]]"};
+    struct bytes usage = {0};
+    bytes_printf(&usage, "glspy %s [OPTION...]%s", command->name, operands[command->operands]);
+    for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++) {
+        int index = options_find(&(struct options){.specs = command->options}, command->question->bare[i]);
+        bytes_printf(&usage, " %s", command->options[index].value);
+    }
+    return bytes_text(&usage);
+}
+
+static void print_line(const char *term, const char *meaning)
+{
+    printf("  %-28s %s\n", term, meaning);
+}
+
+void help_print_overview(void)
+{
+    printf(PURPOSE "\n\nUsage: glspy COMMAND [OPTION...]\n       LD_PRELOAD=libglspy.so ./game\n\n");
+    for (size_t i = 0; i < command_count; i++)
+        printf("  %-12s %s\n", command_at(i).name, command_at(i).summary);
+    printf("\nSee `glspy COMMAND --help` for options, and `glspy help variables` for the shim's.\n"
+           "Exit status: " STATUSES "\n");
+}
+
+void help_print_command(const struct command *command)
+{
+    char *usage = usage_of(command);
+    printf("Usage: %s\n\n%s.\n\n", usage, command->summary);
+    list_options(command, print_line);
+    free(usage);
+}
+
+static void print_roff(const char *request, const char *text, const char *ending)
+{
+    printf("%s\\&", request);
+    for (text += strspn(text, " "); *text; text++)
+        printf(*text == '-' ? "\\-" : *text == '\\' ? "\\e" : *text == '"' ? "\\(dq" : "%c", *text);
+    printf("%s\n", ending);
+}
+
+static void print_roff_entry(const char *term, const char *meaning)
+{
+    print_roff(".TP\n.B ", term, "");
+    print_roff("", meaning, "");
+}
+
+static void print_man_page(void)
+{
+    printf(".\\\" -*- coding: UTF-8 -*-\n.TH GLSPY 1 \"\" \"glspy " GLSPY_VERSION "\"\n.nh\n.ad l\n"
+           ".SH NAME\nglspy \\- frame debugger and profiler for OpenGL ES\n"
+           ".SH SYNOPSIS\n.B glspy\nCOMMAND [OPTION...]\n.br\n.B LD_PRELOAD=libglspy.so\n\\&./game\n"
+           ".SH DESCRIPTION\n" PURPOSE "\nNothing needs to be rebuilt. To see it at work, run\n.BR \"glspy demo\" .\n"
+           ".SH COMMANDS\n");
+    for (size_t i = 0; i < command_count; i++) {
+        struct command command = command_at(i);
+        char *usage = usage_of(&command);
+        print_roff(".SS ", usage, "");
+        print_roff("", command.summary, ".");
+        list_options(&command, print_roff_entry);
+        free(usage);
+    }
+    printf(".SH ENVIRONMENT\nThe shim reads these.\n");
+    list_variables(print_roff_entry);
+    printf(".SH OVERRIDES\n");
+    list_overrides(print_roff_entry);
+    printf(
+        ".SH EXIT STATUS\n" STATUSES "\nA command that starts a program passes on its failure.\n"
+        ".SH SEE ALSO\nThe manual, which starts at share/doc/glspy/README.md under the prefix of the installation.\n");
+}
+
+bool help_print_topic(const char *name)
+{
+    if (strcmp(name, "overrides") == 0)
+        list_overrides(print_line);
+    else if (strcmp(name, "variables") == 0)
+        list_variables(print_line);
+    else if (strcmp(name, "man") == 0)
+        print_man_page();
+    else
+        return false;
+    return true;
+}

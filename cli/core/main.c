@@ -1,0 +1,84 @@
+#include <errno.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/core/help.h"
+#include "cli/core/output.h"
+#include "common/base/memory.h"
+#include "common/base/version.h"
+#include "viewer/viewer.h"
+
+static bool asks_for_json(char **words)
+{
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--json") == 0)
+            return true;
+    return false;
+}
+
+static bool is_json;
+
+/* Without allocating. */
+static void give_up_for_memory(void)
+{
+    static const char text[] = "out of memory: the job needs more than this machine, or a limit on it, allows";
+    message("%s", text);
+    if (is_json)
+        dprintf(fileno(json_output()), "{\"error\": \"%s\"}\n", text);
+    _exit(EXIT_UNUSABLE);
+}
+
+static void *allocate_for_json(size_t size)
+{
+    return memory_resize(NULL, size);
+}
+
+static int dispatch(char **words)
+{
+    bool wants_help =
+        !*words || strcmp(*words, "help") == 0 || strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;
+    const char *name = wants_help && *words ? words[1] : *words;
+    struct error error;
+    if (!name) {
+        help_print_overview();
+        return *words ? EXIT_DONE : EXIT_UNUSABLE;
+    }
+    if (strcmp(name, WORKER_WORD) == 0)
+        return worker_main();
+    if (strcmp(name, "--version") == 0) {
+        puts("glspy " GLSPY_VERSION);
+        return EXIT_DONE;
+    }
+    if (wants_help && help_print_topic(name))
+        return EXIT_DONE;
+    struct command command;
+    struct arguments arguments;
+    if (!(command_find(name, &command) || fail(&error, "there is no command '%s'; see `glspy --help`", name)) ||
+        !arguments_parse(&arguments, &command, words + 1, &wants_help, &error))
+        return print_failure(is_json, &error);
+    if (wants_help) {
+        help_print_command(&command);
+        return EXIT_DONE;
+    }
+    if (arguments.json)
+        reserve_output_for_json();
+    return command.run(&arguments);
+}
+
+int main(int count, char **words)
+{
+    /* Pictures and chunks come and go by the megabyte, and fresh pages for each would cost more than the work. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    is_json = asks_for_json(words);
+    memory_on_exhaustion = give_up_for_memory;
+    /* cJSON would leave out what it has no memory for. */
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
+    int status = dispatch(words + (count > 0));
+    if (fflush(json_output()) == 0 && !ferror(json_output()))
+        return status;
+    message("cannot write to standard output: %s", strerror(errno));
+    return EXIT_UNUSABLE;
+}

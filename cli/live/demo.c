@@ -1,0 +1,66 @@
+#include "analysis/demo.h"
+
+#include <stdio.h>
+
+#include "cli/core/output.h"
+#include "cli/live/diagnose.h"
+#include "common/options/settings.h"
+
+static void print_median(const cJSON *run, const char *key)
+{
+    if (cJSON_IsObject(json_at(run, key)))
+        printf(" %9.2f", json_number(json_at(run, key), "median"));
+    else
+        printf(" %9s", "unknown");
+}
+
+static void print_demo(const cJSON *answer)
+{
+    const cJSON *runs = json_at(answer, "runs"), *run;
+    printf("On %s: %.0f draws a frame, medians of %.0f frames, GPU time by %s.\n\n", json_string(answer, "renderer"),
+           json_number(runs->child, "draws_per_frame"), json_number(runs->child, "frames"),
+           json_string(runs->child, "gpu_method"));
+    printf("  %-14s %9s %9s %9s\n", "override", "frame ms", "cpu ms", "gpu ms");
+    cJSON_ArrayForEach(run, runs) {
+        printf("  %-14s", *json_string(run, "override") ? json_string(run, "override") : "(none)");
+        print_median(run, "frame_ms");
+        print_median(run, "cpu_ms");
+        print_median(run, "gpu_ms");
+        printf("\n");
+    }
+    printf("\nCaptured and replayed a frame: ");
+    print_verdict(answer);
+    printf("Its picture, and one after each of its %d draws, are in %s/\n",
+           cJSON_GetArraySize(json_at(answer, "pictures")), printable(json_string(answer, "folder")));
+    printf("To walk through them: glspy step %s\n\n", printable(json_string(answer, "capture")));
+    print_diagnosis(json_at(answer, "diagnosis"));
+}
+
+static int demo(const struct arguments *arguments)
+{
+    static const char *const plants[] = {"cpu",     "draw-calls", "vertex", "fragment",
+                                         "texture", "blend",      "upload", "sync"};
+    const char *plant = option(arguments, "plant");
+    struct diagnosis_request request;
+    struct error error;
+    int index = 0;
+    if (!parse_diagnosis_request(arguments, &request, &error) ||
+        (plant && !parse_choice(plant, "bottleneck", plants, LENGTH(plants), &index, &error)))
+        return print_failure(arguments->json, &error);
+    message("running the demo scene with and without each override, then diagnosing it");
+    cJSON *answer =
+        demo_run(option(arguments, "output") ?: "glspy-demo-output", plant ? plants[index] : NULL, &request, &error);
+    clear_progress();
+    bool differs = answer && !verdict_is_good(answer);
+    return print_answer(arguments, answer, print_demo, &error) ?: differs ? EXIT_DIFFERS : EXIT_DONE;
+}
+
+const struct command demo_command = {
+    .name = "demo",
+    .summary = "Time, capture, replay and diagnose the bundled scene",
+    .operands = TAKES_NOTHING,
+    .run = demo,
+    .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"},
+                {"plant", 0, "KIND", "diagnose it with a bottleneck planted: cpu, vertex, blend and so on"},
+                SECONDS_OPTION},
+};

@@ -1,0 +1,28 @@
+#include "analysis/doctor.h"
+
+#include <stdio.h>
+
+#include "cli/core/output.h"
+
+static void print_findings(const cJSON *answer)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach(finding, json_at(answer, "findings"))
+        printf("%-8s %-20s %s\n", json_string(finding, "status"), json_string(finding, "topic"),
+               json_string(finding, "text"));
+}
+
+static int doctor(const struct arguments *arguments)
+{
+    cJSON *answer = doctor_examine();
+    bool ok = cJSON_IsTrue(json_at(answer, "ok"));
+    print_answer(arguments, answer, print_findings, NULL);
+    return ok ? EXIT_DONE : EXIT_UNUSABLE;
+}
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .summary = "Say what works on this machine",
+    .operands = TAKES_NOTHING,
+    .run = doctor,
+};

@@ -1,0 +1,250 @@
+/* `edit`: the shaders of a running program. */
+#include <errno.h>
+#include <libgen.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "analysis/live_shaders.h"
+#include "cli/core/columns.h"
+#include "cli/core/output.h"
+#include "cli/core/shader_errors.h"
+#include "cli/live/steering.h"
+#include "common/base/files.h"
+#include "replay/glsl/shader_text.h"
+
+struct editing {
+    const struct arguments *arguments;
+    struct control control;
+    struct shader_choice choice;
+    const char *path, *source; /* the source lies in `listing` */
+    cJSON *listing;
+};
+
+static void print_listing(const cJSON *answer)
+{
+    struct columns table = {0};
+    const cJSON *programs = json_at(answer, "programs"), *program, *shader;
+    bool has_groups =
+        programs->child && json_number(programs->child, "group") != json_number(programs->child->prev, "group");
+    if (!programs->child)
+        printf("it has linked no program yet\n");
+    cJSON_ArrayForEach(program, programs) {
+        columns_add(&table, has_groups ? "program %.0f of group %.0f" : "program %.0f", json_number(program, "program"),
+                    json_number(program, "group"));
+        columns_add(&table, "%s", json_string(program, "label"));
+        if (!json_at(program, "shaders")->child)
+            columns_add(&table, "came as a binary; see --refuse-binaries");
+        cJSON_ArrayForEach(shader, json_at(program, "shaders"))
+            columns_add(&table, "%s, %.0f line%s%s", json_string(shader, "stage"), json_number(shader, "lines"),
+                        plural(json_number(shader, "lines")),
+                        cJSON_IsTrue(json_at(shader, "edited")) ? ", edited" : "");
+        columns_end_row(&table);
+    }
+    columns_print(&table);
+}
+
+static const cJSON *choose_program(struct editing *editing, struct error *error)
+{
+    const cJSON *program, *found = NULL;
+    uint64_t name = 0, group = UINT64_MAX, matches = 0;
+    if (!option_count(editing->arguments, "program", &name, error) ||
+        !option_count(editing->arguments, "group", &group, error))
+        return NULL;
+    cJSON_ArrayForEach(program, json_at(editing->listing, "programs")) {
+        bool is_match = json_number(program, "program") == (double)name &&
+                        (group == UINT64_MAX || json_number(program, "group") == (double)group);
+        found = is_match ? program : found;
+        matches += is_match;
+    }
+    if (matches == 1) {
+        editing->choice = (struct shader_choice){(uint32_t)json_number(found, "group"), (uint32_t)name, 0};
+        return found;
+    }
+    error_set(error, "%s; `glspy edit --pid %d` lists them",
+              matches                                 ? "several contexts have a program of that name, so add --group"
+              : option(editing->arguments, "program") ? "there is no such program"
+                                                      : "add --program to say which",
+              editing->control.pid);
+    return NULL;
+}
+
+static bool choose_shader(struct editing *editing, struct error *error)
+{
+    const char *stage_name = option(editing->arguments, "stage");
+    const cJSON *program = choose_program(editing, error), *shaders = json_at(program, "shaders"), *shader;
+    GLenum stage = editing->path ? shader_stage_of_path(editing->path) : 0;
+    if (!program || (stage_name && !shader_stage_parse(stage_name, &stage, error) && !option_blame("stage", error)))
+        return false;
+    if (!shaders->child)
+        return fail(error, "that program came as a binary of unknown source; start it with --refuse-binaries");
+    if (!stage && !shaders->child->next)
+        shader_stage_parse(json_string(shaders->child, "stage"), &stage, error);
+    editing->choice.stage = stage;
+    cJSON_ArrayForEach(shader, shaders)
+        if (strcmp(json_string(shader, "stage"), shader_stage_name(stage)) == 0)
+            editing->source = json_string(shader, "source");
+    if (!stage)
+        return !editing->path || fail(error, "add --stage, or give the file an ending such as .vert or .frag");
+    return editing->source || fail(error, "that program has no %s shader", shader_stage_name(stage));
+}
+
+/* The file may hold the user's edits. */
+static bool save(const struct editing *editing, struct error *error)
+{
+    struct bytes old = {0};
+    bool differs = file_read(editing->path, &old) && old.size && strcmp(bytes_text(&old), editing->source) != 0;
+    bytes_finish(&old);
+    if (differs)
+        return fail(error, "%s holds something else; remove it, or choose another name", editing->path);
+    return file_replace(editing->path, editing->source, strlen(editing->source)) ||
+           fail(error, "cannot write %s: %s; choose another place", editing->path, strerror(errno));
+}
+
+static void print_saved(const cJSON *answer)
+{
+    printf("saved %s\n", printable(json_string(answer, "path")));
+}
+
+static void print_outcome(const cJSON *answer)
+{
+    if (cJSON_IsTrue(json_at(answer, "applied")))
+        printf("in force from frame %.0f\n", json_number(answer, "frame"));
+    fflush(stdout);
+}
+
+static cJSON *replace(struct editing *editing, struct error *error)
+{
+    char *source = shader_text_read(editing->path, error);
+    cJSON *answer = source ? live_shaders_edit(&editing->control, editing->choice, source, error) : NULL;
+    free(source);
+    if (json_at(answer, "error")) {
+        print_shader_errors(editing->path, json_at(answer, "log"));
+        message("%s", json_string(answer, "error"));
+    }
+    return answer;
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+static bool was_saved(int events, const char *name)
+{
+    _Alignas(struct inotify_event) char buffer[4096];
+    bool saved = false;
+    for (ssize_t size = read(events, buffer, sizeof buffer), at = 0; at < size;) {
+        const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
+        saved |= event->len && strcmp(event->name, name) == 0;
+        at += (ssize_t)(sizeof *event + event->len);
+    }
+    return saved;
+}
+
+static void apply_each_save(struct editing *editing, int events, const char *name, cJSON *edits)
+{
+    struct pollfd sources[] = {{events, POLLIN, 0}, {editing->control.fd, POLLIN, 0}};
+    struct error error;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    editing->control.timeout_s = INFINITY; /* it may draw only when there is something new */
+    for (bool is_due = true; !interrupted && !sources[1].revents && !editing->control.ended;) {
+        cJSON *outcome = is_due ? replace(editing, &error) : NULL;
+        if (is_due && !outcome && !interrupted)
+            message("%s", error.text);
+        if (outcome) {
+            print_caveats(outcome);
+            print_outcome(outcome);
+            cJSON_AddItemToArray(edits, outcome);
+        }
+        is_due =
+            !interrupted && poll(sources, LENGTH(sources), -1) > 0 && sources[0].revents && was_saved(events, name);
+    }
+}
+
+/* Editors often save by renaming a new file, so it is the folder that is watched. */
+static cJSON *watch_file(struct editing *editing, struct error *error)
+{
+    if (access(editing->path, F_OK) != 0 && !save(editing, error))
+        return NULL;
+    char *real = realpath(editing->path, NULL), *folder = text_copy(real ?: "");
+    int events = inotify_init1(IN_CLOEXEC);
+    cJSON *answer = NULL;
+    if (real && inotify_add_watch(events, dirname(folder), IN_CLOSE_WRITE | IN_MOVED_TO) >= 0) {
+        message("applying %s at each save; Ctrl-C leaves the last edit in force", printable(editing->path));
+        answer = cJSON_CreateObject();
+        apply_each_save(editing, events, basename(real), cJSON_AddArrayToObject(answer, "edits"));
+    } else {
+        error_set(error, "cannot watch %s: %s", editing->path, strerror(errno));
+    }
+    close(events);
+    free(folder);
+    free(real);
+    return answer;
+}
+
+static cJSON *act(struct editing *editing, struct error *error)
+{
+    const struct arguments *arguments = editing->arguments;
+    bool reverts = option(arguments, "revert"),
+         is_narrowed = option(arguments, "program") || option(arguments, "stage");
+    if ((!reverts || is_narrowed) && !choose_shader(editing, error))
+        return NULL;
+    if (reverts)
+        return live_shaders_edit(&editing->control, editing->choice, NULL, error);
+    if (option(arguments, "replace"))
+        return (option(arguments, "watch") ? watch_file : replace)(editing, error);
+    cJSON *answer = save(editing, error) ? cJSON_CreateObject() : NULL;
+    if (answer)
+        json_add_text(answer, "path", editing->path);
+    return answer;
+}
+
+static int edit(const struct arguments *arguments)
+{
+    const char *saved = option(arguments, "save"), *replacement = option(arguments, "replace");
+    int actions = !!saved + !!replacement + !!option(arguments, "revert");
+    struct editing editing = {.arguments = arguments, .control.fd = -1, .path = saved ?: replacement};
+    struct error error;
+    if ((actions <= 1 || fail(&error, "--save, --replace and --revert exclude each other; give one")) &&
+        (actions || !(option(arguments, "program") || option(arguments, "stage")) ||
+         fail(&error, "say what to do with it: --save FILE, --replace FILE or --revert")) &&
+        (replacement || !option(arguments, "watch") || fail(&error, "--watch needs a file; add --replace FILE")) &&
+        connect_to_pid(arguments, &editing.control, &error))
+        editing.listing = live_shaders_list(&editing.control, &error);
+    cJSON *answer = actions && editing.listing ? act(&editing, &error) : editing.listing;
+    if (actions)
+        cJSON_Delete(editing.listing);
+    control_close(&editing.control);
+    bool refused = json_at(answer, "error");
+    return print_answer(arguments, answer,
+                        !actions ? print_listing
+                        : saved  ? print_saved
+                                 : print_outcome,
+                        &error)
+               ?: refused ? EXIT_UNUSABLE
+                          : EXIT_DONE;
+}
+
+const struct command edit_command = {
+    .name = "edit",
+    .summary = "List a running program's shaders, and save, replace or revert one",
+    .operands = TAKES_NOTHING,
+    .run = edit,
+    .options =
+        {
+            PID_OPTIONS,
+            {"program", 0, "NAME", "the GL program"},
+            {"group", 0, "N", "its share group, if several have that name"},
+            {"stage", 0, "STAGE", "vertex, fragment and so on (the default: by the file's ending)"},
+            {"save", 0, "FILE", "write the shader to this file"},
+            {"replace", 0, "FILE", "run this file in the shader's place"},
+            {"watch", 0, NULL, "do so at each save of the file, which is first made if it is missing"},
+            {"revert", 0, NULL, "go back to the program's own; without --program, everywhere"},
+        },
+};

@@ -1,0 +1,45 @@
+/* The `run` command. */
+#include "analysis/budget.h"
+#include "analysis/run_summary.h"
+#include "cli/core/output.h"
+#include "cli/live/launching.h"
+
+static void print_budget(const cJSON *answer)
+{
+    const cJSON *limit;
+    cJSON_ArrayForEach(limit, json_at(answer, "budget"))
+        message("budget %s: %s is %.2f ms, and may be %g", cJSON_IsTrue(json_at(limit, "met")) ? "met" : "MISSED",
+                json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
+}
+
+static int run(const struct arguments *arguments)
+{
+    const char *budget_text = option(arguments, "budget");
+    struct error error;
+    struct launch launch;
+    budget limits = {0};
+    bool ready = prepare_launch(&launch, arguments, &error) &&
+                 (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
+    cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
+    if (answer && budget_text && !budget_judge(&limits, answer, &error)) {
+        cJSON_Delete(answer);
+        answer = NULL;
+    }
+    bool missed = cJSON_IsFalse(json_at(answer, "budget_met"));
+    int status = final_status(&launch, print_answer(arguments, answer, print_budget, &error)
+                                           ?: missed ? EXIT_DIFFERS
+                                                     : EXIT_DONE);
+    array_finish(&limits);
+    launch_finish(&launch);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "Run a program with the shim, and sum up its frame times",
+    .operands = TAKES_PROGRAM,
+    .run = run,
+    .options = {FRAMES_OPTION,
+                {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
+                SHIM_OPTIONS},
+};

@@ -1,0 +1,157 @@
+/* ps and ctl. */
+#include "cli/live/steering.h"
+
+#include "cli/core/output.h"
+
+enum { DEFAULT_TIMEOUT_S = 10, LISTING_TIMEOUT_S = 1 };
+
+bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s, struct error *error)
+{
+    uint64_t number = 0;
+    *timeout_s = DEFAULT_TIMEOUT_S;
+    if (!option_count(arguments, "pid", &number, error))
+        return false;
+    if (number == 0 || number > INT_MAX)
+        return fail(error, "%s needs a process; add --pid with an id from `glspy ps`", arguments->command->name);
+    *pid = (pid_t)number;
+    return options_amount(&arguments->options, "timeout", "s", timeout_s, error);
+}
+
+bool connect_to_pid(const struct arguments *arguments, struct control *control, struct error *error)
+{
+    pid_t pid;
+    double timeout_s;
+    *control = (struct control){.fd = -1};
+    return parse_pid(arguments, &pid, &timeout_s, error) && control_open(control, pid, timeout_s, error);
+}
+
+void print_overrides(const cJSON *status)
+{
+    const cJSON *names = json_at(status, "overrides"), *name, *range = json_at(status, "draws_overridden");
+    cJSON_ArrayForEach(name, names)
+        printf("%s%s", name == names->child ? "" : ",", name->valuestring);
+    if (cJSON_GetArraySize(names) == 0)
+        printf("none");
+    if (range)
+        printf(" on draws %.0f-%.0f", range->child->valuedouble, range->child->next->valuedouble);
+    if (json_at(status, "program"))
+        printf(" of program %.0f", json_number(status, "program"));
+}
+
+static void print_programs(const cJSON *answer)
+{
+    const cJSON *program;
+    if (cJSON_GetArraySize(json_at(answer, "programs")) == 0) {
+        printf("no program of yours draws under the shim; start one with `glspy run`\n");
+        return;
+    }
+    printf("%8s %-12s %9s %9s  %s\n", "pid", "state", "frame", "frame ms", "command");
+    cJSON_ArrayForEach(program, json_at(answer, "programs")) {
+        const char *state = cJSON_IsTrue(json_at(program, "paused"))    ? "paused"
+                            : cJSON_IsTrue(json_at(program, "drawing")) ? "drawing"
+                                                                        : "not drawing";
+        printf("%8.0f %-12s ", json_number(program, "pid"), state);
+        if (cJSON_IsNumber(json_at(program, "frame_ms")))
+            printf("%9.0f %9.2f", json_number(program, "frame"), json_number(program, "frame_ms"));
+        else
+            printf("%9s %9s", "", "");
+        printf("  %.60s\n", printable(json_string(program, "command")));
+    }
+}
+
+static int ps(const struct arguments *arguments)
+{
+    return print_answer(arguments, control_list(LISTING_TIMEOUT_S), print_programs, NULL);
+}
+
+static void print_status(const cJSON *status)
+{
+    printf("process %.0f is %s frame %.0f; overrides: ", json_number(status, "pid"),
+           cJSON_IsTrue(json_at(status, "paused")) ? "paused before" : "drawing", json_number(status, "frame"));
+    print_overrides(status);
+    if (json_number(status, "pace_ms"))
+        printf("; it waits %.0f ms after each frame", json_number(status, "pace_ms"));
+    if (json_number(status, "edited_programs"))
+        printf("; edited programs: %.0f", json_number(status, "edited_programs"));
+    printf("\n");
+}
+
+static bool parse_override_request(const struct arguments *arguments, struct request *request, struct error *error)
+{
+    const char *names = option(arguments, "override"), *draws = option(arguments, "draws");
+    uint64_t program = 0;
+    *request = (struct request){.type = names ? REQUEST_OVERRIDE : REQUEST_STATUS, .overrides.draws.last = UINT64_MAX};
+    if (!names && (draws || option(arguments, "program")))
+        return fail(error, "--draws and --program narrow an override; add --override");
+    if (names && !parse_overrides(names, &request->overrides.active, error))
+        return option_blame("override", error);
+    if (draws && !parse_range(draws, "draws", &request->overrides.draws, error))
+        return option_blame("draws", error);
+    if (!option_count(arguments, "program", &program, error))
+        return false;
+    request->overrides.program = program;
+    return program <= UINT32_MAX || fail(error, "--program: no program has that name; see `glspy draws`");
+}
+
+enum { MOST_REQUESTS = 3 };
+
+/* Returns how many there are, or 0 on failure. */
+static int parse_requests(const struct arguments *arguments, struct request requests[MOST_REQUESTS],
+                          struct error *error)
+{
+    bool pause = option(arguments, "pause"), resume = option(arguments, "resume"), step = option(arguments, "step");
+    double pace_ms = 0;
+    if (!((pause + resume + step <= 1 || fail(error, "--pause, --step and --resume exclude each other; give one")) &&
+          parse_override_request(arguments, &requests[0], error) &&
+          options_amount(&arguments->options, "slow", "ms", &pace_ms, error) &&
+          (pace_ms <= MAX_PACE_MS || fail(error, "--slow: give at most %d ms, or use --step", MAX_PACE_MS))))
+        return 0;
+    int count = requests[0].type != REQUEST_STATUS;
+    if (resume || option(arguments, "slow"))
+        requests[count++] = (struct request){.type = REQUEST_PACE, .pace_ms = (uint32_t)pace_ms};
+    if (pause || resume || step)
+        requests[count++] = (struct request){.type = pause    ? REQUEST_PAUSE
+                                                     : resume ? REQUEST_RESUME
+                                                              : REQUEST_STEP,
+                                             .frames = 1};
+    return count ?: 1;
+}
+
+static int ctl(const struct arguments *arguments)
+{
+    struct request requests[MOST_REQUESTS];
+    struct control control = {.fd = -1};
+    struct reply reply;
+    struct error error;
+    int count = parse_requests(arguments, requests, &error);
+    bool done = count > 0 && connect_to_pid(arguments, &control, &error);
+    for (int i = 0; done && i < count; i++)
+        done = control_ask(&control, requests[i], &reply, &error);
+    control_close(&control);
+    return print_answer(arguments, done ? control_describe_status(control.pid, &reply) : NULL, print_status, &error);
+}
+
+const struct command ps_command = {
+    .name = "ps",
+    .summary = "List your programs that run under the shim",
+    .operands = TAKES_NOTHING,
+    .run = ps,
+};
+
+const struct command ctl_command = {
+    .name = "ctl",
+    .summary = "Switch a running program's overrides, or pause, step and resume it",
+    .operands = TAKES_NOTHING,
+    .run = ctl,
+    .options =
+        {
+            PID_OPTIONS,
+            {"override", 0, "A,B|none", "the overrides from now on; see `glspy help overrides`"},
+            {"draws", 0, "N|N-M", "apply them only to these draws of each frame"},
+            {"program", 0, "NAME", "apply them only to the draws of this GL program"},
+            {"pause", 0, NULL, "stop at the end of the frame"},
+            {"step", 0, NULL, "draw one frame, and pause"},
+            {"resume", 0, NULL, "go on, at full speed"},
+            {"slow", 0, "MS", "slow motion: wait this long after each frame"},
+        },
+};

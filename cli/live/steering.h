@@ -1,0 +1,19 @@
+/* What the commands that reach a running program share. */
+#pragma once
+
+#include "analysis/control.h"
+#include "cli/core/command.h"
+
+#define PID_OPTIONS                                                                  \
+    {"pid", 'p', "P", "a process that runs under the shim; see ps"},                 \
+    {                                                                                \
+        "timeout", 0, "SECONDS", "how long to wait for its answer (the default: 10)" \
+    }
+
+bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s, struct error *error);
+
+/* Connects to --pid. Call control_close even if this fails. */
+bool connect_to_pid(const struct arguments *arguments, struct control *control, struct error *error);
+
+/* Appends a status's overrides, and what they are narrowed to, or "none". */
+void print_overrides(const cJSON *status);

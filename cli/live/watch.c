@@ -1,0 +1,173 @@
+/* A live dashboard in the terminal. */
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli/core/output.h"
+#include "cli/live/steering.h"
+#include "common/base/clock.h"
+
+enum { HISTORY = 512, GRAPH_ROWS = 4, AXIS_COLUMNS = 10, MOST_JSON_FRAMES = 100000 };
+#define REDRAW_S 0.2
+
+struct dashboard {
+    struct reply latest;
+    double ms[MEASURE_COUNT][HISTORY]; /* NAN where unknown */
+    uint64_t frames;
+    int64_t heard_ns, drawn_ns;
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    interrupted = number;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Copies the latest values, oldest first, and returns how many there are. */
+static int recent(const struct dashboard *board, enum measure measure, int most, double *values)
+{
+    int count = board->frames < (uint64_t)most ? (int)board->frames : most;
+    for (int i = 0; i < count; i++)
+        values[i] = board->ms[measure][(board->frames - count + i) % HISTORY];
+    return count;
+}
+
+static void print_graph(const struct dashboard *board, enum measure measure, int columns, double top)
+{
+    static const char *const titles[] = {"frame", "cpu", "gpu"};
+    static const char *const eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    double values[HISTORY], known[HISTORY];
+    int count = recent(board, measure, columns, values), known_count = 0;
+    for (int i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            known[known_count++] = values[i];
+    qsort(known, known_count, sizeof *known, by_value);
+    if (known_count)
+        printf("%-5s median %.2f ms, slowest %.2f ms\033[K\n", titles[measure], known[known_count / 2],
+               known[known_count - 1]);
+    else
+        printf("%-5s unknown\033[K\n", titles[measure]);
+    for (int row = GRAPH_ROWS - 1; row >= 0; row--) {
+        printf(row == GRAPH_ROWS - 1 ? "%8.2f ┤" : "         │", top);
+        for (int i = 0; i < count; i++) {
+            double level = isnan(values[i]) ? 0 : ceil(values[i] / top * GRAPH_ROWS * 8) - row * 8;
+            fputs(eighths[(int)fmax(0, fmin(8, level))], stdout);
+        }
+        printf("\033[K\n");
+    }
+}
+
+static void draw(struct dashboard *board, const cJSON *status)
+{
+    const struct reply *latest = &board->latest;
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    int columns = (int)fmax(1, fmin(HISTORY, (size.ws_col ?: 80) - AXIS_COLUMNS - 1));
+    double values[HISTORY], top = 0.01, silent_s = (double)(clock_now_ns() - board->heard_ns) / NS_PER_SECOND;
+    for (int i = recent(board, MEASURE_FRAME, columns, values); i-- > 0;)
+        top = fmax(top, values[i]);
+
+    cJSON *now = control_describe_status((pid_t)json_number(status, "pid"), latest);
+    printf("\033[H%.*s\033[K\nframe %.0f", columns, printable(json_string(status, "command")),
+           json_number(now, "frame"));
+    if (silent_s > 1)
+        printf(" (no frame for %.0f s)", silent_s);
+    printf(", overrides: ");
+    print_overrides(now);
+    printf("\033[K\n%.0f draws, %.0f primitives, %.0f state changes, %.1f KiB uploaded\033[K\n\033[K\n",
+           json_number(now, "draws"), json_number(now, "primitives"), json_number(now, "state_changes"),
+           json_number(now, "upload_bytes") / 1024);
+    cJSON_Delete(now);
+    for (enum measure measure = MEASURE_FRAME; measure < MEASURE_COUNT; measure++)
+        print_graph(board, measure, columns, top);
+    printf("\033[K\nCtrl-C leaves; the program goes on.\033[J");
+    fflush(stdout);
+    board->drawn_ns = clock_now_ns();
+}
+
+static void print_row(const struct reply *reply)
+{
+    printf("frame %llu", (unsigned long long)reply->frame);
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        if (reply->ns[i] >= 0)
+            printf("  %s %.3f", measure_keys[i], ns_to_ms(reply->ns[i]));
+    printf("  draws %llu\n", (unsigned long long)reply->draws);
+    fflush(stdout);
+}
+
+/* Without a terminal, a line for each frame; with --json, an item in `rows`. Returns false if the program fell silent.
+ */
+static bool follow(struct control *control, struct dashboard *board, const cJSON *status, uint64_t wanted, cJSON *rows,
+                   struct error *error)
+{
+    bool on_screen = !rows && isatty(STDOUT_FILENO), heard = true;
+    if (on_screen) {
+        control->timeout_s = REDRAW_S;
+        printf("\033[?1049h\033[?25l");
+    }
+    while (board->frames < wanted && !interrupted) {
+        struct reply reply;
+        if ((heard = control_receive(control, &reply, error))) {
+            for (int i = 0; i < MEASURE_COUNT; i++)
+                board->ms[i][board->frames % HISTORY] = reply.ns[i] < 0 ? NAN : ns_to_ms(reply.ns[i]);
+            board->latest = reply;
+            board->frames++;
+            board->heard_ns = clock_now_ns();
+        } else if (!on_screen || !control->timed_out) {
+            break;
+        }
+        if (rows)
+            cJSON_AddItemToArray(rows, control_describe_frame(&reply));
+        else if (!on_screen)
+            print_row(&reply);
+        else if ((double)(clock_now_ns() - board->drawn_ns) / NS_PER_SECOND >= REDRAW_S)
+            draw(board, status);
+    }
+    if (on_screen)
+        printf("\033[?25h\033[?1049l");
+    fflush(stdout);
+    if (control->ended)
+        message("%s", error->text);
+    return heard || interrupted || control->ended;
+}
+
+static int watch(const struct arguments *arguments)
+{
+    static struct dashboard board;
+    struct control control = {.fd = -1};
+    struct error error;
+    uint64_t wanted = arguments->json ? MOST_JSON_FRAMES : UINT64_MAX;
+    bool done = option_count(arguments, "frames", &wanted, &error) && connect_to_pid(arguments, &control, &error) &&
+                control_ask(&control, (struct request){.type = REQUEST_WATCH}, &board.latest, &error);
+    cJSON *status = done ? control_describe_status(control.pid, &board.latest) : NULL;
+    if (done) {
+        struct sigaction action = {.sa_handler = on_interrupt};
+        sigaction(SIGINT, &action, NULL);
+        sigaction(SIGTERM, &action, NULL);
+        board.heard_ns = clock_now_ns();
+        done = follow(&control, &board, status, wanted,
+                      arguments->json ? cJSON_AddArrayToObject(status, "frames") : NULL, &error);
+    }
+    if (done && arguments->json)
+        print_json(status);
+    cJSON_Delete(status);
+    control_close(&control);
+    return done ? EXIT_DONE : print_failure(arguments->json, &error);
+}
+
+const struct command watch_command = {
+    .name = "watch",
+    .summary = "Show a running program's frame times as they come",
+    .operands = TAKES_NOTHING,
+    .run = watch,
+    .options = {PID_OPTIONS, {"frames", 0, "N", "leave after N frames"}},
+};

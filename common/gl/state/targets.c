@@ -1,0 +1,111 @@
+#include "common/gl/state/targets.h"
+
+#define TEXTURE_BUFFERS PROVIDED_BY(32, EXT_ID_EXT_texture_buffer, EXT_ID_OES_texture_buffer)
+
+const struct binding_point texture_targets[] = {
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, CORE(20)},
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, CORE(20)},
+    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, PROVIDED_BY(30, EXT_ID_OES_texture_3D)},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, CORE(30)},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE, CORE(31)},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY,
+     PROVIDED_BY(32, EXT_ID_OES_texture_storage_multisample_2d_array)},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY,
+     PROVIDED_BY(32, EXT_ID_EXT_texture_cube_map_array, EXT_ID_OES_texture_cube_map_array)},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, TEXTURE_BUFFERS},
+    {GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_BINDING_EXTERNAL_OES, PROVIDED_BY(0, EXT_ID_OES_EGL_image_external)},
+};
+
+const struct binding_point buffer_targets[] = {
+    {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, CORE(20)},
+    {GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING, CORE(20)},
+    {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, PROVIDED_BY(30, EXT_ID_NV_pixel_buffer_object)},
+    {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, PROVIDED_BY(30, EXT_ID_NV_pixel_buffer_object)},
+    {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING, PROVIDED_BY(30, EXT_ID_NV_copy_buffer)},
+    {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, PROVIDED_BY(30, EXT_ID_NV_copy_buffer)},
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, CORE(30)},
+    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, CORE(30)},
+    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, CORE(31)},
+    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, CORE(31)},
+    {GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING, CORE(31)},
+    {GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING, CORE(31)},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BUFFER_BINDING, TEXTURE_BUFFERS},
+};
+
+static bool is_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+int texture_target_index(GLenum target)
+{
+    for (int i = 0; i < TEXTURE_TARGET_COUNT; i++)
+        if (texture_targets[i].target == (is_face(target) ? GL_TEXTURE_CUBE_MAP : target))
+            return i;
+    return -1;
+}
+
+int texture_target_face(GLenum target)
+{
+    return is_face(target) ? (int)(target - GL_TEXTURE_CUBE_MAP_POSITIVE_X) : 0;
+}
+
+bool texture_target_is_layered(GLenum target)
+{
+    return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY || target == GL_TEXTURE_CUBE_MAP_ARRAY ||
+           target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
+bool texture_target_is_multisample(GLenum target)
+{
+    return target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
+static GLuint bound_at(const struct gl_dispatch *gl, const struct binding_point *point)
+{
+    return gl_provides(gl, &point->providers) ? gl_integer(gl, point->binding) : 0;
+}
+
+GLuint bound_texture(const struct gl_dispatch *gl, GLenum target)
+{
+    int index = texture_target_index(target);
+    return index < 0 ? 0 : bound_at(gl, &texture_targets[index]);
+}
+
+GLuint bound_buffer(const struct gl_dispatch *gl, GLenum target)
+{
+    for (int i = 0; i < BUFFER_TARGET_COUNT; i++)
+        if (buffer_targets[i].target == target)
+            return bound_at(gl, &buffer_targets[i]);
+    return 0;
+}
+
+GLenum read_framebuffer_target(const struct gl_dispatch *gl)
+{
+    return gl->BlitFramebuffer ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
+}
+
+struct framebuffer_bindings framebuffer_bindings_get(const struct gl_dispatch *gl)
+{
+    GLuint draw = gl_integer(gl, GL_FRAMEBUFFER_BINDING);
+    return (struct framebuffer_bindings){draw, gl->BlitFramebuffer ? (GLuint)gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING)
+                                                                   : draw};
+}
+
+void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_bindings bindings)
+{
+    gl->BindFramebuffer(gl->BlitFramebuffer ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER, bindings.draw);
+    if (gl->BlitFramebuffer)
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, bindings.read);
+}
+
+void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GLuint *renderbuffer)
+{
+    gl->GenRenderbuffers(1, renderbuffer);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA4, 1, 1);
+    gl->GenFramebuffers(1, framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *renderbuffer);
+    gl->Viewport(0, 0, 1, 1);
+}

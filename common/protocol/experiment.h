@@ -1,0 +1,64 @@
+/* A block: a few frames that a shim runs under one experiment and times, for `diagnose`. */
+#pragma once
+
+#include "common/options/settings.h"
+
+/* What a block can do besides the overrides. */
+enum probe {
+    PROBE_HALF_VIEWPORT = 1 << 0,  /* a quarter of the pixels for the same primitives */
+    PROBE_DOUBLE_UPLOADS = 1 << 1, /* unlike no-uploads, this leaves no trace */
+    PROBE_PROFILE = 1 << 2,        /* fills `spent_ns` */
+    PROBE_TIME_DRAWS = 1 << 3,     /* a struct draw_cost follows the result for each group of the last frame */
+    PROBE_SPARE = 1 << 4,          /* leaves alone the draws whose absence would last */
+    PROBE_ALL = (1 << 5) - 1,
+};
+
+enum { MAX_DRAW_GROUPS = 512, MAX_BLOCK_FRAMES = 100000 };
+#define MAX_BLOCK_DELAY_NS INT64_C(2000000000)
+
+struct block_order {
+    uint32_t overrides, probes;
+    uint32_t warm_frames; /* not timed. With none, the GPU is waited for at both ends instead */
+    uint32_t frames;      /* at least this many, */
+    int64_t min_ns;       /* and for at least this long */
+    int64_t delay_ns;     /* slept at each frame's start */
+    struct range draws;   /* for PROBE_TIME_DRAWS, which times them in groups of `group_size` */
+    uint64_t group_size;
+};
+
+/* Where the time of the thread that ends frames goes. */
+enum activity {
+    ACTIVITY_OWN,       /* running outside GL */
+    ACTIVITY_ASLEEP,    /* blocked outside GL */
+    ACTIVITY_CALLS,     /* draws, state and all other calls */
+    ACTIVITY_UPLOADS,   /* also writing to a mapping */
+    ACTIVITY_WAITS,     /* for the GPU, at the program's wish */
+    ACTIVITY_SWAP,      /* and the wait for the frame before */
+    ACTIVITY_COMPILES,  /* and links */
+    ACTIVITY_UNREACHED, /* work that no override changes: compute, blits, copies, mipmaps and spared draws */
+    ACTIVITY_COUNT,
+};
+
+/* Totals over the timed frames. */
+struct block_result {
+    uint64_t frames;
+    int64_t ns;
+    int64_t outstanding_ns; /* of it, waiting for frames that the program had not waited for itself */
+    uint64_t draws, upload_bytes;
+    uint64_t missed_draws, spared_draws;
+    uint32_t disturbed; /* by a capture, a pause or a pace */
+    uint32_t has_window;
+
+    int64_t spent_ns[ACTIVITY_COUNT];
+    int64_t other_threads_ns; /* of CPU time */
+    uint64_t calls, waits;
+    uint64_t mid_frame_waits; /* that another draw followed */
+};
+
+/* Of a group of draws that ran alone, with the GPU waited for before and after. The rest is about its first draw. */
+struct draw_cost {
+    uint64_t draw;
+    int64_t ns;
+    uint32_t program, framebuffer;
+    char call[56];
+};

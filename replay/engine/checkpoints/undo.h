@@ -1,0 +1,31 @@
+/* For each call that the replay runs, calls that take it back exactly. Few kinds of call have them. */
+#pragma once
+
+#include "replay/engine/session.h"
+
+enum undoing {
+    UNDO_NOTHING,
+    UNDO_BY_PIXELS, /* it changes only what the bound framebuffer holds */
+    UNDO_BY_CALLS,
+    UNDO_IMPOSSIBLE,
+};
+
+/* What the record's command allows. The state may still stand in the way; undo_note tells. */
+enum undoing undoing_of(const struct record *record);
+
+/* Whether the capture sets state that the plain queries do not tell, such as blending for one buffer of many. */
+bool undo_is_ruled_out(const struct capture_file *capture);
+
+/* Zeroed memory is an empty one. It holds only while every record that runs is noted. */
+struct undo_log {
+    ARRAY(struct undo_step) steps;
+    struct map programs;
+};
+
+void undo_finish(struct undo_log *log);
+
+/* Call just before the record runs. Returns false if it cannot be taken back. */
+bool undo_note(struct undo_log *log, struct replay *replay, const struct record *record);
+
+/* Takes back all but the first `count` steps. Pixels are the caller's. */
+void undo_back_to(struct undo_log *log, struct replay *replay, size_t count);

@@ -1,0 +1,121 @@
+/* An edit's insides, as the files of this folder and the executor share them. */
+#pragma once
+
+#include "common/options/settings.h"
+#include "replay/engine/edits/edits.h"
+#include "replay/engine/session.h"
+
+enum edit_kind { EDIT_SKIP, EDIT_UNIFORM, EDIT_STATE, EDIT_SHADER, EDIT_KIND_COUNT };
+enum scope_kind { SCOPE_DRAWS, SCOPE_CALLS, SCOPE_PROGRAMS };
+
+struct scope_part {
+    enum scope_kind kind;
+    struct range range; /* of calls, unless of programs */
+};
+
+struct scope {
+    ARRAY(struct scope_part) parts;
+    char *words; /* such as "draws 3-7 and program 2" */
+};
+
+struct edit {
+    uint64_t id;
+    enum edit_kind kind;
+    char *subject, *value, *note;
+    struct scope scope;
+    uint64_t reached; /* calls, in the last trial */
+
+    ARRAY(double) numbers; /* a uniform's */
+    struct gl_call call;   /* sets the state */
+    GLenum stage;
+    char *source;
+};
+
+struct edit_list {
+    ARRAY(struct edit *) edits;
+    uint64_t last_id;
+    bool on_trial;
+    cJSON *build_log;
+};
+
+/* A copy of a draw's programs with other shaders. It stands in the name tables under the program's own name. */
+struct edited_program {
+    struct variant *variant;
+    struct replay_object *object;
+};
+
+/* What the edits have done to one run of the replay. */
+struct edit_effects {
+    ARRAY(struct undo_step) undo;            /* of the peeked call */
+    ARRAY(struct replay_object *) stand_ins; /* for its uniform buffers */
+    struct replay_context *context;
+    struct map programs;
+    bool swapped;
+    struct replay_object *own_program; /* while a copy is swapped in */
+};
+
+/* scope.c */
+
+bool scope_parse(const struct capture_file *capture, const char *text, struct scope *scope, struct error *error);
+void scope_finish(struct scope *scope);
+bool scope_holds_call(const struct scope *scope, uint64_t call, const struct record *record,
+                      const struct record_programs *programs);
+
+/* Whether it holds every draw of the program, whatever draws there are. */
+bool scope_holds_program(const struct scope *scope, GLuint program);
+
+/* parse.c */
+
+/* `text` and `draws` are as for edits_add, except that `source`, if not NULL, stands for a shader's file and `text` is
+ * then its stage. Returns NULL on failure. */
+struct edit *edit_create(const struct capture_file *capture, enum edit_kind kind, const char *text, const char *source,
+                         const char *draws, struct error *error);
+void edit_destroy(struct edit *edit);
+extern const char *const edit_kind_names[EDIT_KIND_COUNT];
+
+/* Whether they are equal apart from letter case, hyphens, underscores and a leading "gl". */
+bool edit_names_match(const char *given, const char *name);
+
+/* Takes the next of the values that commas, spaces or brackets separate. */
+bool edit_next_value(const char **text, char value[static 64]);
+bool edit_parse_number(const char *value, double *number, struct error *error);
+
+/* apply.c: the executor's part. */
+
+/* Puts the edits in force for the record that was just peeked, and may mark it as skipped. */
+bool edits_enter_call(struct replay *replay, struct record *record, struct error *error);
+void edits_leave_call(struct replay *replay);
+
+/* Call when the contexts go. */
+void edit_effects_destroy(struct edit_effects *effects);
+
+void undo_add(struct replay *replay, struct gl_call call, const union uniform_value *value);
+void edit_invoke(struct replay *replay, struct gl_call call);
+
+/* Notes that a copy has been put in use for the peeked call. */
+void edit_swap_program(struct replay *replay, struct replay_object *copy);
+
+/* Each kind's file. `*reached` is set if the edit found something to change. */
+
+bool state_edit_parse(struct edit *edit, struct error *error);
+bool state_edit_is_of_clears(const struct edit *edit);
+bool state_edit_apply(struct replay *replay, const struct edit *edit, bool *reached, struct error *error);
+
+bool uniform_edit_parse(struct edit *edit, struct error *error);
+bool uniform_edit_apply(struct replay *replay, const struct edit *edit, const struct replay_object *program,
+                        bool *reached, struct error *error);
+
+/* Of an edit that has its source. `stage` may be NULL. */
+bool shader_edit_parse(struct edit *edit, const char *stage, struct error *error);
+
+/* Links a program again, just after the capture did, with the shaders that are for all of its draws. */
+bool shader_edits_relink(struct replay *replay, struct replay_object *program, struct error *error);
+
+/* Puts a copy of the programs in use, if any shader is for this call but not for all of the program's. */
+bool shader_edits_apply(struct replay *replay, const struct record *record, struct record_programs *programs,
+                        struct error *error);
+
+/* Sets the error and the build log, for a link record with these edits, some of them NULL, that does not build.
+ * Returns false. */
+bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t count, const struct bytes *record,
+                        GLuint captured_name, struct error *error);

@@ -1,0 +1,158 @@
+#include "replay/engine/guard.h"
+
+#include <inttypes.h>
+
+#include "common/format/limits.h"
+#include "common/gl/draw.h"
+#include "replay/questions/mesh/elements.h"
+
+static bool within(const struct replay *replay, const struct record *record, double amount, uint64_t limit,
+                   const char *what, struct error *error)
+{
+    return amount <= (double)limit ||
+           fail(error, "%s holds a %s of %.0f %s, and the limit is %" PRIu64 "; see docs/format.md",
+                replay->capture->records.chunks.path, gl_call_command(&record->call)->name, amount, what, limit);
+}
+
+static double vertex_count(const struct gl_call *call)
+{
+    int index = gl_call_find(call, ROLE_COUNT);
+    if (index < 0 || gl_call_command(call)->params[index].rule == DATA_VALUE)
+        return (double)gl_call_get(call, ROLE_COUNT, gl_call_get(call, ROLE_DRAW_COUNT, 0)) *
+               (double)gl_call_get(call, ROLE_INSTANCES, 1);
+    double sum = 0;
+    for (int64_t i = 0; i < gl_call_get(call, ROLE_DRAW_COUNT, 0); i++)
+        sum += ((const GLsizei *)gl_pointer(call->args[index]))[i];
+    return sum;
+}
+
+static bool takes_room_for_pixels(const struct gl_command *command)
+{
+    enum gl_command_id id = command->canonical;
+    return shape_is_changed_by(id) || id == CMD_glReadPixels || id == CMD_glReadnPixels || id == CMD_glspyResize ||
+           id == CMD_glspyImageData;
+}
+
+bool guard_check_limits(const struct replay *replay, const struct record *record, struct error *error)
+{
+    const struct gl_call *call = &record->call;
+    const struct gl_command *command = gl_call_command(call);
+    if (command->flags & COMMAND_STATE)
+        return true;
+    if (command->flags & COMMAND_DRAW)
+        return within(replay, record, vertex_count(call), LIMIT_VERTICES, "vertices", error);
+    if (command->canonical == CMD_glDispatchCompute)
+        return within(replay, record, (double)call->args[0].u * (double)call->args[1].u * (double)call->args[2].u,
+                      LIMIT_WORK_GROUPS, "work groups", error);
+    if (command->canonical == CMD_glBufferData || call->id == CMD_glBufferStorageEXT)
+        return within(replay, record, (double)call->args[1].i, LIMIT_BUFFER_BYTES, "bytes", error);
+    if (!takes_room_for_pixels(command))
+        return true;
+    double width = (double)gl_call_get(call, ROLE_WIDTH, 1), height = (double)gl_call_get(call, ROLE_HEIGHT, 1);
+    return within(replay, record, width > height ? width : height, LIMIT_SIDE, "pixels a side", error) &&
+           within(replay, record, width * height * (double)gl_call_get(call, ROLE_DEPTH, 1), LIMIT_TEXELS, "pixels",
+                  error);
+}
+
+void guard_follow(struct replay *replay, const struct gl_call *call)
+{
+    switch (gl_call_canonical(call)) {
+    case CMD_glVertexAttribPointer:
+    case CMD_glVertexAttribIPointer:
+    case CMD_glEnableVertexAttribArray:
+    case CMD_glBindVertexBuffer:
+    case CMD_glVertexAttribBinding:
+    case CMD_glDeleteBuffers:
+    case CMD_glspyClientArray:
+        replay->vertex_input_changes++;
+        break;
+    default:
+        break;
+    }
+}
+
+/* The enabled arrays that have no buffer. A vertex array that has none is not asked again until any may have changed.
+ */
+static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_array)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    struct replay_object *object = object_named(replay->current, OBJECT_VERTEX_ARRAY, vertex_array);
+    uint64_t *buffered_at = object         ? &object->buffered_at
+                            : vertex_array ? &(uint64_t){0}
+                                           : &replay->current->buffered_at;
+    uint32_t found = 0;
+    if (*buffered_at == replay->vertex_input_changes + 1)
+        return 0;
+    for (int i = 0, count = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i < count && i < CLIENT_ARRAYS; i++)
+        if (attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
+            !attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
+            found |= 1u << i;
+    *buffered_at = found ? 0 : replay->vertex_input_changes + 1;
+    return found;
+}
+
+static bool array_holds_draw(struct replay *replay, int index, const struct draw_elements *elements)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    const struct bytes *array = &replay->current->client_arrays[index];
+    void *pointer = NULL;
+    gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+    GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
+    uint64_t size =
+        attribute_size(components > 4 ? 4 : components, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE));
+    uint64_t step = (uint64_t)attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: size;
+    GLuint divisor = gl->VertexAttribDivisor ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
+    array_for_each(part, &elements->parts) {
+        if (!part->instances || part->highest < part->lowest)
+            continue;
+        int64_t first = divisor ? part->base_instance : part->lowest;
+        int64_t last = divisor ? first + (int64_t)((part->instances - 1) / divisor) : part->highest;
+        if (first < 0 || last > UINT32_MAX)
+            return false;
+        uint64_t start = (uintptr_t)pointer + first * step - (uintptr_t)array->data;
+        if (start > array->size || (last - first) * step + size > array->size - start)
+            return false;
+    }
+    return true;
+}
+
+static void warn_if_read(struct replay *replay, const struct record *draw, uint32_t arrays)
+{
+    struct record_programs programs = record_programs(replay, draw);
+    struct replay_object *program = programs.count ? programs.objects[0] : NULL;
+    if (program && program->attributes_serial != program->link_serial) {
+        program->attributes = attributes_read_by(&replay->gl, program->name);
+        program->attributes_serial = program->link_serial;
+    }
+    if (program && (arrays &= program->attributes))
+        replay_warn(replay, "the capture lacks vertices that attribute %d reads from the program's memory",
+                    __builtin_ctz(arrays));
+}
+
+struct draw_guard guard_begin_draw(struct replay *replay, const struct record *draw)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    GLuint vertex_array = gl->BindVertexArray ? gl_integer(gl, GL_VERTEX_ARRAY_BINDING) : 0;
+    struct draw_guard guard = {.disabled = arrays_without_buffers(replay, vertex_array)};
+    if (!(guard.has_client_arrays = guard.disabled))
+        return guard;
+    struct draw_elements elements = {0};
+    bool is_known =
+        !vertex_array && elements_read(replay, draw, &elements, &(struct error){0}) && !elements.lacks_indices;
+    for (uint32_t left = guard.disabled; left; left &= left - 1) {
+        int index = __builtin_ctz(left);
+        if (is_known && array_holds_draw(replay, index, &elements))
+            guard.disabled &= ~(1u << index);
+        else
+            gl->DisableVertexAttribArray(index);
+    }
+    elements_finish(&elements);
+    warn_if_read(replay, draw, guard.disabled);
+    return guard;
+}
+
+void guard_end_draw(struct replay *replay, struct draw_guard guard)
+{
+    for (uint32_t left = guard.disabled; left; left &= left - 1)
+        replay->gl.EnableVertexAttribArray(__builtin_ctz(left));
+}

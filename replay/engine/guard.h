@@ -1,0 +1,20 @@
+/* Keeps a file's numbers from leading the driver into memory that is not ours, or into endless work. */
+#pragma once
+
+#include "replay/engine/session.h"
+
+/* Fails, naming the limit, for a call that asks for more than common/format/limits.h allows. */
+bool guard_check_limits(const struct replay *replay, const struct record *record, struct error *error);
+
+/* Call for each GL call that has run. */
+void guard_follow(struct replay *replay, const struct gl_call *call);
+
+struct draw_guard {
+    uint32_t disabled;
+    bool has_client_arrays;
+};
+
+/* Goes around a draw, or around others of the same vertices. An array that has no buffer is switched off meanwhile,
+ * unless the capture holds all of it that the draw reads. */
+struct draw_guard guard_begin_draw(struct replay *replay, const struct record *draw);
+void guard_end_draw(struct replay *replay, struct draw_guard guard);

@@ -1,0 +1,255 @@
+/* The executor's insides, as the files of this folder share them. */
+#pragma once
+
+#include "common/gl/image/readback.h"
+#include "common/gl/program/variables.h"
+#include "replay/engine/platform.h"
+#include "replay/engine/replay.h"
+
+enum { CLIENT_ARRAYS = 32 };
+
+struct replay_attachment {
+    GLenum point;
+    struct replay_object *object;
+    struct gl_call call;
+};
+
+/* One of the program's objects. Each kind uses few of the fields. */
+struct replay_object {
+    GLuint name, captured_name;
+    int references;
+    struct shape shape;
+    struct map locations, blocks; /* by the program's number: ours, plus two */
+    bool locations_differ, outlasts_loop;
+    struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
+    uint64_t link_serial, attributes_serial;
+    uint32_t attributes;  /* that a program read at that link */
+    uint64_t buffered_at; /* of a vertex array; see guard.c */
+    ARRAY(struct replay_attachment) attachments;
+    void *mapping;
+    size_t map_length;
+    GLbitfield access;
+};
+
+/* The objects of one kind. */
+struct name_table {
+    struct map by_captured_name, by_name;
+};
+
+struct replay_group {
+    struct name_table tables[OBJECT_FRAMEBUFFER];
+    struct map syncs;
+    struct side_context side;
+};
+
+struct replay_context {
+    const struct context_facts *facts;
+    struct replay_group *group;
+    EGLContext handle;
+    EGLSurface stand_in; /* for a driver that needs a surface */
+    uint32_t draw, read;
+    bool destroyed;
+    struct name_table tables[OBJECT_KIND_COUNT]; /* those that are not shared */
+    struct replay_object *program;               /* in use */
+    GLuint deleted_program; /* kept while in use, so that an experiment can put another in its place and go back */
+    struct bytes client_arrays[CLIENT_ARRAYS];
+    uint64_t buffered_at; /* of its default vertex array */
+};
+
+struct replay_surface {
+    struct surface_facts facts;
+    EGLSurface handle;
+};
+
+struct replay_image {
+    EGLImage handle;
+    int width, height;
+    struct gl_format format;
+};
+
+struct kept_object {
+    struct name_table *table;
+    struct replay_object *object;
+};
+
+struct replay {
+    struct capture_file *capture;
+    struct replay_options options;
+    const struct platform *platform;
+    const struct egl_dispatch *egl;
+    struct gl_dispatch gl;
+    char *renderer;
+
+    struct replay_context *contexts, *current;
+    struct replay_surface *surfaces;
+    struct map groups, images;
+
+    struct record_cursor cursor;
+    struct record record;
+    bool started, in_setup, peeked, spoiled;
+    bool swapped; /* in this frame */
+    uint64_t records_done, calls_done;
+    uint64_t loops; /* that replay_rewind has begun since the contexts were made */
+    ARRAY(struct kept_object) kept;
+    struct edit_effects *edit_effects; /* NULL until an edit has had one */
+    struct checkpoints *checkpoints;   /* NULL until a seek has gone back */
+    uint64_t starts, vertex_input_changes;
+
+    struct bytes names, strings, client_indices; /* arguments as GL is given them */
+    struct pixels last_read;
+    struct bytes last_read_memory;
+    ARRAY(char *) warnings;
+    uint64_t unlisted_warnings;
+};
+
+/* replay.c */
+
+/* Notes something that went otherwise than in the program, with the place. */
+void replay_warn(struct replay *replay, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* For a record that no shim writes. Returns false. */
+bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
+
+/* Warns of an error that the record has raised here only. Returns whether there was none. */
+bool replay_check_error(struct replay *replay, const struct record *record);
+
+/* Counts the peeked record as done. */
+void replay_move_on(struct replay *replay);
+
+/* Whether running it needs no change of context. */
+static inline bool record_is_in_place(const struct replay *replay, const struct record *record)
+{
+    return !record->context || (replay->current && replay->current - replay->contexts == record->context - 1);
+}
+
+/* A call that failed in the program did nothing there, and is not run. Nor is one that others stand in for. */
+static inline bool record_is_left_out(const struct record *record)
+{
+    return record->error || (record->flags & RECORD_REPLACED) ||
+           (gl_call_command(&record->call)->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED));
+}
+
+/* contexts.c */
+
+/* Makes the context, on first use, and makes it current with its surfaces. */
+bool context_enter(struct replay *replay, uint32_t id, struct error *error);
+bool context_bind_surfaces(struct replay *replay, uint32_t draw, uint32_t read, struct error *error);
+void context_retire(struct replay *replay);
+
+/* Really swaps the current context's surface, or a tiny one if it has none. */
+void context_swap(struct replay *replay);
+
+/* A live context that shares with this one, or NULL. */
+struct replay_context *context_of_same_group(struct replay *replay, uint32_t id);
+
+/* Makes the handle that its facts describe. */
+bool surface_create(struct replay *replay, struct replay_surface *surface, struct error *error);
+
+/* Makes it on first use. Returns NULL on failure. */
+struct replay_surface *surface_get(struct replay *replay, uint32_t id, struct error *error);
+bool surface_resize(struct replay *replay, uint32_t id, int width, int height, struct error *error);
+void surface_retire(struct replay *replay, uint32_t id);
+
+/* Destroys all contexts, surfaces and images. */
+void contexts_destroy(struct replay *replay);
+
+/* names.c */
+
+struct name_table *name_table_of(struct replay_context *context, enum gl_object_kind kind);
+struct replay_object *object_captured(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
+struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name);
+void object_add(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name, GLuint name);
+void object_forget(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
+void object_unref(void *object);
+void name_table_finish(struct name_table *table);
+
+/* Our name for the program's. One that it chose, or got before the capture, is generated now. */
+GLuint name_translate(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
+
+/* The program's location or block index as this driver has it. */
+int64_t location_translate(struct replay *replay, const struct gl_call *captured, int index);
+
+/* Runs glspyLocations. */
+void locations_learn(struct replay *replay, const struct record *record, const char *const *names);
+
+/* execute.c */
+
+/* Whether the record's pointers lead to as much as its other arguments say. */
+bool record_data_is_whole(const struct record *record);
+
+/* A DATA_STRINGS argument as an array, which lasts until the next record. */
+const char *const *record_strings(struct replay *replay, const struct record *record, int index);
+
+/* Labels and debug groups, which the driver is spared. */
+static inline bool command_is_for_people(enum gl_command_id canonical)
+{
+    return canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT || canonical == CMD_glPushDebugGroup ||
+           canonical == CMD_glPopDebugGroup;
+}
+
+/* A call that takes something back, in the driver's own names. */
+struct undo_step {
+    struct gl_call call;
+    union uniform_value value; /* to which its last argument points, if that is a pointer */
+};
+
+void undo_step_run(struct replay *replay, const struct undo_step *step);
+
+bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
+
+/* rewind.c */
+
+/* Makes the objects that there are now outlast the frames' deletes, until they are released. */
+void loop_keep_objects(struct replay *replay);
+void loop_release_objects(struct replay *replay);
+
+/* Whether a turn starts from the state that the last one left. Setting it anew would mean running earlier frames. */
+static inline bool loop_carries_state(const struct replay *replay)
+{
+    return replay->capture->hitch.earlier_frames > 0;
+}
+
+/* Deletes what the frames have made, and gives the kept objects their names back. */
+bool loop_go_back(struct replay *replay, struct error *error);
+
+/* pipeline.c */
+
+static inline bool record_is_dispatch(const struct record *record)
+{
+    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
+}
+
+static inline bool record_renders_or_dispatches(const struct record *record)
+{
+    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || record_is_dispatch(record);
+}
+
+struct record_programs {
+    int count;
+    struct replay_object *objects[MAX_DRAW_STAGES]; /* the vertex stage's first */
+};
+
+/* The programs that a draw or dispatch would run now. Other records run none. */
+struct record_programs record_programs(struct replay *replay, const struct record *record);
+
+/* Whether transform feedback is active and not paused. */
+bool feedback_is_running(const struct gl_dispatch *gl);
+
+/* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
+void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);
+void follow_program(struct replay *replay, GLuint name_in_use);
+
+/* follow_links.c: the same for what programs are linked from. */
+void follow_link(struct replay *replay, const struct gl_call *call);
+
+/* A number that no link has had. */
+uint64_t link_serial_take(void);
+
+/* pseudo.c */
+bool execute_pseudo(struct replay *replay, const struct record *record, struct error *error);
+
+/* texels.c: runs glspyTexels. */
+bool texels_restore(struct replay *replay, const struct record *record, struct error *error);
+
+/* needs.c: fails, naming them, if the driver lacks commands, extensions or limits that the capture uses. */
+bool needs_check(struct replay *replay, struct error *error);

@@ -1,0 +1,208 @@
+/* Runs glspyTexels: draws, in the side context, what GL has no call to upload. */
+#include "common/gl/program/shaders.h"
+#include "common/gl/state/pixel_store.h"
+#include "replay/engine/session.h"
+
+#define OLD_SHADER(body)                                                                           \
+    "#ifdef GL_FRAGMENT_PRECISION_HIGH\n#define BEST highp\n#else\n#define BEST mediump\n#endif\n" \
+    "precision BEST float; uniform BEST sampler2D image; uniform vec3 size_and_bit;\n"             \
+    "void main() { vec4 texel = texture2D(image, gl_FragCoord.xy / size_and_bit.xy); " body " }"
+#define NEW_SHADER(prefix, output, assignment)                               \
+    "#version 300 es\nuniform highp " prefix "sampler2D image; " output "\n" \
+    "void main() { " assignment " = texelFetch(image, ivec2(gl_FragCoord.xy), 0)"
+
+static void upload(const struct gl_dispatch *gl, const struct pixels *pixels, GLenum sized, GLenum format)
+{
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, gl->version >= 30 ? sized : format, pixels->width, pixels->height, 0, format,
+                   pixels->type, pixels->data);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+static bool draw_with(struct side_context *side, const char *shader, const struct pixels *pixels, int bit)
+{
+    GLuint program = side_context_use_program(side, shader);
+    if (!program)
+        return false;
+    side->gl->Uniform3f(side->gl->GetUniformLocation(program, "size_and_bit"), pixels->width, pixels->height, bit);
+    cover_draw(side->gl);
+    return true;
+}
+
+static bool target_is_srgb(const struct gl_dispatch *gl)
+{
+    GLint encoding = GL_LINEAR;
+    if (gl->version >= 30)
+        gl->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER,
+                                                gl_integer(gl, GL_FRAMEBUFFER_BINDING) ? GL_COLOR_ATTACHMENT0 : GL_BACK,
+                                                GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+    return encoding == GL_SRGB;
+}
+
+static bool restore_color(struct side_context *side, const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = side->gl;
+    if (pixels->format == GL_RGBA_INTEGER) {
+        bool is_signed = pixels->type == GL_INT;
+        upload(gl, pixels, is_signed ? GL_RGBA32I : GL_RGBA32UI, GL_RGBA_INTEGER);
+        return draw_with(side,
+                         is_signed ? NEW_SHADER("i", "out highp ivec4 color;", "color") "; }"
+                                   : NEW_SHADER("u", "out highp uvec4 color;", "color") "; }",
+                         pixels, 0);
+    }
+    /* The values are as stored, so an sRGB target must not encode them, or else must be given them decoded. */
+    bool srgb = target_is_srgb(gl), as_bytes = srgb || pixels->type == GL_UNSIGNED_BYTE;
+    struct pixels source;
+    if (!pixels_init(&source, pixels->width, pixels->height, GL_RGBA, as_bytes ? GL_UNSIGNED_BYTE : GL_FLOAT))
+        return false;
+    pixels_convert(pixels, source.format, source.type, source.data);
+    if (gl->has.EXT_sRGB_write_control)
+        gl->Disable(GL_FRAMEBUFFER_SRGB_EXT);
+    upload(gl, &source,
+           !as_bytes                                 ? GL_RGBA32F
+           : srgb && !gl->has.EXT_sRGB_write_control ? GL_SRGB8_ALPHA8
+                                                     : GL_RGBA8,
+           GL_RGBA);
+    pixels_finish(&source);
+    return draw_with(side, OLD_SHADER("gl_FragColor = texel;"), pixels, 0);
+}
+
+/* ES 2.0 cannot write depth from a shader. */
+static void clear_runs(const struct gl_dispatch *gl, const struct pixels *depths)
+{
+    const float *row = depths->data;
+    gl->Enable(GL_SCISSOR_TEST);
+    for (int y = 0; y < depths->height; y++, row += depths->width) {
+        for (int x = 0, length; x < depths->width; x += length) {
+            for (length = 1; x + length < depths->width && row[x + length] == row[x];)
+                length++;
+            gl->Scissor(x, y, length, 1);
+            gl->ClearDepthf(row[x]);
+            gl->Clear(GL_DEPTH_BUFFER_BIT);
+        }
+    }
+    gl->Disable(GL_SCISSOR_TEST);
+}
+
+static bool restore_depth(struct side_context *side, const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = side->gl;
+    GLint bits = gl_integer(gl, GL_DEPTH_BITS);
+    struct pixels depths;
+    if (bits < 16 || bits > 32 || !pixels_init(&depths, pixels->width, pixels->height, GL_RED, GL_FLOAT))
+        return false;
+    pixels_convert_depth(pixels, bits, NULL, GL_FLOAT, depths.data);
+    bool done = true;
+    if (gl->version < 30) {
+        clear_runs(gl, &depths);
+    } else {
+        upload(gl, &depths, GL_R32F, GL_RED);
+        gl->Enable(GL_DEPTH_TEST);
+        gl->DepthFunc(GL_ALWAYS);
+        done = draw_with(side, NEW_SHADER("", "", "gl_FragDepth") ".r; }", pixels, 0);
+        gl->Disable(GL_DEPTH_TEST);
+    }
+    pixels_finish(&depths);
+    return done;
+}
+
+/* One draw writes zero, and one for each bit sets it where the shader does not discard. */
+static bool restore_stencil(struct side_context *side, const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = side->gl;
+    uint8_t bits_used = 0;
+    for (size_t i = 0; i < pixels_size(pixels); i++)
+        bits_used |= ((const uint8_t *)pixels->data)[i];
+    upload(gl, pixels, GL_ALPHA, GL_ALPHA);
+    gl->Enable(GL_STENCIL_TEST);
+    gl->StencilOp(GL_REPLACE, GL_REPLACE, GL_REPLACE);
+    bool done = true;
+    for (int bit = 0; bit <= UINT8_MAX && done; bit = bit ? bit * 2 : 1) {
+        gl->StencilFunc(GL_ALWAYS, bit, UINT8_MAX);
+        gl->StencilMask(bit ?: UINT8_MAX);
+        if (bit == 0 || (bits_used & bit))
+            done = draw_with(
+                side,
+                OLD_SHADER("if (size_and_bit.z > 0.0 && mod((texel.a * 255.0 + 0.5) / size_and_bit.z, 2.0) < 1.0)"
+                           "    discard;"
+                           "gl_FragColor = texel;"),
+                pixels, bit);
+    }
+    gl->Disable(GL_STENCIL_TEST);
+    return done;
+}
+
+static bool draw_texels(struct side_context *side, GLenum aspect, int64_t sample, const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = side->gl;
+    bool is_color = aspect == GL_COLOR;
+    if (sample >= 32 || (sample >= 0 && !gl->SampleMaski))
+        return false;
+    GLuint texture;
+    gl->GenTextures(1, &texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->Viewport(0, 0, pixels->width, pixels->height);
+    gl->Disable(GL_DITHER);
+    gl->ColorMask(is_color, is_color, is_color, is_color);
+    if (sample >= 0) {
+        gl->Enable(GL_SAMPLE_MASK);
+        gl->SampleMaski(0, 1u << sample);
+    }
+    bool done = (is_color ? restore_color : aspect == GL_DEPTH ? restore_depth : restore_stencil)(side, pixels);
+    if (sample >= 0)
+        gl->Disable(GL_SAMPLE_MASK);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->DeleteTextures(1, &texture);
+    return gl_succeeded(gl) && done;
+}
+
+static bool restore_object(struct side_context *side, const struct replay_object *object, const union gl_value *args,
+                           const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = side->gl;
+    struct gl_image image = gl_image_of(&object->shape, object->name, object->shape.levels.items, args[2].i);
+    GLuint framebuffer;
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    bool done = gl_image_attach(gl, GL_FRAMEBUFFER, &image) && draw_texels(side, args[4].u, args[3].i, pixels);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    return done;
+}
+
+bool texels_restore(struct replay *replay, const struct record *record, struct error *error)
+{
+    const union gl_value *args = record->call.args;
+    GLenum target = args[0].u, aspect = args[4].u, type = args[7].u;
+    GLenum color_format = type == GL_INT || type == GL_UNSIGNED_INT ? GL_RGBA_INTEGER : GL_RGBA;
+    struct pixels pixels = {args[5].i, args[6].i,
+                            aspect == GL_DEPTH     ? GL_DEPTH_COMPONENT
+                            : aspect == GL_STENCIL ? GL_STENCIL_INDEX
+                                                   : color_format,
+                            type, gl_pointer(args[9])};
+    if (!record_has_data(record, 9) || pixels.width < 0 || pixels.height < 0 || pixels.width > UINT16_MAX ||
+        pixels.height > UINT16_MAX || !pixel_size(pixels.format, type) || pixels_size(&pixels) != record->sizes[9])
+        return replay_malformed(replay, record, error);
+
+    const struct replay_surface *surface =
+        target == GL_FRAMEBUFFER_DEFAULT ? surface_get(replay, args[1].u, error) : NULL;
+    const struct replay_object *object = object_captured(replay->current, gl_object_kind_of(target), args[1].u);
+    if (target == GL_FRAMEBUFFER_DEFAULT && !surface)
+        return false;
+    struct side_context *side = &replay->current->group->side;
+    bool done = (surface || (object && object->shape.levels.count)) && side_context_enter(side, &replay->gl);
+    if (done) {
+        replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+        done = surface ? replay->egl->MakeCurrent(side->display, surface->handle, surface->handle, side->context) &&
+                             draw_texels(side, aspect, args[3].i, &pixels)
+                       : restore_object(side, object, args, &pixels);
+        gl_succeeded(&replay->gl);
+        side_context_leave(side);
+    }
+    if (!done)
+        replay_warn(replay, "this driver could not restore what %s %u held",
+                    surface ? "surface" : gl_object_kind_name(gl_object_kind_of(target)), (GLuint)args[1].u);
+    return true;
+}

@@ -1,0 +1,86 @@
+/* Calls and objects as JSON. */
+#include "common/json/json.h"
+#include "replay/file/call_text.h"
+#include "replay/model/outline/parts.h"
+#include "replay/questions/place.h"
+
+void entity_text(struct bytes *out, const struct entity *entity, const char *label)
+{
+    const char *kind = gl_object_kind_name(entity->kind);
+    if (name_is_stand_in(entity->name))
+        bytes_printf(out, "a deleted %s", kind);
+    else if (!entity->name)
+        bytes_printf(out, "the default %s", kind);
+    else
+        bytes_printf(out, "%s %u", kind, entity->name);
+    if (label) {
+        bytes_printf(out, " ");
+        string_text(out, label, strlen(label));
+    }
+}
+
+void entity_describe(cJSON *item, const struct entity *entity, const char *label)
+{
+    struct bytes text = {0};
+    entity_text(&text, entity, label);
+    cJSON_AddStringToObject(item, "type", gl_object_kind_name(entity->kind));
+    json_add_count(item, "name", entity->name);
+    json_add_text(item, "text", bytes_text(&text));
+    if (label)
+        json_add_text(item, "label", label);
+    if (name_is_stand_in(entity->name))
+        cJSON_AddTrueToObject(item, "deleted");
+    bytes_finish(&text);
+}
+
+const char *attachment_name(GLenum point)
+{
+    static const char *const colors[MAX_COLOR_ATTACHMENTS] = {
+        "color0", "color1", "color2",  "color3",  "color4",  "color5",  "color6",  "color7",
+        "color8", "color9", "color10", "color11", "color12", "color13", "color14", "color15"};
+    return point == GL_DEPTH_ATTACHMENT     ? "depth"
+           : point == GL_STENCIL_ATTACHMENT ? "stencil"
+                                            : colors[(point - GL_COLOR_ATTACHMENT0) % MAX_COLOR_ATTACHMENTS];
+}
+
+void record_describe(const struct record *record, const char *text, cJSON *item)
+{
+    json_add_count(item, "context", record->context);
+    json_add_count(item, "thread", record->thread);
+    cJSON_AddStringToObject(item, "name", gl_call_command(&record->call)->name);
+    json_add_text(item, "text", text);
+    if (record->error) {
+        struct bytes name = {0};
+        enum_text(&name, GROUP_ErrorCode, record->error);
+        cJSON_AddStringToObject(item, "error", bytes_text(&name));
+        bytes_finish(&name);
+    }
+}
+
+void call_describe(const struct call_reader *reader, cJSON *item)
+{
+    const struct outline *outline = reader->outline;
+    uint64_t call = reader->next - 1;
+    bool is_draw = record_is_draw(&reader->record);
+    GLuint first_names[OBJECT_KIND_COUNT] = {0};
+    if (is_draw)
+        json_add_count(item, "draw", draws_before_call(outline->capture, call));
+    json_add_count(item, "call", call);
+    json_add_count(item, "frame", outline_frame_of(outline, call)->number);
+    record_describe(&reader->record, (const char *)reader->text.data, item);
+    if (outline->calls.items[call].uniform)
+        json_add_text(item, "uniform", outline->calls.items[call].uniform);
+    cJSON *objects = cJSON_AddArrayToObject(item, "objects");
+    for (size_t i = outline->calls.items[call].first_object; i < outline_objects_end(outline, call); i++) {
+        const struct entity *object = outline->objects.items[i];
+        entity_describe(json_add_item(objects), object, entity_label(object, call));
+        first_names[object->kind] = first_names[object->kind] ?: object->name;
+    }
+    const struct outline_pass *pass = is_draw ? outline_pass_of(outline, call) : NULL;
+    if (pass)
+        json_add_count(item, "pass", pass->number);
+    if (is_draw) {
+        json_add_count(item, "program", first_names[OBJECT_PROGRAM]);
+        json_add_count(item, "framebuffer", first_names[OBJECT_FRAMEBUFFER]);
+    }
+}

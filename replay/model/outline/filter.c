@@ -1,0 +1,159 @@
+#include "replay/model/outline/filter.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+
+/* With the pattern's `gl` left out too. */
+static bool name_fits(const char *pattern, enum gl_command_id id)
+{
+    const char *name = gl_commands[id].name;
+    return fnmatch(pattern, name, FNM_CASEFOLD) == 0 || fnmatch(pattern, name + strlen("gl"), FNM_CASEFOLD) == 0;
+}
+
+static bool admit(struct call_filter *filter, const char *pattern)
+{
+    bool found = false;
+    for (int id = 0; id < CMD_COUNT; id++) {
+        if (name_fits(pattern, id) || name_fits(pattern, gl_commands[id].canonical)) {
+            filter->leaves_out[id] = false;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* A word that is no function's whole name may be a part of some. */
+static bool parse_names(struct call_filter *filter, const char *text, struct error *error)
+{
+    char *list = text_copy(text), *rest = list;
+    bool known = true, has_any = false;
+    memset(filter->leaves_out, true, sizeof filter->leaves_out);
+    for (const char *word; known && (word = strtok_r(rest, ", \t\r\n", &rest)); has_any = true) {
+        char *part = text_format("*%s*", word);
+        known = admit(filter, word) || admit(filter, part) ||
+                fail(error, "--name: no GL function is called '%s'; give a name, a part of one, or a pattern", word);
+        free(part);
+    }
+    free(list);
+    return known && (has_any || fail(error, "--name is empty; give a function such as glClear"));
+}
+
+bool object_name_parse(const char *text, enum gl_object_kind *kind, uint64_t *name)
+{
+    size_t length = strcspn(text, "0123456789");
+    for (*kind = OBJECT_NONE; *kind < OBJECT_KIND_COUNT; ++*kind) {
+        const char *expected = *kind ? gl_object_kind_name(*kind) : "";
+        size_t at = 0;
+        for (; at < length; at++) {
+            expected += *expected == ' ';
+            if (tolower((unsigned char)text[at]) == *expected)
+                expected++;
+            else if (!strchr(" :=_-#\t", text[at]))
+                break;
+        }
+        if (at == length && !*expected)
+            return parse_count(text + length, name, &(struct error){0});
+    }
+    return false;
+}
+
+static bool has_label(const struct entity *entity, const char *text)
+{
+    array_for_each(label, &entity->labels)
+        if (label->text[0] && strcasecmp(label->text, text) == 0)
+            return true;
+    return false;
+}
+
+static bool parse_object(struct call_filter *filter, const struct outline *outline, const char *text,
+                         struct error *error)
+{
+    enum gl_object_kind kind;
+    uint64_t name;
+    bool is_name = object_name_parse(text, &kind, &name);
+    filter->has_object = true;
+    array_for_each(each, &outline->walk.ledger.entities) {
+        struct entity *entity = *each;
+        if (entity->name &&
+            ((is_name && entity->name == name && (!kind || entity->kind == kind)) || has_label(entity, text)))
+            map_put(&filter->objects, (uintptr_t)entity, entity);
+    }
+    return filter->objects.count ||
+           fail(error, "--object: this capture has no object '%s'; give a label, or a kind and name such as texture:3",
+                text);
+}
+
+static bool parse_ranges(struct call_filter *filter, const struct outline *outline, const struct options *options,
+                         struct error *error)
+{
+    const char *range = options_get(options, "range"), *frames = options_get(options, "frame");
+    struct range own = filter->calls;
+    if (range && !parse_range(range, "calls", &filter->calls, error))
+        return option_blame("range", error);
+    if (range && filter->calls.first && filter->calls.first >= outline->calls.count)
+        return fail(error, "--range: there is no call %" PRIu64 "; this capture has %zu, from 0", filter->calls.first,
+                    outline->calls.count);
+    if (frames && !outline_frame_calls(outline, frames, &own, error))
+        return false;
+    filter->calls.first = own.first > filter->calls.first ? own.first : filter->calls.first;
+    filter->calls.last = own.last < filter->calls.last ? own.last : filter->calls.last;
+    return true;
+}
+
+bool call_filter_parse(struct call_filter *filter, const struct outline *outline, const struct options *options,
+                       struct error *error)
+{
+    const char *names = options_get(options, "name"), *object = options_get(options, "object");
+    *filter = (struct call_filter){.calls.last = UINT64_MAX,
+                                   .errors_only = options_get(options, "errors"),
+                                   .search = options_get(options, "search")};
+    return (!names || parse_names(filter, names, error)) && (!object || parse_object(filter, outline, object, error)) &&
+           parse_ranges(filter, outline, options, error);
+}
+
+void call_filter_finish(struct call_filter *filter)
+{
+    map_finish(&filter->objects, NULL);
+}
+
+void call_filter_keep_draws(struct call_filter *filter)
+{
+    for (int id = 0; id < CMD_COUNT; id++)
+        filter->leaves_out[id] |= !(gl_commands[id].flags & COMMAND_DRAW);
+}
+
+static bool has_object(const struct call_filter *filter, const struct outline *outline, uint64_t call)
+{
+    for (size_t i = outline->calls.items[call].first_object; i < outline_objects_end(outline, call); i++)
+        if (map_get(&filter->objects, (uintptr_t)outline->objects.items[i]))
+            return true;
+    return false;
+}
+
+static bool has_text(const struct call_reader *reader, uint64_t call, const char *text)
+{
+    const struct outline *outline = reader->outline;
+    for (size_t i = outline->calls.items[call].first_object; i < outline_objects_end(outline, call); i++)
+        if (strcasestr(entity_label(outline->objects.items[i], call) ?: "", text))
+            return true;
+    return strcasestr((const char *)reader->text.data, text) ||
+           strcasestr(outline->calls.items[call].uniform ?: "", text);
+}
+
+bool call_filter_next(const struct call_filter *filter, struct call_reader *reader, uint64_t *call, struct error *error)
+{
+    const struct outline *outline = reader->outline;
+    for (*call = *call < filter->calls.first ? filter->calls.first : *call;
+         *call <= filter->calls.last && *call < outline->calls.count; ++*call) {
+        const struct call_entry *entry = &outline->calls.items[*call];
+        if (filter->leaves_out[entry->command] || (filter->errors_only && !entry->failed) ||
+            (filter->has_object && !has_object(filter, outline, *call)))
+            continue;
+        if (filter->search && !call_reader_read(reader, *call, error))
+            return false;
+        if (!filter->search || has_text(reader, *call, filter->search))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,31 @@
+/* The shape of a capture: its passes, and what its objects are called. Needs no driver. */
+#pragma once
+
+#include "replay/questions/question.h"
+
+struct outline;
+
+/* A run of draws, clears and blits to one target within a frame, or a run of dispatches. */
+struct outline_pass {
+    uint64_t number, frame; /* passes count from 0 in a capture */
+    uint64_t first_call, last_call, first_draw, draw_count;
+    uint32_t context;
+    uint32_t framebuffer, surface; /* as the program knew them; one is 0, and both for dispatches */
+    bool is_compute;
+};
+
+/* Made on first use, and kept by the inspector. Returns NULL on damage. */
+const struct outline *outline_get(struct inspector *inspector, struct error *error);
+
+/* The pass that this call lies in, or NULL if it lies between passes. */
+const struct outline_pass *outline_pass_of(const struct outline *outline, uint64_t call);
+
+/* The label of the object that had this name at this call, or NULL. Contexts count from 1. */
+const char *outline_label(const struct outline *outline, uint32_t context, enum gl_object_kind kind, GLuint name,
+                          uint64_t call);
+
+/* The context that made a call. */
+uint32_t outline_context_of(const struct outline *outline, uint64_t call);
+
+/* Lists calls a page at a time; replay/model/outline/calls.c has its keys. */
+extern const struct question calls_question;

@@ -1,0 +1,160 @@
+/* What calls do to the objects that are bound: which ones they reach, their sizes, and the writes to buffers. */
+#include "common/gl/program/variables.h"
+#include "replay/model/state_history/parts.h"
+
+/* As many as any driver can bind. */
+enum { MOST_FEEDBACK_BUFFERS = 8 };
+
+int64_t buffer_written_by(const struct entity *buffer, uint64_t offset, uint64_t size)
+{
+    for (size_t i = buffer->writes.count; i-- > 0;) {
+        const struct buffer_write *write = &buffer->writes.items[i];
+        if (write->offset < offset + size && offset < write->offset + write->size)
+            return write->call;
+    }
+    return buffer->born;
+}
+
+static void note_write(struct ledger *ledger, struct entity *buffer, uint64_t offset, uint64_t size)
+{
+    if (!buffer)
+        return;
+    struct buffer_write *last = buffer->writes.count ? &buffer->writes.items[buffer->writes.count - 1] : NULL;
+    bool is_again = last && last->offset == offset && last->size == size;
+    *(is_again ? last : array_add(&buffer->writes)) = (struct buffer_write){offset, size, ledger->call};
+}
+
+static void expose(const struct ledger *ledger, struct entity *buffer)
+{
+    if (buffer && buffer->exposed_by[0] != ledger->call) {
+        buffer->exposed_by[1] = buffer->exposed_by[0];
+        buffer->exposed_by[0] = ledger->call;
+    }
+}
+
+static void expose_buffers(struct ledger *ledger)
+{
+    array_for_each(entry, &ledger->current->writable)
+        expose(ledger, (*entry)->object);
+    const struct entity *feedback = ledger_feedback(ledger);
+    const struct entry *active = entity_entry(feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0);
+    for (uint32_t i = 0; active && active->values[0].u && i < MOST_FEEDBACK_BUFFERS; i++)
+        expose(ledger, entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i));
+}
+
+static void follow_draw(struct ledger *ledger, const struct record *record)
+{
+    bool draws = gl_call_command(&record->call)->flags & COMMAND_DRAW;
+    for (int i = draws ? 0 : MAX_DRAW_STAGES; i < MAX_DRAW_STAGES + !draws; i++)
+        ledger_involve(ledger, ledger_program(ledger, pipeline_stages[i].type));
+    if (draws)
+        ledger_involve(ledger, ledger_vertex_array(ledger));
+    if (gl_call_find(&record->call, ROLE_INDICES) >= 0)
+        ledger_involve(ledger, ledger_buffer(ledger, GL_ELEMENT_ARRAY_BUFFER));
+    if (gl_call_find(&record->call, ROLE_INDIRECT) >= 0)
+        ledger_involve(ledger, ledger_buffer(ledger, draws ? GL_DRAW_INDIRECT_BUFFER : GL_DISPATCH_INDIRECT_BUFFER));
+    if (!record->error)
+        expose_buffers(ledger);
+}
+
+/* GL_TEXTURE_BUFFER is a target of both kinds. */
+static struct entity *bound_to_target(struct ledger *ledger, const struct gl_call *call)
+{
+    const struct gl_command *command = gl_call_command(call);
+    GLenum target = call->args[0].u;
+    if (!command->param_count || command->params[0].role != ROLE_TARGET || (command->flags & COMMAND_PSEUDO) ||
+        strncmp(command->name, "glBind", strlen("glBind")) == 0 || command->canonical == CMD_glGetInternalformativ)
+        return NULL;
+    if (target == GL_RENDERBUFFER)
+        return ledger_bound(ledger, GL_RENDERBUFFER_BINDING, 0);
+    if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
+        return ledger_framebuffer(ledger, target);
+    if (texture_target_index(target) >= 0 && (target != GL_TEXTURE_BUFFER || strstr(command->name, "Tex")))
+        return ledger_texture(ledger, target, ledger_value(ledger, GL_ACTIVE_TEXTURE, GL_TEXTURE0) - GL_TEXTURE0);
+    return ledger_buffer(ledger, target);
+}
+
+static void follow_storage(struct entity *object, const struct gl_call *call)
+{
+    bool takes_image = gl_call_command(call)->param_count > 1 && gl_call_command(call)->params[1].type == TYPE_IMAGE;
+    if (!takes_image && (gl_call_find(call, ROLE_INTERNAL_FORMAT) < 0 || gl_call_get(call, ROLE_LEVEL, 0) != 0 ||
+                         (gl_call_command(call)->flags & COMMAND_QUERY)))
+        return;
+    object->width = (int)gl_call_get(call, ROLE_WIDTH, 0);
+    object->height = (int)gl_call_get(call, ROLE_HEIGHT, 0);
+    object->samples = (int)gl_call_get(call, ROLE_SAMPLES, 0);
+}
+
+static void follow_feedback(struct ledger *ledger, enum gl_command_id id)
+{
+    struct entity *feedback = ledger_involve(ledger, ledger_feedback(ledger));
+    if (id == CMD_glBeginTransformFeedback || id == CMD_glEndTransformFeedback)
+        ledger_set(ledger, feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0, NULL,
+                   &(union gl_value){.u = id == CMD_glBeginTransformFeedback}, 1);
+    ledger_set(ledger, feedback, GL_TRANSFORM_FEEDBACK_PAUSED, 0, NULL,
+               &(union gl_value){.u = id == CMD_glPauseTransformFeedback}, 1);
+}
+
+static void follow_writes(struct ledger *ledger, const struct record *record, struct entity *object)
+{
+    const struct gl_command *command = gl_call_command(&record->call);
+    const union gl_value *args = record->call.args;
+    const struct entry *mapped;
+    switch (command->canonical) {
+    case CMD_glBufferData:
+    case CMD_glBufferStorageEXT:
+        if (object)
+            object->writes.count = 0;
+        note_write(ledger, object, 0, args[1].u);
+        break;
+    case CMD_glBufferSubData:
+        note_write(ledger, object, args[1].u, args[2].u);
+        break;
+    case CMD_glCopyBufferSubData:
+        ledger_involve(ledger, ledger_buffer(ledger, args[0].u));
+        note_write(ledger, ledger_involve(ledger, ledger_buffer(ledger, args[1].u)), args[3].u, args[4].u);
+        break;
+    case CMD_glMapBufferRange:
+    case CMD_glMapBufferOES:
+        if (object)
+            ledger_set(ledger, object, GL_BUFFER_MAP_OFFSET, 0, NULL, args + 1, command->param_count > 2);
+        break;
+    case CMD_glspyMappedWrite:
+        object = ledger_object(ledger, OBJECT_BUFFER, args[0].u);
+        mapped = entity_entry(object, GL_BUFFER_MAP_OFFSET, 0);
+        note_write(ledger, object, (mapped ? mapped->values[0].u : 0) + args[1].u, args[2].u);
+        break;
+    case CMD_glReadPixels:
+    case CMD_glReadnPixels:
+        expose(ledger, ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_PACK_BUFFER)));
+        break;
+    case CMD_glBeginTransformFeedback:
+    case CMD_glEndTransformFeedback:
+    case CMD_glPauseTransformFeedback:
+    case CMD_glResumeTransformFeedback:
+        follow_feedback(ledger, command->canonical);
+        break;
+    default:
+        if (object && (object->kind == OBJECT_TEXTURE || object->kind == OBJECT_RENDERBUFFER))
+            follow_storage(object, &record->call);
+    }
+}
+
+void ledger_follow_contents(struct ledger *ledger, const struct record *record)
+{
+    const struct gl_command *command = gl_call_command(&record->call);
+    struct entity *object = ledger_involve(ledger, bound_to_target(ledger, &record->call));
+    if ((command->flags & COMMAND_DRAW) || command_dispatches(command->canonical))
+        follow_draw(ledger, record);
+    if (command->flags & COMMAND_RENDERS)
+        ledger_involve(ledger, ledger_framebuffer(ledger, GL_DRAW_FRAMEBUFFER));
+    if (command->flags & COMMAND_READS_FRAMEBUFFER)
+        ledger_involve(ledger, ledger_framebuffer(ledger, GL_READ_FRAMEBUFFER));
+    if (command->param_count && command->params[0].object == OBJECT_LOCATION)
+        ledger_involve(ledger, ledger_program(ledger, GL_ACTIVE_PROGRAM));
+    int rule = command->param_count ? command->params[command->param_count - 1].rule : DATA_VALUE;
+    if (rule == DATA_UNPACK || rule == DATA_COMPRESSED)
+        ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_UNPACK_BUFFER));
+    if (!record->error && !(record->flags & RECORD_REPLACED))
+        follow_writes(ledger, record, object);
+}

@@ -1,0 +1,320 @@
+/* The ledger's objects and entries. */
+#include "common/format/file.h"
+#include "replay/model/state_history/parts.h"
+
+static void entity_start(struct entity *entity, enum gl_object_kind kind, GLuint name, int64_t born)
+{
+    *entity = (struct entity){.kind = kind,
+                              .name = name,
+                              .born = born,
+                              .died = NO_CALL,
+                              .exposed_by = {NO_CALL, NO_CALL},
+                              .linked_by = NO_CALL};
+}
+
+static void entity_finish(struct entity *entity)
+{
+    map_finish(&entity->entries, free);
+    array_for_each(label, &entity->labels)
+        free(label->text);
+    array_finish(&entity->labels);
+    array_finish(&entity->writes);
+    program_forget_variables(entity);
+}
+
+void ledger_init(struct ledger *ledger, const struct capture_file *capture)
+{
+    *ledger = (struct ledger){.capture = capture,
+                              .contexts = memory_zeroed(capture->contexts.count * sizeof *ledger->contexts)};
+    for (size_t i = 0; i < capture->contexts.count; i++) {
+        uint32_t group = capture->contexts.items[i].group;
+        if (!map_get(&ledger->groups, group))
+            map_put(&ledger->groups, group, NEW(struct map));
+        ledger->contexts[i].shared_names = map_get(&ledger->groups, group);
+        entity_start(&ledger->contexts[i].own, OBJECT_NONE, i + 1, BEFORE_CAPTURE);
+    }
+    array_for_each(surface, &capture->surfaces)
+        *array_add(&ledger->surfaces) = *surface;
+}
+
+static void destroy_names(void *names)
+{
+    map_finish(names, NULL);
+    free(names);
+}
+
+void ledger_finish(struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->capture->contexts.count; i++) {
+        entity_finish(&ledger->contexts[i].own);
+        map_finish(&ledger->contexts[i].names, NULL);
+        array_finish(&ledger->contexts[i].writable);
+    }
+    array_for_each(entity, &ledger->entities) {
+        entity_finish(*entity);
+        free(*entity);
+    }
+    array_for_each(names, &ledger->variable_names)
+        free(*names);
+    array_finish(&ledger->variable_names);
+    array_finish(&ledger->entities);
+    array_finish(&ledger->surfaces);
+    array_finish(&ledger->effect.objects);
+    map_finish(&ledger->groups, destroy_names);
+    free(ledger->contexts);
+}
+
+static struct map *names_of(struct ledger_context *context, enum gl_object_kind kind)
+{
+    return kind < OBJECT_FRAMEBUFFER ? context->shared_names : &context->names;
+}
+
+static struct entity *add_entity(struct ledger *ledger, struct map *names, uint64_t key, enum gl_object_kind kind,
+                                 GLuint name, int64_t born)
+{
+    struct entity *entity = *array_add(&ledger->entities) = NEW(struct entity);
+    entity_start(entity, kind, name, born);
+    entity->namesake = map_put(names, key, entity);
+    return entity;
+}
+
+static struct entity *add_named(struct ledger *ledger, enum gl_object_kind kind, GLuint name, int64_t born)
+{
+    return add_entity(ledger, names_of(ledger->current, kind), entry_key(kind, name), kind, name, born);
+}
+
+struct entity *ledger_object(struct ledger *ledger, enum gl_object_kind kind, GLuint name)
+{
+    struct entity *entity = map_get(names_of(ledger->current, kind), entry_key(kind, name));
+    /* A deleted program or shader keeps its name while it is in use. */
+    bool lives = entity && (entity->died == NO_CALL || kind == OBJECT_PROGRAM || kind == OBJECT_SHADER);
+    return !name || lives ? entity : add_named(ledger, kind, name, ledger->call);
+}
+
+static struct entity *bound_or_default(struct ledger *ledger, enum gl_object_kind kind, GLenum pname, uint32_t index)
+{
+    struct ledger_context *context = ledger->current;
+    uint64_t key = entry_key(kind == OBJECT_TEXTURE ? pname : UINT32_MAX - kind, 0);
+    return ledger_bound(ledger, pname, index)
+               ?: map_get(&context->names, key) ?: add_entity(ledger, &context->names, key, kind, 0, context->own.born);
+}
+
+struct entity *ledger_vertex_array(struct ledger *ledger)
+{
+    return bound_or_default(ledger, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING, 0);
+}
+
+struct entity *ledger_feedback(struct ledger *ledger)
+{
+    return bound_or_default(ledger, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, 0);
+}
+
+struct entity *ledger_framebuffer(struct ledger *ledger, GLenum target)
+{
+    return bound_or_default(ledger, OBJECT_FRAMEBUFFER,
+                            target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING,
+                            0);
+}
+
+struct entity *ledger_texture(struct ledger *ledger, GLenum target, uint32_t unit)
+{
+    int index = texture_target_index(target);
+    return bound_or_default(ledger, OBJECT_TEXTURE, texture_targets[index < 0 ? 0 : index].binding, unit);
+}
+
+struct entity *ledger_find(const struct ledger *ledger, uint32_t context, enum gl_object_kind kind, GLuint name,
+                           uint64_t call)
+{
+    if (context == 0 || context > ledger->capture->contexts.count)
+        return NULL;
+    struct entity *entity = map_get(names_of(&ledger->contexts[context - 1], kind), entry_key(kind, name));
+    while (entity && entity->namesake && entity->born >= 0 && (uint64_t)entity->born > call)
+        entity = entity->namesake;
+    return entity;
+}
+
+const char *entity_label(const struct entity *entity, uint64_t call)
+{
+    if (!entity || !entity->labels.count)
+        return NULL;
+    const struct label *label = entity->labels.items;
+    for (size_t count = entity->labels.count; count > 1; count -= count / 2)
+        label += label[count / 2].call <= call ? count / 2 : 0;
+    return label->text[0] ? label->text : NULL;
+}
+
+const struct entry *entity_entry(const struct entity *owner, GLenum pname, uint32_t index)
+{
+    return !owner ? NULL
+                  : map_get(&owner->entries, entry_key(pname, index))
+                        ?: map_get(&owner->entries, entry_key(pname, ALL_INDICES));
+}
+
+struct entity *entity_bound(const struct entity *owner, GLenum pname, uint32_t index)
+{
+    const struct entry *entry = owner ? map_get(&owner->entries, entry_key(pname, index)) : NULL;
+    return entry ? entry->object : NULL;
+}
+
+int64_t ledger_value(const struct ledger *ledger, GLenum pname, int64_t absent)
+{
+    const struct entry *entry = entity_entry(&ledger->current->own, pname, 0);
+    return entry ? entry->values[0].i : absent;
+}
+
+static void toggle_in_digest(struct ledger *ledger, const struct entry *entry, GLenum pname)
+{
+    /* What cannot be compared counts as new each time. */
+    const uint64_t parts[] = {(uintptr_t)entry, (uintptr_t)entry->object, entry->hash ?: (uint64_t)entry->set_by};
+    *(pname == GL_UNIFORM ? &ledger->uniforms_digest : &ledger->others_digest) ^= hash_bytes(parts, sizeof parts);
+}
+
+struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pname, uint32_t index,
+                         struct entity *object, const union gl_value *values, size_t count)
+{
+    uint64_t hash = values ? hash_bytes(values, count * sizeof *values) | 1 : 0;
+    struct entry *entry = map_get(&owner->entries, entry_key(pname, index));
+    bool is_same = entry && hash && entry->hash == hash && entry->object == object;
+    if (!entry)
+        map_put(&owner->entries, entry_key(pname, index), entry = NEW(struct entry));
+    else if (!is_same)
+        toggle_in_digest(ledger, entry, pname);
+    ledger->effect.sets = true;
+    ledger->effect.changes |= !is_same;
+    ledger->effect.is_news |= !is_same || entry->stretch != ledger->stretch;
+    owner->revision += !is_same;
+    if (is_same && !ledger->is_own_call)
+        return entry;
+    *entry = (struct entry){.set_by = ledger->is_own_call ? ledger->call
+                                      : ledger->call < 0  ? BEFORE_CAPTURE
+                                                          : NO_CALL,
+                            .stretch = ledger->is_own_call ? ledger->stretch : 0,
+                            .hash = hash,
+                            .object = object};
+    for (size_t i = 0; values && i < count && i < LENGTH(entry->values); i++)
+        entry->values[i] = values[i];
+    if (!is_same)
+        toggle_in_digest(ledger, entry, pname);
+    return entry;
+}
+
+const union gl_value *record_words(const struct record *record, int index, size_t first, size_t count,
+                                   union gl_value *out)
+{
+    const uint32_t *words = record_bytes(record, index, (first + count) * sizeof *words);
+    for (size_t i = 0; words && i < count; i++)
+        out[i].u = words[first + i];
+    return words ? out : NULL;
+}
+
+struct entity *ledger_involve(struct ledger *ledger, struct entity *entity)
+{
+    /* A call may name thousands, so only the last few are looked through. */
+    size_t count = ledger->effect.objects.count;
+    bool is_new = entity && entity->name;
+    for (size_t i = count > 8 ? count - 8 : 0; i < count; i++)
+        is_new &= ledger->effect.objects.items[i] != entity;
+    if (is_new)
+        *array_add(&ledger->effect.objects) = entity;
+    return entity;
+}
+
+static void follow_name(struct ledger *ledger, const struct record *record, enum gl_object_kind kind, GLuint name,
+                        bool is_result)
+{
+    unsigned flags = gl_call_command(&record->call)->flags;
+    struct entity *entity = map_get(names_of(ledger->current, kind), entry_key(kind, name));
+    if (!name)
+        return;
+    if (!record->error && (is_result || (flags & COMMAND_GENERATES)))
+        entity = add_named(ledger, kind, name, ledger->call);
+    else if (record->error || (flags & (COMMAND_QUERY | COMMAND_INERT | COMMAND_DELETES)))
+        entity = entity ?: add_named(ledger, kind, name, BEFORE_CAPTURE);
+    else
+        entity = ledger_object(ledger, kind, name);
+    ledger_involve(ledger, entity);
+    if (!record->error && (flags & COMMAND_DELETES) && entity->died == NO_CALL) {
+        entity->died = ledger->call;
+        ledger_unbind(ledger, entity);
+    }
+}
+
+static void follow_names(struct ledger *ledger, const struct record *record)
+{
+    const struct gl_command *command = gl_call_command(&record->call);
+    for (int i = 0; i < command->param_count; i++) {
+        enum gl_object_kind kind = command->params[i].object ? gl_call_object_kind(&record->call, i) : OBJECT_NONE;
+        if (kind == OBJECT_NONE || kind == OBJECT_SYNC)
+            continue;
+        const GLuint *names = record_bytes(record, i, 0);
+        if (command->params[i].rule == DATA_VALUE)
+            follow_name(ledger, record, kind, record->call.args[i].u, false);
+        for (size_t n = 0; names && n < record->sizes[i] / sizeof *names; n++)
+            follow_name(ledger, record, kind, names[n], false);
+    }
+    if (command->result.object == OBJECT_PROGRAM || command->result.object == OBJECT_SHADER)
+        follow_name(ledger, record, command->result.object, record->call.result.u, true);
+}
+
+static void follow_label(struct ledger *ledger, const struct record *record)
+{
+    if (ledger->effect.objects.count)
+        *array_add(&ledger->effect.objects.items[0]->labels) =
+            (struct label){ledger->call < 0 ? 0 : ledger->call, text_copy(record_string(record, 3))};
+}
+
+static void enter_context(struct ledger *ledger, uint32_t id)
+{
+    struct ledger_context *context = id && id <= ledger->capture->contexts.count ? &ledger->contexts[id - 1] : NULL;
+    ledger->stretch += context != ledger->current;
+    ledger->current = context;
+    if (context && !context->seen)
+        context->own.born = ledger->call;
+    if (context)
+        context->seen = true;
+}
+
+static bool follow_surfaces_and_labels(struct ledger *ledger, const struct record *record)
+{
+    const union gl_value *args = record->call.args;
+    switch (gl_call_canonical(&record->call)) {
+    case CMD_eglMakeCurrent:
+        ledger->current->surface = args[0].u <= ledger->surfaces.count ? args[0].u : 0;
+        return true;
+    case CMD_glspyResize:
+        if (args[0].u - 1 < ledger->surfaces.count) {
+            ledger->surfaces.items[args[0].u - 1].width = (int)args[1].i;
+            ledger->surfaces.items[args[0].u - 1].height = (int)args[2].i;
+        }
+        return true;
+    case CMD_glObjectLabel:
+    case CMD_glLabelObjectEXT:
+        follow_label(ledger, record);
+        return true;
+    default:
+        return false;
+    }
+}
+
+void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call)
+{
+    enum gl_command_id canonical = gl_call_canonical(&record->call);
+    struct effect *effect = &ledger->effect;
+    effect->objects.count = 0;
+    effect->uniform = NULL;
+    effect->sets = effect->changes = effect->is_news = effect->sets_uniform = false;
+    ledger->call = call;
+    ledger->is_own_call = call >= 0 && record_is_call(record);
+    ledger->stretch += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
+    enter_context(ledger, record->context);
+    if (!ledger->current)
+        return;
+    follow_names(ledger, record);
+    if (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED)
+        return;
+    bool is_followed = !record->error && !(record->flags & RECORD_REPLACED) &&
+                       (follow_surfaces_and_labels(ledger, record) || ledger_follow_binding(ledger, record) ||
+                        ledger_follow_program(ledger, record) || ledger_follow_setting(ledger, record));
+    if (!is_followed)
+        ledger_follow_contents(ledger, record);
+}

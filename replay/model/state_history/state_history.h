@@ -1,0 +1,149 @@
+/* Which call set each piece of state, and which object each name and binding stands for, followed from the records
+ * alone. Needs no driver. State is filed under the pname that GL would be asked for, and an index. */
+#pragma once
+
+#include "common/gl/state/targets.h"
+#include "replay/file/capture_file.h"
+
+/* In place of a call's number. */
+enum { BEFORE_CAPTURE = -1, NO_CALL = -2 };
+
+/* For state that has a value for each draw buffer or viewport: what the plain call set them all to. */
+#define ALL_INDICES UINT32_MAX
+
+/* GL has no pname for the query that rendering is conditional on. */
+#define CONDITION_BINDING GL_QUERY_WAIT_NV
+
+struct entry {
+    int64_t set_by;
+    uint64_t stretch, hash;
+    struct entity *object;    /* of a binding */
+    union gl_value values[4]; /* the first of the arguments that set it */
+    enum gl_type border_type; /* of a border colour's values */
+};
+
+struct label {
+    uint64_t call;
+    char *text;
+};
+
+struct buffer_write {
+    uint64_t offset, size;
+    int64_t call;
+};
+
+struct uniform_element {
+    const char *name;
+    bool continues; /* the array of the one before it */
+};
+
+/* One of the program's objects over its whole life, or a context. Each kind uses few of the fields. */
+struct entity {
+    enum gl_object_kind kind;
+    GLuint name;
+    int64_t born, died;      /* `died` is NO_CALL while it lives */
+    struct entity *namesake; /* the one that had the name before */
+    struct map entries;
+    ARRAY(struct label) labels;
+    int width, height, samples; /* of level 0; 0 if unknown */
+    uint64_t revision;          /* counts the changes of its entries */
+    ARRAY(struct buffer_write) writes;
+    int64_t exposed_by[2]; /* the last two calls by which the GPU could write to the buffer, or NO_CALL */
+    ARRAY(struct uniform_element) uniforms, blocks;
+    struct map locations, block_indices; /* the program's number to the element's, plus one */
+    int64_t linked_by;
+};
+
+struct ledger_context {
+    struct entity own;
+    struct map names, *shared_names;
+    uint32_t surface;
+    bool seen, has_indexed;
+    ARRAY(struct entry *) writable; /* the storage and atomic counter bindings */
+};
+
+/* What the last record did. */
+struct effect {
+    ARRAY(struct entity *) objects; /* that it names, or reaches through a binding */
+    bool sets, changes;
+    bool is_news; /* false if it only repeats what calls of this stretch have set */
+    bool sets_uniform;
+    const char *uniform; /* its name, if the program has one at that location; lasts as long as the ledger */
+};
+
+struct ledger {
+    const struct capture_file *capture;
+    struct ledger_context *contexts, *current;
+    struct map groups;
+    ARRAY(struct entity *) entities;
+    ARRAY(char *) variable_names;
+    ARRAY(struct surface_facts) surfaces;
+    int64_t call;     /* being followed; BEFORE_CAPTURE in the set-up */
+    bool is_own_call; /* the program's, and not a record of ours */
+    uint64_t stretch; /* goes up with each frame and each change of context */
+    struct effect effect;
+
+    /* Each is the same at two calls if what lies between leaves that state as it was. */
+    uint64_t uniforms_digest, others_digest;
+};
+
+void ledger_init(struct ledger *ledger, const struct capture_file *capture);
+void ledger_finish(struct ledger *ledger);
+
+/* `call` is the record's number, or that of the next call. `current` is NULL after a record that has no context. */
+void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call);
+
+/* Returns NULL if nothing has set it, or if `owner` is NULL. */
+const struct entry *entity_entry(const struct entity *owner, GLenum pname, uint32_t index);
+struct entity *entity_bound(const struct entity *owner, GLenum pname, uint32_t index);
+
+static inline struct entity *ledger_bound(const struct ledger *ledger, GLenum pname, uint32_t index)
+{
+    return entity_bound(&ledger->current->own, pname, index);
+}
+
+/* The first value of the current context's entry. */
+int64_t ledger_value(const struct ledger *ledger, GLenum pname, int64_t absent);
+
+/* What is bound in the current context, or else the default object. */
+struct entity *ledger_vertex_array(struct ledger *ledger);
+struct entity *ledger_feedback(struct ledger *ledger);
+struct entity *ledger_framebuffer(struct ledger *ledger, GLenum target);
+struct entity *ledger_texture(struct ledger *ledger, GLenum target, uint32_t unit);
+
+/* These may give NULL. `stage` is a shader's type. */
+struct entity *ledger_buffer(struct ledger *ledger, GLenum target);
+struct entity *ledger_program(const struct ledger *ledger, GLenum stage);
+
+/* The object that had the name at that call, among those followed so far, or NULL. */
+struct entity *ledger_find(const struct ledger *ledger, uint32_t context, enum gl_object_kind kind, GLuint name,
+                           uint64_t call);
+
+/* Its label at that call, or else the first that it gets later, or NULL. */
+const char *entity_label(const struct entity *entity, uint64_t call);
+
+/* An object that was deleted before the capture, and is still held, has a name of our making. */
+static inline bool name_is_stand_in(GLuint name)
+{
+    return name > 0xf0000000u;
+}
+
+/* The entry of a uniform's element (GL_UNIFORM) or of a block's binding (GL_UNIFORM_BLOCK), by its name. */
+const struct entry *program_entry(const struct entity *program, GLenum interface, const char *name);
+
+/* The last call that wrote any of these bytes other than by a shader, or what `born` holds. */
+int64_t buffer_written_by(const struct entity *buffer, uint64_t offset, uint64_t size);
+
+/* The last call before this one, which is the current, whose shaders could write to the buffer, or NO_CALL. */
+static inline int64_t buffer_exposed_before(const struct entity *buffer, int64_t call)
+{
+    return buffer->exposed_by[buffer->exposed_by[0] == call];
+}
+
+/* The pname of an indexed buffer target's bindings, or 0. */
+GLenum indexed_binding_of(GLenum target);
+
+static inline bool command_dispatches(enum gl_command_id canonical)
+{
+    return canonical == CMD_glDispatchCompute || canonical == CMD_glDispatchComputeIndirect;
+}

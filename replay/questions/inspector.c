@@ -1,0 +1,62 @@
+#include "replay/questions/inspector.h"
+
+#include "replay/engine/edits/edits.h"
+
+struct kept {
+    const struct derived *derived;
+    void *value;
+};
+
+struct inspector *inspector_open(const char *path, const struct replay_options *options, struct error *error)
+{
+    struct capture_file *capture = capture_open(path, error);
+    if (!capture || !capture_index(capture, error)) {
+        capture_close(capture);
+        return NULL;
+    }
+    struct inspector *inspector = NEW(struct inspector);
+    *inspector = (struct inspector){.capture = capture, .options = *options};
+    return inspector;
+}
+
+void inspector_close(struct inspector *inspector)
+{
+    if (!inspector)
+        return;
+    inspector_forget(inspector);
+    replay_destroy(inspector->replay);
+    edit_list_destroy(inspector->options.edits);
+    capture_close(inspector->capture);
+    free(inspector);
+}
+
+struct replay *inspector_replay(struct inspector *inspector, struct error *error)
+{
+    if (!inspector->replay)
+        inspector->replay = replay_create(inspector->capture, &inspector->options, error);
+    return inspector->replay;
+}
+
+void *inspector_derive(struct inspector *inspector, const struct derived *derived, struct error *error)
+{
+    struct kept *kept = map_get(&inspector->kept, (uintptr_t)derived);
+    void *value = kept ? kept->value : derived->create(inspector, error);
+    if (value && !kept) {
+        kept = NEW(struct kept);
+        *kept = (struct kept){derived, value};
+        map_put(&inspector->kept, (uintptr_t)derived, kept);
+    }
+    return value;
+}
+
+static void destroy_kept(void *any)
+{
+    struct kept *kept = any;
+    kept->derived->destroy(kept->value);
+    free(kept);
+}
+
+void inspector_forget(struct inspector *inspector)
+{
+    map_finish(&inspector->kept, destroy_kept);
+}

@@ -1,0 +1,28 @@
+/* An open capture with its replay, which a run of questions share. */
+#pragma once
+
+#include "replay/engine/replay.h"
+
+struct inspector {
+    struct capture_file *capture; /* its index has been read */
+    struct replay_options options;
+    struct replay *replay; /* NULL until a question needs a driver */
+    struct map kept;
+};
+
+/* Returns NULL on failure. */
+struct inspector *inspector_open(const char *path, const struct replay_options *options, struct error *error);
+void inspector_close(struct inspector *inspector);
+
+/* Made on first use. Returns NULL if there is no driver that can replay the capture. */
+struct replay *inspector_replay(struct inspector *inspector, struct error *error);
+
+/* Something that is costly to work out and serves many questions. */
+struct derived {
+    void *(*create)(struct inspector *inspector, struct error *error); /* NULL on failure */
+    void (*destroy)(void *value);                                      /* makes no GL call */
+};
+
+/* Made on first use, and kept until inspector_forget. */
+void *inspector_derive(struct inspector *inspector, const struct derived *derived, struct error *error);
+void inspector_forget(struct inspector *inspector);

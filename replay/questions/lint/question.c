@@ -1,0 +1,120 @@
+/* The `lint` question: a capture's mistakes and waste.
+ *
+ * The answer has `findings[]`, the gravest first, and perhaps `notes[]` on what was not looked at. A finding has:
+ *   rule, severity   the severity is error, slow, waste, or tiling for what costs only a tiling GPU
+ *   message, fix     where a message tells of one call, that is one of `calls`
+ *   calls[], count   all the calls, and how many they are
+ *   objects[]        {type, name, text, label}: the one that it is about, if any */
+#include "common/json/json.h"
+#include "replay/questions/lint/linter.h"
+
+#define RULE_ROW(id, name, severity, check) {name, severity, check},
+static const struct {
+    const char *name, *severity;
+    bool (*check)(struct linter *linter, struct error *error);
+} rules[] = {RULES(RULE_ROW)};
+
+static bool choose_word(struct linter *linter, const char *word, bool wanted, struct error *error)
+{
+    bool known = false;
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        if (strcasecmp(word, rules[rule].name) == 0 || strcasecmp(word, rules[rule].severity) == 0) {
+            linter->wants[rule] = wanted;
+            known = true;
+        }
+    }
+    if (known)
+        return true;
+    struct bytes names = {0};
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+        bytes_printf(&names, "%s, ", rules[rule].name);
+    error_set(error, "there is no rule '%.80s'; use %sor a severity: error, slow, waste or tiling", word,
+              bytes_text(&names));
+    bytes_finish(&names);
+    return false;
+}
+
+static bool choose(struct linter *linter, const struct options *options, const char *option, bool wanted,
+                   struct error *error)
+{
+    if (!options_get(options, option))
+        return true;
+    char *list = text_copy(options_get(options, option)), *rest = list;
+    const char *word = strtok_r(rest, ", \t\r\n", &rest) ?: "";
+    while (word && choose_word(linter, word, wanted, error))
+        word = strtok_r(rest, ", \t\r\n", &rest);
+    bool known = !word;
+    free(list);
+    return known || option_blame(option, error);
+}
+
+static bool run_checks(struct linter *linter, struct error *error)
+{
+    for (enum rule rule = 0; rule < RULE_COUNT; rule++) {
+        bool is_due = linter->wants[rule];
+        for (enum rule earlier = 0; earlier < rule; earlier++)
+            is_due &= !linter->wants[earlier] || rules[earlier].check != rules[rule].check;
+        if (is_due && !rules[rule].check(linter, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_calls(const void *a, const void *b)
+{
+    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
+    return (one > other) - (one < other);
+}
+
+static void describe(struct finding *finding, cJSON *item)
+{
+    qsort(finding->calls.items, finding->calls.count, sizeof *finding->calls.items, compare_calls);
+    cJSON_AddStringToObject(item, "rule", rules[finding->rule].name);
+    cJSON_AddStringToObject(item, "severity", rules[finding->rule].severity);
+    json_add_text(item, "message", finding->message);
+    json_add_text(item, "fix", finding->fix);
+    json_add_count(item, "count", finding->calls.count);
+    cJSON *calls = cJSON_AddArrayToObject(item, "calls"), *objects = cJSON_AddArrayToObject(item, "objects");
+    array_for_each(call, &finding->calls)
+        cJSON_AddItemToArray(calls, cJSON_CreateNumber((double)*call));
+    if (finding->object)
+        entity_describe(json_add_item(objects), finding->object,
+                        entity_label(finding->object, finding->calls.items[0]));
+}
+
+static void linter_finish(struct linter *linter)
+{
+    array_for_each(finding, &linter->findings) {
+        free((*finding)->message);
+        array_finish(&(*finding)->calls);
+        free(*finding);
+    }
+    array_finish(&linter->findings);
+    map_finish(&linter->by_subject, NULL);
+    bytes_finish(&linter->name);
+}
+
+static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    struct linter linter = {.inspector = inspector, .answer = answer};
+    memset(linter.wants, !options_get(&asking->options, "only"), sizeof linter.wants);
+    bool done = choose(&linter, &asking->options, "only", true, error) &&
+                choose(&linter, &asking->options, "ignore", false, error) &&
+                (linter.outline = outline_get(inspector, error)) && (linter.usage = usage_get(inspector, error)) &&
+                run_checks(&linter, error);
+    cJSON *findings = cJSON_AddArrayToObject(answer, "findings");
+    for (enum rule rule = 0; done && rule < RULE_COUNT; rule++)
+        array_for_each(finding, &linter.findings)
+            if ((*finding)->rule == rule && linter.wants[rule])
+                describe(*finding, json_add_item(findings));
+    linter_finish(&linter);
+    return done;
+}
+
+const struct question lint_question = {
+    .name = "lint",
+    .summary = "Find mistakes, stalls and waste, each with its calls and its fix",
+    .ask = ask,
+    .options = {{"only", 0, "RULES", "only these rules or severities, such as error,redundant-state"},
+                {"ignore", 0, "RULES", "leave these out, such as tiling"}},
+};

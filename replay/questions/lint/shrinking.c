@@ -1,0 +1,106 @@
+#include "replay/questions/lint/shrinking.h"
+
+#include "common/gl/image/sampling.h"
+#include "common/gl/state/pixel_store.h"
+#include "replay/engine/target.h"
+
+/* Both are opaque enough to pass an alpha test. */
+static const uint8_t first_color[4] = {230, 200, 180, 255}, smaller_color[4] = {30, 80, 50, 200};
+static const uint8_t background[4] = {101, 59, 143, 127};
+
+/* Defines an image of the bound texture. */
+static void fill(const struct gl_dispatch *gl, GLenum target, int level, struct extent size, const uint8_t color[4])
+{
+    size_t count = (size_t)size.width * size.height;
+    uint8_t *texels = malloc(count * 4);
+    for (size_t i = 0; texels && i < count; i++)
+        memcpy(texels + i * 4, color, 4);
+    struct pixel_store store = pixel_store_tighten(gl, PIXELS_UNPACK);
+    gl->TexImage2D(target, level, GL_RGBA, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    pixel_store_restore(gl, &store);
+    free(texels);
+}
+
+/* Leaves it bound. */
+static GLuint stand_in_create(const struct gl_dispatch *gl, GLenum target, const struct level *base)
+{
+    bool is_cube = target == GL_TEXTURE_CUBE_MAP;
+    struct extent size = {base->width, base->height};
+    GLuint texture;
+    gl->GenTextures(1, &texture);
+    gl->BindTexture(target, texture);
+    for (int level = 0; size.width > 1 || size.height > 1; level++) {
+        size = (struct extent){size.width / 2 ?: 1, size.height / 2 ?: 1};
+        for (int face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
+            fill(gl, is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target, level, size,
+                 level ? smaller_color : first_color);
+    }
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+/* Runs the draw into a framebuffer of ours. Having no depth or stencil, it lets every fragment through. */
+static bool draw_aside(struct replay *replay, struct extent size, struct pixels *out)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    struct framebuffer_bindings framebuffers = framebuffer_bindings_get(gl);
+    GLuint bound = bound_texture(gl, GL_TEXTURE_2D), texture, framebuffer;
+    gl->GenTextures(1, &texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    fill(gl, GL_TEXTURE_2D, 0, size, background);
+    gl->BindTexture(GL_TEXTURE_2D, bound);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    /* Not through replay_execute, which would take an error here for the capture's. */
+    bool done = execute_gl(replay, &replay->record, &(struct error){0}) && gl_succeeded(gl) &&
+                pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);
+    framebuffer_bindings_set(gl, framebuffers);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteTextures(1, &texture);
+    return done;
+}
+
+static double share_that_differs(const struct pixels *plain, const struct pixels *mipmapped)
+{
+    uint64_t covered = 0, different = 0;
+    for (size_t at = 0; at < pixels_size(plain); at += 4) {
+        const uint8_t *one = (const uint8_t *)plain->data + at, *other = (const uint8_t *)mipmapped->data + at;
+        bool differs = memcmp(one, other, 4) != 0;
+        different += differs;
+        covered += differs || memcmp(one, background, 4) != 0;
+    }
+    return covered ? (double)different / (double)covered : 0;
+}
+
+double shrunk_share(struct replay *replay, int unit, GLenum target, const struct level *base)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    struct target drawn_to;
+    struct extent size =
+        target_find(replay, &drawn_to, &(struct error){0}) ? target_extent(replay, drawn_to) : (struct extent){0};
+    if (size.width <= 0 || size.height <= 0)
+        return 0;
+    GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    gl->ActiveTexture(GL_TEXTURE0 + unit);
+    GLuint own = bound_texture(gl, target), sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+    if (sampler)
+        gl->BindSampler(unit, 0);
+    GLuint stand_in = stand_in_create(gl, target, base);
+
+    struct pixels plain = {0}, mipmapped = {0};
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    bool drawn = draw_aside(replay, size, &plain);
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    double share = drawn && draw_aside(replay, size, &mipmapped) ? share_that_differs(&plain, &mipmapped) : 0;
+    pixels_finish(&plain);
+    pixels_finish(&mipmapped);
+
+    gl->BindTexture(target, own);
+    gl->DeleteTextures(1, &stand_in);
+    if (sampler)
+        gl->BindSampler(unit, sampler);
+    gl->ActiveTexture(active);
+    gl_succeeded(gl);
+    return share;
+}

@@ -1,0 +1,228 @@
+/* The rules that need the driver at each draw: incomplete textures, feedback loops and missing mipmaps. */
+#include "common/format/file.h"
+#include "replay/questions/lint/linter.h"
+#include "replay/questions/lint/shrinking.h"
+#include "replay/questions/resources/table.h"
+#include "replay/questions/why/incomplete.h"
+
+enum { FEWEST_TEXELS_FOR_MIPMAPS = 128 * 128 };
+#define LEAST_SHRUNK_SHARE 0.25
+
+/* A texture that is sampled without mipmaps, and could have them. */
+struct candidate {
+    const struct use *shrunk_by;
+    double share;
+    struct level base;
+    bool has_levels, changes_often;
+    ARRAY(uint64_t) calls;
+};
+
+struct checker {
+    struct linter *linter;
+    struct replay *replay;
+    struct candidate *candidates; /* one for each of the graph's objects */
+};
+
+/* What is bound for a use of a texture. */
+struct sampling {
+    const struct shape *shape; /* NULL if unknown */
+    bool uses_mipmaps;
+};
+
+static struct sampling sampling_of(const struct checker *checker, const struct use *use)
+{
+    const struct gl_dispatch *gl = &checker->replay->gl;
+    const struct usage_object *used = &checker->linter->usage->objects.items[use->object];
+    const struct replay_object *texture = object_captured(checker->replay->current, OBJECT_TEXTURE, used->name);
+    if (!texture || !texture->shape.levels.count || texture_target_is_multisample(texture->shape.target))
+        return (struct sampling){0};
+    GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    gl->ActiveTexture(GL_TEXTURE0 + use->slot);
+    GLint sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
+    bool is_bound = bound_texture(gl, texture->shape.target) == texture->name;
+    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : texture->shape.target,
+                                                                  GL_TEXTURE_MIN_FILTER, &filter);
+    gl->ActiveTexture(active);
+    return (struct sampling){is_bound ? &texture->shape : NULL, filter != GL_NEAREST && filter != GL_LINEAR};
+}
+
+static void check_completeness(struct checker *checker, const struct usage_event *event)
+{
+    struct linter *linter = checker->linter;
+    incomplete_list list = {0};
+    incomplete_textures_find(checker->replay, &list);
+    array_for_each(found, &list) {
+        const struct entity *texture = lint_named(linter, OBJECT_TEXTURE, found->texture, event->call);
+        const char *subject = texture ? found->cause : found->uniform;
+        finding_explain(
+            lint_report(linter, RULE_INCOMPLETE_TEXTURE, texture, hash_bytes(subject, strlen(subject)), event->call),
+            found->fix, "%s reads %s through %s on unit %d, and %s: %s", event_text(event).text,
+            texture ? lint_text(linter, texture, event->call) : "the default texture", found->uniform, found->unit,
+            found->tolerated ? "a strict driver gives black" : "gets black", found->cause);
+    }
+    array_finish(&list);
+}
+
+/* Without mipmaps only the base level counts, even where texelFetch could reach the others. */
+static bool samples_target(const struct checker *checker, const struct use *sampled, const struct use *target)
+{
+    if (!uses_overlap(sampled, target))
+        return false;
+    struct sampling sampling = sampling_of(checker, sampled);
+    return !sampling.shape || sampling.uses_mipmaps || target->first_level == sampled->first_level;
+}
+
+static void check_pair(struct checker *checker, const struct usage_event *event, const struct use *in,
+                       const struct use *out)
+{
+    struct linter *linter = checker->linter;
+    bool writes = out->access & USE_WRITES;
+    const char *fix, *what;
+    if (in->role == USE_SAMPLED && out->role == USE_TARGET && samples_target(checker, in, out)) {
+        what = writes ? "samples and renders to" : "samples, while it is attached and though masked,";
+        fix = writes ? "render to a second texture and swap the two, or sample a copy"
+                     : "sample a copy, or detach it for this draw; most drivers allow this, but not all";
+    } else if (out->role == USE_FEEDBACK && in->role != USE_FEEDBACK && uses_overlap(in, out)) {
+        what = "reads and records transform feedback into";
+        fix = "record into a second buffer and swap the two";
+    } else if (in->role == USE_COPY && out->role == USE_COPY && in->aspect && !(in->access & USE_WRITES) && writes &&
+               uses_overlap(in, out)) {
+        what = "copies to and from the same image of";
+        fix = "copy by way of a second texture";
+    } else {
+        return;
+    }
+    finding_explain(lint_report(linter, RULE_FEEDBACK_LOOP, lint_object(linter, in), (uintptr_t)fix, event->call), fix,
+                    "%s %s %s, which GL leaves undefined", event_text(event).text, what, lint_use_text(linter, in));
+}
+
+static void check_loops(struct checker *checker, const struct usage_event *event)
+{
+    usage_for_each_use(in, checker->linter->usage, event)
+        usage_for_each_use(out, checker->linter->usage, event) if (in != out && in->memory == out->memory)
+            check_pair(checker, event, in, out);
+}
+
+static bool could_have_mipmaps(const struct gl_dispatch *gl, const struct shape *shape, const struct level *base)
+{
+    bool is_power_of_two = !((base->width & (base->width - 1)) | (base->height & (base->height - 1)));
+    return (shape->target == GL_TEXTURE_2D || shape->target == GL_TEXTURE_CUBE_MAP) &&
+           (int64_t)base->width * base->height >= FEWEST_TEXELS_FOR_MIPMAPS &&
+           gl_format_has_aspect(&base->format, GL_COLOR) && !gl_format_is_integer(base->format.format) &&
+           (is_power_of_two || gl->version >= 30 || gl->has.OES_texture_npot);
+}
+
+static bool writes_only_targets(const struct usage *usage, const struct usage_event *event)
+{
+    usage_for_each_use(use, usage, event) if ((use->access & USE_WRITES) && use->role != USE_TARGET) return false;
+    return true;
+}
+
+/* A trial costs two pictures, so of a texture's draws only the 1st, 2nd, 4th, 8th and so on are tried. */
+static void check_mipmaps(struct checker *checker, const struct usage_event *event, const struct use *use)
+{
+    struct candidate *candidate = &checker->candidates[use->object];
+    if (candidate->changes_often)
+        return;
+    struct sampling sampling = sampling_of(checker, use);
+    const struct level *base = sampling.shape ? shape_level(sampling.shape, 0, use->first_level) : NULL;
+    if (!base || sampling.uses_mipmaps || !could_have_mipmaps(&checker->replay->gl, sampling.shape, base))
+        return;
+    *array_add(&candidate->calls) = event->call;
+    if (candidate->shrunk_by || (candidate->calls.count & (candidate->calls.count - 1)) ||
+        !writes_only_targets(checker->linter->usage, event))
+        return;
+    candidate->base = *base;
+    candidate->has_levels = shape_level(sampling.shape, 0, base->level + 1);
+    candidate->share = shrunk_share(checker->replay, use->slot, sampling.shape->target, base);
+    candidate->shrunk_by = candidate->share >= LEAST_SHRUNK_SHARE ? use : NULL;
+}
+
+/* Mipmaps of a render target or a video would have to be made anew each time. Frame 0 holds the first uploads. */
+static bool changes_often(const struct linter *linter, const struct usage_object *object)
+{
+    uint64_t frames = 0, last_frame = 0;
+    array_for_each(index, &object->uses) {
+        const struct use *use = &linter->usage->uses.items[*index];
+        if (use->role == USE_TARGET)
+            return true;
+        if ((use->access & USE_WRITES) && lint_event(linter, use)->frame > last_frame) {
+            last_frame = lint_event(linter, use)->frame;
+            frames++;
+        }
+    }
+    return object->is_exported || 4 * frames > linter->inspector->capture->index.frames.count;
+}
+
+static void report_mipmaps(struct checker *checker)
+{
+    struct linter *linter = checker->linter;
+    bool skipped_some = false;
+    for (size_t i = 0; i < linter->usage->objects.count; i++) {
+        struct candidate *candidate = &checker->candidates[i];
+        const struct use *use = candidate->shrunk_by;
+        skipped_some |= !use && candidate->calls.count > 2;
+        for (size_t n = 0; use && n < candidate->calls.count; n++)
+            finding_explain(
+                lint_report(linter, RULE_MISSING_MIPMAPS, lint_object(linter, use), i, candidate->calls.items[n]),
+                candidate->has_levels
+                    ? "it has the levels: set GL_TEXTURE_MIN_FILTER to GL_LINEAR_MIPMAP_LINEAR"
+                    : "unless it holds a table, give it levels with glGenerateMipmap and set GL_TEXTURE_MIN_FILTER "
+                      "to GL_LINEAR_MIPMAP_LINEAR",
+                "%s (%dx%d) is sampled without mipmaps, though %s shrinks it " SHRINKING_TEXT
+                " at %.0f%% of its pixels; that shimmers and misses the cache",
+                lint_use_text(linter, use), candidate->base.width, candidate->base.height,
+                event_text(lint_event(linter, use)).text, 100 * candidate->share);
+        array_finish(&candidate->calls);
+    }
+    if (skipped_some)
+        answer_note(linter->answer, "missing-mipmaps tried only the 1st, 2nd, 4th, 8th... draw with each texture");
+}
+
+static void check_sampling(struct checker *checker, const struct usage_event *event)
+{
+    const struct linter *linter = checker->linter;
+    bool samples = false;
+    usage_for_each_use(use, linter->usage, event)
+    {
+        samples |= use->role == USE_SAMPLED;
+        if (use->role == USE_SAMPLED && event->draw >= 0 && linter->wants[RULE_MISSING_MIPMAPS])
+            check_mipmaps(checker, event, use);
+    }
+    if (samples && linter->wants[RULE_INCOMPLETE_TEXTURE])
+        check_completeness(checker, event);
+}
+
+static bool reads_anything(const struct usage *usage, const struct usage_event *event)
+{
+    usage_for_each_use(use, usage, event) if (use->role == USE_SAMPLED || use->role == USE_FEEDBACK ||
+                                              use->role == USE_COPY) return event->is_call;
+    return false;
+}
+
+bool lint_textures(struct linter *linter, struct error *error)
+{
+    const struct usage *usage = linter->usage;
+    struct checker checker = {linter, inspector_replay(linter->inspector, error),
+                              memory_zeroed((usage->objects.count + 1) * sizeof *checker.candidates)};
+    bool going = checker.replay;
+    for (size_t i = 0; i < usage->objects.count; i++)
+        checker.candidates[i].changes_often = changes_often(linter, &usage->objects.items[i]);
+    array_for_each(event, &usage->events) {
+        const struct record *record;
+        if (!going || !reads_anything(usage, event))
+            continue;
+        going = replay_seek_before_call(checker.replay, event->call, &record, error);
+        if (!going || record_is_skipped(record))
+            continue;
+        check_loops(&checker, event);
+        check_sampling(&checker, event);
+        gl_succeeded(&checker.replay->gl);
+    }
+    report_mipmaps(&checker);
+    free(checker.candidates);
+    /* Our objects may have taken names that GL would have given to the capture's. */
+    if (checker.replay)
+        replay_spoil(checker.replay);
+    return going;
+}

@@ -1,0 +1,192 @@
+#include "replay/questions/mesh/inputs.h"
+
+#include <math.h>
+
+#include "common/gl/draw.h"
+
+static void read_constant(const struct gl_dispatch *gl, struct input_column *input)
+{
+    union uniform_value value = {0};
+    GLenum base = input->type->base;
+    if (base == GL_FLOAT)
+        gl->GetVertexAttribfv(input->location, GL_CURRENT_VERTEX_ATTRIB, value.f);
+    else
+        gl->GetVertexAttribIiv(input->location, GL_CURRENT_VERTEX_ATTRIB, value.i);
+    for (int c = 0; c < 4; c++)
+        input->constant[c] = base == GL_FLOAT ? (double)value.f[c]
+                             : base == GL_INT ? (double)value.i[c]
+                                              : (double)value.u[c];
+}
+
+static void read_layout(const struct gl_dispatch *gl, struct input_column *input)
+{
+    int location = input->location;
+    void *pointer = NULL;
+    input->components = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_SIZE);
+    input->format = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+    input->normalized = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
+    input->integer = gl->version >= 30 && attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
+    if (gl->version >= 31 && input->source == INPUT_BUFFER) {
+        GLint binding = attribute_integer(gl, location, GL_VERTEX_ATTRIB_BINDING), stride = 0, divisor = 0;
+        GLint64 offset = 0;
+        gl->GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
+        gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
+        gl->GetIntegeri_v(GL_VERTEX_BINDING_DIVISOR, binding, &divisor);
+        input->offset = offset + attribute_integer(gl, location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+        input->stride = stride;
+        input->divisor = (GLuint)divisor;
+        return;
+    }
+    gl->GetVertexAttribPointerv(location, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
+    input->offset = (uintptr_t)pointer;
+    input->stride = (size_t)attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_STRIDE)
+                        ?: attribute_size(input->components, input->format);
+    input->divisor =
+        gl->VertexAttribDivisor ? (GLuint)attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
+}
+
+static void read_buffer(const struct gl_dispatch *gl, GLuint buffer, const struct draw_elements *elements,
+                        struct input_column *input)
+{
+    int64_t lowest = INT64_MAX, highest = -1;
+    array_for_each(part, &elements->parts) {
+        if (!part->instances || part->highest < part->lowest)
+            continue;
+        int64_t first = input->divisor ? part->base_instance : part->lowest;
+        int64_t last = input->divisor ? first + (int64_t)((part->instances - 1) / input->divisor) : part->highest;
+        lowest = first < lowest ? first : lowest;
+        highest = last > highest ? last : highest;
+    }
+    input->overruns = lowest < 0;
+    if (highest < 0)
+        return;
+    uint64_t size = buffer_info_named(gl, buffer).size;
+    uint64_t end = input->offset + highest * input->stride + attribute_size(input->components, input->format);
+    input->start = input->offset + (lowest > 0 ? lowest : 0) * input->stride;
+    input->overruns |= end > size;
+    end = end < size ? end : size;
+    if (end <= input->start)
+        return;
+    input->unreadable =
+        !buffer_read(gl, buffer, input->start, end - input->start, bytes_reserve(&input->data, end - input->start));
+    input->data.size = input->unreadable ? 0 : end - input->start;
+}
+
+static void read_input(struct replay *replay, const struct draw_elements *elements, struct input_column *input)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    if (!attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
+        read_constant(gl, input);
+        return;
+    }
+    GLuint name = attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+    const struct replay_object *buffer = object_named(replay->current, OBJECT_BUFFER, name);
+    input->source = name ? INPUT_BUFFER : INPUT_CLIENT;
+    input->buffer = buffer ? buffer->captured_name : 0;
+    read_layout(gl, input);
+    if (buffer) {
+        read_buffer(gl, name, elements, input);
+    } else if (!name && input->location < CLIENT_ARRAYS) {
+        const struct bytes *array = &replay->current->client_arrays[input->location];
+        bytes_append(&input->data, array->data, array->size);
+        input->start = (uintptr_t)array->data - (uintptr_t)input->offset;
+        input->offset = 0;
+    }
+    input->unreadable |= !buffer && !input->data.size;
+}
+
+static int compare_locations(const void *one, const void *other)
+{
+    return ((const struct input_column *)one)->location - ((const struct input_column *)other)->location;
+}
+
+void inputs_read(struct replay *replay, const struct record *draw, const struct draw_elements *elements,
+                 input_list *inputs)
+{
+    struct record_programs programs = record_programs(replay, draw);
+    variable_list attributes = {0};
+    if (programs.count)
+        variables_list(&replay->gl, programs.objects[0]->name, GL_PROGRAM_INPUT, &attributes);
+    array_for_each(attribute, &attributes) {
+        const struct variable_type *type = variable_type_find(attribute->type);
+        for (int i = 0; type && i < attribute->size * type->columns; i++) {
+            struct input_column *input = array_add(inputs);
+            input->name = attribute->size * type->columns > 1 ? text_format("%s[%d]", attribute->name, i)
+                                                              : text_copy(attribute->name);
+            input->type = type;
+            input->location = attribute->location + i;
+            read_input(replay, elements, input);
+        }
+    }
+    variables_finish(&attributes);
+    if (inputs->count)
+        qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_locations);
+    gl_succeeded(&replay->gl);
+}
+
+void inputs_finish(input_list *inputs)
+{
+    array_for_each(input, inputs) {
+        free(input->name);
+        bytes_finish(&input->data);
+    }
+    array_finish(inputs);
+}
+
+static double from_integer(uint32_t word, int shift, int bits, bool is_signed, bool normalized)
+{
+    uint32_t top = word << (32 - bits - shift);
+    double value = is_signed ? (double)((int32_t)top >> (32 - bits)) : (double)(top >> (32 - bits));
+    return normalized ? fmax(value / (double)((UINT64_C(1) << (bits - is_signed)) - 1), -1) : value;
+}
+
+static double decode(const struct input_column *input, const uint8_t *data, int component)
+{
+    GLenum format = input->format;
+    size_t size = attribute_size(1, format);
+    bool is_packed = attribute_size(2, format) == size;
+    bool is_reversed = format == GL_INT_2_10_10_10_REV || format == GL_UNSIGNED_INT_2_10_10_10_REV;
+    bool is_signed = format == GL_BYTE || format == GL_SHORT || format == GL_INT || format == GL_INT_2_10_10_10_REV ||
+                     format == GL_INT_10_10_10_2_OES;
+    union {
+        uint32_t word;
+        uint16_t half;
+        float real;
+    } bits = {0};
+    double value[4];
+    memcpy(&bits, data + (is_packed ? 0 : component * size), size);
+    if (format == GL_FLOAT)
+        return bits.real;
+    if (format == GL_FIXED)
+        return (int32_t)bits.word / 65536.0;
+    if (format == GL_HALF_FLOAT || format == GL_HALF_FLOAT_OES) {
+        pixels_get(&(struct pixels){1, 1, GL_RED, GL_HALF_FLOAT, &bits}, 0, value);
+        return value[0];
+    }
+    if (!is_packed)
+        return from_integer(bits.word, 0, 8 * (int)size, is_signed, input->normalized);
+    return from_integer(bits.word,
+                        is_reversed     ? 10 * component
+                        : component < 3 ? 22 - 10 * component
+                                        : 0,
+                        component < 3 ? 10 : 2, is_signed, input->normalized);
+}
+
+bool input_value(const struct input_column *input, const struct draw_elements *elements, struct row_place place,
+                 double value[4])
+{
+    memcpy(value, input->source == INPUT_CONSTANT ? input->constant : (const double[4]){0, 0, 0, 1}, 4 * sizeof *value);
+    if (input->source == INPUT_CONSTANT || place.vertex == VERTEX_RESTART)
+        return place.vertex != VERTEX_RESTART;
+    int64_t item = input->divisor
+                       ? elements->parts.items[place.part].base_instance + (int64_t)(place.instance / input->divisor)
+                       : place.vertex;
+    uint64_t at = input->offset + item * input->stride - input->start;
+    if (item < 0 || at > input->data.size || input->data.size - at < attribute_size(input->components, input->format))
+        return false;
+    for (int c = 0; c < input->components && c < 4; c++) {
+        value[c] = decode(input, input->data.data + at, c);
+        value[c] = input->integer ? value[c] : (float)value[c];
+    }
+    return true;
+}

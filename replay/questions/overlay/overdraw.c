@@ -1,0 +1,88 @@
+/* Runs a pass with each draw counted instead of painted. Depth and stencil are written as ever. */
+#include "common/json/json.h"
+#include "replay/model/outline/outline.h"
+#include "replay/questions/overlay/marks.h"
+
+struct heat {
+    struct trial first; /* which made the canvas */
+    bool started, approximate;
+};
+
+static bool count_draw(struct bench *bench, struct heat *heat, uint64_t call, struct error *error)
+{
+    struct trial trial;
+    if (!trial_begin_here(&trial, bench, call, error))
+        return false;
+    bool done = heat->started || canvas_clear(&trial, error);
+    if (!heat->started)
+        heat->first = trial;
+    heat->started = true;
+    done = done && canvas_draw(&trial, STAGE_LAST, &heat->approximate, error);
+    trial_end(&trial);
+    /* Later draws may take their vertices from what this one feeds back. */
+    if (done && trial.paused_feedback) {
+        struct changes changes = {.gl = trial.gl};
+        change_capability(&changes, GL_RASTERIZER_DISCARD, true);
+        done = replay_execute(bench->replay, trial.record, error);
+        changes_undo(&changes);
+    }
+    replay_skip(bench->replay);
+    return done;
+}
+
+/* A clear or blit must leave the counts alone. */
+static bool run_without_color(struct replay *replay, const struct record *record, struct error *error)
+{
+    struct changes changes = {.gl = &replay->gl};
+    struct record copy = *record;
+    if (gl_call_canonical(&copy.call) == CMD_glBlitFramebuffer)
+        copy.call.args[8].u &= ~GL_COLOR_BUFFER_BIT;
+    change_color_writes(&changes, false);
+    bool done = replay_execute(replay, &copy, error);
+    changes_undo(&changes);
+    replay_skip(replay);
+    return done;
+}
+
+static bool run_pass(struct bench *bench, const struct outline_pass *pass, struct heat *heat, struct error *error)
+{
+    struct replay *replay = bench->replay;
+    const struct record *record;
+    bool going = replay_seek_before_call(replay, pass->first_call, &record, error);
+    while (going && replay->calls_done <= pass->last_call) {
+        if (replay_peek(replay, &record, error) != STEP_DONE)
+            return false;
+        bool renders = (gl_call_command(&record->call)->flags & COMMAND_RENDERS) && !record->error &&
+                       !record_is_skipped(record) && record->context == pass->context;
+        if (renders && record_is_draw(record) && record_programs(replay, record).count)
+            going = count_draw(bench, heat, replay->calls_done, error);
+        else if (renders && heat->started)
+            going = run_without_color(replay, record, error);
+        else
+            going = replay_step(replay, &record, error) == STEP_DONE;
+    }
+    return going;
+}
+
+bool mark_overdraw(struct marking *marking, struct error *error)
+{
+    const struct outline *outline = outline_get(marking->inspector, error);
+    const struct outline_pass *pass = outline ? outline_pass_of(outline, marking->call) : NULL;
+    struct coverage *counts = &marking->marks;
+    struct heat heat = {0};
+    if (!pass || !run_pass(&marking->bench, pass, &heat, error))
+        return false;
+    counts->approximate = heat.approximate;
+    if (heat.started && !canvas_read(&heat.first, counts, error))
+        return false;
+    counts->approximate |= counts->saturated;
+    json_add_count(marking->description, "pass", pass->number);
+    json_add_count(marking->description, "draws", pass->draw_count);
+    json_add_count(marking->description, "fragments", counts->fragments);
+    json_add_count(marking->description, "most", counts->most);
+    for (size_t i = 0; i < (size_t)counts->width * counts->height; i++) {
+        int count = counts->counts[i];
+        counts->counts[i] = count <= 4 ? count : count < 8 ? 5 : count < 16 ? 6 : 7;
+    }
+    return true;
+}

@@ -1,0 +1,69 @@
+/* `picture`: what `dump` writes for one place, as a PNG attachment.
+ *
+ * The answer has the keys of dump_place (see dump.h), and:
+ *   shown_width, shown_height   of the PNG, which `size` may have made smaller
+ *   at                          with `x` and `y`: {x, y, color: [r, g, b, a], depth, stencil}, each if the target has
+ *                               that buffer. Normalised colours run from 0 to 1. What is not finite is the text "NaN",
+ *                               "Infinity" or "-Infinity". With `x` and `y` and a `size` of 0, no PNG is made. */
+#include "common/json/json.h"
+#include "replay/questions/picture/dump.h"
+#include "replay/questions/pixel/values.h"
+#include "replay/questions/question.h"
+
+static bool add_values(struct replay *replay, struct buffer_choice shown, struct position position, cJSON *answer,
+                       struct error *error)
+{
+    if (!position_check(position, (int)json_number(answer, "width"), (int)json_number(answer, "height"), error))
+        return false;
+    cJSON *at = cJSON_AddObjectToObject(answer, "at");
+    json_add_count(at, "x", position.x);
+    json_add_count(at, "y", position.y);
+    struct pixel_values values = pixel_values_read(replay, shown.color_attachment, position);
+    pixel_values_describe(&values, at);
+    return true;
+}
+
+static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    const struct options *options = &asking->options;
+    struct dump_request request;
+    struct place place;
+    struct position position;
+    uint64_t size = UINT32_MAX;
+    bool wants_values = options_get(options, "x") || options_get(options, "y");
+    if (!dump_request_parse(options, &request, error) || !place_parse(inspector->capture, options, &place, error) ||
+        !options_count(options, "size", &size, error) || (wants_values && !position_parse(options, &position, error)))
+        return false;
+    if (size == 0 && !wants_values)
+        return fail(error, "--size: 0 leaves no picture; give 1 or more");
+
+    struct picture picture;
+    cJSON *item = overlay_check_place(inspector, request.overlay, &place, error)
+                      ? dump_place(inspector, place, &request, &picture, error)
+                      : NULL;
+    if (!item)
+        return false;
+    while (item->child)
+        cJSON_AddItemToArray(answer, cJSON_DetachItemViaPointer(item, item->child));
+    cJSON_Delete(item);
+    if (size > 0)
+        asking_attach_picture(asking, &picture, size, answer);
+    picture_finish(&picture);
+    return !wants_values || (place_seek(inspector->replay, inspector->capture, place, error) &&
+                             add_values(inspector->replay, request.buffer, position, answer, error));
+}
+
+const struct question picture_question = {
+    .name = "picture",
+    .summary = "The picture after a draw, or at the end",
+    .ask = ask_picture,
+    .options =
+        {
+            PLACE_OPTIONS,
+            {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
+            DUMP_OPTIONS,
+            {"size", 0, "N", "shrink it until neither side has more than N pixels"},
+            {"x", 0, "X", "also give the exact values in this column"},
+            {"y", 0, "Y", "and this row, counted from the top"},
+        },
+};

@@ -1,0 +1,132 @@
+#include "replay/questions/pixel/values.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/gl/state/pixel_store.h"
+#include "replay/engine/target.h"
+
+bool position_parse(const struct options *options, struct position *position, struct error *error)
+{
+    if (!options_get(options, "x") || !options_get(options, "y"))
+        return fail(error, "a pixel needs both X and Y; count them from the top left");
+    return options_count(options, "x", &position->x, error) && options_count(options, "y", &position->y, error);
+}
+
+bool position_check(struct position position, int width, int height, struct error *error)
+{
+    return (position.x < (uint64_t)width && position.y < (uint64_t)height) ||
+           fail(error, "there is no pixel %" PRIu64 ", %" PRIu64 "; choose X from 0 to %d and Y from 0 to %d",
+                position.x, position.y, width - 1, height - 1);
+}
+
+/* How glReadPixels gives the buffer without loss, or a format of 0. */
+static struct pixels direct_layout(const struct gl_dispatch *gl, const struct gl_format *format, GLenum aspect)
+{
+    GLenum type = format->type;
+    if (aspect == GL_DEPTH)
+        return (struct pixels){1, 1, gl->has.NV_read_depth ? GL_DEPTH_COMPONENT : 0,
+                               gl_format_is_float_depth(format) ? GL_FLOAT : GL_UNSIGNED_INT, NULL};
+    if (aspect == GL_STENCIL)
+        return (struct pixels){1, 1, gl->has.NV_read_stencil ? GL_STENCIL_INDEX : 0, GL_UNSIGNED_BYTE, NULL};
+    if (gl_format_is_integer(format->format) || gl_format_is_signed_normalized(format))
+        return (struct pixels){0};
+    if (gl_format_fits_bytes(format))
+        return (struct pixels){1, 1, GL_RGBA, GL_UNSIGNED_BYTE, NULL};
+    return (struct pixels){1, 1, GL_RGBA, type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES ? GL_FLOAT : type, NULL};
+}
+
+/* A history reads thousands of times, and the whole image each time would be most of its cost. */
+static bool read_one_pixel(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect,
+                           struct position position, double value[4])
+{
+    uint32_t memory[4];
+    struct pixels pixel = direct_layout(gl, &image->format, aspect);
+    if (!pixel.format || image->samples || gl_integer(gl, GL_SAMPLE_BUFFERS))
+        return false;
+    struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
+    struct pixel_store store = pixel_store_tighten(gl, PIXELS_PACK);
+    gl->BindFramebuffer(read_framebuffer_target(gl), image->name);
+    GLenum read_buffer = aspect == GL_COLOR && gl->ReadBuffer ? gl_integer(gl, GL_READ_BUFFER) : 0;
+    bool reads_another = aspect == GL_COLOR && gl->ReadBuffer && image->name && read_buffer != image->attachment;
+    if (reads_another)
+        gl->ReadBuffer(image->attachment);
+    pixel.data = memory;
+    gl->ReadPixels((int)position.x, image->height - 1 - (int)position.y, 1, 1, pixel.format, pixel.type, memory);
+    if (reads_another)
+        gl->ReadBuffer(read_buffer);
+    pixel_store_restore(gl, &store);
+    framebuffer_bindings_set(gl, previous);
+    if (!gl_succeeded(gl))
+        return false;
+    pixels_get(&pixel, 0, value);
+    return true;
+}
+
+bool pixels_at(const struct pixels *pixels, struct position position, double value[4])
+{
+    if (!position_check(position, pixels->width, pixels->height, &(struct error){0}))
+        return false;
+    pixels_get(pixels, (pixels->height - 1 - position.y) * pixels->width + position.x, value);
+    return true;
+}
+
+bool pixel_read(struct replay *replay, struct buffer_choice buffer, struct position position, double value[4])
+{
+    struct error absent;
+    struct target target;
+    struct gl_image image;
+    struct target_picture whole;
+    if (!target_find(replay, &target, &absent))
+        return false;
+    if (buffer.color_attachment >= 0) {
+        if (!target_image(replay, target, buffer.aspect, buffer.color_attachment, &image) ||
+            !position_check(position, image.width, image.height, &absent))
+            return false;
+        if ((target.framebuffer || target.surface_id == replay->current->read) &&
+            read_one_pixel(&replay->gl, &image, buffer.aspect, position, value))
+            return true;
+    }
+    if (!replay_read_target(replay, buffer, &whole, &absent))
+        return false;
+    bool found = pixels_at(&whole.pixels, position, value);
+    pixels_finish(&whole.pixels);
+    return found;
+}
+
+struct pixel_values pixel_values_read(struct replay *replay, int color_attachment, struct position position)
+{
+    struct pixel_values values = {0};
+    for (int i = 0; i < ASPECT_COUNT; i++)
+        values.has[i] =
+            pixel_read(replay, (struct buffer_choice){GL_COLOR + i, i ? 0 : color_attachment}, position, values.of[i]);
+    return values;
+}
+
+bool pixel_values_differ(const struct pixel_values *one, const struct pixel_values *other, GLenum aspect)
+{
+    size_t i = aspect - GL_COLOR;
+    bool differs = false;
+    for (int c = 0; c < 4 && one->has[i] && other->has[i]; c++)
+        differs |= one->of[i][c] != other->of[i][c] && !(isnan(one->of[i][c]) && isnan(other->of[i][c]));
+    return differs;
+}
+
+static cJSON *number(double value)
+{
+    return isfinite(value) ? cJSON_CreateNumber(value)
+                           : cJSON_CreateString(isnan(value) ? "NaN"
+                                                : value > 0  ? "Infinity"
+                                                             : "-Infinity");
+}
+
+void pixel_values_describe(const struct pixel_values *values, cJSON *object)
+{
+    cJSON *color = values->has[0] ? cJSON_AddArrayToObject(object, "color") : NULL;
+    for (int c = 0; color && c < 4; c++)
+        cJSON_AddItemToArray(color, number(values->of[0][c]));
+    if (values->has[1])
+        cJSON_AddItemToObject(object, "depth", number(values->of[1][0]));
+    if (values->has[2])
+        cJSON_AddItemToObject(object, "stencil", number(values->of[2][0]));
+}

@@ -1,0 +1,31 @@
+/* A point in a capture. */
+#pragma once
+
+#include "common/options/options.h"
+#include "replay/engine/replay.h"
+
+enum place_kind { PLACE_LAST_FRAME, PLACE_FRAME, PLACE_DRAW, PLACE_CALL };
+
+struct place {
+    enum place_kind kind;
+    uint64_t number;
+};
+
+/* From whichever of --frame, --draw and --call is given; with none, the end of the last frame. Checks it too. */
+bool place_parse(struct capture_file *capture, const struct options *options, struct place *place, struct error *error);
+
+/* Fails, naming the range, if the capture has no such place. Needs no driver. */
+bool place_check(struct capture_file *capture, struct place place, struct error *error);
+
+/* The call of a checked PLACE_DRAW or PLACE_CALL. */
+uint64_t place_call(const struct capture_file *capture, struct place place);
+
+/* The record that ends a PLACE_FRAME or PLACE_LAST_FRAME: its picture, or its last call that rendered; or -1. */
+int64_t place_final_record(const struct capture_index *index, struct place place);
+
+/* How many draws come before this call, and whether it is one itself. The index must have been read. */
+uint64_t draws_before_call(const struct capture_file *capture, uint64_t call);
+bool call_is_draw(const struct capture_file *capture, uint64_t call);
+
+/* Goes to just after it. */
+bool place_seek(struct replay *replay, struct capture_file *capture, struct place place, struct error *error);

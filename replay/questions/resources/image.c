@@ -1,0 +1,286 @@
+/* `resource` for a texture or renderbuffer: one of its images. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "replay/image/view.h"
+#include "replay/questions/pixel/values.h"
+#include "replay/questions/resources/catalog.h"
+#include "replay/questions/resources/floats.h"
+#include "replay/questions/resources/table.h"
+
+enum file_format { FILE_PNG, FILE_EXR, FILE_NPY, FILE_RAW, FILE_BIN, FILE_FORMAT_COUNT };
+
+struct reading {
+    const struct gl_dispatch *gl;
+    struct side_context *side;
+    struct gl_image image;
+    GLenum aspect;
+    int sample;
+    bool approximate;
+};
+
+static bool parse_index(const struct options *options, const char *name, uint64_t count, uint64_t *index,
+                        struct error *error)
+{
+    return options_count(options, name, index, error) &&
+           (!options_get(options, name) || *index < count ||
+            fail(error, count ? "--%s: there is no %s %" PRIu64 "; choose from 0 to %" PRIu64 : "--%s: it has no %ss",
+                 name, name, *index, count - 1));
+}
+
+static bool parse_face(const struct options *options, const struct shape *shape, int *face, struct error *error)
+{
+    const char *text = options_get(options, "face");
+    uint64_t number;
+    if (text && shape->target != GL_TEXTURE_CUBE_MAP && shape->target != GL_TEXTURE_CUBE_MAP_ARRAY)
+        return fail(error, "--face: it is no cube map; leave it out");
+    bool is_number = text && parse_count(text, &number, error) && number < CUBE_FACES;
+    *face = is_number ? (int)number : 0;
+    return !text || is_number || parse_choice(text, "face", face_names, CUBE_FACES, face, error) ||
+           option_blame("face", error);
+}
+
+static bool choose_aspect(const struct options *options, struct reading *reading, struct error *error)
+{
+    const struct gl_format *format = &reading->image.format;
+    const char *text = options_get(options, "aspect");
+    int index = format->depth_bits ? 1 : format->stencil_bits ? 2 : 0;
+    if (text && !parse_choice(text, "aspect", aspect_names, ASPECT_COUNT, &index, error))
+        return option_blame("aspect", error);
+    reading->aspect = GL_COLOR + index;
+    return gl_format_has_aspect(format, reading->aspect) ||
+           fail(error, "--aspect: its format has no %s; leave it out", aspect_names[index]);
+}
+
+static bool choose_image(const struct replay_object *object, const struct options *options, struct reading *reading,
+                         cJSON *answer, struct error *error)
+{
+    const struct shape *shape = &object->shape;
+    bool is_cube_array = shape->target == GL_TEXTURE_CUBE_MAP_ARRAY;
+    uint64_t number = INT32_MAX, layer = 0, sample = 0;
+    int face;
+    array_for_each(each, &shape->levels)
+        number = (uint64_t)each->level < number ? (uint64_t)each->level : number;
+    if (!options_count(options, "level", &number, error) || !parse_face(options, shape, &face, error))
+        return false;
+    const struct level *level = number < INT32_MAX ? shape_level(shape, is_cube_array ? 0 : face, (int)number) : NULL;
+    if (!level || !level->width || !level->height || !level->depth)
+        return fail(error, "it has no image at level %" PRIu64 "%s%s; see `glspy resources --json`", number,
+                    shape->target == GL_TEXTURE_CUBE_MAP ? " of face " : "",
+                    shape->target == GL_TEXTURE_CUBE_MAP ? face_names[face] : "");
+    if (!parse_index(options, "layer", is_cube_array ? level->depth / CUBE_FACES : level->depth, &layer, error) ||
+        !parse_index(options, "sample", shape->implicit_resolve ? 0 : shape->samples, &sample, error))
+        return false;
+    reading->image = gl_image_of(shape, object->name, level, (int)(is_cube_array ? layer * CUBE_FACES + face : layer));
+    reading->sample = options_get(options, "sample") ? (int)sample : SAMPLE_RESOLVED;
+    json_add_count(answer, "level", number);
+    json_add_count(answer, "layer", layer);
+    if (is_cube_array || shape->target == GL_TEXTURE_CUBE_MAP)
+        cJSON_AddStringToObject(answer, "face", face_names[face]);
+    if (reading->sample != SAMPLE_RESOLVED)
+        json_add_count(answer, "sample", sample);
+    return choose_aspect(options, reading, error);
+}
+
+static bool read_aspect(struct reading *reading, GLenum aspect, struct pixels *out, struct error *error)
+{
+    enum read_quality quality = image_read(reading->gl, reading->side, &reading->image, aspect, reading->sample, out);
+    reading->approximate |= quality == READ_APPROXIMATE;
+    return quality != READ_FAILED ||
+           fail(error, reading->image.lacks_faces
+                           ? "this driver reads that format only from a cube with six equal faces; choose another"
+                           : "this driver has no way to read that image; replay on one with OpenGL ES 3.2");
+}
+
+static void flip(struct pixels *pixels)
+{
+    size_t row_size = pixels_size(pixels) / pixels->height;
+    uint8_t *spare = memory_zeroed(row_size), *low = pixels->data, *high = low + pixels_size(pixels) - row_size;
+    for (; low < high; low += row_size, high -= row_size) {
+        memcpy(spare, low, row_size);
+        memcpy(low, high, row_size);
+        memcpy(high, spare, row_size);
+    }
+    free(spare);
+}
+
+static void describe_values(const struct texels *texels, cJSON *answer)
+{
+    int channels = (int)strlen(texels_channels(texels));
+    double low[4] = {NAN, NAN, NAN, NAN}, high[4] = {NAN, NAN, NAN, NAN}, values[4] = {0};
+    uint64_t nans = 0, infinities = 0;
+    for (size_t i = 0; i < (size_t)texels->pixels.width * texels->pixels.height; i++) {
+        bool is_nan = false, is_infinite = false;
+        texels_get(texels, i, values);
+        for (int c = 0; c < channels; c++) {
+            is_nan |= isnan(values[c]) != 0;
+            is_infinite |= isinf(values[c]) != 0;
+            low[c] = isfinite(values[c]) && !(low[c] <= values[c]) ? values[c] : low[c];
+            high[c] = isfinite(values[c]) && !(high[c] >= values[c]) ? values[c] : high[c];
+        }
+        nans += is_nan;
+        infinities += is_infinite;
+    }
+    cJSON_AddStringToObject(answer, "channels", texels_channels(texels));
+    cJSON_AddItemToObject(answer, "min", json_numbers(low, channels));
+    cJSON_AddItemToObject(answer, "max", json_numbers(high, channels));
+    json_add_count(answer, "nan", nans);
+    json_add_count(answer, "infinite", infinities);
+}
+
+static bool describe_texel(const struct texels *texels, const struct options *options, cJSON *answer,
+                           struct error *error)
+{
+    const struct pixels *pixels = &texels->pixels;
+    struct position position;
+    double values[4];
+    if (!options_get(options, "x") && !options_get(options, "y"))
+        return true;
+    if (!position_parse(options, &position, error) || !position_check(position, pixels->width, pixels->height, error))
+        return false;
+    texels_get(texels, (pixels->height - 1 - position.y) * pixels->width + position.x, values);
+    cJSON *at = cJSON_AddObjectToObject(answer, "at");
+    json_add_count(at, "x", position.x);
+    json_add_count(at, "y", position.y);
+    cJSON_AddItemToObject(at, "value", json_numbers(values, (int)strlen(texels_channels(texels))));
+    return true;
+}
+
+static bool write_png(const struct texels *texels, struct asking *asking, cJSON *answer, struct error *error)
+{
+    const struct options *options = &asking->options;
+    struct view view;
+    uint64_t size = UINT32_MAX;
+    if (!view_parse(options, &view, error) || !options_count(options, "size", &size, error))
+        return false;
+    if (size == 0)
+        return true;
+    /* Opaque, such a texture would be all black. */
+    if (texels->format.format == GL_ALPHA && !view.has_channel && !options_get(options, "alpha")) {
+        view.has_channel = true;
+        view.channel = 3;
+    }
+    struct picture picture;
+    cJSON *shown = cJSON_CreateObject();
+    view_render(&view, &texels->pixels, options_get(options, "alpha"), &picture, shown);
+    cJSON_AddItemToObject(answer, "channel", cJSON_DetachItemFromObject(shown, "channel"));
+    cJSON_AddItemToObject(answer, "range", cJSON_DetachItemFromObject(shown, "range"));
+    cJSON_Delete(shown);
+    asking_attach_picture(asking, &picture, size, answer);
+    picture_finish(&picture);
+    return true;
+}
+
+/* In the format and type that would upload it. */
+static bool read_raw(struct reading *reading, const struct texels *texels, struct pixels *raw, struct error *error)
+{
+    const struct gl_image *image = &reading->image;
+    const struct gl_format *format = &image->format;
+    if (image_read_bits(reading->gl, image, raw))
+        return true;
+    if (!pixels_init(raw, image->width, image->height, format->format, format->type))
+        return fail(error, "its format has no known layout in bytes; use --format npy");
+    if (!format->depth_bits) {
+        pixels_convert(&texels->pixels, raw->format, raw->type, raw->data);
+        return true;
+    }
+    struct pixels depth = {0}, stencil = {0};
+    bool read = read_aspect(reading, GL_DEPTH, &depth, error) &&
+                (!format->stencil_bits || read_aspect(reading, GL_STENCIL, &stencil, error));
+    if (read)
+        pixels_convert_depth(&depth, format->depth_bits, &stencil, raw->type, raw->data);
+    pixels_finish(&depth);
+    pixels_finish(&stencil);
+    return read;
+}
+
+static bool write_raw(struct reading *reading, const struct texels *texels, struct bytes *out, cJSON *answer,
+                      struct error *error)
+{
+    const struct gl_image *image = &reading->image;
+    cJSON *layout = cJSON_AddObjectToObject(answer, "raw");
+    if (image->format.block_bytes) {
+        size_t size = compressed_size(&image->format, image->width, image->height, 1);
+        json_add_enum(layout, "format", GROUP_InternalFormat, image->format.internal);
+        if (!image_read_blocks(reading->gl, image, bytes_reserve(out, size)))
+            return fail(error, "this driver cannot give back those compressed blocks; use --format npy for its texels");
+        out->size += size;
+        return true;
+    }
+    struct pixels raw = {0};
+    bool read = read_raw(reading, texels, &raw, error);
+    if (read) {
+        json_add_enum(layout, "format", GROUP_PixelFormat, raw.format);
+        json_add_enum(layout, "type", GROUP_PixelType, raw.type);
+        bytes_append(out, raw.data, pixels_size(&raw));
+    }
+    pixels_finish(&raw);
+    return read;
+}
+
+static bool parse_file_format(const struct options *options, int *format, struct error *error)
+{
+    static const char *const names[FILE_FORMAT_COUNT] = {"png", "exr", "npy", "raw", "bin"};
+    static const char *const for_png[] = {"channel", "range", "nan", "size"};
+    *format = options_get(options, "output") ? -1 : FILE_PNG;
+    if (!format_parse(options, names, FILE_FORMAT_COUNT, format, error))
+        return false;
+    if (*format < 0)
+        return fail(error, "--output: end the name in .png, .exr, .npy or .raw, or give --format");
+    for (size_t i = 0; *format != FILE_PNG && i < LENGTH(for_png); i++)
+        if (options_get(options, for_png[i]))
+            return fail(error, "--%s is for a PNG, and %s keeps all values; leave it out", for_png[i], names[*format]);
+    return *format < FILE_RAW || !options_get(options, "flip") ||
+           fail(error, "--flip: raw bytes always start with row 0; leave it out");
+}
+
+static bool write_file(struct reading *reading, const struct texels *texels, int format, struct asking *asking,
+                       cJSON *answer, struct error *error)
+{
+    if (format == FILE_PNG)
+        return write_png(texels, asking, answer, error);
+    asking->media_type = format == FILE_EXR ? "image/x-exr" : "application/octet-stream";
+    if (format == FILE_NPY) {
+        texels_write_npy(texels, &asking->attachment);
+        return true;
+    }
+    return format == FILE_EXR ? texels_write_exr(texels, &asking->attachment, error)
+                              : write_raw(reading, texels, &asking->attachment, answer, error);
+}
+
+bool resource_read_image(struct catalog *catalog, const struct resource *resource, struct asking *asking, cJSON *answer,
+                         struct error *error)
+{
+    const struct options *options = &asking->options;
+    const char *text = json_string(json_at(answer, "resource"), "text");
+    if (!resource->object->shape.levels.count && resource->owner)
+        return fail(error, "%s shows a buffer and has no image; ask for %s", text,
+                    json_string(json_at(json_at(answer, "resource"), "memory_of"), "id"));
+    if (!resource->object->shape.levels.count)
+        return fail(error, "%s has no image at that point; choose a later call", text);
+    struct reading reading = {.gl = &catalog->replay->gl,
+                              .side = &catalog->replay->contexts[resource->context - 1].group->side,
+                              /* The side context may have a default texture of its own. */
+                              .approximate = !resource->entity.name};
+    struct texels texels = {0};
+    int format;
+    if (!parse_file_format(options, &format, error) ||
+        !choose_image(resource->object, options, &reading, answer, error) || !catalog_enter(catalog, resource, error) ||
+        !read_aspect(&reading, reading.aspect, &texels.pixels, error))
+        return false;
+    texels.format = reading.image.format;
+    texels.aspect = reading.aspect;
+    if (options_get(options, "flip"))
+        flip(&texels.pixels);
+    cJSON_AddStringToObject(answer, "aspect", aspect_names[reading.aspect - GL_COLOR]);
+    json_add_count(answer, "width", reading.image.width);
+    json_add_count(answer, "height", reading.image.height);
+    describe_values(&texels, answer);
+    bool done =
+        describe_texel(&texels, options, answer, error) && write_file(&reading, &texels, format, asking, answer, error);
+    if (reading.approximate)
+        cJSON_ReplaceItemInObject(answer, "approximate", cJSON_CreateTrue());
+    pixels_finish(&texels.pixels);
+    gl_succeeded(reading.gl);
+    return done;
+}

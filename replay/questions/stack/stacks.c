@@ -1,0 +1,166 @@
+/* `stack`: where the program made a call from.
+ *
+ * draw (if it is one), call, truncated, notes[] (why some frames are not named)
+ * frames[], the innermost first: function, file, line (each null if not known), inlined, module, address, text */
+#include "replay/questions/stack/stacks.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/json/json.h"
+#include "replay/questions/place.h"
+#include "replay/questions/question.h"
+
+static int compare_call(const void *call, const void *origin)
+{
+    uint64_t x = *(const uint64_t *)call, y = ((const struct call_origin *)origin)->call;
+    return (x > y) - (x < y);
+}
+
+static const struct stack_facts *stack_of(const struct capture_file *capture, uint64_t call)
+{
+    const struct capture_index *index = &capture->index;
+    const struct call_origin *origin =
+        index->origins.count ? bsearch(&call, index->origins.items, index->origins.count, sizeof *origin, compare_call)
+                             : NULL;
+    return origin && origin->stack - 1 < capture->stacks.count ? &capture->stacks.items[origin->stack - 1] : NULL;
+}
+
+static void add_known(cJSON *item, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(item, key, text ? json_text(text) : cJSON_CreateNull());
+}
+
+static cJSON *describe_frame(const struct source_frame *frame, const char *module, uint64_t address)
+{
+    cJSON *item = cJSON_CreateObject();
+    char hex[24];
+    snprintf(hex, sizeof hex, "0x%" PRIx64, address);
+    add_known(item, "function", frame->function);
+    add_known(item, "file", frame->file);
+    cJSON_AddItemToObject(item, "line", frame->line ? cJSON_CreateNumber(frame->line) : cJSON_CreateNull());
+    cJSON_AddBoolToObject(item, "inlined", frame->inlined);
+    add_known(item, "module", module);
+    json_add_text(item, "address", hex);
+
+    struct bytes text = {0};
+    if (frame->function)
+        bytes_printf(&text, "%s at ", frame->function);
+    if (frame->file)
+        bytes_printf(&text, frame->line ? "%s:%d" : "%s", basename(frame->file), frame->line);
+    else
+        bytes_printf(&text, "%s%s%s", module ? basename(module) : "", module ? "+" : "", hex);
+    json_add_text(item, "text", bytes_text(&text));
+    bytes_finish(&text);
+    return item;
+}
+
+/* Adds the frames at one return address. `opened` has a place for each module's symbols. */
+static void add_frames(cJSON *list, const struct capture_file *capture, const struct return_address *at,
+                       struct map *opened, const char *const *places)
+{
+    if (at->module - 1 >= capture->modules.count) {
+        cJSON_AddItemToArray(list, describe_frame(&(struct source_frame){0}, NULL, at->address));
+        return;
+    }
+    const struct module_identity *module = &capture->modules.items[at->module - 1];
+    if (!map_get(opened, at->module))
+        map_put(opened, at->module, module_symbols_open(module, places));
+    struct source_frames frames = module_symbols_find(map_get(opened, at->module), at->address - 1);
+    for (size_t i = 0; i < frames.count; i++)
+        cJSON_AddItemToArray(list, describe_frame(&frames.items[i], module->path, at->address));
+}
+
+void stack_add_caller(struct capture_file *capture, uint64_t call, cJSON *item)
+{
+    const struct stack_facts *stack = stack_of(capture, call);
+    if (!stack || !stack->frames.count)
+        return;
+    cJSON *frames = cJSON_CreateArray();
+    add_frames(frames, capture, stack->frames.items, &capture->symbols, NULL);
+    cJSON *caller = cJSON_DetachItemFromArray(frames, 0);
+    const struct module_symbols *symbols = map_get(&capture->symbols, stack->frames.items[0].module);
+    enum module_state state = symbols ? module_symbols_state(symbols) : MODULE_HAS_NAMES;
+    if (state >= MODULE_CHANGED)
+        json_add_text(caller, "problem", state == MODULE_CHANGED ? "changed" : "missing");
+    cJSON_AddItemToObject(item, "caller", caller);
+    cJSON_Delete(frames);
+}
+
+static void add_notes(cJSON *notes, const struct capture_file *capture, const struct stack_facts *stack,
+                      const struct map *opened)
+{
+    static const char *const troubles[] = {
+        [MODULE_HAS_NAMES] = "has no debug information, so no lines; build it with -g, or give its debug file",
+        [MODULE_CHANGED] = "has changed since the capture, so its frames are not named; give that build",
+        [MODULE_MISSING] = "is missing, so its frames are not named; give a copy",
+    };
+    struct map said = {0};
+    array_for_each(at, &stack->frames) {
+        const struct module_symbols *symbols = map_get(opened, at->module);
+        const char *trouble = symbols ? troubles[module_symbols_state(symbols)] : NULL;
+        if (!trouble || map_put(&said, at->module, notes))
+            continue;
+        char *note = text_format("%s %s with --symbols", capture->modules.items[at->module - 1].path, trouble);
+        cJSON_AddItemToArray(notes, json_text(note));
+        free(note);
+    }
+    map_finish(&said, NULL);
+}
+
+static const struct stack_facts *choose_stack(struct capture_file *capture, const struct options *options,
+                                              uint64_t *call, struct error *error)
+{
+    struct place place;
+    if (!capture->stacks.count) {
+        error_set(error, "the capture holds no call stacks; capture again with --stacks");
+        return NULL;
+    }
+    if (!options_get(options, "draw") && !options_get(options, "call")) {
+        error_set(error, "which draw? Give --draw N; `glspy draws` lists them");
+        return NULL;
+    }
+    if (!place_parse(capture, options, &place, error))
+        return NULL;
+    *call = place_call(capture, place);
+    const struct stack_facts *stack = stack_of(capture, *call);
+    if (!stack)
+        error_set(error,
+                  "call %" PRIu64 " has no stack; draws, clears, blits, dispatches and calls that failed have one",
+                  *call);
+    return stack;
+}
+
+static bool ask_stack(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    struct capture_file *capture = inspector->capture;
+    const char *places[MAX_REPEATS + 2] = {0};
+    for (int n = 0; n <= MAX_REPEATS && (places[n] = options_nth(&asking->options, "symbols", n)); n++)
+        if (access(places[n], R_OK) != 0)
+            return fail(error, "--symbols: cannot read %s: %s; give a binary or a folder", places[n], strerror(errno));
+    uint64_t call;
+    const struct stack_facts *stack = choose_stack(capture, &asking->options, &call, error);
+    if (!stack)
+        return false;
+    if (call_is_draw(capture, call))
+        json_add_count(answer, "draw", draws_before_call(capture, call));
+    json_add_count(answer, "call", call);
+    cJSON_AddBoolToObject(answer, "truncated", stack->truncated);
+
+    struct map own = {0}, *opened = places[0] ? &own : &capture->symbols;
+    cJSON *frames = cJSON_AddArrayToObject(answer, "frames");
+    array_for_each(at, &stack->frames)
+        add_frames(frames, capture, at, opened, places);
+    add_notes(cJSON_AddArrayToObject(answer, "notes"), capture, stack, opened);
+    capture_forget_symbols(&own);
+    return true;
+}
+
+const struct question stack_question = {
+    .name = "stack",
+    .summary = "Where the program made a draw from, in a capture by --stacks",
+    .ask = ask_stack,
+    .options = {PLACE_OPTIONS, {"symbols", 0, "PATH...", "a binary or debug file of that build, or a folder of them"}},
+};

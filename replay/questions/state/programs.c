@@ -1,0 +1,109 @@
+/* The sheet's programs, and their uniforms by name and type. */
+#include "khronos/enums.h"
+#include "replay/questions/state/sheet.h"
+
+/* GLSL's name follows from GL's, piece by piece. */
+void glsl_type_text(struct bytes *out, GLenum type)
+{
+    static const char *const pieces[][2] = {
+        {"UNSIGNED_INT_ATOMIC_COUNTER", "atomic_uint"},
+        {"SAMPLER_EXTERNAL_2D_Y2Y_EXT", "__samplerExternal2DY2YEXT"},
+        {"UNSIGNED_INT_", "u"},
+        {"UNSIGNED_INT", "uint"},
+        {"INT_", "i"},
+        {"INT", "int"},
+        {"BOOL_", "b"},
+        {"BOOL", "bool"},
+        {"FLOAT_", ""},
+        {"FLOAT", "float"},
+        {"VEC", "vec"},
+        {"MAT", "mat"},
+        {"SAMPLER", "sampler"},
+        {"IMAGE", "image"},
+        {"_CUBE_MAP", "Cube"},
+        {"_CUBE", "Cube"},
+        {"_ARRAY", "Array"},
+        {"_SHADOW", "Shadow"},
+        {"_MULTISAMPLE", "MS"},
+        {"_BUFFER", "Buffer"},
+        {"_EXTERNAL", "External"},
+        {"_", ""},
+    };
+    const char *name = gl_enum_name(GROUP_UniformType, type);
+    if (!name) {
+        bytes_printf(out, "0x%04X", type);
+        return;
+    }
+    for (name += strlen("GL_"); *name;) {
+        size_t i = 0;
+        while (i < LENGTH(pieces) && strncmp(name, pieces[i][0], strlen(pieces[i][0])) != 0)
+            i++;
+        i < LENGTH(pieces) ? bytes_printf(out, "%s", pieces[i][1]) : bytes_printf(out, "%c", *name);
+        name += i < LENGTH(pieces) ? strlen(pieces[i][0]) : 1;
+    }
+}
+
+cJSON *sheet_add_variable(struct sheet *sheet, const char *name, GLenum type, const union uniform_value *value,
+                          int64_t set_by)
+{
+    static const struct variable_type counter = {.base = GL_UNSIGNED_INT, .columns = 1, .rows = 1};
+    const struct variable_type *known = variable_type_find(type) ?: &counter;
+    bool is_bool = type >= GL_BOOL && type <= GL_BOOL_VEC4, is_zero = true;
+    for (int i = 0; i < known->columns * known->rows; i++) {
+        size_t comma = sheet->text.size;
+        is_zero &= value->u[i] == 0;
+        if (is_bool)
+            put_bool(sheet, value->u[i]);
+        else if (known->base == GL_FLOAT)
+            put_float(sheet, value->f[i]);
+        else
+            put_integer(sheet, known->base == GL_INT ? (int64_t)value->i[i] : value->u[i]);
+        if (i && i % known->rows == 0)
+            sheet->text.data[comma] = ';';
+    }
+    cJSON *item = sheet_add(sheet, name, is_zero, set_by);
+    glsl_type_text(&sheet->text, type);
+    json_add_text(item, "type", bytes_text(&sheet->text));
+    sheet->text.size = 0;
+    return item;
+}
+
+static void add_uniforms(struct sheet *sheet, const struct stage_program *program)
+{
+    variable_list uniforms = {0};
+    variables_list(sheet->gl, program->object->name, GL_UNIFORM, &uniforms);
+    sheet_enter(sheet, STAGE_UNIFORMS, sheet->has_several_programs ? "%s program" : NULL,
+                shader_stage_name(program->stage));
+    array_for_each(uniform, &uniforms) {
+        const struct variable_type *type = variable_type_find(uniform->type) ?: variable_type_find(GL_INT);
+        union uniform_value value = uniform_get(sheet->gl, program->object->name, uniform->location, type);
+        const struct entry *entry = program_entry(program->entity, GL_UNIFORM, uniform->name);
+        sheet_add_variable(sheet, uniform->name, uniform->type, &value,
+                           entry ? entry->set_by : program->entity->linked_by);
+    }
+    variables_finish(&uniforms);
+}
+
+void sheet_add_programs(struct sheet *sheet)
+{
+    const struct entity *pipeline = ledger_bound(sheet->ledger, GL_PROGRAM_PIPELINE_BINDING, 0);
+    const struct entity *in_use = ledger_bound(sheet->ledger, GL_CURRENT_PROGRAM, 0);
+    sheet_enter(sheet, STAGE_PROGRAM, NULL);
+    sheet_add_binding(sheet, "GL_CURRENT_PROGRAM", sheet->context, GL_CURRENT_PROGRAM, 0);
+    if (sheet->gl->BindProgramPipeline)
+        sheet_add_binding(sheet, "GL_PROGRAM_PIPELINE_BINDING", sheet->context, GL_PROGRAM_PIPELINE_BINDING, 0);
+    for (size_t i = 0; pipeline && !in_use && i < LENGTH(pipeline_stages); i++)
+        if (entity_bound(pipeline, pipeline_stages[i].type, 0))
+            sheet_add_binding(sheet, shader_stage_name(pipeline_stages[i].type), pipeline, pipeline_stages[i].type, 0);
+    if (in_use && sheet->program_count && sheet->programs[0].object->linked.size) {
+        for (int i = 0; i < sheet->program_count; i++)
+            put_text(sheet, "%s", shader_stage_name(sheet->programs[i].stage));
+        sheet_add(sheet, "stages", false, in_use->linked_by);
+    }
+    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+        if (!each->is_repeat) {
+            add_uniforms(sheet, each);
+            sheet_add_blocks(sheet, each);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+/* The `shader` question: the sources that a draw's programs were linked from.
+ *
+ * The answer has the keys of an item of `calls`, with `gl_error` for `error`, and `shaders[]`: {stage, program, label,
+ * linked_by, source}. `linked_by` is the call, or null for before the capture. A binary whose sources were never seen
+ * has `unavailable`, the reason, in place of `stage` and `source`. With `stage`, the source is also the attachment. */
+#include <inttypes.h>
+
+#include "common/gl/program/link_record.h"
+#include "replay/questions/state/sheet.h"
+
+static void add_shader(const struct sheet *sheet, const struct stage_program *program, const char *source, cJSON *item)
+{
+    const struct entity *entity = program->entity;
+    const char *label = outline_label_of(sheet->outline, entity, sheet->context->name, sheet->walk.call);
+    if (source)
+        cJSON_AddStringToObject(item, "stage", shader_stage_name(program->stage));
+    json_add_count(item, "program", entity->name);
+    if (label)
+        json_add_text(item, "label", label);
+    cJSON_AddItemToObject(item, "linked_by",
+                          entity->linked_by >= 0 ? cJSON_CreateNumber((double)entity->linked_by) : cJSON_CreateNull());
+    json_add_text(item, source ? "source" : "unavailable",
+                  source ?: "it was loaded as a binary of unknown source; capture with --refuse-binaries");
+}
+
+static bool add_shaders(const struct sheet *sheet, GLenum wanted, struct asking *asking, cJSON *answer,
+                        struct error *error)
+{
+    cJSON *shaders = cJSON_AddArrayToObject(answer, "shaders");
+    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+        const char *source = link_record_stage(&each->object->linked, each->stage);
+        if (wanted && source && each->stage != wanted)
+            continue;
+        add_shader(sheet, each, source, json_add_item(shaders));
+        if (wanted && source) {
+            bytes_printf(&asking->attachment, "%s", source);
+            asking->media_type = "text/plain";
+        }
+    }
+    if (!sheet->program_count)
+        return fail(error, "no program is in use at call %" PRIu64 "; choose another draw or call", sheet->walk.call);
+    return shaders->child ||
+           fail(error, "there is no %s shader there; leave out --stage to see all", shader_stage_name(wanted));
+}
+
+static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    const char *stage = options_get(&asking->options, "stage");
+    GLenum wanted = 0;
+    uint64_t call;
+    if (!sheet_parse_call(inspector->capture, &asking->options, &call, error) ||
+        (stage && !shader_stage_parse(stage, &wanted, error)))
+        return false;
+    if (!stage && options_get(&asking->options, "output"))
+        return fail(error, "--output writes one shader; add --stage vertex or --stage fragment");
+    struct sheet sheet;
+    bool done = sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, answer, error) &&
+                add_shaders(&sheet, wanted, asking, answer, error);
+    sheet_finish(&sheet);
+    return done;
+}
+
+const struct question shader_question = {
+    .name = "shader",
+    .summary = "Show the sources of a draw's shaders",
+    .ask = ask,
+    .bare = {"draw"},
+    .options = {PLACE_OPTIONS,
+                {"stage", 0, "NAME", "only vertex, tess-control, tess-evaluation, geometry, fragment or compute"}},
+};

@@ -1,0 +1,130 @@
+/* The state at one call while it is being written down: the values come from the replay's GL, and the objects and
+ * the calls that set them from the ledger. */
+#pragma once
+
+#include "common/json/json.h"
+#include "replay/engine/session.h"
+#include "replay/glsl/shader_text.h"
+#include "replay/model/outline/parts.h"
+
+/* In the pipeline's order. */
+enum stage {
+    STAGE_VERTEX_INPUT,
+    STAGE_PROGRAM,
+    STAGE_UNIFORMS,
+    STAGE_BLOCKS,
+    STAGE_TEXTURES,
+    STAGE_FEEDBACK,
+    STAGE_RASTERIZER,
+    STAGE_STENCIL,
+    STAGE_DEPTH,
+    STAGE_BLEND,
+    STAGE_FRAMEBUFFER,
+    STAGE_OTHER,
+    STAGE_COUNT,
+};
+
+extern const char *const stage_names[STAGE_COUNT];
+
+struct stage_program {
+    GLenum stage;
+    struct replay_object *object;
+    const struct entity *entity;
+    bool is_repeat; /* an earlier stage has the same */
+};
+
+struct sheet {
+    struct replay *replay;
+    const struct gl_dispatch *gl;
+    const struct outline *outline;
+    struct walk walk;
+    struct ledger *ledger;
+    const struct entity *context;
+    struct stage_program programs[MAX_DRAW_STAGES + 1];
+    int program_count;
+    bool has_several_programs;
+    uint64_t most_elements; /* of an array in a storage block */
+
+    cJSON *stages[STAGE_COUNT]; /* arrays of values, which the caller gives and owns */
+    enum stage stage;           /* these two are where the next value goes */
+    struct bytes group;
+    cJSON *parts; /* of the next value */
+    struct bytes text;
+};
+
+/* From --draw or --call, one of which must be given. */
+bool sheet_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call, struct error *error);
+
+/* Goes to the call, in the replay and in the ledger. Call sheet_finish even if this fails. */
+bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error);
+void sheet_finish(struct sheet *sheet);
+
+/* sheet_start in two steps, of which the second may be taken again for a later call. */
+bool sheet_open(struct sheet *sheet, struct inspector *inspector, struct error *error);
+bool sheet_move(struct sheet *sheet, uint64_t call, struct error *error);
+
+/* Returns an array of each stage's values. */
+cJSON *sheet_take_values(struct sheet *sheet);
+
+/* Looks again which programs are in use. */
+void sheet_find_programs(struct sheet *sheet);
+
+/* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
+bool sheet_describe_call(const struct sheet *sheet, cJSON *answer, struct error *error);
+
+void sheet_enter(struct sheet *sheet, enum stage stage, const char *group_format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Each adds one part to the next value. */
+void put_bool(struct sheet *sheet, bool value);
+void put_integer(struct sheet *sheet, int64_t value);
+void put_mask(struct sheet *sheet, uint32_t value);
+void put_float(struct sheet *sheet, float value);
+void put_enum(struct sheet *sheet, enum gl_group group, GLenum value);
+void put_text(struct sheet *sheet, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts a variable's value, whose columns lie one after the other, and ends it as sheet_add does. */
+cJSON *sheet_add_variable(struct sheet *sheet, const char *name, GLenum type, const union uniform_value *value,
+                          int64_t set_by);
+
+/* The call that set an entry, or BEFORE_CAPTURE; or NO_CALL if it has not changed since its owner was made during
+ * the capture. */
+int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index);
+
+/* Ends the value and returns it. */
+cJSON *sheet_add(struct sheet *sheet, const char *name, bool is_default, int64_t set_by);
+
+/* For what follows from other values, and is set by no call. */
+cJSON *sheet_add_fact(struct sheet *sheet, const char *name, bool is_default);
+
+/* Adds what is bound there, or "none". Parts that were put before follow the object in the text. */
+cJSON *sheet_add_binding(struct sheet *sheet, const char *name, const struct entity *owner, GLenum pname,
+                         uint32_t index);
+
+/* GL's name of a value that glGet gives. */
+const char *pname_text(GLenum pname);
+
+/* Appends "vec3" or "usampler2DArray". */
+void glsl_type_text(struct bytes *out, GLenum type);
+
+/* What the other files add. */
+void sheet_add_settings(struct sheet *sheet);
+void sheet_add_vertex_input(struct sheet *sheet);
+void sheet_add_programs(struct sheet *sheet);
+void sheet_add_blocks(struct sheet *sheet, const struct stage_program *program);
+void sheet_add_feedback(struct sheet *sheet);
+void sheet_add_textures(struct sheet *sheet);
+void sheet_add_framebuffer(struct sheet *sheet);
+
+/* Puts a texture's or renderbuffer's size and format at one level. */
+void put_shape(struct sheet *sheet, const struct shape *shape, int face, int level);
+
+struct buffer_range {
+    GLuint name; /* these two are the replay's: an edit binds a copy of the range */
+    uint64_t own_offset;
+    const struct entity *buffer;
+    uint64_t offset, size; /* as far as the buffer reaches */
+};
+
+/* Adds the buffer at an indexed binding, and returns it. */
+struct buffer_range sheet_add_range(struct sheet *sheet, GLenum target, GLuint index);

@@ -1,0 +1,182 @@
+/* The sheet's texture units and image units. */
+#include "common/gl/state/state_table.h"
+#include "replay/engine/default_textures.h"
+#include "replay/questions/state/sheet.h"
+#include "replay/questions/why/incomplete.h"
+
+void put_shape(struct sheet *sheet, const struct shape *shape, int face, int level)
+{
+    const struct level *image = shape_level(shape, face, level);
+    if (!image) {
+        put_text(sheet, "no image");
+        return;
+    }
+    put_text(sheet, texture_target_is_layered(shape->target) ? "%dx%dx%d" : "%dx%d", image->width, image->height,
+             image->depth);
+    put_enum(sheet, GROUP_InternalFormat, image->format.internal);
+    if (shape->samples)
+        put_text(sheet, "%d samples", shape->samples);
+}
+
+static int lowest_level(const struct shape *shape)
+{
+    int lowest = INT32_MAX;
+    array_for_each(image, &shape->levels)
+        lowest = image->level < lowest ? image->level : lowest;
+    return lowest;
+}
+
+/* `sampler` is the replay's name for `owner`, or 0 if that is the bound texture. */
+static void add_parameter(struct sheet *sheet, const struct texture_parameter *parameter, GLenum target,
+                          const struct entity *owner, GLuint sampler)
+{
+    const struct gl_dispatch *gl = sheet->gl;
+    GLenum pname = parameter->pname;
+    GLfloat values[4] = {0};
+    sampler ? gl->GetSamplerParameterfv(sampler, pname, values) : gl->GetTexParameterfv(target, pname, values);
+    const struct entry *entry = entity_entry(owner, pname, 0);
+    bool is_border = pname == GL_TEXTURE_BORDER_COLOR, is_default = true;
+    for (int i = 0; i < (is_border ? 4 : 1); i++)
+        is_default &= values[i] == parameter->initial && (!is_border || !entry || !entry->values[i].u);
+    /* The four that every texture depends on are always shown, and the others once they have been set. */
+    bool is_basic = pname >= GL_TEXTURE_MAG_FILTER && pname <= GL_TEXTURE_WRAP_T;
+    if (is_default && !is_basic && (!entry || entry->set_by < 0))
+        return;
+    for (int i = 0; i < (is_border ? 4 : 1); i++) {
+        if (is_border && entry && entry->border_type != TYPE_FLOAT)
+            put_integer(sheet, entry->border_type == TYPE_INT ? (GLint)entry->values[i].u : entry->values[i].i);
+        else if (is_border || parameter->is_float || pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL)
+            put_float(sheet, values[i]);
+        else if (pname >= GL_TEXTURE_SWIZZLE_R && pname <= GL_TEXTURE_SWIZZLE_A)
+            put_enum(sheet, values[i] <= GL_ONE ? GROUP_BlendingFactor : GROUP_NONE, (GLenum)values[i]);
+        else
+            put_enum(sheet, GROUP_NONE, (GLenum)values[i]);
+    }
+    sheet_add(sheet, pname_text(pname), is_default, origin_of(owner, pname, 0));
+}
+
+static void add_sampling(struct sheet *sheet, GLuint unit, GLenum target)
+{
+    const struct gl_dispatch *gl = sheet->gl;
+    const struct entity *sampler = entity_bound(sheet->context, GL_SAMPLER_BINDING, unit);
+    GLuint sampler_name = sampler ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+    if (gl->version >= 30)
+        sheet_add_binding(sheet, "sampler", sheet->context, GL_SAMPLER_BINDING, unit);
+    for (const struct texture_parameter *each = texture_parameters; each < texture_parameters + texture_parameter_count;
+         each++) {
+        bool is_samplers = sampler && !each->texture_only;
+        if (gl_provides(gl, &each->providers) && texture_parameter_applies(each, target))
+            add_parameter(sheet, each, target, is_samplers ? sampler : ledger_texture(sheet->ledger, target, unit),
+                          is_samplers ? sampler_name : 0);
+    }
+}
+
+struct unit_user {
+    char *name;
+    GLint unit;
+    GLenum target; /* 0 for an image */
+};
+
+struct units {
+    ARRAY(struct unit_user) users;
+    incomplete_list incomplete;
+};
+
+static bool put_users(struct sheet *sheet, const struct units *units, GLint unit, GLenum target)
+{
+    array_for_each(user, &units->users)
+        if (user->unit == unit && user->target == target)
+            put_text(sheet, "%s", user->name);
+    return sheet->parts->child;
+}
+
+static void add_texture_unit(struct sheet *sheet, const struct units *units, GLint unit,
+                             const struct binding_point *point)
+{
+    const struct gl_dispatch *gl = sheet->gl;
+    bool is_used = put_users(sheet, units, unit, point->target);
+    if (!is_used && !entity_bound(sheet->context, point->binding, unit))
+        return;
+    sheet_enter(sheet, STAGE_TEXTURES, "unit %d, %s", unit, pname_text(point->target));
+    if (!is_used)
+        put_text(sheet, "no sampler of the program");
+    sheet_add_fact(sheet, "feeds", !is_used);
+    gl->ActiveTexture(GL_TEXTURE0 + unit);
+    GLuint name = bound_texture(gl, point->target);
+    const struct replay_object *texture = name ? object_named(sheet->replay->current, OBJECT_TEXTURE, name)
+                                               : default_texture(sheet->replay->current, point->target);
+    if (!name && texture && texture->shape.levels.count)
+        put_text(sheet, "the default texture");
+    if (texture && (name || texture->shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
+        put_shape(sheet, &texture->shape, 0, lowest_level(&texture->shape));
+    size_t levels = texture ? texture->shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
+    if (levels > 1)
+        put_text(sheet, "%zu levels", levels);
+    sheet_add_binding(sheet, "texture", sheet->context, point->binding, unit);
+    array_for_each(found, &units->incomplete) {
+        if (found->unit == unit && found->target == point->target) {
+            put_text(sheet, "%s", found->cause);
+            sheet_add_fact(sheet, "incomplete", false);
+            break;
+        }
+    }
+    /* Away from a draw, a texture is bound to be worked on. */
+    if (is_used || !record_is_draw(&sheet->walk.record))
+        add_sampling(sheet, unit, point->target);
+}
+
+static void add_image_unit(struct sheet *sheet, const struct units *units, GLint unit)
+{
+    const struct entry *entry = entity_entry(sheet->context, GL_IMAGE_BINDING_NAME, unit);
+    bool is_used = put_users(sheet, units, unit, 0);
+    if (!is_used && !(entry && entry->object))
+        return;
+    sheet_enter(sheet, STAGE_TEXTURES, "image unit %d", unit);
+    if (!is_used)
+        put_text(sheet, "no image of the program");
+    sheet_add_fact(sheet, "feeds", !is_used);
+    if (entry && entry->object) {
+        GLint format = 0;
+        sheet->gl->GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, unit, &format);
+        put_text(sheet, "level %d", (int)entry->values[0].i);
+        put_text(sheet, entry->values[1].u ? "all layers" : "layer %d", (int)entry->values[2].i);
+        put_enum(sheet, GROUP_NONE, entry->values[3].u);
+        put_enum(sheet, GROUP_InternalFormat, format);
+    }
+    sheet_add_binding(sheet, "texture", sheet->context, GL_IMAGE_BINDING_NAME, unit);
+}
+
+static void list_users(const struct gl_dispatch *gl, GLuint program, struct units *units)
+{
+    variable_list uniforms = {0};
+    variables_list(gl, program, GL_UNIFORM, &uniforms);
+    array_for_each(uniform, &uniforms) {
+        const struct variable_type *type = variable_type_find(uniform->type);
+        if (!type || type->sampler_target)
+            *array_add(&units->users) = (struct unit_user){
+                text_copy(uniform->name), uniform_get(gl, program, uniform->location, variable_type_find(GL_INT)).i[0],
+                type ? type->sampler_target : 0};
+    }
+    variables_finish(&uniforms);
+}
+
+void sheet_add_textures(struct sheet *sheet)
+{
+    const struct gl_dispatch *gl = sheet->gl;
+    struct units units = {0};
+    for (int i = 0; i < sheet->program_count; i++)
+        if (!sheet->programs[i].is_repeat)
+            list_users(gl, sheet->programs[i].object->name, &units);
+    incomplete_textures_find(sheet->replay, &units.incomplete);
+    GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    for (GLint unit = 0, count = gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit < count; unit++)
+        for (int i = 0; i < TEXTURE_TARGET_COUNT; i++)
+            add_texture_unit(sheet, &units, unit, &texture_targets[i]);
+    gl->ActiveTexture(active);
+    for (GLint unit = 0, count = gl->version >= 31 ? gl_integer(gl, GL_MAX_IMAGE_UNITS) : 0; unit < count; unit++)
+        add_image_unit(sheet, &units, unit);
+    array_for_each(user, &units.users)
+        free(user->name);
+    array_finish(&units.users);
+    array_finish(&units.incomplete);
+}

@@ -1,0 +1,188 @@
+#include "replay/questions/time/stopwatch.h"
+
+#include <math.h>
+
+#include "common/base/clock.h"
+#include "common/gl/draw.h"
+#include "common/gl/program/shaders.h"
+#include "common/gl/state/draw_state.h"
+#include "replay/engine/session.h"
+
+enum { ROUND_TRIPS = 16 };
+
+bool call_is_timed(const struct record *record)
+{
+    switch (gl_call_canonical(&record->call)) {
+    case CMD_glGenerateMipmap:
+    case CMD_glCopyTexImage2D:
+    case CMD_glCopyTexSubImage2D:
+    case CMD_glCopyTexSubImage3D:
+    case CMD_glCopyImageSubData:
+        return record_is_call(record);
+    default:
+        return record_is_call(record) && record_renders_or_dispatches(record);
+    }
+}
+
+static void shorten_to_one_primitive(const struct gl_dispatch *gl, struct gl_call *call)
+{
+    int count = gl_call_find(call, ROLE_COUNT), instances = gl_call_find(call, ROLE_INSTANCES);
+    int draws = gl_call_find(call, ROLE_DRAW_COUNT);
+    GLenum mode = gl_call_get(call, ROLE_MODE, 0);
+    GLint patch = mode == GL_PATCHES ? gl_integer(gl, GL_PATCH_VERTICES) : 0, vertices = 1;
+    if (draws >= 0 && call->args[draws].i > 1)
+        call->args[draws].i = 1;
+    if (instances >= 0 && call->args[instances].i > 1)
+        call->args[instances].i = 1;
+    if (count < 0 || gl_call_command(call)->params[count].rule != DATA_VALUE)
+        return;
+    while (vertices < call->args[count].i && !primitive_count(mode, vertices, patch))
+        vertices++;
+    if (vertices < call->args[count].i)
+        call->args[count].i = vertices;
+}
+
+static void set_first_scissor(const struct gl_dispatch *gl, bool enabled, const GLint box[4])
+{
+    scissor_test_set(gl, enabled);
+    if (gl->has.OES_viewport_array)
+        gl->ScissorIndexedvOES(0, box);
+    else
+        gl->Scissor(box[0], box[1], box[2], box[3]);
+}
+
+/* One primitive of the draw, which reaches no pixel and no feedback buffer. */
+static bool warm_up_draw(struct replay *replay, const struct record *record, struct error *error)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    struct record small = *record;
+    shorten_to_one_primitive(gl, &small.call);
+    bool feeds = feedback_is_running(gl), scissored = gl->IsEnabled(GL_SCISSOR_TEST);
+    GLint box[4];
+    gl->GetIntegerv(GL_SCISSOR_BOX, box);
+    if (feeds)
+        gl->PauseTransformFeedback();
+    set_first_scissor(gl, true, (const GLint[4]){0});
+    bool ran = replay_execute(replay, &small, error);
+    set_first_scissor(gl, scissored, box);
+    if (feeds)
+        gl->ResumeTransformFeedback();
+    return ran;
+}
+
+/* Drivers drop a direct dispatch of no groups before they look at its shader. */
+static void warm_up_dispatch(const struct gl_dispatch *gl)
+{
+    static const GLuint no_groups[3] = {0};
+    GLuint previous = bound_buffer(gl, GL_DISPATCH_INDIRECT_BUFFER), buffer;
+    gl->GenBuffers(1, &buffer);
+    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, buffer);
+    gl->BufferData(GL_DISPATCH_INDIRECT_BUFFER, sizeof no_groups, no_groups, GL_STATIC_DRAW);
+    gl->DispatchComputeIndirect(0);
+    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, previous);
+    gl->DeleteBuffers(1, &buffer);
+}
+
+/* Each run has new contexts, in which the driver compiles and allocates at first use. The running program paid for
+ * that long ago. Running a draw twice would not do: the second would meet the depth and stencil of the first. */
+static bool warm_up(struct replay *replay, const struct record *record, struct error *error)
+{
+    if (record_is_draw(record))
+        return warm_up_draw(replay, record, error);
+    if (!record_is_dispatch(record))
+        return replay_execute(replay, record, error);
+    if (replay->gl.DispatchComputeIndirect)
+        warm_up_dispatch(&replay->gl);
+    return true;
+}
+
+struct lap {
+    struct gpu_timer *timer;
+    int64_t start_ns;
+};
+
+static bool elapsed_query_is_taken(const struct gl_dispatch *gl)
+{
+    GLint query = 0;
+    gl->GetQueryivEXT(GL_TIME_ELAPSED_EXT, GL_CURRENT_QUERY_EXT, &query);
+    return query;
+}
+
+static struct lap lap_start(const struct stopwatch *stopwatch)
+{
+    const struct gl_dispatch *gl = &stopwatch->replay->gl;
+    bool taken = stopwatch->timer == GPU_METHOD_ELAPSED && elapsed_query_is_taken(gl);
+    struct gpu_timer *timer = taken ? NULL : gpu_timer_create(gl, stopwatch->replay->egl, stopwatch->timer);
+    gl->Finish();
+    if (timer) {
+        gl_integer(gl, GL_GPU_DISJOINT_EXT); /* which clears it */
+        gpu_timer_open(timer);
+    }
+    return (struct lap){timer, clock_now_ns()};
+}
+
+static struct reading lap_end(const struct gl_dispatch *gl, struct lap lap)
+{
+    struct gpu_sample sample = {.ns = -1};
+    bool closed = lap.timer && gpu_timer_close(lap.timer, 0, true);
+    gl->Finish();
+    int64_t wall_ns = clock_now_ns() - lap.start_ns;
+    if (closed && gpu_timer_poll(lap.timer, true, &sample) && gl_integer(gl, GL_GPU_DISJOINT_EXT))
+        sample.ns = -1;
+    gpu_timer_destroy(lap.timer, true);
+    return (struct reading){ns_to_ms(wall_ns), ns_to_ms(sample.ns)};
+}
+
+bool stopwatch_step(struct stopwatch *stopwatch, const struct record *record, struct reading *reading,
+                    struct error *error)
+{
+    struct replay *replay = stopwatch->replay;
+    *reading = (struct reading){0};
+    if (!stopwatch->ready) {
+        enum gpu_method method = gpu_method_test(&replay->gl, replay->egl);
+        stopwatch->timer = method == GPU_METHOD_TIMESTAMPS || method == GPU_METHOD_ELAPSED ? method : GPU_METHOD_NONE;
+        stopwatch->side.egl = replay->egl;
+        stopwatch->ready = true;
+    }
+    bool ran = true;
+    if (!record->error && !record_is_skipped(record) && (ran = warm_up(replay, record, error))) {
+        struct lap lap = lap_start(stopwatch);
+        ran = replay_execute(replay, record, error);
+        *reading = lap_end(&replay->gl, lap);
+    }
+    replay_skip(replay);
+    return ran;
+}
+
+struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
+{
+    const struct gl_dispatch *gl = &stopwatch->replay->gl;
+    struct reading least = {0};
+    if (!stopwatch->ready || !side_context_enter(&stopwatch->side, gl))
+        return least;
+    GLuint renderbuffer, framebuffer;
+    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
+    if (side_context_use_program(&stopwatch->side, "void main() { gl_FragColor = vec4(1.0); }")) {
+        least = (struct reading){INFINITY, INFINITY};
+        for (int i = 0; i < ROUND_TRIPS; i++) {
+            /* As after a warm-up, the driver finds the scissor changed. */
+            set_first_scissor(gl, true, (const GLint[4]){0});
+            cover_draw(gl);
+            set_first_scissor(gl, false, (const GLint[4]){0, 0, 1, 1});
+            struct lap lap = lap_start(stopwatch);
+            cover_draw(gl);
+            struct reading reading = lap_end(gl, lap);
+            least =
+                (struct reading){fmin(least.wall_ms, reading.wall_ms), fmin(least.timer_ms, fmax(reading.timer_ms, 0))};
+        }
+    }
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteRenderbuffers(1, &renderbuffer);
+    side_context_leave(&stopwatch->side);
+    return least;
+}
+
+void stopwatch_finish(struct stopwatch *stopwatch)
+{
+    side_context_finish(&stopwatch->side, NULL);
+}

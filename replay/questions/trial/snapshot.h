@@ -1,0 +1,29 @@
+/* What a draw's targets hold, to tell what it changes. */
+#pragma once
+
+#include "replay/questions/pixel/values.h"
+#include "replay/questions/trial/canvas.h"
+
+struct snapshot {
+    struct pixels buffers[MAX_COLOR_ATTACHMENTS + 2]; /* the colours, then depth and stencil; no data if not read */
+};
+
+/* Of the buffers that the draw may write, or with `masked_too` of all that it is aimed at. */
+void snapshot_take(struct snapshot *snapshot, struct bench *bench, const struct usage_event *event, bool masked_too);
+void snapshot_finish(struct snapshot *snapshot);
+
+/* Numbers of pixels. Those of colour are of the buffer that has the most. */
+struct difference {
+    uint64_t rgb, color, depth, stencil;
+    int slot;                 /* that buffer */
+    struct position position; /* one of its pixels that differs */
+};
+
+struct difference snapshots_compare(const struct snapshot *one, const struct snapshot *other);
+
+/* A count of 1 where they differ, and `*rgb` pixels that do so in more than alpha. Both must be alike in size and
+ * format. The caller finishes the coverage. */
+void pixels_compare(const struct pixels *one, const struct pixels *other, struct coverage *coverage, uint64_t *rgb);
+
+/* Zeroes the alpha of colour pixels. */
+void pixels_drop_alpha(struct pixels *pixels);

@@ -1,0 +1,114 @@
+/* Experiments on one draw: it runs again where it stands, in its own target, with stages of the pipeline relaxed. */
+#pragma once
+
+#include "common/gl/program/variant.h"
+#include "replay/engine/target.h"
+#include "replay/model/usage/usage.h"
+#include "replay/questions/trial/changes.h"
+#include "replay/questions/trial/paint.h"
+
+/* What can stop a fragment, in order. A trial "up to" a stage leaves that and those before it as the program set
+ * them, and relaxes those after it. */
+enum stage {
+    STAGE_RASTER, /* the view volume and the viewport, which cannot be relaxed */
+    STAGE_CLIP_DISTANCES,
+    STAGE_CULL,
+    STAGE_CONDITION,
+    STAGE_RASTERIZER_DISCARD,
+    STAGE_SCISSOR,
+    STAGE_DISCARD,
+    STAGE_SAMPLE_MASKS, /* alpha to coverage, sample coverage and the sample mask */
+    STAGE_STENCIL,
+    STAGE_DEPTH,
+    STAGE_COUNT, /* for "none" */
+    STAGE_LAST = STAGE_COUNT - 1,
+};
+
+/* The word for it among `why`'s reasons. */
+const char *stage_reason(enum stage stage);
+
+/* What the trials for one question share. */
+struct bench {
+    struct replay *replay;
+    const struct usage *usage;
+    struct map variants;
+};
+
+bool bench_open(struct bench *bench, struct inspector *inspector, struct error *error);
+
+/* Spoils the replay, which holds programs of ours. */
+void bench_close(struct bench *bench);
+
+/* The program that stands in, or NULL if there is no source or it does not build. */
+struct variant *bench_variant(struct bench *bench, enum paint paint);
+
+/* The fragment shader of the draw that the replay stands at, and its program. Returns NULL if it is not known. */
+const char *bench_fragment_source(struct bench *bench, GLuint *program);
+
+struct trial {
+    struct bench *bench;
+    struct replay *replay;
+    const struct gl_dispatch *gl;
+    const struct record *record;
+    const struct usage_event *event; /* NULL if the draw uses nothing */
+    struct target target;
+    unsigned stages;      /* a bit for each that is switched on */
+    unsigned waived;      /* those of them that every trial relaxes */
+    bool condition_fails; /* conditional rendering drops the draw */
+    bool has_source;
+    bool failed;  /* a shader of ours was needed and not to be had, so an answer was a guess */
+    GLenum query; /* the target of the program's occlusion query, which is set aside; or 0 */
+    GLuint query_name, condition;
+    bool paused_feedback;
+
+    /* Set these to let trials see one pixel only, counted as GL does. */
+    bool at_pixel;
+    int x, y;
+
+    GLuint canvas; /* the framebuffer that canvas_prepare has changed */
+    struct extent canvas_size;
+    bool has_canvas;
+};
+
+/* Goes to just before the draw, which must not have failed in the program. Returns false on failure. */
+bool trial_begin(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
+
+/* The same where the replay stands there already, even if it is spoiled. */
+bool trial_begin_here(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
+
+/* If the trials left traces, the replay is spoiled: seek again before going on. */
+void trial_end(struct trial *trial);
+
+static inline bool trial_has_stage(const struct trial *trial, enum stage stage)
+{
+    return trial->stages >> stage & 1;
+}
+
+static inline bool trial_is_dropped(const struct trial *trial, enum stage up_to)
+{
+    return trial->condition_fails && up_to >= STAGE_CONDITION && !(trial->waived >> STAGE_CONDITION & 1);
+}
+
+/* Whether any sample gets through. It writes to no target. */
+bool trial_passes(struct trial *trial, enum stage up_to);
+
+/* The first stage that no sample gets through, or STAGE_COUNT. */
+enum stage trial_first_loss(struct trial *trial);
+
+/* Parts for other experiments. */
+void trial_relax(struct trial *trial, enum stage up_to, struct changes *changes);
+
+/* Runs the draw in the state that there is. Returns false if the paint is not to be had. */
+bool trial_draw(struct trial *trial, enum paint paint);
+
+bool occlusion_queries_work(const struct gl_dispatch *gl);
+
+/* The first of the event's uses that has one of these roles and all these access bits, or NULL. */
+#define ROLE_BIT(role) (1u << USE_##role)
+#define STORE_ROLES (ROLE_BIT(IMAGE) | ROLE_BIT(STORAGE) | ROLE_BIT(ATOMIC))
+const struct use *event_use(const struct usage *usage, const struct usage_event *event, unsigned roles,
+                            unsigned access);
+
+/* The first of a draw's targets that has this aspect and all these access bits, or NULL. */
+const struct use *event_target(const struct usage *usage, const struct usage_event *event, GLenum aspect,
+                               unsigned access);

@@ -1,0 +1,33 @@
+/* The experiments on where a draw's effect goes, as fate.c and ending.c share them. */
+#pragma once
+
+#include "replay/questions/why/inquiry.h"
+#include "replay/questions/why/reach.h"
+#include "replay/questions/why/trail.h"
+
+struct fate {
+    struct inquiry *inquiry;
+    const struct usage *usage;
+    unsigned reach;
+    struct trail trail;
+    struct take take;          /* the last that was compared */
+    const struct probe *shown; /* the picture that it changed, or NULL */
+};
+
+bool fate_compare(struct fate *fate, struct take take, struct error *error);
+
+/* Lists each image in which the last take made a difference, where it was first seen there. */
+void describe_route(struct fate *fate);
+
+/* Takes back what has been said. */
+void call_visible(struct fate *fate);
+
+const char *pixels_of(struct inquiry *inquiry, const struct probe *probe);
+
+static inline const char *aspect_noun(GLenum aspect)
+{
+    return aspect == GL_COLOR ? "colour" : aspect == GL_DEPTH ? "depth" : "stencil";
+}
+
+/* ending.c. The last take changed no picture; with `has_paint` it gave the draw other colours. */
+bool explain_end(struct fate *fate, bool has_paint, struct error *error);

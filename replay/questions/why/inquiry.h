@@ -1,0 +1,91 @@
+/* What is found out about one draw, as the files of this folder share it. */
+#pragma once
+
+#include "common/json/json.h"
+#include "replay/model/outline/outline.h"
+#include "replay/questions/state/walk.h"
+#include "replay/questions/trial/snapshot.h"
+#include "replay/questions/why/incomplete.h"
+
+struct inquiry {
+    struct inspector *inspector;
+    struct bench bench;
+    struct walk walk;        /* has followed the draw */
+    struct walk walk_to_end; /* made on first use */
+    const struct outline *outline;
+    uint64_t call;
+    const struct usage_event *event; /* NULL if the draw uses nothing */
+    incomplete_list incomplete;
+    cJSON *answer;
+
+    const char *reason; /* NULL until it is known */
+    bool in_doubt;
+    struct bytes explanation;
+    const char *advice;
+    int64_t call_to_fix; /* or BEFORE_CAPTURE or NO_CALL */
+    ARRAY(uint64_t) cited;
+    ARRAY(char *) phrases;
+};
+
+/* report.c. The texts that these return last as long as the inquiry. */
+
+#define FORMATS(index) __attribute__((format(printf, index, index + 1)))
+
+/* These add a sentence to the explanation. The second makes the answer inconclusive. */
+void say(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
+void doubt(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
+
+void advise(struct inquiry *inquiry, int64_t call_to_fix, const char *advice);
+const char *phrase(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
+
+/* "1,204 fragments". */
+const char *counted(struct inquiry *inquiry, uint64_t count, const char *noun);
+const char *enum_named(struct inquiry *inquiry, enum gl_group group, GLenum value);
+
+/* "draw 12" or "call 31". The answer then lists the call. */
+const char *cite(struct inquiry *inquiry, uint64_t call);
+
+/* The call that gave the draw's context this state; and "set by call 31", "set before the capture" or "the default". */
+int64_t setter_of(struct inquiry *inquiry, GLenum pname, uint32_t index);
+const char *origin(struct inquiry *inquiry, int64_t setter);
+
+static inline const char *origin_of(struct inquiry *inquiry, GLenum pname)
+{
+    return origin(inquiry, setter_of(inquiry, pname, 0));
+}
+
+/* `texture 3 "scene"`. */
+const char *object_named_by(struct inquiry *inquiry, const struct use *use);
+
+/* Gives the answer a pixel at which to see it, in the target of a call. */
+void point_at(struct inquiry *inquiry, uint64_t call, struct position position);
+
+/* Adds the reason, explanation, fix and cited calls to the answer. */
+bool report_write(struct inquiry *inquiry, struct error *error);
+void report_finish(struct inquiry *inquiry);
+
+/* The rest set `reason` if they find one. Those that return a bool return false on failure. */
+
+/* refusal.c: of a draw that GL did not run. The replay stands before it. */
+const char *refusal_reason(struct replay *replay, const struct record *draw);
+void explain_refusal(struct inquiry *inquiry, const struct record *draw);
+
+/* stages.c: of a draw that has no sample left after a stage. */
+bool explain_loss(struct inquiry *inquiry, enum stage stage, struct error *error);
+
+/* depth_stencil.c: the same for the two tests. `position` is a pixel that fails, or NULL. */
+bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragments, const struct position *position,
+                  struct error *error);
+
+/* output.c: of a draw whose fragments pass and change no colour: whether a mask or blending is the cause. */
+bool judge_output(struct inquiry *inquiry, struct error *error);
+bool has_color_buffer(struct replay *replay, struct target target);
+
+/* fate.c: follows what the draw leaves behind to the picture. `loss` is STAGE_COUNT if samples get through. */
+bool judge_fate(struct inquiry *inquiry, enum stage loss, struct error *error);
+
+/* survey.c: adds the draws that add nothing. */
+bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *error);
+
+/* sampling.c: of a draw that has its reason. */
+bool explain_sampling(struct inquiry *inquiry, struct error *error);

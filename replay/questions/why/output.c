@@ -1,0 +1,146 @@
+/* Whether the colour mask or blending keeps fragments that pass from changing a colour. */
+#include "replay/questions/why/inquiry.h"
+
+enum relaxation { KEEPS_ALL = 0, NO_BLENDING = 1 << 0, NO_MASK = 1 << 1 };
+
+/* The pixels whose colour the draw changes in more than alpha. If there are any, the target stays changed. */
+static uint64_t try_output(struct inquiry *inquiry, struct trial *trial, const struct snapshot *before,
+                           unsigned relaxed, enum paint paint)
+{
+    struct changes changes = {.gl = trial->gl};
+    struct snapshot after;
+    change_to_no_depth_stencil_writes(&changes);
+    if (relaxed & NO_BLENDING)
+        change_capability(&changes, GL_BLEND, false);
+    if (relaxed & NO_MASK)
+        change_color_writes(&changes, true);
+    trial_draw(trial, paint);
+    changes_undo(&changes);
+    snapshot_take(&after, &inquiry->bench, inquiry->event, false);
+    struct difference difference = snapshots_compare(before, &after);
+    snapshot_finish(&after);
+    if (difference.rgb)
+        point_at(inquiry, inquiry->call, difference.position);
+    return difference.rgb;
+}
+
+static GLint of_draw_buffer(const struct gl_dispatch *gl, GLenum pname, int slot)
+{
+    GLint value = 0;
+    if (separate_draw_buffers(gl) == 1)
+        return gl_integer(gl, pname);
+    gl->GetIntegeri_v(pname, slot, &value);
+    return value;
+}
+
+/* The channels that the mask lets through, as "RGBA" does all. */
+static const char *open_channels(struct inquiry *inquiry, int slot)
+{
+    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    GLint mask[4] = {0};
+    if (separate_draw_buffers(gl) == 1)
+        gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
+    else
+        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, slot, mask);
+    return phrase(inquiry, "%s%s%s%s", mask[0] ? "R" : "", mask[1] ? "G" : "", mask[2] ? "B" : "", mask[3] ? "A" : "");
+}
+
+static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
+{
+    const char *open = open_channels(inquiry, slot);
+    int64_t setter = setter_of(inquiry, GL_COLOR_WRITEMASK, slot);
+    inquiry->reason = "color-mask";
+    say(inquiry, "%s, but the colour mask (%s) lets %s through", outcome, origin(inquiry, setter),
+        *open ? phrase(inquiry, "only %s", open) : "no channel");
+    advise(inquiry, setter, "open the colour mask again before this draw");
+}
+
+static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
+{
+    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot),
+           equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
+    int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot),
+            equations = setter_of(inquiry, GL_BLEND_EQUATION_RGB, slot);
+    inquiry->reason = "blend";
+    say(inquiry, "its fragments pass, but blending (%s) leaves every colour as it was; %s",
+        origin(inquiry, setter_of(inquiry, GL_BLEND, slot)), cause);
+    say(inquiry, "the factors are %s and %s (%s), and the equation is %s (%s)",
+        enum_named(inquiry, GROUP_BlendingFactor, source),
+        enum_named(inquiry, GROUP_BlendingFactor, of_draw_buffer(gl, GL_BLEND_DST_RGB, slot)), origin(inquiry, factors),
+        enum_named(inquiry, GROUP_BlendEquationModeEXT, equation), origin(inquiry, equations));
+    if (source == GL_SRC_ALPHA && equation == GL_FUNC_ADD)
+        advise(inquiry, factors, "make the shader put out an alpha above 0, or turn blending off for this draw");
+    else
+        advise(inquiry, equation == GL_FUNC_ADD ? factors : equations,
+               "choose factors and an equation that let the shader's colour through");
+}
+
+static void experiment(struct inquiry *inquiry, struct trial *trial, const struct use *color)
+{
+    const struct gl_dispatch *gl = trial->gl;
+    bool blends = separate_draw_buffers(gl) > 1 ? gl->IsEnabledi(GL_BLEND, color->slot) : gl->IsEnabled(GL_BLEND);
+    bool masks = strncmp(open_channels(inquiry, color->slot), "RGB", 3) != 0;
+    struct snapshot before;
+    uint64_t changed;
+    if (!blends && !masks)
+        return;
+    replay_spoil(trial->replay);
+    snapshot_take(&before, &inquiry->bench, inquiry->event, false);
+    if (blends && (changed = try_output(inquiry, trial, &before, NO_BLENDING, PAINT_OWN)))
+        blame_blending(inquiry, color->slot,
+                       phrase(inquiry, "without it the draw changes %s", counted(inquiry, changed, "pixel")));
+    else if (masks && (changed = try_output(inquiry, trial, &before, NO_BLENDING | NO_MASK, PAINT_OWN)))
+        blame_mask(inquiry, color->slot, phrase(inquiry, "it would change %s", counted(inquiry, changed, "pixel")));
+    else if (blends && !try_output(inquiry, trial, &before, KEEPS_ALL, PAINT_OPPOSITE_RGB) &&
+             try_output(inquiry, trial, &before, NO_BLENDING, PAINT_OPPOSITE_RGB))
+        blame_blending(inquiry, color->slot, "it does so whatever colour the shader puts out");
+    snapshot_finish(&before);
+}
+
+bool has_color_buffer(struct replay *replay, struct target target)
+{
+    struct gl_image image;
+    for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
+        if (target_image(replay, target, GL_COLOR, i, &image))
+            return true;
+    return false;
+}
+
+/* A target without colour is there for its depth or stencil. */
+static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
+{
+    const struct usage *usage = inquiry->bench.usage;
+    const struct entry *buffers =
+        entity_entry(ledger_framebuffer(&inquiry->walk.ledger, GL_DRAW_FRAMEBUFFER), GL_DRAW_BUFFER0, 0);
+    if (has_color_buffer(trial->replay, trial->target)) {
+        inquiry->reason = "color-mask";
+        say(inquiry, "its fragments pass, but no draw buffer (%s) leads to a colour attachment",
+            origin(inquiry, buffers ? buffers->set_by : NO_CALL));
+        advise(inquiry, buffers ? buffers->set_by : NO_CALL, "name the attachment in glDrawBuffers");
+    } else if (!event_use(usage, inquiry->event, ROLE_BIT(TARGET), USE_WRITES)) {
+        GLenum culprit = trial->gl->IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
+        inquiry->reason = "color-mask";
+        say(inquiry,
+            "its fragments pass, but the target has no colour buffer, and the draw writes no depth or stencil");
+        say(inquiry, "%s is off (%s)", enum_named(inquiry, GROUP_NONE, culprit), origin_of(inquiry, culprit));
+        advise(inquiry, setter_of(inquiry, culprit, 0), "depth is written only with the depth test and its mask on");
+    }
+}
+
+bool judge_output(struct inquiry *inquiry, struct error *error)
+{
+    const struct use *written = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *aimed = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, 0);
+    struct trial trial;
+    if (!trial_begin(&trial, &inquiry->bench, inquiry->call, error))
+        return false;
+    if (written)
+        experiment(inquiry, &trial, written);
+    else if (aimed)
+        blame_mask(inquiry, aimed->slot, "its fragments pass");
+    else
+        judge_colorless(inquiry, &trial);
+    trial_end(&trial);
+    return true;
+}

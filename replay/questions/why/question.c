@@ -1,0 +1,121 @@
+/* `why`: the first stage at which a draw is lost. Without a draw, see survey.c.
+ *
+ *   draw, call, reason, explanation
+ *   conclusive      false if the explanation names something that could not be established
+ *   fix             {advice, call}; the call is null if it lies before the capture, or is missing
+ *   calls[]         the draw and each call that is named: {call, draw, text}
+ *   fragments       how many reach the stage that stops them
+ *   later_reasons[] the stages after it that would stop them all too
+ *   pixels          how many of the picture's change when the draw is left out
+ *   pixel           {x, y, and call or frame}: options of `pixel` that show the finding
+ *   route[]         each image that the draw's effect was seen in: {object, buffer, call, draw, pixels} */
+#include <inttypes.h>
+
+#include "replay/questions/place.h"
+#include "replay/questions/why/inquiry.h"
+
+/* What a draw can leave behind although none of its samples passes. */
+static bool acts_without_samples(const struct inquiry *inquiry, enum stage loss)
+{
+    const struct usage *usage = inquiry->bench.usage;
+    return event_use(usage, inquiry->event, STORE_ROLES | ROLE_BIT(FEEDBACK), USE_WRITES) ||
+           (loss >= STAGE_STENCIL && event_target(usage, inquiry->event, GL_STENCIL, USE_WRITES));
+}
+
+static bool judge(struct inquiry *inquiry, struct error *error)
+{
+    struct replay *replay = inquiry->bench.replay;
+    const struct record *record;
+    struct trial trial;
+    if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+        return false;
+    if (record_is_skipped(record))
+        return fail(error, "--skip leaves that draw out; ask without it");
+    if ((record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED))
+        return fail(error, "%s is left out of the replay, so nothing can be tried on it",
+                    gl_call_command(&record->call)->name);
+    if ((inquiry->reason = refusal_reason(replay, record))) {
+        explain_refusal(inquiry, record);
+        return true;
+    }
+    incomplete_textures_find(replay, &inquiry->incomplete);
+    if (!trial_begin_here(&trial, &inquiry->bench, inquiry->call, error))
+        return false;
+    enum stage loss = trial_first_loss(&trial);
+    /* Vertices that are only fed back need no position. */
+    if (trial.paused_feedback && trial_has_stage(&trial, STAGE_RASTERIZER_DISCARD))
+        loss = STAGE_RASTERIZER_DISCARD;
+    trial_end(&trial);
+    bool may_show = loss == STAGE_COUNT || trial.failed || acts_without_samples(inquiry, loss);
+    if (!(may_show && inquiry->event ? judge_fate(inquiry, loss, error) : explain_loss(inquiry, loss, error)))
+        return false;
+    if (trial.failed && strcmp(inquiry->reason, "visible") != 0)
+        doubt(inquiry, "its fragment shader could not be replaced%s, so it may be that which discards them",
+              trial.has_source ? "" : ", for want of its source");
+    return explain_sampling(inquiry, error);
+}
+
+/* A call that failed on the way to the draw has often left it with other state than the program meant. */
+static bool walk_to_draw(struct inquiry *inquiry, int64_t *failed_call, GLenum *failure, struct error *error)
+{
+    struct walk *walk = &inquiry->walk;
+    if (!walk_start(walk, inquiry->inspector->capture, error))
+        return false;
+    for (uint64_t call = 0; call < inquiry->call; call++) {
+        if (!walk_to(walk, call, error))
+            return false;
+        if (walk->record.error || record_is_draw(&walk->record)) {
+            *failed_call = record_is_draw(&walk->record) ? NO_CALL : (int64_t)call;
+            *failure = walk->record.error;
+        }
+    }
+    return walk_to(walk, inquiry->call, error) &&
+           (walk->ledger.current || fail(error, "no context is current at that draw; capture again"));
+}
+
+static bool inquire(struct inquiry *inquiry, struct error *error)
+{
+    int64_t failed_call = NO_CALL;
+    GLenum failure = 0;
+    inquiry->event = usage_of_call(inquiry->bench.usage, inquiry->call);
+    json_add_count(inquiry->answer, "draw", draws_before_call(inquiry->inspector->capture, inquiry->call));
+    json_add_count(inquiry->answer, "call", inquiry->call);
+    if (!walk_to_draw(inquiry, &failed_call, &failure, error) ||
+        !(inquiry->outline = outline_get(inquiry->inspector, error)) || !judge(inquiry, error))
+        return false;
+    if (failed_call >= 0 && strcmp(inquiry->reason, "visible") != 0)
+        say(inquiry, "shortly before it, %s raised %s and was ignored", cite(inquiry, failed_call),
+            enum_named(inquiry, GROUP_ErrorCode, failure));
+    if (replay_is_edited(inquiry->bench.replay))
+        say(inquiry, "this is with the edits; the calls that are named are the program's, which an edit may override");
+    return report_write(inquiry, error);
+}
+
+static bool ask_why(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    struct inquiry inquiry = {.inspector = inspector, .answer = answer};
+    struct place place;
+    if (!options_get(&asking->options, "draw") && !options_get(&asking->options, "call"))
+        return survey_draws(inspector, answer, error);
+    if (!place_parse(inspector->capture, &asking->options, &place, error))
+        return false;
+    inquiry.call = place_call(inspector->capture, place);
+    if (!call_is_draw(inspector->capture, inquiry.call))
+        return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit",
+                    inquiry.call);
+    if (!bench_open(&inquiry.bench, inspector, error))
+        return false;
+    bool done = inquire(&inquiry, error);
+    bench_close(&inquiry.bench);
+    walk_finish(&inquiry.walk);
+    array_finish(&inquiry.incomplete);
+    report_finish(&inquiry);
+    return done;
+}
+
+const struct question why_question = {
+    .name = "why",
+    .summary = "Find the stage at which a draw is lost, or list the draws that add nothing",
+    .ask = ask_why,
+    .options = {{"draw", 0, "N", "the draw that is missing"}, {"call", 0, "N", "the same by its call's number"}},
+};

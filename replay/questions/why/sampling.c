@@ -1,0 +1,85 @@
+/* Incomplete textures: the reason of a draw that shows, and a lead for one that does not. */
+#include "common/gl/state/pixel_store.h"
+#include "replay/questions/why/inquiry.h"
+
+static void bind_stand_in(const struct gl_dispatch *gl, const struct incomplete_texture *texture)
+{
+    static const uint8_t texel[4] = {0xd0, 0x70, 0xa0, 0x90};
+    bool is_cube = texture->target == GL_TEXTURE_CUBE_MAP;
+    GLuint name;
+    gl->ActiveTexture(GL_TEXTURE0 + texture->unit);
+    gl->GenTextures(1, &name);
+    gl->BindTexture(texture->target, name);
+    pixel_store_tighten(gl, PIXELS_UNPACK);
+    for (int face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
+        gl->TexImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA,
+                       GL_UNSIGNED_BYTE, texel);
+}
+
+static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_texture *replaced, struct snapshot *snapshot,
+                          struct error *error)
+{
+    struct replay *replay = inquiry->bench.replay;
+    const struct record *record;
+    if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+        return false;
+    if (replaced)
+        bind_stand_in(&replay->gl, replaced);
+    replay_spoil(replay);
+    if (!replay_execute(replay, record, error))
+        return false;
+    snapshot_take(snapshot, &inquiry->bench, inquiry->event, false);
+    return true;
+}
+
+/* A shader with many features often has samplers that a uniform keeps it from using. */
+static bool find_if_sampled(struct inquiry *inquiry, const struct incomplete_texture *texture, struct snapshot *plain,
+                            bool *is_sampled, struct error *error)
+{
+    struct snapshot replaced = {0};
+    const struct use *color = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, USE_WRITES);
+    *is_sampled = true;
+    if (!color || color->first_layer != color->last_layer)
+        return true;
+    bool done = (plain->buffers[color->slot].data || draw_and_look(inquiry, NULL, plain, error)) &&
+                draw_and_look(inquiry, texture, &replaced, error);
+    struct difference difference = snapshots_compare(plain, &replaced);
+    *is_sampled = !replaced.buffers[color->slot].data || difference.color || difference.depth || difference.stencil;
+    snapshot_finish(&replaced);
+    return done;
+}
+
+static int64_t culprit_of(struct inquiry *inquiry, const struct incomplete_texture *texture)
+{
+    struct ledger *ledger = &inquiry->walk.ledger;
+    const struct entity *owner = texture->sampler ? ledger_bound(ledger, GL_SAMPLER_BINDING, texture->unit)
+                                                  : ledger_texture(ledger, texture->target, texture->unit);
+    const struct entry *entry = texture->parameter ? entity_entry(owner, texture->parameter, 0) : NULL;
+    return entry && entry->set_by >= 0
+               ? entry->set_by
+               : setter_of(inquiry, texture_targets[texture_target_index(texture->target)].binding, texture->unit);
+}
+
+bool explain_sampling(struct inquiry *inquiry, struct error *error)
+{
+    struct snapshot plain = {0};
+    bool shows = strcmp(inquiry->reason, "visible") == 0, done = true;
+    bool may_matter = shows || strcmp(inquiry->reason, "discard") == 0 || strcmp(inquiry->reason, "blend") == 0;
+    array_for_each(texture, &inquiry->incomplete) {
+        bool is_sampled = true;
+        if (!may_matter || texture->tolerated)
+            continue;
+        if (texture->is_plain && !(done = find_if_sampled(inquiry, texture, &plain, &is_sampled, error)))
+            break;
+        say(inquiry, "`%s` %s %s on unit %d, which is incomplete%s: %s", texture->uniform,
+            is_sampled ? "samples" : "has",
+            texture->texture ? phrase(inquiry, "texture %u", texture->texture) : "the default texture", texture->unit,
+            is_sampled ? " and so reads as black" : " but makes no difference to this draw", texture->cause);
+        if (!is_sampled || strcmp(inquiry->reason, "incomplete-texture") == 0)
+            continue;
+        inquiry->reason = shows ? "incomplete-texture" : inquiry->reason;
+        advise(inquiry, culprit_of(inquiry, texture), texture->fix);
+    }
+    snapshot_finish(&plain);
+    return done;
+}

@@ -1,0 +1,201 @@
+/* `why` without a draw: those that add nothing to a picture, from one replay and the graph of reads and writes.
+ *
+ *   draw_count, explanation
+ *   draws[]   {draw, call, reason, explanation, conclusive}
+ *
+ * It errs on the side of leaving a draw out: it compares no pictures. */
+#include <inttypes.h>
+
+#include "replay/questions/why/inquiry.h"
+#include "replay/questions/why/primitives.h"
+#include "replay/questions/why/reach.h"
+
+struct finding {
+    const char *reason, *explanation; /* NULL while the draw may show */
+    bool in_doubt;
+    bool is_skipped, has_color_buffer;
+};
+
+struct survey {
+    struct bench bench;
+    struct finding *findings; /* for each draw */
+    bool *idle;               /* for each event */
+    bool lacks_counts;
+};
+
+static const char *const stage_explanations[STAGE_COUNT] = {
+    [STAGE_CLIP_DISTANCES] = "Its clip distances remove all of it.",
+    [STAGE_CULL] = "Every triangle in view is culled.",
+    [STAGE_CONDITION] = "Conditional rendering drops it.",
+    [STAGE_RASTERIZER_DISCARD] = "GL_RASTERIZER_DISCARD is on.",
+    [STAGE_SCISSOR] = "It lies outside the scissor box.",
+    [STAGE_DISCARD] = "Its shader discards every fragment.",
+    [STAGE_SAMPLE_MASKS] = "Its coverage masks leave no sample.",
+    [STAGE_STENCIL] = "Every fragment fails the stencil test.",
+    [STAGE_DEPTH] = "Every fragment fails the depth test.",
+};
+
+static void tell_geometry(struct replay *replay, bool gently, struct finding *finding)
+{
+    struct primitive_tally tally;
+    primitives_tally(replay, &replay->record, gently || replay->gl.version < 30, &tally);
+    finding->reason = tally.reason;
+    finding->in_doubt = !tally.is_known || tally.is_partial;
+    finding->explanation = !tally.is_known ? "It covers no pixel, and may as well be degenerate."
+                           : !tally.total  ? "It has no primitive."
+                           : tally.outside
+                               ? "It lies outside the view."
+                               : "Its primitives are too small to cover a pixel, or have no valid position.";
+}
+
+static bool blends_to_nothing(const struct gl_dispatch *gl)
+{
+    return gl->IsEnabled(GL_BLEND) && gl_integer(gl, GL_BLEND_EQUATION_RGB) == GL_FUNC_ADD &&
+           gl_integer(gl, GL_BLEND_SRC_RGB) == GL_ZERO && gl_integer(gl, GL_BLEND_DST_RGB) == GL_ONE &&
+           gl_integer(gl, GL_BLEND_EQUATION_ALPHA) == GL_FUNC_ADD && gl_integer(gl, GL_BLEND_SRC_ALPHA) == GL_ZERO &&
+           gl_integer(gl, GL_BLEND_DST_ALPHA) == GL_ONE;
+}
+
+static int count_writes(const struct usage *usage, const struct usage_event *event)
+{
+    int count = 0;
+    usage_for_each_use(use, usage, event) count += (use->access & USE_WRITES) != 0;
+    return count;
+}
+
+static bool try_draw(struct survey *survey, const struct usage_event *event, struct finding *finding,
+                     struct error *error)
+{
+    const struct usage *usage = survey->bench.usage;
+    const struct gl_dispatch *gl = &survey->bench.replay->gl;
+    struct trial trial;
+    /* A trial would repeat these effects, or lose them. */
+    if (event_use(usage, event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
+        return true;
+    if (!occlusion_queries_work(gl))
+        return survey->lacks_counts = true;
+    if (!trial_begin_here(&trial, &survey->bench, event->call, error))
+        return false;
+    enum stage loss = trial_first_loss(&trial);
+    trial_end(&trial);
+    const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
+    if (loss == STAGE_RASTER) {
+        bool is_bracketed = trial.condition || (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
+        tell_geometry(trial.replay, is_bracketed, finding);
+    } else if (loss != STAGE_COUNT) {
+        *finding = (struct finding){.reason = stage_reason(loss), .explanation = stage_explanations[loss]};
+    } else if (color && color->slot == 0 && count_writes(usage, event) == 1 && blends_to_nothing(gl)) {
+        *finding = (struct finding){.reason = "blend", .explanation = "Its blend factors keep what is there."};
+    }
+    finding->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
+    finding->in_doubt |= finding->reason && trial.failed;
+    survey->idle[event - usage->events.items] =
+        finding->reason && !(loss >= STAGE_STENCIL && event_target(usage, event, GL_STENCIL, USE_WRITES));
+    return true;
+}
+
+static bool look_at_draw(struct survey *survey, struct finding *finding, struct error *error)
+{
+    struct replay *replay = survey->bench.replay;
+    const struct record *record = &replay->record;
+    const struct usage_event *event = usage_of_call(survey->bench.usage, replay->calls_done);
+    finding->is_skipped =
+        (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
+    if (finding->is_skipped || !(finding->reason = refusal_reason(replay, record)))
+        return finding->is_skipped || !event || try_draw(survey, event, finding, error);
+    finding->explanation = record->error == GL_INVALID_FRAMEBUFFER_OPERATION ? "Its framebuffer is incomplete."
+                           : record->error                                   ? "It raised an error."
+                                                                             : "No program is in use.";
+    if (event)
+        survey->idle[event - survey->bench.usage->events.items] = true;
+    return true;
+}
+
+static bool run(struct survey *survey, struct error *error)
+{
+    struct replay *replay = survey->bench.replay;
+    struct finding *next = survey->findings;
+    const struct record *record;
+    enum step_result result;
+    if (!replay_restart(replay, error))
+        return false;
+    while ((result = replay_peek(replay, &record, error)) == STEP_DONE)
+        if ((record_is_draw(record) && !look_at_draw(survey, next++, error)) ||
+            replay_step(replay, &record, error) != STEP_DONE)
+            return false;
+    return result == STEP_AT_END;
+}
+
+/* Of a draw whose writes lead to no picture. */
+static struct finding judge_by_graph(const struct survey *survey, const struct usage_event *event)
+{
+    const struct usage *usage = survey->bench.usage;
+    bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(usage, event, GL_COLOR, 0);
+    const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
+    const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES);
+    if (write && write->role == USE_FEEDBACK)
+        return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
+                                .in_doubt = !capture_goes_on(survey->bench.replay->capture, event)};
+    if (!write || (!color && is_masked))
+        return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
+                                .in_doubt = survey->lacks_counts};
+    struct afterlife after = afterlife_of(usage, write);
+    if (after.is_overwritten)
+        return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
+                                .in_doubt = survey->lacks_counts};
+    return (struct finding){"never-presented", "Nothing that shows in the capture reads its target.",
+                            .in_doubt = !after.end && !capture_goes_on(survey->bench.replay->capture, event)};
+}
+
+static void list_findings(const struct survey *survey, const struct capture_file *capture, cJSON *draws)
+{
+    const struct usage *usage = survey->bench.usage;
+    uint8_t *reach = reach_find(usage, capture, survey->idle);
+    for (size_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
+        uint64_t call = capture->index.draw_calls.items[draw];
+        const struct usage_event *event = usage_of_call(usage, call);
+        struct finding finding = survey->findings[draw];
+        if (finding.is_skipped || (event && reach[event - usage->events.items]) || (!event && !finding.reason))
+            continue;
+        if (!finding.reason)
+            finding = judge_by_graph(survey, event);
+        cJSON *item = json_add_item(draws);
+        json_add_count(item, "draw", draw);
+        json_add_count(item, "call", call);
+        json_add_text(item, "reason", finding.reason);
+        json_add_text(item, "explanation", finding.explanation);
+        cJSON_AddBoolToObject(item, "conclusive", !finding.in_doubt);
+    }
+    free(reach);
+}
+
+bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *error)
+{
+    size_t count = inspector->capture->index.draw_calls.count;
+    struct survey survey = {0};
+    json_add_count(answer, "draw_count", count);
+    cJSON *draws = cJSON_AddArrayToObject(answer, "draws");
+    if (!count) {
+        json_add_text(answer, "explanation", "The capture has no draws.");
+        return true;
+    }
+    if (!bench_open(&survey.bench, inspector, error))
+        return false;
+    survey.findings = memory_zeroed(count * sizeof *survey.findings);
+    survey.idle = memory_zeroed(survey.bench.usage->events.count + 1);
+    bool done = run(&survey, error);
+    if (done)
+        list_findings(&survey, inspector->capture, draws);
+    json_add_text(
+        answer, "explanation",
+        survey.lacks_counts
+            ? "This driver has no occlusion queries, so draws whose fragments are all stopped are not listed; "
+              "ask about one with --draw N."
+            : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask "
+              "about one with "
+              "--draw N.");
+    bench_close(&survey.bench);
+    free(survey.findings);
+    free(survey.idle);
+    return done;
+}

@@ -1,0 +1,228 @@
+#include "replay/questions/why/trail.h"
+
+#include "common/format/file.h"
+#include "replay/questions/trial/snapshot.h"
+
+enum { MOST_KEPT_BYTES = 256 << 20, NUDGE_UNITS = 8 };
+
+static void nudge_depth(struct changes *changes)
+{
+    const struct gl_dispatch *gl = changes->gl;
+    GLenum function = gl_integer(gl, GL_DEPTH_FUNC);
+    GLfloat factor = 0, units = 0;
+    if (gl->IsEnabled(GL_POLYGON_OFFSET_FILL)) {
+        gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &factor);
+        gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &units);
+    }
+    change_prepare(changes, CMD_glPolygonOffset);
+    change_capability(changes, GL_POLYGON_OFFSET_FILL, true);
+    gl->PolygonOffset(factor, units + (function == GL_GREATER || function == GL_GEQUAL ? NUDGE_UNITS : -NUDGE_UNITS));
+}
+
+static void invert_stencil(struct changes *changes)
+{
+    static const GLenum faces[2][3] = {
+        {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS},
+        {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS}};
+    change_prepare(changes, CMD_glStencilOpSeparate);
+    for (int face = 0; face < 2; face++) {
+        GLenum operations[3];
+        for (int i = 0; i < 3; i++)
+            operations[i] = gl_integer(changes->gl, faces[face][i]) == GL_KEEP ? GL_KEEP : GL_INVERT;
+        changes->gl->StencilOpSeparate(face ? GL_BACK : GL_FRONT, operations[0], operations[1], operations[2]);
+    }
+}
+
+/* The colour comes from a draw of its own, so that the real one can do all else: feedback needs its program. */
+static void repaint(struct trail *trail, enum paint paint, struct changes *for_real_draw)
+{
+    struct replay *replay = trail->bench->replay;
+    struct trial trial = {trail->bench, replay, &replay->gl, &replay->record, .event = trail->draw};
+    struct changes changes = {.gl = trial.gl};
+    bool feeds_back = feedback_is_running(trial.gl);
+    if (feeds_back)
+        trial.gl->PauseTransformFeedback();
+    change_to_no_depth_stencil_writes(&changes);
+    bool is_painted = trial_draw(&trial, paint);
+    changes_undo(&changes);
+    if (feeds_back)
+        trial.gl->ResumeTransformFeedback();
+    if (is_painted)
+        change_color_writes(for_real_draw, false);
+}
+
+/* Goes to just after the draw. The replay is spoiled then, so it must be stepped and not sought. */
+static bool run_take(struct trail *trail, struct take take, struct error *error)
+{
+    struct replay *replay = trail->bench->replay;
+    struct changes changes = {.gl = &replay->gl};
+    const struct record *record;
+    if (!replay_seek_before_call(replay, trail->draw->call, &record, error))
+        return false;
+    if (take.paint != PAINT_OWN)
+        repaint(trail, take.paint, &changes);
+    if (take.nudges_depth)
+        nudge_depth(&changes);
+    if (take.inverts_stencil)
+        invert_stencil(&changes);
+    if (take.writes_depth) {
+        change_prepare(&changes, CMD_glDepthMask);
+        change_capability(&changes, GL_DEPTH_TEST, true);
+        replay->gl.DepthMask(GL_TRUE);
+    }
+    bool done = take.leaves_out || replay_execute(replay, record, error);
+    changes_undo(&changes);
+    replay_skip(replay);
+    return done;
+}
+
+static bool run_through(struct replay *replay, const struct usage_event *event, struct error *error)
+{
+    const struct record *record;
+    while (replay->records_done <= event->record)
+        if (replay_step(replay, &record, error) != STEP_DONE)
+            return false;
+    return true;
+}
+
+/* A swap shows the surface, whichever framebuffer is bound. */
+static bool read_probe(struct replay *replay, const struct probe *probe, struct pixels *pixels)
+{
+    struct framebuffer_bindings previous = framebuffer_bindings_get(&replay->gl);
+    struct target_picture picture;
+    if (probe->event->command == CMD_eglSwapBuffers)
+        replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    bool is_read = replay_read_target(replay, (struct buffer_choice){probe->use->aspect, probe->use->slot}, &picture,
+                                      &(struct error){0});
+    framebuffer_bindings_set(&replay->gl, previous);
+    *pixels = picture.pixels;
+    if (is_read && probe->is_picture && probe->use->aspect == GL_COLOR)
+        pixels_drop_alpha(pixels);
+    return is_read;
+}
+
+bool trail_begin(struct trail *trail, struct bench *bench, const struct usage_event *draw, struct error *error)
+{
+    size_t kept = 0;
+    *trail = (struct trail){.bench = bench, .draw = draw};
+    trail_plan(trail);
+    if (!run_take(trail, (struct take){0}, error))
+        return false;
+    array_for_each(probe, &trail->probes) {
+        if (!run_through(bench->replay, probe->event, error))
+            return false;
+        if (!(probe->is_read = read_probe(bench->replay, probe, &probe->pixels)))
+            continue;
+        probe->hash = hash_bytes(probe->pixels.data, pixels_size(&probe->pixels));
+        if ((kept += pixels_size(&probe->pixels)) > MOST_KEPT_BYTES && probe->event != draw)
+            pixels_finish(&probe->pixels);
+    }
+    return true;
+}
+
+void trail_finish(struct trail *trail)
+{
+    array_for_each(probe, &trail->probes)
+        pixels_finish(&probe->pixels);
+    array_finish(&trail->probes);
+}
+
+static void compare_probe(struct replay *replay, struct probe *probe)
+{
+    struct pixels pixels;
+    struct coverage changed;
+    if (!probe->is_read || !read_probe(replay, probe, &pixels))
+        return;
+    probe->differs = hash_bytes(pixels.data, pixels_size(&pixels)) != probe->hash;
+    if (probe->differs && probe->pixels.data) {
+        pixels_compare(&probe->pixels, &pixels, &changed, &probe->rgb);
+        probe->count = changed.pixels;
+        probe->position = (struct position){changed.x, changed.height - 1 - changed.y};
+        coverage_finish(&changed);
+    }
+    pixels_finish(&pixels);
+}
+
+bool trail_compare(struct trail *trail, struct take take, const struct probe **shown, struct error *error)
+{
+    *shown = NULL;
+    array_for_each(probe, &trail->probes) {
+        probe->differs = false;
+        probe->count = probe->rgb = 0;
+    }
+    if (!run_take(trail, take, error))
+        return false;
+    array_for_each(probe, &trail->probes) {
+        if (!run_through(trail->bench->replay, probe->event, error))
+            return false;
+        compare_probe(trail->bench->replay, probe);
+        if (probe->differs && probe->is_picture) {
+            *shown = probe;
+            break;
+        }
+    }
+    return true;
+}
+
+struct sighting {
+    const struct use *write;
+    struct pixel_values value;
+};
+
+typedef ARRAY(struct sighting) sighting_list;
+
+static bool sight(struct trail *trail, const struct use *write, struct position position, struct sighting *sighting,
+                  struct error *error)
+{
+    struct replay *replay = trail->bench->replay;
+    size_t i = write->aspect - GL_COLOR;
+    *sighting = (struct sighting){.write = write};
+    if (!run_through(replay, &trail->bench->usage->events.items[write->event], error))
+        return false;
+    sighting->value.has[i] =
+        pixel_read(replay, (struct buffer_choice){write->aspect, write->slot}, position, sighting->value.of[i]);
+    return true;
+}
+
+/* The writes that change the pixel in the altered run, up to the first that owes nothing to what was there. */
+static bool list_changes(struct trail *trail, const struct probe *from, const struct probe *to, sighting_list *changes,
+                         struct error *error)
+{
+    const struct usage *usage = trail->bench->usage;
+    struct sighting before, after;
+    if (!sight(trail, from->use, from->position, &before, error))
+        return false;
+    for (const struct use *use = from->use;
+         (use = usage_next(usage, from->use, use)) && use->event <= to->use->event;) {
+        if (!use_is_rendering(use) && use_replaces(use, from->use))
+            array_add(changes)->write = use;
+        if (!use_is_rendering(use) || !(use->access & USE_WRITES))
+            continue;
+        if (!sight(trail, use, from->position, &after, error))
+            return false;
+        if (!pixel_values_differ(&before.value, &after.value, use->aspect) && !(use->access & USE_REPLACES))
+            continue;
+        *array_add(changes) = before = after;
+        if (use->aspect != GL_COLOR || !(use->access & USE_READS))
+            break;
+    }
+    return true;
+}
+
+bool trail_find_cover(struct trail *trail, struct take take, const struct probe *from, const struct probe *to,
+                      const struct use **cover, struct error *error)
+{
+    sighting_list changes = {0};
+    bool done = run_take(trail, take, error) && list_changes(trail, from, to, &changes, error) &&
+                (changes.count < 2 || run_take(trail, (struct take){0}, error));
+    *cover = NULL;
+    for (size_t i = 0; done && i < changes.count; i++) {
+        struct sighting unaltered;
+        *cover = changes.items[i].write;
+        if (i + 1 == changes.count || !(done = sight(trail, *cover, from->position, &unaltered, error)) ||
+            !pixel_values_differ(&unaltered.value, &changes.items[i].value, (*cover)->aspect))
+            break;
+    }
+    array_finish(&changes);
+    return done;
+}

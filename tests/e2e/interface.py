@@ -1,10 +1,12 @@
-"""What scripts can rely on: this build's commands, options, variables, JSON keys, routes and exported symbols.
+"""What scripts can rely on: the commands, options, variables and routes, and the JSON keys that the manual shows.
 
 Run as a program, it adds what is new to tests/compatibility/interface.txt. It removes nothing.
+With --names it leaves out the keys and routes, which take a while to collect.
 """
 import json
 import os
 import re
+import sys
 import tempfile
 from pathlib import Path
 
@@ -61,7 +63,8 @@ def names():
     read = SHIM.read_bytes()
     found |= {f"variable {name}"
               for name in terms("help", "variables") if name.removeprefix("GLSPY_").encode() + b"\0" in read}
-    found |= {f"symbol {line.split()[-1]}" for line in run("nm", "-D", "--defined-only", SHIM).stdout.splitlines()}
+    symbols = [line.split()[-1] for line in run("nm", "-D", "--defined-only", SHIM).stdout.splitlines()]
+    found |= {f"symbol {name}" for name in symbols if not re.match(r"gl(?!X)[A-Z]", name)}  # GL's are generated
     header = (ROOT / "include/glspy.h").read_text()
     return found | {f"function {name}" for name in re.findall(r"(?m)^static .* (glspy_(?!find)\w+)\(", header)}
 
@@ -91,17 +94,45 @@ def answers():
                                       route.partition("?")[0]), json.loads(response.body.partition(b"\n")[0])
 
 
+def quoted(text):
+    return {word for span in re.findall(r"`([^`]*)`", text) for word in re.findall(r"(?<![\w-])[a-z]\w*", span)}
+
+
+def documented(asked):
+    """The names in the manual's rows for a command or route, in the rows of the commands that those refer to, and in
+    the paragraphs about all answers. A route that gives a command's answer is covered by the command."""
+    log = quoted((ROOT / "docs/timing.md").read_text().partition("## The log")[2].partition("\n## ")[0])
+    if asked == "log":
+        return log
+    is_route = asked.startswith("api/")
+    lines = (ROOT / "docs" / ("viewer.md" if is_route else "reference.md")).read_text().splitlines()
+    rows = [line.split("|") for line in lines if line.startswith("|")]
+    if is_route:
+        return quoted(" ".join(row[-2] for row in rows if asked.rpartition("/")[2] in quoted(row[1])))
+    shown = " ".join(row[-2] for row in rows if re.match(rf" `{asked}\b", row[1]))
+    referred = re.findall(r"(?:hose of|[Aa]s|as in) `(\w+)", shown) + ["calls"] * bool(re.search("(a|the) call", shown))
+    paragraphs = " ".join(line for line in lines if not line.startswith("|"))
+    return quoted(shown + paragraphs).union(*map(documented, referred), log if "the log's" in shown else ())
+
+
+def is_within(key, shown):
+    return all(name in shown or name.removesuffix("_count") in shown for name in re.findall(r"\w+", key))
+
+
 def keys():
-    return {line for asked, answer in answers()
-            for line in [f"route {asked}"] * asked.startswith("api/") + [f"key {asked} {key}"
-                                                                         for key in keys_of(answer)]}
+    found = set()
+    for asked, answer in answers():
+        shown = documented(asked)
+        found |= {f"key {asked} {key}" for key in keys_of(answer) if is_within(key, shown)}
+        found |= {f"route {asked}"} if asked.startswith("api/") else set()
+    return found
 
 
 def main():
     os.environ["EGL_PLATFORM"] = "surfaceless"
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        steady = {line for line in keys() & keys() if not BY_CHANCE.match(line)}
+        steady = [] if "--names" in sys.argv else [line for line in keys() & keys() if not BY_CHANCE.match(line)]
     LIST.write_text("".join(f"{line}\n" for line in sorted({*LIST.read_text().splitlines(), *names(), *steady})))
 
 

@@ -1,0 +1,161 @@
+/* Builds the graph: replays all but what renders, and asks GL what is bound. */
+#include "replay/questions/usage/builder.h"
+
+static bool shares_bound_storage(enum gl_command_id id)
+{
+    return id == CMD_glEGLImageTargetTexture2DOES || id == CMD_glEGLImageTargetRenderbufferStorageOES ||
+           id == CMD_glEGLImageTargetTexStorageEXT || id == CMD_glTexBuffer || id == CMD_glTexBufferRange;
+}
+
+static void follow_condition(struct builder *builder, const struct record *record)
+{
+    struct node *query = record->call.id == CMD_glBeginConditionalRenderNV
+                             ? node_captured(builder, OBJECT_QUERY, record->call.args[0].u)
+                             : NULL;
+    if (query)
+        map_put(&builder->conditions, record->context, query);
+    else if (record->call.id == CMD_glEndConditionalRenderNV)
+        map_remove(&builder->conditions, record->context);
+}
+
+/* These records have run. Each bind there comes just before what it is for. */
+static bool follow_setup(struct builder *builder, enum chunk_type stream, struct error *error)
+{
+    struct record_cursor cursor;
+    struct record record;
+    GLuint bound = 0;
+    record_cursor_init(&cursor, &replay_capture(builder->replay)->records, stream);
+    cursor.skip_data = true;
+    while (record_cursor_next(&cursor, &record, error)) {
+        enum gl_command_id id = gl_call_canonical(&record.call);
+        enum gl_object_kind kind =
+            id == CMD_glEGLImageTargetRenderbufferStorageOES ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE;
+        builder->event.context = record.context;
+        if (id == CMD_glBindTexture || id == CMD_glBindRenderbuffer)
+            bound = record.call.args[1].u;
+        nodes_follow_alias(builder, &record, shares_bound_storage(id) ? node_captured(builder, kind, bound) : NULL);
+        follow_condition(builder, &record);
+    }
+    record_cursor_finish(&cursor);
+    return !cursor.failed;
+}
+
+static bool dispatches(enum gl_command_id id)
+{
+    return id == CMD_glDispatchCompute || id == CMD_glDispatchComputeIndirect;
+}
+
+static void note_record(struct builder *builder, const struct record *record)
+{
+    const struct gl_call *call = &record->call;
+    enum gl_command_id id = gl_call_canonical(call);
+    if (gl_call_command(call)->flags & COMMAND_DRAW)
+        note_draw(builder, call);
+    else if (gl_call_command(call)->flags & COMMAND_CLEAR)
+        note_clear(builder, call);
+    else if (id == CMD_glBlitFramebuffer)
+        note_blit(builder, call);
+    else if (dispatches(id))
+        note_dispatch(builder, call);
+    else if (id == CMD_glInvalidateFramebuffer || id == CMD_glInvalidateSubFramebuffer)
+        note_invalidation(builder, call);
+    else if (id == CMD_eglSwapBuffers || id == CMD_glspyPicture)
+        note_presentation(builder, call);
+    else
+        note_transfer(builder, record);
+    nodes_follow_alias(builder, record, shares_bound_storage(id) ? node_bound(builder, call->args[0].u) : NULL);
+    follow_condition(builder, record);
+    gl_succeeded(builder->gl);
+}
+
+static bool only_changes_contents(const struct record *record)
+{
+    enum gl_command_id id = gl_call_canonical(&record->call);
+    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || dispatches(id) || id == CMD_glReadPixels ||
+           id == CMD_glReadnPixels || id == CMD_glTexSubImage2D || id == CMD_glTexSubImage3D || id == CMD_glspyTexels;
+}
+
+static bool take_record(struct builder *builder, const struct record *record, struct error *error)
+{
+    struct usage *usage = builder->usage;
+    const struct gl_command *command = gl_call_command(&record->call);
+    bool counts = record->context && !record->error && !record_is_skipped(record) &&
+                  !(command->flags & (COMMAND_STATE | COMMAND_UNSUPPORTED)) &&
+                  ((command->flags & COMMAND_QUERY) || record_data_is_whole(record));
+    builder->event.first_use = usage->uses.count;
+    if (counts)
+        note_record(builder, record);
+    builder->event.use_count = usage->uses.count - builder->event.first_use;
+    if (builder->event.use_count)
+        *array_add(&usage->events) = builder->event;
+
+    if (counts && (command->flags & COMMAND_DELETES) && command->param_count == 2)
+        return nodes_run_deletion(builder, record, error);
+    if (!only_changes_contents(record))
+        return replay_step(builder->replay, &record, error) == STEP_DONE;
+    replay_skip(builder->replay);
+    return true;
+}
+
+static bool follow_frames(struct builder *builder, struct error *error)
+{
+    struct replay *replay = builder->replay;
+    uint64_t frame = replay_capture(replay)->first_frame;
+    int64_t draws = 0;
+    const struct record *record;
+    enum step_result result;
+    while ((result = replay_peek(replay, &record, error)) == STEP_DONE) {
+        builder->event = (struct usage_event){
+            .call = replay_calls_done(replay),
+            .record = replay_records_done(replay),
+            .draw = record_is_draw(record) ? draws++ : -1,
+            .frame = frame,
+            .is_call = record_is_call(record),
+            .command = gl_call_canonical(&record->call),
+            .context = record->context,
+        };
+        if (record->call.id == CMD_glspyFrameEnd)
+            frame = record->call.args[0].u + 1;
+        if (!take_record(builder, record, error))
+            return false;
+    }
+    return result == STEP_AT_END;
+}
+
+static void usage_destroy(void *any)
+{
+    struct usage *usage = any;
+    array_for_each(object, &usage->objects)
+        array_finish(&object->uses);
+    array_for_each(list, &usage->memories)
+        array_finish(list);
+    array_finish(&usage->objects);
+    array_finish(&usage->memories);
+    array_finish(&usage->events);
+    array_finish(&usage->uses);
+    free(usage);
+}
+
+static void *usage_create(struct inspector *inspector, struct error *error)
+{
+    struct replay *replay = inspector_replay(inspector, error);
+    if (!replay)
+        return NULL;
+    struct builder builder = {.replay = replay, .gl = replay_gl(replay), .usage = NEW(struct usage)};
+    bool done = replay_restart(replay, error) && follow_setup(&builder, CHUNK_OBJECTS, error) &&
+                follow_setup(&builder, CHUNK_STATE, error) && follow_frames(&builder, error);
+    replay_invalidate(replay);
+    nodes_finish(&builder);
+    map_finish(&builder.interfaces, interface_destroy);
+    map_finish(&builder.conditions, NULL);
+    if (done)
+        return builder.usage;
+    usage_destroy(builder.usage);
+    return NULL;
+}
+
+const struct usage *usage_get(struct inspector *inspector, struct error *error)
+{
+    static const struct derived derived = {usage_create, usage_destroy};
+    return inspector_derive(inspector, &derived, error);
+}

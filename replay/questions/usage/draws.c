@@ -1,0 +1,186 @@
+/* What the shaders of a draw or dispatch read and write. */
+#include "common/gl/draw.h"
+#include "common/gl/program/variables.h"
+#include "replay/questions/usage/builder.h"
+
+static GLint indexed(const struct gl_dispatch *gl, GLenum pname, GLuint index)
+{
+    GLint value = 0;
+    gl->GetIntegeri_v(pname, index, &value);
+    return value;
+}
+
+static void note_range(struct builder *builder, enum use_role role, unsigned access, GLint binding)
+{
+    static const GLenum names[USE_ROLE_COUNT][3] = {
+        [USE_UNIFORMS] = {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE},
+        [USE_STORAGE] = {GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+                         GL_SHADER_STORAGE_BUFFER_SIZE},
+        [USE_ATOMIC] = {GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START,
+                        GL_ATOMIC_COUNTER_BUFFER_SIZE},
+        [USE_FEEDBACK] = {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
+                          GL_TRANSFORM_FEEDBACK_BUFFER_SIZE},
+    };
+    GLint64 offset = 0, size = 0;
+    builder->gl->GetInteger64i_v(names[role][1], binding, &offset);
+    builder->gl->GetInteger64i_v(names[role][2], binding, &size);
+    use_add(builder, node_of(builder, OBJECT_BUFFER, indexed(builder->gl, names[role][0], binding)),
+            use_of_bytes(role, access, binding, offset, size));
+}
+
+static GLint texture_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname)
+{
+    GLint value = 0;
+    gl->GetTexParameteriv(target, pname, &value);
+    return value;
+}
+
+static void narrow_to_sampled(const struct gl_dispatch *gl, GLenum target, const struct shape *shape, struct use *use)
+{
+    const struct gl_format *format = &shape->levels.items->format;
+    bool by_stencil =
+        format->stencil_bits &&
+        (!format->depth_bits ||
+         (gl->version >= 31 && texture_integer(gl, target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX));
+    use->aspect = by_stencil ? GL_STENCIL : format->depth_bits ? GL_DEPTH : GL_COLOR;
+    if (shape->levels.count == 1)
+        return;
+    GLint sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
+    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : target,
+                                                                  GL_TEXTURE_MIN_FILTER, &filter);
+    if (gl->version >= 30) {
+        use->first_level = texture_integer(gl, target, GL_TEXTURE_BASE_LEVEL);
+        use->last_level = texture_integer(gl, target, GL_TEXTURE_MAX_LEVEL);
+    }
+    if (shape->immutable_levels && use->first_level >= shape->immutable_levels)
+        use->first_level = shape->immutable_levels - 1;
+    /* texelFetch reaches the other levels of an immutable texture whatever the filter. */
+    if (use->last_level < use->first_level ||
+        (!shape->immutable_levels && (filter == GL_NEAREST || filter == GL_LINEAR)))
+        use->last_level = use->first_level;
+}
+
+static void note_sampler(struct builder *builder, GLint unit, GLenum target)
+{
+    const struct gl_dispatch *gl = builder->gl;
+    GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    gl->ActiveTexture(GL_TEXTURE0 + unit);
+    struct node *texture = node_bound(builder, target);
+    struct use use = use_of_all(USE_SAMPLED, USE_READS, unit);
+    if (node_shape(texture)->levels.count)
+        narrow_to_sampled(gl, target, node_shape(texture), &use);
+    use_add(builder, texture, use);
+    gl->ActiveTexture(active);
+}
+
+static void note_image(struct builder *builder, GLint unit, unsigned access)
+{
+    const struct gl_dispatch *gl = builder->gl;
+    struct node *texture = node_of(builder, OBJECT_TEXTURE, indexed(gl, GL_IMAGE_BINDING_NAME, unit));
+    GLenum allowed = indexed(gl, GL_IMAGE_BINDING_ACCESS, unit), target = node_shape(texture)->target;
+    bool is_one_layer = (texture_target_is_layered(target) || target == GL_TEXTURE_CUBE_MAP) &&
+                        !indexed(gl, GL_IMAGE_BINDING_LAYERED, unit);
+    access &= allowed == GL_READ_ONLY ? USE_READS : allowed == GL_WRITE_ONLY ? USE_WRITES : access;
+    struct use use =
+        use_of_image(USE_IMAGE, access, indexed(gl, GL_IMAGE_BINDING_LEVEL, unit),
+                     is_one_layer ? indexed(gl, GL_IMAGE_BINDING_LAYER, unit) : 0, is_one_layer ? 1 : USAGE_ALL);
+    use.slot = unit;
+    use.aspect = GL_COLOR;
+    use_add(builder, texture, use);
+}
+
+static void note_attribute(struct builder *builder, GLint location)
+{
+    GLint enabled = 0, buffer = 0;
+    builder->gl->GetVertexAttribiv(location, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
+    if (!enabled)
+        return;
+    builder->gl->GetVertexAttribiv(location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
+    use_add(builder, node_of(builder, OBJECT_BUFFER, buffer), use_of_all(USE_VERTICES, USE_READS, location));
+}
+
+static const struct program_interface *note_program(struct builder *builder, GLuint program, bool takes_vertices)
+{
+    const struct gl_dispatch *gl = builder->gl;
+    const struct program_interface *interface = interface_of(builder, program);
+    array_for_each(slot, &interface->slots) {
+        GLint binding = slot->id;
+        if (slot->role == USE_SAMPLED || slot->role == USE_IMAGE)
+            gl->GetUniformiv(program, slot->id, &binding);
+        else if (slot->role == USE_UNIFORMS)
+            gl->GetActiveUniformBlockiv(program, slot->id, GL_UNIFORM_BLOCK_BINDING, &binding);
+
+        if (slot->role == USE_SAMPLED)
+            note_sampler(builder, binding, slot->target);
+        else if (slot->role == USE_IMAGE)
+            note_image(builder, binding, slot->access);
+        else if (slot->role != USE_VERTICES)
+            note_range(builder, slot->role, slot->access, binding);
+        else if (takes_vertices)
+            note_attribute(builder, binding);
+    }
+    return interface;
+}
+
+static void note_queries(struct builder *builder)
+{
+    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
+    const struct gl_dispatch *gl = builder->gl;
+    use_add(builder, map_get(&builder->conditions, builder->event.context), use_of_all(USE_QUERY, USE_READS, 0));
+    for (size_t i = 0; i < LENGTH(targets) && (gl->version >= 30 || gl->has.EXT_occlusion_query_boolean); i++) {
+        GLint query = 0;
+        gl->GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
+        use_add(builder, node_of(builder, OBJECT_QUERY, query), use_of_all(USE_QUERY, USE_WRITES, 0));
+    }
+}
+
+static void note_commands(struct builder *builder, const struct gl_call *call)
+{
+    size_t size = index_size(gl_call_get(call, ROLE_TYPE, 0));
+    bool is_indirect = gl_call_find(call, ROLE_INDIRECT) >= 0, is_multi = gl_call_find(call, ROLE_DRAW_COUNT) >= 0;
+    if (is_indirect)
+        use_add(builder, node_bound(builder, GL_DRAW_INDIRECT_BUFFER),
+                use_of_bytes(USE_INDIRECT, USE_READS, 0, gl_call_get(call, ROLE_INDIRECT, 0),
+                             is_multi ? 0 : (size ? 5 : 4) * sizeof(GLuint)));
+    if (size)
+        use_add(builder, node_bound(builder, GL_ELEMENT_ARRAY_BUFFER),
+                is_indirect || is_multi ? use_of_all(USE_INDICES, USE_READS, 0)
+                                        : use_of_bytes(USE_INDICES, USE_READS, 0, gl_call_get(call, ROLE_INDICES, 0),
+                                                       size * gl_call_get(call, ROLE_COUNT, 0)));
+}
+
+void note_draw(struct builder *builder, const struct gl_call *call)
+{
+    const struct gl_dispatch *gl = builder->gl;
+    struct draw_programs programs = draw_programs_get(gl);
+    bool fetches_color = false, fetches_depth = false;
+    int feedback_buffers = 0;
+    note_commands(builder, call);
+    for (int i = 0; i < programs.count; i++) {
+        const struct program_interface *interface = note_program(builder, programs.names[i], i == 0);
+        fetches_color |= interface->fetches_color;
+        fetches_depth |= interface->fetches_depth;
+        feedback_buffers = interface->feedback_buffers ?: feedback_buffers;
+    }
+    if (feedback_buffers && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+        !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
+        for (int i = 0; i < feedback_buffers; i++)
+            note_range(builder, USE_FEEDBACK, USE_WRITES, i);
+    note_queries(builder);
+    note_draw_targets(builder, fetches_color, fetches_depth);
+}
+
+void note_dispatch(struct builder *builder, const struct gl_call *call)
+{
+    const struct gl_dispatch *gl = builder->gl;
+    if (gl->version < 31)
+        return;
+    GLint program = gl_integer(gl, GL_CURRENT_PROGRAM), pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
+    if (!program && pipeline)
+        gl->GetProgramPipelineiv(pipeline, GL_COMPUTE_SHADER, &program);
+    if (gl_call_canonical(call) == CMD_glDispatchComputeIndirect)
+        use_add(builder, node_bound(builder, GL_DISPATCH_INDIRECT_BUFFER),
+                use_of_bytes(USE_INDIRECT, USE_READS, 0, call->args[0].u, 3 * sizeof(GLuint)));
+    if (program)
+        note_program(builder, program, false);
+}

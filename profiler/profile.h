@@ -127,7 +127,7 @@ struct event {
 };
 
 /* Something waited for that lies in a module's data. */
-struct variable {
+struct profile_variable {
     uint32_t process, module, name;
     uint64_t address, offset;
 };
@@ -148,7 +148,7 @@ struct profile {
     ARRAY(struct function) functions;
     ARRAY(struct source) sources;
     ARRAY(struct node) nodes;
-    ARRAY(struct variable) variables;
+    ARRAY(struct profile_variable) variables;
     ARRAY(struct arc) arcs;
     ARRAY(struct load) loads;
     ARRAY(struct frame) frames;

@@ -150,7 +150,7 @@ static enum call_type x86_call_before(const uint8_t *end)
         if (end[-length] == GROUP_5 && operation == CALL_IN_GROUP && length == 2 + has_index + displacement)
             return INDIRECT_CALL;
     }
-    return end[-5] == CALL ? DIRECT_CALL : NO_CALL;
+    return end[-5] == CALL ? DIRECT_CALL : NOT_A_CALL;
 }
 
 static enum call_type aarch64_call_before(const uint8_t *end)
@@ -158,14 +158,14 @@ static enum call_type aarch64_call_before(const uint8_t *end)
     uint32_t instruction;
     memcpy(&instruction, end - sizeof instruction, sizeof instruction);
     bool is_bl = instruction >> 26 == 0x25, is_blr = (instruction & 0xfefff000) == 0xd63f0000;
-    return is_bl ? DIRECT_CALL : is_blr ? INDIRECT_CALL : NO_CALL;
+    return is_bl ? DIRECT_CALL : is_blr ? INDIRECT_CALL : NOT_A_CALL;
 }
 
 enum call_type image_call_before(const struct image *image, uint64_t address)
 {
     const uint8_t *code = image_code(image, (struct code_range){address - LONGEST_CALL, address});
     if (!code)
-        return NO_CALL;
+        return NOT_A_CALL;
     return (image_machine(image) == EM_AARCH64 ? aarch64_call_before : x86_call_before)(code + LONGEST_CALL);
 }
 

@@ -33,7 +33,7 @@ struct code_range image_code_range(const struct image *image);
 /* The bytes of the range, or NULL if they are not all code in the file. */
 const uint8_t *image_code(const struct image *image, struct code_range range);
 
-enum call_type { NO_CALL, DIRECT_CALL, INDIRECT_CALL };
+enum call_type { NOT_A_CALL, DIRECT_CALL, INDIRECT_CALL };
 
 /* What the instruction before the address looks like. */
 enum call_type image_call_before(const struct image *image, uint64_t address);

@@ -98,7 +98,7 @@ static uint64_t find_call(const struct gmon *gmon, uint64_t from, uint64_t calle
         if (image_call_target(gmon->image, end) == callee)
             return end - 1;
     for (uint64_t end = from; end < from + 2 * gmon->word_size; end++)
-        if (image_call_before(gmon->image, end) != NO_CALL)
+        if (image_call_before(gmon->image, end) != NOT_A_CALL)
             return end - 1;
     return from;
 }
@@ -112,7 +112,7 @@ static bool take_arc(struct gmon *gmon, struct reader *reader, struct error *err
         return true;
     bool knows_calls = image_machine(gmon->image) == EM_X86_64 || image_machine(gmon->image) == EM_AARCH64;
     if (!callee.end || site - callee.start > LATEST_HOOK ||
-        (knows_calls && image_call_before(gmon->image, site) == NO_CALL))
+        (knows_calls && image_call_before(gmon->image, site) == NOT_A_CALL))
         return foreign(gmon, "it counts a function that is not", site, error);
     uint32_t location = function_location(gmon, site);
     uint32_t caller = function_location(gmon, knows_calls ? find_call(gmon, from, callee.start) : from);

@@ -176,10 +176,10 @@ void space_note_variable(struct recorder *recorder, struct space *space, uint64_
     const struct mapping *code = after ? &space->mappings.items[after - 1] : NULL;
     if (code && code->binary->image && image_holds(code->binary->image, address - code->bias) &&
         !map_put(&space->variables, address, space))
-        *array_add(&recorder->profile->variables) = (struct variable){.process = space->process,
-                                                                      .module = code->binary->module,
-                                                                      .address = address,
-                                                                      .offset = address - code->bias};
+        *array_add(&recorder->profile->variables) = (struct profile_variable){.process = space->process,
+                                                                              .module = code->binary->module,
+                                                                              .address = address,
+                                                                              .offset = address - code->bias};
 }
 
 static void destroy_binary(void *binary)

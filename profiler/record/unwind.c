@@ -47,7 +47,7 @@ static enum call_type call_before(const struct walk *walk, uint64_t address)
 {
     const struct mapping *mapping = space_find(walk->space, address);
     if (!mapping)
-        return NO_CALL;
+        return NOT_A_CALL;
     return mapping->binary->image ? image_call_before(mapping->binary->image, address - mapping->bias) : INDIRECT_CALL;
 }
 
@@ -59,7 +59,7 @@ static bool try_caller(struct walk *walk, struct registers registers, uint64_t p
 {
     size_t count = walk->recorder->frames.count;
     enum call_type call = call_before(walk, pc);
-    if (call == NO_CALL || (from_jit && call == DIRECT_CALL) || walk->guesses_left <= 0)
+    if (call == NOT_A_CALL || (from_jit && call == DIRECT_CALL) || walk->guesses_left <= 0)
         return false;
     registers.values[REGISTER_PC] = pc;
     registers.values[REGISTER_SP] = sp;
@@ -143,7 +143,7 @@ static bool walk_from(struct walk *walk, struct registers registers, bool is_ret
         }
         is_return = step == STEP_CALLER;
         if (is_return && (registers.values[REGISTER_SP] < sp ||
-                          (is_strict && call_before(walk, registers.values[REGISTER_PC]) == NO_CALL)))
+                          (is_strict && call_before(walk, registers.values[REGISTER_PC]) == NOT_A_CALL)))
             return false;
     }
     return false;

@@ -92,7 +92,7 @@ static enum outcome translate_names(struct replay *replay, const struct gl_call 
         GLuint name =
             is_array ? ((const GLuint *)gl_pointer(captured->args[index]))[i] : (GLuint)captured->args[index].u;
         bool is_spared = (command->flags & COMMAND_DELETES) && !is_to_be_deleted(replay, kind, name);
-        names[i] = is_spared ? 0 : name_translate(replay, kind, name);
+        names[i] = is_spared ? 0 : replay_translate_name(replay, kind, name);
     }
     call->args[index].u = is_array ? (uintptr_t)names : names[0];
     return RUN;
@@ -263,7 +263,7 @@ static void draw(struct replay *replay, const struct record *record, struct gl_c
     guard_end_draw(replay, guard);
 }
 
-bool execute_gl(struct replay *replay, const struct record *record, struct error *error)
+bool replay_execute_call(struct replay *replay, const struct record *record, struct error *error)
 {
     const struct gl_command *command = gl_call_command(&record->call);
     if (!record->context)

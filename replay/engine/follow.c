@@ -1,6 +1,6 @@
 /* Notes, after a call has run, what a later record or an inspection needs and GL does not give back. */
 #include "common/gl/call_data.h"
-#include "replay/engine/default_textures.h"
+#include "replay/engine/session.h"
 
 /* A vertex array goes on giving the name of a deleted buffer that it holds, so no other may get that name. */
 static void reserve_buffer_name(const struct gl_dispatch *gl, GLuint name)

@@ -4,7 +4,7 @@
 
 #include "common/format/limits.h"
 #include "common/gl/draw.h"
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
 
 static bool within(const struct replay *replay, const struct record *record, double amount, uint64_t limit,
                    const char *what, struct error *error)
@@ -119,7 +119,7 @@ static bool array_holds_draw(struct replay *replay, int index, const struct draw
 static void warn_if_read(struct replay *replay, const struct record *draw, uint32_t arrays)
 {
     struct record_programs programs = record_programs(replay, draw);
-    struct replay_object *program = programs.count ? programs.objects[0] : NULL;
+    struct replay_object *program = programs.count ? (struct replay_object *)programs.objects[0] : NULL;
     if (program && program->attributes_serial != program->link_serial) {
         program->attributes = attributes_read_by(&replay->gl, program->name);
         program->attributes_serial = program->link_serial;

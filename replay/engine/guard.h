@@ -8,13 +8,3 @@ bool guard_check_limits(const struct replay *replay, const struct record *record
 
 /* Call for each GL call that has run. */
 void guard_follow(struct replay *replay, const struct gl_call *call);
-
-struct draw_guard {
-    uint32_t disabled;
-    bool has_client_arrays;
-};
-
-/* Goes around a draw, or around others of the same vertices. An array that has no buffer is switched off meanwhile,
- * unless the capture holds all of it that the draw reads. */
-struct draw_guard guard_begin_draw(struct replay *replay, const struct record *draw);
-void guard_end_draw(struct replay *replay, struct draw_guard guard);

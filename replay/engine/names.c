@@ -1,5 +1,5 @@
 /* From the program's object names, uniform locations and block indices to this driver's. */
-#include "replay/engine/default_textures.h"
+#include "replay/engine/session.h"
 
 /* Locations are kept plus this, since a map cannot hold 0 and a location can be -1. */
 enum { LOCATION_BIAS = 2 };
@@ -70,7 +70,7 @@ void name_table_finish(struct name_table *table)
     map_finish(&table->by_name, NULL);
 }
 
-GLuint name_translate(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)
+GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)
 {
     const struct gl_dispatch *gl = &replay->gl;
     const struct replay_object *object = captured_name ? object_captured(replay->current, kind, captured_name) : NULL;

@@ -1,8 +1,8 @@
-/* The EGL driver, reached through libepoxy, so that commands that need no driver work without one.
- * Needs EGL's types first. */
+/* The EGL driver, reached through libepoxy, so that commands that need no driver work without one. */
 #pragma once
 
 #include "common/base/message.h"
+#include "common/gl/egl_dispatch.h"
 
 struct platform {
     struct egl_dispatch egl;

@@ -64,7 +64,7 @@ static void set_query_result(struct replay *replay, const union gl_value *args)
     const struct gl_dispatch *gl = &replay->gl;
     if (!gl->BeginQuery)
         return;
-    gl->BeginQuery(args[0].u, name_translate(replay, OBJECT_QUERY, args[1].u));
+    gl->BeginQuery(args[0].u, replay_translate_name(replay, OBJECT_QUERY, args[1].u));
     if (args[2].u)
         draw_one_sample(gl);
     gl->EndQuery(args[0].u);

@@ -123,7 +123,7 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
         return true;
     bool was_checked = replay->peeked && record == &replay->record;
     if (!(was_checked || is_sound(replay, record, error)) ||
-        !(command->flags & COMMAND_PSEUDO ? execute_pseudo : execute_gl)(replay, record, error))
+        !(command->flags & COMMAND_PSEUDO ? execute_pseudo : replay_execute_call)(replay, record, error))
         return false;
     guard_follow(replay, &record->call);
     replay_check_error(replay, record);
@@ -166,7 +166,7 @@ static bool start(struct replay *replay, uint64_t loops, struct error *error)
     replay->starts += is_fresh;
     replay->started = replay->in_setup = true;
     replay->peeked = false;
-    replay->spoiled = loops > 0;
+    replay->invalidated = loops > 0;
     replay->loops = loops;
     replay->records_done = replay->calls_done = replay->unlisted_warnings = 0;
     if (!(is_fresh ? run_setup_stream(replay, CHUNK_OBJECTS, error) : loop_go_back(replay, error)))
@@ -210,7 +210,7 @@ enum step_result replay_peek(struct replay *replay, const struct record **record
     if (is_sound(replay, *record, error) && enter(replay, *record, error) &&
         (!replay_is_edited(replay) || edits_enter_call(replay, &replay->record, error)))
         return STEP_DONE;
-    replay_spoil(replay);
+    replay_invalidate(replay);
     return STEP_FAILED;
 }
 
@@ -224,12 +224,12 @@ void replay_move_on(struct replay *replay)
 void replay_skip(struct replay *replay)
 {
     replay_move_on(replay);
-    replay_spoil(replay);
+    replay_invalidate(replay);
 }
 
-void replay_spoil(struct replay *replay)
+void replay_invalidate(struct replay *replay)
 {
-    replay->spoiled = true;
+    replay->invalidated = true;
 }
 
 enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error)
@@ -254,7 +254,28 @@ void replay_set_edits(struct replay *replay, struct edit_list *edits)
     replay->options.edits = edits;
     forget_warnings(replay);
     replay_end_loop(replay);
-    replay_spoil(replay);
+    replay_invalidate(replay);
+}
+
+struct edit_list *replay_exchange_edits(struct replay *replay, struct edit_list *edits)
+{
+    struct edit_list *before = replay->options.edits;
+    replay->options.edits = edits;
+    return before;
+}
+
+void replay_take_back_edits(struct replay *replay)
+{
+    edits_leave_call(replay);
+    replay_invalidate(replay);
+}
+
+bool replay_enter_context(struct replay *replay, uint32_t context, struct error *error)
+{
+    if (replay_context(replay) == context)
+        return true;
+    replay_invalidate(replay);
+    return context_enter(replay, context, error);
 }
 
 uint64_t replay_calls_done(const struct replay *replay)

@@ -1,7 +1,9 @@
-/* The one executor: runs a capture's records on the driver, forward from the start. */
+/* The engine's public header. The engine runs a capture's records on the driver, goes to any of them, and shows what
+ * the driver holds there. */
 #pragma once
 
-#include "common/gl/image/pixels.h"
+#include "common/gl/image/readback.h"
+#include "common/gl/program/variables.h"
 #include "replay/file/capture_file.h"
 
 struct replay;
@@ -22,7 +24,7 @@ bool replay_restart(struct replay *replay, struct error *error);
 
 /* The same for timing a loop of the frames. The first call after a restart or a seek restarts; later ones keep the
  * contexts and the objects from before the frames, with what the frames left in them, so nothing is compiled again.
- * From then on errors are not checked. Spoils the replay. */
+ * From then on errors are not checked. Invalidates the replay. */
 bool replay_rewind(struct replay *replay, struct error *error);
 
 /* Makes the next replay_rewind restart. */
@@ -49,6 +51,25 @@ void replay_skip(struct replay *replay);
 /* Runs a record of the frames once more, or a changed copy of it, without moving on. */
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error);
 
+/* Runs a GL call in the current context without the checks before and after it, so that the caller sees its error. */
+bool replay_execute_call(struct replay *replay, const struct record *record, struct error *error);
+
+/* Whether the record's pointers lead to as much as its other arguments say. */
+bool record_data_is_whole(const struct record *record);
+
+/* Reports a record that no shim writes. Returns false. */
+bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
+
+struct draw_guard {
+    uint32_t disabled;
+    bool has_client_arrays;
+};
+
+/* Goes around a draw, or around others of the same vertices. An array that has no buffer is switched off meanwhile,
+ * unless the capture holds all of it that the draw reads. */
+struct draw_guard guard_begin_draw(struct replay *replay, const struct record *draw);
+void guard_end_draw(struct replay *replay, struct draw_guard guard);
+
 /* Of a peeked record that an edit leaves out. It has RECORD_REPLACED too, so that running it does nothing. */
 enum { RECORD_SKIPPED = 1 << 7 };
 
@@ -57,14 +78,20 @@ static inline bool record_is_skipped(const struct record *record)
     return record->flags & RECORD_SKIPPED;
 }
 
-/* Call after the list has changed, too. Spoils the replay, and forgets its warnings. */
+/* Call after the list has changed, too. Invalidates the replay, and forgets its warnings. */
 void replay_set_edits(struct replay *replay, struct edit_list *edits);
+
+/* Puts another list in place from the next restart on, keeps the warnings, and returns the list that was there. */
+struct edit_list *replay_exchange_edits(struct replay *replay, struct edit_list *edits);
+
+/* Takes back what the edits have changed for the peeked call. Invalidates the replay. */
+void replay_take_back_edits(struct replay *replay);
 
 /* Whether any edit is in force. */
 bool replay_is_edited(const struct replay *replay);
 
 /* Says that an experiment has changed what the replay holds, so that the next seek starts again. */
-void replay_spoil(struct replay *replay);
+void replay_invalidate(struct replay *replay);
 
 /* How many of the program's calls have run. */
 uint64_t replay_calls_done(const struct replay *replay);
@@ -77,6 +104,133 @@ void replay_finish(struct replay *replay);
 
 /* Adds `renderer`, `warnings` (what went otherwise than in the program), and `edits` if there are any. */
 void replay_describe(const struct replay *replay, cJSON *answer);
+
+/* Where the replay stands */
+
+const struct gl_dispatch *replay_gl(const struct replay *replay);
+const struct egl_dispatch *replay_egl(const struct replay *replay);
+struct capture_file *replay_capture(const struct replay *replay);
+
+/* The record that was peeked or run last, and how many of the frames' records have run. */
+const struct record *replay_record(const struct replay *replay);
+uint64_t replay_records_done(const struct replay *replay);
+
+/* The current context's number in the capture, or 0 if there is none. */
+uint32_t replay_context(const struct replay *replay);
+
+/* Whether that context has been made and not yet destroyed. */
+bool replay_has_context(const struct replay *replay, uint32_t context);
+
+/* Makes it current. A change of context invalidates the replay. */
+bool replay_enter_context(struct replay *replay, uint32_t context, struct error *error);
+
+/* A private context that shares with that one, for work that must not disturb it. */
+struct side_context *replay_side_context(const struct replay *replay, uint32_t context);
+
+/* A surface's format, and its size at this point. */
+const struct surface_facts *replay_surface(const struct replay *replay, uint32_t surface);
+
+/* These need a current context. A surface is 0 if there is none. */
+const struct context_facts *replay_context_facts(const struct replay *replay);
+uint32_t replay_draw_surface(const struct replay *replay);
+uint32_t replay_read_surface(const struct replay *replay);
+
+/* What the capture holds of the program's own memory for the next draw. It is empty if there is nothing. */
+const struct bytes *replay_client_array(const struct replay *replay, GLuint location);
+const struct bytes *replay_client_indices(const struct replay *replay);
+
+/* Objects */
+
+struct replay_attachment {
+    GLenum point;
+    struct replay_object *object;
+    struct gl_call call;
+};
+
+/* One of the program's objects. Each kind uses few of the fields. */
+struct replay_object {
+    GLuint name, captured_name;
+    int references;
+    struct shape shape;
+    struct map locations, blocks; /* by the program's number: ours, plus two */
+    bool locations_differ, outlasts_loop;
+    struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
+    uint64_t link_serial, attributes_serial;
+    uint32_t attributes;  /* that a program read at that link */
+    uint64_t buffered_at; /* of a vertex array; see guard.c */
+    ARRAY(struct replay_attachment) attachments;
+    void *mapping;
+    size_t map_length;
+    GLbitfield access;
+};
+
+/* These look in the current context, by the driver's name or by the program's, and give NULL if there is none. */
+const struct replay_object *replay_object(const struct replay *replay, enum gl_object_kind kind, GLuint name);
+const struct replay_object *replay_object_captured(const struct replay *replay, enum gl_object_kind kind,
+                                                   GLuint captured_name);
+const struct replay_object *replay_default_texture(const struct replay *replay, GLenum target);
+const struct replay_object *replay_program(const struct replay *replay);
+
+/* By the program's name in any context. */
+const struct replay_object *replay_object_in(struct replay *replay, uint32_t context, enum gl_object_kind kind,
+                                             GLuint captured_name);
+
+/* Maps whose values are objects: the current context's of one kind, and a context's default textures. */
+const struct map *replay_objects(const struct replay *replay, enum gl_object_kind kind);
+const struct map *replay_default_textures(const struct replay *replay, uint32_t context);
+
+/* The driver's name for the program's. One that the replay has not met is generated now. */
+GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
+
+/* An object lasts until the replay moves, or for as long as it is held. Both take NULL. */
+const struct replay_object *replay_object_hold(const struct replay_object *object);
+void replay_object_release(const struct replay_object *object);
+
+static inline bool record_is_dispatch(const struct record *record)
+{
+    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
+}
+
+static inline bool record_renders_or_dispatches(const struct record *record)
+{
+    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || record_is_dispatch(record);
+}
+
+struct record_programs {
+    int count;
+    const struct replay_object *objects[MAX_DRAW_STAGES]; /* the vertex stage's first */
+};
+
+/* The programs that a draw or dispatch would run now. Other records run none. */
+struct record_programs record_programs(struct replay *replay, const struct record *record);
+
+/* Whether transform feedback is active and not paused. */
+bool feedback_is_running(const struct gl_dispatch *gl);
+
+/* Targets */
+
+/* A framebuffer or a surface; the other is NULL. */
+struct target {
+    const struct replay_object *framebuffer;
+    const struct surface_facts *surface;
+    uint32_t surface_id;
+};
+
+/* What the record draws to, or shows if it is a frame's picture. */
+bool target_find(struct replay *replay, struct target *target, struct error *error);
+
+/* The one that the current context draws to, whatever the record is. */
+bool target_find_bound(struct replay *replay, struct target *target, struct error *error);
+
+/* Returns false if it has no such buffer. `color` is 0 for depth and stencil. */
+bool target_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image);
+
+struct extent {
+    int width, height;
+};
+
+/* The part that all its buffers have. It must be bound. */
+struct extent target_extent(struct replay *replay, struct target target);
 
 /* Which buffer of a framebuffer. */
 struct buffer_choice {

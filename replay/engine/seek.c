@@ -2,17 +2,17 @@
 #include "replay/engine/checkpoints/checkpoints.h"
 
 /* In place of a call, for a seek that keeps no checkpoints. */
-#define NO_CALL UINT64_MAX
+#define WITHOUT_CHECKPOINTS UINT64_MAX
 
 static bool is_usable(const struct replay *replay)
 {
-    return replay->started && !replay->in_setup && !replay->spoiled;
+    return replay->started && !replay->in_setup && !replay->invalidated;
 }
 
 /* Afterwards the destination lies ahead. Only whoever has gone back once pays for checkpoints. */
 static bool set_out(struct replay *replay, uint64_t call, bool is_behind, struct error *error)
 {
-    if (is_usable(replay) && call != NO_CALL && checkpoints_jump(replay, call, is_behind))
+    if (is_usable(replay) && call != WITHOUT_CHECKPOINTS && checkpoints_jump(replay, call, is_behind))
         return true;
     bool was_usable = is_usable(replay);
     if (was_usable && !is_behind)
@@ -53,7 +53,7 @@ bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct 
 static bool seek(struct replay *replay, const uint64_t *counter, uint64_t position, bool is_behind, struct error *error)
 {
     const struct record *record;
-    uint64_t call = counter == &replay->calls_done ? position : NO_CALL;
+    uint64_t call = counter == &replay->calls_done ? position : WITHOUT_CHECKPOINTS;
     bool going = set_out(replay, call, is_behind, error);
     while (going && *counter <= position)
         going = peek(replay, call, &record, error) && run_peeked(replay, error);

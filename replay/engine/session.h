@@ -1,35 +1,10 @@
-/* The executor's insides, as the files of this folder share them. */
+/* The engine's private structures, which only the files under replay/engine/ may include. */
 #pragma once
 
-#include "common/gl/image/readback.h"
-#include "common/gl/program/variables.h"
 #include "replay/engine/platform.h"
 #include "replay/engine/replay.h"
 
 enum { CLIENT_ARRAYS = 32 };
-
-struct replay_attachment {
-    GLenum point;
-    struct replay_object *object;
-    struct gl_call call;
-};
-
-/* One of the program's objects. Each kind uses few of the fields. */
-struct replay_object {
-    GLuint name, captured_name;
-    int references;
-    struct shape shape;
-    struct map locations, blocks; /* by the program's number: ours, plus two */
-    bool locations_differ, outlasts_loop;
-    struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
-    uint64_t link_serial, attributes_serial;
-    uint32_t attributes;  /* that a program read at that link */
-    uint64_t buffered_at; /* of a vertex array; see guard.c */
-    ARRAY(struct replay_attachment) attachments;
-    void *mapping;
-    size_t map_length;
-    GLbitfield access;
-};
 
 /* The objects of one kind. */
 struct name_table {
@@ -86,7 +61,7 @@ struct replay {
 
     struct record_cursor cursor;
     struct record record;
-    bool started, in_setup, peeked, spoiled;
+    bool started, in_setup, peeked, invalidated;
     bool swapped; /* in this frame */
     uint64_t records_done, calls_done;
     uint64_t loops; /* that replay_rewind has begun since the contexts were made */
@@ -106,9 +81,6 @@ struct replay {
 
 /* Notes something that went otherwise than in the program, with the place. */
 void replay_warn(struct replay *replay, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* For a record that no shim writes. Returns false. */
-bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
 
 /* Warns of an error that the record has raised here only. Returns whether there was none. */
 bool replay_check_error(struct replay *replay, const struct record *record);
@@ -160,11 +132,10 @@ struct replay_object *object_captured(struct replay_context *context, enum gl_ob
 struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name);
 void object_add(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name, GLuint name);
 void object_forget(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
+/* Texture 0, made on first use. Returns NULL unless `target` is a texture's. */
+struct replay_object *default_texture(struct replay_context *context, GLenum target);
 void object_unref(void *object);
 void name_table_finish(struct name_table *table);
-
-/* Our name for the program's. One that it chose, or got before the capture, is generated now. */
-GLuint name_translate(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
 
 /* The program's location or block index as this driver has it. */
 int64_t location_translate(struct replay *replay, const struct gl_call *captured, int index);
@@ -173,9 +144,6 @@ int64_t location_translate(struct replay *replay, const struct gl_call *captured
 void locations_learn(struct replay *replay, const struct record *record, const char *const *names);
 
 /* execute.c */
-
-/* Whether the record's pointers lead to as much as its other arguments say. */
-bool record_data_is_whole(const struct record *record);
 
 /* A DATA_STRINGS argument as an array, which lasts until the next record. */
 const char *const *record_strings(struct replay *replay, const struct record *record, int index);
@@ -195,8 +163,6 @@ struct undo_step {
 
 void undo_step_run(struct replay *replay, const struct undo_step *step);
 
-bool execute_gl(struct replay *replay, const struct record *record, struct error *error);
-
 /* rewind.c */
 
 /* Makes the objects that there are now outlast the frames' deletes, until they are released. */
@@ -211,29 +177,6 @@ static inline bool loop_carries_state(const struct replay *replay)
 
 /* Deletes what the frames have made, and gives the kept objects their names back. */
 bool loop_go_back(struct replay *replay, struct error *error);
-
-/* pipeline.c */
-
-static inline bool record_is_dispatch(const struct record *record)
-{
-    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
-}
-
-static inline bool record_renders_or_dispatches(const struct record *record)
-{
-    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || record_is_dispatch(record);
-}
-
-struct record_programs {
-    int count;
-    struct replay_object *objects[MAX_DRAW_STAGES]; /* the vertex stage's first */
-};
-
-/* The programs that a draw or dispatch would run now. Other records run none. */
-struct record_programs record_programs(struct replay *replay, const struct record *record);
-
-/* Whether transform feedback is active and not paused. */
-bool feedback_is_running(const struct gl_dispatch *gl);
 
 /* follow.c: notes what GL cannot give back, after a call has run. `call` is what GL was given. */
 void follow_call(struct replay *replay, const struct record *record, const struct gl_call *call);

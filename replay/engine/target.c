@@ -1,4 +1,4 @@
-#include "replay/engine/target.h"
+#include "replay/engine/session.h"
 
 static bool framebuffer_image(struct replay *replay, const struct replay_object *framebuffer, GLenum point,
                               struct gl_image *image)
@@ -22,7 +22,7 @@ static bool framebuffer_image(struct replay *replay, const struct replay_object 
 
 bool target_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image)
 {
-    const struct surface_facts *facts = target.surface ? &target.surface->facts : NULL;
+    const struct surface_facts *facts = target.surface;
     if (facts)
         return color <= 0 && surface_image(&facts->format, facts->width, facts->height, aspect, image);
     GLenum point = aspect == GL_DEPTH     ? GL_DEPTH_ATTACHMENT
@@ -63,7 +63,9 @@ static bool target_of(struct replay *replay, const struct replay_object *framebu
     *target = (struct target){.framebuffer = framebuffer, .surface_id = framebuffer ? 0 : surface_id};
     if (!framebuffer && !surface_id)
         return fail(error, "neither a framebuffer nor a surface is bound there; choose another draw or call");
-    return framebuffer || (target->surface = surface_get(replay, surface_id, error));
+    const struct replay_surface *surface = framebuffer ? NULL : surface_get(replay, surface_id, error);
+    target->surface = surface ? &surface->facts : NULL;
+    return framebuffer || surface;
 }
 
 bool target_find_bound(struct replay *replay, struct target *target, struct error *error)

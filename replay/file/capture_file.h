@@ -103,6 +103,10 @@ void capture_forget_symbols(struct map *symbols);
 /* Reads the stream of frames the first time. Returns NULL on damage. */
 const struct capture_index *capture_index(struct capture_file *capture, struct error *error);
 
+/* How many draws come before this call, and whether it is one itself. The index must have been read. */
+uint64_t draws_before_call(const struct capture_file *capture, uint64_t call);
+bool call_is_draw(const struct capture_file *capture, uint64_t call);
+
 /* The data that has this hash, if the capture holds it. `*data` is otherwise NULL. Returns false on damage. */
 bool capture_expected(struct capture_file *capture, uint64_t hash, const struct bytes **data, struct error *error);
 

@@ -6,7 +6,7 @@
 /* Returns NULL on damage. */
 cJSON *capture_info(struct capture_file *capture, struct error *error);
 
-/* Takes a call, with the keys that replay/model/outline/calls.c lists, and owns it. */
+/* Takes a call, with the keys that replay/questions/outline/calls.c lists, and owns it. */
 typedef void call_taker(cJSON *call, void *user);
 
 /* Hands over each call that passes the filter: a long capture has too many to hold at once. */

@@ -26,6 +26,7 @@ void inspector_close(struct inspector *inspector)
     inspector_forget(inspector);
     replay_destroy(inspector->replay);
     edit_list_destroy(inspector->options.edits);
+    outline_destroy(inspector->outline);
     capture_close(inspector->capture);
     free(inspector);
 }
@@ -35,6 +36,13 @@ struct replay *inspector_replay(struct inspector *inspector, struct error *error
     if (!inspector->replay)
         inspector->replay = replay_create(inspector->capture, &inspector->options, error);
     return inspector->replay;
+}
+
+const struct outline *outline_get(struct inspector *inspector, struct error *error)
+{
+    if (!inspector->outline)
+        inspector->outline = outline_create(inspector->capture, error);
+    return inspector->outline;
 }
 
 void *inspector_derive(struct inspector *inspector, const struct derived *derived, struct error *error)

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "replay/engine/replay.h"
+#include "replay/model/outline/outline.h"
+#include "replay/model/usage/usage.h"
 
 struct inspector {
     struct capture_file *capture; /* its index has been read */
     struct replay_options options;
-    struct replay *replay; /* NULL until a question needs a driver */
+    struct replay *replay;   /* NULL until a question needs a driver */
+    struct outline *outline; /* NULL until a question needs it */
     struct map kept;
 };
 
@@ -16,6 +19,13 @@ void inspector_close(struct inspector *inspector);
 
 /* Made on first use. Returns NULL if there is no driver that can replay the capture. */
 struct replay *inspector_replay(struct inspector *inspector, struct error *error);
+
+/* Made on first use. Returns NULL on damage. */
+const struct outline *outline_get(struct inspector *inspector, struct error *error);
+
+/* Made on first use, in a pass that draws nothing and invalidates the replay: ask for it before you seek.
+ * Returns NULL on failure. */
+const struct usage *usage_get(struct inspector *inspector, struct error *error);
 
 /* Something that is costly to work out and serves many questions. */
 struct derived {

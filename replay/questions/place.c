@@ -63,22 +63,3 @@ uint64_t place_call(const struct capture_file *capture, struct place place)
 {
     return place.kind == PLACE_DRAW ? capture->index.draw_calls.items[place.number] : place.number;
 }
-
-uint64_t draws_before_call(const struct capture_file *capture, uint64_t call)
-{
-    uint64_t low = 0, high = capture->index.draw_calls.count;
-    while (low < high) {
-        uint64_t middle = (low + high) / 2;
-        if (capture->index.draw_calls.items[middle] < call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-bool call_is_draw(const struct capture_file *capture, uint64_t call)
-{
-    uint64_t draw = draws_before_call(capture, call);
-    return draw < capture->index.draw_calls.count && capture->index.draw_calls.items[draw] == call;
-}

@@ -23,9 +23,5 @@ uint64_t place_call(const struct capture_file *capture, struct place place);
 /* The record that ends a PLACE_FRAME or PLACE_LAST_FRAME: its picture, or its last call that rendered; or -1. */
 int64_t place_final_record(const struct capture_index *index, struct place place);
 
-/* How many draws come before this call, and whether it is one itself. The index must have been read. */
-uint64_t draws_before_call(const struct capture_file *capture, uint64_t call);
-bool call_is_draw(const struct capture_file *capture, uint64_t call);
-
 /* Goes to just after it. */
 bool place_seek(struct replay *replay, struct capture_file *capture, struct place place, struct error *error);

@@ -31,7 +31,8 @@ struct question {
 /* clang-format on */
 
 extern const struct question outline_question, state_question, shader_question, lint_question, resources_question,
-    resource_question, mesh_question, picture_question, why_question, pixel_question, time_question, stack_question;
+    resource_question, mesh_question, picture_question, why_question, pixel_question, time_question, stack_question,
+    calls_question;
 
 /* Returns NULL if there is none of that name. */
 const struct question *question_find(const char *name);

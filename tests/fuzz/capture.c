@@ -2,7 +2,7 @@
 #include "analysis/export/c/export_c.h"
 #include "analysis/export/profile/export_profile.h"
 #include "replay/file/listing.h"
-#include "replay/model/outline/outline.h"
+#include "replay/questions/question.h"
 #include "tests/fuzz/fuzz.h"
 
 static void drop(cJSON *call, void *unused)

@@ -12,6 +12,7 @@
 #include "replay/file/listing.h"
 #include "replay/model/outline/outline.h"
 #include "replay/questions/place.h"
+#include "replay/questions/question.h"
 #include "replay/questions/verify/verify.h"
 #include "viewer/captures/worker.h"
 #include "viewer/viewer.h"

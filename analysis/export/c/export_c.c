@@ -4,7 +4,7 @@
 
 #include "analysis/export/c/exporter.h"
 #include "common/json/json.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 
 static void exporter_init(struct exporter *exporter, struct capture_file *capture)
 {

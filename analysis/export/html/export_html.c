@@ -13,6 +13,7 @@
 #include "replay/file/listing.h"
 #include "replay/model/outline/outline.h"
 #include "replay/questions/place.h"
+#include "replay/questions/question.h"
 #include "replay/questions/verify/verify.h"
 
 #define MOST_DRAWS "20000"

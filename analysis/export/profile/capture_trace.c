@@ -6,6 +6,7 @@
 
 #include "common/base/clock.h"
 #include "replay/model/outline/parts.h"
+#include "replay/questions/inspector.h"
 
 #define UNTIMED_CALL_NS 1000
 

@@ -145,6 +145,6 @@ bool checkpoints_jump(struct replay *replay, uint64_t call, bool is_behind)
         return false;
     if ((is_behind ? go_back_to : set_state_up_to)(replay, point) && stash_restore(point->stash, replay))
         return true;
-    replay_spoil(replay);
+    replay_invalidate(replay);
     return false;
 }

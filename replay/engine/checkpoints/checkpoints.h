@@ -12,7 +12,7 @@ void checkpoints_enable(struct replay *replay);
 void checkpoints_destroy(struct replay *replay);
 
 /* Moves to the last checkpoint before the call, if that is nearer than where the replay stands. Returns whether it did.
- * If it fails on the way, the replay is spoiled. */
+ * If it fails on the way, the replay is invalidated. */
 bool checkpoints_jump(struct replay *replay, uint64_t call, bool is_behind);
 
 /* A seek calls the first before it peeks a record, and the second before it runs that record. */

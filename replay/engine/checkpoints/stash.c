@@ -1,6 +1,6 @@
 #include "replay/engine/checkpoints/stash.h"
 
-#include "replay/engine/target.h"
+#include "replay/engine/session.h"
 
 enum { MOST_BUFFERS = MAX_COLOR_ATTACHMENTS + 2, BYTES_PER_PIXEL = 4 };
 
@@ -69,12 +69,12 @@ static bool copy(const struct stash *stash, struct replay *replay, bool restores
     return gl_succeeded(gl) && paired;
 }
 
-static bool twin_surface(struct stash *stash, struct replay *replay, const struct replay_surface *surface)
+static bool twin_surface(struct stash *stash, struct replay *replay, const struct surface_facts *facts)
 {
-    stash->surface.facts = surface->facts;
+    stash->surface.facts = *facts;
     stash->points[stash->buffer_count++] = GL_BACK;
     stash->points[stash->buffer_count++] = GL_DEPTH_STENCIL_ATTACHMENT;
-    return !surface->facts.format.srgb && !surface->facts.format.is_float &&
+    return !facts->format.srgb && !facts->format.is_float &&
            surface_create(replay, &stash->surface, &(struct error){0});
 }
 

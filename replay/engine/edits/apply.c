@@ -89,7 +89,7 @@ bool edits_enter_call(struct replay *replay, struct record *record, struct error
 void edits_leave_call(struct replay *replay)
 {
     struct edit_effects *effects = replay->edit_effects;
-    /* Only an experiment, which spoils the replay, can have left the context. */
+    /* Only an experiment, which invalidates the replay, can have left the context. */
     if (!effects || !effects->undo.count || replay->current != effects->context)
         return;
     while (effects->undo.count > 0)

@@ -2,7 +2,7 @@
  *
  * Which calls an edit is for is a list with commas of N or N-M (draws), program:N, call:N, call:N-M, or all.
  * Each change of the list is tried on the whole capture first. If an edit reaches no draw, or the driver refuses it,
- * nothing changes. Otherwise the replay is spoiled, and the inspector forgets what it has derived. */
+ * nothing changes. Otherwise the replay is invalidated, and the inspector forgets what it has derived. */
 #pragma once
 
 #include "common/options/options.h"

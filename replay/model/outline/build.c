@@ -89,11 +89,11 @@ static void add_attachment(struct pass_entry *entry, GLenum point)
         (struct pass_attachment){point, attached->object, level, (int)attached->values[1].i};
 }
 
-static void describe_target(struct pass_entry *entry, const struct ledger *ledger)
+static void describe_target(struct pass_entry *entry, const struct state_history *history)
 {
     if (entry->pass.surface) {
-        entry->width = ledger->surfaces.items[entry->pass.surface - 1].width;
-        entry->height = ledger->surfaces.items[entry->pass.surface - 1].height;
+        entry->width = history->surfaces.items[entry->pass.surface - 1].width;
+        entry->height = history->surfaces.items[entry->pass.surface - 1].height;
     }
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
         add_attachment(entry, GL_COLOR_ATTACHMENT0 + i);
@@ -101,7 +101,7 @@ static void describe_target(struct pass_entry *entry, const struct ledger *ledge
     add_attachment(entry, GL_STENCIL_ATTACHMENT);
 }
 
-static bool is_same_target(struct pass_entry *open, const struct pass_entry *next, const struct ledger *ledger)
+static bool is_same_target(struct pass_entry *open, const struct pass_entry *next, const struct state_history *history)
 {
     if (open->target != next->target || open->pass.surface != next->pass.surface ||
         open->pass.context != next->pass.context)
@@ -109,7 +109,7 @@ static bool is_same_target(struct pass_entry *open, const struct pass_entry *nex
     if (open->revision == next->revision)
         return true;
     struct pass_entry now = *next;
-    describe_target(&now, ledger);
+    describe_target(&now, history);
     bool is_same = now.attachments.count == open->attachments.count;
     for (size_t i = 0; is_same && i < now.attachments.count; i++) {
         const struct pass_attachment *a = &now.attachments.items[i], *b = &open->attachments.items[i];
@@ -124,7 +124,8 @@ static int enter_pass(struct builder *builder, enum step_kind kind)
 {
     struct outline *outline = builder->outline;
     struct walk *walk = &outline->walk;
-    const struct entity *target = kind == STEP_DISPATCH ? NULL : ledger_framebuffer(&walk->ledger, GL_DRAW_FRAMEBUFFER);
+    const struct entity *target =
+        kind == STEP_DISPATCH ? NULL : history_framebuffer(&walk->history, GL_DRAW_FRAMEBUFFER);
     struct pass_entry next = {
         .pass = {.number = outline->passes.count,
                  .frame = walk->frame,
@@ -132,14 +133,14 @@ static int enter_pass(struct builder *builder, enum step_kind kind)
                  .first_draw = walk->draw,
                  .context = walk->record.context,
                  .framebuffer = target ? target->name : 0,
-                 .surface = target && !target->name ? walk->ledger.current->surface : 0,
+                 .surface = target && !target->name ? walk->history.current->surface : 0,
                  .is_compute = !target},
         .target = target,
         .revision = target ? target->revision : 0,
     };
     if (!builder->pass_is_open ||
-        !is_same_target(&outline->passes.items[outline->passes.count - 1], &next, &walk->ledger)) {
-        describe_target(&next, &walk->ledger);
+        !is_same_target(&outline->passes.items[outline->passes.count - 1], &next, &walk->history)) {
+        describe_target(&next, &walk->history);
         *array_add(&outline->passes) = next;
     }
     struct outline_pass *pass = &outline->passes.items[outline->passes.count - 1].pass;
@@ -174,15 +175,15 @@ static void add_call(struct builder *builder)
     const struct record *record = &walk->record;
     if (!outline->frames.count || outline->frames.items[outline->frames.count - 1].number != walk->frame)
         *array_add(&outline->frames) = (struct frame_start){walk->frame, walk->call};
-    *array_add(&outline->calls) = (struct call_entry){walk->ledger.effect.uniform, record->call.id, record->context,
+    *array_add(&outline->calls) = (struct call_entry){walk->history.effect.uniform, record->call.id, record->context,
                                                       record->error != 0, outline->objects.count};
-    array_for_each(object, &walk->ledger.effect.objects)
+    array_for_each(object, &walk->history.effect.objects)
         *array_add(&outline->objects) = *object;
     int kind = follow_groups(builder, record, (int64_t)walk->call) ? STEP_GROUP : step_kind_of(record);
     if (kind >= 0)
         *array_add(&outline->steps) =
             (struct outline_step){walk->call, kind, open_groups_of(builder, record->context)->innermost,
-                                  kind < STEP_COPY && walk->ledger.current ? enter_pass(builder, kind) : -1};
+                                  kind < STEP_COPY && walk->history.current ? enter_pass(builder, kind) : -1};
 }
 
 static void add_bookmark(struct outline *outline)
@@ -198,9 +199,10 @@ static void add_bookmark(struct outline *outline)
     bookmark->cursor.reader.data = payload->data;
 }
 
-static void destroy(void *any)
+void outline_destroy(struct outline *outline)
 {
-    struct outline *outline = any;
+    if (!outline)
+        return;
     array_for_each(bookmark, &outline->bookmarks)
         record_cursor_finish(&bookmark->cursor);
     array_for_each(group, &outline->groups)
@@ -235,24 +237,18 @@ static bool read_frames(struct builder *builder, struct error *error)
     return !walk->cursor.failed;
 }
 
-static void *create(struct inspector *inspector, struct error *error)
+struct outline *outline_create(struct capture_file *capture, struct error *error)
 {
-    size_t contexts = inspector->capture->contexts.count + 1;
+    size_t contexts = capture->contexts.count + 1;
     struct builder builder = {NEW(struct outline), memory_zeroed(contexts * sizeof *builder.open), false};
-    builder.outline->capture = inspector->capture;
+    builder.outline->capture = capture;
     for (size_t i = 0; i < contexts; i++)
         builder.open[i].innermost = -1;
-    bool whole = walk_start(&builder.outline->walk, inspector->capture, error) &&
-                 open_earlier_groups(&builder, error) && read_frames(&builder, error);
+    bool whole = walk_start(&builder.outline->walk, capture, error) && open_earlier_groups(&builder, error) &&
+                 read_frames(&builder, error);
     free(builder.open);
     if (whole)
         return builder.outline;
-    destroy(builder.outline);
+    outline_destroy(builder.outline);
     return NULL;
-}
-
-const struct outline *outline_get(struct inspector *inspector, struct error *error)
-{
-    static const struct derived derived = {create, destroy};
-    return inspector_derive(inspector, &derived, error);
 }

@@ -2,7 +2,6 @@
 #include "common/json/json.h"
 #include "replay/file/call_text.h"
 #include "replay/model/outline/parts.h"
-#include "replay/questions/place.h"
 
 void entity_text(struct bytes *out, const struct entity *entity, const char *label)
 {

@@ -73,7 +73,7 @@ static bool parse_object(struct call_filter *filter, const struct outline *outli
     uint64_t name;
     bool is_name = object_name_parse(text, &kind, &name);
     filter->has_object = true;
-    array_for_each(each, &outline->walk.ledger.entities) {
+    array_for_each(each, &outline->walk.history.entities) {
         struct entity *entity = *each;
         if (entity->name &&
             ((is_name && entity->name == name && (!kind || entity->kind == kind)) || has_label(entity, text)))

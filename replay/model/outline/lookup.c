@@ -1,6 +1,7 @@
 /* Finds passes, frames, labels and calls in an outline. */
 #include <inttypes.h>
 
+#include "common/options/options.h"
 #include "replay/file/call_text.h"
 #include "replay/model/outline/parts.h"
 
@@ -42,13 +43,13 @@ uint32_t outline_context_of(const struct outline *outline, uint64_t call)
 const char *outline_label(const struct outline *outline, uint32_t context, enum gl_object_kind kind, GLuint name,
                           uint64_t call)
 {
-    return entity_label(ledger_find(&outline->walk.ledger, context, kind, name, call), call);
+    return entity_label(history_find(&outline->walk.history, context, kind, name, call), call);
 }
 
 const char *outline_label_of(const struct outline *outline, const struct entity *entity, uint32_t context,
                              uint64_t call)
 {
-    const struct entity *own = ledger_find(&outline->walk.ledger, context, entity->kind, entity->name, call);
+    const struct entity *own = history_find(&outline->walk.history, context, entity->kind, entity->name, call);
     while (own && own->born > entity->born)
         own = own->namesake;
     return entity_label(own, call);

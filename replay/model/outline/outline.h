@@ -1,7 +1,7 @@
 /* The shape of a capture: its passes, and what its objects are called. Needs no driver. */
 #pragma once
 
-#include "replay/questions/question.h"
+#include "replay/file/capture_file.h"
 
 struct outline;
 
@@ -14,8 +14,9 @@ struct outline_pass {
     bool is_compute;
 };
 
-/* Made on first use, and kept by the inspector. Returns NULL on damage. */
-const struct outline *outline_get(struct inspector *inspector, struct error *error);
+/* Reads the whole capture, which must outlive the outline. Returns NULL on damage. */
+struct outline *outline_create(struct capture_file *capture, struct error *error);
+void outline_destroy(struct outline *outline);
 
 /* The pass that this call lies in, or NULL if it lies between passes. */
 const struct outline_pass *outline_pass_of(const struct outline *outline, uint64_t call);
@@ -26,6 +27,3 @@ const char *outline_label(const struct outline *outline, uint32_t context, enum 
 
 /* The context that made a call. */
 uint32_t outline_context_of(const struct outline *outline, uint64_t call);
-
-/* Lists calls a page at a time; replay/model/outline/calls.c has its keys. */
-extern const struct question calls_question;

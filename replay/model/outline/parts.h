@@ -3,7 +3,7 @@
 
 #include "common/options/settings.h"
 #include "replay/model/outline/outline.h"
-#include "replay/questions/state/walk.h"
+#include "replay/model/state_history/walk.h"
 
 struct call_entry {
     const char *uniform; /* that it sets, or NULL */
@@ -94,7 +94,7 @@ void entity_text(struct bytes *out, const struct entity *entity, const char *lab
  * name that the program never knew. */
 void entity_describe(cJSON *item, const struct entity *entity, const char *label);
 
-/* The label that the whole capture gives an object of another ledger. */
+/* The label that the whole capture gives an object of another history. */
 const char *outline_label_of(const struct outline *outline, const struct entity *entity, uint32_t context,
                              uint64_t call);
 

@@ -15,50 +15,51 @@ int64_t buffer_written_by(const struct entity *buffer, uint64_t offset, uint64_t
     return buffer->born;
 }
 
-static void note_write(struct ledger *ledger, struct entity *buffer, uint64_t offset, uint64_t size)
+static void note_write(struct state_history *history, struct entity *buffer, uint64_t offset, uint64_t size)
 {
     if (!buffer)
         return;
     struct buffer_write *last = buffer->writes.count ? &buffer->writes.items[buffer->writes.count - 1] : NULL;
     bool is_again = last && last->offset == offset && last->size == size;
-    *(is_again ? last : array_add(&buffer->writes)) = (struct buffer_write){offset, size, ledger->call};
+    *(is_again ? last : array_add(&buffer->writes)) = (struct buffer_write){offset, size, history->call};
 }
 
-static void expose(const struct ledger *ledger, struct entity *buffer)
+static void expose(const struct state_history *history, struct entity *buffer)
 {
-    if (buffer && buffer->exposed_by[0] != ledger->call) {
+    if (buffer && buffer->exposed_by[0] != history->call) {
         buffer->exposed_by[1] = buffer->exposed_by[0];
-        buffer->exposed_by[0] = ledger->call;
+        buffer->exposed_by[0] = history->call;
     }
 }
 
-static void expose_buffers(struct ledger *ledger)
+static void expose_buffers(struct state_history *history)
 {
-    array_for_each(entry, &ledger->current->writable)
-        expose(ledger, (*entry)->object);
-    const struct entity *feedback = ledger_feedback(ledger);
+    array_for_each(entry, &history->current->writable)
+        expose(history, (*entry)->object);
+    const struct entity *feedback = history_feedback(history);
     const struct entry *active = entity_entry(feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0);
     for (uint32_t i = 0; active && active->values[0].u && i < MOST_FEEDBACK_BUFFERS; i++)
-        expose(ledger, entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i));
+        expose(history, entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i));
 }
 
-static void follow_draw(struct ledger *ledger, const struct record *record)
+static void follow_draw(struct state_history *history, const struct record *record)
 {
     bool draws = gl_call_command(&record->call)->flags & COMMAND_DRAW;
     for (int i = draws ? 0 : MAX_DRAW_STAGES; i < MAX_DRAW_STAGES + !draws; i++)
-        ledger_involve(ledger, ledger_program(ledger, pipeline_stages[i].type));
+        history_involve(history, history_program(history, pipeline_stages[i].type));
     if (draws)
-        ledger_involve(ledger, ledger_vertex_array(ledger));
+        history_involve(history, history_vertex_array(history));
     if (gl_call_find(&record->call, ROLE_INDICES) >= 0)
-        ledger_involve(ledger, ledger_buffer(ledger, GL_ELEMENT_ARRAY_BUFFER));
+        history_involve(history, history_buffer(history, GL_ELEMENT_ARRAY_BUFFER));
     if (gl_call_find(&record->call, ROLE_INDIRECT) >= 0)
-        ledger_involve(ledger, ledger_buffer(ledger, draws ? GL_DRAW_INDIRECT_BUFFER : GL_DISPATCH_INDIRECT_BUFFER));
+        history_involve(history,
+                        history_buffer(history, draws ? GL_DRAW_INDIRECT_BUFFER : GL_DISPATCH_INDIRECT_BUFFER));
     if (!record->error)
-        expose_buffers(ledger);
+        expose_buffers(history);
 }
 
 /* GL_TEXTURE_BUFFER is a target of both kinds. */
-static struct entity *bound_to_target(struct ledger *ledger, const struct gl_call *call)
+static struct entity *bound_to_target(struct state_history *history, const struct gl_call *call)
 {
     const struct gl_command *command = gl_call_command(call);
     GLenum target = call->args[0].u;
@@ -66,12 +67,12 @@ static struct entity *bound_to_target(struct ledger *ledger, const struct gl_cal
         strncmp(command->name, "glBind", strlen("glBind")) == 0 || command->canonical == CMD_glGetInternalformativ)
         return NULL;
     if (target == GL_RENDERBUFFER)
-        return ledger_bound(ledger, GL_RENDERBUFFER_BINDING, 0);
+        return history_bound(history, GL_RENDERBUFFER_BINDING, 0);
     if (target == GL_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER || target == GL_READ_FRAMEBUFFER)
-        return ledger_framebuffer(ledger, target);
+        return history_framebuffer(history, target);
     if (texture_target_index(target) >= 0 && (target != GL_TEXTURE_BUFFER || strstr(command->name, "Tex")))
-        return ledger_texture(ledger, target, ledger_value(ledger, GL_ACTIVE_TEXTURE, GL_TEXTURE0) - GL_TEXTURE0);
-    return ledger_buffer(ledger, target);
+        return history_texture(history, target, history_value(history, GL_ACTIVE_TEXTURE, GL_TEXTURE0) - GL_TEXTURE0);
+    return history_buffer(history, target);
 }
 
 static void follow_storage(struct entity *object, const struct gl_call *call)
@@ -85,17 +86,17 @@ static void follow_storage(struct entity *object, const struct gl_call *call)
     object->samples = (int)gl_call_get(call, ROLE_SAMPLES, 0);
 }
 
-static void follow_feedback(struct ledger *ledger, enum gl_command_id id)
+static void follow_feedback(struct state_history *history, enum gl_command_id id)
 {
-    struct entity *feedback = ledger_involve(ledger, ledger_feedback(ledger));
+    struct entity *feedback = history_involve(history, history_feedback(history));
     if (id == CMD_glBeginTransformFeedback || id == CMD_glEndTransformFeedback)
-        ledger_set(ledger, feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0, NULL,
-                   &(union gl_value){.u = id == CMD_glBeginTransformFeedback}, 1);
-    ledger_set(ledger, feedback, GL_TRANSFORM_FEEDBACK_PAUSED, 0, NULL,
-               &(union gl_value){.u = id == CMD_glPauseTransformFeedback}, 1);
+        history_set(history, feedback, GL_TRANSFORM_FEEDBACK_ACTIVE, 0, NULL,
+                    &(union gl_value){.u = id == CMD_glBeginTransformFeedback}, 1);
+    history_set(history, feedback, GL_TRANSFORM_FEEDBACK_PAUSED, 0, NULL,
+                &(union gl_value){.u = id == CMD_glPauseTransformFeedback}, 1);
 }
 
-static void follow_writes(struct ledger *ledger, const struct record *record, struct entity *object)
+static void follow_writes(struct state_history *history, const struct record *record, struct entity *object)
 {
     const struct gl_command *command = gl_call_command(&record->call);
     const union gl_value *args = record->call.args;
@@ -105,34 +106,34 @@ static void follow_writes(struct ledger *ledger, const struct record *record, st
     case CMD_glBufferStorageEXT:
         if (object)
             object->writes.count = 0;
-        note_write(ledger, object, 0, args[1].u);
+        note_write(history, object, 0, args[1].u);
         break;
     case CMD_glBufferSubData:
-        note_write(ledger, object, args[1].u, args[2].u);
+        note_write(history, object, args[1].u, args[2].u);
         break;
     case CMD_glCopyBufferSubData:
-        ledger_involve(ledger, ledger_buffer(ledger, args[0].u));
-        note_write(ledger, ledger_involve(ledger, ledger_buffer(ledger, args[1].u)), args[3].u, args[4].u);
+        history_involve(history, history_buffer(history, args[0].u));
+        note_write(history, history_involve(history, history_buffer(history, args[1].u)), args[3].u, args[4].u);
         break;
     case CMD_glMapBufferRange:
     case CMD_glMapBufferOES:
         if (object)
-            ledger_set(ledger, object, GL_BUFFER_MAP_OFFSET, 0, NULL, args + 1, command->param_count > 2);
+            history_set(history, object, GL_BUFFER_MAP_OFFSET, 0, NULL, args + 1, command->param_count > 2);
         break;
     case CMD_glspyMappedWrite:
-        object = ledger_object(ledger, OBJECT_BUFFER, args[0].u);
+        object = history_object(history, OBJECT_BUFFER, args[0].u);
         mapped = entity_entry(object, GL_BUFFER_MAP_OFFSET, 0);
-        note_write(ledger, object, (mapped ? mapped->values[0].u : 0) + args[1].u, args[2].u);
+        note_write(history, object, (mapped ? mapped->values[0].u : 0) + args[1].u, args[2].u);
         break;
     case CMD_glReadPixels:
     case CMD_glReadnPixels:
-        expose(ledger, ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_PACK_BUFFER)));
+        expose(history, history_involve(history, history_buffer(history, GL_PIXEL_PACK_BUFFER)));
         break;
     case CMD_glBeginTransformFeedback:
     case CMD_glEndTransformFeedback:
     case CMD_glPauseTransformFeedback:
     case CMD_glResumeTransformFeedback:
-        follow_feedback(ledger, command->canonical);
+        follow_feedback(history, command->canonical);
         break;
     default:
         if (object && (object->kind == OBJECT_TEXTURE || object->kind == OBJECT_RENDERBUFFER))
@@ -140,21 +141,21 @@ static void follow_writes(struct ledger *ledger, const struct record *record, st
     }
 }
 
-void ledger_follow_contents(struct ledger *ledger, const struct record *record)
+void history_follow_contents(struct state_history *history, const struct record *record)
 {
     const struct gl_command *command = gl_call_command(&record->call);
-    struct entity *object = ledger_involve(ledger, bound_to_target(ledger, &record->call));
+    struct entity *object = history_involve(history, bound_to_target(history, &record->call));
     if ((command->flags & COMMAND_DRAW) || command_dispatches(command->canonical))
-        follow_draw(ledger, record);
+        follow_draw(history, record);
     if (command->flags & COMMAND_RENDERS)
-        ledger_involve(ledger, ledger_framebuffer(ledger, GL_DRAW_FRAMEBUFFER));
+        history_involve(history, history_framebuffer(history, GL_DRAW_FRAMEBUFFER));
     if (command->flags & COMMAND_READS_FRAMEBUFFER)
-        ledger_involve(ledger, ledger_framebuffer(ledger, GL_READ_FRAMEBUFFER));
+        history_involve(history, history_framebuffer(history, GL_READ_FRAMEBUFFER));
     if (command->param_count && command->params[0].object == OBJECT_LOCATION)
-        ledger_involve(ledger, ledger_program(ledger, GL_ACTIVE_PROGRAM));
+        history_involve(history, history_program(history, GL_ACTIVE_PROGRAM));
     int rule = command->param_count ? command->params[command->param_count - 1].rule : DATA_VALUE;
     if (rule == DATA_UNPACK || rule == DATA_COMPRESSED)
-        ledger_involve(ledger, ledger_buffer(ledger, GL_PIXEL_UNPACK_BUFFER));
+        history_involve(history, history_buffer(history, GL_PIXEL_UNPACK_BUFFER));
     if (!record->error && !(record->flags & RECORD_REPLACED))
-        follow_writes(ledger, record, object);
+        follow_writes(history, record, object);
 }

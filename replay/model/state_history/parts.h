@@ -1,19 +1,19 @@
-/* What the files of the ledger share. */
+/* What the files of the state history share. */
 #pragma once
 
 #include "replay/model/state_history/state_history.h"
 
-/* ledger.c */
+/* state_history.c */
 
 /* The living object of that name, made on first use. Gives NULL for 0. */
-struct entity *ledger_object(struct ledger *ledger, enum gl_object_kind kind, GLuint name);
+struct entity *history_object(struct state_history *history, enum gl_object_kind kind, GLuint name);
 
 /* Adds to the effect's objects, unless it is NULL or a default object. Returns it. */
-struct entity *ledger_involve(struct ledger *ledger, struct entity *entity);
+struct entity *history_involve(struct state_history *history, struct entity *entity);
 
 /* `values` may be NULL for what cannot be compared. */
-struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pname, uint32_t index,
-                         struct entity *object, const union gl_value *values, size_t count);
+struct entry *history_set(struct state_history *history, struct entity *owner, GLenum pname, uint32_t index,
+                          struct entity *object, const union gl_value *values, size_t count);
 
 static inline uint64_t entry_key(GLenum pname, uint32_t index)
 {
@@ -31,15 +31,15 @@ const union gl_value *record_words(const struct record *record, int index, size_
                                    union gl_value *out);
 
 /* Each of these returns whether the record was of its kind. */
-bool ledger_follow_setting(struct ledger *ledger, const struct record *record);
-bool ledger_follow_binding(struct ledger *ledger, const struct record *record);
-bool ledger_follow_program(struct ledger *ledger, const struct record *record);
+bool history_follow_setting(struct state_history *history, const struct record *record);
+bool history_follow_binding(struct state_history *history, const struct record *record);
+bool history_follow_program(struct state_history *history, const struct record *record);
 
-/* ledger_contents.c: what calls do to bound textures, renderbuffers, buffers and framebuffers. */
-void ledger_follow_contents(struct ledger *ledger, const struct record *record);
+/* contents.c: what calls do to bound textures, renderbuffers, buffers and framebuffers. */
+void history_follow_contents(struct state_history *history, const struct record *record);
 
-/* ledger_bindings.c: takes a deleted object out of the current context's bindings. */
-void ledger_unbind(struct ledger *ledger, const struct entity *deleted);
+/* bindings.c: takes a deleted object out of the current context's bindings. */
+void history_unbind(struct state_history *history, const struct entity *deleted);
 
-/* ledger_programs.c */
+/* programs.c */
 void program_forget_variables(struct entity *program);

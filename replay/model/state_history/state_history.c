@@ -1,4 +1,4 @@
-/* The ledger's objects and entries. */
+/* The state history's objects and entries. */
 #include "common/format/file.h"
 #include "replay/model/state_history/parts.h"
 
@@ -22,19 +22,19 @@ static void entity_finish(struct entity *entity)
     program_forget_variables(entity);
 }
 
-void ledger_init(struct ledger *ledger, const struct capture_file *capture)
+void history_init(struct state_history *history, const struct capture_file *capture)
 {
-    *ledger = (struct ledger){.capture = capture,
-                              .contexts = memory_zeroed(capture->contexts.count * sizeof *ledger->contexts)};
+    *history = (struct state_history){.capture = capture,
+                                      .contexts = memory_zeroed(capture->contexts.count * sizeof *history->contexts)};
     for (size_t i = 0; i < capture->contexts.count; i++) {
         uint32_t group = capture->contexts.items[i].group;
-        if (!map_get(&ledger->groups, group))
-            map_put(&ledger->groups, group, NEW(struct map));
-        ledger->contexts[i].shared_names = map_get(&ledger->groups, group);
-        entity_start(&ledger->contexts[i].own, OBJECT_NONE, i + 1, BEFORE_CAPTURE);
+        if (!map_get(&history->groups, group))
+            map_put(&history->groups, group, NEW(struct map));
+        history->contexts[i].shared_names = map_get(&history->groups, group);
+        entity_start(&history->contexts[i].own, OBJECT_NONE, i + 1, BEFORE_CAPTURE);
     }
     array_for_each(surface, &capture->surfaces)
-        *array_add(&ledger->surfaces) = *surface;
+        *array_add(&history->surfaces) = *surface;
 }
 
 static void destroy_names(void *names)
@@ -43,91 +43,92 @@ static void destroy_names(void *names)
     free(names);
 }
 
-void ledger_finish(struct ledger *ledger)
+void history_finish(struct state_history *history)
 {
-    for (size_t i = 0; i < ledger->capture->contexts.count; i++) {
-        entity_finish(&ledger->contexts[i].own);
-        map_finish(&ledger->contexts[i].names, NULL);
-        array_finish(&ledger->contexts[i].writable);
+    for (size_t i = 0; i < history->capture->contexts.count; i++) {
+        entity_finish(&history->contexts[i].own);
+        map_finish(&history->contexts[i].names, NULL);
+        array_finish(&history->contexts[i].writable);
     }
-    array_for_each(entity, &ledger->entities) {
+    array_for_each(entity, &history->entities) {
         entity_finish(*entity);
         free(*entity);
     }
-    array_for_each(names, &ledger->variable_names)
+    array_for_each(names, &history->variable_names)
         free(*names);
-    array_finish(&ledger->variable_names);
-    array_finish(&ledger->entities);
-    array_finish(&ledger->surfaces);
-    array_finish(&ledger->effect.objects);
-    map_finish(&ledger->groups, destroy_names);
-    free(ledger->contexts);
+    array_finish(&history->variable_names);
+    array_finish(&history->entities);
+    array_finish(&history->surfaces);
+    array_finish(&history->effect.objects);
+    map_finish(&history->groups, destroy_names);
+    free(history->contexts);
 }
 
-static struct map *names_of(struct ledger_context *context, enum gl_object_kind kind)
+static struct map *names_of(struct history_context *context, enum gl_object_kind kind)
 {
     return kind < OBJECT_FRAMEBUFFER ? context->shared_names : &context->names;
 }
 
-static struct entity *add_entity(struct ledger *ledger, struct map *names, uint64_t key, enum gl_object_kind kind,
-                                 GLuint name, int64_t born)
+static struct entity *add_entity(struct state_history *history, struct map *names, uint64_t key,
+                                 enum gl_object_kind kind, GLuint name, int64_t born)
 {
-    struct entity *entity = *array_add(&ledger->entities) = NEW(struct entity);
+    struct entity *entity = *array_add(&history->entities) = NEW(struct entity);
     entity_start(entity, kind, name, born);
     entity->namesake = map_put(names, key, entity);
     return entity;
 }
 
-static struct entity *add_named(struct ledger *ledger, enum gl_object_kind kind, GLuint name, int64_t born)
+static struct entity *add_named(struct state_history *history, enum gl_object_kind kind, GLuint name, int64_t born)
 {
-    return add_entity(ledger, names_of(ledger->current, kind), entry_key(kind, name), kind, name, born);
+    return add_entity(history, names_of(history->current, kind), entry_key(kind, name), kind, name, born);
 }
 
-struct entity *ledger_object(struct ledger *ledger, enum gl_object_kind kind, GLuint name)
+struct entity *history_object(struct state_history *history, enum gl_object_kind kind, GLuint name)
 {
-    struct entity *entity = map_get(names_of(ledger->current, kind), entry_key(kind, name));
+    struct entity *entity = map_get(names_of(history->current, kind), entry_key(kind, name));
     /* A deleted program or shader keeps its name while it is in use. */
     bool lives = entity && (entity->died == NO_CALL || kind == OBJECT_PROGRAM || kind == OBJECT_SHADER);
-    return !name || lives ? entity : add_named(ledger, kind, name, ledger->call);
+    return !name || lives ? entity : add_named(history, kind, name, history->call);
 }
 
-static struct entity *bound_or_default(struct ledger *ledger, enum gl_object_kind kind, GLenum pname, uint32_t index)
+static struct entity *bound_or_default(struct state_history *history, enum gl_object_kind kind, GLenum pname,
+                                       uint32_t index)
 {
-    struct ledger_context *context = ledger->current;
+    struct history_context *context = history->current;
     uint64_t key = entry_key(kind == OBJECT_TEXTURE ? pname : UINT32_MAX - kind, 0);
-    return ledger_bound(ledger, pname, index)
-               ?: map_get(&context->names, key) ?: add_entity(ledger, &context->names, key, kind, 0, context->own.born);
+    return history_bound(history, pname, index)
+               ?: map_get(&context->names, key) ?: add_entity(history, &context->names, key, kind, 0, context->own.born);
 }
 
-struct entity *ledger_vertex_array(struct ledger *ledger)
+struct entity *history_vertex_array(struct state_history *history)
 {
-    return bound_or_default(ledger, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING, 0);
+    return bound_or_default(history, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING, 0);
 }
 
-struct entity *ledger_feedback(struct ledger *ledger)
+struct entity *history_feedback(struct state_history *history)
 {
-    return bound_or_default(ledger, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, 0);
+    return bound_or_default(history, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, 0);
 }
 
-struct entity *ledger_framebuffer(struct ledger *ledger, GLenum target)
+struct entity *history_framebuffer(struct state_history *history, GLenum target)
 {
-    return bound_or_default(ledger, OBJECT_FRAMEBUFFER,
+    return bound_or_default(history, OBJECT_FRAMEBUFFER,
                             target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING,
                             0);
 }
 
-struct entity *ledger_texture(struct ledger *ledger, GLenum target, uint32_t unit)
+struct entity *history_texture(struct state_history *history, GLenum target, uint32_t unit)
 {
     int index = texture_target_index(target);
-    return bound_or_default(ledger, OBJECT_TEXTURE, texture_targets[index < 0 ? 0 : index].binding, unit);
+    return bound_or_default(history, OBJECT_TEXTURE, texture_targets[index < 0 ? 0 : index].binding, unit);
 }
 
-struct entity *ledger_find(const struct ledger *ledger, uint32_t context, enum gl_object_kind kind, GLuint name,
-                           uint64_t call)
+struct entity *history_find(const struct state_history *history, uint32_t context, enum gl_object_kind kind,
+                            GLuint name, uint64_t call)
 {
-    if (context == 0 || context > ledger->capture->contexts.count)
+    if (context == 0 || context > history->capture->contexts.count)
         return NULL;
-    struct entity *entity = map_get(names_of(&ledger->contexts[context - 1], kind), entry_key(kind, name));
+    struct entity *entity = map_get(names_of(&history->contexts[context - 1], kind), entry_key(kind, name));
     while (entity && entity->namesake && entity->born >= 0 && (uint64_t)entity->born > call)
         entity = entity->namesake;
     return entity;
@@ -156,21 +157,21 @@ struct entity *entity_bound(const struct entity *owner, GLenum pname, uint32_t i
     return entry ? entry->object : NULL;
 }
 
-int64_t ledger_value(const struct ledger *ledger, GLenum pname, int64_t absent)
+int64_t history_value(const struct state_history *history, GLenum pname, int64_t absent)
 {
-    const struct entry *entry = entity_entry(&ledger->current->own, pname, 0);
+    const struct entry *entry = entity_entry(&history->current->own, pname, 0);
     return entry ? entry->values[0].i : absent;
 }
 
-static void toggle_in_digest(struct ledger *ledger, const struct entry *entry, GLenum pname)
+static void toggle_in_digest(struct state_history *history, const struct entry *entry, GLenum pname)
 {
     /* What cannot be compared counts as new each time. */
     const uint64_t parts[] = {(uintptr_t)entry, (uintptr_t)entry->object, entry->hash ?: (uint64_t)entry->set_by};
-    *(pname == GL_UNIFORM ? &ledger->uniforms_digest : &ledger->others_digest) ^= hash_bytes(parts, sizeof parts);
+    *(pname == GL_UNIFORM ? &history->uniforms_digest : &history->others_digest) ^= hash_bytes(parts, sizeof parts);
 }
 
-struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pname, uint32_t index,
-                         struct entity *object, const union gl_value *values, size_t count)
+struct entry *history_set(struct state_history *history, struct entity *owner, GLenum pname, uint32_t index,
+                          struct entity *object, const union gl_value *values, size_t count)
 {
     uint64_t hash = values ? hash_bytes(values, count * sizeof *values) | 1 : 0;
     struct entry *entry = map_get(&owner->entries, entry_key(pname, index));
@@ -178,23 +179,23 @@ struct entry *ledger_set(struct ledger *ledger, struct entity *owner, GLenum pna
     if (!entry)
         map_put(&owner->entries, entry_key(pname, index), entry = NEW(struct entry));
     else if (!is_same)
-        toggle_in_digest(ledger, entry, pname);
-    ledger->effect.sets = true;
-    ledger->effect.changes |= !is_same;
-    ledger->effect.is_news |= !is_same || entry->stretch != ledger->stretch;
+        toggle_in_digest(history, entry, pname);
+    history->effect.sets = true;
+    history->effect.changes |= !is_same;
+    history->effect.is_news |= !is_same || entry->stretch != history->stretch;
     owner->revision += !is_same;
-    if (is_same && !ledger->is_own_call)
+    if (is_same && !history->is_own_call)
         return entry;
-    *entry = (struct entry){.set_by = ledger->is_own_call ? ledger->call
-                                      : ledger->call < 0  ? BEFORE_CAPTURE
-                                                          : NO_CALL,
-                            .stretch = ledger->is_own_call ? ledger->stretch : 0,
+    *entry = (struct entry){.set_by = history->is_own_call ? history->call
+                                      : history->call < 0  ? BEFORE_CAPTURE
+                                                           : NO_CALL,
+                            .stretch = history->is_own_call ? history->stretch : 0,
                             .hash = hash,
                             .object = object};
     for (size_t i = 0; values && i < count && i < LENGTH(entry->values); i++)
         entry->values[i] = values[i];
     if (!is_same)
-        toggle_in_digest(ledger, entry, pname);
+        toggle_in_digest(history, entry, pname);
     return entry;
 }
 
@@ -207,39 +208,39 @@ const union gl_value *record_words(const struct record *record, int index, size_
     return words ? out : NULL;
 }
 
-struct entity *ledger_involve(struct ledger *ledger, struct entity *entity)
+struct entity *history_involve(struct state_history *history, struct entity *entity)
 {
     /* A call may name thousands, so only the last few are looked through. */
-    size_t count = ledger->effect.objects.count;
+    size_t count = history->effect.objects.count;
     bool is_new = entity && entity->name;
     for (size_t i = count > 8 ? count - 8 : 0; i < count; i++)
-        is_new &= ledger->effect.objects.items[i] != entity;
+        is_new &= history->effect.objects.items[i] != entity;
     if (is_new)
-        *array_add(&ledger->effect.objects) = entity;
+        *array_add(&history->effect.objects) = entity;
     return entity;
 }
 
-static void follow_name(struct ledger *ledger, const struct record *record, enum gl_object_kind kind, GLuint name,
-                        bool is_result)
+static void follow_name(struct state_history *history, const struct record *record, enum gl_object_kind kind,
+                        GLuint name, bool is_result)
 {
     unsigned flags = gl_call_command(&record->call)->flags;
-    struct entity *entity = map_get(names_of(ledger->current, kind), entry_key(kind, name));
+    struct entity *entity = map_get(names_of(history->current, kind), entry_key(kind, name));
     if (!name)
         return;
     if (!record->error && (is_result || (flags & COMMAND_GENERATES)))
-        entity = add_named(ledger, kind, name, ledger->call);
+        entity = add_named(history, kind, name, history->call);
     else if (record->error || (flags & (COMMAND_QUERY | COMMAND_INERT | COMMAND_DELETES)))
-        entity = entity ?: add_named(ledger, kind, name, BEFORE_CAPTURE);
+        entity = entity ?: add_named(history, kind, name, BEFORE_CAPTURE);
     else
-        entity = ledger_object(ledger, kind, name);
-    ledger_involve(ledger, entity);
+        entity = history_object(history, kind, name);
+    history_involve(history, entity);
     if (!record->error && (flags & COMMAND_DELETES) && entity->died == NO_CALL) {
-        entity->died = ledger->call;
-        ledger_unbind(ledger, entity);
+        entity->died = history->call;
+        history_unbind(history, entity);
     }
 }
 
-static void follow_names(struct ledger *ledger, const struct record *record)
+static void follow_names(struct state_history *history, const struct record *record)
 {
     const struct gl_command *command = gl_call_command(&record->call);
     for (int i = 0; i < command->param_count; i++) {
@@ -248,73 +249,73 @@ static void follow_names(struct ledger *ledger, const struct record *record)
             continue;
         const GLuint *names = record_bytes(record, i, 0);
         if (command->params[i].rule == DATA_VALUE)
-            follow_name(ledger, record, kind, record->call.args[i].u, false);
+            follow_name(history, record, kind, record->call.args[i].u, false);
         for (size_t n = 0; names && n < record->sizes[i] / sizeof *names; n++)
-            follow_name(ledger, record, kind, names[n], false);
+            follow_name(history, record, kind, names[n], false);
     }
     if (command->result.object == OBJECT_PROGRAM || command->result.object == OBJECT_SHADER)
-        follow_name(ledger, record, command->result.object, record->call.result.u, true);
+        follow_name(history, record, command->result.object, record->call.result.u, true);
 }
 
-static void follow_label(struct ledger *ledger, const struct record *record)
+static void follow_label(struct state_history *history, const struct record *record)
 {
-    if (ledger->effect.objects.count)
-        *array_add(&ledger->effect.objects.items[0]->labels) =
-            (struct label){ledger->call < 0 ? 0 : ledger->call, text_copy(record_string(record, 3))};
+    if (history->effect.objects.count)
+        *array_add(&history->effect.objects.items[0]->labels) =
+            (struct label){history->call < 0 ? 0 : history->call, text_copy(record_string(record, 3))};
 }
 
-static void enter_context(struct ledger *ledger, uint32_t id)
+static void enter_context(struct state_history *history, uint32_t id)
 {
-    struct ledger_context *context = id && id <= ledger->capture->contexts.count ? &ledger->contexts[id - 1] : NULL;
-    ledger->stretch += context != ledger->current;
-    ledger->current = context;
+    struct history_context *context = id && id <= history->capture->contexts.count ? &history->contexts[id - 1] : NULL;
+    history->stretch += context != history->current;
+    history->current = context;
     if (context && !context->seen)
-        context->own.born = ledger->call;
+        context->own.born = history->call;
     if (context)
         context->seen = true;
 }
 
-static bool follow_surfaces_and_labels(struct ledger *ledger, const struct record *record)
+static bool follow_surfaces_and_labels(struct state_history *history, const struct record *record)
 {
     const union gl_value *args = record->call.args;
     switch (gl_call_canonical(&record->call)) {
     case CMD_eglMakeCurrent:
-        ledger->current->surface = args[0].u <= ledger->surfaces.count ? args[0].u : 0;
+        history->current->surface = args[0].u <= history->surfaces.count ? args[0].u : 0;
         return true;
     case CMD_glspyResize:
-        if (args[0].u - 1 < ledger->surfaces.count) {
-            ledger->surfaces.items[args[0].u - 1].width = (int)args[1].i;
-            ledger->surfaces.items[args[0].u - 1].height = (int)args[2].i;
+        if (args[0].u - 1 < history->surfaces.count) {
+            history->surfaces.items[args[0].u - 1].width = (int)args[1].i;
+            history->surfaces.items[args[0].u - 1].height = (int)args[2].i;
         }
         return true;
     case CMD_glObjectLabel:
     case CMD_glLabelObjectEXT:
-        follow_label(ledger, record);
+        follow_label(history, record);
         return true;
     default:
         return false;
     }
 }
 
-void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call)
+void history_follow(struct state_history *history, const struct record *record, int64_t call)
 {
     enum gl_command_id canonical = gl_call_canonical(&record->call);
-    struct effect *effect = &ledger->effect;
+    struct effect *effect = &history->effect;
     effect->objects.count = 0;
     effect->uniform = NULL;
     effect->sets = effect->changes = effect->is_news = effect->sets_uniform = false;
-    ledger->call = call;
-    ledger->is_own_call = call >= 0 && record_is_call(record);
-    ledger->stretch += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
-    enter_context(ledger, record->context);
-    if (!ledger->current)
+    history->call = call;
+    history->is_own_call = call >= 0 && record_is_call(record);
+    history->stretch += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
+    enter_context(history, record->context);
+    if (!history->current)
         return;
-    follow_names(ledger, record);
+    follow_names(history, record);
     if (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED)
         return;
     bool is_followed = !record->error && !(record->flags & RECORD_REPLACED) &&
-                       (follow_surfaces_and_labels(ledger, record) || ledger_follow_binding(ledger, record) ||
-                        ledger_follow_program(ledger, record) || ledger_follow_setting(ledger, record));
+                       (follow_surfaces_and_labels(history, record) || history_follow_binding(history, record) ||
+                        history_follow_program(history, record) || history_follow_setting(history, record));
     if (!is_followed)
-        ledger_follow_contents(ledger, record);
+        history_follow_contents(history, record);
 }

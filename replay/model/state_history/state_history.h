@@ -54,7 +54,7 @@ struct entity {
     int64_t linked_by;
 };
 
-struct ledger_context {
+struct history_context {
     struct entity own;
     struct map names, *shared_names;
     uint32_t surface;
@@ -68,12 +68,12 @@ struct effect {
     bool sets, changes;
     bool is_news; /* false if it only repeats what calls of this stretch have set */
     bool sets_uniform;
-    const char *uniform; /* its name, if the program has one at that location; lasts as long as the ledger */
+    const char *uniform; /* its name, if the program has one at that location; lasts as long as the state history */
 };
 
-struct ledger {
+struct state_history {
     const struct capture_file *capture;
-    struct ledger_context *contexts, *current;
+    struct history_context *contexts, *current;
     struct map groups;
     ARRAY(struct entity *) entities;
     ARRAY(char *) variable_names;
@@ -87,37 +87,37 @@ struct ledger {
     uint64_t uniforms_digest, others_digest;
 };
 
-void ledger_init(struct ledger *ledger, const struct capture_file *capture);
-void ledger_finish(struct ledger *ledger);
+void history_init(struct state_history *history, const struct capture_file *capture);
+void history_finish(struct state_history *history);
 
 /* `call` is the record's number, or that of the next call. `current` is NULL after a record that has no context. */
-void ledger_follow(struct ledger *ledger, const struct record *record, int64_t call);
+void history_follow(struct state_history *history, const struct record *record, int64_t call);
 
 /* Returns NULL if nothing has set it, or if `owner` is NULL. */
 const struct entry *entity_entry(const struct entity *owner, GLenum pname, uint32_t index);
 struct entity *entity_bound(const struct entity *owner, GLenum pname, uint32_t index);
 
-static inline struct entity *ledger_bound(const struct ledger *ledger, GLenum pname, uint32_t index)
+static inline struct entity *history_bound(const struct state_history *history, GLenum pname, uint32_t index)
 {
-    return entity_bound(&ledger->current->own, pname, index);
+    return entity_bound(&history->current->own, pname, index);
 }
 
 /* The first value of the current context's entry. */
-int64_t ledger_value(const struct ledger *ledger, GLenum pname, int64_t absent);
+int64_t history_value(const struct state_history *history, GLenum pname, int64_t absent);
 
 /* What is bound in the current context, or else the default object. */
-struct entity *ledger_vertex_array(struct ledger *ledger);
-struct entity *ledger_feedback(struct ledger *ledger);
-struct entity *ledger_framebuffer(struct ledger *ledger, GLenum target);
-struct entity *ledger_texture(struct ledger *ledger, GLenum target, uint32_t unit);
+struct entity *history_vertex_array(struct state_history *history);
+struct entity *history_feedback(struct state_history *history);
+struct entity *history_framebuffer(struct state_history *history, GLenum target);
+struct entity *history_texture(struct state_history *history, GLenum target, uint32_t unit);
 
 /* These may give NULL. `stage` is a shader's type. */
-struct entity *ledger_buffer(struct ledger *ledger, GLenum target);
-struct entity *ledger_program(const struct ledger *ledger, GLenum stage);
+struct entity *history_buffer(struct state_history *history, GLenum target);
+struct entity *history_program(const struct state_history *history, GLenum stage);
 
 /* The object that had the name at that call, among those followed so far, or NULL. */
-struct entity *ledger_find(const struct ledger *ledger, uint32_t context, enum gl_object_kind kind, GLuint name,
-                           uint64_t call);
+struct entity *history_find(const struct state_history *history, uint32_t context, enum gl_object_kind kind,
+                            GLuint name, uint64_t call);
 
 /* Its label at that call, or else the first that it gets later, or NULL. */
 const char *entity_label(const struct entity *entity, uint64_t call);

@@ -5,7 +5,7 @@
  * touch nothing. */
 #pragma once
 
-#include "replay/questions/inspector.h"
+#include "replay/file/capture_file.h"
 
 #define USAGE_NEVER UINT64_MAX
 
@@ -89,10 +89,6 @@ struct usage {
     ARRAY(struct usage_object) objects;
     ARRAY(use_list) memories;
 };
-
-/* Made on first use, in a pass that draws nothing and spoils the replay: ask for it before you seek.
- * Returns NULL on failure. */
-const struct usage *usage_get(struct inspector *inspector, struct error *error);
 
 /* Returns NULL if that call uses nothing. */
 const struct usage_event *usage_of_call(const struct usage *usage, uint64_t call);

@@ -81,8 +81,8 @@ static bool reads_buffers_alone(const struct walk *walk, bool has_client_data)
 static void take_draw(struct batcher *batcher, const struct walk *walk, bool has_client_data)
 {
     const struct draw *last = &batcher->last;
-    struct draw next = {walk->record.call, walk->record.context, walk->ledger.uniforms_digest,
-                        walk->ledger.others_digest};
+    struct draw next = {walk->record.call, walk->record.context, walk->history.uniforms_digest,
+                        walk->history.others_digest};
     bool follows = !batcher->is_broken && next.call.id == last->call.id && next.context == last->context &&
                    next.others_digest == last->others_digest && next.call.args[0].u == last->call.args[0].u &&
                    gl_call_get(&next.call, ROLE_TYPE, 0) == gl_call_get(&last->call, ROLE_TYPE, 0);
@@ -108,11 +108,11 @@ static bool may_set_sampler(enum gl_command_id id)
            id == CMD_glProgramUniform1iv;
 }
 
-/* State that the ledger follows shows in its digests. Anything else may be what parts two draws. */
+/* State that the state history follows shows in its digests. Anything else may be what parts two draws. */
 static bool parts_draws(const struct walk *walk)
 {
     const struct gl_command *command = gl_call_command(&walk->record.call);
-    const struct effect *effect = &walk->ledger.effect;
+    const struct effect *effect = &walk->history.effect;
     if (command->flags & COMMAND_STATE)
         return (!effect->sets && !effect->sets_uniform) || (effect->changes && may_set_sampler(command->canonical));
     if (command->canonical == CMD_glPushDebugGroup || command->canonical == CMD_glPopDebugGroup ||

@@ -62,7 +62,7 @@ bool lint_calls(struct linter *linter, struct error *error)
     bool started = walk_start(&walk, linter->inspector->capture, error), compiles_at_start = false;
     while (started && walk_next(&walk, error)) {
         const struct gl_command *command = gl_call_command(&walk.record.call);
-        const struct effect *effect = &walk.ledger.effect;
+        const struct effect *effect = &walk.history.effect;
         if (!record_is_call(&walk.record))
             continue;
         if (walk.record.error)

@@ -37,7 +37,7 @@ const struct entity *lint_named(const struct linter *linter, enum gl_object_kind
     const struct outline *outline = linter->outline;
     if (kind == OBJECT_NONE || !name || call >= outline->calls.count)
         return NULL;
-    return ledger_find(&outline->walk.ledger, outline_context_of(outline, call), kind, name, call);
+    return history_find(&outline->walk.history, outline_context_of(outline, call), kind, name, call);
 }
 
 const struct entity *lint_object(const struct linter *linter, const struct use *use)

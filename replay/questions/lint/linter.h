@@ -5,6 +5,7 @@
 
 #include "replay/model/outline/parts.h"
 #include "replay/model/usage/usage.h"
+#include "replay/questions/question.h"
 
 /* In the order in which they are shown. One function may check several. */
 #define RULES(X)                                                        \

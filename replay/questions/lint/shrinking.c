@@ -2,7 +2,7 @@
 
 #include "common/gl/image/sampling.h"
 #include "common/gl/state/pixel_store.h"
-#include "replay/engine/target.h"
+#include "replay/engine/replay.h"
 
 /* Both are opaque enough to pass an alpha test. */
 static const uint8_t first_color[4] = {230, 200, 180, 255}, smaller_color[4] = {30, 80, 50, 200};
@@ -42,7 +42,7 @@ static GLuint stand_in_create(const struct gl_dispatch *gl, GLenum target, const
 /* Runs the draw into a framebuffer of ours. Having no depth or stencil, it lets every fragment through. */
 static bool draw_aside(struct replay *replay, struct extent size, struct pixels *out)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct framebuffer_bindings framebuffers = framebuffer_bindings_get(gl);
     GLuint bound = bound_texture(gl, GL_TEXTURE_2D), texture, framebuffer;
     gl->GenTextures(1, &texture);
@@ -53,7 +53,7 @@ static bool draw_aside(struct replay *replay, struct extent size, struct pixels 
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     /* Not through replay_execute, which would take an error here for the capture's. */
-    bool done = execute_gl(replay, &replay->record, &(struct error){0}) && gl_succeeded(gl) &&
+    bool done = replay_execute_call(replay, replay_record(replay), &(struct error){0}) && gl_succeeded(gl) &&
                 pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);
     framebuffer_bindings_set(gl, framebuffers);
     gl->DeleteFramebuffers(1, &framebuffer);
@@ -75,7 +75,7 @@ static double share_that_differs(const struct pixels *plain, const struct pixels
 
 double shrunk_share(struct replay *replay, int unit, GLenum target, const struct level *base)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct target drawn_to;
     struct extent size =
         target_find(replay, &drawn_to, &(struct error){0}) ? target_extent(replay, drawn_to) : (struct extent){0};

@@ -1,7 +1,7 @@
 /* Whether a draw shrinks a texture, found by drawing with a stand-in whose smaller levels have another colour. */
 #pragma once
 
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 
 /* A stand-in of half the size leaves its first level at a level of detail of 1.5. */
 #define SHRINKING_TEXT "about three times or more"

@@ -69,7 +69,7 @@ static void follow_fence_wait(struct watcher *watcher, const struct gl_call *cal
 
 static void follow_pixel_read(struct watcher *watcher)
 {
-    if (ledger_buffer(&watcher->walk.ledger, GL_PIXEL_PACK_BUFFER))
+    if (history_buffer(&watcher->walk.history, GL_PIXEL_PACK_BUFFER))
         return;
     finding_explain(report(watcher, RULE_READ_BACK, NULL),
                     "read into a GL_PIXEL_PACK_BUFFER, and map that a frame or two later",
@@ -81,7 +81,7 @@ static void follow_pixel_read(struct watcher *watcher)
 static void follow_waits(struct watcher *watcher)
 {
     const struct record *record = &watcher->walk.record;
-    const struct effect *effect = &watcher->walk.ledger.effect;
+    const struct effect *effect = &watcher->walk.history.effect;
     const struct entity *named = effect->objects.count ? effect->objects.items[0] : NULL;
     void *end = (void *)(uintptr_t)(watcher->walk.call + 1);
     switch (gl_call_canonical(&record->call)) {
@@ -156,7 +156,7 @@ static void follow_use(struct watcher *watcher, const struct use *use)
     } else if (is_by_cpu) {
         /* An upload from a buffer is queued behind the draws. */
         if (is_under_way(watcher, activity->any) && uses_overlap(activity->any, use) &&
-            !ledger_buffer(&watcher->walk.ledger, GL_PIXEL_UNPACK_BUFFER))
+            !history_buffer(&watcher->walk.history, GL_PIXEL_UNPACK_BUFFER))
             report_conflict(watcher, RULE_TEXTURE_IN_USE, use, activity->any, "changes",
                             "upload it all before the first draw that uses it, or take turns between two textures");
     } else if (use->access && use->role != USE_INVALIDATE) {
@@ -175,7 +175,7 @@ bool lint_stalls(struct linter *linter, struct error *error)
     while (started && walk_next(walk, error)) {
         if (walk->record.call.id == CMD_glspyFrameEnd)
             watcher.done_before = walk->call;
-        if (!record_is_call(&walk->record) || walk->record.error || !walk->ledger.current)
+        if (!record_is_call(&walk->record) || walk->record.error || !walk->history.current)
             continue;
         follow_waits(&watcher);
         const struct usage_event *event = usage_of_call(usage, walk->call);

@@ -31,9 +31,9 @@ struct sampling {
 
 static struct sampling sampling_of(const struct checker *checker, const struct use *use)
 {
-    const struct gl_dispatch *gl = &checker->replay->gl;
+    const struct gl_dispatch *gl = replay_gl(checker->replay);
     const struct usage_object *used = &checker->linter->usage->objects.items[use->object];
-    const struct replay_object *texture = object_captured(checker->replay->current, OBJECT_TEXTURE, used->name);
+    const struct replay_object *texture = replay_object_captured(checker->replay, OBJECT_TEXTURE, used->name);
     if (!texture || !texture->shape.levels.count || texture_target_is_multisample(texture->shape.target))
         return (struct sampling){0};
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
@@ -126,7 +126,7 @@ static void check_mipmaps(struct checker *checker, const struct usage_event *eve
         return;
     struct sampling sampling = sampling_of(checker, use);
     const struct level *base = sampling.shape ? shape_level(sampling.shape, 0, use->first_level) : NULL;
-    if (!base || sampling.uses_mipmaps || !could_have_mipmaps(&checker->replay->gl, sampling.shape, base))
+    if (!base || sampling.uses_mipmaps || !could_have_mipmaps(replay_gl(checker->replay), sampling.shape, base))
         return;
     *array_add(&candidate->calls) = event->call;
     if (candidate->shrunk_by || (candidate->calls.count & (candidate->calls.count - 1)) ||
@@ -217,12 +217,12 @@ bool lint_textures(struct linter *linter, struct error *error)
             continue;
         check_loops(&checker, event);
         check_sampling(&checker, event);
-        gl_succeeded(&checker.replay->gl);
+        gl_succeeded(replay_gl(checker.replay));
     }
     report_mipmaps(&checker);
     free(checker.candidates);
     /* Our objects may have taken names that GL would have given to the capture's. */
     if (checker.replay)
-        replay_spoil(checker.replay);
+        replay_invalidate(checker.replay);
     return going;
 }

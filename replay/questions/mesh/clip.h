@@ -10,7 +10,7 @@ struct clip_mesh {
     bool cut_short;        /* some are missing: there were millions, or indices lay beyond their buffer */
 };
 
-/* The replay stands just before the draw, which raised no error in the program, and stays there. It may be spoiled,
+/* The replay stands just before the draw, which raised no error in the program, and stays there. It may be invalidated,
  * with conditional rendering ended, so seek again before the next experiment. Fails, with the reason, on an ES 2.0
  * driver and for a program without source. Finish the mesh either way. */
 bool clip_mesh_get(struct replay *replay, const struct record *draw, struct clip_mesh *mesh, struct error *error);

@@ -74,20 +74,20 @@ static void read_buffer(const struct gl_dispatch *gl, GLuint buffer, const struc
 
 static void read_input(struct replay *replay, const struct draw_elements *elements, struct input_column *input)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     if (!attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
         read_constant(gl, input);
         return;
     }
     GLuint name = attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-    const struct replay_object *buffer = object_named(replay->current, OBJECT_BUFFER, name);
+    const struct replay_object *buffer = replay_object(replay, OBJECT_BUFFER, name);
     input->source = name ? INPUT_BUFFER : INPUT_CLIENT;
     input->buffer = buffer ? buffer->captured_name : 0;
     read_layout(gl, input);
     if (buffer) {
         read_buffer(gl, name, elements, input);
-    } else if (!name && input->location < CLIENT_ARRAYS) {
-        const struct bytes *array = &replay->current->client_arrays[input->location];
+    } else if (!name) {
+        const struct bytes *array = replay_client_array(replay, input->location);
         bytes_append(&input->data, array->data, array->size);
         input->start = (uintptr_t)array->data - (uintptr_t)input->offset;
         input->offset = 0;
@@ -106,7 +106,7 @@ void inputs_read(struct replay *replay, const struct record *draw, const struct 
     struct record_programs programs = record_programs(replay, draw);
     variable_list attributes = {0};
     if (programs.count)
-        variables_list(&replay->gl, programs.objects[0]->name, GL_PROGRAM_INPUT, &attributes);
+        variables_list(replay_gl(replay), programs.objects[0]->name, GL_PROGRAM_INPUT, &attributes);
     array_for_each(attribute, &attributes) {
         const struct variable_type *type = variable_type_find(attribute->type);
         for (int i = 0; type && i < attribute->size * type->columns; i++) {
@@ -121,7 +121,7 @@ void inputs_read(struct replay *replay, const struct record *draw, const struct 
     variables_finish(&attributes);
     if (inputs->count)
         qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_locations);
-    gl_succeeded(&replay->gl);
+    gl_succeeded(replay_gl(replay));
 }
 
 void inputs_finish(input_list *inputs)

@@ -1,7 +1,7 @@
 /* The attributes that a draw's vertex shader reads, decoded as GL would. */
 #pragma once
 
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
 
 enum input_source { INPUT_CONSTANT, INPUT_BUFFER, INPUT_CLIENT };
 

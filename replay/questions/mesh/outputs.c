@@ -3,7 +3,7 @@
 #include "replay/questions/mesh/outputs.h"
 
 #include "common/gl/state/draw_state.h"
-#include "replay/engine/guard.h"
+#include "replay/engine/replay.h"
 
 enum { MOST_BYTES = 256 << 20, FIRST_GUESS_BYTES = 1 << 20 };
 
@@ -44,15 +44,15 @@ static bool may_write_memory(const struct gl_dispatch *gl, GLuint program)
 /* Returns whether anything was going on that cannot be taken up again. */
 static bool interrupt(const struct gl_dispatch *gl)
 {
-    bool spoils = gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE);
-    spoils |= end_query(gl, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-    spoils |= gl->FramebufferTexture && end_query(gl, GL_PRIMITIVES_GENERATED);
+    bool invalidates = gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE);
+    invalidates |= end_query(gl, GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
+    invalidates |= gl->FramebufferTexture && end_query(gl, GL_PRIMITIVES_GENERATED);
     if (!gl->EndConditionalRenderNV)
-        return spoils;
+        return invalidates;
     /* Only its error tells that none was going on. */
     gl_succeeded(gl);
     gl->EndConditionalRenderNV();
-    return gl_succeeded(gl) || spoils;
+    return gl_succeeded(gl) || invalidates;
 }
 
 static uint32_t attribute_mask(const struct gl_dispatch *gl, GLuint program, uint32_t known, struct bytes *others)
@@ -190,9 +190,9 @@ static bool run_all_stages(struct replay *replay, const struct bench *bench, con
     bool ran = true;
     outputs->cut_short = true;
     for (size_t size = FIRST_GUESS_BYTES; ran && outputs->cut_short && size <= MOST_BYTES; size *= 16) {
-        feedback_begin(&replay->gl, bench, size, modes[outputs->corners - 1]);
-        ran = execute_gl(replay, draw, error);
-        outputs->slots = feedback_end(&replay->gl, bench) * outputs->corners;
+        feedback_begin(replay_gl(replay), bench, size, modes[outputs->corners - 1]);
+        ran = replay_execute_call(replay, draw, error);
+        outputs->slots = feedback_end(replay_gl(replay), bench) * outputs->corners;
         outputs->cut_short = (outputs->slots + outputs->corners) * vertex_size(outputs) > size;
     }
     return ran;
@@ -203,7 +203,7 @@ static struct variant *create_recorder(struct replay *replay, const struct recor
                                        struct recorder_request request, struct output_layout *layout,
                                        struct error *error)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     if (gl->version < 30 || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
         return recorder_variant_create(replay, programs, request, layout, error);
     GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
@@ -217,14 +217,14 @@ static struct variant *create_recorder(struct replay *replay, const struct recor
     gl->DeleteTransformFeedbacks(1, &idle);
     if (runs)
         gl->ResumeTransformFeedback();
-    replay_spoil(replay);
+    replay_invalidate(replay);
     return variant;
 }
 
 bool outputs_record(struct replay *replay, const struct record *draw, const struct draw_elements *elements,
                     struct recorder_request request, struct stage_outputs *outputs, struct error *error)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct record_programs programs = record_programs(replay, draw);
     *outputs = (struct stage_outputs){0};
     struct variant *variant = create_recorder(replay, &programs, request, &outputs->layout, error);
@@ -233,7 +233,7 @@ bool outputs_record(struct replay *replay, const struct record *draw, const stru
     GLuint program = variant_name(variant);
     GLenum stage = request.last_stage ? last_stage_of(gl, &programs) : GL_VERTEX_SHADER;
     if (interrupt(gl) || may_write_memory(gl, program))
-        replay_spoil(replay);
+        replay_invalidate(replay);
     outputs->corners = stage == GL_VERTEX_SHADER ? 0 : corners_put_out(gl, program, stage);
 
     struct bench bench = bench_begin(gl, variant);

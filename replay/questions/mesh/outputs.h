@@ -1,7 +1,7 @@
 /* What a draw's vertex stage, or its last stage before the rasteriser, puts out. */
 #pragma once
 
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
 #include "replay/questions/mesh/recorder.h"
 
 /* Vertices with consecutive numbers, run for some instances. Each instance's lie together, from `slot` on. */
@@ -24,7 +24,7 @@ struct stage_outputs {
     int corners;
 };
 
-/* The replay stands just before the draw, and stays there; but it is spoiled if the draw is conditional or counted,
+/* The replay stands just before the draw, and stays there; but it is invalidated if the draw is conditional or counted,
  * records feedback, or has shaders that may write to memory. On failure `error` has the bare reason.
  * Finish the outputs either way. */
 bool outputs_record(struct replay *replay, const struct record *draw, const struct draw_elements *elements,

@@ -1,6 +1,6 @@
 /* Primitive assembly. */
 #include "common/gl/draw.h"
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
 
 int mode_corners(GLenum mode)
 {

@@ -139,7 +139,7 @@ static bool gather(struct replay *replay, const struct record *draw, struct requ
                    cJSON *answer, struct error *error)
 {
     struct record_programs programs = record_programs(replay, draw);
-    GLenum last = last_stage_of(&replay->gl, &programs);
+    GLenum last = last_stage_of(replay_gl(replay), &programs);
     bool has_later = last && last != GL_VERTEX_SHADER;
     struct recorder_request wanted = {request->stage == STAGE_LAST, request->format == FORMAT_OBJ};
     struct error cause;
@@ -238,7 +238,7 @@ static bool ask_mesh(struct inspector *inspector, struct asking *asking, cJSON *
                                         : 0);
     describe_elements(&mesh.elements, answer);
     array_for_each(input, &mesh.inputs)
-        describe_input(&replay->gl, input, answer);
+        describe_input(replay_gl(replay), input, answer);
     describe_outputs(&mesh.outputs, answer);
     done = done && present(&mesh, request, asking, answer, error);
     elements_finish(&mesh.elements);

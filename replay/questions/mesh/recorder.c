@@ -141,7 +141,7 @@ struct variant *recorder_variant_create(struct replay *replay, const struct reco
                                         struct recorder_request request, struct output_layout *layout,
                                         struct error *error)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     GLenum last = last_stage_of(gl, programs);
     if (gl->version < 30 || !last) {
         error_set(

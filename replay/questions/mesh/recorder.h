@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/gl/program/variant.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 
 struct output_column {
     char *name;

@@ -33,7 +33,7 @@ static bool count_draw(struct bench *bench, struct heat *heat, uint64_t call, st
 /* A clear or blit must leave the counts alone. */
 static bool run_without_color(struct replay *replay, const struct record *record, struct error *error)
 {
-    struct changes changes = {.gl = &replay->gl};
+    struct changes changes = {.gl = replay_gl(replay)};
     struct record copy = *record;
     if (gl_call_canonical(&copy.call) == CMD_glBlitFramebuffer)
         copy.call.args[8].u &= ~GL_COLOR_BUFFER_BIT;
@@ -49,13 +49,13 @@ static bool run_pass(struct bench *bench, const struct outline_pass *pass, struc
     struct replay *replay = bench->replay;
     const struct record *record;
     bool going = replay_seek_before_call(replay, pass->first_call, &record, error);
-    while (going && replay->calls_done <= pass->last_call) {
+    while (going && replay_calls_done(replay) <= pass->last_call) {
         if (replay_peek(replay, &record, error) != STEP_DONE)
             return false;
         bool renders = (gl_call_command(&record->call)->flags & COMMAND_RENDERS) && !record->error &&
                        !record_is_skipped(record) && record->context == pass->context;
         if (renders && record_is_draw(record) && record_programs(replay, record).count)
-            going = count_draw(bench, heat, replay->calls_done, error);
+            going = count_draw(bench, heat, replay_calls_done(replay), error);
         else if (renders && heat->started)
             going = run_without_color(replay, record, error);
         else

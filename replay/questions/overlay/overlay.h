@@ -22,6 +22,6 @@ bool overlay_check_place(struct inspector *inspector, enum overlay overlay, stru
 
 /* `picture` is that of the place and buffer. Adds to `description`
  *   overlay: {name, approximate, legend[]: {color: "#rrggbb", meaning, pixels}}
- * and there, for overdraw, also `pass`, `draws`, `fragments` and `most`. Spoils the replay. */
+ * and there, for overdraw, also `pass`, `draws`, `fragments` and `most`. Invalidates the replay. */
 bool overlay_paint(struct inspector *inspector, enum overlay overlay, struct place place, struct buffer_choice buffer,
                    struct picture *picture, cJSON *description, struct error *error);

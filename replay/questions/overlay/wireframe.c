@@ -93,7 +93,7 @@ bool mark_wireframe(struct marking *marking, struct error *error)
     if (!replay_seek_before_call(replay, marking->call, &record, error) || !target_find(replay, &target, error))
         return false;
     struct extent size = target_extent(replay, target);
-    struct view_volume volume = view_volume_get(&replay->gl);
+    struct view_volume volume = view_volume_get(replay_gl(replay));
     bool has_mesh = clip_mesh_get(replay, record, &mesh, error);
     if (has_mesh) {
         marking->marks = (struct coverage){size.width, size.height, memory_zeroed((size_t)size.width * size.height),
@@ -101,5 +101,5 @@ bool mark_wireframe(struct marking *marking, struct error *error)
         mark_edges(&marking->marks, &volume, &mesh);
     }
     clip_mesh_finish(&mesh);
-    return has_mesh || (replay->gl.version < 30 && mark_by_drawing(marking, error));
+    return has_mesh || (replay_gl(replay)->version < 30 && mark_by_drawing(marking, error));
 }

@@ -111,9 +111,10 @@ static struct pixel_values read_texture(struct history *history)
     struct replay *replay = history->bench.replay;
     const struct use *image = history->subject.image;
     const struct usage_object *owner = &history->bench.usage->objects.items[image->object];
-    const struct replay_object *object = owner->kind != OBJECT_NONE && owner->group == replay->current->facts->group
-                                             ? object_captured(replay->current, owner->kind, owner->name)
-                                             : NULL;
+    const struct replay_object *object =
+        owner->kind != OBJECT_NONE && owner->group == replay_context_facts(replay)->group
+            ? replay_object_captured(replay, owner->kind, owner->name)
+            : NULL;
     int face = object && object->shape.target == GL_TEXTURE_CUBE_MAP ? image->first_layer : 0;
     const struct level *level = object ? shape_level(&object->shape, face, image->first_level) : NULL;
     struct pixel_values values = {0};
@@ -121,7 +122,8 @@ static struct pixel_values read_texture(struct history *history)
     if (!level)
         return values;
     struct gl_image source = gl_image_of(&object->shape, object->name, level, image->first_layer - face);
-    if (!image_read(&replay->gl, &replay->current->group->side, &source, image->aspect, SAMPLE_RESOLVED, &pixels))
+    if (!image_read(replay_gl(replay), replay_side_context(replay, replay_context(replay)), &source, image->aspect,
+                    SAMPLE_RESOLVED, &pixels))
         return values;
     size_t i = image->aspect - GL_COLOR;
     values.has[i] = pixels_at(&pixels, history->position, values.of[i]);
@@ -155,7 +157,7 @@ static void add_entry(struct history *history, const struct use *use, const stru
     const struct usage_event *event = &history->bench.usage->events.items[use->event];
     cJSON *item = json_add_item(history->entries);
     add_draw_number(item, event);
-    json_add_text(item, "name", gl_call_command(&history->bench.replay->record.call)->name);
+    json_add_text(item, "name", gl_call_command(&replay_record(history->bench.replay)->call)->name);
     json_add_text(item, "kind", use->role == USE_TARGET ? "draw" : use_role_name(use->role));
     json_add_text(item, "result", facts->result);
     cJSON_AddBoolToObject(item, "conclusive", facts->conclusive);
@@ -184,7 +186,7 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
         return true;
     int y = image.height - 1 - (int)history->position.y;
     if (use->role != USE_TARGET)
-        facts.result = judge_clear_or_blit(&replay->gl, use, &record->call, (int)history->position.x, y);
+        facts.result = judge_clear_or_blit(replay_gl(replay), use, &record->call, (int)history->position.x, y);
     else if (!judge_draw(history, use, y, call, &facts, error))
         return false;
     if (!facts.result)

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "common/gl/state/pixel_store.h"
-#include "replay/engine/target.h"
+#include "replay/engine/replay.h"
 
 bool position_parse(const struct options *options, struct position *position, struct error *error)
 {
@@ -83,8 +83,8 @@ bool pixel_read(struct replay *replay, struct buffer_choice buffer, struct posit
         if (!target_image(replay, target, buffer.aspect, buffer.color_attachment, &image) ||
             !position_check(position, image.width, image.height, &absent))
             return false;
-        if ((target.framebuffer || target.surface_id == replay->current->read) &&
-            read_one_pixel(&replay->gl, &image, buffer.aspect, position, value))
+        if ((target.framebuffer || target.surface_id == replay_read_surface(replay)) &&
+            read_one_pixel(replay_gl(replay), &image, buffer.aspect, position, value))
             return true;
     }
     if (!replay_read_target(replay, buffer, &whole, &absent))

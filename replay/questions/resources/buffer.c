@@ -27,7 +27,7 @@ static bool read_bytes(struct catalog *catalog, const struct resource *resource,
         return fail(error, "the buffer is mapped there, and GL gives nothing of it; choose a call after its unmap");
     if (!catalog_enter(catalog, resource, error))
         return false;
-    if (!buffer_read(&catalog->replay->gl, info->size ? resource->object->name : 0, 0, info->size,
+    if (!buffer_read(replay_gl(catalog->replay), info->size ? resource->object->name : 0, 0, info->size,
                      bytes_reserve(out, info->size)))
         return fail(error, "this driver has no way to read a buffer; replay on one with OpenGL ES 3.0");
     out->size += info->size;

@@ -39,7 +39,7 @@ static void add_resource(struct catalog *catalog, uint32_t context, enum gl_obje
         .kind = kind,
         .object = object,
         .context = context,
-        .group = catalog->replay->contexts[context - 1].facts->group,
+        .group = catalog->inspector->capture->contexts.items[context - 1].group,
         .entity = {.kind = kind, .name = object->captured_name},
         .label = object->captured_name
                      ? outline_label(catalog->outline, context, kind, object->captured_name, last_call)
@@ -47,8 +47,8 @@ static void add_resource(struct catalog *catalog, uint32_t context, enum gl_obje
         .size_is_known = true,
     };
     /* To ask about a name that has never been bound would make a buffer of it. */
-    if (kind == OBJECT_BUFFER && catalog->replay->gl.IsBuffer(object->name))
-        resource->buffer = buffer_info_named(&catalog->replay->gl, object->name);
+    if (kind == OBJECT_BUFFER && replay_gl(catalog->replay)->IsBuffer(object->name))
+        resource->buffer = buffer_info_named(replay_gl(catalog->replay), object->name);
     resource->bytes = resource->buffer.size;
     array_for_each(level, &object->shape.levels) {
         resource->bytes += level_bytes(&object->shape, level);
@@ -57,36 +57,27 @@ static void add_resource(struct catalog *catalog, uint32_t context, enum gl_obje
     }
 }
 
-static bool enter(struct catalog *catalog, uint32_t context, struct error *error)
-{
-    struct replay *replay = catalog->replay;
-    if (replay->current == &replay->contexts[context - 1])
-        return true;
-    replay_spoil(replay);
-    return context_enter(replay, context, error);
-}
-
 bool catalog_enter(struct catalog *catalog, const struct resource *resource, struct error *error)
 {
-    return enter(catalog, resource->context, error);
+    return replay_enter_context(catalog->replay, resource->context, error);
 }
 
 static bool list_context(struct catalog *catalog, uint32_t id, struct map *listed_groups, struct error *error)
 {
-    struct replay_context *context = &catalog->replay->contexts[id - 1];
-    if (!context->handle || !context->group)
+    const struct context_facts *context = &catalog->inspector->capture->contexts.items[id - 1];
+    if (!replay_has_context(catalog->replay, id))
         return true;
-    map_for_each(each, &context->tables[OBJECT_TEXTURE].by_captured_name)
+    map_for_each(each, replay_default_textures(catalog->replay, id))
         if (((struct replay_object *)each->value)->shape.levels.count)
             add_resource(catalog, id, OBJECT_TEXTURE, each->value);
-    if (map_put(listed_groups, context->facts->group, context))
+    if (map_put(listed_groups, context->group, catalog))
         return true;
-    if (!enter(catalog, id, error))
+    if (!replay_enter_context(catalog->replay, id, error))
         return false;
     for (enum gl_object_kind kind = OBJECT_BUFFER; kind <= OBJECT_RENDERBUFFER; kind++)
-        map_for_each(each, &context->group->tables[kind].by_captured_name)
+        map_for_each(each, replay_objects(catalog->replay, kind))
             add_resource(catalog, id, kind, each->value);
-    gl_succeeded(&catalog->replay->gl);
+    gl_succeeded(replay_gl(catalog->replay));
     return true;
 }
 
@@ -150,9 +141,9 @@ static bool list_resources(struct catalog *catalog, struct error *error)
     if (!place_seek(replay, catalog->inspector->capture, catalog->place, error))
         return false;
     catalog->calls_done = replay_calls_done(replay);
-    uint32_t current = replay->current ? replay->current - replay->contexts + 1 : 0;
+    uint32_t current = replay_context(replay);
     bool listed = !current || list_context(catalog, current, &listed_groups, error);
-    for (uint32_t id = 1; listed && id <= replay->capture->contexts.count; id++)
+    for (uint32_t id = 1; listed && id <= replay_capture(replay)->contexts.count; id++)
         listed = id == current || list_context(catalog, id, &listed_groups, error);
     map_finish(&listed_groups, NULL);
     if (catalog->resources.count)

@@ -1,7 +1,7 @@
 /* The textures, renderbuffers and buffers that the replay holds at one place. */
 #pragma once
 
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 #include "replay/model/outline/parts.h"
 #include "replay/model/usage/usage.h"
 #include "replay/questions/place.h"

@@ -258,8 +258,8 @@ bool resource_read_image(struct catalog *catalog, const struct resource *resourc
                     json_string(json_at(json_at(answer, "resource"), "memory_of"), "id"));
     if (!resource->object->shape.levels.count)
         return fail(error, "%s has no image at that point; choose a later call", text);
-    struct reading reading = {.gl = &catalog->replay->gl,
-                              .side = &catalog->replay->contexts[resource->context - 1].group->side,
+    struct reading reading = {.gl = replay_gl(catalog->replay),
+                              .side = replay_side_context(catalog->replay, resource->context),
                               /* The side context may have a default texture of its own. */
                               .approximate = !resource->entity.name};
     struct texels texels = {0};

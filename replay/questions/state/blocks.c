@@ -29,7 +29,7 @@ struct block {
 struct buffer_range sheet_add_range(struct sheet *sheet, GLenum target, GLuint index)
 {
     const struct entity *owner =
-        target == GL_TRANSFORM_FEEDBACK_BUFFER ? ledger_feedback(sheet->ledger) : sheet->context;
+        target == GL_TRANSFORM_FEEDBACK_BUFFER ? history_feedback(sheet->history) : sheet->context;
     GLenum pname = indexed_binding_of(target);
     const struct entry *entry = entity_entry(owner, pname, index);
     struct buffer_range range = {.buffer = entry ? entry->object : NULL};

@@ -31,7 +31,7 @@ static void put_surface(struct sheet *sheet, uint32_t surface)
         put_text(sheet, "no surface");
         return;
     }
-    const struct surface_facts *facts = &sheet->ledger->surfaces.items[surface - 1];
+    const struct surface_facts *facts = &sheet->history->surfaces.items[surface - 1];
     const struct surface_format *format = &facts->format;
     put_text(sheet, "surface %u, %dx%d, colour %d/%d/%d/%d%s, depth %d, stencil %d", surface, facts->width,
              facts->height, format->red, format->green, format->blue, format->alpha, format->srgb ? " sRGB" : "",
@@ -84,12 +84,12 @@ static void add_parameters(struct sheet *sheet, const struct entity *framebuffer
 static void add_target(struct sheet *sheet, GLenum target, GLenum binding, uint32_t surface)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    const struct entity *framebuffer = ledger_framebuffer(sheet->ledger, target);
-    const struct replay_object *own = object_named(sheet->replay->current, OBJECT_FRAMEBUFFER, gl_integer(gl, binding));
+    const struct entity *framebuffer = history_framebuffer(sheet->history, target);
+    const struct replay_object *own = replay_object(sheet->replay, OBJECT_FRAMEBUFFER, gl_integer(gl, binding));
     if (!framebuffer->name)
         put_surface(sheet, surface);
     sheet_add_binding(sheet, pname_text(binding), sheet->context, binding, 0);
-    if (target == GL_READ_FRAMEBUFFER && framebuffer == ledger_framebuffer(sheet->ledger, GL_FRAMEBUFFER))
+    if (target == GL_READ_FRAMEBUFFER && framebuffer == history_framebuffer(sheet->history, GL_FRAMEBUFFER))
         return;
     GLenum status = gl->CheckFramebufferStatus(target);
     put_enum(sheet, GROUP_FramebufferStatus, status);
@@ -105,17 +105,16 @@ static void add_target(struct sheet *sheet, GLenum target, GLenum binding, uint3
 void sheet_add_framebuffer(struct sheet *sheet)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    const struct replay_context *context = sheet->replay->current;
     sheet_enter(sheet, STAGE_FRAMEBUFFER, NULL);
-    add_target(sheet, GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING, context->draw);
+    add_target(sheet, GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING, replay_draw_surface(sheet->replay));
     if (gl->DrawBuffers)
-        add_draw_buffers(sheet, ledger_framebuffer(sheet->ledger, GL_FRAMEBUFFER));
+        add_draw_buffers(sheet, history_framebuffer(sheet->history, GL_FRAMEBUFFER));
     sheet_enter(sheet, STAGE_FRAMEBUFFER, "for reading");
     if (read_framebuffer_target(gl) == GL_READ_FRAMEBUFFER)
-        add_target(sheet, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING, context->read);
+        add_target(sheet, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING, replay_read_surface(sheet->replay));
     if (gl->ReadBuffer) {
         put_enum(sheet, GROUP_NONE, buffer_choice(gl, GL_READ_BUFFER));
         sheet_add(sheet, "GL_READ_BUFFER", is_first_choice(buffer_choice(gl, GL_READ_BUFFER)),
-                  origin_of(ledger_framebuffer(sheet->ledger, GL_READ_FRAMEBUFFER), GL_READ_BUFFER, 0));
+                  origin_of(history_framebuffer(sheet->history, GL_READ_FRAMEBUFFER), GL_READ_BUFFER, 0));
     }
 }

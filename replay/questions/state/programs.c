@@ -86,8 +86,8 @@ static void add_uniforms(struct sheet *sheet, const struct stage_program *progra
 
 void sheet_add_programs(struct sheet *sheet)
 {
-    const struct entity *pipeline = ledger_bound(sheet->ledger, GL_PROGRAM_PIPELINE_BINDING, 0);
-    const struct entity *in_use = ledger_bound(sheet->ledger, GL_CURRENT_PROGRAM, 0);
+    const struct entity *pipeline = history_bound(sheet->history, GL_PROGRAM_PIPELINE_BINDING, 0);
+    const struct entity *in_use = history_bound(sheet->history, GL_CURRENT_PROGRAM, 0);
     sheet_enter(sheet, STAGE_PROGRAM, NULL);
     sheet_add_binding(sheet, "GL_CURRENT_PROGRAM", sheet->context, GL_CURRENT_PROGRAM, 0);
     if (sheet->gl->BindProgramPipeline)

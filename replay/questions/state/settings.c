@@ -52,7 +52,7 @@ static bool is_shown(const struct sheet *sheet, GLenum pname, uint32_t index)
 
 static uint32_t index_count(const struct sheet *sheet, GLenum pname)
 {
-    for (uint32_t index = 0; sheet->ledger->current->has_indexed && index < MAX_COLOR_ATTACHMENTS; index++)
+    for (uint32_t index = 0; sheet->history->current->has_indexed && index < MAX_COLOR_ATTACHMENTS; index++)
         if (has_own(sheet, pname, index))
             return MAX_COLOR_ATTACHMENTS;
     return 1;
@@ -124,8 +124,8 @@ static void add_setting(struct sheet *sheet, const struct setting *setting)
 static void add_box(struct sheet *sheet, GLenum pname)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    const struct capture_file *capture = sheet->replay->capture;
-    uint32_t surface = sheet->replay->current->facts->surface;
+    const struct capture_file *capture = replay_capture(sheet->replay);
+    uint32_t surface = replay_context_facts(sheet->replay)->surface;
     struct surface_facts first =
         surface - 1 < capture->surfaces.count ? capture->surfaces.items[surface - 1] : (struct surface_facts){0};
     for (uint32_t index = 0; index < index_count(sheet, pname); index++) {

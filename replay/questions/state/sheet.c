@@ -10,20 +10,20 @@
 #include "khronos/enums.h"
 #include "replay/file/call_text.h"
 
-static struct replay_object *program_at(const struct sheet *sheet, const struct pipeline_stage *stage)
+static const struct replay_object *program_at(const struct sheet *sheet, const struct pipeline_stage *stage)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    struct replay_context *context = sheet->replay->current;
+    const struct replay_object *in_use = replay_program(sheet->replay);
     /* A binary of unknown source does not say which stages it has. */
-    if (context->program)
-        return link_record_stage(&context->program->linked, stage->type) ||
-                       (!context->program->linked.size && stage->type == GL_VERTEX_SHADER)
-                   ? context->program
+    if (in_use)
+        return link_record_stage(&in_use->linked, stage->type) ||
+                       (!in_use->linked.size && stage->type == GL_VERTEX_SHADER)
+                   ? in_use
                    : NULL;
     GLint pipeline = gl->BindProgramPipeline ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0, name = 0;
     if (pipeline && gl_provides(gl, &stage->providers))
         gl->GetProgramPipelineiv(pipeline, stage->type, &name);
-    return object_named(context, OBJECT_PROGRAM, name);
+    return replay_object(sheet->replay, OBJECT_PROGRAM, name);
 }
 
 void sheet_find_programs(struct sheet *sheet)
@@ -35,8 +35,8 @@ void sheet_find_programs(struct sheet *sheet)
         GLenum stage = pipeline_stages[i].type;
         bool is_unused = stage == GL_COMPUTE_SHADER ? record_is_draw(record) : record_is_dispatch(record);
         struct stage_program program = {stage, program_at(sheet, &pipeline_stages[i]),
-                                        ledger_program(sheet->ledger, stage), false};
-        if (!program.object || !program.entity || (is_unused && !sheet->replay->current->program))
+                                        history_program(sheet->history, stage), false};
+        if (!program.object || !program.entity || (is_unused && !replay_program(sheet->replay)))
             continue;
         for (int earlier = 0; earlier < sheet->program_count; earlier++)
             program.is_repeat |= sheet->programs[earlier].object == program.object;
@@ -47,7 +47,7 @@ void sheet_find_programs(struct sheet *sheet)
 
 bool sheet_open(struct sheet *sheet, struct inspector *inspector, struct error *error)
 {
-    *sheet = (struct sheet){.ledger = &sheet->walk.ledger, .parts = cJSON_CreateArray()};
+    *sheet = (struct sheet){.history = &sheet->walk.history, .parts = cJSON_CreateArray()};
     return walk_start(&sheet->walk, inspector->capture, error) && (sheet->outline = outline_get(inspector, error)) &&
            (sheet->replay = inspector_replay(inspector, error));
 }
@@ -67,10 +67,10 @@ bool sheet_move(struct sheet *sheet, uint64_t call, struct error *error)
               ? replay_seek_before_call(sheet->replay, call, &record, error)
               : replay_seek_call(sheet->replay, call, error)))
         return false;
-    if (!sheet->replay->current || !sheet->ledger->current)
+    if (!replay_context(sheet->replay) || !sheet->history->current)
         return fail(error, "no context is current at call %" PRIu64 "; choose another call", call);
-    sheet->gl = &sheet->replay->gl;
-    sheet->context = &sheet->ledger->current->own;
+    sheet->gl = replay_gl(sheet->replay);
+    sheet->context = &sheet->history->current->own;
     sheet_find_programs(sheet);
     return true;
 }

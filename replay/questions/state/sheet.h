@@ -1,11 +1,12 @@
 /* The state at one call while it is being written down: the values come from the replay's GL, and the objects and
- * the calls that set them from the ledger. */
+ * the calls that set them from the state history. */
 #pragma once
 
 #include "common/json/json.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 #include "replay/glsl/shader_text.h"
 #include "replay/model/outline/parts.h"
+#include "replay/questions/question.h"
 
 /* In the pipeline's order. */
 enum stage {
@@ -28,7 +29,7 @@ extern const char *const stage_names[STAGE_COUNT];
 
 struct stage_program {
     GLenum stage;
-    struct replay_object *object;
+    const struct replay_object *object;
     const struct entity *entity;
     bool is_repeat; /* an earlier stage has the same */
 };
@@ -38,7 +39,7 @@ struct sheet {
     const struct gl_dispatch *gl;
     const struct outline *outline;
     struct walk walk;
-    struct ledger *ledger;
+    struct state_history *history;
     const struct entity *context;
     struct stage_program programs[MAX_DRAW_STAGES + 1];
     int program_count;
@@ -55,7 +56,7 @@ struct sheet {
 /* From --draw or --call, one of which must be given. */
 bool sheet_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call, struct error *error);
 
-/* Goes to the call, in the replay and in the ledger. Call sheet_finish even if this fails. */
+/* Goes to the call, in the replay and in the state history. Call sheet_finish even if this fails. */
 bool sheet_start(struct sheet *sheet, struct inspector *inspector, uint64_t call, struct error *error);
 void sheet_finish(struct sheet *sheet);
 

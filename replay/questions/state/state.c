@@ -14,7 +14,6 @@
  * Against another call each has `was`: the other's text, or null if it had none; one that only the other had, has null
  * for `value` and `text`. With `all`, the values that do not differ stay, and the first draw is compared with none. */
 #include "common/format/file.h"
-#include "replay/engine/edits/edit.h"
 #include "replay/questions/place.h"
 #include "replay/questions/state/sheet.h"
 
@@ -122,8 +121,7 @@ cJSON *sheet_take_values(struct sheet *sheet)
 /* No call set what is otherwise once the call's edits are taken back. */
 static void mark_edited(struct sheet *sheet, cJSON *stages)
 {
-    edits_leave_call(sheet->replay);
-    replay_spoil(sheet->replay);
+    replay_take_back_edits(sheet->replay);
     sheet_find_programs(sheet);
     cJSON *unedited = sheet_take_values(sheet), *value;
     for (cJSON *values = stages->child, *others = unedited->child; values && others;

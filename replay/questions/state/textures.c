@@ -1,6 +1,6 @@
 /* The sheet's texture units and image units. */
 #include "common/gl/state/state_table.h"
-#include "replay/engine/default_textures.h"
+#include "replay/engine/replay.h"
 #include "replay/questions/state/sheet.h"
 #include "replay/questions/why/incomplete.h"
 
@@ -66,7 +66,7 @@ static void add_sampling(struct sheet *sheet, GLuint unit, GLenum target)
          each++) {
         bool is_samplers = sampler && !each->texture_only;
         if (gl_provides(gl, &each->providers) && texture_parameter_applies(each, target))
-            add_parameter(sheet, each, target, is_samplers ? sampler : ledger_texture(sheet->ledger, target, unit),
+            add_parameter(sheet, each, target, is_samplers ? sampler : history_texture(sheet->history, target, unit),
                           is_samplers ? sampler_name : 0);
     }
 }
@@ -103,8 +103,8 @@ static void add_texture_unit(struct sheet *sheet, const struct units *units, GLi
     sheet_add_fact(sheet, "feeds", !is_used);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
     GLuint name = bound_texture(gl, point->target);
-    const struct replay_object *texture = name ? object_named(sheet->replay->current, OBJECT_TEXTURE, name)
-                                               : default_texture(sheet->replay->current, point->target);
+    const struct replay_object *texture = name ? replay_object(sheet->replay, OBJECT_TEXTURE, name)
+                                               : replay_default_texture(sheet->replay, point->target);
     if (!name && texture && texture->shape.levels.count)
         put_text(sheet, "the default texture");
     if (texture && (name || texture->shape.levels.count) && point->target != GL_TEXTURE_BUFFER)

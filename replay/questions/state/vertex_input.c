@@ -42,7 +42,7 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
         sheet_add(sheet, "relative offset", false, origin_of(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
     }
 
-    /* The ledger has the program's own offset or address, where the replay's GL has the address of a copy. */
+    /* The state history has the program's own offset or address, where the replay's GL has the address of a copy. */
     const struct entry *source = entity_entry(array, GL_VERTEX_BINDING_BUFFER, binding);
     int64_t set_by = origin_of(array, GL_VERTEX_BINDING_BUFFER, binding);
     GLint stride =
@@ -103,7 +103,7 @@ static void add_attribute(struct sheet *sheet, const struct entity *array, GLint
 void sheet_add_vertex_input(struct sheet *sheet)
 {
     const struct gl_dispatch *gl = sheet->gl;
-    const struct entity *array = ledger_vertex_array(sheet->ledger);
+    const struct entity *array = history_vertex_array(sheet->history);
     variable_list inputs = {0};
     sheet_enter(sheet, STAGE_VERTEX_INPUT, NULL);
     if (gl->BindVertexArray)
@@ -140,7 +140,7 @@ void sheet_add_feedback(struct sheet *sheet)
     const struct gl_dispatch *gl = sheet->gl;
     if (gl->version < 30)
         return;
-    const struct entity *feedback = ledger_feedback(sheet->ledger);
+    const struct entity *feedback = history_feedback(sheet->history);
     sheet_enter(sheet, STAGE_FEEDBACK, NULL);
     sheet_add_binding(sheet, "GL_TRANSFORM_FEEDBACK_BINDING", sheet->context, GL_TRANSFORM_FEEDBACK_BINDING, 0);
     for (size_t i = 0; i < LENGTH(switches); i++) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "common/base/clock.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 
 static char *state_in_words(const struct gl_dispatch *gl)
 {
@@ -33,22 +33,22 @@ static struct timed_call describe(struct replay *replay, const struct outline *o
                                   uint64_t frame)
 {
     struct timed_call timed = {record->call.id,
-                               replay->calls_done,
+                               replay_calls_done(replay),
                                frame,
                                record->context,
-                               .pass = outline_pass_of(outline, replay->calls_done),
+                               .pass = outline_pass_of(outline, replay_calls_done(replay)),
                                .is_draw = record_is_draw(record),
                                .skipped = record_is_skipped(record)};
     struct record_programs programs = record_programs(replay, record);
     if (programs.count)
         timed.program = programs.objects[programs.count - 1]->captured_name;
     if (timed.is_draw)
-        timed.state = state_in_words(&replay->gl);
+        timed.state = state_in_words(replay_gl(replay));
     if (gl_call_command(&record->call)->flags & COMMAND_RENDERS) {
         const struct replay_object *framebuffer =
-            object_named(replay->current, OBJECT_FRAMEBUFFER, gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING));
+            replay_object(replay, OBJECT_FRAMEBUFFER, gl_integer(replay_gl(replay), GL_FRAMEBUFFER_BINDING));
         timed.framebuffer = framebuffer ? framebuffer->captured_name : 0;
-        timed.surface = framebuffer ? 0 : replay->current->draw;
+        timed.surface = framebuffer ? 0 : replay_draw_surface(replay);
     }
     return timed;
 }
@@ -58,13 +58,14 @@ static bool run_apart(struct series *series, struct stopwatch *stopwatch, struct
     struct replay *replay = stopwatch->replay;
     const struct record *record;
     enum step_result result = STEP_DONE;
-    uint64_t frame = replay->capture->first_frame;
+    uint64_t frame = replay_capture(replay)->first_frame;
     replay_end_loop(replay);
     if (!replay_rewind(replay, error))
         return false;
-    while (replay->calls_done <= series->range.last && (result = replay_peek(replay, &record, error)) == STEP_DONE) {
+    while (replay_calls_done(replay) <= series->range.last &&
+           (result = replay_peek(replay, &record, error)) == STEP_DONE) {
         frame += record->call.id == CMD_glspyFrameEnd;
-        if (replay->calls_done < series->range.first || !record->context || !call_is_timed(record)) {
+        if (replay_calls_done(replay) < series->range.first || !record->context || !call_is_timed(record)) {
             if (replay_step(replay, &record, error) != STEP_DONE)
                 return false;
             continue;
@@ -81,7 +82,7 @@ static bool run_until(struct replay *replay, uint64_t calls, struct error *error
 {
     const struct record *record;
     enum step_result result = STEP_DONE;
-    while (replay->calls_done < calls && result == STEP_DONE)
+    while (replay_calls_done(replay) < calls && result == STEP_DONE)
         result = replay_step(replay, &record, error);
     replay_finish(replay);
     return result != STEP_FAILED;

@@ -6,7 +6,7 @@
 #include "common/gl/draw.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/draw_state.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 
 enum { ROUND_TRIPS = 16 };
 
@@ -54,7 +54,7 @@ static void set_first_scissor(const struct gl_dispatch *gl, bool enabled, const 
 /* One primitive of the draw, which reaches no pixel and no feedback buffer. */
 static bool warm_up_draw(struct replay *replay, const struct record *record, struct error *error)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct record small = *record;
     shorten_to_one_primitive(gl, &small.call);
     bool feeds = feedback_is_running(gl), scissored = gl->IsEnabled(GL_SCISSOR_TEST);
@@ -91,8 +91,8 @@ static bool warm_up(struct replay *replay, const struct record *record, struct e
         return warm_up_draw(replay, record, error);
     if (!record_is_dispatch(record))
         return replay_execute(replay, record, error);
-    if (replay->gl.DispatchComputeIndirect)
-        warm_up_dispatch(&replay->gl);
+    if (replay_gl(replay)->DispatchComputeIndirect)
+        warm_up_dispatch(replay_gl(replay));
     return true;
 }
 
@@ -110,9 +110,9 @@ static bool elapsed_query_is_taken(const struct gl_dispatch *gl)
 
 static struct lap lap_start(const struct stopwatch *stopwatch)
 {
-    const struct gl_dispatch *gl = &stopwatch->replay->gl;
+    const struct gl_dispatch *gl = replay_gl(stopwatch->replay);
     bool taken = stopwatch->timer == GPU_METHOD_ELAPSED && elapsed_query_is_taken(gl);
-    struct gpu_timer *timer = taken ? NULL : gpu_timer_create(gl, stopwatch->replay->egl, stopwatch->timer);
+    struct gpu_timer *timer = taken ? NULL : gpu_timer_create(gl, replay_egl(stopwatch->replay), stopwatch->timer);
     gl->Finish();
     if (timer) {
         gl_integer(gl, GL_GPU_DISJOINT_EXT); /* which clears it */
@@ -139,16 +139,16 @@ bool stopwatch_step(struct stopwatch *stopwatch, const struct record *record, st
     struct replay *replay = stopwatch->replay;
     *reading = (struct reading){0};
     if (!stopwatch->ready) {
-        enum gpu_method method = gpu_method_test(&replay->gl, replay->egl);
+        enum gpu_method method = gpu_method_test(replay_gl(replay), replay_egl(replay));
         stopwatch->timer = method == GPU_METHOD_TIMESTAMPS || method == GPU_METHOD_ELAPSED ? method : GPU_METHOD_NONE;
-        stopwatch->side.egl = replay->egl;
+        stopwatch->side.egl = replay_egl(replay);
         stopwatch->ready = true;
     }
     bool ran = true;
     if (!record->error && !record_is_skipped(record) && (ran = warm_up(replay, record, error))) {
         struct lap lap = lap_start(stopwatch);
         ran = replay_execute(replay, record, error);
-        *reading = lap_end(&replay->gl, lap);
+        *reading = lap_end(replay_gl(replay), lap);
     }
     replay_skip(replay);
     return ran;
@@ -156,7 +156,7 @@ bool stopwatch_step(struct stopwatch *stopwatch, const struct record *record, st
 
 struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
 {
-    const struct gl_dispatch *gl = &stopwatch->replay->gl;
+    const struct gl_dispatch *gl = replay_gl(stopwatch->replay);
     struct reading least = {0};
     if (!stopwatch->ready || !side_context_enter(&stopwatch->side, gl))
         return least;

@@ -21,7 +21,7 @@ struct reading {
 /* Whether the call gives the GPU work of its own: a draw, clear, blit, dispatch, copy or making of mipmaps. */
 bool call_is_timed(const struct record *record);
 
-/* Runs the record that was just peeked, and moves on. Spoils the replay. */
+/* Runs the record that was just peeked, and moves on. Invalidates the replay. */
 bool stopwatch_step(struct stopwatch *stopwatch, const struct record *record, struct reading *reading,
                     struct error *error);
 

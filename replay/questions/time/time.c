@@ -20,7 +20,7 @@
 
 #include "common/base/clock.h"
 #include "common/json/json.h"
-#include "replay/engine/session.h"
+#include "replay/engine/replay.h"
 #include "replay/questions/place.h"
 #include "replay/questions/question.h"
 #include "replay/questions/time/tally.h"
@@ -81,11 +81,9 @@ static bool is_enough(const struct timing *timing, const struct plan *plan, int6
 
 static bool run_unedited(struct series *series, struct stopwatch *stopwatch, struct error *error)
 {
-    struct replay_options *options = &stopwatch->replay->options;
-    struct edit_list *edits = options->edits;
-    options->edits = NULL;
+    struct edit_list *edits = replay_exchange_edits(stopwatch->replay, NULL);
     bool ran = series_run(series, stopwatch, error);
-    options->edits = edits;
+    replay_exchange_edits(stopwatch->replay, edits);
     return ran;
 }
 
@@ -137,7 +135,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
                           plan.calls.first));
     stopwatch_finish(&stopwatch);
     replay_end_loop(replay);
-    replay_spoil(replay);
+    replay_invalidate(replay);
     if (answered) {
         add_method(answer, &timing, stopwatch.timer);
         series_settle(&timing.now);

@@ -30,12 +30,12 @@ static void forget_variant(void *any)
 void bench_close(struct bench *bench)
 {
     map_finish(&bench->variants, forget_variant);
-    replay_spoil(bench->replay);
+    replay_invalidate(bench->replay);
 }
 
 static struct draw_sources sources_get(struct replay *replay)
 {
-    struct record_programs programs = record_programs(replay, &replay->record);
+    struct record_programs programs = record_programs(replay, replay_record(replay));
     struct draw_sources sources = {.programs.count = programs.count};
     for (int i = 0; i < programs.count; i++) {
         const struct replay_object *program = programs.objects[i];
@@ -72,7 +72,7 @@ static struct variant *build(const struct gl_dispatch *gl, const struct draw_sou
 
 struct variant *bench_variant(struct bench *bench, enum paint paint)
 {
-    const struct gl_dispatch *gl = &bench->replay->gl;
+    const struct gl_dispatch *gl = replay_gl(bench->replay);
     struct draw_sources sources = sources_get(bench->replay);
     /* After a failed link, GL tells nothing of the code that still runs, and could not go back to it. */
     for (int i = 0; i < sources.programs.count; i++)

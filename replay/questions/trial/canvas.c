@@ -69,7 +69,7 @@ bool canvas_clear(struct trial *trial, struct error *error)
 {
     const struct gl_dispatch *gl = trial->gl;
     struct changes changes = {.gl = gl};
-    replay_spoil(trial->replay);
+    replay_invalidate(trial->replay);
     if (!trial->has_canvas)
         trial->canvas_size = target_extent(trial->replay, trial->target);
     if (!trial->has_canvas && trial->target.framebuffer && !replace_colors(trial, error))
@@ -89,7 +89,7 @@ bool canvas_clear(struct trial *trial, struct error *error)
 
 static bool is_srgb_surface(const struct trial *trial)
 {
-    return trial->target.surface && trial->target.surface->facts.format.srgb;
+    return trial->target.surface && trial->target.surface->format.srgb;
 }
 
 static int steps_of_red(const struct gl_dispatch *gl)
@@ -175,7 +175,8 @@ static bool read_pixels(struct trial *trial, struct pixels *pixels, struct error
                              .height = trial->canvas_size.height,
                              .samples = gl_integer(trial->gl, GL_SAMPLES),
                              .format = gl_format_describe(GL_RGBA8, 0, 0)};
-    return image_read(trial->gl, &trial->replay->current->group->side, &image, GL_COLOR, SAMPLE_RESOLVED, pixels) ||
+    return image_read(trial->gl, replay_side_context(trial->replay, replay_context(trial->replay)), &image, GL_COLOR,
+                      SAMPLE_RESOLVED, pixels) ||
            fail(error, "this driver cannot read back the counted fragments");
 }
 

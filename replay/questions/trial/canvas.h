@@ -1,4 +1,4 @@
-/* Counts a draw's fragments at each pixel, by adding them up in its target's place. That spoils the replay. */
+/* Counts a draw's fragments at each pixel, by adding them up in its target's place. That invalidates the replay. */
 #pragma once
 
 #include "replay/questions/trial/trial.h"

@@ -97,8 +97,8 @@ static void set_query_aside(struct trial *trial)
     if (!trial->query)
         return;
     gl->EndQuery(trial->query);
-    if (capture_has_conditions(trial->replay->capture))
-        replay_spoil(trial->replay);
+    if (capture_has_conditions(replay_capture(trial->replay)))
+        replay_invalidate(trial->replay);
 }
 
 /* GL does not tell how a condition came out, but a draw that covers something does. */
@@ -109,13 +109,13 @@ static void set_condition_aside(struct trial *trial, const struct use *condition
     trial->condition_fails = !passed && trial_passes(trial, STAGE_RASTER);
     trial->stages |= 1 << STAGE_CONDITION;
     trial->condition =
-        name_translate(trial->replay, OBJECT_QUERY, trial->bench->usage->objects.items[condition->object].name);
+        replay_translate_name(trial->replay, OBJECT_QUERY, trial->bench->usage->objects.items[condition->object].name);
 }
 
 bool trial_begin_here(struct trial *trial, struct bench *bench, uint64_t call, struct error *error)
 {
-    const struct gl_dispatch *gl = &bench->replay->gl;
-    *trial = (struct trial){.bench = bench, .replay = bench->replay, .gl = gl, .record = &bench->replay->record};
+    const struct gl_dispatch *gl = replay_gl(bench->replay);
+    *trial = (struct trial){.bench = bench, .replay = bench->replay, .gl = gl, .record = replay_record(bench->replay)};
     trial->event = usage_of_call(bench->usage, call);
     if (!target_find(trial->replay, &trial->target, error))
         return false;
@@ -158,11 +158,11 @@ bool trial_draw(struct trial *trial, enum paint paint)
         variant_use(variant, gl);
     gl_succeeded(gl);
     /* Not replay_execute, which would take an error of the experiment for a warning about the capture. */
-    bool ran = execute_gl(trial->replay, trial->record, &(struct error){0}) && gl_succeeded(gl);
+    bool ran = replay_execute_call(trial->replay, trial->record, &(struct error){0}) && gl_succeeded(gl);
     if (variant)
         gl->UseProgram(in_use);
     if (event_use(trial->bench->usage, trial->event, STORE_ROLES, USE_WRITES))
-        replay_spoil(trial->replay);
+        replay_invalidate(trial->replay);
     return ran;
 }
 

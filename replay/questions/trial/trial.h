@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/gl/program/variant.h"
-#include "replay/engine/target.h"
-#include "replay/model/usage/usage.h"
+#include "replay/engine/replay.h"
+#include "replay/questions/inspector.h"
 #include "replay/questions/trial/changes.h"
 #include "replay/questions/trial/paint.h"
 
@@ -36,7 +36,7 @@ struct bench {
 
 bool bench_open(struct bench *bench, struct inspector *inspector, struct error *error);
 
-/* Spoils the replay, which holds programs of ours. */
+/* Invalidates the replay, which holds programs of ours. */
 void bench_close(struct bench *bench);
 
 /* The program that stands in, or NULL if there is no source or it does not build. */
@@ -73,10 +73,10 @@ struct trial {
 /* Goes to just before the draw, which must not have failed in the program. Returns false on failure. */
 bool trial_begin(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
 
-/* The same where the replay stands there already, even if it is spoiled. */
+/* The same where the replay stands there already, even if it is invalidated. */
 bool trial_begin_here(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
 
-/* If the trials left traces, the replay is spoiled: seek again before going on. */
+/* If the trials left traces, the replay is invalidated: seek again before going on. */
 void trial_end(struct trial *trial);
 
 static inline bool trial_has_stage(const struct trial *trial, enum stage stage)

@@ -69,15 +69,15 @@ static bool follow_past(struct inquiry *inquiry, const struct use *tested, struc
     return true;
 }
 
-/* The depth of the draw's fragment that comes closest to passing. It spoils the replay. */
+/* The depth of the draw's fragment that comes closest to passing. It invalidates the replay. */
 static bool read_own_depth(struct inquiry *inquiry, GLenum function, struct position position, double *depth)
 {
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
     bool wants_greater = function == GL_GREATER || function == GL_GEQUAL;
     struct trial trial;
     if (!trial_begin_here(&trial, &inquiry->bench, inquiry->call, &(struct error){0}))
         return false;
-    replay_spoil(trial.replay);
+    replay_invalidate(trial.replay);
     gl->DepthMask(GL_TRUE);
     gl->ClearDepthf(wants_greater ? 0 : 1);
     gl->Clear(GL_DEPTH_BUFFER_BIT);
@@ -107,7 +107,7 @@ static const char *against(struct inquiry *inquiry, const struct past *past)
 static void explain_depth(struct inquiry *inquiry, const char *fragments, const struct position *position,
                           const struct past *past)
 {
-    GLenum function = gl_integer(&inquiry->bench.replay->gl, GL_DEPTH_FUNC);
+    GLenum function = gl_integer(replay_gl(inquiry->bench.replay), GL_DEPTH_FUNC);
     int64_t function_setter = setter_of(inquiry, GL_DEPTH_FUNC, 0);
     double own = -1;
     say(inquiry, "all of its %s fail the depth test (%s, %s)%s", fragments,
@@ -135,7 +135,7 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
     return phrase(inquiry, "%s %d with mask 0x%02x, %s",
                   enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)), gl_integer(gl, reference),
                   gl_integer(gl, mask) & 0xff, origin_of(inquiry, function));

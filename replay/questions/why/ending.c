@@ -16,7 +16,7 @@ static bool blame_missing_depth(struct fate *fate, const struct usage_event *cov
         return false;
     if (!fate->shown)
         return true;
-    GLenum culprit = ledger_value(&inquiry->walk.ledger, GL_DEPTH_TEST, 0) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
+    GLenum culprit = history_value(&inquiry->walk.history, GL_DEPTH_TEST, 0) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
     say(inquiry, "it writes no depth, because %s is off (%s), so draws that lie behind it pass",
         enum_named(inquiry, GROUP_NONE, culprit), origin_of(inquiry, culprit));
     say(inquiry, "with depth written, %s of the picture change", pixels_of(inquiry, fate->shown));

@@ -126,7 +126,8 @@ static bool choose_paint(struct fate *fate, enum paint *paint, struct error *err
         return true;
     if (!replay_seek_before_call(inquiry->bench.replay, inquiry->call, &record, error))
         return false;
-    bool needs_alpha = (color->access & USE_READS) || inquiry->bench.replay->gl.IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    bool needs_alpha =
+        (color->access & USE_READS) || replay_gl(inquiry->bench.replay)->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
     enum paint wanted = needs_alpha ? PAINT_OPPOSITE_RGB : PAINT_OPPOSITE;
     *paint = bench_variant(&inquiry->bench, wanted) ? wanted : PAINT_OWN;
     return true;

@@ -6,7 +6,7 @@
 
 #include "common/gl/program/variables.h"
 #include "khronos/enums.h"
-#include "replay/engine/default_textures.h"
+#include "replay/engine/replay.h"
 
 /* The texture that is bound on the active unit. */
 struct sampled {
@@ -174,12 +174,12 @@ static bool is_incomplete(struct sampled *sampled)
 
 static bool check_unit(struct replay *replay, struct incomplete_texture *found)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     gl->ActiveTexture(GL_TEXTURE0 + found->unit);
     GLuint name = bound_texture(gl, found->target);
     struct sampled sampled = {.gl = gl, .target = found->target, .found = found};
     const struct replay_object *texture =
-        name ? object_named(replay->current, OBJECT_TEXTURE, name) : default_texture(replay->current, found->target);
+        name ? replay_object(replay, OBJECT_TEXTURE, name) : replay_default_texture(replay, found->target);
     if (!texture)
         return false;
     if (!name && !texture->shape.levels.count)
@@ -187,7 +187,7 @@ static bool check_unit(struct replay *replay, struct incomplete_texture *found)
                      "no texture is bound");
     sampled.shape = &texture->shape;
     sampled.sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
-    const struct replay_object *sampler = object_named(replay->current, OBJECT_SAMPLER, sampled.sampler);
+    const struct replay_object *sampler = replay_object(replay, OBJECT_SAMPLER, sampled.sampler);
     found->texture = texture->captured_name;
     found->sampler = sampler ? sampler->captured_name : 0;
     return is_incomplete(&sampled);
@@ -195,7 +195,7 @@ static bool check_unit(struct replay *replay, struct incomplete_texture *found)
 
 void incomplete_textures_find(struct replay *replay, incomplete_list *list)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct draw_programs programs = draw_programs_get(gl);
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     for (int i = 0; i < programs.count; i++) {

@@ -3,7 +3,8 @@
 
 #include "common/json/json.h"
 #include "replay/model/outline/outline.h"
-#include "replay/questions/state/walk.h"
+#include "replay/model/state_history/walk.h"
+#include "replay/questions/question.h"
 #include "replay/questions/trial/snapshot.h"
 #include "replay/questions/why/incomplete.h"
 

@@ -36,7 +36,7 @@ static GLint of_draw_buffer(const struct gl_dispatch *gl, GLenum pname, int slot
 /* The channels that the mask lets through, as "RGBA" does all. */
 static const char *open_channels(struct inquiry *inquiry, int slot)
 {
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
     GLint mask[4] = {0};
     if (separate_draw_buffers(gl) == 1)
         gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
@@ -57,7 +57,7 @@ static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
 
 static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
 {
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
     GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot),
            equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
     int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot),
@@ -85,7 +85,7 @@ static void experiment(struct inquiry *inquiry, struct trial *trial, const struc
     uint64_t changed;
     if (!blends && !masks)
         return;
-    replay_spoil(trial->replay);
+    replay_invalidate(trial->replay);
     snapshot_take(&before, &inquiry->bench, inquiry->event, false);
     if (blends && (changed = try_output(inquiry, trial, &before, NO_BLENDING, PAINT_OWN)))
         blame_blending(inquiry, color->slot,
@@ -112,7 +112,7 @@ static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
 {
     const struct usage *usage = inquiry->bench.usage;
     const struct entry *buffers =
-        entity_entry(ledger_framebuffer(&inquiry->walk.ledger, GL_DRAW_FRAMEBUFFER), GL_DRAW_BUFFER0, 0);
+        entity_entry(history_framebuffer(&inquiry->walk.history, GL_DRAW_FRAMEBUFFER), GL_DRAW_BUFFER0, 0);
     if (has_color_buffer(trial->replay, trial->target)) {
         inquiry->reason = "color-mask";
         say(inquiry, "its fragments pass, but no draw buffer (%s) leads to a colour attachment",

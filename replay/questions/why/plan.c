@@ -75,7 +75,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
         *imports = is_last ? 0 : *imports;
         (inherits ? taint : untaint)(taints, use);
     }
-    const struct use *picture = event_picture(usage, trail->bench->replay->capture, event);
+    const struct use *picture = event_picture(usage, replay_capture(trail->bench->replay), event);
     const struct probe *last = trail->probes.count ? &trail->probes.items[trail->probes.count - 1] : NULL;
     bool is_repeat =
         last && picture && last->is_picture && last->event == event - 1 && uses_overlap(last->use, picture);

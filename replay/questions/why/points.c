@@ -5,8 +5,8 @@
 #include "common/gl/program/variant.h"
 #include "common/gl/state/pixel_store.h"
 #include "common/gl/state/state_table.h"
-#include "replay/engine/guard.h"
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
+#include "replay/engine/replay.h"
 #include "replay/questions/trial/paint.h"
 #include "replay/questions/why/primitives.h"
 
@@ -38,8 +38,8 @@ static float spelled(const uint8_t bytes[4])
 
 static struct variant *build_speller(struct replay *replay)
 {
-    const struct gl_dispatch *gl = &replay->gl;
-    const struct replay_object *original = replay->current->program;
+    const struct gl_dispatch *gl = replay_gl(replay);
+    const struct replay_object *original = replay_program(replay);
     const char *source = original ? link_record_stage(&original->linked, GL_VERTEX_SHADER) : NULL;
     struct bytes text = {0};
     if (!source)
@@ -92,11 +92,11 @@ static size_t draw_corners(const struct gl_dispatch *gl, const struct draw_eleme
 
 bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struct clip_mesh *mesh, struct error *error)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct draw_elements elements;
     struct variant *variant = NULL;
     *mesh = (struct clip_mesh){0};
-    replay_spoil(replay);
+    replay_invalidate(replay);
     bool done = elements_read(replay, draw, &elements, error) &&
                 ((variant = build_speller(replay)) || fail(error, "the vertex shader's source is missing or resists"));
     if (done) {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "replay/engine/target.h"
-#include "replay/questions/mesh/elements.h"
+#include "replay/engine/elements.h"
+#include "replay/engine/replay.h"
 
 /* Whether it has no area or length as seen from the eye, which is so if its corners' x, y and w are dependent. */
 static bool is_flat(float (*corners)[4], int count)
@@ -87,7 +87,7 @@ static bool count_submitted(struct replay *replay, const struct record *draw, st
 
 void primitives_tally(struct replay *replay, const struct record *draw, bool gently, struct primitive_tally *tally)
 {
-    const struct gl_dispatch *gl = &replay->gl;
+    const struct gl_dispatch *gl = replay_gl(replay);
     struct target target;
     struct clip_mesh mesh = {0};
     *tally = (struct primitive_tally){.reason = "clipped", .volume = view_volume_get(gl)};

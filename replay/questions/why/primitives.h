@@ -22,5 +22,5 @@ struct primitive_tally {
 void primitives_tally(struct replay *replay, const struct record *draw, bool gently, struct primitive_tally *tally);
 
 /* As clip_mesh_get, for a driver without transform feedback. It takes the first thousands of vertices of the first
- * instance, and spoils the replay. */
+ * instance, and invalidates the replay. */
 bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struct clip_mesh *mesh, struct error *error);

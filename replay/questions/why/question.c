@@ -70,7 +70,7 @@ static bool walk_to_draw(struct inquiry *inquiry, int64_t *failed_call, GLenum *
         }
     }
     return walk_to(walk, inquiry->call, error) &&
-           (walk->ledger.current || fail(error, "no context is current at that draw; capture again"));
+           (walk->history.current || fail(error, "no context is current at that draw; capture again"));
 }
 
 static bool inquire(struct inquiry *inquiry, struct error *error)

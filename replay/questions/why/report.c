@@ -83,10 +83,10 @@ const char *cite(struct inquiry *inquiry, uint64_t call)
 static int64_t leaked_by(struct inquiry *inquiry, const struct entry *entry, GLenum pname, uint32_t index)
 {
     struct walk *end = &inquiry->walk_to_end;
-    if (!end->ledger.capture && walk_start(end, inquiry->inspector->capture, &(struct error){0}))
+    if (!end->history.capture && walk_start(end, inquiry->inspector->capture, &(struct error){0}))
         while (walk_next(end, &(struct error){0}))
             continue;
-    const struct entry *last = entity_entry(&end->ledger.contexts[inquiry->walk.record.context - 1].own, pname, index);
+    const struct entry *last = entity_entry(&end->history.contexts[inquiry->walk.record.context - 1].own, pname, index);
     bool is_twin = last && last->set_by > (int64_t)inquiry->call && last->hash == entry->hash &&
                    (last->object ? last->object->name : 0) == (entry->object ? entry->object->name : 0);
     return is_twin ? last->set_by : BEFORE_CAPTURE;
@@ -94,7 +94,7 @@ static int64_t leaked_by(struct inquiry *inquiry, const struct entry *entry, GLe
 
 int64_t setter_of(struct inquiry *inquiry, GLenum pname, uint32_t index)
 {
-    const struct entry *entry = entity_entry(&inquiry->walk.ledger.current->own, pname, index);
+    const struct entry *entry = entity_entry(&inquiry->walk.history.current->own, pname, index);
     if (entry && entry->set_by == BEFORE_CAPTURE)
         return leaked_by(inquiry, entry, pname, index);
     return entry ? entry->set_by : NO_CALL;
@@ -181,7 +181,7 @@ void report_finish(struct inquiry *inquiry)
     array_for_each(text, &inquiry->phrases)
         free(*text);
     array_finish(&inquiry->phrases);
-    if (inquiry->walk_to_end.ledger.capture)
+    if (inquiry->walk_to_end.history.capture)
         walk_finish(&inquiry->walk_to_end);
     array_finish(&inquiry->cited);
     bytes_finish(&inquiry->explanation);

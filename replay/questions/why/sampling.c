@@ -24,8 +24,8 @@ static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_textu
     if (!replay_seek_before_call(replay, inquiry->call, &record, error))
         return false;
     if (replaced)
-        bind_stand_in(&replay->gl, replaced);
-    replay_spoil(replay);
+        bind_stand_in(replay_gl(replay), replaced);
+    replay_invalidate(replay);
     if (!replay_execute(replay, record, error))
         return false;
     snapshot_take(snapshot, &inquiry->bench, inquiry->event, false);
@@ -51,9 +51,9 @@ static bool find_if_sampled(struct inquiry *inquiry, const struct incomplete_tex
 
 static int64_t culprit_of(struct inquiry *inquiry, const struct incomplete_texture *texture)
 {
-    struct ledger *ledger = &inquiry->walk.ledger;
-    const struct entity *owner = texture->sampler ? ledger_bound(ledger, GL_SAMPLER_BINDING, texture->unit)
-                                                  : ledger_texture(ledger, texture->target, texture->unit);
+    struct state_history *history = &inquiry->walk.history;
+    const struct entity *owner = texture->sampler ? history_bound(history, GL_SAMPLER_BINDING, texture->unit)
+                                                  : history_texture(history, texture->target, texture->unit);
     const struct entry *entry = texture->parameter ? entity_entry(owner, texture->parameter, 0) : NULL;
     return entry && entry->set_by >= 0
                ? entry->set_by

@@ -38,8 +38,8 @@ static bool is_zero_matrix(const struct gl_dispatch *gl, GLuint program, const s
 /* The two usual causes of collapsed vertices. Neither is proof, so they are only reported. */
 static void name_suspects(struct inquiry *inquiry)
 {
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
-    const struct entity *program = ledger_program(&inquiry->walk.ledger, GL_VERTEX_SHADER);
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct entity *program = history_program(&inquiry->walk.history, GL_VERTEX_SHADER);
     GLuint name = draw_programs_get(gl).names[0];
     variable_list variables = {0};
     variables_list(gl, name, GL_PROGRAM_INPUT, &variables);
@@ -175,7 +175,7 @@ static void explain_stage(struct inquiry *inquiry, enum stage stage, const struc
                           const char *fragments)
 {
     static const GLenum masks[] = {GL_SAMPLE_MASK, GL_SAMPLE_COVERAGE, GL_SAMPLE_ALPHA_TO_COVERAGE};
-    const struct gl_dispatch *gl = &inquiry->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
     GLenum distances[8];
     for (size_t i = 0; i < LENGTH(distances); i++)
         distances[i] = GL_CLIP_DISTANCE0_EXT + i;

@@ -38,7 +38,7 @@ static const char *const stage_explanations[STAGE_COUNT] = {
 static void tell_geometry(struct replay *replay, bool gently, struct finding *finding)
 {
     struct primitive_tally tally;
-    primitives_tally(replay, &replay->record, gently || replay->gl.version < 30, &tally);
+    primitives_tally(replay, replay_record(replay), gently || replay_gl(replay)->version < 30, &tally);
     finding->reason = tally.reason;
     finding->in_doubt = !tally.is_known || tally.is_partial;
     finding->explanation = !tally.is_known ? "It covers no pixel, and may as well be degenerate."
@@ -67,7 +67,7 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
                      struct error *error)
 {
     const struct usage *usage = survey->bench.usage;
-    const struct gl_dispatch *gl = &survey->bench.replay->gl;
+    const struct gl_dispatch *gl = replay_gl(survey->bench.replay);
     struct trial trial;
     /* A trial would repeat these effects, or lose them. */
     if (event_use(usage, event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
@@ -97,8 +97,8 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
 static bool look_at_draw(struct survey *survey, struct finding *finding, struct error *error)
 {
     struct replay *replay = survey->bench.replay;
-    const struct record *record = &replay->record;
-    const struct usage_event *event = usage_of_call(survey->bench.usage, replay->calls_done);
+    const struct record *record = replay_record(replay);
+    const struct usage_event *event = usage_of_call(survey->bench.usage, replay_calls_done(replay));
     finding->is_skipped =
         (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
     if (finding->is_skipped || !(finding->reason = refusal_reason(replay, record)))
@@ -135,7 +135,7 @@ static struct finding judge_by_graph(const struct survey *survey, const struct u
     const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES);
     if (write && write->role == USE_FEEDBACK)
         return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
-                                .in_doubt = !capture_goes_on(survey->bench.replay->capture, event)};
+                                .in_doubt = !capture_goes_on(replay_capture(survey->bench.replay), event)};
     if (!write || (!color && is_masked))
         return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
                                 .in_doubt = survey->lacks_counts};
@@ -144,7 +144,7 @@ static struct finding judge_by_graph(const struct survey *survey, const struct u
         return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
                                 .in_doubt = survey->lacks_counts};
     return (struct finding){"never-presented", "Nothing that shows in the capture reads its target.",
-                            .in_doubt = !after.end && !capture_goes_on(survey->bench.replay->capture, event)};
+                            .in_doubt = !after.end && !capture_goes_on(replay_capture(survey->bench.replay), event)};
 }
 
 static void list_findings(const struct survey *survey, const struct capture_file *capture, cJSON *draws)

@@ -37,7 +37,7 @@ static void invert_stencil(struct changes *changes)
 static void repaint(struct trail *trail, enum paint paint, struct changes *for_real_draw)
 {
     struct replay *replay = trail->bench->replay;
-    struct trial trial = {trail->bench, replay, &replay->gl, &replay->record, .event = trail->draw};
+    struct trial trial = {trail->bench, replay, replay_gl(replay), replay_record(replay), .event = trail->draw};
     struct changes changes = {.gl = trial.gl};
     bool feeds_back = feedback_is_running(trial.gl);
     if (feeds_back)
@@ -51,11 +51,11 @@ static void repaint(struct trail *trail, enum paint paint, struct changes *for_r
         change_color_writes(for_real_draw, false);
 }
 
-/* Goes to just after the draw. The replay is spoiled then, so it must be stepped and not sought. */
+/* Goes to just after the draw. The replay is invalidated then, so it must be stepped and not sought. */
 static bool run_take(struct trail *trail, struct take take, struct error *error)
 {
     struct replay *replay = trail->bench->replay;
-    struct changes changes = {.gl = &replay->gl};
+    struct changes changes = {.gl = replay_gl(replay)};
     const struct record *record;
     if (!replay_seek_before_call(replay, trail->draw->call, &record, error))
         return false;
@@ -68,7 +68,7 @@ static bool run_take(struct trail *trail, struct take take, struct error *error)
     if (take.writes_depth) {
         change_prepare(&changes, CMD_glDepthMask);
         change_capability(&changes, GL_DEPTH_TEST, true);
-        replay->gl.DepthMask(GL_TRUE);
+        replay_gl(replay)->DepthMask(GL_TRUE);
     }
     bool done = take.leaves_out || replay_execute(replay, record, error);
     changes_undo(&changes);
@@ -79,7 +79,7 @@ static bool run_take(struct trail *trail, struct take take, struct error *error)
 static bool run_through(struct replay *replay, const struct usage_event *event, struct error *error)
 {
     const struct record *record;
-    while (replay->records_done <= event->record)
+    while (replay_records_done(replay) <= event->record)
         if (replay_step(replay, &record, error) != STEP_DONE)
             return false;
     return true;
@@ -88,13 +88,13 @@ static bool run_through(struct replay *replay, const struct usage_event *event, 
 /* A swap shows the surface, whichever framebuffer is bound. */
 static bool read_probe(struct replay *replay, const struct probe *probe, struct pixels *pixels)
 {
-    struct framebuffer_bindings previous = framebuffer_bindings_get(&replay->gl);
+    struct framebuffer_bindings previous = framebuffer_bindings_get(replay_gl(replay));
     struct target_picture picture;
     if (probe->event->command == CMD_eglSwapBuffers)
-        replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+        replay_gl(replay)->BindFramebuffer(GL_FRAMEBUFFER, 0);
     bool is_read = replay_read_target(replay, (struct buffer_choice){probe->use->aspect, probe->use->slot}, &picture,
                                       &(struct error){0});
-    framebuffer_bindings_set(&replay->gl, previous);
+    framebuffer_bindings_set(replay_gl(replay), previous);
     *pixels = picture.pixels;
     if (is_read && probe->is_picture && probe->use->aspect == GL_COLOR)
         pixels_drop_alpha(pixels);

@@ -43,8 +43,8 @@ static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const s
     find(answer, "GPU time", method == GPU_METHOD_NONE || method == GPU_METHOD_FENCES ? STATUS_LIMITED : STATUS_OK,
          "%s", gpu_method_descriptions[method]);
 
-    bool depth = gl->version >= 30 || gl->has.NV_read_depth;
-    bool samples = gl->version < 30 || (gl->version >= 31 && gl->CopyImageSubData);
+    bool depth = gl->can.glsl_es_300 || gl->has.NV_read_depth;
+    bool samples = !gl->can.multisample_renderbuffers || (gl->can.multisample_textures && gl->CopyImageSubData);
     find(answer, "depth read-back", depth ? STATUS_OK : STATUS_LIMITED, "%s",
          depth ? "works" : "depth that earlier frames left in renderbuffers and surfaces will be marked missing");
     find(answer, "samples", samples ? STATUS_OK : STATUS_LIMITED, "%s",
@@ -87,7 +87,7 @@ static bool examine_driver(cJSON *answer)
     egl->MakeCurrent(platform->display, NULL, NULL, NULL);
     egl->DestroyContext(platform->display, context);
     egl->DestroySurface(platform->display, surface);
-    return works && gl.version >= 30;
+    return works && gl.can.glsl_es_300;
 }
 
 static void examine_shim(cJSON *answer, bool can_run_demo)

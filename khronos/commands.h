@@ -115,7 +115,7 @@ struct gl_param {
 
 /* Where a command or enum comes from. */
 struct gl_providers {
-    int version;                /* 20, 30, 31 or 32; 0 if no core version has it */
+    int version;                /* of OpenGL ES: 20, 30, 31 or 32; 0 if no core version has it */
     const uint16_t *extensions; /* ends with EXT_ID_COUNT */
 };
 

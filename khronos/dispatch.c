@@ -20,15 +20,17 @@ static enum gl_extension_id gl_extension_find(const char *name, size_t length)
     return EXT_ID_COUNT;
 }
 
-void gl_dispatch_set_extensions(struct gl_dispatch *gl, const char *list)
+void gl_dispatch_describe(struct gl_dispatch *gl, struct gl_version version, const char *extensions)
 {
-    for (const char *at = list ? list : ""; *at; at += strspn(at, " ")) {
+    for (const char *at = extensions ? extensions : ""; *at; at += strspn(at, " ")) {
         size_t length = strcspn(at, " ");
         enum gl_extension_id id = gl_extension_find(at, length);
         if (id != EXT_ID_COUNT)
             gl->extensions[id] = true;
         at += length;
     }
+    gl->version = version;
+    gl->can = gl_features_of(version, gl->extensions);
 }
 
 bool extension_listed(const char *list, const char *name)
@@ -42,23 +44,12 @@ bool extension_listed(const char *list, const char *name)
 
 bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers)
 {
-    if (providers->version && gl->version >= providers->version)
+    if (gl_version_reaches(gl->version, GL_API_ES, providers->version))
         return true;
     for (const uint16_t *id = providers->extensions; *id != EXT_ID_COUNT; id++)
         if (gl->extensions[*id])
             return true;
     return false;
-}
-
-/* "OpenGL ES 3.2 Mesa" gives 32. ES 1.x ("OpenGL ES-CM 1.1") and desktop GL give 0. */
-static int es_version(const char *text)
-{
-    static const char prefix[] = "OpenGL ES ";
-    if (!text || strncmp(text, prefix, strlen(prefix)) != 0)
-        return 0;
-    char *end;
-    long major = strtol(text + strlen(prefix), &end, 10);
-    return *end == '.' ? (int)(major * 10 + strtol(end + 1, NULL, 10)) : 0;
 }
 
 bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id))
@@ -67,10 +58,10 @@ bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_comm
     gl->functions[CMD_glGetString] = lookup(CMD_glGetString);
     if (!gl->GetString)
         return false;
-    gl->version = es_version((const char *)gl->GetString(GL_VERSION));
-    if (gl->version < 20)
+    struct gl_version version = gl_version_parse((const char *)gl->GetString(GL_VERSION));
+    if (!gl_version_reaches(version, GL_API_ES, 20))
         return false;
-    gl_dispatch_set_extensions(gl, (const char *)gl->GetString(GL_EXTENSIONS));
+    gl_dispatch_describe(gl, version, (const char *)gl->GetString(GL_EXTENSIONS));
 
     for (int id = 0; id < CMD_GL_COUNT; id++)
         if (gl_provides(gl, &gl_commands[id].providers))

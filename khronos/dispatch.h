@@ -1,7 +1,7 @@
-/* One context's GL functions, version and extensions. */
+/* One context's GL functions, version, extensions and features. */
 #pragma once
 
-#include "khronos/commands.h"
+#include "khronos/features.h"
 
 struct gl_dispatch {
     union {
@@ -10,7 +10,8 @@ struct gl_dispatch {
         };
         gl_function functions[CMD_GL_COUNT];
     };
-    int version; /* 20, 30, 31 or 32 */
+    struct gl_version version;
+    struct gl_features can;
     union {
         struct gl_extension_flags has;
         bool extensions[EXT_ID_COUNT];
@@ -21,8 +22,8 @@ struct gl_dispatch {
  * all of its names, and one that it lacks is NULL. Returns false unless the context is ES 2.0 or later. */
 bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id));
 
-/* Sets the extension flags from a list separated by spaces. */
-void gl_dispatch_set_extensions(struct gl_dispatch *gl, const char *list);
+/* Sets all but the functions, without a driver. `extensions` is a list separated by spaces. */
+void gl_dispatch_describe(struct gl_dispatch *gl, struct gl_version version, const char *extensions);
 
 bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers);
 

@@ -43,12 +43,13 @@ static bool create(struct side_context *side, const struct gl_dispatch *gl)
     }
 
     /* Contexts that share must agree on how they take a reset, and on whether they check for errors. */
-    EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, gl->version / 10}, *next = attributes + 2;
+    EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, gl->version.number / 10}, *next = attributes + 2;
     if (side->shared && is_robust(gl)) {
         *next++ = EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT;
         *next++ = EGL_LOSE_CONTEXT_ON_RESET_EXT;
     }
-    if (side->shared && gl->version >= 32 && (gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT_KHR)) {
+    if (side->shared && gl->can.context_flags &&
+        (gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT_KHR)) {
         *next++ = EGL_CONTEXT_OPENGL_NO_ERROR_KHR;
         *next++ = EGL_TRUE;
     }

@@ -61,7 +61,7 @@ static void include_indices(struct context *context, struct span *span, GLenum t
                                   "its indices could not be read, and so neither could the client-side vertices");
         indices = read ? copy : NULL;
     }
-    bool restarts = gl->version >= 30 && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    bool restarts = gl->can.primitive_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     for (int64_t i = 0; indices && i < count; i++) {
         uint32_t index = 0;
         memcpy(&index, (const char *)indices + i * size, size);
@@ -113,11 +113,11 @@ static void record_array(const struct gl_dispatch *gl, struct emitter *out, cons
     }
     size_t size = attribute_size(components, type), step = stride ? (size_t)stride : size;
     if (pointer)
-        emit_glspyClientArray(out, index, components, type,
-                              attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
-                              gl->version >= 30 && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER), stride,
-                              span.first * (int64_t)step, (span.last - span.first) * step + size,
-                              (char *)pointer + span.first * (int64_t)step);
+        emit_glspyClientArray(
+            out, index, components, type, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
+            gl->can.integer_attributes && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER), stride,
+            span.first * (int64_t)step, (span.last - span.first) * step + size,
+            (char *)pointer + span.first * (int64_t)step);
 }
 
 static void record_index_lists(struct emitter *out, const struct gl_call *call)

@@ -19,7 +19,7 @@ static void describe_context(struct context *context, uint32_t surface)
     const struct gl_dispatch *gl = &context->gl;
     struct emitter facts = emitter_for(context, CHUNK_FACTS);
     bool robust = gl->GetGraphicsResetStatus && gl_integer(gl, GL_CONTEXT_ROBUST_ACCESS_EXT);
-    emit_glspyContext(&facts, context->group->id, gl->version, robust, surface,
+    emit_glspyContext(&facts, context->group->id, gl->version.number, robust, surface,
                       (const char *)gl->GetString(GL_RENDERER), (const char *)gl->GetString(GL_VERSION),
                       (const char *)gl->GetString(GL_EXTENSIONS));
 }

@@ -115,7 +115,7 @@ static GLbitfield unmasked_aspects(const struct context *context, const struct s
     bool cut =
         gl->IsEnabled(GL_SCISSOR_TEST) && (box[0] > 0 || box[1] > 0 || (int64_t)box[0] + box[2] < surface->width ||
                                            (int64_t)box[1] + box[3] < surface->height);
-    if (cut || context->condition_query || (gl->version >= 30 && gl->IsEnabled(GL_RASTERIZER_DISCARD)))
+    if (cut || context->condition_query || (gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD)))
         return 0;
     bool color = mask[0] && mask[1] && mask[2] && mask[3] && (!gl->DrawBuffers || gl_integer(gl, GL_DRAW_BUFFER0));
     return (color ? GL_COLOR_BUFFER_BIT : 0) | (gl_integer(gl, GL_DEPTH_WRITEMASK) ? GL_DEPTH_BUFFER_BIT : 0) |

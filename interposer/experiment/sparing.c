@@ -30,7 +30,7 @@ static uint64_t target_key(struct context *context)
 
 static bool feeds_back(const struct gl_dispatch *gl)
 {
-    return gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE);
+    return gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE);
 }
 
 bool sparing_needed(struct context *context, const struct gl_call *call)

@@ -91,7 +91,7 @@ static void draw_texture(const struct context *context, GLuint texture, struct b
 static bool can_copy_exactly(const struct gl_dispatch *gl, const struct surface_format *format)
 {
     return format->red <= 8 && !format->is_float && !format->samples &&
-           (!format->srgb || (gl->version >= 30 && format->alpha));
+           (!format->srgb || (gl->can.sized_texture_formats && format->alpha));
 }
 
 static void keep_cover(const struct context *context, struct box box)

@@ -63,7 +63,7 @@ static void on_unmap(struct context *context, struct gl_call *call, const struct
 static void on_map(struct context *context, struct gl_call *call, const struct hook *next)
 {
     forward(context, call, next);
-    if (context->gl.version >= 30 || !call->result.u)
+    if (context->gl.can.buffer_map_queries || !call->result.u)
         return;
     bool is_range = call->id != CMD_glMapBufferOES;
     shim_lock();

@@ -69,7 +69,7 @@ static void on_bind_framebuffer(struct context *context, struct gl_call *call, c
 static void on_feedback(struct context *context, struct gl_call *call, const struct hook *next)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (!forward_checked(context, call, next) || gl->version < 30)
+    if (!forward_checked(context, call, next) || !gl->can.transform_feedback)
         return;
     shim_lock();
     struct feedback *feedback = (struct feedback *)object_obtain(context, OBJECT_TRANSFORM_FEEDBACK,

@@ -68,7 +68,7 @@ static bool needs_keeping(const struct gl_dispatch *gl, const struct level *leve
 {
     if (level->compressed)
         return !blocks_are_readable(gl, &level->format);
-    return gl->version < 30 && !gl_format_fits_bytes(&level->format) && !level->format.depth_bits;
+    return !gl->can.glsl_es_300 && !gl_format_fits_bytes(&level->format) && !level->format.depth_bits;
 }
 
 /* An upload's data without padding, or NULL. The caller frees it. */

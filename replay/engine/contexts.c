@@ -191,7 +191,7 @@ static EGLContext create_handle(struct replay *replay, struct replay_context *co
         context->stand_in = create_stand_in(replay, config);
     bool robust = facts->robust && has_extension(replay, "EGL_EXT_create_context_robustness");
     EGLContext handle = NULL;
-    for (int major = facts->version >= 30 ? 3 : 2; !handle && major >= 2; major--) {
+    for (int major = gl_version_reaches(facts->version, GL_API_ES, 30) ? 3 : 2; !handle && major >= 2; major--) {
         const EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, major,
                                      robust ? EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT : EGL_NONE, EGL_TRUE, EGL_NONE};
         handle = replay->egl->CreateContext(display, needs_config ? config : NULL, share, attributes);

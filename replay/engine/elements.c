@@ -112,7 +112,8 @@ bool elements_read(struct replay *replay, const struct record *draw, struct draw
                     gl_call_command(call)->name);
     if (!record_data_is_whole(draw) || (elements->index_type && !index_size(elements->index_type)))
         return replay_malformed(replay, draw, error);
-    elements->restarts = elements->index_type && gl->version >= 30 && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    elements->restarts =
+        elements->index_type && gl->can.primitive_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     if (elements->mode == GL_PATCHES && gl->PatchParameteri) {
         elements->patch_vertices = gl_integer(gl, GL_PATCH_VERTICES);
         elements->restarts &= gl_integer(gl, GL_PRIMITIVE_RESTART_FOR_PATCHES_SUPPORTED) != 0;

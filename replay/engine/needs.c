@@ -30,7 +30,7 @@ static void lack_version(struct survey *survey, int version, const char *user)
 /* Names the provider that the program had. */
 static void lack_provider(struct survey *survey, const struct gl_providers *providers, const char *user)
 {
-    if (providers->version && providers->version <= survey->captured.version) {
+    if (gl_version_reaches(survey->captured.version, GL_API_ES, providers->version)) {
         lack_version(survey, providers->version, user);
         return;
     }
@@ -46,7 +46,8 @@ static void lack_provider(struct survey *survey, const struct gl_providers *prov
 static void check_shader(struct survey *survey, const char *source)
 {
     int version = glsl_version(source) / 10;
-    if (version > survey->gl->version && version <= survey->captured.version)
+    if (!gl_version_reaches(survey->gl->version, GL_API_ES, version) &&
+        gl_version_reaches(survey->captured.version, GL_API_ES, version))
         lack_version(survey, version, "a shader");
     const char *own = (const char *)survey->gl->GetString(GL_EXTENSIONS);
     for (struct glsl_token token = {source, 0}; glsl_next(&token);) {
@@ -180,9 +181,8 @@ bool needs_check(struct replay *replay, struct error *error)
     if (is_same_driver(replay))
         return true;
     const struct context_facts *first = replay->capture->contexts.items;
-    struct survey survey = {
-        .gl = &replay->gl, .captured.version = first->version, .captured_extensions = first->extensions};
-    gl_dispatch_set_extensions(&survey.captured, first->extensions);
+    struct survey survey = {.gl = &replay->gl, .captured_extensions = first->extensions};
+    gl_dispatch_describe(&survey.captured, first->version, first->extensions);
     bool whole = true;
     for (enum chunk_type stream = CHUNK_OBJECTS; whole && stream <= CHUNK_FRAMES; stream++) {
         struct record_cursor cursor;

@@ -23,6 +23,6 @@ struct record_programs record_programs(struct replay *replay, const struct recor
 
 bool feedback_is_running(const struct gl_dispatch *gl)
 {
-    return gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+    return gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
            !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
 }

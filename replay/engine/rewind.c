@@ -90,7 +90,7 @@ static void close_brackets(const struct gl_dispatch *gl)
     static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
                                            GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_PRIMITIVES_GENERATED,
                                            GL_TIME_ELAPSED_EXT};
-    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
+    if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
         gl->EndTransformFeedback();
     for (size_t i = 0; i < LENGTH(query_targets) && gl->GetQueryiv; i++) {
         GLint query = 0;

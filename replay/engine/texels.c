@@ -14,8 +14,8 @@
 static void upload(const struct gl_dispatch *gl, const struct pixels *pixels, GLenum sized, GLenum format)
 {
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, gl->version >= 30 ? sized : format, pixels->width, pixels->height, 0, format,
-                   pixels->type, pixels->data);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, gl->can.sized_texture_formats ? sized : format, pixels->width, pixels->height, 0,
+                   format, pixels->type, pixels->data);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -35,7 +35,7 @@ static bool draw_with(struct side_context *side, const char *shader, const struc
 static bool target_is_srgb(const struct gl_dispatch *gl)
 {
     GLint encoding = GL_LINEAR;
-    if (gl->version >= 30)
+    if (gl->can.attachment_queries)
         gl->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER,
                                                 gl_integer(gl, GL_FRAMEBUFFER_BINDING) ? GL_COLOR_ATTACHMENT0 : GL_BACK,
                                                 GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
@@ -96,7 +96,7 @@ static bool restore_depth(struct side_context *side, const struct pixels *pixels
         return false;
     pixels_convert_depth(pixels, bits, NULL, GL_FLOAT, depths.data);
     bool done = true;
-    if (gl->version < 30) {
+    if (!gl->can.glsl_es_300) {
         clear_runs(gl, &depths);
     } else {
         upload(gl, &depths, GL_R32F, GL_RED);

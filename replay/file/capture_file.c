@@ -8,7 +8,7 @@ static void add_context(struct capture_file *capture, const struct record *recor
     const union gl_value *args = record->call.args;
     *array_add(&capture->contexts) = (struct context_facts){
         .group = args[0].u,
-        .version = args[1].i,
+        .version = {GL_API_ES, args[1].i},
         .robust = args[2].u,
         .surface = args[3].u,
         .renderer = text_copy(record_string(record, 4)),

@@ -5,13 +5,14 @@
 
 #include "common/base/map.h"
 #include "common/format/record_reader.h"
+#include "khronos/features.h"
 #include "common/gl/image/surface_format.h"
 #include "common/protocol/report.h"
 #include "common/symbols/symbols.h"
 
 struct context_facts {
     uint32_t group, surface;
-    int version;
+    struct gl_version version;
     bool robust;
     char *renderer, *driver, *extensions;
 };

@@ -85,7 +85,7 @@ static void create_context(struct exporter *exporter, struct exported_context *c
     struct exported_context *share = live_context_in(exporter, facts->group, context);
     bool has_surface = facts->surface > 0 && facts->surface <= exporter->capture->surfaces.count;
     struct bytes arguments = {0};
-    bytes_printf(&arguments, "%d, %s, ", facts->version / 10, facts->robust ? "ROBUST" : "NOT_ROBUST");
+    bytes_printf(&arguments, "%d, %s, ", facts->version.number / 10, facts->robust ? "ROBUST" : "NOT_ROBUST");
     bytes_printf(&arguments, share ? "context_%u,\n        " : "EGL_NO_CONTEXT,\n        ",
                  share ? number_of(exporter, share) : 0);
     write_format(&arguments, has_surface ? &exporter->surfaces[facts->surface - 1].facts.format : &plain);

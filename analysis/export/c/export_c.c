@@ -16,8 +16,7 @@ static void exporter_init(struct exporter *exporter, struct capture_file *captur
     for (size_t i = 0; i < capture->contexts.count; i++) {
         struct exported_context *context = &exporter->contexts[i];
         context->facts = &capture->contexts.items[i];
-        context->offers.version = context->facts->version;
-        gl_dispatch_set_extensions(&context->offers, context->facts->extensions);
+        gl_dispatch_describe(&context->offers, context->facts->version, context->facts->extensions);
         context->active_texture = GL_TEXTURE0;
         context->stores[PIXELS_UNPACK].values[STORE_ALIGNMENT] = context->stores[PIXELS_PACK].values[STORE_ALIGNMENT] =
             4;

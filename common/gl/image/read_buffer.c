@@ -31,7 +31,7 @@ struct buffer_info buffer_info_bound(const struct gl_dispatch *gl, GLenum target
     }
     if (gl->GetBufferPointerv)
         gl->GetBufferPointerv(target, GL_BUFFER_MAP_POINTER, &info.mapping);
-    if (info.mapping && gl->version >= 30) {
+    if (info.mapping && gl->can.buffer_map_queries) {
         info.map_offset = buffer_parameter(gl, target, GL_BUFFER_MAP_OFFSET);
         info.map_length = buffer_parameter(gl, target, GL_BUFFER_MAP_LENGTH);
         info.access = buffer_parameter(gl, target, GL_BUFFER_ACCESS_FLAGS);

@@ -21,20 +21,20 @@ struct isolated_level level_isolate(const struct gl_dispatch *gl, const struct g
     gl->BindTexture(image->target, image->name);
     if (!texture_target_is_multisample(image->target)) {
         /* ES 2.0 has no base level: there, drawing at the level's size selects it. */
-        bool by_size = gl->version < 30 && image->level > 0;
+        bool by_size = !gl->can.texture_base_level && image->level > 0;
         set_parameter(gl, &isolated, GL_TEXTURE_MIN_FILTER, by_size ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
         set_parameter(gl, &isolated, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         set_parameter(gl, &isolated, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         set_parameter(gl, &isolated, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     }
-    if (gl->version >= 30 && has_levels) {
+    if (gl->can.texture_base_level && has_levels) {
         set_parameter(gl, &isolated, GL_TEXTURE_BASE_LEVEL, image->level);
         set_parameter(gl, &isolated, GL_TEXTURE_MAX_LEVEL, image->level);
         set_parameter(gl, &isolated, GL_TEXTURE_COMPARE_MODE, GL_NONE);
     }
-    for (int channel = 0; gl->version >= 30 && image->target != GL_TEXTURE_EXTERNAL_OES && channel < 4; channel++)
+    for (int channel = 0; gl->can.texture_swizzle && image->target != GL_TEXTURE_EXTERNAL_OES && channel < 4; channel++)
         set_parameter(gl, &isolated, GL_TEXTURE_SWIZZLE_R + channel, GL_RED + channel);
-    if (gl->version >= 31 && aspect != GL_COLOR)
+    if (gl->can.stencil_texturing && aspect != GL_COLOR)
         set_parameter(gl, &isolated, GL_DEPTH_STENCIL_TEXTURE_MODE,
                       aspect == GL_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX);
     if (gl->has.EXT_texture_sRGB_decode && has_levels && image->format.srgb)
@@ -93,7 +93,7 @@ static const struct fetch fetches[] = {
 static const struct fetch *fetch_for(const struct gl_dispatch *gl, GLenum target)
 {
     for (size_t i = 0; i < LENGTH(fetches); i++)
-        if (fetches[i].target == target && (gl->version >= 30 || fetches[i].version == 100))
+        if (fetches[i].target == target && (gl->can.glsl_es_300 || fetches[i].version == 100))
             return &fetches[i];
     return NULL;
 }
@@ -110,7 +110,7 @@ static void write_shader(struct bytes *source, const struct gl_dispatch *gl, con
                          enum output output)
 {
     bool old = fetch->version == 100;
-    bytes_printf(source, "#version %d%s\n", fetch->version == 310 ? gl->version * 10 : fetch->version,
+    bytes_printf(source, "#version %d%s\n", fetch->version == 310 ? gl->version.number * 10 : fetch->version,
                  old ? "" : " es");
     if (fetch->extension)
         bytes_printf(source, "#extension GL_OES_%s : enable\n#extension GL_EXT_%s : enable\n", fetch->extension,
@@ -191,7 +191,7 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
     const struct gl_dispatch *gl = side->gl;
     const struct gl_format *format = &image->format;
     const struct fetch *fetch = fetch_for(gl, image->target);
-    if (!fetch || image->lacks_faces || (gl->version < 30 && image->lacks_levels))
+    if (!fetch || image->lacks_faces || (!gl->can.texture_base_level && image->lacks_levels))
         return READ_FAILED;
     bool bytes_suffice = gl_format_fits_bytes(format) && !format->srgb;
     enum output output = fetch->version == 100 && aspect == GL_DEPTH ? OUTPUT_DEPTH_BYTES

@@ -52,9 +52,9 @@ static void define_chain(struct shape *shape, struct level image, int last)
 static void generate_mipmaps(struct shape *shape, const struct gl_dispatch *gl)
 {
     GLint base = 0, last = MAX_LEVELS;
-    if (gl->version >= 30)
+    if (gl->can.texture_base_level)
         gl->GetTexParameteriv(shape->target, GL_TEXTURE_BASE_LEVEL, &base);
-    if (gl->version >= 30 || gl->has.APPLE_texture_max_level)
+    if (gl->can.texture_max_level)
         gl->GetTexParameteriv(shape->target, GL_TEXTURE_MAX_LEVEL, &last);
     const struct level *image = shape_level(shape, 0, base);
     if (image && !shape->immutable_levels)

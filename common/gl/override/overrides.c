@@ -184,7 +184,7 @@ static void build_variant(const struct override_host *host, struct program_set *
 /* Transform feedback pins the program, and a deleted program would not survive being switched away from. */
 static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
 {
-    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+    if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
         !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
         return false;
     return !in_use || !gl_program_integer(gl, in_use, GL_DELETE_STATUS);

@@ -25,7 +25,7 @@ static const struct {
 static void upload(const struct gl_dispatch *gl, GLenum target, enum sampled_kind kind)
 {
     struct gl_format format = gl_format_describe(contents[kind].internal, 0, 0);
-    GLenum internal = gl->version >= 30 ? format.internal : format.format;
+    GLenum internal = gl->can.sized_texture_formats ? format.internal : format.format;
     int layers = target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY ? CUBE_FACES : 1;
     if (texture_target_is_layered(target))
         gl->TexImage3D(target, 0, internal, SIDE, SIDE, layers, 0, format.format, format.type, NULL);
@@ -39,7 +39,7 @@ static void upload(const struct gl_dispatch *gl, GLenum target, enum sampled_kin
     GLint filter = kind == SAMPLED_FLOAT ? GL_LINEAR : GL_NEAREST;
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
-    if (gl->version >= 30)
+    if (gl->can.texture_max_level)
         gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0); /* complete under a sampler that wants mipmaps */
     if (kind == SAMPLED_SHADOW)
         gl->TexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);

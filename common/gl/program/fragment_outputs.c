@@ -30,7 +30,7 @@ static bool note_output(struct fragment_outputs *outputs, const struct gl_dispat
 static struct fragment_output type_of(const struct gl_dispatch *gl, GLuint program, const char *name,
                                       struct glsl_token type_word)
 {
-    if (gl->version < 31) {
+    if (!gl->can.program_interface_queries) {
         bool is_signed = glsl_is(type_word, "int") || strncmp(type_word.text, "ivec", 4) == 0;
         bool is_unsigned = glsl_is(type_word, "uint") || strncmp(type_word.text, "uvec", 4) == 0;
         return (struct fragment_output){NULL, is_signed ? "i" : is_unsigned ? "u" : "", glsl_is(type_word, "vec4")};

@@ -98,7 +98,7 @@ static void add_uniform(const struct gl_dispatch *gl, GLuint program, char *name
 void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interface, variable_list *list)
 {
     bool uniforms = interface == GL_UNIFORM, blocks = interface == GL_UNIFORM_BLOCK;
-    if (blocks && gl->version < 30)
+    if (blocks && !gl->can.uniform_buffers)
         return;
     GLint count = gl_program_integer(gl, program,
                                      uniforms ? GL_ACTIVE_UNIFORMS

@@ -104,7 +104,7 @@ static void set_filters(const struct gl_dispatch *gl, const struct saved_filters
 
 struct saved_filters filters_make_nearest(const struct gl_dispatch *gl, GLenum unit, GLenum target)
 {
-    struct saved_filters saved = {unit, target, gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, {0}};
+    struct saved_filters saved = {unit, target, gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, {0}};
     for (int i = 0; i < filter_count(gl, target); i++)
         (saved.sampler ? gl->GetSamplerParameterfv : gl->GetTexParameterfv)(saved.sampler ?: target, filter_names[i],
                                                                             &saved.values[i]);

@@ -12,7 +12,7 @@ GLenum pixel_store_pname(const struct gl_dispatch *gl, enum pixel_direction dire
         [PIXELS_PACK] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,
                          GL_PACK_SKIP_PIXELS, [STORE_REVERSE_ROWS] = GL_PACK_REVERSE_ROW_ORDER_ANGLE},
     };
-    bool offered = gl->version >= 30;
+    bool offered = gl->can.pixel_subimages;
     if (which == STORE_ALIGNMENT)
         offered = true;
     else if (which == STORE_REVERSE_ROWS)
@@ -24,7 +24,7 @@ GLenum pixel_store_pname(const struct gl_dispatch *gl, enum pixel_direction dire
 
 GLuint pixel_store_buffer(const struct gl_dispatch *gl, enum pixel_direction direction)
 {
-    if (gl->version < 30 && !gl->has.NV_pixel_buffer_object)
+    if (!gl->can.pixel_buffers)
         return 0;
     return gl_integer(gl, direction == PIXELS_PACK ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING);
 }

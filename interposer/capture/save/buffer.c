@@ -4,7 +4,7 @@ static void save_mapping(struct context *context, struct emitter *out, const str
                          const struct buffer_info *info)
 {
     GLbitfield access = info->access & ~(GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
-    if (context->gl.version < 30 && !buffer->map_length)
+    if (!context->gl.can.buffer_map_queries && !buffer->map_length)
         emit_glMapBufferOES(out, GL_ARRAY_BUFFER, GL_WRITE_ONLY_OES, info->mapping);
     else
         emit_glMapBufferRange(out, GL_ARRAY_BUFFER, info->map_offset, info->map_length, access, info->mapping);

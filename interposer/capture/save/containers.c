@@ -19,9 +19,9 @@ static struct attribute read_attribute(const struct gl_dispatch *gl, GLuint inde
     gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_TYPE, &attribute.type);
     gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, &attribute.normalized);
     gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &attribute.stride);
-    if (gl->version >= 30)
+    if (gl->can.integer_attributes)
         gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER, &attribute.integer);
-    if (gl->version >= 31) {
+    if (gl->can.vertex_attrib_binding) {
         gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_BINDING, &attribute.binding);
         gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET, &attribute.relative_offset);
     }
@@ -96,7 +96,7 @@ void save_vertex_array(struct context *context, struct emitter *out, struct vert
 {
     const struct gl_dispatch *gl = &context->gl;
     GLuint name = array->object.name, previous = gl->BindVertexArray ? gl_integer(gl, GL_VERTEX_ARRAY_BINDING) : 0;
-    bool has_bindings = gl->version >= 31 && name;
+    bool has_bindings = gl->can.vertex_attrib_binding && name;
     GLint count = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS);
     count = count < VERTEX_BINDINGS ? count : VERTEX_BINDINGS;
     struct attribute attributes[VERTEX_BINDINGS];

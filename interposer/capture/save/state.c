@@ -31,7 +31,7 @@ static void save_settings(const struct gl_dispatch *gl, struct emitter *out)
                 emit_glPixelStorei(out, pixel_store_pname(gl, direction, which), store.values[which]);
     }
     GLint64 mask = UINT32_MAX;
-    if (gl->version >= 31)
+    if (gl->can.multisample_textures)
         gl->GetInteger64i_v(GL_SAMPLE_MASK_VALUE, 0, &mask);
     if ((GLbitfield)mask != UINT32_MAX)
         emit_glSampleMaski(out, 0, mask);
@@ -112,10 +112,10 @@ static void save_attribute_values(const struct context *context, struct emitter 
     for (GLint i = 0; i < gl_integer(gl, GL_MAX_VERTEX_ATTRIBS) && i < VERTEX_BINDINGS; i++) {
         GLfloat floats[4] = {0, 0, 0, 1};
         GLint integers[4] = {0};
-        if (gl->version >= 30 && (context->signed_attributes >> i & 1)) {
+        if (gl->can.integer_attributes && (context->signed_attributes >> i & 1)) {
             gl->GetVertexAttribIiv(i, GL_CURRENT_VERTEX_ATTRIB, integers);
             emit_glVertexAttribI4iv(out, i, integers);
-        } else if (gl->version >= 30 && (context->unsigned_attributes >> i & 1)) {
+        } else if (gl->can.integer_attributes && (context->unsigned_attributes >> i & 1)) {
             gl->GetVertexAttribIuiv(i, GL_CURRENT_VERTEX_ATTRIB, (GLuint *)integers);
             emit_glVertexAttribI4uiv(out, i, (GLuint *)integers);
         } else {
@@ -140,7 +140,7 @@ static void save_texture_units(struct context *context, struct emitter *out)
             if (texture)
                 emit_glBindTexture(out, target, texture);
         }
-        GLuint sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+        GLuint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
         if (touch_bound(context, OBJECT_SAMPLER, sampler, 0))
             emit_glBindSampler(out, unit, sampler);
     }
@@ -165,9 +165,9 @@ static void save_image_units(struct context *context, struct emitter *out)
 static void save_buffer_bindings(struct context *context, struct emitter *out)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (gl->version >= 30)
+    if (gl->can.uniform_buffers)
         save_indexed_buffers(context, out, GL_UNIFORM_BUFFER, gl_integer(gl, GL_MAX_UNIFORM_BUFFER_BINDINGS));
-    if (gl->version >= 31) {
+    if (gl->can.storage_buffers) {
         save_indexed_buffers(context, out, GL_SHADER_STORAGE_BUFFER,
                              gl_integer(gl, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
         save_indexed_buffers(context, out, GL_ATOMIC_COUNTER_BUFFER,
@@ -218,7 +218,7 @@ static void emit_bind_feedback(struct emitter *out, GLuint name)
 static void save_open_brackets(struct context *context, struct emitter *out)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+    if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
         !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
         emit_glResumeTransformFeedback(out);
     ARRAY(struct query *) running = {0};
@@ -242,7 +242,7 @@ static void save_open_brackets(struct context *context, struct emitter *out)
 static void save_default_objects(struct context *context)
 {
     touch_object(context, object_obtain(context, OBJECT_VERTEX_ARRAY, 0));
-    if (context->gl.version >= 30)
+    if (context->gl.can.transform_feedback)
         touch_object(context, object_obtain(context, OBJECT_TRANSFORM_FEEDBACK, 0));
     for (int i = 0; i < TEXTURE_TARGET_COUNT; i++)
         if (context->default_textures[i])
@@ -255,11 +255,11 @@ void save_state(struct context *context, struct emitter *out)
     save_default_objects(context);
     save_settings(gl, out);
     save_viewports(context, out);
-    if (gl->BlendFunci && gl->version >= 30)
+    if (gl->BlendFunci && gl->GetIntegeri_v)
         save_indexed_blending(gl, out);
     save_attribute_values(context, out);
     save_texture_units(context, out);
-    if (gl->version >= 31)
+    if (gl->can.image_units)
         save_image_units(context, out);
     save_framebuffer_bindings(context, out);
     if (gl->BindVertexArray)
@@ -267,7 +267,7 @@ void save_state(struct context *context, struct emitter *out)
     if (gl->BindProgramPipeline)
         save_binding(context, out, OBJECT_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_BINDING, emit_glBindProgramPipeline);
     save_binding(context, out, OBJECT_PROGRAM, GL_CURRENT_PROGRAM, emit_glUseProgram);
-    if (gl->version >= 30)
+    if (gl->can.transform_feedback)
         save_binding(context, out, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, emit_bind_feedback);
     save_buffer_bindings(context, out);
     save_open_brackets(context, out);

@@ -25,7 +25,7 @@ struct checkpoints {
 
 void checkpoints_enable(struct replay *replay)
 {
-    if (!replay->checkpoints && replay->gl.version >= 30 && !replay_is_edited(replay) &&
+    if (!replay->checkpoints && replay->gl.can.multisample_renderbuffers && !replay_is_edited(replay) &&
         !undo_is_ruled_out(replay->capture))
         replay->checkpoints = NEW(struct checkpoints);
 }

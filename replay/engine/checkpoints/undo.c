@@ -104,7 +104,7 @@ void undo_finish(struct undo_log *log)
 static bool has_resources(const struct gl_dispatch *gl, GLuint program, GLenum interface)
 {
     GLint count = 0;
-    if (gl->version >= 31)
+    if (gl->can.program_interface_queries)
         gl->GetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
     return count > 0;
 }

@@ -43,7 +43,7 @@ static bool find(const struct gl_dispatch *gl, GLuint program, const char *given
         if (length > 3 && strcmp(uniform->name + length - 3, "[0]") == 0)
             uniform->name[length - 3] = '\0';
         uniform->block = -1;
-        if (gl->version >= 30)
+        if (gl->can.uniform_buffers)
             gl->GetActiveUniformsiv(program, 1, &uniform->index, GL_UNIFORM_BLOCK_INDEX, &uniform->block);
         const char *member = uniform->block >= 0 ? strchr(uniform->name, '.') : NULL;
         if (names_array(given, uniform->name, uniform) || (member && names_array(given, member + 1, uniform))) {

@@ -83,7 +83,7 @@ double shrunk_share(struct replay *replay, int unit, GLenum target, const struct
         return 0;
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
-    GLuint own = bound_texture(gl, target), sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+    GLuint own = bound_texture(gl, target), sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
     if (sampler)
         gl->BindSampler(unit, 0);
     GLuint stand_in = stand_in_create(gl, target, base);

@@ -38,7 +38,7 @@ static struct sampling sampling_of(const struct checker *checker, const struct u
         return (struct sampling){0};
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     gl->ActiveTexture(GL_TEXTURE0 + use->slot);
-    GLint sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
+    GLint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
     bool is_bound = bound_texture(gl, texture->shape.target) == texture->name;
     (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : texture->shape.target,
                                                                   GL_TEXTURE_MIN_FILTER, &filter);
@@ -109,7 +109,7 @@ static bool could_have_mipmaps(const struct gl_dispatch *gl, const struct shape 
     return (shape->target == GL_TEXTURE_2D || shape->target == GL_TEXTURE_CUBE_MAP) &&
            (int64_t)base->width * base->height >= FEWEST_TEXELS_FOR_MIPMAPS &&
            gl_format_has_aspect(&base->format, GL_COLOR) && !gl_format_is_integer(base->format.format) &&
-           (is_power_of_two || gl->version >= 30 || gl->has.OES_texture_npot);
+           (is_power_of_two || gl->can.npot_textures);
 }
 
 static bool writes_only_targets(const struct usage *usage, const struct usage_event *event)

@@ -25,8 +25,8 @@ static void read_layout(const struct gl_dispatch *gl, struct input_column *input
     input->components = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_SIZE);
     input->format = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_TYPE);
     input->normalized = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
-    input->integer = gl->version >= 30 && attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
-    if (gl->version >= 31 && input->source == INPUT_BUFFER) {
+    input->integer = gl->can.integer_attributes && attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
+    if (gl->can.vertex_attrib_binding && input->source == INPUT_BUFFER) {
         GLint binding = attribute_integer(gl, location, GL_VERTEX_ATTRIB_BINDING), stride = 0, divisor = 0;
         GLint64 offset = 0;
         gl->GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);

@@ -29,7 +29,7 @@ static bool may_write_memory(const struct gl_dispatch *gl, GLuint program)
 {
     GLint blocks = 0, counters = 0;
     variable_list uniforms = {0};
-    if (gl->version < 31)
+    if (!gl->can.storage_buffers)
         return false;
     gl->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
     gl->GetProgramInterfaceiv(program, GL_ATOMIC_COUNTER_BUFFER, GL_ACTIVE_RESOURCES, &counters);
@@ -204,7 +204,7 @@ static struct variant *create_recorder(struct replay *replay, const struct recor
                                        struct error *error)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    if (gl->version < 30 || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
+    if (!gl->can.transform_feedback || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
         return recorder_variant_create(replay, programs, request, layout, error);
     GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
     bool runs = feedback_is_running(gl);

@@ -45,7 +45,7 @@ static void add_name(name_list *names, const char *name, size_t length)
 /* A stage that is linked alone keeps all its outputs, and lists them. */
 static bool ask_for_outputs(const struct gl_dispatch *gl, GLenum stage, const char *source, name_list *names)
 {
-    GLuint program = gl->version >= 31 ? gl->CreateShaderProgramv(stage, 1, &source) : 0;
+    GLuint program = gl->can.separate_programs ? gl->CreateShaderProgramv(stage, 1, &source) : 0;
     bool linked = program && gl_program_integer(gl, program, GL_LINK_STATUS);
     GLint count = 0;
     if (linked)
@@ -143,10 +143,10 @@ struct variant *recorder_variant_create(struct replay *replay, const struct reco
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     GLenum last = last_stage_of(gl, programs);
-    if (gl->version < 30 || !last) {
+    if (!gl->can.transform_feedback || !last) {
         error_set(
             error, "%s",
-            gl->version < 30
+            !gl->can.transform_feedback
                 ? "an OpenGL ES 2.0 driver has no transform feedback to record them with; replay on one with ES 3.0"
             : !programs->count
                 ? "the draw has no program"

@@ -101,5 +101,5 @@ bool mark_wireframe(struct marking *marking, struct error *error)
         mark_edges(&marking->marks, &volume, &mesh);
     }
     clip_mesh_finish(&mesh);
-    return has_mesh || (replay_gl(replay)->version < 30 && mark_by_drawing(marking, error));
+    return has_mesh || (!replay_gl(replay)->can.transform_feedback && mark_by_drawing(marking, error));
 }

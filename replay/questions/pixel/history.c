@@ -71,7 +71,7 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
         return NULL;
     if (use->access & USE_WRITES)
         return "passed";
-    if (gl->version >= 30 && gl->IsEnabled(GL_RASTERIZER_DISCARD))
+    if (gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD))
         return "rasterizer-discard";
     return use->aspect == GL_COLOR ? "color-mask" : use->aspect == GL_DEPTH ? "depth-mask" : "stencil-mask";
 }

@@ -281,7 +281,7 @@ void sheet_add_blocks(struct sheet *sheet, const struct stage_program *program)
     array_for_each(block, &blocks)
         add_uniform_block(sheet, program, block);
     variables_finish(&blocks);
-    if (sheet->gl->version >= 31) {
+    if (sheet->gl->can.storage_buffers) {
         add_writable_blocks(sheet, program, GL_SHADER_STORAGE_BLOCK);
         add_writable_blocks(sheet, program, GL_ATOMIC_COUNTER_BUFFER);
     }

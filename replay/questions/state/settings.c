@@ -196,7 +196,7 @@ void sheet_add_settings(struct sheet *sheet)
     for (const struct setting *each = settings_table; each < settings_table + setting_count; each++)
         if (gl_provides(gl, &each->providers))
             add_setting(sheet, each);
-    if (gl->version >= 31)
+    if (gl->can.multisample_textures)
         add_sample_mask(sheet);
     add_others(sheet);
     add_queries(sheet);

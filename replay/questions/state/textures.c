@@ -60,7 +60,7 @@ static void add_sampling(struct sheet *sheet, GLuint unit, GLenum target)
     const struct gl_dispatch *gl = sheet->gl;
     const struct entity *sampler = entity_bound(sheet->context, GL_SAMPLER_BINDING, unit);
     GLuint sampler_name = sampler ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
-    if (gl->version >= 30)
+    if (gl->can.sampler_objects)
         sheet_add_binding(sheet, "sampler", sheet->context, GL_SAMPLER_BINDING, unit);
     for (const struct texture_parameter *each = texture_parameters; each < texture_parameters + texture_parameter_count;
          each++) {
@@ -173,7 +173,7 @@ void sheet_add_textures(struct sheet *sheet)
         for (int i = 0; i < TEXTURE_TARGET_COUNT; i++)
             add_texture_unit(sheet, &units, unit, &texture_targets[i]);
     gl->ActiveTexture(active);
-    for (GLint unit = 0, count = gl->version >= 31 ? gl_integer(gl, GL_MAX_IMAGE_UNITS) : 0; unit < count; unit++)
+    for (GLint unit = 0, count = gl->can.image_units ? gl_integer(gl, GL_MAX_IMAGE_UNITS) : 0; unit < count; unit++)
         add_image_unit(sheet, &units, unit);
     array_for_each(user, &units.users)
         free(user->name);

@@ -22,7 +22,7 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     const struct gl_dispatch *gl = sheet->gl;
     GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
     GLenum type = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    bool is_integer = gl->version >= 30 && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
+    bool is_integer = gl->can.integer_attributes && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
     bool is_normalized = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
     put_integer(sheet, components);
     put_enum(sheet, GROUP_VertexAttribPointerType, type);
@@ -31,8 +31,9 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     sheet_add(sheet, "format", components == 4 && type == GL_FLOAT && !is_normalized,
               origin_of(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
 
-    GLuint binding = gl->version >= 31 ? (GLuint)attribute_integer(gl, index, GL_VERTEX_ATTRIB_BINDING) : index;
-    GLint relative = gl->version >= 31 ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) : 0;
+    GLuint binding =
+        gl->can.vertex_attrib_binding ? (GLuint)attribute_integer(gl, index, GL_VERTEX_ATTRIB_BINDING) : index;
+    GLint relative = gl->can.vertex_attrib_binding ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET) : 0;
     if (binding != index) {
         put_integer(sheet, binding);
         sheet_add(sheet, "binding", false, origin_of(array, GL_VERTEX_ATTRIB_BINDING, index));
@@ -47,7 +48,7 @@ static void add_array(struct sheet *sheet, const struct entity *array, GLuint in
     int64_t set_by = origin_of(array, GL_VERTEX_BINDING_BUFFER, binding);
     GLint stride =
         attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: (GLint)attribute_size(components, type);
-    if (gl->version >= 31 && array->name)
+    if (gl->can.vertex_attrib_binding && array->name)
         gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
     if (!array->name && (!source || !source->object))
         put_text(sheet, "client memory");
@@ -138,7 +139,7 @@ void sheet_add_feedback(struct sheet *sheet)
 {
     static const GLenum switches[] = {GL_TRANSFORM_FEEDBACK_ACTIVE, GL_TRANSFORM_FEEDBACK_PAUSED};
     const struct gl_dispatch *gl = sheet->gl;
-    if (gl->version < 30)
+    if (!gl->can.transform_feedback)
         return;
     const struct entity *feedback = history_feedback(sheet->history);
     sheet_enter(sheet, STAGE_FEEDBACK, NULL);

@@ -23,8 +23,8 @@ static void attach_new_renderbuffer(const struct gl_dispatch *gl, struct extent 
     if (samples && gl->RenderbufferStorageMultisample)
         gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, GL_RGBA8, size.width, size.height);
     else
-        gl->RenderbufferStorage(GL_RENDERBUFFER, gl->version >= 30 || gl->has.OES_rgb8_rgba8 ? GL_RGBA8 : GL_RGB565,
-                                size.width, size.height);
+        gl->RenderbufferStorage(GL_RENDERBUFFER, gl->can.rgba8_renderbuffers ? GL_RGBA8 : GL_RGB565, size.width,
+                                size.height);
     gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, name);
     gl->BindRenderbuffer(GL_RENDERBUFFER, previous);
 }
@@ -78,7 +78,7 @@ bool canvas_clear(struct trial *trial, struct error *error)
     draw_to_first_buffer(trial);
     change_color_writes(&changes, true);
     change_capability(&changes, GL_SCISSOR_TEST, false);
-    if (gl->version >= 30)
+    if (gl->can.rasterizer_discard)
         change_capability(&changes, GL_RASTERIZER_DISCARD, false);
     change_prepare(&changes, CMD_glClearColor);
     gl->ClearColor(0, 0, 0, 0);

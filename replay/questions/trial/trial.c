@@ -72,7 +72,7 @@ static void find_stages(struct trial *trial)
 
 bool occlusion_queries_work(const struct gl_dispatch *gl)
 {
-    return gl->version >= 30 || gl->has.EXT_occlusion_query_boolean;
+    return gl->can.occlusion_queries;
 }
 
 static bool capture_has_conditions(const struct capture_file *capture)

@@ -41,14 +41,14 @@ static void narrow_to_sampled(const struct gl_dispatch *gl, GLenum target, const
     bool by_stencil =
         format->stencil_bits &&
         (!format->depth_bits ||
-         (gl->version >= 31 && texture_integer(gl, target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX));
+         (gl->can.stencil_texturing && texture_integer(gl, target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX));
     use->aspect = by_stencil ? GL_STENCIL : format->depth_bits ? GL_DEPTH : GL_COLOR;
     if (shape->levels.count == 1)
         return;
-    GLint sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
+    GLint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
     (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : target,
                                                                   GL_TEXTURE_MIN_FILTER, &filter);
-    if (gl->version >= 30) {
+    if (gl->can.texture_base_level) {
         use->first_level = texture_integer(gl, target, GL_TEXTURE_BASE_LEVEL);
         use->last_level = texture_integer(gl, target, GL_TEXTURE_MAX_LEVEL);
     }
@@ -127,7 +127,7 @@ static void note_queries(struct builder *builder)
     static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
     const struct gl_dispatch *gl = builder->gl;
     use_add(builder, map_get(&builder->conditions, builder->event.context), use_of_all(USE_QUERY, USE_READS, 0));
-    for (size_t i = 0; i < LENGTH(targets) && (gl->version >= 30 || gl->has.EXT_occlusion_query_boolean); i++) {
+    for (size_t i = 0; i < LENGTH(targets) && gl->can.occlusion_queries; i++) {
         GLint query = 0;
         gl->GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
         use_add(builder, node_of(builder, OBJECT_QUERY, query), use_of_all(USE_QUERY, USE_WRITES, 0));
@@ -173,7 +173,7 @@ void note_draw(struct builder *builder, const struct gl_call *call)
 void note_dispatch(struct builder *builder, const struct gl_call *call)
 {
     const struct gl_dispatch *gl = builder->gl;
-    if (gl->version < 31)
+    if (!gl->can.compute_shaders)
         return;
     GLint program = gl_integer(gl, GL_CURRENT_PROGRAM), pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
     if (!program && pipeline)

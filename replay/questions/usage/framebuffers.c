@@ -121,7 +121,7 @@ static unsigned color_access(const struct gl_dispatch *gl, int index, int channe
 
 static bool discards(const struct gl_dispatch *gl)
 {
-    return gl->version >= 30 && gl->IsEnabled(GL_RASTERIZER_DISCARD);
+    return gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD);
 }
 
 static bool compares(GLenum function)

@@ -102,11 +102,11 @@ const struct program_interface *interface_of(struct builder *builder, GLuint pro
     const struct bytes *record = object ? &object->linked : &no_record;
     add_variables(interface, gl, program, record);
     find_fetches(interface, link_record_stage(record, GL_FRAGMENT_SHADER));
-    if (gl->version >= 31) {
+    if (gl->can.storage_buffers) {
         add_buffers(interface, gl, program, record, GL_SHADER_STORAGE_BLOCK);
         add_buffers(interface, gl, program, record, GL_ATOMIC_COUNTER_BUFFER);
     }
-    int varyings = gl->version >= 30 ? gl_program_integer(gl, program, GL_TRANSFORM_FEEDBACK_VARYINGS) : 0;
+    int varyings = gl->can.transform_feedback ? gl_program_integer(gl, program, GL_TRANSFORM_FEEDBACK_VARYINGS) : 0;
     if (varyings)
         interface->feedback_buffers =
             gl_program_integer(gl, program, GL_TRANSFORM_FEEDBACK_BUFFER_MODE) == GL_SEPARATE_ATTRIBS ? varyings : 1;

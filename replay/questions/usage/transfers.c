@@ -109,7 +109,7 @@ static void note_mipmaps(struct builder *builder, GLenum target)
     struct node *texture = node_bound(builder, target);
     struct use smaller = use_of_all(USE_MIPMAP, FILLS, 0);
     GLint base = 0;
-    if (builder->gl->version >= 30) {
+    if (builder->gl->can.texture_base_level) {
         builder->gl->GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base);
         builder->gl->GetTexParameteriv(target, GL_TEXTURE_MAX_LEVEL, &smaller.last_level);
     }

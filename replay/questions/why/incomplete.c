@@ -106,8 +106,7 @@ static bool breaks_es2_size_rule(const struct sampled *sampled, const struct lev
 {
     static const char fix[] = "use GL_CLAMP_TO_EDGE and no mipmaps, or a size that is a power of two";
     const struct gl_dispatch *gl = sampled->gl;
-    if (gl->version >= 30 || gl->has.OES_texture_npot ||
-        !((base->width & (base->width - 1)) | (base->height & (base->height - 1))))
+    if (gl->can.npot_textures || !((base->width & (base->width - 1)) | (base->height & (base->height - 1))))
         return false;
     GLenum parameter = needs_mipmaps(filter)                                        ? GL_TEXTURE_MIN_FILTER
                        : of_sampler(sampled, GL_TEXTURE_WRAP_S) != GL_CLAMP_TO_EDGE ? GL_TEXTURE_WRAP_S
@@ -126,16 +125,16 @@ static const char *unfilterable_kind(const struct sampled *sampled, const struct
         return "integer";
     if (format->stencil_bits &&
         (!format->depth_bits ||
-         (gl->version >= 31 && of_texture(sampled, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX)))
+         (gl->can.stencil_texturing && of_texture(sampled, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX)))
         return "stencil";
     if (is_color && format->type == GL_FLOAT && format->internal != GL_R11F_G11F_B10F &&
         format->internal != GL_RGB9_E5 && !gl->has.OES_texture_float_linear)
         return "32-bit float";
-    if (is_color && format->type == GL_HALF_FLOAT_OES && gl->version < 30 && !gl->has.OES_texture_half_float_linear)
+    if (is_color && format->type == GL_HALF_FLOAT_OES && !gl->can.half_float_filtering)
         return "16-bit float";
     bool is_sized = !pixel_channels(format->internal);
     sampled->found->tolerated =
-        !is_color && is_sized && gl->version >= 30 && of_sampler(sampled, GL_TEXTURE_COMPARE_MODE) == GL_NONE;
+        !is_color && is_sized && gl->can.depth_filter_rule && of_sampler(sampled, GL_TEXTURE_COMPARE_MODE) == GL_NONE;
     return sampled->found->tolerated ? "depth" : NULL;
 }
 
@@ -154,10 +153,8 @@ static bool is_incomplete(struct sampled *sampled)
     const struct gl_dispatch *gl = sampled->gl;
     const struct shape *shape = sampled->shape;
     bool has_levels = !texture_target_is_multisample(sampled->target) && sampled->target != GL_TEXTURE_EXTERNAL_OES;
-    sampled->base = has_levels && gl->version >= 30 ? of_texture(sampled, GL_TEXTURE_BASE_LEVEL) : 0;
-    sampled->last = has_levels && (gl->version >= 30 || gl->has.APPLE_texture_max_level)
-                        ? of_texture(sampled, GL_TEXTURE_MAX_LEVEL)
-                        : INT32_MAX;
+    sampled->base = has_levels && gl->can.texture_base_level ? of_texture(sampled, GL_TEXTURE_BASE_LEVEL) : 0;
+    sampled->last = has_levels && gl->can.texture_max_level ? of_texture(sampled, GL_TEXTURE_MAX_LEVEL) : INT32_MAX;
     if (shape->immutable_levels && sampled->base >= shape->immutable_levels)
         sampled->base = shape->immutable_levels - 1;
     const struct level *base = shape_level(shape, 0, sampled->base);
@@ -186,7 +183,7 @@ static bool check_unit(struct replay *replay, struct incomplete_texture *found)
         return blame(&sampled, 0, "bind a texture there, or point the sampler at the unit that has one",
                      "no texture is bound");
     sampled.shape = &texture->shape;
-    sampled.sampler = gl->version >= 30 ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+    sampled.sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
     const struct replay_object *sampler = replay_object(replay, OBJECT_SAMPLER, sampled.sampler);
     found->texture = texture->captured_name;
     found->sampler = sampler ? sampler->captured_name : 0;

@@ -99,7 +99,8 @@ void primitives_tally(struct replay *replay, const struct record *draw, bool gen
                              fmaxf(box[1], 0) >= fminf(box[1] + box[3], (float)size.height);
     tally->is_known = !tally->submitted;
     if (tally->submitted && !gently)
-        tally->is_known = (gl->version >= 30 ? clip_mesh_get : clip_mesh_by_points)(replay, draw, &mesh, &tally->cause);
+        tally->is_known =
+            (gl->can.transform_feedback ? clip_mesh_get : clip_mesh_by_points)(replay, draw, &mesh, &tally->cause);
     if (tally->submitted && tally->is_known)
         sort_primitives(tally, &mesh, size);
     clip_mesh_finish(&mesh);

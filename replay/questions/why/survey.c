@@ -38,7 +38,7 @@ static const char *const stage_explanations[STAGE_COUNT] = {
 static void tell_geometry(struct replay *replay, bool gently, struct finding *finding)
 {
     struct primitive_tally tally;
-    primitives_tally(replay, replay_record(replay), gently || replay_gl(replay)->version < 30, &tally);
+    primitives_tally(replay, replay_record(replay), gently || !replay_gl(replay)->can.transform_feedback, &tally);
     finding->reason = tally.reason;
     finding->in_doubt = !tally.is_known || tally.is_partial;
     finding->explanation = !tally.is_known ? "It covers no pixel, and may as well be degenerate."
@@ -80,7 +80,8 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
     trial_end(&trial);
     const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
     if (loss == STAGE_RASTER) {
-        bool is_bracketed = trial.condition || (gl->version >= 30 && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
+        bool is_bracketed =
+            trial.condition || (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
         tell_geometry(trial.replay, is_bracketed, finding);
     } else if (loss != STAGE_COUNT) {
         *finding = (struct finding){.reason = stage_reason(loss), .explanation = stage_explanations[loss]};

@@ -63,8 +63,9 @@ static enum gpu_method best_query_method(struct side_context *side)
     gl->Viewport(0, 0, WIDTH, HEIGHT);
     gl->Enable(GL_BLEND); /* so that no draw hides the one before */
     gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    if (!side_context_use_program(side, "precision mediump float;\n"
-                                        "void main() { gl_FragColor = sin(gl_FragCoord.xyxy * 0.01); }"))
+    /* This runs inside every program, so the shader calls no built-in function. Mesa 25's llvmpipe turns some, such
+     * as a mediump sin(), into calls to libm, and jumps to address 0 if the program has not loaded that library. */
+    if (!side_context_use_program(side, "void main() { gl_FragColor = gl_FragCoord.xyxy * 0.001; }"))
         return GPU_METHOD_NONE;
 
     int draws = 1;

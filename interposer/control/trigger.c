@@ -1,14 +1,11 @@
 #include "interposer/control/trigger.h"
 
 #include <dlfcn.h>
-#include <signal.h>
 #include <stddef.h>
 
+#include "interposer/control/trigger_signal.h"
 #include "interposer/loader/driver.h"
 #include "interposer/shim.h"
-
-static volatile sig_atomic_t signalled;
-static struct sigaction programs_action;
 
 /* The key is looked at once a frame, over a connection of our own, so the program still gets it. */
 static struct {
@@ -17,15 +14,6 @@ static struct {
     unsigned char code;
     bool was_down;
 } key;
-
-static void on_signal(int number, siginfo_t *info, void *context)
-{
-    signalled = 1;
-    if (programs_action.sa_flags & SA_SIGINFO)
-        programs_action.sa_sigaction(number, info, context);
-    else if (programs_action.sa_handler != SIG_DFL && programs_action.sa_handler != SIG_IGN)
-        programs_action.sa_handler(number);
-}
 
 static void start_key(const char *name)
 {
@@ -47,17 +35,15 @@ static void start_key(const char *name)
 
 void trigger_start(void)
 {
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART}, previous;
-    if (settings.trigger.signal && sigaction(settings.trigger.signal, &action, &previous) == 0 &&
-        previous.sa_sigaction != on_signal)
-        programs_action = previous;
+    if (settings.trigger.signal)
+        trigger_signal_start(settings.trigger.signal);
     if (settings.trigger.key[0])
         start_key(settings.trigger.key);
 }
 
 bool trigger_take(void)
 {
-    bool pulled = __atomic_exchange_n(&signalled, 0, __ATOMIC_RELAXED);
+    bool pulled = trigger_signal_take();
     if (key.display) {
         unsigned char keys[32];
         key.query_keymap(key.display, keys);
@@ -70,6 +56,6 @@ bool trigger_take(void)
 
 void trigger_reset_in_child(void)
 {
-    signalled = 0;
+    trigger_signal_take();
     key.display = NULL;
 }

@@ -18,11 +18,11 @@ struct override_host {
 
     /* The program's link record with its edits, or NULL if its sources are unknown. `serial` changes with each link
      * and edit. `is_edited` is only ever set. */
-    const struct bytes *(*linked)(void *user, GLuint program, uint64_t *serial, bool *is_edited);
+    const struct bytes *(*link_record)(void *user, GLuint program, uint64_t *serial, bool *is_edited);
 
     /* Bracket work that may raise GL errors, which the program must not see. */
-    void (*hush)(void *user);
-    void (*unhush)(void *user);
+    void (*begin_own_calls)(void *user);
+    void (*end_own_calls)(void *user);
 };
 
 /* Belongs to one context. */

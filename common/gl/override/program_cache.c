@@ -1,0 +1,123 @@
+#include "common/gl/override/program_cache.h"
+
+static void set_destroy(struct program_set *set, const struct gl_dispatch *gl)
+{
+    if (!set)
+        return;
+    for (int kind = 0; kind < VARIANT_COUNT; kind++)
+        variant_destroy(set->variants[kind], gl);
+    array_finish(&set->samplers);
+    free(set);
+}
+
+void program_cache_finish(struct program_cache *cache)
+{
+    map_for_each(entry, &cache->sets)
+        set_destroy(entry->value, NULL);
+    map_finish(&cache->sets, NULL);
+}
+
+static void list_samplers(struct program_set *set, const struct gl_dispatch *gl, GLuint program)
+{
+    variable_list uniforms = {0};
+    variables_list(gl, program, GL_UNIFORM, &uniforms);
+    array_for_each(uniform, &uniforms) {
+        const struct variable_type *type = variable_type_find(uniform->type);
+        if (type && type->sampler_target)
+            *array_add(&set->samplers) = (struct sampler_uniform){program, uniform->location, type};
+    }
+    variables_finish(&uniforms);
+}
+
+/* A pipeline pairs one program with many others, so the key has them all. */
+static uint64_t set_key(const struct draw_programs *programs)
+{
+    uint64_t key = 0;
+    for (int i = 0; i < programs->count; i++)
+        key = key * 0x100000001b3u + programs->names[i];
+    return key;
+}
+
+struct program_set *program_cache_get(struct program_cache *cache, const struct draw_programs *programs)
+{
+    const struct override_host *host = cache->host;
+    struct program_set wanted = {.programs = *programs};
+    for (int i = 0; i < programs->count; i++)
+        host->link_record(host->user, programs->names[i], &wanted.serials[i], &wanted.is_edited);
+    struct program_set *set = map_get(&cache->sets, set_key(programs));
+    if (set && memcmp(set->serials, wanted.serials, sizeof wanted.serials) == 0 &&
+        memcmp(&set->programs, programs, sizeof *programs) == 0)
+        return set;
+
+    for (int i = 0; i < programs->count; i++)
+        if (!gl_program_integer(host->gl, programs->names[i], GL_LINK_STATUS))
+            return NULL;
+    set = memory_copy(&wanted, sizeof wanted);
+    for (int i = 0; i < programs->count; i++)
+        list_samplers(set, host->gl, programs->names[i]);
+    set_destroy(map_put(&cache->sets, set_key(programs), set), host->gl);
+    return set;
+}
+
+static void build_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind)
+{
+    const struct bytes *records[MAX_DRAW_STAGES];
+    char *source = NULL;
+    bool all_known = true;
+    host->begin_own_calls(host->user);
+    for (int i = 0; i < set->programs.count; i++) {
+        uint64_t serial;
+        records[i] = host->link_record(host->user, set->programs.names[i], &serial, &set->is_edited);
+        const char *original = records[i] ? link_record_stage(records[i], GL_FRAGMENT_SHADER) : NULL;
+        all_known &= records[i] != NULL;
+        if (original && kind == VARIANT_NULL_FRAGMENT) {
+            free(source);
+            source = constant_fragment_source(host->gl, set->programs.names[i], original);
+        }
+    }
+    if (all_known && source)
+        set->variants[kind] = variant_create(host->gl, &set->programs, records, source);
+    else if (all_known && kind == VARIANT_EDITED)
+        set->variants[kind] = variant_create_whole(host->gl, &set->programs, records);
+    set->tried[kind] = true;
+    host->end_own_calls(host->user);
+    free(source);
+}
+
+/* Transform feedback pins the program, and a deleted program would not survive being switched away from. */
+static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
+{
+    if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+        !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
+        return false;
+    return !in_use || !gl_program_integer(gl, in_use, GL_DELETE_STATUS);
+}
+
+bool program_cache_use_variant(struct program_cache *cache, struct program_set *set, enum variant_kind kind,
+                               GLuint in_use)
+{
+    const struct override_host *host = cache->host;
+    if (!can_switch_program(host->gl, in_use))
+        return false;
+    if (!set->tried[kind])
+        build_variant(host, set, kind);
+    if (set->variants[kind])
+        variant_use(set->variants[kind], host->gl);
+    return set->variants[kind];
+}
+
+void program_cache_forget(struct program_cache *cache, GLuint program)
+{
+    set_destroy(map_remove(&cache->sets, set_key(&(struct draw_programs){1, {program}})), cache->host->gl);
+}
+
+bool program_cache_owns(const struct program_cache *cache, GLuint name)
+{
+    map_for_each(entry, &cache->sets) {
+        const struct program_set *set = entry->value;
+        for (int kind = 0; kind < VARIANT_COUNT; kind++)
+            if (set->variants[kind] && variant_name(set->variants[kind]) == name)
+                return true;
+    }
+    return false;
+}

@@ -1,0 +1,45 @@
+/* What the overrides know of the programs that a context draws with, and the variants that they run in their place. */
+#pragma once
+
+#include "common/base/map.h"
+#include "common/gl/override/overrides.h"
+#include "common/gl/program/variant.h"
+
+struct sampler_uniform {
+    GLuint program;
+    GLint location;
+    const struct variable_type *type;
+};
+
+enum variant_kind { VARIANT_NULL_FRAGMENT, VARIANT_EDITED, VARIANT_COUNT };
+
+/* What is known of the programs that run together in a draw. */
+struct program_set {
+    struct draw_programs programs;
+    uint64_t serials[MAX_DRAW_STAGES];
+    ARRAY(struct sampler_uniform) samplers;
+    bool is_edited;
+    struct variant *variants[VARIANT_COUNT];
+    bool tried[VARIANT_COUNT];
+};
+
+/* Set `host`, and zero the rest. */
+struct program_cache {
+    const struct override_host *host;
+    struct map sets; /* keyed by the names of a set's programs */
+};
+
+/* Deletes no GL object, so it needs no context. */
+void program_cache_finish(struct program_cache *cache);
+
+/* Returns NULL if a program's last link failed, because GL then says nothing about the executable that is in use. */
+struct program_set *program_cache_get(struct program_cache *cache, const struct draw_programs *programs);
+
+/* Puts a variant in use in place of the program `in_use`, and builds it the first time. Returns whether it could. */
+bool program_cache_use_variant(struct program_cache *cache, struct program_set *set, enum variant_kind kind,
+                               GLuint in_use);
+
+void program_cache_forget(struct program_cache *cache, GLuint program);
+
+/* Whether the program of this name is one of the variants. */
+bool program_cache_owns(const struct program_cache *cache, GLuint name);

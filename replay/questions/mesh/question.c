@@ -18,7 +18,7 @@
 #include "replay/questions/place.h"
 #include "replay/questions/question.h"
 
-enum stage { STAGE_INPUT, STAGE_OUTPUT, STAGE_LAST };
+enum vertex_data { VERTICES_IN, VERTICES_OUT, VERTICES_RASTERIZED };
 enum format { FORMAT_CSV, FORMAT_OBJ, FORMAT_TABLE };
 enum { MOST_ROWS_IN_FILE = 1 << 24 };
 
@@ -46,7 +46,7 @@ static bool request_parse(struct capture_file *capture, const struct options *op
     if (!call_is_draw(capture, request->call))
         return fail(error, "call %" PRIu64 " is not a draw, so it has no mesh; `glspy draws` lists the draws",
                     request->call);
-    request->stage = request->format == FORMAT_OBJ ? STAGE_INPUT : STAGE_OUTPUT;
+    request->stage = request->format == FORMAT_OBJ ? VERTICES_IN : VERTICES_OUT;
     return !stage || parse_choice(stage, "stage", stage_names, LENGTH(stage_names), &request->stage, error) ||
            option_blame("stage", error);
 }
@@ -141,7 +141,7 @@ static bool gather(struct replay *replay, const struct record *draw, struct requ
     struct record_programs programs = record_programs(replay, draw);
     GLenum last = last_stage_of(replay_gl(replay), &programs);
     bool has_later = last && last != GL_VERTEX_SHADER;
-    struct recorder_request wanted = {request->stage == STAGE_LAST, request->format == FORMAT_OBJ};
+    struct recorder_request wanted = {request->stage == VERTICES_RASTERIZED, request->format == FORMAT_OBJ};
     struct error cause;
     json_add_text(answer, "last_stage",
                   !has_later                   ? "vertex"
@@ -151,18 +151,18 @@ static bool gather(struct replay *replay, const struct record *draw, struct requ
         return false;
     if (!has_later || !wanted.last_stage)
         inputs_read(replay, draw, &mesh->elements, &mesh->inputs);
-    if (request->format == FORMAT_OBJ && request->stage == STAGE_INPUT && !request->position && !guess_position(mesh)) {
+    if (request->format == FORMAT_OBJ && request->stage == VERTICES_IN && !request->position && !guess_position(mesh)) {
         answer_note(answer, "no attribute of the draw can be a position, so the OBJ has the vertex stage's output");
-        request->stage = STAGE_OUTPUT;
+        request->stage = VERTICES_OUT;
     }
-    if (request->stage != STAGE_INPUT &&
+    if (request->stage != VERTICES_IN &&
         !outputs_record(replay, draw, &mesh->elements, wanted, &mesh->outputs, &cause)) {
         if (request->format == FORMAT_OBJ || (has_later && wanted.last_stage))
             return fail(error, "the outputs are not known: %s", cause.text);
         answer_note(answer, "the outputs are not known: %s", cause.text);
         outputs_finish(&mesh->outputs);
     }
-    if (has_later && request->stage == STAGE_OUTPUT)
+    if (has_later && request->stage == VERTICES_OUT)
         answer_note(answer,
                     "a %s stage follows, and may move, add or drop vertices; --stage last shows what it puts out",
                     json_string(answer, "last_stage"));
@@ -204,7 +204,7 @@ static bool present(const struct mesh *mesh, struct request request, struct aski
         mesh_write_csv(mesh, page, &asking->attachment);
         asking->media_type = "text/csv";
     } else {
-        if (request.stage == STAGE_INPUT && !choose_position(mesh, request.position, &position, error))
+        if (request.stage == VERTICES_IN && !choose_position(mesh, request.position, &position, error))
             return false;
         mesh_write_obj(mesh, position, &asking->attachment, answer);
         asking->media_type = "model/obj";

@@ -6,7 +6,7 @@
 
 struct marking {
     struct inspector *inspector;
-    struct bench bench;
+    struct trial_set trials;
     uint64_t call;
     struct buffer_choice buffer;
     cJSON *description;

@@ -8,25 +8,25 @@ struct heat {
     bool started, approximate;
 };
 
-static bool count_draw(struct bench *bench, struct heat *heat, uint64_t call, struct error *error)
+static bool count_draw(struct trial_set *trials, struct heat *heat, uint64_t call, struct error *error)
 {
     struct trial trial;
-    if (!trial_begin_here(&trial, bench, call, error))
+    if (!trial_begin_here(&trial, trials, call, error))
         return false;
     bool done = heat->started || canvas_clear(&trial, error);
     if (!heat->started)
         heat->first = trial;
     heat->started = true;
-    done = done && canvas_draw(&trial, STAGE_LAST, &heat->approximate, error);
+    done = done && canvas_draw(&trial, TEST_LAST, &heat->approximate, error);
     trial_end(&trial);
     /* Later draws may take their vertices from what this one feeds back. */
     if (done && trial.paused_feedback) {
         struct changes changes = {.gl = trial.gl};
         change_capability(&changes, GL_RASTERIZER_DISCARD, true);
-        done = replay_execute(bench->replay, trial.record, error);
+        done = replay_execute(trials->replay, trial.record, error);
         changes_undo(&changes);
     }
-    replay_skip(bench->replay);
+    replay_skip(trials->replay);
     return done;
 }
 
@@ -44,9 +44,9 @@ static bool run_without_color(struct replay *replay, const struct record *record
     return done;
 }
 
-static bool run_pass(struct bench *bench, const struct outline_pass *pass, struct heat *heat, struct error *error)
+static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, struct heat *heat, struct error *error)
 {
-    struct replay *replay = bench->replay;
+    struct replay *replay = trials->replay;
     const struct record *record;
     bool going = replay_seek_before_call(replay, pass->first_call, &record, error);
     while (going && replay_calls_done(replay) <= pass->last_call) {
@@ -55,7 +55,7 @@ static bool run_pass(struct bench *bench, const struct outline_pass *pass, struc
         bool renders = (gl_call_command(&record->call)->flags & COMMAND_RENDERS) && !record->error &&
                        !record_is_skipped(record) && record->context == pass->context;
         if (renders && record_is_draw(record) && record_programs(replay, record).count)
-            going = count_draw(bench, heat, replay_calls_done(replay), error);
+            going = count_draw(trials, heat, replay_calls_done(replay), error);
         else if (renders && heat->started)
             going = run_without_color(replay, record, error);
         else
@@ -70,7 +70,7 @@ bool mark_overdraw(struct marking *marking, struct error *error)
     const struct outline_pass *pass = outline ? outline_pass_of(outline, marking->call) : NULL;
     struct coverage *counts = &marking->marks;
     struct heat heat = {0};
-    if (!pass || !run_pass(&marking->bench, pass, &heat, error))
+    if (!pass || !run_pass(&marking->trials, pass, &heat, error))
         return false;
     counts->approximate = heat.approximate;
     if (heat.started && !canvas_read(&heat.first, counts, error))

@@ -12,11 +12,12 @@
 enum { MOST_CLASSES = 7 };
 
 /* 1 where fragments get through `inner`, and 2 where they get only through `outer`. */
-static bool mark_between(struct marking *marking, enum stage outer, enum stage inner, struct error *error)
+static bool mark_between(struct marking *marking, enum fragment_test outer, enum fragment_test inner,
+                         struct error *error)
 {
     struct trial trial;
     struct coverage passing = {0}, *marks = &marking->marks;
-    bool done = trial_begin(&trial, &marking->bench, marking->call, error) &&
+    bool done = trial_begin(&trial, &marking->trials, marking->call, error) &&
                 coverage_measure(&trial, outer, marks, error) && coverage_measure(&trial, inner, &passing, error);
     for (size_t i = 0; done && i < (size_t)marks->width * marks->height; i++)
         marks->counts[i] = passing.counts[i] ? 1 : marks->counts[i] ? 2 : 0;
@@ -27,17 +28,17 @@ static bool mark_between(struct marking *marking, enum stage outer, enum stage i
 
 static bool mark_highlight(struct marking *marking, struct error *error)
 {
-    return mark_between(marking, STAGE_CLIP_DISTANCES, STAGE_LAST, error);
+    return mark_between(marking, TEST_CLIP_DISTANCES, TEST_LAST, error);
 }
 
 static bool mark_depth_test(struct marking *marking, struct error *error)
 {
-    return mark_between(marking, STAGE_STENCIL, STAGE_DEPTH, error);
+    return mark_between(marking, TEST_STENCIL, TEST_DEPTH, error);
 }
 
 static bool mark_stencil_test(struct marking *marking, struct error *error)
 {
-    return mark_between(marking, STAGE_SAMPLE_MASKS, STAGE_STENCIL, error);
+    return mark_between(marking, TEST_SAMPLE_MASKS, TEST_STENCIL, error);
 }
 
 static bool mark_changed(struct marking *marking, struct error *error)
@@ -178,7 +179,7 @@ static void describe_legend(const struct style *style, const uint64_t *totals, c
 static bool mark(const struct style *style, struct marking *marking, struct error *error)
 {
     const struct record *record;
-    struct replay *replay = marking->bench.replay;
+    struct replay *replay = marking->trials.replay;
     if (style->mark == mark_overdraw || style->mark == mark_changed)
         return style->mark(marking, error);
     return replay_seek_before_call(replay, marking->call, &record, error) &&
@@ -192,7 +193,7 @@ bool overlay_paint(struct inspector *inspector, enum overlay overlay, struct pla
     const struct style *style = &styles[overlay];
     struct marking marking = {inspector, .call = place_call(inspector->capture, place), .buffer = buffer};
     uint64_t totals[MOST_CLASSES + 1] = {0};
-    if (!bench_open(&marking.bench, inspector, error))
+    if (!trial_set_open(&marking.trials, inspector, error))
         return false;
     marking.description = cJSON_AddObjectToObject(description, "overlay");
     json_add_text(marking.description, "name", style->name);
@@ -203,6 +204,6 @@ bool overlay_paint(struct inspector *inspector, enum overlay overlay, struct pla
         describe_legend(style, totals, cJSON_AddArrayToObject(marking.description, "legend"));
     }
     coverage_finish(&marking.marks);
-    bench_close(&marking.bench);
+    trial_set_close(&marking.trials);
     return done;
 }

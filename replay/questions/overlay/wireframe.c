@@ -57,10 +57,10 @@ static bool draw_loops(struct trial *trial, bool *approximate, struct error *err
     *approximate |= !splits && mode >= GL_TRIANGLES;
     trial->record = &loop;
     if (!splits)
-        done = canvas_draw(trial, STAGE_RASTER, approximate, error);
+        done = canvas_draw(trial, TEST_RASTER, approximate, error);
     for (int64_t at = 0; splits && done && at + 3 <= vertices; at += step) {
         args[gl_call_find(&loop.call, ROLE_COUNT)].i = 3;
-        done = canvas_draw(trial, STAGE_RASTER, approximate, error);
+        done = canvas_draw(trial, TEST_RASTER, approximate, error);
         if (indices >= 0)
             args[indices].u += step * index_size(gl_call_get(&loop.call, ROLE_TYPE, 0));
         else
@@ -74,7 +74,7 @@ static bool mark_by_drawing(struct marking *marking, struct error *error)
 {
     struct trial trial;
     struct coverage *marks = &marking->marks;
-    if (!trial_begin(&trial, &marking->bench, marking->call, error) || !canvas_clear(&trial, error))
+    if (!trial_begin(&trial, &marking->trials, marking->call, error) || !canvas_clear(&trial, error))
         return false;
     trial.gl->LineWidth(1);
     if (!draw_loops(&trial, &marks->approximate, error) || !canvas_read(&trial, marks, error))
@@ -86,7 +86,7 @@ static bool mark_by_drawing(struct marking *marking, struct error *error)
 
 bool mark_wireframe(struct marking *marking, struct error *error)
 {
-    struct replay *replay = marking->bench.replay;
+    struct replay *replay = marking->trials.replay;
     const struct record *record;
     struct target target;
     struct clip_mesh mesh = {0};

@@ -20,7 +20,7 @@
 #include "replay/questions/trial/trial.h"
 
 struct history {
-    struct bench bench;
+    struct trial_set trials;
     struct subject subject;
     struct position position;
     struct pixel_values known; /* after the last entry */
@@ -39,18 +39,18 @@ static bool judge_draw(struct history *history, const struct use *use, int y, ui
                        struct error *error)
 {
     struct trial trial;
-    if (!trial_begin(&trial, &history->bench, call, error))
+    if (!trial_begin(&trial, &history->trials, call, error))
         return false;
     trial.at_pixel = true;
     trial.x = (int)history->position.x;
     trial.y = y;
     /* Vertices that are only fed back have no place in the picture. */
-    bool only_feeds_back = trial.paused_feedback && trial_has_stage(&trial, STAGE_RASTERIZER_DISCARD);
-    if (!only_feeds_back && trial_passes(&trial, STAGE_RASTER)) {
-        enum stage loss = trial.stages == 1 << STAGE_RASTER ? STAGE_COUNT : trial_first_loss(&trial);
+    bool only_feeds_back = trial.paused_feedback && trial_has_test(&trial, TEST_RASTERIZER_DISCARD);
+    if (!only_feeds_back && trial_passes(&trial, TEST_RASTER)) {
+        enum fragment_test loss = trial.tests == 1 << TEST_RASTER ? TEST_COUNT : trial_first_loss(&trial);
         bool is_masked =
             history->subject.image->aspect == GL_COLOR && (use->aspect != GL_COLOR || !(use->access & USE_WRITES));
-        facts->result = loss != STAGE_COUNT ? stage_reason(loss) : is_masked ? "color-mask" : "passed";
+        facts->result = loss != TEST_COUNT ? fragment_test_reason(loss) : is_masked ? "color-mask" : "passed";
     }
     facts->conclusive = !trial.failed;
     trial_end(&trial);
@@ -79,7 +79,7 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
 /* A capture holds a surface's buffer only if the frame uses it before clearing it. `events` have run. */
 static void drop_uncaptured(const struct history *history, size_t events, struct pixel_values *values)
 {
-    const struct usage *usage = history->bench.usage;
+    const struct usage *usage = history->trials.usage;
     const struct use *image = history->subject.image;
     for (int i = 0; i < ASPECT_COUNT && usage->objects.items[image->object].kind == OBJECT_NONE; i++) {
         const struct use *first = NULL;
@@ -96,8 +96,8 @@ static void drop_uncaptured(const struct history *history, size_t events, struct
 /* A call that renders only to the companions may have another colour buffer bound, or none. */
 static struct pixel_values read_rendered(struct history *history, const struct use *use)
 {
-    const struct usage *usage = history->bench.usage;
-    struct pixel_values values = pixel_values_read(history->bench.replay, use->slot, history->position);
+    const struct usage *usage = history->trials.usage;
+    struct pixel_values values = pixel_values_read(history->trials.replay, use->slot, history->position);
     if (use->aspect != GL_COLOR && history->subject.image->aspect == GL_COLOR &&
         usage->objects.items[use->object].kind != OBJECT_NONE) {
         values.has[0] = history->known.has[0];
@@ -108,9 +108,9 @@ static struct pixel_values read_rendered(struct history *history, const struct u
 
 static struct pixel_values read_texture(struct history *history)
 {
-    struct replay *replay = history->bench.replay;
+    struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
-    const struct usage_object *owner = &history->bench.usage->objects.items[image->object];
+    const struct usage_object *owner = &history->trials.usage->objects.items[image->object];
     const struct replay_object *object =
         owner->kind != OBJECT_NONE && owner->group == replay_context_facts(replay)->group
             ? replay_object_captured(replay, owner->kind, owner->name)
@@ -154,10 +154,10 @@ static void add_sources(const struct usage *usage, const struct usage_event *eve
 
 static void add_entry(struct history *history, const struct use *use, const struct entry_facts *facts)
 {
-    const struct usage_event *event = &history->bench.usage->events.items[use->event];
+    const struct usage_event *event = &history->trials.usage->events.items[use->event];
     cJSON *item = json_add_item(history->entries);
     add_draw_number(item, event);
-    json_add_text(item, "name", gl_call_command(&replay_record(history->bench.replay)->call)->name);
+    json_add_text(item, "name", gl_call_command(&replay_record(history->trials.replay)->call)->name);
     json_add_text(item, "kind", use->role == USE_TARGET ? "draw" : use_role_name(use->role));
     json_add_text(item, "result", facts->result);
     cJSON_AddBoolToObject(item, "conclusive", facts->conclusive);
@@ -168,13 +168,13 @@ static void add_entry(struct history *history, const struct use *use, const stru
             cJSON_AddItemToArray(changed, json_text(aspect_names[i]));
     pixel_values_describe(&facts->before, cJSON_AddObjectToObject(item, "before"));
     pixel_values_describe(&facts->after, cJSON_AddObjectToObject(item, "after"));
-    add_sources(history->bench.usage, event, cJSON_AddArrayToObject(item, "sources"));
+    add_sources(history->trials.usage, event, cJSON_AddArrayToObject(item, "sources"));
     history->known = facts->after;
 }
 
 static bool follow_rendering(struct history *history, const struct use *use, uint64_t call, struct error *error)
 {
-    struct replay *replay = history->bench.replay;
+    struct replay *replay = history->trials.replay;
     const struct record *record;
     struct target target;
     struct gl_image image;
@@ -207,10 +207,10 @@ static bool follow_other_write(struct history *history, const struct use *use, u
 {
     const struct record *record;
     struct entry_facts facts = {.result = "passed", .conclusive = true};
-    if (!replay_seek_before_call(history->bench.replay, call, &record, error))
+    if (!replay_seek_before_call(history->trials.replay, call, &record, error))
         return false;
     facts.before = read_texture(history);
-    if (replay_step(history->bench.replay, &record, error) != STEP_DONE)
+    if (replay_step(history->trials.replay, &record, error) != STEP_DONE)
         return false;
     facts.after = read_texture(history);
     GLenum aspect = history->subject.image->aspect;
@@ -223,7 +223,7 @@ static bool follow_other_write(struct history *history, const struct use *use, u
 /* How the event bears on the subject, or NULL. Another picture's draws may share its depth, and do not count. */
 static const struct use *part_of(const struct history *history, const struct usage_event *event)
 {
-    const struct usage *usage = history->bench.usage;
+    const struct usage *usage = history->trials.usage;
     const struct use *use = use_onto(usage, event, history->subject.image);
     if (use)
         return use;
@@ -235,7 +235,7 @@ static const struct use *part_of(const struct history *history, const struct usa
 
 static bool describe_end(struct history *history, cJSON *answer, struct error *error)
 {
-    struct replay *replay = history->bench.replay;
+    struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
     struct target_picture picture;
     if (!replay_seek_record(replay, history->subject.last->record, error) ||
@@ -245,7 +245,7 @@ static bool describe_end(struct history *history, cJSON *answer, struct error *e
     dump_describe_target(&picture, answer);
     pixels_finish(&picture.pixels);
     struct pixel_values values = pixel_values_read(replay, image->slot, history->position);
-    drop_uncaptured(history, history->subject.last - history->bench.usage->events.items + 1, &values);
+    drop_uncaptured(history, history->subject.last - history->trials.usage->events.items + 1, &values);
     pixel_values_describe(&values, cJSON_AddObjectToObject(answer, "value"));
     return is_inside;
 }
@@ -272,11 +272,12 @@ static bool ask_pixel(struct inspector *inspector, struct asking *asking, cJSON 
     if (!position_parse(&asking->options, &history.position, error) ||
         !dump_request_parse(&asking->options, &request, error) ||
         !place_parse(inspector->capture, &asking->options, &place, error) ||
-        !bench_open(&history.bench, inspector, error))
+        !trial_set_open(&history.trials, inspector, error))
         return false;
-    bool done = subject_find(history.bench.usage, inspector->capture, place, request.buffer, &history.subject, error) &&
-                follow(&history, answer, error);
-    bench_close(&history.bench);
+    bool done =
+        subject_find(history.trials.usage, inspector->capture, place, request.buffer, &history.subject, error) &&
+        follow(&history, answer, error);
+    trial_set_close(&history.trials);
     return done;
 }
 

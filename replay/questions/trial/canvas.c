@@ -98,7 +98,7 @@ static int steps_of_red(const struct gl_dispatch *gl)
     return bits > 0 && bits < 8 ? (1 << bits) - 1 : UINT8_MAX;
 }
 
-bool canvas_draw(struct trial *trial, enum stage up_to, bool *approximate, struct error *error)
+bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximate, struct error *error)
 {
     const struct gl_dispatch *gl = trial->gl;
     struct changes changes = {.gl = gl};
@@ -118,9 +118,9 @@ bool canvas_draw(struct trial *trial, enum stage up_to, bool *approximate, struc
     gl->BlendFunc(GL_CONSTANT_COLOR, GL_ONE);
     gl->BlendColor(1.0f / (float)steps_of_red(gl), 1, 0, 1);
 
-    const char *source = bench_fragment_source(trial->bench, &(GLuint){0});
+    const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
     bool needs_own =
-        source && up_to >= STAGE_DISCARD && !(trial->waived >> STAGE_DISCARD & 1) &&
+        source && up_to >= TEST_DISCARD && !(trial->waived >> TEST_DISCARD & 1) &&
         (source_may_discard(source) || source_may_set_depth(source) || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
     bool is_own = needs_own && trial_draw(trial, PAINT_WHITE), drawn = is_own || trial_draw(trial, PAINT_PLAIN);
     changes_undo(&changes);
@@ -205,7 +205,7 @@ bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *e
     return true;
 }
 
-bool coverage_measure(struct trial *trial, enum stage up_to, struct coverage *coverage, struct error *error)
+bool coverage_measure(struct trial *trial, enum fragment_test up_to, struct coverage *coverage, struct error *error)
 {
     struct changes changes = {.gl = trial->gl};
     *coverage = (struct coverage){0};

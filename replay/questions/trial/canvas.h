@@ -14,12 +14,12 @@ struct coverage {
 };
 
 /* On failure the coverage is empty. The caller finishes it either way. */
-bool coverage_measure(struct trial *trial, enum stage up_to, struct coverage *coverage, struct error *error);
+bool coverage_measure(struct trial *trial, enum fragment_test up_to, struct coverage *coverage, struct error *error);
 void coverage_finish(struct coverage *coverage);
 
 /* The steps of that, for adding up several draws. The target keeps its depth and stencil. */
 bool canvas_clear(struct trial *trial, struct error *error);
-bool canvas_draw(struct trial *trial, enum stage up_to, bool *approximate, struct error *error);
+bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximate, struct error *error);
 bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *error);
 
 /* Sets `fragments`, `pixels`, `most`, `x` and `y` from the counts. */

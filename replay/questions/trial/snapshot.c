@@ -5,17 +5,18 @@ enum { DEPTH_SLOT = MAX_COLOR_ATTACHMENTS, STENCIL_SLOT };
 /* The bits of the last byte, which hold alpha in GL_UNSIGNED_INT_2_10_10_10_REV. */
 enum { PACKED_ALPHA = 0xc0 };
 
-void snapshot_take(struct snapshot *snapshot, struct bench *bench, const struct usage_event *event, bool masked_too)
+void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event,
+                   bool masked_too)
 {
     *snapshot = (struct snapshot){0};
     if (!event)
         return;
-    usage_for_each_use(use, bench->usage, event)
+    usage_for_each_use(use, trials->usage, event)
     {
         struct target_picture picture;
         int slot = use->aspect == GL_COLOR ? use->slot : use->aspect == GL_DEPTH ? DEPTH_SLOT : STENCIL_SLOT;
         if (use->role == USE_TARGET && (masked_too || (use->access & USE_WRITES)) &&
-            replay_read_target(bench->replay, (struct buffer_choice){use->aspect, use->slot}, &picture,
+            replay_read_target(trials->replay, (struct buffer_choice){use->aspect, use->slot}, &picture,
                                &(struct error){0}))
             snapshot->buffers[slot] = picture.pixels;
     }

@@ -9,7 +9,8 @@ struct snapshot {
 };
 
 /* Of the buffers that the draw may write, or with `masked_too` of all that it is aimed at. */
-void snapshot_take(struct snapshot *snapshot, struct bench *bench, const struct usage_event *event, bool masked_too);
+void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event,
+                   bool masked_too);
 void snapshot_finish(struct snapshot *snapshot);
 
 /* Numbers of pixels. Those of colour are of the buffer that has the most. */

@@ -3,71 +3,71 @@
 #include "common/gl/state/state_table.h"
 #include "replay/questions/trial/canvas.h"
 
-const char *stage_reason(enum stage stage)
+const char *fragment_test_reason(enum fragment_test test)
 {
-    static const char *const reasons[STAGE_COUNT] = {
-        [STAGE_RASTER] = "clipped",
-        [STAGE_CLIP_DISTANCES] = "clipped",
-        [STAGE_CULL] = "culled",
-        [STAGE_CONDITION] = "rasterizer-discard",
-        [STAGE_RASTERIZER_DISCARD] = "rasterizer-discard",
-        [STAGE_SCISSOR] = "scissor",
-        [STAGE_DISCARD] = "discard",
-        [STAGE_SAMPLE_MASKS] = "discard",
-        [STAGE_STENCIL] = "stencil-test",
-        [STAGE_DEPTH] = "depth-test",
+    static const char *const reasons[TEST_COUNT] = {
+        [TEST_RASTER] = "clipped",
+        [TEST_CLIP_DISTANCES] = "clipped",
+        [TEST_CULL] = "culled",
+        [TEST_CONDITION] = "rasterizer-discard",
+        [TEST_RASTERIZER_DISCARD] = "rasterizer-discard",
+        [TEST_SCISSOR] = "scissor",
+        [TEST_DISCARD] = "discard",
+        [TEST_SAMPLE_MASKS] = "discard",
+        [TEST_STENCIL] = "stencil-test",
+        [TEST_DEPTH] = "depth-test",
     };
-    return reasons[stage];
+    return reasons[test];
 }
 
-/* Returns STAGE_RASTER for one that stops nothing. */
-static enum stage stage_of_capability(GLenum capability)
+/* Returns TEST_RASTER for one that stops nothing. */
+static enum fragment_test test_of_capability(GLenum capability)
 {
     switch (capability) {
     case GL_CLIP_DISTANCE0_EXT ... GL_CLIP_DISTANCE7_EXT:
-        return STAGE_CLIP_DISTANCES;
+        return TEST_CLIP_DISTANCES;
     case GL_CULL_FACE:
-        return STAGE_CULL;
+        return TEST_CULL;
     case GL_RASTERIZER_DISCARD:
-        return STAGE_RASTERIZER_DISCARD;
+        return TEST_RASTERIZER_DISCARD;
     case GL_SCISSOR_TEST:
-        return STAGE_SCISSOR;
+        return TEST_SCISSOR;
     case GL_SAMPLE_ALPHA_TO_COVERAGE:
     case GL_SAMPLE_COVERAGE:
     case GL_SAMPLE_MASK:
-        return STAGE_SAMPLE_MASKS;
+        return TEST_SAMPLE_MASKS;
     case GL_STENCIL_TEST:
-        return STAGE_STENCIL;
+        return TEST_STENCIL;
     case GL_DEPTH_TEST:
-        return STAGE_DEPTH;
+        return TEST_DEPTH;
     default:
-        return STAGE_RASTER;
+        return TEST_RASTER;
     }
 }
 
-void trial_relax(struct trial *trial, enum stage up_to, struct changes *changes)
+void trial_relax(struct trial *trial, enum fragment_test up_to, struct changes *changes)
 {
     for (const struct capability *each = capabilities; each < capabilities + capability_count; each++) {
-        enum stage stage = stage_of_capability(each->name);
-        if ((stage > up_to || (trial->waived >> stage & 1)) && trial_has_stage(trial, stage) &&
+        enum fragment_test test = test_of_capability(each->name);
+        if ((test > up_to || (trial->waived >> test & 1)) && trial_has_test(trial, test) &&
             gl_provides(trial->gl, &each->providers))
             change_capability(changes, each->name, false);
     }
     if (trial->at_pixel)
-        change_to_one_pixel(changes, trial->x, trial->y, up_to >= STAGE_SCISSOR);
+        change_to_one_pixel(changes, trial->x, trial->y, up_to >= TEST_SCISSOR);
 }
 
-static void find_stages(struct trial *trial)
+static void find_tests(struct trial *trial)
 {
     const struct gl_dispatch *gl = trial->gl;
-    const char *source = bench_fragment_source(trial->bench, &(GLuint){0});
+    const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
     trial->has_source = source;
-    trial->stages = 1 << STAGE_RASTER | (!source || source_may_discard(source)) << STAGE_DISCARD;
+    trial->tests = 1 << TEST_RASTER | (!source || source_may_discard(source)) << TEST_DISCARD;
     for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
-        if (stage_of_capability(each->name) && gl_provides(gl, &each->providers) && gl->IsEnabled(each->name))
-            trial->stages |= 1 << stage_of_capability(each->name);
+        if (test_of_capability(each->name) && gl_provides(gl, &each->providers) && gl->IsEnabled(each->name))
+            trial->tests |= 1 << test_of_capability(each->name);
     for (int i = 1; gl->has.OES_viewport_array && i < gl_integer(gl, GL_MAX_VIEWPORTS_OES); i++)
-        trial->stages |= gl->IsEnabledi(GL_SCISSOR_TEST, i) << STAGE_SCISSOR;
+        trial->tests |= gl->IsEnabledi(GL_SCISSOR_TEST, i) << TEST_SCISSOR;
 }
 
 bool occlusion_queries_work(const struct gl_dispatch *gl)
@@ -104,36 +104,38 @@ static void set_query_aside(struct trial *trial)
 /* GL does not tell how a condition came out, but a draw that covers something does. */
 static void set_condition_aside(struct trial *trial, const struct use *condition)
 {
-    bool passed = trial_passes(trial, STAGE_RASTER);
+    bool passed = trial_passes(trial, TEST_RASTER);
     trial->gl->EndConditionalRenderNV();
-    trial->condition_fails = !passed && trial_passes(trial, STAGE_RASTER);
-    trial->stages |= 1 << STAGE_CONDITION;
+    trial->condition_fails = !passed && trial_passes(trial, TEST_RASTER);
+    trial->tests |= 1 << TEST_CONDITION;
     trial->condition =
-        replay_translate_name(trial->replay, OBJECT_QUERY, trial->bench->usage->objects.items[condition->object].name);
+        replay_translate_name(trial->replay, OBJECT_QUERY, trial->trials->usage->objects.items[condition->object].name);
 }
 
-bool trial_begin_here(struct trial *trial, struct bench *bench, uint64_t call, struct error *error)
+bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error)
 {
-    const struct gl_dispatch *gl = replay_gl(bench->replay);
-    *trial = (struct trial){.bench = bench, .replay = bench->replay, .gl = gl, .record = replay_record(bench->replay)};
-    trial->event = usage_of_call(bench->usage, call);
+    const struct gl_dispatch *gl = replay_gl(trials->replay);
+    *trial =
+        (struct trial){.trials = trials, .replay = trials->replay, .gl = gl, .record = replay_record(trials->replay)};
+    trial->event = usage_of_call(trials->usage, call);
     if (!target_find(trial->replay, &trial->target, error))
         return false;
-    find_stages(trial);
+    find_tests(trial);
     set_query_aside(trial);
     trial->paused_feedback = feedback_is_running(gl);
     if (trial->paused_feedback)
         gl->PauseTransformFeedback();
-    const struct use *condition = event_use(bench->usage, trial->event, ROLE_BIT(QUERY), USE_READS);
+    const struct use *condition = event_use(trials->usage, trial->event, ROLE_BIT(QUERY), USE_READS);
     if (condition)
         set_condition_aside(trial, condition);
     return true;
 }
 
-bool trial_begin(struct trial *trial, struct bench *bench, uint64_t call, struct error *error)
+bool trial_begin(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error)
 {
     const struct record *record;
-    return replay_seek_before_call(bench->replay, call, &record, error) && trial_begin_here(trial, bench, call, error);
+    return replay_seek_before_call(trials->replay, call, &record, error) &&
+           trial_begin_here(trial, trials, call, error);
 }
 
 void trial_end(struct trial *trial)
@@ -151,7 +153,7 @@ bool trial_draw(struct trial *trial, enum paint paint)
 {
     const struct gl_dispatch *gl = trial->gl;
     GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
-    struct variant *variant = paint == PAINT_OWN ? NULL : bench_variant(trial->bench, paint);
+    struct variant *variant = paint == PAINT_OWN ? NULL : trial_set_variant(trial->trials, paint);
     if (paint != PAINT_OWN && !variant)
         return false;
     if (variant)
@@ -161,12 +163,12 @@ bool trial_draw(struct trial *trial, enum paint paint)
     bool ran = replay_execute_call(trial->replay, trial->record, &(struct error){0}) && gl_succeeded(gl);
     if (variant)
         gl->UseProgram(in_use);
-    if (event_use(trial->bench->usage, trial->event, STORE_ROLES, USE_WRITES))
+    if (event_use(trial->trials->usage, trial->event, STORE_ROLES, USE_WRITES))
         replay_invalidate(trial->replay);
     return ran;
 }
 
-static bool query_passes(struct trial *trial, enum stage up_to)
+static bool query_passes(struct trial *trial, enum fragment_test up_to)
 {
     const struct gl_dispatch *gl = trial->gl;
     struct changes changes = {.gl = gl};
@@ -178,7 +180,7 @@ static bool query_passes(struct trial *trial, enum stage up_to)
     gl->GenQueries(1, &query);
     gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query);
     bool wants_plain =
-        (up_to < STAGE_DISCARD || (trial->waived >> STAGE_DISCARD & 1)) && trial_has_stage(trial, STAGE_DISCARD);
+        (up_to < TEST_DISCARD || (trial->waived >> TEST_DISCARD & 1)) && trial_has_test(trial, TEST_DISCARD);
     bool is_plain = wants_plain && trial_draw(trial, PAINT_PLAIN), ran = is_plain || trial_draw(trial, PAINT_OWN);
     gl->EndQuery(GL_ANY_SAMPLES_PASSED);
     gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
@@ -188,7 +190,7 @@ static bool query_passes(struct trial *trial, enum stage up_to)
     return passed;
 }
 
-bool trial_passes(struct trial *trial, enum stage up_to)
+bool trial_passes(struct trial *trial, enum fragment_test up_to)
 {
     if (trial_is_dropped(trial, up_to))
         return false;
@@ -200,13 +202,13 @@ bool trial_passes(struct trial *trial, enum stage up_to)
     return coverage.pixels > 0;
 }
 
-enum stage trial_first_loss(struct trial *trial)
+enum fragment_test trial_first_loss(struct trial *trial)
 {
-    enum stage last = 31 - __builtin_clz(trial->stages);
+    enum fragment_test last = 31 - __builtin_clz(trial->tests);
     if (trial_passes(trial, last))
-        return STAGE_COUNT;
-    for (enum stage stage = STAGE_RASTER; stage < last; stage++)
-        if (trial_has_stage(trial, stage) && !trial_passes(trial, stage))
-            return stage;
+        return TEST_COUNT;
+    for (enum fragment_test test = TEST_RASTER; test < last; test++)
+        if (trial_has_test(trial, test) && !trial_passes(trial, test))
+            return test;
     return last;
 }

@@ -1,4 +1,4 @@
-/* Experiments on one draw: it runs again where it stands, in its own target, with stages of the pipeline relaxed. */
+/* Experiments on one draw: it runs again where it stands, in its own target, with some of its tests relaxed. */
 #pragma once
 
 #include "common/gl/program/variant.h"
@@ -7,52 +7,52 @@
 #include "replay/questions/trial/changes.h"
 #include "replay/questions/trial/paint.h"
 
-/* What can stop a fragment, in order. A trial "up to" a stage leaves that and those before it as the program set
- * them, and relaxes those after it. */
-enum stage {
-    STAGE_RASTER, /* the view volume and the viewport, which cannot be relaxed */
-    STAGE_CLIP_DISTANCES,
-    STAGE_CULL,
-    STAGE_CONDITION,
-    STAGE_RASTERIZER_DISCARD,
-    STAGE_SCISSOR,
-    STAGE_DISCARD,
-    STAGE_SAMPLE_MASKS, /* alpha to coverage, sample coverage and the sample mask */
-    STAGE_STENCIL,
-    STAGE_DEPTH,
-    STAGE_COUNT, /* for "none" */
-    STAGE_LAST = STAGE_COUNT - 1,
+/* Everything that can stop a fragment, in the pipeline's order; here clipping and culling count as tests too. A trial
+ * "up to" a test leaves that test and those before it as the program set them, and switches off those after it. */
+enum fragment_test {
+    TEST_RASTER, /* the view volume and the viewport, which cannot be relaxed */
+    TEST_CLIP_DISTANCES,
+    TEST_CULL,
+    TEST_CONDITION,
+    TEST_RASTERIZER_DISCARD,
+    TEST_SCISSOR,
+    TEST_DISCARD,
+    TEST_SAMPLE_MASKS, /* alpha to coverage, sample coverage and the sample mask */
+    TEST_STENCIL,
+    TEST_DEPTH,
+    TEST_COUNT, /* for "none" */
+    TEST_LAST = TEST_COUNT - 1,
 };
 
 /* The word for it among `why`'s reasons. */
-const char *stage_reason(enum stage stage);
+const char *fragment_test_reason(enum fragment_test test);
 
 /* What the trials for one question share. */
-struct bench {
+struct trial_set {
     struct replay *replay;
     const struct usage *usage;
     struct map variants;
 };
 
-bool bench_open(struct bench *bench, struct inspector *inspector, struct error *error);
+bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struct error *error);
 
 /* Invalidates the replay, which holds programs of ours. */
-void bench_close(struct bench *bench);
+void trial_set_close(struct trial_set *trials);
 
 /* The program that stands in, or NULL if there is no source or it does not build. */
-struct variant *bench_variant(struct bench *bench, enum paint paint);
+struct variant *trial_set_variant(struct trial_set *trials, enum paint paint);
 
 /* The fragment shader of the draw that the replay stands at, and its program. Returns NULL if it is not known. */
-const char *bench_fragment_source(struct bench *bench, GLuint *program);
+const char *trial_set_fragment_source(struct trial_set *trials, GLuint *program);
 
 struct trial {
-    struct bench *bench;
+    struct trial_set *trials;
     struct replay *replay;
     const struct gl_dispatch *gl;
     const struct record *record;
     const struct usage_event *event; /* NULL if the draw uses nothing */
     struct target target;
-    unsigned stages;      /* a bit for each that is switched on */
+    unsigned tests;       /* a bit for each that is switched on */
     unsigned waived;      /* those of them that every trial relaxes */
     bool condition_fails; /* conditional rendering drops the draw */
     bool has_source;
@@ -71,32 +71,32 @@ struct trial {
 };
 
 /* Goes to just before the draw, which must not have failed in the program. Returns false on failure. */
-bool trial_begin(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
+bool trial_begin(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error);
 
 /* The same where the replay stands there already, even if it is invalidated. */
-bool trial_begin_here(struct trial *trial, struct bench *bench, uint64_t call, struct error *error);
+bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error);
 
 /* If the trials left traces, the replay is invalidated: seek again before going on. */
 void trial_end(struct trial *trial);
 
-static inline bool trial_has_stage(const struct trial *trial, enum stage stage)
+static inline bool trial_has_test(const struct trial *trial, enum fragment_test test)
 {
-    return trial->stages >> stage & 1;
+    return trial->tests >> test & 1;
 }
 
-static inline bool trial_is_dropped(const struct trial *trial, enum stage up_to)
+static inline bool trial_is_dropped(const struct trial *trial, enum fragment_test up_to)
 {
-    return trial->condition_fails && up_to >= STAGE_CONDITION && !(trial->waived >> STAGE_CONDITION & 1);
+    return trial->condition_fails && up_to >= TEST_CONDITION && !(trial->waived >> TEST_CONDITION & 1);
 }
 
 /* Whether any sample gets through. It writes to no target. */
-bool trial_passes(struct trial *trial, enum stage up_to);
+bool trial_passes(struct trial *trial, enum fragment_test up_to);
 
-/* The first stage that no sample gets through, or STAGE_COUNT. */
-enum stage trial_first_loss(struct trial *trial);
+/* The first test that no sample gets through, or TEST_COUNT. */
+enum fragment_test trial_first_loss(struct trial *trial);
 
 /* Parts for other experiments. */
-void trial_relax(struct trial *trial, enum stage up_to, struct changes *changes);
+void trial_relax(struct trial *trial, enum fragment_test up_to, struct changes *changes);
 
 /* Runs the draw in the state that there is. Returns false if the paint is not to be had. */
 bool trial_draw(struct trial *trial, enum paint paint);

@@ -21,9 +21,9 @@ static bool read_value(struct replay *replay, GLenum aspect, struct position pos
 static bool follow_write(struct inquiry *inquiry, const struct use *use, struct position position, struct past *past,
                          struct error *error)
 {
-    struct replay *replay = inquiry->bench.replay;
+    struct replay *replay = inquiry->trials.replay;
     const struct record *record;
-    int64_t call = (int64_t)inquiry->bench.usage->events.items[use->event].call;
+    int64_t call = (int64_t)inquiry->trials.usage->events.items[use->event].call;
     if (!replay_seek_before_call(replay, call, &record, error))
         return false;
     if (!past->is_read)
@@ -46,7 +46,7 @@ static bool follow_write(struct inquiry *inquiry, const struct use *use, struct 
 static bool follow_past(struct inquiry *inquiry, const struct use *tested, struct position position, struct past *past,
                         struct error *error)
 {
-    const struct usage *usage = inquiry->bench.usage;
+    const struct usage *usage = inquiry->trials.usage;
     const struct record *record;
     const struct use *first = usage->uses.items;
     for (const struct use *write = tested; (write = usage_last_write(usage, write));) {
@@ -63,19 +63,19 @@ static bool follow_past(struct inquiry *inquiry, const struct use *tested, struc
         if (use >= first && (use->access & USE_WRITES) && !follow_write(inquiry, use, position, past, error))
             return false;
     }
-    if (!replay_seek_before_call(inquiry->bench.replay, inquiry->call, &record, error))
+    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, &record, error))
         return false;
-    past->is_read = read_value(inquiry->bench.replay, tested->aspect, position, &past->value);
+    past->is_read = read_value(inquiry->trials.replay, tested->aspect, position, &past->value);
     return true;
 }
 
 /* The depth of the draw's fragment that comes closest to passing. It invalidates the replay. */
 static bool read_own_depth(struct inquiry *inquiry, GLenum function, struct position position, double *depth)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     bool wants_greater = function == GL_GREATER || function == GL_GEQUAL;
     struct trial trial;
-    if (!trial_begin_here(&trial, &inquiry->bench, inquiry->call, &(struct error){0}))
+    if (!trial_begin_here(&trial, &inquiry->trials, inquiry->call, &(struct error){0}))
         return false;
     replay_invalidate(trial.replay);
     gl->DepthMask(GL_TRUE);
@@ -107,7 +107,7 @@ static const char *against(struct inquiry *inquiry, const struct past *past)
 static void explain_depth(struct inquiry *inquiry, const char *fragments, const struct position *position,
                           const struct past *past)
 {
-    GLenum function = gl_integer(replay_gl(inquiry->bench.replay), GL_DEPTH_FUNC);
+    GLenum function = gl_integer(replay_gl(inquiry->trials.replay), GL_DEPTH_FUNC);
     int64_t function_setter = setter_of(inquiry, GL_DEPTH_FUNC, 0);
     double own = -1;
     say(inquiry, "all of its %s fail the depth test (%s, %s)%s", fragments,
@@ -135,7 +135,7 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     return phrase(inquiry, "%s %d with mask 0x%02x, %s",
                   enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)), gl_integer(gl, reference),
                   gl_integer(gl, mask) & 0xff, origin_of(inquiry, function));
@@ -159,16 +159,16 @@ static void explain_stencil(struct inquiry *inquiry, const char *fragments, cons
                "correct the function or its reference, or turn the stencil test off for this draw");
 }
 
-bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragments, const struct position *position,
-                  struct error *error)
+bool explain_depth_or_stencil(struct inquiry *inquiry, enum fragment_test test, const char *fragments,
+                              const struct position *position, struct error *error)
 {
-    GLenum aspect = stage == STAGE_DEPTH ? GL_DEPTH : GL_STENCIL;
+    GLenum aspect = test == TEST_DEPTH ? GL_DEPTH : GL_STENCIL;
     struct past past = {NO_CALL, NO_CALL, NO_CALL, 0, 0, false};
-    const struct use *tested = event_target(inquiry->bench.usage, inquiry->event, aspect, 0);
+    const struct use *tested = event_target(inquiry->trials.usage, inquiry->event, aspect, 0);
     if (position && tested && !follow_past(inquiry, tested, *position, &past, error))
         return false;
-    (stage == STAGE_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0},
-                                                             &past);
+    (test == TEST_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0},
+                                                           &past);
     if (!past.is_read)
         say(inquiry, "the buffer's value at one of its pixels could not be read, so who wrote it is not known");
     return true;

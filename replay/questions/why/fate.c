@@ -124,25 +124,25 @@ static bool choose_paint(struct fate *fate, enum paint *paint, struct error *err
     *paint = PAINT_OWN;
     if (!color || event_use(fate->usage, inquiry->event, STORE_ROLES, USE_WRITES))
         return true;
-    if (!replay_seek_before_call(inquiry->bench.replay, inquiry->call, &record, error))
+    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, &record, error))
         return false;
     bool needs_alpha =
-        (color->access & USE_READS) || replay_gl(inquiry->bench.replay)->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
+        (color->access & USE_READS) || replay_gl(inquiry->trials.replay)->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
     enum paint wanted = needs_alpha ? PAINT_OPPOSITE_RGB : PAINT_OPPOSITE;
-    *paint = bench_variant(&inquiry->bench, wanted) ? wanted : PAINT_OWN;
+    *paint = trial_set_variant(&inquiry->trials, wanted) ? wanted : PAINT_OWN;
     return true;
 }
 
 /* Leaving the draw out changed no picture. It may still reach one, with values that were there already. */
-static bool look_closer(struct fate *fate, enum stage loss, struct error *error)
+static bool look_closer(struct fate *fate, enum fragment_test loss, struct error *error)
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct probe *color = own_change(fate, GL_COLOR);
     struct take take = {0};
-    if (loss == STAGE_COUNT && !(color && color->rgb) && !judge_output(inquiry, error))
+    if (loss == TEST_COUNT && !(color && color->rgb) && !judge_output(inquiry, error))
         return false;
     bool has_colors =
-        loss == STAGE_COUNT && !inquiry->reason && event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
+        loss == TEST_COUNT && !inquiry->reason && event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
     if (has_colors && !choose_paint(fate, &take.paint, error))
         return false;
     take.nudges_depth = !has_colors && own_change(fate, GL_DEPTH);
@@ -153,19 +153,19 @@ static bool look_closer(struct fate *fate, enum stage loss, struct error *error)
         explain_shown(fate);
         return true;
     }
-    if (loss != STAGE_COUNT || inquiry->reason)
+    if (loss != TEST_COUNT || inquiry->reason)
         return true;
     return (has_colors || fate->take.leaves_out || fate_compare(fate, (struct take){.leaves_out = true}, error)) &&
            explain_end(fate, take.paint != PAINT_OWN, error);
 }
 
-bool judge_fate(struct inquiry *inquiry, enum stage loss, struct error *error)
+bool judge_fate(struct inquiry *inquiry, enum fragment_test loss, struct error *error)
 {
-    struct fate fate = {.inquiry = inquiry, .usage = inquiry->bench.usage};
+    struct fate fate = {.inquiry = inquiry, .usage = inquiry->trials.usage};
     uint8_t *reach = reach_find(fate.usage, inquiry->inspector->capture, NULL);
     fate.reach = reach[inquiry->event - fate.usage->events.items];
     free(reach);
-    bool done = trail_begin(&fate.trail, &inquiry->bench, inquiry->event, error) &&
+    bool done = trail_begin(&fate.trail, &inquiry->trials, inquiry->event, error) &&
                 fate_compare(&fate, (struct take){.leaves_out = true}, error);
     if (done && fate.shown)
         explain_shown(&fate);

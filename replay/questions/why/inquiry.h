@@ -10,7 +10,7 @@
 
 struct inquiry {
     struct inspector *inspector;
-    struct bench bench;
+    struct trial_set trials;
     struct walk walk;        /* has followed the draw */
     struct walk walk_to_end; /* made on first use */
     const struct outline *outline;
@@ -71,19 +71,19 @@ void report_finish(struct inquiry *inquiry);
 const char *refusal_reason(struct replay *replay, const struct record *draw);
 void explain_refusal(struct inquiry *inquiry, const struct record *draw);
 
-/* stages.c: of a draw that has no sample left after a stage. */
-bool explain_loss(struct inquiry *inquiry, enum stage stage, struct error *error);
+/* stages.c: of a draw that has no sample left after a test. */
+bool explain_loss(struct inquiry *inquiry, enum fragment_test test, struct error *error);
 
 /* depth_stencil.c: the same for the two tests. `position` is a pixel that fails, or NULL. */
-bool explain_test(struct inquiry *inquiry, enum stage stage, const char *fragments, const struct position *position,
-                  struct error *error);
+bool explain_depth_or_stencil(struct inquiry *inquiry, enum fragment_test test, const char *fragments,
+                              const struct position *position, struct error *error);
 
 /* output.c: of a draw whose fragments pass and change no colour: whether a mask or blending is the cause. */
 bool judge_output(struct inquiry *inquiry, struct error *error);
 bool has_color_buffer(struct replay *replay, struct target target);
 
-/* fate.c: follows what the draw leaves behind to the picture. `loss` is STAGE_COUNT if samples get through. */
-bool judge_fate(struct inquiry *inquiry, enum stage loss, struct error *error);
+/* fate.c: follows what the draw leaves behind to the picture. `loss` is TEST_COUNT if samples get through. */
+bool judge_fate(struct inquiry *inquiry, enum fragment_test loss, struct error *error);
 
 /* survey.c: adds the draws that add nothing. */
 bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *error);

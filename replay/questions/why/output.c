@@ -16,7 +16,7 @@ static uint64_t try_output(struct inquiry *inquiry, struct trial *trial, const s
         change_color_writes(&changes, true);
     trial_draw(trial, paint);
     changes_undo(&changes);
-    snapshot_take(&after, &inquiry->bench, inquiry->event, false);
+    snapshot_take(&after, &inquiry->trials, inquiry->event, false);
     struct difference difference = snapshots_compare(before, &after);
     snapshot_finish(&after);
     if (difference.rgb)
@@ -36,7 +36,7 @@ static GLint of_draw_buffer(const struct gl_dispatch *gl, GLenum pname, int slot
 /* The channels that the mask lets through, as "RGBA" does all. */
 static const char *open_channels(struct inquiry *inquiry, int slot)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     GLint mask[4] = {0};
     if (separate_draw_buffers(gl) == 1)
         gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
@@ -57,7 +57,7 @@ static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
 
 static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot),
            equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
     int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot),
@@ -86,7 +86,7 @@ static void experiment(struct inquiry *inquiry, struct trial *trial, const struc
     if (!blends && !masks)
         return;
     replay_invalidate(trial->replay);
-    snapshot_take(&before, &inquiry->bench, inquiry->event, false);
+    snapshot_take(&before, &inquiry->trials, inquiry->event, false);
     if (blends && (changed = try_output(inquiry, trial, &before, NO_BLENDING, PAINT_OWN)))
         blame_blending(inquiry, color->slot,
                        phrase(inquiry, "without it the draw changes %s", counted(inquiry, changed, "pixel")));
@@ -110,7 +110,7 @@ bool has_color_buffer(struct replay *replay, struct target target)
 /* A target without colour is there for its depth or stencil. */
 static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
 {
-    const struct usage *usage = inquiry->bench.usage;
+    const struct usage *usage = inquiry->trials.usage;
     const struct entry *buffers =
         entity_entry(history_framebuffer(&inquiry->walk.history, GL_DRAW_FRAMEBUFFER), GL_DRAW_BUFFER0, 0);
     if (has_color_buffer(trial->replay, trial->target)) {
@@ -130,10 +130,10 @@ static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
 
 bool judge_output(struct inquiry *inquiry, struct error *error)
 {
-    const struct use *written = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, USE_WRITES);
-    const struct use *aimed = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, 0);
+    const struct use *written = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *aimed = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, 0);
     struct trial trial;
-    if (!trial_begin(&trial, &inquiry->bench, inquiry->call, error))
+    if (!trial_begin(&trial, &inquiry->trials, inquiry->call, error))
         return false;
     if (written)
         experiment(inquiry, &trial, written);

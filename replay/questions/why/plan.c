@@ -35,7 +35,7 @@ static void untaint(taint_list *taints, const struct use *write)
 
 static void add_probe(struct trail *trail, const struct use *use, bool is_picture)
 {
-    const struct usage_event *event = &trail->bench->usage->events.items[use->event];
+    const struct usage_event *event = &trail->trials->usage->events.items[use->event];
     *array_add(&trail->probes) = (struct probe){.use = use, .event = event, .is_picture = is_picture};
 }
 
@@ -43,7 +43,7 @@ static void add_probe(struct trail *trail, const struct use *use, bool is_pictur
  * or are read like a colour. */
 static bool ends_stretch(const struct trail *trail, const struct use *use)
 {
-    const struct usage *usage = trail->bench->usage;
+    const struct usage *usage = trail->trials->usage;
     const struct use *next = usage_next(usage, use, use);
     while (next && next->role == USE_TARGET && !(next->access & USE_WRITES))
         next = usage_next(usage, use, next);
@@ -56,7 +56,7 @@ static bool ends_stretch(const struct trail *trail, const struct use *use)
 
 static void plan_event(struct trail *trail, const struct usage_event *event, taint_list *taints, int *imports)
 {
-    const struct usage *usage = trail->bench->usage;
+    const struct usage *usage = trail->trials->usage;
     bool inherits = event == trail->draw, imports_it = false;
     usage_for_each_use(use, usage, event)
     {
@@ -75,7 +75,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
         *imports = is_last ? 0 : *imports;
         (inherits ? taint : untaint)(taints, use);
     }
-    const struct use *picture = event_picture(usage, replay_capture(trail->bench->replay), event);
+    const struct use *picture = event_picture(usage, replay_capture(trail->trials->replay), event);
     const struct probe *last = trail->probes.count ? &trail->probes.items[trail->probes.count - 1] : NULL;
     bool is_repeat =
         last && picture && last->is_picture && last->event == event - 1 && uses_overlap(last->use, picture);
@@ -85,7 +85,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
 
 void trail_plan(struct trail *trail)
 {
-    const struct usage *usage = trail->bench->usage;
+    const struct usage *usage = trail->trials->usage;
     taint_list taints = {0};
     int imports = 0;
     for (const struct usage_event *event = trail->draw; event < usage->events.items + usage->events.count; event++) {

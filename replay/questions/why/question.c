@@ -15,16 +15,16 @@
 #include "replay/questions/why/inquiry.h"
 
 /* What a draw can leave behind although none of its samples passes. */
-static bool acts_without_samples(const struct inquiry *inquiry, enum stage loss)
+static bool acts_without_samples(const struct inquiry *inquiry, enum fragment_test loss)
 {
-    const struct usage *usage = inquiry->bench.usage;
+    const struct usage *usage = inquiry->trials.usage;
     return event_use(usage, inquiry->event, STORE_ROLES | ROLE_BIT(FEEDBACK), USE_WRITES) ||
-           (loss >= STAGE_STENCIL && event_target(usage, inquiry->event, GL_STENCIL, USE_WRITES));
+           (loss >= TEST_STENCIL && event_target(usage, inquiry->event, GL_STENCIL, USE_WRITES));
 }
 
 static bool judge(struct inquiry *inquiry, struct error *error)
 {
-    struct replay *replay = inquiry->bench.replay;
+    struct replay *replay = inquiry->trials.replay;
     const struct record *record;
     struct trial trial;
     if (!replay_seek_before_call(replay, inquiry->call, &record, error))
@@ -39,14 +39,14 @@ static bool judge(struct inquiry *inquiry, struct error *error)
         return true;
     }
     incomplete_textures_find(replay, &inquiry->incomplete);
-    if (!trial_begin_here(&trial, &inquiry->bench, inquiry->call, error))
+    if (!trial_begin_here(&trial, &inquiry->trials, inquiry->call, error))
         return false;
-    enum stage loss = trial_first_loss(&trial);
+    enum fragment_test loss = trial_first_loss(&trial);
     /* Vertices that are only fed back need no position. */
-    if (trial.paused_feedback && trial_has_stage(&trial, STAGE_RASTERIZER_DISCARD))
-        loss = STAGE_RASTERIZER_DISCARD;
+    if (trial.paused_feedback && trial_has_test(&trial, TEST_RASTERIZER_DISCARD))
+        loss = TEST_RASTERIZER_DISCARD;
     trial_end(&trial);
-    bool may_show = loss == STAGE_COUNT || trial.failed || acts_without_samples(inquiry, loss);
+    bool may_show = loss == TEST_COUNT || trial.failed || acts_without_samples(inquiry, loss);
     if (!(may_show && inquiry->event ? judge_fate(inquiry, loss, error) : explain_loss(inquiry, loss, error)))
         return false;
     if (trial.failed && strcmp(inquiry->reason, "visible") != 0)
@@ -77,7 +77,7 @@ static bool inquire(struct inquiry *inquiry, struct error *error)
 {
     int64_t failed_call = NO_CALL;
     GLenum failure = 0;
-    inquiry->event = usage_of_call(inquiry->bench.usage, inquiry->call);
+    inquiry->event = usage_of_call(inquiry->trials.usage, inquiry->call);
     json_add_count(inquiry->answer, "draw", draws_before_call(inquiry->inspector->capture, inquiry->call));
     json_add_count(inquiry->answer, "call", inquiry->call);
     if (!walk_to_draw(inquiry, &failed_call, &failure, error) ||
@@ -86,7 +86,7 @@ static bool inquire(struct inquiry *inquiry, struct error *error)
     if (failed_call >= 0 && strcmp(inquiry->reason, "visible") != 0)
         say(inquiry, "shortly before it, %s raised %s and was ignored", cite(inquiry, failed_call),
             enum_named(inquiry, GROUP_ErrorCode, failure));
-    if (replay_is_edited(inquiry->bench.replay))
+    if (replay_is_edited(inquiry->trials.replay))
         say(inquiry, "this is with the edits; the calls that are named are the program's, which an edit may override");
     return report_write(inquiry, error);
 }
@@ -103,10 +103,10 @@ static bool ask_why(struct inspector *inspector, struct asking *asking, cJSON *a
     if (!call_is_draw(inspector->capture, inquiry.call))
         return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit",
                     inquiry.call);
-    if (!bench_open(&inquiry.bench, inspector, error))
+    if (!trial_set_open(&inquiry.trials, inspector, error))
         return false;
     bool done = inquire(&inquiry, error);
-    bench_close(&inquiry.bench);
+    trial_set_close(&inquiry.trials);
     walk_finish(&inquiry.walk);
     array_finish(&inquiry.incomplete);
     report_finish(&inquiry);

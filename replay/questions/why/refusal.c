@@ -41,7 +41,7 @@ static bool is_unfit(const struct gl_image *image, GLenum aspect)
 /* Returns the call that attached the first image that is unfit, or else the latest. */
 static int64_t describe_attachments(struct inquiry *inquiry, const struct entity *framebuffer)
 {
-    struct replay *replay = inquiry->bench.replay;
+    struct replay *replay = inquiry->trials.replay;
     struct target target;
     int64_t latest = NO_CALL, unfit = NO_CALL;
     if (!target_find(replay, &target, &(struct error){0}))
@@ -73,7 +73,7 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
 static void explain_framebuffer(struct inquiry *inquiry)
 {
     const struct entity *framebuffer = history_framebuffer(&inquiry->walk.history, GL_DRAW_FRAMEBUFFER);
-    GLenum status = replay_gl(inquiry->bench.replay)->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    GLenum status = replay_gl(inquiry->trials.replay)->CheckFramebufferStatus(GL_FRAMEBUFFER);
     say(inquiry, "the draw raised GL_INVALID_FRAMEBUFFER_OPERATION: framebuffer %u (%s) is %s", framebuffer->name,
         origin_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING),
         status == GL_FRAMEBUFFER_COMPLETE ? "complete on this driver, but was not on the program's"
@@ -85,7 +85,7 @@ static void explain_framebuffer(struct inquiry *inquiry)
 
 static bool blame_program(struct inquiry *inquiry)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     GLuint program = gl_integer(gl, GL_CURRENT_PROGRAM);
     char log[256] = "";
     if (!program)
@@ -102,7 +102,7 @@ static bool blame_program(struct inquiry *inquiry)
 
 static bool blame_mapping(struct inquiry *inquiry, bool has_indices)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     for (GLint i = has_indices ? -1 : 0; i < gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i++) {
         GLint enabled = i < 0, buffer = i < 0 ? gl_integer(gl, GL_ELEMENT_ARRAY_BUFFER_BINDING) : 0;
         if (i >= 0) {
@@ -110,7 +110,7 @@ static bool blame_mapping(struct inquiry *inquiry, bool has_indices)
             gl->GetVertexAttribiv(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
         }
         const struct replay_object *object =
-            enabled && buffer ? replay_object(inquiry->bench.replay, OBJECT_BUFFER, buffer) : NULL;
+            enabled && buffer ? replay_object(inquiry->trials.replay, OBJECT_BUFFER, buffer) : NULL;
         if (!object || !object->mapping || (object->access & GL_MAP_PERSISTENT_BIT_EXT))
             continue;
         say(inquiry, "it reads buffer %u, which is mapped", object->captured_name);
@@ -135,7 +135,7 @@ static void explain_error(struct inquiry *inquiry, const struct record *draw)
     } else if (draw->error == GL_INVALID_OPERATION) {
         if (blame_program(inquiry) || blame_mapping(inquiry, has_indices))
             return;
-        if (feedback_is_running(replay_gl(inquiry->bench.replay)))
+        if (feedback_is_running(replay_gl(inquiry->trials.replay)))
             advice = "transform feedback is running: draw in its mode, and no more than its buffers hold";
     }
     advise(inquiry, (int64_t)inquiry->call, advice);

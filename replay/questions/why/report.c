@@ -79,7 +79,7 @@ const char *cite(struct inquiry *inquiry, uint64_t call)
                                        : phrase(inquiry, "call %" PRIu64, call);
 }
 
-/* Frames repeat, so state from before the capture has often leaked from a later call's twin in the frame before. */
+/* Frames repeat, so state from before the capture has often leaked from a later call of the frame before. */
 static int64_t leaked_by(struct inquiry *inquiry, const struct entry *entry, GLenum pname, uint32_t index)
 {
     struct walk *end = &inquiry->walk_to_end;
@@ -87,9 +87,9 @@ static int64_t leaked_by(struct inquiry *inquiry, const struct entry *entry, GLe
         while (walk_next(end, &(struct error){0}))
             continue;
     const struct entry *last = entity_entry(&end->history.contexts[inquiry->walk.record.context - 1].own, pname, index);
-    bool is_twin = last && last->set_by > (int64_t)inquiry->call && last->hash == entry->hash &&
-                   (last->object ? last->object->name : 0) == (entry->object ? entry->object->name : 0);
-    return is_twin ? last->set_by : BEFORE_CAPTURE;
+    bool is_repeated = last && last->set_by > (int64_t)inquiry->call && last->hash == entry->hash &&
+                       (last->object ? last->object->name : 0) == (entry->object ? entry->object->name : 0);
+    return is_repeated ? last->set_by : BEFORE_CAPTURE;
 }
 
 int64_t setter_of(struct inquiry *inquiry, GLenum pname, uint32_t index)
@@ -111,8 +111,8 @@ const char *origin(struct inquiry *inquiry, int64_t setter)
 
 const char *object_named_by(struct inquiry *inquiry, const struct use *use)
 {
-    const struct usage_object *object = &inquiry->bench.usage->objects.items[use->object];
-    const struct usage_event *event = &inquiry->bench.usage->events.items[use->event];
+    const struct usage_object *object = &inquiry->trials.usage->objects.items[use->object];
+    const struct usage_event *event = &inquiry->trials.usage->events.items[use->event];
     const char *kind = usage_kind_name(object->kind);
     if (name_is_stand_in(object->name))
         return phrase(inquiry, "a deleted %s", kind);

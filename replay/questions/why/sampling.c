@@ -19,7 +19,7 @@ static void bind_stand_in(const struct gl_dispatch *gl, const struct incomplete_
 static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_texture *replaced, struct snapshot *snapshot,
                           struct error *error)
 {
-    struct replay *replay = inquiry->bench.replay;
+    struct replay *replay = inquiry->trials.replay;
     const struct record *record;
     if (!replay_seek_before_call(replay, inquiry->call, &record, error))
         return false;
@@ -28,7 +28,7 @@ static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_textu
     replay_invalidate(replay);
     if (!replay_execute(replay, record, error))
         return false;
-    snapshot_take(snapshot, &inquiry->bench, inquiry->event, false);
+    snapshot_take(snapshot, &inquiry->trials, inquiry->event, false);
     return true;
 }
 
@@ -37,7 +37,7 @@ static bool find_if_sampled(struct inquiry *inquiry, const struct incomplete_tex
                             bool *is_sampled, struct error *error)
 {
     struct snapshot replaced = {0};
-    const struct use *color = event_target(inquiry->bench.usage, inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *color = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, USE_WRITES);
     *is_sampled = true;
     if (!color || color->first_layer != color->last_layer)
         return true;

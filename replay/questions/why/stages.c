@@ -38,7 +38,7 @@ static bool is_zero_matrix(const struct gl_dispatch *gl, GLuint program, const s
 /* The two usual causes of collapsed vertices. Neither is proof, so they are only reported. */
 static void name_suspects(struct inquiry *inquiry)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     const struct entity *program = history_program(&inquiry->walk.history, GL_VERTEX_SHADER);
     GLuint name = draw_programs_get(gl).names[0];
     variable_list variables = {0};
@@ -97,7 +97,7 @@ static void explain_positions(struct inquiry *inquiry, const struct primitive_ta
 
 static bool explain_geometry(struct inquiry *inquiry, struct error *error)
 {
-    struct replay *replay = inquiry->bench.replay;
+    struct replay *replay = inquiry->trials.replay;
     const struct record *record;
     struct primitive_tally tally;
     if (!replay_seek_before_call(replay, inquiry->call, &record, error))
@@ -171,27 +171,27 @@ static void explain_switch(struct inquiry *inquiry, const struct gl_dispatch *gl
     say(inquiry, "that stops all of its %s", fragments);
 }
 
-static void explain_stage(struct inquiry *inquiry, enum stage stage, const struct coverage *covered,
-                          const char *fragments)
+static void explain_early_test(struct inquiry *inquiry, enum fragment_test test, const struct coverage *covered,
+                               const char *fragments)
 {
     static const GLenum masks[] = {GL_SAMPLE_MASK, GL_SAMPLE_COVERAGE, GL_SAMPLE_ALPHA_TO_COVERAGE};
-    const struct gl_dispatch *gl = replay_gl(inquiry->bench.replay);
+    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     GLenum distances[8];
     for (size_t i = 0; i < LENGTH(distances); i++)
         distances[i] = GL_CLIP_DISTANCE0_EXT + i;
-    if (stage == STAGE_CLIP_DISTANCES) {
+    if (test == TEST_CLIP_DISTANCES) {
         explain_switch(inquiry, gl, distances, LENGTH(distances), fragments);
-    } else if (stage == STAGE_CULL) {
+    } else if (test == TEST_CULL) {
         explain_culling(inquiry, gl, fragments);
-    } else if (stage == STAGE_CONDITION) {
+    } else if (test == TEST_CONDITION) {
         say(inquiry, "rendering is conditional (%s) on a query that no sample passed, which stops all of its %s",
             origin_of(inquiry, CONDITION_BINDING), fragments);
         advise(inquiry, setter_of(inquiry, CONDITION_BINDING, 0), "ask why the draws of that query pass no sample");
-    } else if (stage == STAGE_RASTERIZER_DISCARD) {
+    } else if (test == TEST_RASTERIZER_DISCARD) {
         explain_switch(inquiry, gl, &(GLenum){GL_RASTERIZER_DISCARD}, 1, fragments);
-    } else if (stage == STAGE_SCISSOR) {
+    } else if (test == TEST_SCISSOR) {
         explain_scissor(inquiry, gl, covered, fragments);
-    } else if (stage == STAGE_SAMPLE_MASKS) {
+    } else if (test == TEST_SAMPLE_MASKS) {
         explain_switch(inquiry, gl, masks, LENGTH(masks), fragments);
     } else {
         say(inquiry, "the fragment shader (its program is %s) discards all of its %s, which a plain shader draws",
@@ -201,31 +201,31 @@ static void explain_stage(struct inquiry *inquiry, enum stage stage, const struc
     }
 }
 
-/* The reasons for which the draw would still be lost with this stage relaxed, and then with those too. */
-static void list_later_losses(struct trial *trial, enum stage stage, cJSON *reasons)
+/* The reasons for which the draw would still be lost with this test relaxed, and then with those too. */
+static void list_later_losses(struct trial *trial, enum fragment_test test, cJSON *reasons)
 {
-    for (enum stage next; trial->waived |= 1 << stage, (next = trial_first_loss(trial)) > stage; stage = next) {
-        if (next == STAGE_COUNT)
+    for (enum fragment_test next; trial->waived |= 1 << test, (next = trial_first_loss(trial)) > test; test = next) {
+        if (next == TEST_COUNT)
             break;
-        cJSON_AddItemToArray(reasons, json_text(stage_reason(next)));
+        cJSON_AddItemToArray(reasons, json_text(fragment_test_reason(next)));
     }
     trial->waived = 0;
 }
 
-bool explain_loss(struct inquiry *inquiry, enum stage stage, struct error *error)
+bool explain_loss(struct inquiry *inquiry, enum fragment_test test, struct error *error)
 {
-    if (stage == STAGE_RASTER)
+    if (test == TEST_RASTER)
         return explain_geometry(inquiry, error);
     struct trial trial;
     struct coverage covered;
-    if (!trial_begin(&trial, &inquiry->bench, inquiry->call, error))
+    if (!trial_begin(&trial, &inquiry->trials, inquiry->call, error))
         return false;
-    inquiry->reason = stage_reason(stage);
+    inquiry->reason = fragment_test_reason(test);
     cJSON *later = cJSON_AddArrayToObject(inquiry->answer, "later_reasons"), *reason;
-    list_later_losses(&trial, stage, later);
+    list_later_losses(&trial, test, later);
     const char *fragments = "fragments";
     struct position position = {0};
-    if (coverage_measure(&trial, stage - 1, &covered, &(struct error){0}) && covered.pixels) {
+    if (coverage_measure(&trial, test - 1, &covered, &(struct error){0}) && covered.pixels) {
         fragments = counted(inquiry, covered.fragments, "fragment");
         if (covered.saturated || covered.approximate)
             fragments = phrase(inquiry, "%s (%s)", fragments, covered.saturated ? "or more" : "approximately");
@@ -234,9 +234,9 @@ bool explain_loss(struct inquiry *inquiry, enum stage stage, struct error *error
         point_at(inquiry, inquiry->call, position);
     }
     coverage_finish(&covered);
-    if (stage < STAGE_STENCIL)
-        explain_stage(inquiry, stage, &covered, fragments);
-    else if (!explain_test(inquiry, stage, fragments, covered.pixels ? &position : NULL, error))
+    if (test < TEST_STENCIL)
+        explain_early_test(inquiry, test, &covered, fragments);
+    else if (!explain_depth_or_stencil(inquiry, test, fragments, covered.pixels ? &position : NULL, error))
         return false;
     cJSON_ArrayForEach(reason, later)
         say(inquiry, "with that relaxed, its reason would be %s", reason->valuestring);

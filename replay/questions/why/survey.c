@@ -17,22 +17,22 @@ struct finding {
 };
 
 struct survey {
-    struct bench bench;
+    struct trial_set trials;
     struct finding *findings; /* for each draw */
     bool *idle;               /* for each event */
     bool lacks_counts;
 };
 
-static const char *const stage_explanations[STAGE_COUNT] = {
-    [STAGE_CLIP_DISTANCES] = "Its clip distances remove all of it.",
-    [STAGE_CULL] = "Every triangle in view is culled.",
-    [STAGE_CONDITION] = "Conditional rendering drops it.",
-    [STAGE_RASTERIZER_DISCARD] = "GL_RASTERIZER_DISCARD is on.",
-    [STAGE_SCISSOR] = "It lies outside the scissor box.",
-    [STAGE_DISCARD] = "Its shader discards every fragment.",
-    [STAGE_SAMPLE_MASKS] = "Its coverage masks leave no sample.",
-    [STAGE_STENCIL] = "Every fragment fails the stencil test.",
-    [STAGE_DEPTH] = "Every fragment fails the depth test.",
+static const char *const test_explanations[TEST_COUNT] = {
+    [TEST_CLIP_DISTANCES] = "Its clip distances remove all of it.",
+    [TEST_CULL] = "Every triangle in view is culled.",
+    [TEST_CONDITION] = "Conditional rendering drops it.",
+    [TEST_RASTERIZER_DISCARD] = "GL_RASTERIZER_DISCARD is on.",
+    [TEST_SCISSOR] = "It lies outside the scissor box.",
+    [TEST_DISCARD] = "Its shader discards every fragment.",
+    [TEST_SAMPLE_MASKS] = "Its coverage masks leave no sample.",
+    [TEST_STENCIL] = "Every fragment fails the stencil test.",
+    [TEST_DEPTH] = "Every fragment fails the depth test.",
 };
 
 static void tell_geometry(struct replay *replay, bool gently, struct finding *finding)
@@ -66,40 +66,40 @@ static int count_writes(const struct usage *usage, const struct usage_event *eve
 static bool try_draw(struct survey *survey, const struct usage_event *event, struct finding *finding,
                      struct error *error)
 {
-    const struct usage *usage = survey->bench.usage;
-    const struct gl_dispatch *gl = replay_gl(survey->bench.replay);
+    const struct usage *usage = survey->trials.usage;
+    const struct gl_dispatch *gl = replay_gl(survey->trials.replay);
     struct trial trial;
     /* A trial would repeat these effects, or lose them. */
     if (event_use(usage, event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
         return true;
     if (!occlusion_queries_work(gl))
         return survey->lacks_counts = true;
-    if (!trial_begin_here(&trial, &survey->bench, event->call, error))
+    if (!trial_begin_here(&trial, &survey->trials, event->call, error))
         return false;
-    enum stage loss = trial_first_loss(&trial);
+    enum fragment_test loss = trial_first_loss(&trial);
     trial_end(&trial);
     const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
-    if (loss == STAGE_RASTER) {
+    if (loss == TEST_RASTER) {
         bool is_bracketed =
             trial.condition || (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
         tell_geometry(trial.replay, is_bracketed, finding);
-    } else if (loss != STAGE_COUNT) {
-        *finding = (struct finding){.reason = stage_reason(loss), .explanation = stage_explanations[loss]};
+    } else if (loss != TEST_COUNT) {
+        *finding = (struct finding){.reason = fragment_test_reason(loss), .explanation = test_explanations[loss]};
     } else if (color && color->slot == 0 && count_writes(usage, event) == 1 && blends_to_nothing(gl)) {
         *finding = (struct finding){.reason = "blend", .explanation = "Its blend factors keep what is there."};
     }
     finding->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
     finding->in_doubt |= finding->reason && trial.failed;
     survey->idle[event - usage->events.items] =
-        finding->reason && !(loss >= STAGE_STENCIL && event_target(usage, event, GL_STENCIL, USE_WRITES));
+        finding->reason && !(loss >= TEST_STENCIL && event_target(usage, event, GL_STENCIL, USE_WRITES));
     return true;
 }
 
 static bool look_at_draw(struct survey *survey, struct finding *finding, struct error *error)
 {
-    struct replay *replay = survey->bench.replay;
+    struct replay *replay = survey->trials.replay;
     const struct record *record = replay_record(replay);
-    const struct usage_event *event = usage_of_call(survey->bench.usage, replay_calls_done(replay));
+    const struct usage_event *event = usage_of_call(survey->trials.usage, replay_calls_done(replay));
     finding->is_skipped =
         (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
     if (finding->is_skipped || !(finding->reason = refusal_reason(replay, record)))
@@ -108,13 +108,13 @@ static bool look_at_draw(struct survey *survey, struct finding *finding, struct 
                            : record->error                                   ? "It raised an error."
                                                                              : "No program is in use.";
     if (event)
-        survey->idle[event - survey->bench.usage->events.items] = true;
+        survey->idle[event - survey->trials.usage->events.items] = true;
     return true;
 }
 
 static bool run(struct survey *survey, struct error *error)
 {
-    struct replay *replay = survey->bench.replay;
+    struct replay *replay = survey->trials.replay;
     struct finding *next = survey->findings;
     const struct record *record;
     enum step_result result;
@@ -130,13 +130,13 @@ static bool run(struct survey *survey, struct error *error)
 /* Of a draw whose writes lead to no picture. */
 static struct finding judge_by_graph(const struct survey *survey, const struct usage_event *event)
 {
-    const struct usage *usage = survey->bench.usage;
+    const struct usage *usage = survey->trials.usage;
     bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(usage, event, GL_COLOR, 0);
     const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
     const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES);
     if (write && write->role == USE_FEEDBACK)
         return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
-                                .in_doubt = !capture_goes_on(replay_capture(survey->bench.replay), event)};
+                                .in_doubt = !capture_goes_on(replay_capture(survey->trials.replay), event)};
     if (!write || (!color && is_masked))
         return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
                                 .in_doubt = survey->lacks_counts};
@@ -145,12 +145,12 @@ static struct finding judge_by_graph(const struct survey *survey, const struct u
         return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
                                 .in_doubt = survey->lacks_counts};
     return (struct finding){"never-presented", "Nothing that shows in the capture reads its target.",
-                            .in_doubt = !after.end && !capture_goes_on(replay_capture(survey->bench.replay), event)};
+                            .in_doubt = !after.end && !capture_goes_on(replay_capture(survey->trials.replay), event)};
 }
 
 static void list_findings(const struct survey *survey, const struct capture_file *capture, cJSON *draws)
 {
-    const struct usage *usage = survey->bench.usage;
+    const struct usage *usage = survey->trials.usage;
     uint8_t *reach = reach_find(usage, capture, survey->idle);
     for (size_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
         uint64_t call = capture->index.draw_calls.items[draw];
@@ -180,10 +180,10 @@ bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *erro
         json_add_text(answer, "explanation", "The capture has no draws.");
         return true;
     }
-    if (!bench_open(&survey.bench, inspector, error))
+    if (!trial_set_open(&survey.trials, inspector, error))
         return false;
     survey.findings = memory_zeroed(count * sizeof *survey.findings);
-    survey.idle = memory_zeroed(survey.bench.usage->events.count + 1);
+    survey.idle = memory_zeroed(survey.trials.usage->events.count + 1);
     bool done = run(&survey, error);
     if (done)
         list_findings(&survey, inspector->capture, draws);
@@ -195,7 +195,7 @@ bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *erro
             : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask "
               "about one with "
               "--draw N.");
-    bench_close(&survey.bench);
+    trial_set_close(&survey.trials);
     free(survey.findings);
     free(survey.idle);
     return done;

@@ -36,8 +36,8 @@ static void invert_stencil(struct changes *changes)
 /* The colour comes from a draw of its own, so that the real one can do all else: feedback needs its program. */
 static void repaint(struct trail *trail, enum paint paint, struct changes *for_real_draw)
 {
-    struct replay *replay = trail->bench->replay;
-    struct trial trial = {trail->bench, replay, replay_gl(replay), replay_record(replay), .event = trail->draw};
+    struct replay *replay = trail->trials->replay;
+    struct trial trial = {trail->trials, replay, replay_gl(replay), replay_record(replay), .event = trail->draw};
     struct changes changes = {.gl = trial.gl};
     bool feeds_back = feedback_is_running(trial.gl);
     if (feeds_back)
@@ -54,7 +54,7 @@ static void repaint(struct trail *trail, enum paint paint, struct changes *for_r
 /* Goes to just after the draw. The replay is invalidated then, so it must be stepped and not sought. */
 static bool run_take(struct trail *trail, struct take take, struct error *error)
 {
-    struct replay *replay = trail->bench->replay;
+    struct replay *replay = trail->trials->replay;
     struct changes changes = {.gl = replay_gl(replay)};
     const struct record *record;
     if (!replay_seek_before_call(replay, trail->draw->call, &record, error))
@@ -101,17 +101,17 @@ static bool read_probe(struct replay *replay, const struct probe *probe, struct 
     return is_read;
 }
 
-bool trail_begin(struct trail *trail, struct bench *bench, const struct usage_event *draw, struct error *error)
+bool trail_begin(struct trail *trail, struct trial_set *trials, const struct usage_event *draw, struct error *error)
 {
     size_t kept = 0;
-    *trail = (struct trail){.bench = bench, .draw = draw};
+    *trail = (struct trail){.trials = trials, .draw = draw};
     trail_plan(trail);
     if (!run_take(trail, (struct take){0}, error))
         return false;
     array_for_each(probe, &trail->probes) {
-        if (!run_through(bench->replay, probe->event, error))
+        if (!run_through(trials->replay, probe->event, error))
             return false;
-        if (!(probe->is_read = read_probe(bench->replay, probe, &probe->pixels)))
+        if (!(probe->is_read = read_probe(trials->replay, probe, &probe->pixels)))
             continue;
         probe->hash = hash_bytes(probe->pixels.data, pixels_size(&probe->pixels));
         if ((kept += pixels_size(&probe->pixels)) > MOST_KEPT_BYTES && probe->event != draw)
@@ -153,9 +153,9 @@ bool trail_compare(struct trail *trail, struct take take, const struct probe **s
     if (!run_take(trail, take, error))
         return false;
     array_for_each(probe, &trail->probes) {
-        if (!run_through(trail->bench->replay, probe->event, error))
+        if (!run_through(trail->trials->replay, probe->event, error))
             return false;
-        compare_probe(trail->bench->replay, probe);
+        compare_probe(trail->trials->replay, probe);
         if (probe->differs && probe->is_picture) {
             *shown = probe;
             break;
@@ -174,10 +174,10 @@ typedef ARRAY(struct sighting) sighting_list;
 static bool sight(struct trail *trail, const struct use *write, struct position position, struct sighting *sighting,
                   struct error *error)
 {
-    struct replay *replay = trail->bench->replay;
+    struct replay *replay = trail->trials->replay;
     size_t i = write->aspect - GL_COLOR;
     *sighting = (struct sighting){.write = write};
-    if (!run_through(replay, &trail->bench->usage->events.items[write->event], error))
+    if (!run_through(replay, &trail->trials->usage->events.items[write->event], error))
         return false;
     sighting->value.has[i] =
         pixel_read(replay, (struct buffer_choice){write->aspect, write->slot}, position, sighting->value.of[i]);
@@ -188,7 +188,7 @@ static bool sight(struct trail *trail, const struct use *write, struct position 
 static bool list_changes(struct trail *trail, const struct probe *from, const struct probe *to, sighting_list *changes,
                          struct error *error)
 {
-    const struct usage *usage = trail->bench->usage;
+    const struct usage *usage = trail->trials->usage;
     struct sighting before, after;
     if (!sight(trail, from->use, from->position, &before, error))
         return false;

@@ -30,14 +30,14 @@ struct probe {
 };
 
 struct trail {
-    struct bench *bench;
+    struct trial_set *trials;
     const struct usage_event *draw;
     ARRAY(struct probe) probes; /* in the order of their events */
     bool is_cut;                /* the effect may last beyond the frames that are followed */
 };
 
 /* Chooses the probes, and reads them in the capture as it is. Finish the trail even if this fails. */
-bool trail_begin(struct trail *trail, struct bench *bench, const struct usage_event *draw, struct error *error);
+bool trail_begin(struct trail *trail, struct trial_set *trials, const struct usage_event *draw, struct error *error);
 void trail_finish(struct trail *trail);
 
 /* plan.c: the first of those two steps. */

@@ -13,11 +13,11 @@ struct draw_sources {
     GLuint fragment_program;
 };
 
-bool bench_open(struct bench *bench, struct inspector *inspector, struct error *error)
+bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struct error *error)
 {
-    *bench = (struct bench){.usage = usage_get(inspector, error)};
-    bench->replay = inspector->replay;
-    return bench->usage;
+    *trials = (struct trial_set){.usage = usage_get(inspector, error)};
+    trials->replay = inspector->replay;
+    return trials->usage;
 }
 
 /* The programs go with their contexts when the replay starts again. */
@@ -27,10 +27,10 @@ static void forget_variant(void *any)
     free(any);
 }
 
-void bench_close(struct bench *bench)
+void trial_set_close(struct trial_set *trials)
 {
-    map_finish(&bench->variants, forget_variant);
-    replay_invalidate(bench->replay);
+    map_finish(&trials->variants, forget_variant);
+    replay_invalidate(trials->replay);
 }
 
 static struct draw_sources sources_get(struct replay *replay)
@@ -51,9 +51,9 @@ static struct draw_sources sources_get(struct replay *replay)
     return sources;
 }
 
-const char *bench_fragment_source(struct bench *bench, GLuint *program)
+const char *trial_set_fragment_source(struct trial_set *trials, GLuint *program)
 {
-    struct draw_sources sources = sources_get(bench->replay);
+    struct draw_sources sources = sources_get(trials->replay);
     *program = sources.fragment_program;
     return sources.fragment;
 }
@@ -70,10 +70,10 @@ static struct variant *build(const struct gl_dispatch *gl, const struct draw_sou
     return variant;
 }
 
-struct variant *bench_variant(struct bench *bench, enum paint paint)
+struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
 {
-    const struct gl_dispatch *gl = replay_gl(bench->replay);
-    struct draw_sources sources = sources_get(bench->replay);
+    const struct gl_dispatch *gl = replay_gl(trials->replay);
+    struct draw_sources sources = sources_get(trials->replay);
     /* After a failed link, GL tells nothing of the code that still runs, and could not go back to it. */
     for (int i = 0; i < sources.programs.count; i++)
         if (!gl_program_integer(gl, sources.programs.names[i], GL_LINK_STATUS))
@@ -82,9 +82,9 @@ struct variant *bench_variant(struct bench *bench, enum paint paint)
         return NULL;
     /* No two links have the same serial, even after a restart. */
     uint64_t key = sources.key * PAINT_COUNT + paint;
-    struct kept_variant *kept = map_get(&bench->variants, key);
+    struct kept_variant *kept = map_get(&trials->variants, key);
     if (!kept) {
-        map_put(&bench->variants, key, kept = NEW(struct kept_variant));
+        map_put(&trials->variants, key, kept = NEW(struct kept_variant));
         kept->variant = build(gl, &sources, paint);
     }
     return kept->variant;

@@ -53,105 +53,6 @@ static double percent(double share)
     return round(1000 * share) / 10 + 0.0; /* which turns -0 into 0 */
 }
 
-static double saved(const struct readings *readings, enum experiment_id id)
-{
-    return 100 * fmax(0, 1 - readings->ratio[id]);
-}
-
-static void explain_doubt(struct bytes *text, const struct verdict *verdict)
-{
-    if (verdict->likeliest == CAUSE_NOISE)
-        bytes_printf(text, "Too few frames were drawn to run every experiment.");
-    else if (strcmp(cause_bound(verdict->likeliest), cause_bound(CAUSE_NOISE)) == 0)
-        bytes_printf(text, "The frame times are too noisy to tell.");
-    else
-        bytes_printf(text, "The evidence leans to %s, but the noise allows other verdicts.",
-                     cause_bound(verdict->likeliest));
-}
-
-static void explain(struct bytes *text, const struct verdict *verdict, const struct readings *readings,
-                    const struct facts *facts)
-{
-    const struct judgement *judgement = &verdict->judgement;
-    const double *usual = readings->spent[EXPERIMENT_PROFILE];
-    const char *first = parts[judgement->first].name;
-    double share = 100 * fmin(1, judgement->parts[judgement->first]), frame_ms = facts->frame_ns / NS_PER_MS;
-    switch (judgement->cause) {
-    case CAUSE_OWN_CODE:
-        bytes_printf(text,
-                     "The program's own code takes %.0f%% of the frame. With nothing drawn, it is %.0f%% shorter.",
-                     share, saved(readings, EXPERIMENT_NO_DRAWS));
-        break;
-    case CAUSE_BLOCKED:
-        bytes_printf(text, "The drawing thread is blocked outside GL for %.0f%% of the frame, however little it draws.",
-                     100 * usual[ACTIVITY_ASLEEP]);
-        break;
-    case CAUSE_OTHER_THREAD:
-        bytes_printf(text, "The drawing thread waits outside GL for %.0f%% of the frame, while other threads are busy.",
-                     100 * usual[ACTIVITY_ASLEEP]);
-        break;
-    case CAUSE_CALLS:
-        bytes_printf(text, "Issuing %.0f draws in %.0f calls takes %.0f%% of the frame, whatever they draw.",
-                     facts->draws, facts->calls, share);
-        break;
-    case CAUSE_VERTICES:
-        bytes_printf(text,
-                     "Vertices take %.0f%% of the frame. Drawing no pixels saves %.0f%%, and with one primitive "
-                     "a draw as well, %.0f%%.",
-                     share, saved(readings, EXPERIMENT_NO_PIXELS), saved(readings, EXPERIMENT_NO_GEOMETRY));
-        break;
-    case CAUSE_PIXELS:
-    case CAUSE_TEXTURES:
-    case CAUSE_BLENDING:
-        bytes_printf(text,
-                     "Filling pixels takes %.0f%% of the frame%s. Constant shaders save %.0f%%, 2x2 textures "
-                     "%.0f%%, and no blending %.0f%%.",
-                     share,
-                     judgement->cause == CAUSE_TEXTURES   ? ", and most of that is reading textures"
-                     : judgement->cause == CAUSE_BLENDING ? ", and blending costs more than shading"
-                                                          : "",
-                     saved(readings, EXPERIMENT_NULL_FS), saved(readings, EXPERIMENT_TEX2X2),
-                     saved(readings, EXPERIMENT_NO_BLEND));
-        if (judgement->cause != verdict->likeliest)
-            bytes_printf(text, " The noise leaves open whether %s is the more exact verdict.",
-                         cause_bound(verdict->likeliest));
-        break;
-    case CAUSE_UPLOADS:
-        bytes_printf(text, "Uploading %.1f MB in each frame takes %.0f%% of it.", facts->upload_bytes / 1e6, share);
-        break;
-    case CAUSE_ROUND_TRIPS:
-        bytes_printf(text, "Waits and read-backs, %.0f in each frame, take %.0f%% of it even when nothing is drawn.",
-                     facts->waits, share);
-        break;
-    case CAUSE_TAKING_TURNS:
-        bytes_printf(text,
-                     "The CPU and the GPU take turns. The program works for %.0f%% of the frame, and is in "
-                     "waits for the GPU, %.0f in each frame, for %.0f%%.",
-                     100 * judgement->parts[CAUSE_OWN_CODE], facts->waits, 100 * usual[ACTIVITY_WAITS]);
-        break;
-    case CAUSE_VSYNC:
-        bytes_printf(text, "The program waits for the display: drawing nothing makes no frame shorter.");
-        if (readings->ratio[EXPERIMENT_VSYNC] > 1.1)
-            bytes_printf(text, " Without vsync, a frame takes %.2f ms.", frame_ms);
-        break;
-    case CAUSE_OWN_PACE:
-        bytes_printf(text,
-                     "No work limits this frame. The program keeps a pace of its own, or the compositor's: a "
-                     "frame takes %.1f ms with nothing drawn, and with a delay added.",
-                     frame_ms);
-        break;
-    case CAUSE_NO_LEADER:
-        bytes_printf(text, "No one cost leads: %.0f%% of the frame goes to %s, and %.0f%% to %s.", share, first,
-                     100 * judgement->parts[judgement->second], parts[judgement->second].name);
-        break;
-    case CAUSE_NOISE:
-        explain_doubt(text, verdict);
-        break;
-    default:
-        bytes_printf(text, "%.0f%% of the frame goes to %s.", share, first);
-    }
-}
-
 /* The two experiments with vsync on are shown against the program as it is, not against the baseline. */
 static struct estimate shown_log_ratio(const struct estimates *estimates, enum experiment_id id)
 {
@@ -165,15 +66,134 @@ static struct estimate shown_log_ratio(const struct estimates *estimates, enum e
     return estimate;
 }
 
-static void add_experiment(cJSON *item, enum experiment_id id, const struct series *series, struct estimate log_ratio)
+/* The figures of an experiment's row in the table. The explanation takes its own from here too. */
+struct saving {
+    double pct, low_pct, high_pct;
+    bool is_beyond_noise;
+};
+
+static struct saving saving_of(const struct estimates *estimates, enum experiment_id id)
 {
-    double margin = estimate_margin(log_ratio), least = 1 - exp(log_ratio.value + margin);
+    struct estimate log_ratio = shown_log_ratio(estimates, id);
+    double margin = estimate_margin(log_ratio), share = -expm1(log_ratio.value);
+    return (struct saving){percent(share), percent(-expm1(log_ratio.value + margin)),
+                           percent(-expm1(log_ratio.value - margin)),
+                           log_ratio.value + margin < 0 && share >= LEAST_SAVING};
+}
+
+/* The figure of a part's row in the table. */
+static double part_pct(const struct judgement *judgement, enum cause part)
+{
+    return percent(fmin(1, judgement->parts[part]));
+}
+
+/* Adds a sentence about an experiment, if it ran. A saving within the noise gets no figure. */
+static void quote_saving(struct bytes *text, const struct estimates *estimates, enum experiment_id id)
+{
+    struct saving saving = saving_of(estimates, id);
+    if (saving.is_beyond_noise)
+        bytes_printf(text, " With %s, the frame is %.0f%% shorter.", experiments[id].summary, saving.pct);
+    else if (estimates->log_ratio[id].freedom > 0)
+        bytes_printf(text, " With %s, no saving stands out from the noise.", experiments[id].summary);
+}
+
+static void explain_doubt(struct bytes *text, const struct verdict *verdict)
+{
+    if (verdict->likeliest == CAUSE_NOISE)
+        bytes_printf(text, "Too few frames were drawn to run every experiment.");
+    else if (strcmp(cause_bound(verdict->likeliest), cause_bound(CAUSE_NOISE)) == 0)
+        bytes_printf(text, "The frame times are too noisy to tell.");
+    else
+        bytes_printf(text, "The evidence leans to %s, but the noise allows other verdicts.",
+                     cause_bound(verdict->likeliest));
+}
+
+static void explain(struct bytes *text, const struct verdict *verdict, const struct estimates *estimates,
+                    const struct facts *facts)
+{
+    const struct judgement *judgement = &verdict->judgement;
+    const char *first = parts[judgement->first].name;
+    double share = part_pct(judgement, judgement->first), own_share = part_pct(judgement, CAUSE_OWN_CODE);
+    double frame_ms = facts->frame_ns / NS_PER_MS;
+    switch (judgement->cause) {
+    case CAUSE_OWN_CODE:
+        bytes_printf(text, "The program's own code takes %.0f%% of the frame.", own_share);
+        quote_saving(text, estimates, EXPERIMENT_NO_DRAWS);
+        break;
+    case CAUSE_BLOCKED:
+    case CAUSE_OTHER_THREAD:
+        bytes_printf(text,
+                     "The drawing thread spends %.0f%% of the frame outside GL, and is blocked for most of that%s.",
+                     own_share, judgement->cause == CAUSE_OTHER_THREAD ? ", while other threads are busy" : "");
+        quote_saving(text, estimates, EXPERIMENT_NO_DRAWS);
+        break;
+    case CAUSE_CALLS:
+        bytes_printf(text, "Issuing %.0f draws in %.0f calls takes %.0f%% of the frame, whatever they draw.",
+                     facts->draws, facts->calls, share);
+        break;
+    case CAUSE_VERTICES:
+        bytes_printf(text, "Vertices take %.0f%% of the frame.", share);
+        quote_saving(text, estimates, EXPERIMENT_NO_PIXELS);
+        quote_saving(text, estimates, EXPERIMENT_NO_GEOMETRY);
+        break;
+    case CAUSE_PIXELS:
+    case CAUSE_TEXTURES:
+    case CAUSE_BLENDING:
+        bytes_printf(text, "Filling pixels takes %.0f%% of the frame%s.", part_pct(judgement, CAUSE_PIXELS),
+                     judgement->cause == CAUSE_TEXTURES   ? ", and most of that is reading textures"
+                     : judgement->cause == CAUSE_BLENDING ? ", and blending costs more than shading"
+                                                          : "");
+        quote_saving(text, estimates, EXPERIMENT_NULL_FS);
+        quote_saving(text, estimates, EXPERIMENT_TEX2X2);
+        quote_saving(text, estimates, EXPERIMENT_NO_BLEND);
+        if (judgement->cause != verdict->likeliest)
+            bytes_printf(text, " The noise leaves open whether %s is the more exact verdict.",
+                         cause_bound(verdict->likeliest));
+        break;
+    case CAUSE_UPLOADS:
+        bytes_printf(text, "Uploading %.1f MB in each frame takes %.0f%% of it.", facts->upload_bytes / 1e6, share);
+        break;
+    case CAUSE_ROUND_TRIPS:
+        bytes_printf(text, "Waits and read-backs, %.0f in each frame, take %.0f%% of it even when nothing is drawn.",
+                     facts->waits, share);
+        break;
+    case CAUSE_TAKING_TURNS:
+        bytes_printf(text,
+                     "The CPU and the GPU take turns. The program's own code takes %.0f%% of the frame, and none of it "
+                     "overlaps the waits for the GPU, of which a frame has %.0f.",
+                     own_share, facts->waits);
+        break;
+    case CAUSE_VSYNC:
+        bytes_printf(text, "The program waits for the display: drawing nothing makes no frame shorter.");
+        if (saving_of(estimates, EXPERIMENT_VSYNC).is_beyond_noise)
+            bytes_printf(text, " Without vsync, a frame takes %.2f ms.", frame_ms);
+        break;
+    case CAUSE_OWN_PACE:
+        bytes_printf(text,
+                     "No work limits this frame. The program keeps a pace of its own, or the compositor's: "
+                     "neither drawing less nor adding a delay changes its %.2f ms much.",
+                     frame_ms);
+        break;
+    case CAUSE_NO_LEADER:
+        bytes_printf(text, "No one cost leads: %.0f%% of the frame goes to %s, and %.0f%% to %s.", share, first,
+                     part_pct(judgement, judgement->second), parts[judgement->second].name);
+        break;
+    case CAUSE_NOISE:
+        explain_doubt(text, verdict);
+        break;
+    default:
+        bytes_printf(text, "%.0f%% of the frame goes to %s.", share, first);
+    }
+}
+
+static void add_experiment(cJSON *item, enum experiment_id id, const struct series *series, struct saving saving)
+{
     json_add_text(item, "name", experiments[id].name);
     json_add_text(item, "summary", experiments[id].summary);
-    cJSON_AddNumberToObject(item, "saving_pct", percent(1 - exp(log_ratio.value)));
-    cJSON_AddNumberToObject(item, "low_pct", percent(least));
-    cJSON_AddNumberToObject(item, "high_pct", percent(1 - exp(log_ratio.value - margin)));
-    cJSON_AddBoolToObject(item, "saves", least > 0 && 1 - exp(log_ratio.value) >= LEAST_SAVING);
+    cJSON_AddNumberToObject(item, "saving_pct", saving.pct);
+    cJSON_AddNumberToObject(item, "low_pct", saving.low_pct);
+    cJSON_AddNumberToObject(item, "high_pct", saving.high_pct);
+    cJSON_AddBoolToObject(item, "saves", saving.is_beyond_noise);
     json_add_count(item, "blocks", series->log_ratios.count);
     json_add_count(item, "unreached_draws",
                    series->missed_draws + (experiments[id].overrides ? series->spared_draws : 0));
@@ -192,7 +212,7 @@ static void add_parts(cJSON *items, const struct judgement *judgement)
         cJSON *item = cJSON_CreateObject();
         json_add_text(item, "part", parts[part].key);
         json_add_text(item, "summary", parts[part].name);
-        cJSON_AddNumberToObject(item, "pct", percent(fmin(1, judgement->parts[part])));
+        cJSON_AddNumberToObject(item, "pct", part_pct(judgement, part));
         json_add_sorted(items, item, is_larger);
     }
 }
@@ -206,7 +226,7 @@ void describe_verdict(cJSON *answer, const struct measurements *measurements)
     struct bytes text = {0};
     estimates_make(&estimates, measurements);
     readings_take(&readings, &estimates, NULL);
-    explain(&text, &verdict, &readings, facts);
+    explain(&text, &verdict, &estimates, facts);
     json_add_text(answer, "bound", cause_bound(verdict.judgement.cause));
     cJSON_AddNumberToObject(answer, "confidence", verdict.judgement.cause == CAUSE_NOISE ? 0 : verdict.confidence);
     json_add_text(answer, "explanation", bytes_text(&text));
@@ -224,5 +244,5 @@ void describe_verdict(cJSON *answer, const struct measurements *measurements)
     cJSON *items = cJSON_AddArrayToObject(answer, "experiments");
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
         if (id != EXPERIMENT_PROFILE && measurements->series[id].log_ratios.count > 0)
-            add_experiment(json_add_item(items), id, &measurements->series[id], shown_log_ratio(&estimates, id));
+            add_experiment(json_add_item(items), id, &measurements->series[id], saving_of(&estimates, id));
 }

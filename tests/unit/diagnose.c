@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "analysis/diagnose/verdict.h"
+#include "analysis/diagnose/wording.h"
+#include "common/json/json.h"
 
 enum { TRIALS = 2000 };
 
@@ -49,7 +51,7 @@ static void draws_fall_within_the_interval_99_times_in_100(void **state)
 }
 
 /* A frame of the program's own code and of pixels, one after the other or side by side. */
-static enum cause verdict_for(double own, double pixels, bool overlap, double deviation)
+static struct measurements measure(double own, double pixels, bool overlap, double deviation)
 {
     struct measurements measurements = {.facts = {.frame_ns = 1e7}};
     for (int i = 0; i < 6 * EXPERIMENT_COUNT; i++) {
@@ -66,6 +68,12 @@ static enum cause verdict_for(double own, double pixels, bool overlap, double de
         measurements_add(&measurements, id, &result, whole * 1e6, whole * 1e6);
         *array_add(&measurements.baseline_ns) = whole * 1e6 * exp(noise(deviation));
     }
+    return measurements;
+}
+
+static enum cause verdict_for(double own, double pixels, bool overlap, double deviation)
+{
+    struct measurements measurements = measure(own, pixels, overlap, deviation);
     enum cause cause = verdict_reach(&measurements).judgement.cause;
     measurements_finish(&measurements);
     return cause;
@@ -82,12 +90,41 @@ static void the_slower_side_is_named_and_noise_is_admitted(void **state)
     assert_int_equal(verdict_for(7, 10, true, 0.6), CAUSE_NOISE);
 }
 
+static bool is_in_table(const cJSON *answer, double pct)
+{
+    const cJSON *row;
+    bool found = false;
+    cJSON_ArrayForEach(row, json_at(answer, "parts"))
+        found |= rint(json_number(row, "pct")) == pct;
+    cJSON_ArrayForEach(row, json_at(answer, "experiments"))
+        found |= cJSON_IsTrue(json_at(row, "saves")) && rint(json_number(row, "saving_pct")) == pct;
+    return found;
+}
+
+TEST(the_explanation_quotes_only_the_tables_and_no_noise)
+{
+    int quoted = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        double own = 0.5 + 9 * erand48(seed);
+        struct measurements measurements = measure(own, 10 - own, trial % 2, 0.04);
+        cJSON *answer = cJSON_CreateObject();
+        describe_verdict(answer, &measurements);
+        const char *text = json_string(answer, "explanation");
+        for (const char *sign = text; (sign = strchr(sign + 1, '%')); quoted++)
+            assert_true(is_in_table(answer, strtod(memrchr(text, ' ', sign - text) ?: text, NULL)));
+        cJSON_Delete(answer);
+        measurements_finish(&measurements);
+    }
+    assert_true(quoted > 40);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_hold_the_truth),
         cmocka_unit_test(draws_fall_within_the_interval_99_times_in_100),
         cmocka_unit_test(the_slower_side_is_named_and_noise_is_admitted),
+        cmocka_unit_test(the_explanation_quotes_only_the_tables_and_no_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

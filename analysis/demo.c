@@ -6,7 +6,6 @@
 #include "analysis/run_summary.h"
 #include "common/base/files.h"
 #include "common/json/json.h"
-#include "common/options/settings.h"
 #include "replay/questions/picture/dump.h"
 #include "replay/questions/verify/verify.h"
 
@@ -18,6 +17,7 @@ static bool run_scene(struct launch *launch, struct error *error)
     char *scene = installed_file("glspy-demo", error);
     launch->command = (char *[]){scene, NULL};
     launch_set(launch, "QUIET", "1");
+    launch_set(launch, "OVERRIDE", "%s", "");
     bool ran = scene && launch_run(launch, error) &&
                ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
                 fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
@@ -28,20 +28,17 @@ static bool run_scene(struct launch *launch, struct error *error)
     return ran;
 }
 
+/* Frame times drift from one run to the next, so the overrides are left to the diagnosis, which interleaves them. */
 static bool time_scene(cJSON *runs, struct error *error)
 {
-    for (int i = -1; i < OVERRIDE_COUNT; i++) {
-        struct launch launch = {0};
-        const char *override = i < 0 ? "" : override_names[i];
-        launch_set(&launch, "FRAMES", "%d", TIMED_FRAMES);
-        launch_set(&launch, "OVERRIDE", "%s", override);
-        if (!run_scene(&launch, error))
-            return false;
-        cJSON *run = run_summary(&launch);
-        json_add_text(run, "override", override);
-        cJSON_AddItemToArray(runs, run);
-        launch_finish(&launch);
-    }
+    struct launch launch = {0};
+    launch_set(&launch, "FRAMES", "%d", TIMED_FRAMES);
+    if (!run_scene(&launch, error))
+        return false;
+    cJSON *run = run_summary(&launch);
+    json_add_text(run, "override", "");
+    cJSON_AddItemToArray(runs, run);
+    launch_finish(&launch);
     return true;
 }
 
@@ -51,7 +48,6 @@ static bool capture_scene(const char *path, struct error *error)
     launch_set(&launch, "CAPTURE", "%d", CAPTURED_FRAME);
     launch_set(&launch, "OUT", "%s", path);
     launch_set(&launch, "EXIT", "1");
-    launch_set(&launch, "OVERRIDE", "%s", "");
     bool ran = run_scene(&launch, error);
     launch_finish(&launch);
     return ran;

@@ -6,28 +6,17 @@
 #include "cli/live/diagnose.h"
 #include "common/options/settings.h"
 
-static void print_median(const cJSON *run, const char *key)
-{
-    if (cJSON_IsObject(json_at(run, key)))
-        printf(" %9.2f", json_number(json_at(run, key), "median"));
-    else
-        printf(" %9s", "unknown");
-}
-
 static void print_demo(const cJSON *answer)
 {
-    const cJSON *runs = json_at(answer, "runs"), *run;
-    printf("On %s: %.0f draws a frame, medians of %.0f frames, GPU time by %s.\n\n", json_string(answer, "renderer"),
-           json_number(runs->child, "draws_per_frame"), json_number(runs->child, "frames"),
-           json_string(runs->child, "gpu_method"));
-    printf("  %-14s %9s %9s %9s\n", "override", "frame ms", "cpu ms", "gpu ms");
-    cJSON_ArrayForEach(run, runs) {
-        printf("  %-14s", *json_string(run, "override") ? json_string(run, "override") : "(none)");
-        print_median(run, "frame_ms");
-        print_median(run, "cpu_ms");
-        print_median(run, "gpu_ms");
-        printf("\n");
-    }
+    const cJSON *run = json_at(answer, "runs")->child;
+    printf("On %s, the scene has %.0f draws a frame.\n", json_string(answer, "renderer"),
+           json_number(run, "draws_per_frame"));
+    printf("The median of %.0f frames takes %.2f ms, with %.2f ms of CPU time", json_number(run, "frames"),
+           json_number(json_at(run, "frame_ms"), "median"), json_number(json_at(run, "cpu_ms"), "median"));
+    if (cJSON_IsObject(json_at(run, "gpu_ms")))
+        printf(" and %.2f ms of GPU time (by %s)", json_number(json_at(run, "gpu_ms"), "median"),
+               json_string(run, "gpu_method"));
+    printf(".\n");
     printf("\nCaptured and replayed a frame: ");
     print_verdict(answer);
     printf("Its picture, and one after each of its %d draws, are in %s/\n",
@@ -47,7 +36,7 @@ static int demo(const struct arguments *arguments)
     if (!parse_diagnosis_request(arguments, &request, &error) ||
         (plant && !parse_choice(plant, "bottleneck", plants, LENGTH(plants), &index, &error)))
         return print_failure(arguments->json, &error);
-    message("running the demo scene with and without each override, then diagnosing it");
+    message("timing the demo scene, capturing a frame of it, and then diagnosing it");
     cJSON *answer =
         demo_run(option(arguments, "output") ?: "glspy-demo-output", plant ? plants[index] : NULL, &request, &error);
     clear_progress();

@@ -161,8 +161,7 @@ def test_doctor():
 def test_demo():
     answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 10)
     assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0
-    assert [each["override"] for each in answer["runs"]] == [""] + [
-        line.split()[0] for line in glspy("help", "overrides").stdout.splitlines()]
+    assert [each["override"] for each in answer["runs"]] == [""], "only the diagnosis may time overrides"
     assert (answer["checked"], answer["mismatched"]) == (1, 0)
     assert len(list(Path("out").glob("draw-*.png"))) == len(answer["pictures"]) == answer["runs"][0]["draws_per_frame"]
     assert read_picture("out/frame.png")[..., :3].std() > 20

@@ -1,16 +1,21 @@
 #include "interposer/egl/surfaces.h"
 
-#include "common/base/clock.h"
 #include "interposer/capture/capture.h"
 #include "interposer/glx/glx.h"
+#include "interposer/timing/frames.h"
 
-/* The main surface loses its place once another has been swapped this often, for this long, without it. */
-enum { PATIENCE_SWAPS = 3, SIZE_REFRESH_SWAPS = 64 };
-#define PATIENCE_NS NS_PER_SECOND
+enum {
+    SIZE_REFRESH_SWAPS = 64,
+    RATE_FACTOR = 3,  /* a surface keeps up with another that is swapped at most this many times as often */
+    SURE_OUTRUNS = 3, /* this many slow frames in a row are the main surface's pace, and not a hitch */
+    RETURN_SWAPS = 8, /* a surface that was outrun must keep up for this long to become the main one again */
+};
+#define ANIMATION_NS (100 * NS_PER_MS) /* a loop that swaps more often is animating, however fast another one runs */
+#define STOPPED_NS NS_PER_SECOND
 
 static struct surface *surfaces, *main_surface;
 static int surface_count;
-static unsigned swaps_without_main;
+static uint64_t main_swaps;
 
 bool surface_refresh_size(struct surface *surface)
 {
@@ -48,7 +53,8 @@ struct surface *surface_obtain(EGLDisplay display, EGLSurface handle)
                                 .swap_interval = 1,
                                 .display = display,
                                 .handle = handle,
-                                .ordinal = ++surface_count};
+                                .ordinal = ++surface_count,
+                                .history.frame = main_swaps};
     surface_refresh_size(surface);
     describe_format(surface);
     return surfaces = surface;
@@ -94,15 +100,74 @@ static int64_t area(const struct surface *surface)
     return (int64_t)surface->width * surface->height;
 }
 
-/* A larger surface of the same kind that is new, and so may be swapped next, or that was swapped just now. */
-static bool larger_one_is_due(const struct surface *surface, int64_t now)
+static bool is_only_surface(const struct surface *surface)
 {
-    for (const struct surface *other = surfaces; other; other = other->next)
-        if (area(other) > area(surface) &&
-            (other->swaps ? now - other->last_swap_ns < PATIENCE_NS
-                          : surface->swaps == 1 && other->is_pbuffer == surface->is_pbuffer))
+    return surfaces == surface && !surface->next;
+}
+
+/* Whether the next swap may well be the first of a larger surface, which was created since the last frame ended. */
+static bool larger_one_is_due(const struct surface *surface)
+{
+    for (const struct surface *other = surfaces; other && surface->history.in_frame == 1; other = other->next)
+        if (area(other) > area(surface) && other->history.frame == main_swaps && other->swaps == 0 &&
+            other->is_pbuffer == surface->is_pbuffer)
             return true;
     return false;
+}
+
+/* Whether how often `other` is swapped says nothing about `surface`: it has a thread of its own, or is never shown. */
+static bool has_own_pace(const struct surface *surface, const struct surface *other)
+{
+    return !pthread_equal(surface->history.thread, other->history.thread) ||
+           (!surface->is_pbuffer && other->is_pbuffer);
+}
+
+static void note_swap(struct surface *surface, int64_t now)
+{
+    struct swap_history *history = &surface->history;
+    uint64_t frames_passed = main_swaps - history->frame;
+    history->thread = pthread_self();
+    bool keeps_up = frames_passed <= RATE_FACTOR ||
+                    (main_surface && has_own_pace(surface, main_surface) && now - history->ns < ANIMATION_NS);
+    history->steady = keeps_up && surface->swaps > 1 ? history->steady + 1 : 0;
+    if (frames_passed > 0 && history->in_frame <= RATE_FACTOR)
+        history->outruns = 0;
+    history->in_frame = frames_passed > 0 ? 1 : history->in_frame + 1;
+    history->outruns += history->in_frame == RATE_FACTOR + 1;
+    history->frame = main_swaps;
+    history->ns = now;
+}
+
+/* A surface with a pace of its own goes on during a hitch of the main one, which must still be seen as a hitch. */
+static bool outruns_main(const struct surface *surface, int64_t now)
+{
+    int64_t patience_ns = surface->history.outruns >= SURE_OUTRUNS ? ANIMATION_NS : STOPPED_NS;
+    return surface->history.in_frame > RATE_FACTOR &&
+           (!has_own_pace(main_surface, surface) || now - main_surface->history.ns > patience_ns);
+}
+
+static bool outranks_main(const struct surface *surface)
+{
+    const struct swap_history *history = &surface->history;
+    return history->steady > (history->was_outrun ? RETURN_SWAPS : 0) &&
+           (area(surface) > area(main_surface) ||
+            (area(surface) == area(main_surface) && history->was_outrun && !main_surface->history.was_outrun));
+}
+
+static void choose_main(struct surface *surface, bool swaps_end_frames)
+{
+    int64_t now = clock_now_ns(), previous_ns = surface->history.ns;
+    note_swap(surface, now);
+    if (!main_surface) {
+        bool is_rare = surface->swaps > 1 && surface->history.steady == 0;
+        main_surface = is_rare || larger_one_is_due(surface) ? NULL : surface;
+    } else if (surface != main_surface && (outranks_main(surface) || outruns_main(surface, now))) {
+        main_surface->history.was_outrun |= !outranks_main(surface);
+        main_surface = surface;
+        if (swaps_end_frames)
+            frames_begin_no_earlier_than(previous_ns);
+    }
+    main_swaps += surface == main_surface;
 }
 
 bool surface_is_main(const struct surface *surface)
@@ -114,21 +179,12 @@ bool surface_is_main(const struct surface *surface)
     return main_surface == surface;
 }
 
-bool surface_swap_ends_frame(struct surface *surface)
+bool surface_swap_ends_frame(struct surface *surface, bool swaps_end_frames)
 {
     const struct surface_choice *choice = &settings.surface;
-    int64_t now = clock_now_ns();
-    if (surface->swaps++ % SIZE_REFRESH_SWAPS == 0 && (surfaces != surface || surface->next || choice->width))
+    if (surface->swaps++ % SIZE_REFRESH_SWAPS == 0 && (!is_only_surface(surface) || choice->width))
         surface_refresh_size(surface);
-    surface->last_swap_ns = now;
-    if (choice->ordinal || choice->width)
-        return surface_is_main(surface);
-
-    if (!main_surface ? !larger_one_is_due(surface, now)
-                      : area(surface) > area(main_surface) ||
-                            (++swaps_without_main >= PATIENCE_SWAPS && now - main_surface->last_swap_ns > PATIENCE_NS))
-        main_surface = surface;
-    if (main_surface == surface)
-        swaps_without_main = 0;
-    return main_surface == surface;
+    if (!choice->ordinal && !choice->width)
+        choose_main(surface, swaps_end_frames);
+    return swaps_end_frames && surface_is_main(surface);
 }

@@ -1,6 +1,8 @@
 /* What the shim knows of each EGL surface. All of it needs the shim's lock. */
 #pragma once
 
+#include <pthread.h>
+
 #include "common/gl/image/surface_format.h"
 #include "interposer/context.h"
 
@@ -16,8 +18,18 @@ struct surface {
     EGLint swap_interval; /* as the program set it */
     bool unthrottled;     /* by no-vsync */
     uint64_t swaps;
-    int64_t last_swap_ns;
     bool age_asked; /* the program relies on what earlier frames left in its buffers */
+
+    /* For choosing the main surface. Frames here are swaps of the main surface. */
+    struct swap_history {
+        uint64_t frame;    /* in which it was last swapped, or else created */
+        int64_t ns;        /* of its last swap */
+        pthread_t thread;  /* that swapped it then */
+        unsigned in_frame; /* its swaps in that frame */
+        unsigned steady;   /* its swaps in a row that kept up with the main surface */
+        unsigned outruns;  /* the frames in a row in which it was swapped far more often than the main surface */
+        bool was_outrun;   /* it has been the main surface, and lost that place for being swapped too rarely */
+    } history;
 
     /* See capture/surfaces.c. */
     uint32_t capture_serial, capture_id;
@@ -49,5 +61,6 @@ static inline bool surface_keeps_contents(const struct surface *surface)
 /* The one whose swaps end frames, unless another call does. */
 bool surface_is_main(const struct surface *surface);
 
-/* Counts a swap, and returns whether it is the main surface's. */
-bool surface_swap_ends_frame(struct surface *surface);
+/* Counts a swap, and returns whether it ends a frame: whether swaps do so at all, and this is the main surface's.
+ * Unless the user has chosen one, that is the largest of the surfaces that are swapped steadily. */
+bool surface_swap_ends_frame(struct surface *surface, bool swaps_end_frames);

@@ -100,7 +100,7 @@ struct swap swap_begin(EGLSurface handle)
     wait_end(WAIT_SWAP, swap.start_ns);
     swap.flush_ns = clock_now_ns() - swap.start_ns;
     shim_lock();
-    swap.ends_frame = surface_swap_ends_frame(context->draw) && ends_frames(FRAME_END_SWAP);
+    swap.ends_frame = surface_swap_ends_frame(context->draw, ends_frames(FRAME_END_SWAP));
     override_before_swap(context);
     if (swap.ends_frame)
         preview_take(context, 0);

@@ -42,6 +42,12 @@ void frames_restart_clock(void)
     __atomic_store_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
 }
 
+void frames_begin_no_earlier_than(int64_t start_ns)
+{
+    if (frames.current > 0 && start_ns > frames.frame_start_ns)
+        frames.frame_start_ns = start_ns;
+}
+
 void frames_leave_out(int64_t ns)
 {
     __atomic_fetch_add(&frames.left_out_ns, ns, __ATOMIC_RELAXED);

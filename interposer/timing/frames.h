@@ -24,6 +24,9 @@ bool frames_start(void);
 /* Leaves the time since the last frame ended, which was a pause, out of this one. */
 void frames_restart_clock(void);
 
+/* For a change of the main surface: the frame began at the new one's previous swap, and not at the old one's. */
+void frames_begin_no_earlier_than(int64_t start_ns);
+
 /* Takes work of ours off this frame's time. Needs no lock. */
 void frames_leave_out(int64_t ns);
 

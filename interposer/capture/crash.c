@@ -1,27 +1,21 @@
 #include "interposer/capture/crash.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
 #include "interposer/capture/hitch.h"
 #include "interposer/capture/recording.h"
+#include "interposer/signals.h"
 
-enum {
-    /* A handler that displaced one of ours may call it, so each of ours stands for one of the program's. */
-    LAYERS = 4,
-    /* Some runtimes, such as Java's, take these signals as part of their work. */
-    MOST_SURVIVED = 16,
-};
+/* Some runtimes, such as Java's, take these signals as part of their work. */
+enum { MOST_SURVIVED = 16 };
 
-static struct watched_signal {
+static struct crash_signal {
     int number;
     const char *name;
-    struct sigaction displaced[LAYERS];
-    int layers, survived;
-} watched[] = {
+    int survived;
+} crash_signals[] = {
     {SIGSEGV, .name = "SIGSEGV"}, {SIGBUS, .name = "SIGBUS"},   {SIGILL, .name = "SIGILL"},
     {SIGFPE, .name = "SIGFPE"},   {SIGABRT, .name = "SIGABRT"}, {SIGTRAP, .name = "SIGTRAP"},
 };
@@ -72,91 +66,38 @@ void crash_record_unfinished_call(void)
                    "is the last call here; the program ended inside it, and it is not replayed");
 }
 
-/* It is delivered as the handler returns, so a core dump shows the place and the cause as without us. */
-static void send_again(int number, siginfo_t *info)
+static void on_crash_signal(int number, bool is_fatal)
 {
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, number);
-    pthread_sigmask(SIG_BLOCK, &only, NULL);
-    signal(number, SIG_DFL);
-    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
-        raise(number);
-}
-
-static void handle(int layer, int number, siginfo_t *info, void *context)
-{
-    int saved_errno = errno;
-    struct watched_signal *signal = watched;
+    struct crash_signal *signal = crash_signals;
     while (signal->number != number)
         signal++;
-    const struct sigaction *theirs = &signal->displaced[layer];
-    bool is_fatal = theirs->sa_handler == SIG_DFL;
-    if (capture_serial() && (is_fatal || signal->survived++ < MOST_SURVIVED)) {
-        /* The thread that holds the lock may be waiting in the driver for this one. */
-        bool locked = shim_lock_soon();
-        bool has_file = (locked || is_fatal) && running_capture && !hitch_is_recording();
-        if (has_file)
-            salvage(signal->name);
-        if (has_file && is_fatal)
-            name_the_file();
-        /* Until the end, no other thread may add to the file. */
-        if (locked && !is_fatal)
-            shim_unlock();
-    }
-    errno = saved_errno;
-    if (is_fatal)
-        send_again(number, info);
-    else if (theirs->sa_flags & SA_SIGINFO)
-        theirs->sa_sigaction(number, info, context);
-    else
-        theirs->sa_handler(number);
+    if (!capture_serial() || (!is_fatal && signal->survived++ >= MOST_SURVIVED))
+        return;
+    /* The thread that holds the lock may be waiting in the driver for this one. */
+    bool locked = shim_lock_soon();
+    bool has_file = (locked || is_fatal) && running_capture && !hitch_is_recording();
+    if (has_file)
+        salvage(signal->name);
+    if (has_file && is_fatal)
+        name_the_file();
+    /* Until the end, no other thread may add to the file. */
+    if (locked && !is_fatal)
+        shim_unlock();
 }
 
-#define HANDLER(layer)                                                     \
-    static void handle_##layer(int number, siginfo_t *info, void *context) \
-    {                                                                      \
-        handle(layer, number, info, context);                              \
-    }
-HANDLER(0)
-HANDLER(1)
-HANDLER(2)
-HANDLER(3)
-
-static void (*const handlers[LAYERS])(int, siginfo_t *, void *) = {handle_0, handle_1, handle_2, handle_3};
-
-/* Returns -1 for one of the program's. */
-static int layer_in_force(const struct watched_signal *signal, struct sigaction *action)
-{
-    sigaction(signal->number, NULL, action);
-    for (int layer = 0; layer < LAYERS; layer++)
-        if (action->sa_sigaction == handlers[layer])
-            return layer;
-    return -1;
-}
+static const struct signal_watcher watcher = {.on_signal = on_crash_signal};
 
 void crash_watch(const char *path)
 {
     capture_path = path;
-    for (struct watched_signal *signal = watched; signal < watched + LENGTH(watched); signal++) {
-        struct sigaction action;
-        if (layer_in_force(signal, &action) >= 0 || action.sa_handler == SIG_IGN || signal->layers == LAYERS)
-            continue;
-        signal->displaced[signal->layers] = action;
-        action.sa_flags = action.sa_handler == SIG_DFL ? SA_SIGINFO | SA_ONSTACK : action.sa_flags | SA_SIGINFO;
-        action.sa_sigaction = handlers[signal->layers++];
-        sigaction(signal->number, &action, NULL);
-    }
+    for (size_t i = 0; i < LENGTH(crash_signals); i++)
+        signal_watch(crash_signals[i].number, &watcher);
 }
 
 void crash_unwatch(void)
 {
-    for (struct watched_signal *signal = watched; signal < watched + LENGTH(watched); signal++) {
-        int layer = signal->layers ? layer_in_force(signal, &(struct sigaction){0}) : -1;
-        signal->survived = 0;
-        if (layer < 0)
-            continue;
-        sigaction(signal->number, &signal->displaced[layer], NULL);
-        signal->layers = layer;
+    for (size_t i = 0; i < LENGTH(crash_signals); i++) {
+        signal_unwatch(crash_signals[i].number, &watcher);
+        crash_signals[i].survived = 0;
     }
 }

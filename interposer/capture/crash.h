@@ -4,8 +4,8 @@
 
 #include "interposer/context.h"
 
-/* Puts our handlers before the program's. Call again now and then, since it may replace them. The capture's path must
- * last until then. Both need the shim's lock. */
+/* Puts our handlers before the program's. The capture's path must last until crash_unwatch. Both need the shim's lock.
+ */
 void crash_watch(const char *path);
 void crash_unwatch(void);
 

@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-#include "interposer/control/trigger_signal.h"
 #include "interposer/loader/driver.h"
 #include "interposer/shim.h"
+#include "interposer/signals.h"
+
+static int signalled;
 
 /* The key is looked at once a frame, over a connection of our own, so the program still gets it. */
 static struct {
@@ -14,6 +16,14 @@ static struct {
     unsigned char code;
     bool was_down;
 } key;
+
+static void on_signal(int number, bool is_fatal)
+{
+    (void)number, (void)is_fatal;
+    __atomic_store_n(&signalled, 1, __ATOMIC_RELAXED);
+}
+
+static const struct signal_watcher watcher = {.on_signal = on_signal, .consumes = true};
 
 static void start_key(const char *name)
 {
@@ -36,14 +46,14 @@ static void start_key(const char *name)
 void trigger_start(void)
 {
     if (settings.trigger.signal)
-        trigger_signal_start(settings.trigger.signal);
+        signal_watch(settings.trigger.signal, &watcher);
     if (settings.trigger.key[0])
         start_key(settings.trigger.key);
 }
 
 bool trigger_take(void)
 {
-    bool pulled = trigger_signal_take();
+    bool pulled = __atomic_exchange_n(&signalled, 0, __ATOMIC_RELAXED);
     if (key.display) {
         unsigned char keys[32];
         key.query_keymap(key.display, keys);
@@ -56,6 +66,6 @@ bool trigger_take(void)
 
 void trigger_reset_in_child(void)
 {
-    trigger_signal_take();
+    signalled = 0;
     key.display = NULL;
 }

@@ -22,6 +22,11 @@ def crash(frames, status, **env):
     return glspy("capture", "--frame", frames, "-o", "f.glspy", "--", CRASHING, env=env, status=status)
 
 
+def test_a_handler_that_is_set_in_the_crashing_frame_loses_no_call():
+    assert crash("all", 5, CRASH="driver", HANDLER="_exit", HANDLER_IS_LATE="1").stdout == "handled\n"
+    assert "got SIGSEGV in glBufferSubData" in reasons(verify("f.glspy", marks=["note"]))
+
+
 def reasons(answer):
     return " ".join(f"{mark['subject']} {mark['reason']}" for mark in answer["marks"])
 

@@ -1,6 +1,6 @@
 /* Crashes in frame 3, after two draws. CRASH says where: driver, own, abort, thread or kill. HANDLER says what the
  * program's own handler does: exit, _exit, chain or recover. It is set in frame 1, so after a whole run's capture
- * began. */
+ * began, or with HANDLER_IS_LATE in the frame of the crash. */
 #define _GNU_SOURCE
 #define SCENE_ES 30
 #include "../scenes/scene.h"
@@ -67,7 +67,7 @@ static void upload_much(void)
 static void frame(int n)
 {
     struct sigaction now;
-    if (n == 1 && (handling = getenv("HANDLER")))
+    if (n == (getenv("HANDLER_IS_LATE") ? 3 : 1) && (handling = getenv("HANDLER")))
         sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handle, .sa_flags = SA_SIGINFO}, &earlier);
     noise_image(n);
     if (getenv("BACKLOG") && n == 3)

@@ -7,10 +7,10 @@
 
 #include "analysis/control.h"
 #include "common/base/clock.h"
-#include "common/base/files.h"
 #include "common/base/process.h"
 #include "profiler/question.h"
 #include "profiler/report/caveats.h"
+#include "common/base/output/output_file.h"
 
 #define PROGRESS_NS (NS_PER_SECOND / 4)
 #define SHUTDOWN_NS (3 * NS_PER_SECOND) /* for a program that has been interrupted to end by itself */
@@ -158,9 +158,9 @@ cJSON *profile_program(const struct profiling_request *request, struct error *er
     struct profiling profiling = {request, .recorder = recorder_create(&request->options, error)};
     struct profile *profile =
         !profiling.recorder ? NULL : (request->launch ? follow_program : watch_processes)(&profiling, error);
-    cJSON *answer = !profile                                 ? NULL
-                    : file_is_regular(request->options.path) ? summarise(request->options.path, error)
-                                                             : profile_answer(profile);
+    cJSON *answer = !profile                                   ? NULL
+                    : !output_is_stream(request->options.path) ? summarise(request->options.path, error)
+                                                               : profile_answer(profile);
     if (answer)
         json_add_text(answer, "path", request->options.path);
     recorder_destroy(profiling.recorder);

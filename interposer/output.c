@@ -1,7 +1,6 @@
 #include "interposer/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "common/base/process.h"
 #include "common/format/file.h"
 #include "interposer/shim.h"
+#include "common/base/output/inputs.h"
 
 static bool started_with(pid_t pid, const char *variable)
 {
@@ -62,79 +62,65 @@ static char *path_with_pid(const char *path)
     return path_with_infix(path, pid);
 }
 
-/* Takes the path, and moves an older file of that name aside. */
-static void take(struct output *output, const char *path)
+static unsigned flags_for(bool is_default_name)
 {
-    output->path = realpath(path, NULL) ?: text_copy(path);
-    output->older = text_format(OLDER_FILE_FORMAT, output->path, getpid());
-    if (access(output->path, W_OK) != 0 || rename(output->path, output->older) != 0) {
-        free(output->older);
-        output->older = NULL;
-    }
+    return OUTPUT_IN_PLACE | (is_default_name ? OUTPUT_DEFAULT_NAME : 0);
 }
 
-int output_open(struct output *output, const char *path, const char *variable, bool claims_later)
+/* The file is as private as the one at the path that was asked for. */
+static int open_with_pid(struct output *output, const char *path)
 {
-    struct stat status;
-    *output = (struct output){.is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode), .variable = variable};
-    if (!output->is_regular) {
-        output->path = text_copy(path);
-    } else if (variable && (claims_later || !is_first_to_claim(path, variable))) {
-        output->path = path_with_pid(path);
-        output->wanted = claims_later ? text_copy(path) : NULL;
-    } else {
-        take(output, path);
-    }
-    int fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC | (output->is_regular ? O_TRUNC : O_APPEND), 0666);
-    output->is_regular &= fd >= 0;
+    struct stat older;
+    bool is_private = stat(path, &older) == 0 && !(older.st_mode & S_IROTH);
+    char *own = path_with_pid(path);
+    int fd = output_file_open(&output->file, own, NULL, flags_for(true) | (is_private ? OUTPUT_PRIVATE : 0));
+    free(own);
     return fd;
+}
+
+int output_open(struct output *output, const char *path, struct output_request request)
+{
+    *output = (struct output){.request = request};
+    /* A program that names the path itself, through glspy.h, may well have taken it from its arguments. */
+    if (request.variable)
+        inputs_add_process(getpid());
+    else
+        inputs_remove(path);
+    bool is_shared =
+        request.variable && !output_is_stream(path) && output_file_check(path, request.media_type, &(struct error){0});
+    if (!is_shared || (!request.claims_later && is_first_to_claim(path, request.variable)))
+        return output_file_open(&output->file, path, request.media_type, flags_for(request.is_default_name));
+    output->wanted = request.claims_later ? text_copy(path) : NULL;
+    return open_with_pid(output, path);
 }
 
 bool output_claim(struct output *output)
 {
-    char *wanted = output->wanted, *own = output->path;
-    bool is_first = !wanted || is_first_to_claim(wanted, output->variable);
+    bool is_first = !output->wanted || is_first_to_claim(output->wanted, output->request.variable);
+    if (output->wanted && is_first)
+        output_file_move(&output->file, output->wanted, output->request.media_type,
+                         flags_for(output->request.is_default_name));
+    free(output->wanted);
     output->wanted = NULL;
-    if (wanted && is_first) {
-        take(output, wanted);
-        if (rename(own, output->path) != 0) {
-            output->is_regular = false; /* so that only the older file is touched */
-            output_discard(output);
-            *output = (struct output){.path = text_copy(own), .is_regular = true};
-        }
-        free(own);
-    }
-    free(wanted);
     return is_first;
 }
 
 int output_error(const struct output *output)
 {
-    return output->is_regular && access(output->path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)
-               ? OUTPUT_REMOVED
-               : 0;
-}
-
-static void finish(struct output *output)
-{
-    free(output->path);
-    free(output->older);
-    free(output->wanted);
-    *output = (struct output){0};
+    const char *path = output->file.unfinished;
+    return path && access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR) ? OUTPUT_REMOVED : 0;
 }
 
 void output_keep(struct output *output)
 {
-    if (output->older)
-        unlink(output->older);
-    finish(output);
+    output_file_commit(&output->file);
+    free(output->wanted);
+    *output = (struct output){0};
 }
 
 void output_discard(struct output *output)
 {
-    if (output->older)
-        rename(output->older, output->path);
-    else if (output->is_regular)
-        unlink(output->path);
-    finish(output);
+    output_file_discard(&output->file);
+    free(output->wanted);
+    *output = (struct output){0};
 }

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "cli/core/output.h"
 #include "cli/live/launching.h"
@@ -13,6 +12,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/options/settings.h"
+#include "common/base/output/output_file.h"
 
 #define DEFAULT_FRAME "100"
 
@@ -95,8 +95,7 @@ static void explain_no_capture(const struct launch *launch, const char *wanted, 
 
 static cJSON *describe_file(const char *path, struct error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    if (output_is_stream(path))
         return cJSON_CreateObject();
     struct capture_file *capture = capture_open(path, error);
     cJSON *answer = capture ? capture_answer(capture) : NULL;
@@ -149,7 +148,7 @@ static bool request_capture(const struct arguments *arguments, struct control *c
     char *own_name = text_format("process-%d.glspy", control->pid),
          *path = path_absolute(option(arguments, "output") ?: own_name);
     snprintf(request->path, sizeof request->path, "%s", path);
-    bool writable = check_writable(path, error);
+    bool writable = output_file_check(path, MEDIA_GLSPY, error);
     free(path);
     free(own_name);
     if (writable)
@@ -162,7 +161,11 @@ static bool request_capture(const struct arguments *arguments, struct control *c
         if (writable)
             message("waiting for a frame over %g ms; Ctrl-C gives up", limit_ms);
     }
-    return writable && control_ask(control, *request, &(struct reply){0}, error);
+    char *older = NULL;
+    bool captured = writable && (option(arguments, "output") || output_older_keep(request->path, &older, error)) &&
+                    control_ask(control, *request, &(struct reply){0}, error);
+    output_older_settle(request->path, older);
+    return captured;
 }
 
 static int capture_running(const struct arguments *arguments)
@@ -198,7 +201,9 @@ static int capture(const struct arguments *arguments)
     const char *program = basename(arguments->program[0]);
     char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
                             : text_format("%s%s.glspy", program, limit ? "-slow" : "");
-    ready = ready && pass_path(&launch, "OUT", path ?: own_name, &error);
+    char *older = NULL;
+    ready = ready && pass_path(&launch, "OUT", path ?: own_name, MEDIA_GLSPY, &error) &&
+            (path || output_older_keep(own_name, &older, &error));
     if (frames || after)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (limit)
@@ -212,6 +217,7 @@ static int capture(const struct arguments *arguments)
     cJSON *answer = ready && launch_run(&launch, &error)
                         ? describe_captures(&launch, path ?: own_name, frames ? &range : NULL, limit_ms, &error)
                         : NULL;
+    output_older_settle(own_name, older);
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
     int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));

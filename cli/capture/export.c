@@ -4,9 +4,9 @@
 #include "analysis/export/profile/export_profile.h"
 #include "cli/core/asking.h"
 #include "cli/core/output.h"
-#include "common/base/files.h"
 #include "common/options/settings.h"
 #include "profiler/report/selection.h"
+#include "common/base/output/output_file.h"
 
 enum { COMMON_OPTIONS = 2 }; /* --format and --output come first */
 
@@ -15,18 +15,19 @@ static const struct option_spec c_options[] = {{0}}, html_options[] = {HTML_OPTI
 
 static const struct export_format {
     const char *name;
-    const char *path;  /* an example, for messages */
-    const char *usage; /* what to do with it */
+    const char *media_type; /* NULL for a folder */
+    const char *path;       /* an example, for messages */
+    const char *usage;      /* what to do with it */
 
     /* Writes `file` to `path`. Returns NULL on failure, or else an object, which may have `marks` and `warnings`. */
     cJSON *(*write)(const char *file, const char *path, const struct options *options, struct error *error);
     const struct option_spec *options;
 } formats[] = {
-    {"c", "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, c_options},
-    {"html", "FILE.html", "it opens in any browser", export_html, html_options},
-    {"perfetto", "FILE.json", "ui.perfetto.dev and speedscope open it", export_perfetto, profile_options},
-    {"pprof", "FILE.pb.gz", "`go tool pprof` reads it", export_pprof, profile_options},
-    {"folded", "FILE.txt", "flamegraph.pl and speedscope read it", export_folded, profile_options},
+    {"c", NULL, "FOLDER", "`make run` in it draws the frames with EGL and GLES alone", export_c, c_options},
+    {"html", MEDIA_HTML, "FILE.html", "it opens in any browser", export_html, html_options},
+    {"perfetto", MEDIA_JSON, "FILE.json", "ui.perfetto.dev and speedscope open it", export_perfetto, profile_options},
+    {"pprof", MEDIA_GZIP, "FILE.pb.gz", "`go tool pprof` reads it", export_pprof, profile_options},
+    {"folded", MEDIA_TEXT, "FILE.txt", "flamegraph.pl and speedscope read it", export_folded, profile_options},
     {0},
 };
 
@@ -51,13 +52,10 @@ static const struct export_format *choose_format(const struct arguments *argumen
         }
     }
     const char *path = option(arguments, "output");
-    if (path && !file_is_same(path, arguments->file))
-        return &formats[index];
-    error_set(error,
-              path ? "that would write over the file itself; give -o %s"
-                   : "export needs a place to write to; add -o %s",
-              formats[index].path);
-    return NULL;
+    const struct export_format *format = &formats[index];
+    bool is_ready = (path || fail(error, "export needs a place to write to; add -o %s", format->path)) &&
+                    (!format->media_type || output_file_check(path, format->media_type, error));
+    return is_ready ? format : NULL;
 }
 
 static void print_export(const cJSON *answer)

@@ -7,6 +7,7 @@
 #include "replay/engine/loop.h"
 #include "replay/questions/picture/dump.h"
 #include "replay/questions/verify/verify.h"
+#include "common/base/output/output_file.h"
 
 static void print_replay(const cJSON *answer)
 {
@@ -26,7 +27,8 @@ static int replay(const struct arguments *arguments)
     request.verify = option(arguments, "verify") || option(arguments, "tolerance") || request.difference_path;
     bool ready = option_count(arguments, "loop", &request.loops, &error) &&
                  option_count(arguments, "tolerance", &request.tolerance, &error) &&
-                 (request.loops > 0 || fail(&error, "--loop: 0 would replay nothing; give 1 or more"));
+                 (request.loops > 0 || fail(&error, "--loop: 0 would replay nothing; give 1 or more")) &&
+                 (!request.difference_path || output_file_check(request.difference_path, MEDIA_PNG, &error));
     struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
     cJSON *answer = !capture ? NULL
                     : request.loops > 1 && !request.verify

@@ -1,10 +1,8 @@
 #include "cli/core/asking.h"
 
-#include <errno.h>
-
 #include "cli/core/output.h"
 #include "cli/core/shader_errors.h"
-#include "common/base/files.h"
+#include "common/base/output/output_file.h"
 
 static const struct option_spec common_options[] = {EDIT_OPTIONS, FORCE_OPTION};
 
@@ -13,8 +11,7 @@ static bool save_attachment(const struct asking *asking, const char *path, cJSON
     if (!asking->media_type)
         return fail(error, "--output: this answer has no file to write; see --help for the formats");
     json_add_text(answer, "path", path);
-    return file_replace(path, asking->attachment.data, asking->attachment.size) ||
-           fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+    return output_file_write(path, asking->media_type, asking->attachment.data, asking->attachment.size, 0, error);
 }
 
 /* The log comes first, so that the message is the last line. */

@@ -9,6 +9,8 @@
 #include "common/base/memory.h"
 #include "common/base/version.h"
 #include "viewer/viewer.h"
+#include "common/base/output/output_file.h"
+#include "common/base/output/inputs.h"
 
 static bool asks_for_json(char **words)
 {
@@ -33,6 +35,32 @@ static void give_up_for_memory(void)
 static void *allocate_for_json(size_t size)
 {
     return memory_resize(NULL, size);
+}
+
+static void note_inputs(const struct arguments *arguments)
+{
+    uint64_t pid = 0;
+    inputs_add("/dev/stdin");
+    for (const char *const *file = arguments->files; *file; file++)
+        inputs_add(*file);
+    if (arguments->program)
+        inputs_add_command(arguments->program);
+    if (option_count(arguments, "pid", &pid, &(struct error){0}) && pid)
+        inputs_add_process((pid_t)pid);
+}
+
+/* If the file that a command writes is standard output, that holds nothing else. */
+static bool share_standard_output(const struct arguments *arguments, struct error *error)
+{
+    const char *path = option(arguments, "output") ?: option(arguments, "diff") ?: option(arguments, "save");
+    bool is_taken = path && output_is_descriptor(path, STDOUT_FILENO);
+    if (is_taken && arguments->json)
+        return fail(error, "%s is standard output, which --json needs for itself; choose another place", path);
+    if (is_taken)
+        stdout = stderr;
+    if (arguments->json)
+        reserve_output_for_json();
+    return true;
 }
 
 static int dispatch(char **words)
@@ -62,9 +90,8 @@ static int dispatch(char **words)
         help_print_command(&command);
         return EXIT_DONE;
     }
-    if (arguments.json)
-        reserve_output_for_json();
-    return command.run(&arguments);
+    note_inputs(&arguments);
+    return share_standard_output(&arguments, &error) ? command.run(&arguments) : print_failure(is_json, &error);
 }
 
 int main(int count, char **words)

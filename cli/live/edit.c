@@ -14,6 +14,7 @@
 #include "cli/live/steering.h"
 #include "common/base/files.h"
 #include "replay/glsl/shader_text.h"
+#include "common/base/output/output_file.h"
 
 struct editing {
     const struct arguments *arguments;
@@ -95,12 +96,12 @@ static bool choose_shader(struct editing *editing, struct error *error)
 static bool save(const struct editing *editing, struct error *error)
 {
     struct bytes old = {0};
-    bool differs = file_read(editing->path, &old) && old.size && strcmp(bytes_text(&old), editing->source) != 0;
+    bool differs = !output_is_stream(editing->path) && file_read(editing->path, &old) && old.size &&
+                   strcmp(bytes_text(&old), editing->source) != 0;
     bytes_finish(&old);
     if (differs)
         return fail(error, "%s holds something else; remove it, or choose another name", editing->path);
-    return file_replace(editing->path, editing->source, strlen(editing->source)) ||
-           fail(error, "cannot write %s: %s; choose another place", editing->path, strerror(errno));
+    return output_file_write(editing->path, MEDIA_TEXT, editing->source, strlen(editing->source), 0, error);
 }
 
 static void print_saved(const cJSON *answer)

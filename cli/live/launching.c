@@ -1,31 +1,16 @@
 #include "cli/live/launching.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/core/output.h"
 #include "common/base/files.h"
 #include "common/options/settings.h"
+#include "common/base/output/output_file.h"
 
-bool check_writable(const char *path, struct error *error)
+bool pass_path(struct launch *launch, const char *variable, const char *path, const char *media_type,
+               struct error *error)
 {
-    struct stat status;
-    char *copy = text_copy(path);
-    bool exists = stat(path, &status) == 0;
-    bool is_folder = exists ? S_ISDIR(status.st_mode) : path[0] && path[strlen(path) - 1] == '/';
-    int cause = !path[0] ? ENOENT : is_folder ? EISDIR : errno;
-    if (path[0] && !is_folder && (exists || cause == ENOENT))
-        cause = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
-    free(copy);
-    return cause == 0 || fail(error, "cannot write %s: %s; choose another place", path, strerror(cause));
-}
-
-bool pass_path(struct launch *launch, const char *variable, const char *path, struct error *error)
-{
-    if (!check_writable(path, error))
+    if (!output_file_check(path, media_type, error))
         return false;
     char *absolute = path_absolute(path);
     launch_set(launch, variable, "%s", absolute);
@@ -66,7 +51,7 @@ bool prepare_launch(struct launch *launch, const struct arguments *arguments, st
         launch_set(launch, "HUD", "1");
     if (option(arguments, "refuse-binaries"))
         launch_set(launch, "REFUSE_BINARIES", "1");
-    return !log || pass_path(launch, "LOG", log, error);
+    return !log || pass_path(launch, "LOG", log, MEDIA_CSV, error);
 }
 
 bool refuse_launch_options(const struct arguments *arguments, struct error *error)

@@ -18,11 +18,9 @@
     FRAME_OPTIONS
 /* clang-format on */
 
-/* Better now than after the program has run for a minute. */
-bool check_writable(const char *path, struct error *error);
-
-/* Checks it, and gives it to the shim in GLSPY_`variable`. */
-bool pass_path(struct launch *launch, const char *variable, const char *path, struct error *error);
+/* Gives the path of an output to the shim in GLSPY_`variable`. It is checked now, before the program runs. */
+bool pass_path(struct launch *launch, const char *variable, const char *path, const char *media_type,
+               struct error *error);
 
 /* Sets the launch up from the program and those of the shim's options that the command has. Finish it either way. */
 bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error);

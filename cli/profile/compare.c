@@ -1,11 +1,10 @@
 /* `compare` as text. */
-#include <errno.h>
 
 #include "analysis/compare/compare.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
-#include "common/base/files.h"
 #include "common/base/memory.h"
+#include "common/base/output/output_file.h"
 
 enum { CHANGES_SHOWN = 6, LINES_SHOWN = 12 };
 
@@ -195,8 +194,7 @@ static bool finish_captures(const struct arguments *arguments, const struct byte
     if (!path || !picture->size)
         return true;
     json_add_text(answer, "difference_picture", path);
-    return file_replace(path, picture->data, picture->size) ||
-           fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+    return output_file_write(path, MEDIA_PNG, picture->data, picture->size, 0, error);
 }
 
 static int compare(const struct arguments *arguments)
@@ -207,10 +205,12 @@ static int compare(const struct arguments *arguments)
     double limit_pct = 0;
     if (!option(arguments, "top") && !arguments->json)
         options.values[options_find(&options, "top")] = "10";
-    cJSON *answer = options_amount(&options, "fail-if-slower", "%", &limit_pct, &error)
-                        ? compare_files(arguments->files[0], arguments->files[1], &options,
-                                        option(arguments, "output") ? &picture : NULL, &error)
-                        : NULL;
+    const char *path = option(arguments, "output");
+    cJSON *answer =
+        options_amount(&options, "fail-if-slower", "%", &limit_pct, &error) &&
+                (!path || output_file_check(path, MEDIA_PNG, &error))
+            ? compare_files(arguments->files[0], arguments->files[1], &options, path ? &picture : NULL, &error)
+            : NULL;
     if (answer && !(is_of_runs(answer) ? finish_runs(arguments, limit_pct, answer, &error)
                                        : finish_captures(arguments, &picture, answer, &error))) {
         cJSON_Delete(answer);

@@ -9,6 +9,7 @@
 #include "cli/profile/printing.h"
 #include "common/base/process.h"
 #include "profiler/symbols/symbolicate.h"
+#include "common/base/output/output_file.h"
 
 #define DEFAULT_PATH "profile.glspy"
 
@@ -83,13 +84,16 @@ static int profile(const struct arguments *arguments)
     struct profiling_request request = {.launch = arguments->program ? &launch : NULL, .progress = show_progress};
     struct error error;
     cJSON *answer = NULL;
+    char *older = NULL;
     if (read_request(arguments, &request, &error) &&
-        (!arguments->program || prepare_launch(&launch, arguments, &error))) {
+        (!arguments->program || prepare_launch(&launch, arguments, &error)) &&
+        (option(arguments, "output") || output_older_keep(DEFAULT_PATH, &older, &error))) {
         char *command = command_text(arguments, request.pid);
         request.options.command = command;
         launch_set(&launch, "QUIET", "1");
         answer = profile_program(&request, &error);
         clear_progress();
+        output_older_settle(DEFAULT_PATH, older);
         free(command);
     }
     int status = final_status(&launch, print_answer(arguments, answer, print_summary, &error));

@@ -9,6 +9,7 @@
 #include "cli/step/step_questions.h"
 #include "common/options/settings.h"
 #include "replay/file/listing.h"
+#include "common/base/output/output_file.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { ROWS_FOR_TEXT = 5 };
@@ -125,7 +126,11 @@ static bool dump(struct stepper *stepper, const char *text, struct error *error)
         return false;
     char *path = length ? text_format("%.*s", (int)(length - 2 * is_quoted), text + is_quoted)
                         : text_format("%s-%04" PRIu64 ".png", place.kind == PLACE_DRAW ? "draw" : "call", place.number);
-    cJSON *item = dump_place_to_file(stepper->inspector, place, &stepper->request, path, error);
+    char *older = NULL;
+    cJSON *item = length || output_older_keep(path, &older, error)
+                      ? dump_place_to_file(stepper->inspector, place, &stepper->request, path, error)
+                      : NULL;
+    output_older_settle(path, older);
     free(path);
     if (!item)
         return false;

@@ -59,7 +59,7 @@ bool file_read(const char *path, struct bytes *out)
     return count == 0;
 }
 
-static bool write_and_close(int fd, const void *data, size_t size)
+bool file_write_and_close(int fd, const void *data, size_t size)
 {
     bool done = fd >= 0 && file_write_all(fd, data, size);
     return fd >= 0 && close(fd) == 0 && done;
@@ -70,21 +70,6 @@ bool file_is_same(const char *path, const char *other)
     struct stat first, second;
     return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
-}
-
-bool file_replace(const char *path, const void *data, size_t size)
-{
-    if (access(path, F_OK) == 0 && !file_is_regular(path))
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size);
-    char *temporary = text_format("%s.%d.part", path, gettid());
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool done = write_and_close(fd, data, size) && rename(temporary, path) == 0;
-    int cause = errno;
-    if (!done)
-        unlink(temporary);
-    free(temporary);
-    errno = cause;
-    return done;
 }
 
 bool folder_create(const char *path)
@@ -152,15 +137,4 @@ void runtime_sweep(void)
     if (entries)
         closedir(entries);
     free(folder);
-}
-
-char *cache_path(const char *name)
-{
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char *folder = cache && cache[0] == '/' ? text_format("%s/glspy", cache)
-                   : home                   ? text_format("%s/.cache/glspy", home)
-                                            : NULL;
-    char *path = folder && folder_create(folder) ? text_format("%s/%s", folder, name) : NULL;
-    free(folder);
-    return path;
 }

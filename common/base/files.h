@@ -9,14 +9,14 @@
 /* A closed pipe or a file size limit is an error here, not a signal. */
 bool file_write_all(int fd, const void *data, size_t size);
 
+/* Also fails, with errno as it is, for a descriptor of -1. */
+bool file_write_and_close(int fd, const void *data, size_t size);
+
 bool file_is_regular(const char *path);
 bool file_is_same(const char *path, const char *other);
 
 /* Appends the whole file to `out`. */
 bool file_read(const char *path, struct bytes *out);
-
-/* Replaces the file in one step: readers see the old contents or the new. A device or pipe is written to. */
-bool file_replace(const char *path, const void *data, size_t size);
 
 /* Creates the folder and those above it. */
 bool folder_create(const char *path);
@@ -33,6 +33,3 @@ char *runtime_path(const char *name);
 
 /* Names there start with the id of a process. Removes those whose process has gone. */
 void runtime_sweep(void);
-
-/* A path in glspy's part of the user's cache, which is created. Returns NULL if there is none. */
-char *cache_path(const char *name);

@@ -13,9 +13,6 @@ enum report_type {
     REPORT_BEGUN,   /* a capture is being written; `text` is its path for now */
 };
 
-/* Where a file waits while a process writes another of its name. */
-#define OLDER_FILE_FORMAT "%s.%d.old"
-
 enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
 
 static const char *const measure_keys[MEASURE_COUNT] = {"frame_ms", "cpu_ms", "gpu_ms"};

@@ -23,11 +23,10 @@ static struct captures {
 
 char *capture_complain(struct output *output, int cause)
 {
-    const char *words =
-        cause == OUTPUT_REMOVED ? "it was removed or moved meanwhile, or its folder was" : strerror(cause);
-    message("cannot write the capture %s: %s; choose another place with %s", output->path, words,
+    const char *words = output_cause_text(cause);
+    message("cannot write the capture %s: %s; choose another place with %s", output->file.path, words,
             settings.report_path ? "-o" : "GLSPY_OUT");
-    report_event(REPORT_FAILED, output->path);
+    report_event(REPORT_FAILED, output->file.path);
     output_discard(output);
     return text_format("cannot write the capture: %s; choose another place with -o", words);
 }
@@ -51,10 +50,10 @@ static bool close_file(void)
     output_claim(output);
     if (!settings.quiet && recording.frames_ended > 1)
         message("captured frames %" PRIu64 "-%" PRIu64 " in %s", recording.first_frame,
-                recording.first_frame + recording.frames_ended - 1, output->path);
+                recording.first_frame + recording.frames_ended - 1, output->file.path);
     else if (!settings.quiet)
-        message("captured frame %" PRIu64 " in %s", recording.first_frame, output->path);
-    report_event(REPORT_SAVED, output->path);
+        message("captured frame %" PRIu64 " in %s", recording.first_frame, output->file.path);
+    report_event(REPORT_SAVED, output->file.path);
     output_keep(output);
     server_capture_ended(NULL);
     return true;
@@ -69,13 +68,14 @@ static char *full_path_for(const char *path, const char *tag)
     return full_path;
 }
 
-static bool start(const char *path, const char *variable, uint64_t last_frame)
+static bool start(const char *path, const char *variable, bool is_default_name, uint64_t last_frame)
 {
     char number[24];
     snprintf(number, sizeof number, "%" PRIu64, frames_current());
     char *full_path = full_path_for(path, number);
     /* A process that only looks at the driver also begins frame 0, and must leave the path to the one that draws. */
-    int fd = output_open(&captures.output, full_path, variable, frames_current() == 0);
+    struct output_request request = {MEDIA_GLSPY, variable, is_default_name, .claims_later = frames_current() == 0};
+    int fd = output_open(&captures.output, full_path, request);
     struct record_writer *writer = fd < 0 ? NULL : record_writer_create(fd);
     int cause = errno;
     free(full_path);
@@ -87,8 +87,8 @@ static bool start(const char *path, const char *variable, uint64_t last_frame)
     recording_start(writer, last_frame);
     recording_describe_program(frames_current());
     recording_add_frame_times(writer, frames_current());
-    report_event(REPORT_BEGUN, captures.output.path);
-    crash_watch(captures.output.path);
+    report_event(REPORT_BEGUN, captures.output.file.path);
+    crash_watch(captures.output.file.path);
     return true;
 }
 
@@ -105,12 +105,12 @@ void recording_end_frame(struct context *context)
         return; /* the frame's time is not known yet */
     recording_mark_frame_end(context, frames_current());
     if (captures.output.wanted && output_claim(&captures.output))
-        report_event(REPORT_BEGUN, captures.output.path);
+        report_event(REPORT_BEGUN, captures.output.file.path);
     if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0 ||
         output_error(&captures.output) != 0)
         stop(context);
     else
-        crash_watch(captures.output.path);
+        crash_watch(captures.output.file.path);
 }
 
 void capture_start_if_due(void)
@@ -124,13 +124,14 @@ void capture_start_if_due(void)
         char *path = full_path_for(settings.capture_path, "slow");
         hitch_watch(path, "GLSPY_OUT", (int64_t)(settings.slower_than_ms * NS_PER_MS));
         free(path);
-    } else if (!start(settings.capture_path, "GLSPY_OUT", settings.capture_frames.last) && settings.quit_after_capture)
+    } else if (!start(settings.capture_path, "GLSPY_OUT", !settings.capture_path, settings.capture_frames.last) &&
+               settings.quit_after_capture)
         lifetime_quit();
 }
 
 bool capture_start_frames(const char *path, uint64_t frames)
 {
-    return start(path, NULL, frames_current() + frames - 1);
+    return start(path, NULL, !path, frames_current() + frames - 1);
 }
 
 void capture_start_numbered(void)
@@ -138,7 +139,7 @@ void capture_start_numbered(void)
     char number[24];
     snprintf(number, sizeof number, "%" PRIu64, frames_current());
     char *path = settings.capture_path ? path_with_infix(settings.capture_path, number) : NULL;
-    start(path, "GLSPY_TRIGGER", frames_current());
+    start(path, "GLSPY_TRIGGER", true, frames_current());
     captures.requested_one_started |= !settings.captures;
     free(path);
 }
@@ -151,7 +152,7 @@ bool capture_is_done(void)
 bool capture_start_now(const char *path)
 {
     shim_lock();
-    bool started = !running_capture && start(path, NULL, UINT64_MAX);
+    bool started = !running_capture && start(path, NULL, !path, UINT64_MAX);
     captures.started_by_program |= started;
     shim_unlock();
     return started;

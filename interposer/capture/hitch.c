@@ -132,7 +132,9 @@ static void save(struct context *context, const struct frame_row *row)
     hitch.writer = recording.writer;
     hitch.slow_frame = row->number;
     hitch.phase = AWAITING_TIMES;
-    int fd = output_open(&hitch.output, hitch.path, hitch.variable, false);
+    struct output_request request = {MEDIA_GLSPY, hitch.variable,
+                                     .is_default_name = hitch.variable && !settings.capture_path};
+    int fd = output_open(&hitch.output, hitch.path, request);
     if (fd >= 0 && record_writer_release(hitch.writer, fd))
         return;
     int cause = errno;
@@ -152,10 +154,10 @@ static void close_file(void)
     struct bytes causes = {0};
     slow_calls_describe(row->slow_calls, &causes);
     if (!settings.quiet)
-        message("captured frame %" PRIu64 " in %s; it took %.1f ms%s", row->number, hitch.output.path,
+        message("captured frame %" PRIu64 " in %s; it took %.1f ms%s", row->number, hitch.output.file.path,
                 ns_to_ms(row->ns[MEASURE_FRAME]), bytes_text(&causes));
     bytes_finish(&causes);
-    report_event(REPORT_SAVED, hitch.output.path);
+    report_event(REPORT_SAVED, hitch.output.file.path);
     output_keep(&hitch.output);
     server_hitch_ended(NULL);
     become_idle();

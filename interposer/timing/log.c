@@ -14,7 +14,8 @@ static bool opened;
 
 static void give_up(const char *path)
 {
-    message("cannot write the log %s: %s; check GLSPY_LOG or --log. The program goes on", path, strerror(errno));
+    message("cannot write the log %s: %s; check GLSPY_LOG or --log. The program goes on", path,
+            output_cause_text(errno));
     report_event(REPORT_FAILED, path);
     if (fd >= 0)
         close(fd);
@@ -25,12 +26,13 @@ static void open_log(void)
 {
     struct output output;
     opened = true;
-    fd = output_open(&output, settings.log_path, "GLSPY_LOG", false);
+    fd = output_open(&output, settings.log_path,
+                     (struct output_request){.media_type = MEDIA_CSV, .variable = "GLSPY_LOG"});
     if (fd >= 0 && file_write_all(fd, HEADER, strlen(HEADER))) {
         output_keep(&output);
         return;
     }
-    give_up(output.path);
+    give_up(output.file.path);
     output_discard(&output);
 }
 

@@ -1,16 +1,14 @@
 #include "profiler/file/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/format/chunk_writer.h"
 #include "profiler/file/tables.h"
+#include "common/base/output/output_file.h"
 
 struct profile_writer {
-    char *path, *unfinished; /* the latter is NULL for a device or pipe */
+    char *path;
+    struct output_file file;
     struct chunk_writer *chunks;
     size_t written[TABLE_COUNT]; /* rows in the file */
 };
@@ -18,27 +16,18 @@ struct profile_writer {
 static void destroy(struct profile_writer *writer)
 {
     free(writer->path);
-    free(writer->unfinished);
+    output_file_discard(&writer->file);
     free(writer);
 }
 
 struct profile_writer *profile_writer_create(const char *path, struct error *error)
 {
     struct profile_writer *writer = NEW(struct profile_writer);
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    writer->path = realpath(path, NULL) ?: text_copy(path);
-    if (path[0] && (!exists || (S_ISREG(status.st_mode) && access(path, W_OK) == 0)))
-        writer->unfinished = text_format("%s.%d.part", writer->path, getpid());
-    int fd =
-        open(writer->unfinished ?: path, O_WRONLY | O_CLOEXEC | (writer->unfinished ? O_CREAT | O_TRUNC : 0), 0666);
-    if (fd >= 0 && exists && writer->unfinished)
-        fchmod(fd, status.st_mode);
+    writer->path = text_copy(path);
+    int fd = output_file_open(&writer->file, path, MEDIA_GLSPY, 0);
     if (fd >= 0 && (writer->chunks = chunk_writer_create(fd)))
         return writer;
-    error_set(error, "cannot write %s: %s; choose another place", path, strerror(errno));
-    if (writer->unfinished)
-        unlink(writer->unfinished);
+    output_file_fail(path, MEDIA_GLSPY, error);
     destroy(writer);
     return NULL;
 }
@@ -93,13 +82,9 @@ bool profile_writer_close(struct profile_writer *writer, const struct profile *p
 {
     if (profile)
         put_tables(writer, profile, true);
-    int cause = chunk_writer_close(writer->chunks);
-    if (profile && !cause && writer->unfinished && rename(writer->unfinished, writer->path) != 0)
-        cause = errno;
-    if (writer->unfinished && (cause || !profile))
-        unlink(writer->unfinished);
-    if (profile && cause)
-        error_set(error, "cannot write %s: %s; make room, or choose another place", writer->path, strerror(cause));
+    errno = chunk_writer_close(writer->chunks);
+    bool saved = profile && ((errno == 0 && output_file_commit(&writer->file)) ||
+                             output_file_fail(writer->path, MEDIA_GLSPY, error));
     destroy(writer);
-    return profile && !cause;
+    return saved;
 }

@@ -7,6 +7,7 @@
 #include "common/base/files.h"
 #include "common/base/text.h"
 #include "common/symbols/image.h"
+#include "common/base/output/output_file.h"
 
 void places_finish(struct places *places)
 {
@@ -59,8 +60,9 @@ bool places_remember(const char *path, struct error *error)
             bytes_printf(&list, "%s\n", *line);
     bytes_printf(&list, "%s\n", path);
     char *folder = text_copy(list_path);
-    bool saved = (is_readable && folder_create(dirname(folder)) && file_replace(list_path, list.data, list.size)) ||
-                 fail(error, "cannot write %s: %s", list_path, strerror(errno));
+    bool saved = is_readable && folder_create(dirname(folder))
+                     ? output_file_write(list_path, MEDIA_TEXT, list.data, list.size, 0, error)
+                     : output_file_fail(list_path, MEDIA_TEXT, error);
     free(folder);
     bytes_finish(&list);
     text_file_finish(&old);

@@ -6,6 +6,7 @@
 #include "profiler/file/file.h"
 #include "profiler/report/caveats.h"
 #include "profiler/symbols/symbolize.h"
+#include "common/base/output/inputs.h"
 
 static bool fits_any_module(const struct profile *profile, const struct module_identity *file)
 {
@@ -122,6 +123,7 @@ cJSON *symbolicate(const char *path, const struct options *options, struct error
     bool done = profile;
     for (int i = 0; done && (place = options_nth(options, "symbols", i)); i++)
         done = add_place(&places, profile, place, answer, error);
+    inputs_remove(path); /* the profile is rewritten in place, unless -o names another file */
     struct profile_writer *writer = done ? profile_writer_create(output, error) : NULL;
     if (writer)
         improve(profile, &places, answer);

@@ -8,6 +8,7 @@
 #include "common/gl/program/variables.h"
 #include "common/json/json.h"
 #include "common/options/settings.h"
+#include "common/base/output/inputs.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -58,6 +59,7 @@ char *shader_text_clean(const void *data, size_t size, struct error *error)
 char *shader_text_read(const char *path, struct error *error)
 {
     struct bytes file = {0};
+    inputs_add(path);
     bool read = file_read(path, &file) || fail(error, "cannot read %s: %s; check the path", path, strerror(errno));
     char *text = read ? shader_text_clean(file.data, file.size, error) : NULL;
     bytes_finish(&file);

@@ -1,13 +1,12 @@
 #include "replay/image/picture.h"
 
-#include <errno.h>
 #include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/base/files.h"
 #include "common/base/memory.h"
 #include "common/gl/image/formats.h"
+#include "common/base/output/output_file.h"
 
 __attribute__((unused)) static unsigned char *deflate_fast(unsigned char *data, int size, int *packed_size,
                                                            int unused_quality)
@@ -143,8 +142,7 @@ bool picture_write_png(const struct picture *picture, const char *path, struct e
 {
     struct bytes png = {0};
     picture_encode_png(picture, &png);
-    bool written = file_replace(path, png.data, png.size) ||
-                   fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+    bool written = output_file_write(path, MEDIA_PNG, png.data, png.size, 0, error);
     bytes_finish(&png);
     return written;
 }

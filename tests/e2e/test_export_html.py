@@ -74,7 +74,7 @@ def test_a_frame_of_a_longer_capture_is_chosen():
 
 
 @pytest.mark.parametrize("words, cause", [
-    (["-o", "no/folder.html"], "No such file"), (["-o", "."], "is a folder"), (["-o", "copy.glspy"], "file itself"),
+    (["-o", "no/folder.html"], "No such file"), (["-o", "."], "Is a directory"), (["-o", "copy.glspy"], "file itself"),
     (["-o", "a.html", "--frame", "9"], "frame 9"), (["-o", "a.html", "--size", "0"], "--size"),
     (["-o", "a.html", "--seconds", "1"], "--seconds")])
 def test_bad_input_is_named_and_loses_nothing(staircase, words, cause):

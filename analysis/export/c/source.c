@@ -5,6 +5,7 @@
 #include <stdarg.h>
 
 #include "common/base/files.h"
+#include "common/base/output/output_file.h"
 
 enum { LINES_IN_FUNCTION = 1000, BYTES_IN_FILE = 1 << 20, DATA_ALIGNMENT = 16 };
 
@@ -25,7 +26,7 @@ void source_open(struct source *source, const char *folder)
 void source_write_file(struct source *source, const char *name, const void *text, size_t size)
 {
     char *path = text_format("%s/%s", source->folder, name);
-    note_failure(source, file_replace(path, text, size));
+    note_failure(source, output_file_write(path, NULL, text, size, 0, &(struct error){0}));
     free(path);
 }
 

@@ -1,20 +1,16 @@
 #include "analysis/export/html/export_html.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "analysis/diagnose/diagnose.h"
 #include "analysis/export/html/report.h"
-#include "common/base/files.h"
 #include "replay/file/listing.h"
 #include "replay/model/outline/outline.h"
 #include "replay/questions/place.h"
 #include "replay/questions/question.h"
 #include "replay/questions/verify/verify.h"
+#include "common/base/output/output_file.h"
 
 #define MOST_DRAWS "20000"
 enum { NUMBER_ROOM = 24 };
@@ -29,19 +25,6 @@ static cJSON *ask(struct html_report *report, const struct question *question, c
     cJSON *answer = question_ask(question, report->inspector, &asking, error);
     bytes_finish(&asking.attachment);
     return answer;
-}
-
-/* The work takes a while, so a bad path is refused first. */
-static bool check_path(const char *path, struct error *error)
-{
-    struct stat page;
-    if (stat(path, &page) == 0 && S_ISDIR(page.st_mode))
-        return fail(error, "%s is a folder; give a file's name, such as page.html", path);
-    char *copy = text_copy(path);
-    bool is_writable = access(dirname(copy), W_OK) == 0 ||
-                       fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
-    free(copy);
-    return is_writable;
 }
 
 static bool choose_frame(struct html_report *report, const struct options *options, struct error *error)
@@ -97,8 +80,7 @@ static bool write_page(struct html_report *report, const char *path, struct erro
     report_add_times(report);
     report_add_findings(report);
     return report_add_draws(report, error) &&
-           (file_replace(path, report->page.data, report->page.size) ||
-            fail(error, "cannot write %s: %s; choose another place", path, strerror(errno)));
+           output_file_write(path, MEDIA_HTML, report->page.data, report->page.size, 0, error);
 }
 
 static void warn_if_missing(cJSON *answer, const char *name, const struct part *part)
@@ -133,8 +115,7 @@ cJSON *export_html(const char *file, const char *path, const struct options *opt
     struct html_report report = {
         .inspector =
             inspector_open(file, &(struct replay_options){.ignore_needs = options_get(options, "force")}, error)};
-    cJSON *answer = report.inspector && check_path(path, error) && gather(&report, file, options, error) &&
-                            write_page(&report, path, error)
+    cJSON *answer = report.inspector && gather(&report, file, options, error) && write_page(&report, path, error)
                         ? describe(&report, options)
                         : NULL;
     cJSON *answers[] = {

@@ -1,14 +1,11 @@
 #include "analysis/export/profile/parts.h"
 
-#include <errno.h>
-
-#include "common/base/files.h"
 #include "profiler/report/caveats.h"
+#include "common/base/output/output_file.h"
 
 bool export_write(const char *path, const struct bytes *contents, struct error *error)
 {
-    return file_replace(path, contents->data, contents->size) ||
-           fail(error, "cannot write %s: %s; choose another place", path, strerror(errno));
+    return output_file_write(path, NULL, contents->data, contents->size, 0, error);
 }
 
 cJSON *export_encoded(const char *file, const char *path, const struct options *options,

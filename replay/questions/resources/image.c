@@ -7,6 +7,7 @@
 #include "replay/questions/resources/catalog.h"
 #include "replay/questions/resources/floats.h"
 #include "replay/questions/resources/table.h"
+#include "common/base/output/media_types.h"
 
 enum file_format { FILE_PNG, FILE_EXR, FILE_NPY, FILE_RAW, FILE_BIN, FILE_FORMAT_COUNT };
 
@@ -239,7 +240,7 @@ static bool write_file(struct reading *reading, const struct texels *texels, int
 {
     if (format == FILE_PNG)
         return write_png(texels, asking, answer, error);
-    asking->media_type = format == FILE_EXR ? "image/x-exr" : "application/octet-stream";
+    asking->media_type = format == FILE_EXR ? MEDIA_EXR : format == FILE_NPY ? MEDIA_NPY : MEDIA_RAW;
     if (format == FILE_NPY) {
         texels_write_npy(texels, &asking->attachment);
         return true;

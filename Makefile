@@ -3,7 +3,8 @@
 # make demo       installs what is missing, builds, and shows the main job
 # make install    takes PREFIX, LIBDIR and DESTDIR, as does make uninstall; make deb builds a package
 # make test       installs what is missing, builds, and runs the tests
-# make sanitize   the same under AddressSanitizer and UBSan, then the threaded parts under ThreadSanitizer
+# make test-drivers  runs the scenes and shapes on Mesa 25, which it downloads
+# make sanitize   runs the tests under AddressSanitizer and UBSan, then the threaded parts under ThreadSanitizer
 # make boards     cross-builds the shim, and captures under qemu
 # make fuzz       runs libFuzzer on the parsers
 # make lint       runs the formatters and linters; make format applies the formatting
@@ -35,7 +36,7 @@ TOOL_LIBRARIES := -lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liber
 .PHONY: all shim demo test lint format bench docs clean test-programs packages shim-packages
 .DELETE_ON_ERROR:
 
-all: packages $(BUILD)/glspy shim $(BUILD)/glspy-demo
+all: packages $(BUILD)/glspy shim $(BUILD)/glspy-demo $(BUILD)/glspy-minimal
 shim: $(BUILD)/libglspy.so
 
 shim-packages:
@@ -82,6 +83,10 @@ $(BUILD)/glspy: $(CLI_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/libcommon.a
 $(BUILD)/glspy-demo: $(wildcard examples/demo/*.[ch]) | packages
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) -lEGL -lGLESv2 -lm
+
+$(BUILD)/glspy-minimal: examples/minimal.c | packages
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -o $@ $< -lEGL -lGLESv2
 
 demo:
 	@tools/packages.sh install demo

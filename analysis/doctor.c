@@ -87,27 +87,31 @@ static bool examine_driver(cJSON *answer)
     egl->MakeCurrent(platform->display, NULL, NULL, NULL);
     egl->DestroyContext(platform->display, context);
     egl->DestroySurface(platform->display, surface);
-    return works && gl.can.glsl_es_300;
+    return works;
 }
 
-static void examine_shim(cJSON *answer, bool can_run_demo)
+/* The demo would not do here, since libraries that it links can hide a fault that plainer programs meet. */
+static void examine_shim(cJSON *answer, bool driver_works)
 {
     struct error error;
     char *shim = installed_file("libglspy.so", &error);
-    char *demo = shim && can_run_demo ? installed_file("glspy-demo", &error) : NULL;
-    struct launch launch = {.command = (char *[]){demo, "--size", "64x64", NULL}};
-    launch_set(&launch, "FRAMES", "1");
+    char *program = shim ? installed_file("glspy-minimal", &error) : NULL;
+    struct launch launch = {.command = (char *[]){program, NULL}};
     launch_set(&launch, "QUIET", "1");
-    if (!shim)
+    if (!program || (driver_works && !launch_run(&launch, &error)))
         find(answer, "shim", STATUS_BROKEN, "%s", error.text);
-    else if (!demo)
-        find(answer, "shim", STATUS_LIMITED, "%s is there, but the demo cannot run to try it", shim);
-    else if (launch_run(&launch, &error) && launch.ended_by_us)
-        find(answer, "shim", STATUS_OK, "%s saw the demo's frame", shim);
+    else if (!driver_works)
+        find(answer, "shim", STATUS_LIMITED, "%s is there, but cannot be tried without a driver", shim);
+    else if (launch.status != 0)
+        find(answer, "shim", STATUS_BROKEN, "a minimal program failed under %s (%s); see if %s works without it", shim,
+             launch.signal ? strsignal(launch.signal) : "it gave an error", program);
+    else if (!launch_report(&launch, REPORT_SUMMARY))
+        find(answer, "shim", STATUS_BROKEN, "%s saw no frame of a minimal program; check that it can be preloaded",
+             shim);
     else
-        find(answer, "shim", STATUS_BROKEN, "%s did not see the demo's frame; run `glspy demo` to see why", shim);
+        find(answer, "shim", STATUS_OK, "%s timed a program that links only EGL and OpenGL ES", shim);
     launch_finish(&launch);
-    free(demo);
+    free(program);
     free(shim);
 }
 

@@ -20,7 +20,7 @@ completion=$root/share/bash-completion/completions/glspy
 
 if [ "$1" = install ]; then
     build=$2 version=$3
-    install -D -t "$lib/glspy" "$build/glspy" "$build/glspy-demo"
+    install -D -t "$lib/glspy" "$build/glspy" "$build/glspy-demo" "$build/glspy-minimal"
     install -m 644 -t "$lib/glspy" "$build"/libglspy-*.so
     install -m 644 -t "$lib" "$build/libglspy.so"
     install -d "$root/bin" "$root/share/man/man1" "$lib/pkgconfig"
@@ -37,7 +37,8 @@ if [ "$1" = install ]; then
     } >"$lib/pkgconfig/glspy.pc"
 else
     rm -f "$root/bin/glspy" "$lib/libglspy.so" "$lib/pkgconfig/glspy.pc" "$root/include/glspy.h" "$completion" \
-        "$root/share/man/man1/glspy.1" "$lib/glspy/glspy" "$lib/glspy/glspy-demo" "$lib"/glspy/libglspy*.so
+        "$root/share/man/man1/glspy.1" "$lib/glspy/glspy" "$lib/glspy/glspy-demo" "$lib/glspy/glspy-minimal" \
+        "$lib"/glspy/libglspy*.so
     rm -rf "$root/share/doc/glspy"
     [ ! -d "$lib/glspy" ] || rmdir --ignore-fail-on-non-empty "$lib/glspy"
 fi

@@ -13,7 +13,7 @@ define sanitized
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs
 	@$(MAKE) --no-print-directory -s -j$(JOBS) BUILD=$(BUILD)/$(1) CFLAGS='$(2)' $(addprefix $(BUILD)/$(1)/,$(SANITIZED_PARTS))
-	@ln -sfr $(RUNTIMES) $(BUILD)/glspy-demo $(BUILD)/$(1)/
+	@ln -sfr $(RUNTIMES) $(BUILD)/glspy-demo $(BUILD)/glspy-minimal $(BUILD)/$(1)/
 	@ln -sfr $(addprefix $(TESTS)/,scenes shapes probes faults workloads layers) $(BUILD)/$(1)/tests/
 	@printf '#!/bin/sh\nLD_PRELOAD="%s$${LD_PRELOAD:+:$$LD_PRELOAD}" exec "$${0%%-preloading}" "$$@"\n' \
 		$(shell $(CC) -print-file-name=$(3)) >$(BUILD)/$(1)/glspy-preloading

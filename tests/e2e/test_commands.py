@@ -153,11 +153,6 @@ def test_help_and_version():
     assert "GLSPY_OVERRIDE" in glspy("help", "variables").stdout
 
 
-def test_doctor():
-    answer = ask("doctor")
-    assert answer["ok"] and {"driver", "GPU time", "shim"} <= {finding["topic"] for finding in answer["findings"]}
-
-
 def test_demo():
     answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 10)
     assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0

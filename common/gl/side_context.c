@@ -86,22 +86,29 @@ bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl)
 void side_context_leave(struct side_context *side)
 {
     const struct egl_binding *outer = &side->outer;
+    if (side->shared)
+        side->gl->UseProgram(0); /* A program that is in use could not be deleted from the outer context. */
     side->gl->Finish();
     side->egl->MakeCurrent(outer->context ? outer->display : side->display, outer->draw, outer->read, outer->context);
     side->egl->BindAPI(outer->api);
 }
 
+void side_context_delete_programs(struct side_context *side, const struct gl_dispatch *gl)
+{
+    array_for_each(program, &side->programs) {
+        if (gl)
+            gl->DeleteProgram(program->name);
+        free(program->fragment_source);
+    }
+    array_finish(&side->programs);
+}
+
 void side_context_finish(struct side_context *side, const struct gl_dispatch *gl)
 {
-    if (side->shared && side->programs.count && gl && side_context_enter(side, gl)) {
-        gl->UseProgram(0);
-        array_for_each(program, &side->programs)
-            gl->DeleteProgram(program->name);
+    bool entered = side->shared && side->programs.count && gl && side_context_enter(side, gl);
+    side_context_delete_programs(side, entered ? gl : NULL);
+    if (entered)
         side_context_leave(side);
-    }
-    array_for_each(program, &side->programs)
-        free(program->fragment_source);
-    array_finish(&side->programs);
     if (side->context)
         side->egl->DestroyContext(side->display, side->context);
     if (side->surface)

@@ -41,6 +41,10 @@ void side_context_finish(struct side_context *side, const struct gl_dispatch *gl
 /* Uses a program with this fragment shader whose draws cover the viewport, and returns it, or 0. */
 GLuint side_context_use_program(struct side_context *side, const char *fragment_source);
 
+/* Frees the names of our programs, which are built again when needed. `gl` describes the current context, which must
+ * share objects with this one. If it is NULL, the programs are only forgotten. */
+void side_context_delete_programs(struct side_context *side, const struct gl_dispatch *gl);
+
 /* Whether a program of this name is ours. */
 bool side_context_owns(const struct side_context *side, GLuint name);
 

@@ -177,6 +177,10 @@ static void note_single_stage(struct context *context, const struct gl_call *cal
 
 static void on_create(struct context *context, struct gl_call *call, const struct hook *next)
 {
+    /* On a driver that reuses names, as Mesa 25 does, the program then gets the name that it would without us. */
+    shim_lock();
+    side_context_delete_programs(&context->group->side, &context->gl);
+    shim_unlock();
     forward(context, call, next);
     if (!call->result.u)
         return;

@@ -4,10 +4,21 @@
 
 #include "interposer/lifetime.h"
 
+/* EGL's error cannot be set, and every call of ours resets it. So we keep an error that the program has not read, and
+ * leave this one in its place. Any later call of the program, hooked or not, replaces the marker as it would have
+ * replaced the error. */
+enum { MARKER_ERROR = EGL_BAD_PARAMETER };
+
 static SHIM_THREAD_LOCAL struct {
     int depth, saved_errno;
-    EGLint pending_error; /* the program's, taken from EGL before our calls would have reset it; or 0 */
+    EGLint pending_error; /* the program's, for which the marker stands; or 0 */
 } own;
+
+/* `error` is what the driver's eglGetError has just returned. */
+static EGLint error_behind_marker(EGLint error, EGLint pending)
+{
+    return pending && error == MARKER_ERROR ? pending : error;
+}
 
 void egl_work_begin(void)
 {
@@ -15,15 +26,17 @@ void egl_work_begin(void)
     if (own.depth++ > 0)
         return;
     own.saved_errno = errno;
-    EGLint error = driver_egl()->GetError ? driver_egl()->GetError() : EGL_SUCCESS;
-    if (error != EGL_SUCCESS)
-        own.pending_error = error;
+    EGLint error =
+        driver_egl()->GetError ? error_behind_marker(driver_egl()->GetError(), own.pending_error) : EGL_SUCCESS;
+    own.pending_error = error == EGL_SUCCESS ? 0 : error;
 }
 
 void egl_work_end(void)
 {
     if (--own.depth == 0) {
-        if (driver_egl()->GetError)
+        if (own.pending_error)
+            driver_egl()->BindAPI(EGL_NONE); /* raises the marker */
+        else if (driver_egl()->GetError)
             driver_egl()->GetError();
         errno = own.saved_errno;
     }
@@ -45,5 +58,5 @@ void egl_call_end(void)
 EGL_HOOK(EGLint, eglGetError, void)
 {
     EGLint pending = egl_call_is_outermost() ? own.pending_error : 0, error = CALL_REAL(eglGetError);
-    return pending && error == EGL_SUCCESS ? pending : error;
+    return error_behind_marker(error, pending);
 }

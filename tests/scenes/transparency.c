@@ -143,6 +143,11 @@ static void frame(int n)
     clear();
     draw_rect(4 * n, 8, 40, 40);
     EXPECT(eglGetError() == EGL_BAD_DISPLAY);
+
+    /* A later call that succeeds clears an error that was never read, even a call that the shim does not hook. */
+    EXPECT(!eglSwapInterval(EGL_NO_DISPLAY, 1));
+    glFlush();
+    EXPECT(eglQueryString(eglGetCurrentDisplay(), EGL_VENDOR) && eglGetError() == EGL_SUCCESS);
     take_names();
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);

@@ -46,6 +46,11 @@ const char *viewer_url(const struct viewer *viewer)
     return viewer->listener.url;
 }
 
+const char *viewer_browser_url(const struct viewer *viewer)
+{
+    return viewer->listener.ticket_url;
+}
+
 bool viewer_start_program(struct viewer *viewer, struct launch *launch, struct error *error)
 {
     return started_launch(&viewer->started, launch, viewer->listener.socket, error);

@@ -23,6 +23,9 @@ int viewer_destroy(struct viewer *viewer);
 
 const char *viewer_url(const struct viewer *viewer);
 
+/* A URL that may stand on a command line: it leads to the page for this user alone. */
+const char *viewer_browser_url(const struct viewer *viewer);
+
 /* At most once, and before viewer_serve. */
 bool viewer_start_program(struct viewer *viewer, struct launch *launch, struct error *error);
 

@@ -75,7 +75,7 @@ static int view(const struct arguments *arguments)
     if (ready && arguments->json)
         print_url(arguments, viewer_url(viewer));
     if (ready && !option(arguments, "no-browser"))
-        open_browser(viewer_url(viewer));
+        open_browser(viewer_browser_url(viewer));
     if (ready && page_is_missing)
         message("warning: %s", page_is_missing);
     if (ready)

@@ -50,13 +50,13 @@ static bool bind_to(struct listener *listener, uint64_t port, struct error *erro
     return listens;
 }
 
-static bool make_token(struct listener *listener, struct error *error)
+static bool make_token(char token[TOKEN_LENGTH + 1], struct error *error)
 {
     uint8_t random[TOKEN_LENGTH / 2];
     if (getrandom(random, sizeof random, 0) != sizeof random)
         return fail(error, "cannot make a token: %s", strerror(errno));
     for (size_t i = 0; i < sizeof random; i++)
-        snprintf(listener->token + 2 * i, 3, "%02x", random[i]);
+        snprintf(token + 2 * i, 3, "%02x", random[i]);
     return true;
 }
 
@@ -75,14 +75,17 @@ bool listener_open(struct listener *listener, const char *address, struct error 
     if (!listener->name[0])
         snprintf(listener->name, sizeof listener->name, LOOPBACK);
     char bound[NI_MAXHOST] = "", service[NI_MAXSERV] = "";
-    if (!bind_to(listener, port, error) || !make_token(listener, error))
+    if (!bind_to(listener, port, error) || !make_token(listener->token, error) || !make_token(listener->ticket, error))
         return false;
     local_name(listener->socket, bound, service);
     listener->is_loopback = strncmp(bound, "127.", strlen("127.")) == 0 || strcmp(bound, "::1") == 0;
     if (strcmp(bound, "0.0.0.0") == 0 || strcmp(bound, "::") == 0)
         gethostname(listener->name, sizeof listener->name);
-    listener->url = text_format(strchr(listener->name, ':') ? "http://[%s]:%s/%s/" : "http://%s:%s/%s/", listener->name,
-                                service, listener->token);
+    char *origin =
+        text_format(strchr(listener->name, ':') ? "http://[%s]:%s" : "http://%s:%s", listener->name, service);
+    listener->url = text_format("%s/%s/", origin, listener->token);
+    listener->ticket_url = text_format("%s/%s", origin, listener->ticket);
+    free(origin);
     return true;
 }
 
@@ -91,6 +94,7 @@ void listener_close(struct listener *listener)
     if (listener->socket >= 0)
         close(listener->socket);
     free(listener->url);
+    free(listener->ticket_url);
 }
 
 const char *listener_strip_token(const struct listener *listener, const char *path)
@@ -102,6 +106,39 @@ const char *listener_strip_token(const struct listener *listener, const char *pa
     for (int i = 0; i < TOKEN_LENGTH; i++)
         difference |= path[i] ^ listener->token[i];
     return difference ? NULL : path + TOKEN_LENGTH;
+}
+
+/* Finds the connection's other end in the kernel's tables of this machine's sockets. */
+static bool comes_from_own_user(int connection)
+{
+    struct sockaddr_storage ours = {0}, theirs = {0};
+    if (getsockname(connection, (struct sockaddr *)&ours, &(socklen_t){sizeof ours}) != 0 ||
+        getpeername(connection, (struct sockaddr *)&theirs, &(socklen_t){sizeof theirs}) != 0)
+        return false;
+    /* The port lies at the same place in an IPv6 address. State 01 is "established". */
+    char ports[32], found[32], line[256], local[8], remote[8], state[4], user[16], own_user[16];
+    snprintf(ports, sizeof ports, "%04X %04X 01", ntohs(((struct sockaddr_in *)&theirs)->sin_port),
+             ntohs(((struct sockaddr_in *)&ours)->sin_port));
+    snprintf(own_user, sizeof own_user, "%u", geteuid());
+    int own = 0, foreign = 0;
+    for (int version = 0; version < 2; version++) {
+        FILE *table = fopen(version ? "/proc/net/tcp6" : "/proc/net/tcp", "re");
+        while (table && fgets(line, sizeof line, table)) {
+            if (sscanf(line, "%*s %*[^:]:%7s %*[^:]:%7s %3s %*s %*s %*s %15s", local, remote, state, user) != 4)
+                continue;
+            snprintf(found, sizeof found, "%s %s %s", local, remote, state);
+            if (strcmp(found, ports) == 0)
+                ++*(strcmp(user, own_user) == 0 ? &own : &foreign);
+        }
+        if (table)
+            fclose(table);
+    }
+    return own == 1 && foreign == 0;
+}
+
+bool listener_takes_ticket(const struct listener *listener, int connection, const char *path)
+{
+    return *path == '/' && strcmp(path + 1, listener->ticket) == 0 && comes_from_own_user(connection);
 }
 
 bool listener_is_own_host(const struct listener *listener, int connection, const char *host)

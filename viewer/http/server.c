@@ -86,7 +86,8 @@ static bool admit(const struct server *server, struct MHD_Connection *connection
         return exchange_refuse(exchange, HTTP_FORBIDDEN, "that is not this viewer's host; use the URL that it printed");
     if (origin && (strncmp(origin, "http://", scheme) != 0 || strcasecmp(origin + scheme, host) != 0))
         return exchange_refuse(exchange, HTTP_FORBIDDEN, "the request comes from another site");
-    if (!listener_strip_token(server->listener, url))
+    if (!listener_strip_token(server->listener, url) &&
+        !listener_takes_ticket(server->listener, socket_of(connection), url))
         return exchange_refuse(exchange, HTTP_FORBIDDEN, "the token is missing or old; use the URL that glspy printed");
     if (length && strtoull(length, NULL, 10) > LARGEST_BODY)
         return refuse_size(exchange);
@@ -124,10 +125,11 @@ static enum MHD_Result redirect_to_page(const struct server *server, struct MHD_
     return send_response(connection, HTTP_FOUND, "text/plain", response);
 }
 
+/* `path` is what follows the token, or NULL for the ticket. */
 static enum MHD_Result answer(const struct server *server, struct MHD_Connection *connection, const char *path,
                               const struct upload *upload, struct exchange *exchange)
 {
-    if (!*path)
+    if (!path || !*path)
         return redirect_to_page(server, connection);
     const struct asset *asset = *path == '/' && !upload->is_too_large ? asset_find(path + 1) : NULL;
     if (asset)

@@ -76,5 +76,5 @@ format: $(NODE_PACKAGES)
 	@clang-format -i $(C_FILES)
 	@$(NODE_TOOLS)/prettier --log-level warn --write $(WEB_FILES)
 
-include tests/sanitize.mk tests/boards/boards.mk tests/fuzz/fuzz.mk
+include tests/sanitize.mk tests/drivers.mk tests/boards/boards.mk tests/fuzz/fuzz.mk
 -include $(wildcard $(TESTS)/*/*.d)

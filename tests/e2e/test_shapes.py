@@ -91,6 +91,8 @@ def test_a_lost_context_is_marked_and_the_program_recovers():
 
 
 def test_a_surfaces_samples_are_marked_approximate():
+    if run(*command("multisampled_surface"), env=DRIVERS["zink"], status=None).returncode != 0:
+        pytest.skip("this zink, as Mesa 25's, draws a multisampled pbuffer wrongly even without glspy")
     marks = ask("info", capture(4, *command("multisampled_surface"), env=DRIVERS["zink"]))["marks"]
     assert {mark["fidelity"] for mark in marks} == {"approximate"}
     verify(capture("all", *command("multisampled_surface"), env=DRIVERS["zink"]), DRIVERS["zink"], ["approximate"])

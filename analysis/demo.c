@@ -8,6 +8,8 @@
 #include "common/json/json.h"
 #include "replay/questions/picture/dump.h"
 #include "replay/questions/verify/verify.h"
+#include "common/base/output/output_file.h"
+#include "common/base/process.h"
 
 enum { TIMED_FRAMES = 40, CAPTURED_FRAME = 20 };
 
@@ -42,13 +44,28 @@ static bool time_scene(cJSON *runs, struct error *error)
     return true;
 }
 
+static bool is_capture_of_scene(const char *path)
+{
+    struct capture_file *capture = capture_open(path, &(struct error){0});
+    char *program = command_program_name(capture ? capture->command : NULL);
+    bool is_of_scene = strcmp(program, "glspy-demo") == 0;
+    free(program);
+    capture_close(capture);
+    return is_of_scene;
+}
+
+/* Only an earlier demo's capture is replaced. */
 static bool capture_scene(const char *path, struct error *error)
 {
+    char *older = NULL;
+    if (!is_capture_of_scene(path) && !output_older_keep(path, &older, error))
+        return false;
     struct launch launch = {0};
     launch_set(&launch, "CAPTURE", "%d", CAPTURED_FRAME);
     launch_set(&launch, "OUT", "%s", path);
     launch_set(&launch, "EXIT", "1");
     bool ran = run_scene(&launch, error);
+    output_older_settle(path, older);
     launch_finish(&launch);
     return ran;
 }
@@ -57,12 +74,13 @@ static bool add_pictures(cJSON *answer, struct capture_file *capture, const char
 {
     struct dump_request request = {.buffer = {0, -1}};
     struct replay *replay = replay_create(capture, &(struct replay_options){0}, error);
-    char *path = text_format("%s/frame.png", folder);
-    bool done = replay &&
+    char *path = text_format("%s/frame.png", folder), *older = NULL;
+    bool done = replay && (png_file_is_ours(path) || output_older_keep(path, &older, error)) &&
                 cJSON_AddItemToObject(answer, "pictures", dump_all_draws(replay, capture, &request, folder, error)) &&
                 cJSON_AddItemToObject(
                     answer, "picture",
                     dump_to_file(replay, capture, (struct place){PLACE_LAST_FRAME, 0}, &request, path, error));
+    output_older_settle(path, older);
     free(path);
     replay_destroy(replay);
     return done;

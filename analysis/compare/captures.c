@@ -3,6 +3,7 @@
 
 #include "replay/image/difference.h"
 #include "replay/questions/place.h"
+#include "common/base/process.h"
 
 struct captures {
     const struct comparison *comparison;
@@ -37,7 +38,7 @@ static bool read_side(struct captures *captures, int side, struct error *error)
         const char *command = inspector->capture->command ?: "";
         cJSON *about = capture_answer(inspector->capture);
         captures->finals[side] = read_at(inspector, (struct place){PLACE_LAST_FRAME, 0});
-        captures->programs[side] = text_format("%.*s", (int)strcspn(command, " "), command);
+        captures->programs[side] = command_program_name(command);
         json_add_text(about, "command", command);
         json_add_count(about, "draw_count", captures->facts[side].draws.count);
         replay_describe(inspector->replay, about);
@@ -71,7 +72,7 @@ static bool have_something_in_common(const struct captures *captures)
         if (a->vertex_shader_hash == b->vertex_shader_hash || (a->labels[0] && a->labels == b->labels))
             return true;
     }
-    return strcmp(basename(captures->programs[BEFORE]), basename(captures->programs[AFTER])) == 0;
+    return strcmp(captures->programs[BEFORE], captures->programs[AFTER]) == 0;
 }
 
 /* Returns the pair, or NULL. A draw that only one has, just before it, is the likelier cause. */

@@ -78,13 +78,36 @@ bool process_descends_from(pid_t pid, pid_t ancestor)
     return pid != ancestor && status.parent == ancestor;
 }
 
+/* Some programs, such as Chromium, rewrite their whole command line as one word, which then names no file. */
+static bool is_path_with_spaces(pid_t pid, const char *word)
+{
+    char *path = word[0] == '/' ? text_copy(word) : text_format("/proc/%d/cwd/%s", pid, word);
+    bool is_path = strchr(word, ' ') && file_is_regular(path);
+    free(path);
+    return is_path;
+}
+
 char *process_command(pid_t pid)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
     struct bytes command = {0};
     file_read(path, &command);
+    int quoted = is_path_with_spaces(pid, bytes_text(&command)) ? (int)strlen(bytes_text(&command)) : 0;
     for (size_t i = 0; i + 1 < command.size; i++)
         command.data[i] = command.data[i] ?: ' ';
-    return bytes_text(&command);
+    char *words = bytes_text(&command);
+    char *line = quoted ? text_format("\"%.*s\"%s", quoted, words, words + quoted) : text_copy(words);
+    bytes_finish(&command);
+    return line;
+}
+
+char *command_program_name(const char *command)
+{
+    command = command ?: "";
+    const char *closing = command[0] == '"' ? strchr(command + 1, '"') : NULL;
+    const char *start = closing ? command + 1 : command, *end = closing ?: strchrnul(command, ' ');
+    const char *slash = memrchr(start, '/', end - start);
+    start = slash ? slash + 1 : start;
+    return text_format("%.*s", (int)(end - start), start);
 }

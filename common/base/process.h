@@ -15,8 +15,13 @@ struct process_status {
     uint64_t start_ticks;  /* with the id, tells a process from all others since the machine started */
 };
 
-/* Its command line with spaces between the words, or "". The caller frees it. */
+/* Its command line with spaces between the words, or "". A program whose path has spaces is in double quotes.
+ * The caller frees it. */
 char *process_command(pid_t pid);
+
+/* The program's name in such a line, which may be NULL: no folder, and none of the arguments, which can hold
+ * passwords. The caller frees it. */
+char *command_program_name(const char *command);
 
 /* A process is not its own descendant. */
 bool process_descends_from(pid_t pid, pid_t ancestor);

@@ -27,6 +27,7 @@ __attribute__((unused)) static unsigned char *deflate_fast(unsigned char *data, 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
 #include <stb/stb_image_write.h>
+#include <stdio.h>
 
 /* Depth short of the far plane stays this dark, so that it stands out from it. */
 #define LIGHTEST_DEPTH 0.9
@@ -133,9 +134,29 @@ __attribute__((constructor)) static void choose_png_filter(void)
     stbi_write_force_png_filter = 2; /* "up": trying all five on each row costs more than it saves */
 }
 
+/* Our PNG files end with an empty chunk of our own, and then IEND. The capital P in its name makes it "unsafe to
+ * copy", so that a program that edits the picture must drop it. Each chunk is a length, a name and a CRC. */
+enum { EMPTY_CHUNK_SIZE = 12 };
+static const char png_end[2 * EMPTY_CHUNK_SIZE + 1] = "\0\0\0\0glSP\x3c\x85\x7d\x81"
+                                                      "\0\0\0\0IEND\xae\x42\x60\x82";
+
+bool png_file_is_ours(const char *path)
+{
+    char end[sizeof png_end - 1];
+    FILE *file = fopen(path, "rbe");
+    bool is_ours = file && fseek(file, -(long)sizeof end, SEEK_END) == 0 && fread(end, sizeof end, 1, file) == 1 &&
+                   memcmp(end, png_end, sizeof end) == 0;
+    if (file)
+        fclose(file);
+    return is_ours;
+}
+
 void picture_encode_png(const struct picture *picture, struct bytes *png)
 {
-    stbi_write_png_to_func(append, png, picture->width, picture->height, 4, picture->rgba, 0);
+    if (!stbi_write_png_to_func(append, png, picture->width, picture->height, 4, picture->rgba, 0))
+        return;
+    png->size -= EMPTY_CHUNK_SIZE;
+    bytes_append(png, png_end, sizeof png_end - 1);
 }
 
 bool picture_write_png(const struct picture *picture, const char *path, struct error *error)

@@ -27,3 +27,6 @@ uint8_t shade_byte(double value);
 
 void picture_encode_png(const struct picture *picture, struct bytes *png);
 bool picture_write_png(const struct picture *picture, const char *path, struct error *error);
+
+/* Whether glspy wrote the file, and no editor has saved it since. */
+bool png_file_is_ours(const char *path);

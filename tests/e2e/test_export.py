@@ -60,13 +60,14 @@ def test_it_needs_only_egl_and_gles_and_asks_the_driver_for_locations(folder):
 
 
 def test_text_stays_text_and_a_difference_is_reported(folder):
-    odd = 'a "b" ??= *\\\n#error\n'
+    odd = 'a ??= *\\\n#error\n"b"'
     shutil.copy(built("probes", "staircase"), odd)
     program = build(capture(3, "./" + odd), folder)
     assert SAME in run(program).stdout
     calls = folder / "calls_1.c"
     calls.write_text(re.sub(r".*// draw 2,.*", "", calls.read_text()))
     run("make", "-C", folder, "--old-file=names.h", "--old-file=support.h")
+    calls.unlink()  # or the next export to this folder would be refused
     assert f"{8 * 63} of {64 * 64} pixels differ" in run(program, status=1).stderr
     assert numpy.array_equal(read_picture("captured-3.png"), dump("frame.glspy")[..., :3])
 

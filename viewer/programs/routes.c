@@ -109,10 +109,9 @@ static bool answer_preview(struct call *call)
 /* Makes an empty PROGRAM-N.glspy, so that no older capture is lost. Returns NULL on failure. */
 static char *claim_path(const struct call *call)
 {
-    char *command = process_command(call->pid), *path = NULL;
-    command[strcspn(command, " ")] = '\0';
+    char *command = process_command(call->pid), *program = command_program_name(command), *path = NULL;
     for (int number = 1; !path; number++) {
-        path = text_format("%s/%s-%d.glspy", call->viewer->settings.output_folder, basename(command), number);
+        path = text_format("%s/%s-%d.glspy", call->viewer->settings.output_folder, program, number);
         int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), cause = errno;
         if (fd >= 0) {
             close(fd);
@@ -124,6 +123,7 @@ static char *claim_path(const struct call *call)
         if (cause != EEXIST)
             break;
     }
+    free(program);
     free(command);
     return path;
 }

@@ -85,8 +85,8 @@ static bool write_stream(struct exporter *exporter, enum chunk_type stream, stru
     int64_t last = last_picture(index);
     bool going = true;
     record_cursor_init(&cursor, &capture->records, stream);
-    for (int64_t position = 0; going && !exporter->source.cause && record_cursor_next(&cursor, &record, error);
-         position++) {
+    for (int64_t position = 0;
+         going && !exporter->source.folder.has_failed && record_cursor_next(&cursor, &record, error); position++) {
         going = write_record(exporter, &record) ||
                 fail(error, "%s is damaged: it holds a %s that makes no sense; capture again",
                      capture->records.chunks.path, gl_call_command(&record.call)->name);
@@ -134,14 +134,11 @@ static cJSON *write_folder(struct capture_file *capture, const char *folder, str
     struct exporter exporter;
     exporter_init(&exporter, capture);
     source_open(&exporter.source, folder);
-    project_begin(&exporter.source);
     bool written = write_streams(&exporter, error);
     source_close(&exporter.source);
-    if (written && !exporter.source.cause)
+    if (written)
         project_write(&exporter);
-    if (exporter.source.cause)
-        written = fail(error, "cannot write to %s: %s; choose another place", folder, strerror(exporter.source.cause));
-    cJSON *answer = written ? describe(&exporter) : NULL;
+    cJSON *answer = export_folder_close(&exporter.source.folder, written, error) ? describe(&exporter) : NULL;
     exporter_finish(&exporter);
     return answer;
 }
@@ -152,8 +149,7 @@ cJSON *export_c(const char *file, const char *folder, const struct options *opti
     struct capture_file *capture = capture_open(file, error);
     bool ready =
         capture && capture_index(capture, error) &&
-        (capture->contexts.count || fail(error, "%s holds no GL calls; export a file from `glspy capture`", file)) &&
-        project_check_folder(folder, error);
+        (capture->contexts.count || fail(error, "%s holds no GL calls; export a file from `glspy capture`", file));
     cJSON *answer = ready ? write_folder(capture, folder, error) : NULL;
     capture_close(capture);
     return answer;

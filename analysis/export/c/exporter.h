@@ -6,6 +6,7 @@
 
 #include "common/gl/state/pixel_store.h"
 #include "replay/file/capture_file.h"
+#include "analysis/export/c/folder.h"
 
 struct exported_attachment {
     GLenum point;
@@ -46,16 +47,16 @@ struct exported_image {
 };
 
 struct source {
-    const char *folder;
+    struct export_folder folder;
     struct bytes file, function;
     char section[32];
     unsigned file_count, part, lines_in_function;
     struct bytes steps, prototypes;                /* a line for each function */
     struct bytes declarations, definitions, loads; /* of variables and extension functions */
     struct map names, data_offsets;
-    FILE *data;
+    int data_fd;
+    struct bytes unwritten_data;
     uint64_t data_size;
-    int cause; /* of the first failure to write */
 };
 
 struct exporter {
@@ -70,12 +71,11 @@ struct exporter {
     uint64_t client_indices, client_indices_size;
 };
 
-/* source.c: the generated files. A failure to write is kept in `cause`. */
+/* source.c: the generated files. A failure to write is kept in `folder`. */
 
 void source_open(struct source *source, const char *folder);
 void source_close(struct source *source);
 void source_finish(struct source *source);
-void source_write_file(struct source *source, const char *name, const void *text, size_t size);
 
 void source_line(struct source *source, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
@@ -160,8 +160,4 @@ bool export_picture(struct exporter *exporter, const struct record *record, uint
 
 /* project.c: the files around the calls. */
 
-bool project_check_folder(const char *folder, struct error *error);
-
-/* Until project_write, the folder is known as an export, and `make` says that it is not whole. */
-void project_begin(struct source *source);
 void project_write(struct exporter *exporter);

@@ -1,33 +1,17 @@
 #include "analysis/export/c/exporter.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdarg.h>
 
 #include "common/base/files.h"
-#include "common/base/output/output_file.h"
 
 enum { LINES_IN_FUNCTION = 1000, BYTES_IN_FILE = 1 << 20, DATA_ALIGNMENT = 16 };
 
-static void note_failure(struct source *source, bool succeeded)
-{
-    if (!succeeded && !source->cause)
-        source->cause = errno ?: EIO;
-}
-
 void source_open(struct source *source, const char *folder)
 {
-    char *path = text_format("%s/data.bin", folder);
-    *source = (struct source){.folder = folder, .data = folder_create(folder) ? fopen(path, "wbe") : NULL};
-    note_failure(source, source->data);
-    free(path);
-}
-
-void source_write_file(struct source *source, const char *name, const void *text, size_t size)
-{
-    char *path = text_format("%s/%s", source->folder, name);
-    note_failure(source, output_file_write(path, NULL, text, size, 0, &(struct error){0}));
-    free(path);
+    *source = (struct source){0};
+    export_folder_open(&source->folder, folder);
+    source->data_fd = export_folder_add(&source->folder, "data.bin");
 }
 
 static void end_file(struct source *source)
@@ -36,7 +20,7 @@ static void end_file(struct source *source)
     if (!source->file.size)
         return;
     snprintf(name, sizeof name, "calls_%u.c", ++source->file_count);
-    source_write_file(source, name, source->file.data, source->file.size);
+    export_folder_write(&source->folder, name, source->file.data, source->file.size);
     source->file.size = 0;
 }
 
@@ -63,15 +47,14 @@ void source_close(struct source *source)
 {
     end_function(source);
     end_file(source);
-    if (source->data)
-        note_failure(source, fclose(source->data) == 0);
-    source->data = NULL;
+    if (!file_write_and_close(source->data_fd, source->unwritten_data.data, source->unwritten_data.size))
+        export_folder_fail(&source->folder);
 }
 
 void source_finish(struct source *source)
 {
     struct bytes *texts[] = {&source->file,         &source->function,    &source->steps, &source->prototypes,
-                             &source->declarations, &source->definitions, &source->loads};
+                             &source->declarations, &source->definitions, &source->loads, &source->unwritten_data};
     for (size_t i = 0; i < LENGTH(texts); i++)
         bytes_finish(texts[i]);
     map_finish(&source->names, free);
@@ -168,9 +151,14 @@ uint64_t source_data(struct source *source, const void *data, size_t size)
         return known->offset;
     struct stored stored = {hash.high, source->data_size};
     size_t padding = -size % DATA_ALIGNMENT;
-    if (!source->cause && size)
-        note_failure(source,
-                     fwrite(data, 1, size, source->data) == size && fwrite(zeros, 1, padding, source->data) == padding);
+    struct bytes *unwritten = &source->unwritten_data;
+    bytes_append(unwritten, data, size);
+    bytes_append(unwritten, zeros, padding);
+    if (unwritten->size > BYTES_IN_FILE) {
+        if (!file_write_all(source->data_fd, unwritten->data, unwritten->size))
+            export_folder_fail(&source->folder);
+        unwritten->size = 0;
+    }
     source->data_size += size + padding;
     free(map_put(&source->data_offsets, hash.low, memory_copy(&stored, sizeof stored)));
     return stored.offset;

@@ -7,6 +7,7 @@
 #include "common/base/clock.h"
 #include "replay/model/outline/parts.h"
 #include "replay/questions/inspector.h"
+#include "common/base/process.h"
 
 #define UNTIMED_CALL_NS 1000
 
@@ -44,7 +45,9 @@ static bool add_frames(struct bytes *out, const struct outline *outline, struct 
     int64_t start_ns = 0;
     uint64_t first_call = 0;
     bool done = true;
-    trace_name_process(out, capture->pid, capture->command ?: "");
+    char *program = command_program_name(capture->command);
+    trace_name_process(out, capture->pid, program);
+    free(program);
     trace_name_track(out, frames, "Frames");
     trace_name_track(out, track_of(capture->pid, 0, TRACK_GL_CALLS), "GL calls (in order, not timed)");
     for (size_t i = 0; done && i < capture->index.frames.count; i++) {

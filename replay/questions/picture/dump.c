@@ -1,13 +1,12 @@
 #include "replay/questions/picture/dump.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/base/files.h"
 #include "common/json/json.h"
 #include "common/options/settings.h"
 #include "replay/image/png_queue.h"
+#include "replay/questions/picture/folder.h"
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
 {
@@ -136,16 +135,15 @@ cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *re
     }
     if (!place_check(capture, (struct place){PLACE_DRAW, 0}, error))
         return NULL;
-    if (!folder_create(folder)) {
-        error_set(error, "cannot make the folder %s: %s; choose another place", folder, strerror(errno));
-        return NULL;
-    }
+    earlier_pictures earlier = {0};
+    bool is_going = picture_folder_open(folder, &earlier, error);
     cJSON *items = cJSON_CreateArray();
     struct png_queue *queue = png_queue_create();
-    bool is_going = true;
     for (uint64_t draw = 0; is_going && draw < capture->index.draw_calls.count; draw++)
         is_going = dump_one_of_all(inspector, draw, request, folder, queue, items, error);
-    if (png_queue_close(queue, error) && is_going)
+    is_going &= png_queue_close(queue, error);
+    picture_folder_close(&earlier, is_going);
+    if (is_going)
         return items;
     cJSON_Delete(items);
     return NULL;

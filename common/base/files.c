@@ -82,7 +82,12 @@ bool folder_create(const char *path)
     }
     free(copy);
     struct stat status;
-    return mkdir(path, 0777) == 0 || (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+    if (mkdir(path, 0777) == 0)
+        return true;
+    if (errno != EEXIST || stat(path, &status) != 0)
+        return false;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
 }
 
 char *path_with_infix(const char *path, const char *infix)

@@ -39,10 +39,16 @@ def test_the_state_after_going_back_is_that_of_a_fresh_replay():
         assert found["stages"] == ask("state", path, "--draw", draw)["stages"]
 
 
-@pytest.mark.parametrize("scene", ["storage_atomics", "images", "transform_feedback", "msaa_kept", "blend_indexed"])
-def test_what_cannot_be_taken_back_is_run_again(scene):
-    path = capture("2-4", built("scenes", scene))
-    pictures = [each for each in ask("dump", path, "--draw", "all", "-o", "all")["pictures"] if "path" in each]
-    step(path, [line for each in pictures[::-1] for line in (f"goto {each['draw']}", f"dump {each['draw']}.png")])
-    for each in pictures:
-        assert numpy.array_equal(read_picture(f"{each['draw']}.png"), read_picture(each["path"]))
+@pytest.mark.parametrize("twist", ["none", "storage", "counter", "image", "feedback", "upload", "indexed", "samples"])
+def test_what_cannot_be_taken_back_is_run_again(twist):
+    """The run of draws without a twist shows that these visits go by a checkpoint wherever they may."""
+    path = capture(1, built("probes", "irreversible"), env={"TWIST": twist})
+    buffer = "color1" if twist == "indexed" else "color"
+    walked = ask("dump", path, "--draw", "all", "--buffer", buffer, "--alpha", "-o", "all")["pictures"]
+    visits = [8, 7, 2, 6, 1, len(walked) - 1]
+    answer = step(path, ["show --alpha", f"buffer {buffer}",
+                         *(line for draw in visits for line in (f"goto {draw}", f"dump {draw}.png"))])
+    for draw in visits:
+        assert numpy.array_equal(read_picture(f"{draw}.png"), read_picture(walked[draw]["path"])), draw
+    assert len({read_picture(f"{draw}.png").tobytes() for draw in visits}) == len(visits)
+    assert twist != "none" or answer["starts"] == 2

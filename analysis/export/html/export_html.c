@@ -11,6 +11,7 @@
 #include "replay/questions/question.h"
 #include "replay/questions/verify/verify.h"
 #include "common/base/output/output_file.h"
+#include "common/base/process.h"
 
 #define MOST_DRAWS "20000"
 enum { NUMBER_ROOM = 24 };
@@ -57,6 +58,9 @@ static bool gather(struct html_report *report, const char *file, const struct op
     if (!parse_options(report, options, &request, error) || !(report->info = capture_info(capture, error)) ||
         !(report->verification = replay_whole(capture, &whole, error)))
         return false;
+    char *program = command_program_name(capture->command); /* the page is for others, who must not see arguments */
+    cJSON_ReplaceItemInObject(report->info, "command", json_text(program));
+    free(program);
     if (options_get(options, "no-diagnose"))
         error_set(&report->diagnosis.error, "--no-diagnose left it out");
     else

@@ -113,6 +113,17 @@ static void put_mappings(struct bytes *out, const struct profile *profile)
                             module->build_id, true, true, true, true);
 }
 
+/* The command line can hold passwords, and is left out. One without arguments may share its row with a name. */
+static bool is_private(const struct profile *profile, uint32_t string)
+{
+    if (string != profile->run.command || !strchr(text_of(profile, string), ' '))
+        return false;
+    array_for_each(module, &profile->modules)
+        if (module->path == string)
+            return false;
+    return true;
+}
+
 static void encode(struct study *study, const struct selection *selection, struct bytes *out)
 {
     struct profile *profile = study->profile;
@@ -129,7 +140,7 @@ static void encode(struct study *study, const struct selection *selection, struc
         PUT_NUMBERS(&plain, FUNCTION, function - profile->functions.items + 1, function->name, 0,
                     profile->sources.items[function->source].path, function->line);
     array_for_each(string, &profile->strings) {
-        cJSON *valid = json_text(*string);
+        cJSON *valid = json_text(is_private(profile, string - profile->strings.items) ? "" : *string);
         bytes_append(&text, valid->valuestring, strlen(valid->valuestring));
         put_message(&plain, STRING, &text);
         cJSON_Delete(valid);

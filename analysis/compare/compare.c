@@ -9,17 +9,16 @@ const char *const side_names[2] = {"before", "after"};
 void comparison_add_side(const struct comparison *comparison, int side, cJSON *about)
 {
     const char *path = comparison->paths[side];
-    const cJSON *item;
     json_add_text(about, "path", path);
-    if (cJSON_IsTrue(json_at(about, "cut_off")))
+    if (json_bool(about, "cut_off"))
         json_add_line(comparison->answer, "warnings", "%s was cut off; only what is whole in it is used", path);
-    if (cJSON_IsTrue(json_at(about, "partial")))
+    if (json_optional_bool(about, "partial"))
         json_add_line(comparison->answer, "warnings",
                       "%s is partial, so its replay may differ from what the program drew", path);
-    cJSON_ArrayForEach(item, json_at(about, "marks"))
+    json_for_each_in(item, json_at(about, "marks"))
         json_add_line(comparison->answer, "warnings", "%s: %s: %s: %s", path, json_string(item, "fidelity"),
                       json_string(item, "subject"), json_string(item, "reason"));
-    cJSON_ArrayForEach(item, json_at(about, "warnings"))
+    json_for_each(item, about, "warnings")
         json_add_line(comparison->answer, "warnings", "in %s, %s", path, item->valuestring);
     cJSON_AddItemToObject(comparison->answer, side_names[side], about);
 }

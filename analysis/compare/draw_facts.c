@@ -50,11 +50,11 @@ static void add_value(struct gatherer *gatherer, const char *stage, const cJSON 
     const cJSON *object = json_at(value, "object");
     const char *text = json_string(value, "text"), *named = object ? strstr(text, json_string(object, "text")) : NULL;
     struct setting *setting =
-        add_setting(gatherer, stage, json_string(value, "group"), json_string(value, "name"), text);
+        add_setting(gatherer, stage, json_optional_string(value, "group"), json_string(value, "name"), text);
     if (!named)
         return;
     bytes_printf(&gatherer->text, "%.*s%s %s%s", (int)(named - text), text, json_string(object, "type"),
-                 json_string(object, "label"), named + strlen(json_string(object, "text")));
+                 json_optional_string(object, "label"), named + strlen(json_string(object, "text")));
     setting->same = keep_gathered(gatherer);
     setting->object = json_at(object, "label") ? NULL : keep(gatherer->pool, json_string(object, "text"));
 }
@@ -95,7 +95,7 @@ static bool add_call(struct gatherer *gatherer, struct call_reader *reader, stru
     cJSON_ArrayForEach(object, json_at(call, "objects"))
         if (json_at(object, "label"))
             bytes_printf(&gatherer->text, "%s%s \"%s\"", gatherer->text.size ? ", " : "", json_string(object, "type"),
-                         json_string(object, "label"));
+                         json_optional_string(object, "label"));
     draw->labels = keep_gathered(gatherer);
     cJSON_Delete(call);
     return true;

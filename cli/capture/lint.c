@@ -21,9 +21,9 @@ static void print_finding(const cJSON *finding)
 
 static void print_findings(const cJSON *answer)
 {
-    const cJSON *finding, *findings = json_at(answer, "findings");
+    const cJSON *findings = json_at(answer, "findings");
     int count = cJSON_GetArraySize(findings);
-    cJSON_ArrayForEach(finding, findings)
+    json_for_each_in(finding, findings)
         print_finding(finding);
     count ? printf("%d finding%s.\n", count, plural(count)) : printf("No findings.\n");
     print_table_end(answer);

@@ -14,7 +14,7 @@ static void print_surface(const cJSON *surface)
     printf("surface %-2.0f %.0fx%.0f, colour %d/%d/%d/%d%s, depth %.0f, stencil %.0f", json_number(surface, "surface"),
            json_number(surface, "width"), json_number(surface, "height"), cJSON_GetArrayItem(bits, 0)->valueint,
            cJSON_GetArrayItem(bits, 1)->valueint, cJSON_GetArrayItem(bits, 2)->valueint,
-           cJSON_GetArrayItem(bits, 3)->valueint, cJSON_IsTrue(json_at(surface, "srgb")) ? " sRGB" : "",
+           cJSON_GetArrayItem(bits, 3)->valueint, json_bool(surface, "srgb") ? " sRGB" : "",
            json_number(surface, "depth_bits"), json_number(surface, "stencil_bits"));
     if (json_number(surface, "samples") > 0)
         printf(", %.0f samples", json_number(surface, "samples"));
@@ -24,16 +24,16 @@ static void print_surface(const cJSON *surface)
 static void print_hitch(const cJSON *info)
 {
     enum { FRAMES_AROUND = 5 };
-    const cJSON *hitch = json_at(info, "hitch"), *item;
+    const cJSON *hitch = json_at(info, "hitch");
     double slow = json_number(info, "first_frame");
     printf("hitch      the first frame over %g ms; around it, in ms:", json_number(hitch, "limit_ms"));
-    cJSON_ArrayForEach(item, json_at(info, "frame_times")) {
+    json_for_each(item, info, "frame_times") {
         double frame = json_number(item, "frame");
         if (fabs(frame - slow) <= FRAMES_AROUND)
             printf(frame == slow ? " [%.1f]" : " %.1f", json_number(item, "frame_ms"));
     }
     printf("\n");
-    cJSON_ArrayForEach(item, json_at(hitch, "slow_calls"))
+    json_for_each(item, hitch, "slow_calls")
         printf("           %s: %.1f ms in %.0f call%s, the longest %s\n", printable(json_string(item, "kind")),
                json_number(item, "ms"), json_number(item, "count"), plural(json_number(item, "count")),
                printable(json_string(item, "call")));
@@ -41,7 +41,6 @@ static void print_hitch(const cJSON *info)
 
 static void print_info(const cJSON *info)
 {
-    const cJSON *item;
     double first = json_number(info, "first_frame"), frames = json_number(info, "frame_count");
     printf("program    %s (process %.0f)\n", printable(json_string(info, "command")), json_number(info, "pid"));
     if (frames > 1)
@@ -51,16 +50,16 @@ static void print_info(const cJSON *info)
     if (json_at(info, "hitch"))
         print_hitch(info);
     printf("calls      %.0f\ndraws      %.0f\n", json_number(info, "call_count"), json_number(info, "draw_count"));
-    cJSON_ArrayForEach(item, json_at(info, "contexts"))
+    json_for_each(item, info, "contexts")
         printf("context %-2.0f %s, %s\n", json_number(item, "context"), printable(json_string(item, "renderer")),
                printable(json_string(item, "version")));
-    cJSON_ArrayForEach(item, json_at(info, "surfaces"))
+    json_for_each(item, info, "surfaces")
         print_surface(item);
     printf("file       %.1f KiB, written by glspy %s\n", json_number(info, "bytes") / 1024,
            printable(json_string(info, "written_by")));
-    printf("fidelity   %s\n", cJSON_IsTrue(json_at(info, "partial"))       ? "partial; see the marks"
-                              : cJSON_GetArraySize(json_at(info, "marks")) ? "exact but for what is marked"
-                                                                           : "exact");
+    printf("fidelity   %s\n", json_bool(info, "partial")   ? "partial; see the marks"
+                              : json_length(info, "marks") ? "exact but for what is marked"
+                                                           : "exact");
 }
 
 static void print_profile_info(const cJSON *info)
@@ -103,7 +102,7 @@ struct printer {
 
 static void print_caller(const cJSON *caller)
 {
-    const char *problem = json_string(caller, "problem");
+    const char *problem = json_optional_string(caller, "problem");
     if (caller)
         printf("%43sfrom %s%s%s\n", "", printable(json_string(caller, "text")), problem[0] ? "; the binary is " : "",
                problem);

@@ -23,8 +23,7 @@ static void print_summary(const cJSON *answer)
 static void print_inputs(const cJSON *answer)
 {
     struct columns columns = {0};
-    const cJSON *input;
-    cJSON_ArrayForEach(input, json_at(answer, "inputs")) {
+    json_for_each(input, answer, "inputs") {
         columns_add(&columns, "  %.0f", json_number(input, "location"));
         columns_add(&columns, "%s", json_string(input, "name"));
         if (!json_at(input, "format")) {
@@ -32,7 +31,7 @@ static void print_inputs(const cJSON *answer)
         } else {
             double buffer = json_number(input, "buffer");
             columns_add(&columns, "%.0f x %s%s", json_number(input, "size"), json_string(input, "format"),
-                        cJSON_IsTrue(json_at(input, "normalized")) ? ", normalized" : "");
+                        json_bool(input, "normalized") ? ", normalized" : "");
             if (strcmp(json_string(input, "source"), "client") == 0)
                 columns_add(&columns, "the program's memory");
             else if (buffer == 0)
@@ -50,9 +49,9 @@ static void print_inputs(const cJSON *answer)
 
 static bool tells_something(const cJSON *answer, const char *key)
 {
-    const cJSON *part, *parts = json_at(answer, "parts");
+    const cJSON *parts = json_at(answer, "parts");
     bool is_instanced = false;
-    cJSON_ArrayForEach(part, parts)
+    json_for_each_in(part, parts)
         is_instanced |= json_number(part, "instances") > 1;
     if (strcmp(key, "vertex") == 0)
         return !json_at(json_at(answer, "rows")->child, "primitive");
@@ -67,23 +66,22 @@ static void print_rows(const cJSON *answer)
                                                                                                        "inputs",
                                                                                                        "outputs"};
     struct columns columns = {0};
-    const cJSON *row, *item;
     bool shown[LENGTH(keys)];
     for (size_t i = 0; i < LENGTH(keys); i++)
         if ((shown[i] = tells_something(answer, keys[i])))
             columns_add(&columns, "%s", keys[i]);
     for (int side = 0; side < 2; side++)
-        cJSON_ArrayForEach(item, json_at(answer, sides[side]))
+        json_for_each(item, answer, sides[side])
             columns_add(&columns, "%s %s", side ? "out" : "in", json_string(item, "name"));
     columns_end_row(&columns);
-    cJSON_ArrayForEach(row, json_at(answer, "rows")) {
+    json_for_each(row, answer, "rows") {
         for (size_t i = 0; i < LENGTH(keys); i++)
             if (shown[i] && json_at(row, keys[i]))
                 columns_add(&columns, "%.0f", json_number(row, keys[i]));
         if (json_at(row, "restart"))
             columns_add(&columns, "restart");
         for (int side = 0; side < 2 && !json_at(row, "restart"); side++)
-            cJSON_ArrayForEach(item, json_at(row, sides[side]))
+            json_for_each_in(item, json_at(row, sides[side]))
                 columns_add_numbers(&columns, item);
         columns_end_row(&columns);
     }

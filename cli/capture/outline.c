@@ -3,8 +3,8 @@
 
 static void print_attachments(const cJSON *pass)
 {
-    const cJSON *attachment, *attachments = json_at(pass, "attachments");
-    cJSON_ArrayForEach(attachment, attachments) {
+    const cJSON *attachments = json_at(pass, "attachments");
+    json_for_each_in(attachment, attachments) {
         double level = json_number(attachment, "level"), layer = json_number(attachment, "layer");
         printf("%s%s: %s", attachment == attachments->child ? " (" : ", ", json_string(attachment, "point"),
                printable(json_string(attachment, "text")));
@@ -38,21 +38,19 @@ static void print_branch(const cJSON *node)
 
 static void print_leaf(const cJSON *leaf)
 {
-    const cJSON *object;
     if (json_at(leaf, "draw"))
         printf("draw %.0f, ", json_number(leaf, "draw"));
     printf("call %.0f  %s", json_number(leaf, "call"), printable(json_string(leaf, "text")));
-    cJSON_ArrayForEach(object, json_at(leaf, "objects"))
+    json_for_each(object, leaf, "objects")
         if (strcmp(json_string(object, "type"), "program") == 0 ||
             (json_at(object, "label") && strcmp(json_string(object, "type"), "framebuffer") != 0))
             printf("  %s", printable(json_string(object, "text")));
-    printf(json_at(leaf, "error") ? "  raised %s\n" : "\n", json_string(leaf, "error"));
+    printf(json_at(leaf, "error") ? "  raised %s\n" : "\n", json_optional_string(leaf, "error"));
 }
 
 static void print_nodes(const cJSON *nodes, int depth)
 {
-    const cJSON *node;
-    cJSON_ArrayForEach(node, nodes) {
+    json_for_each_in(node, nodes) {
         printf("%*s", 2 * depth, "");
         (json_at(node, "children") ? print_branch : print_leaf)(node);
         print_nodes(json_at(node, "children"), depth + 1);

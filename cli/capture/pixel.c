@@ -13,12 +13,11 @@ static void print_number(const cJSON *number, int digits)
 
 static void print_value(const cJSON *value)
 {
-    const cJSON *channel;
     if (!cJSON_IsArray(value)) {
         print_number(value, 8);
         return;
     }
-    cJSON_ArrayForEach(channel, value) {
+    json_for_each_in(channel, value) {
         printf(channel == value->child ? "(" : ", ");
         print_number(channel, 4);
     }
@@ -33,8 +32,7 @@ static const char *spelled(const char *key)
 /* `before` may be NULL. */
 static void print_values(const cJSON *before, const cJSON *after)
 {
-    const cJSON *value;
-    cJSON_ArrayForEach(value, after) {
+    json_for_each_in(value, after) {
         const cJSON *earlier = json_at(before, value->string);
         printf("%s%s ", value == after->child ? "" : ", ", spelled(value->string));
         if (earlier && !cJSON_Compare(earlier, value, true)) {
@@ -48,7 +46,6 @@ static void print_values(const cJSON *before, const cJSON *after)
 
 static void print_entry(const cJSON *entry)
 {
-    const cJSON *source;
     const char *result = json_string(entry, "result");
     bool passed = strcmp(result, "passed") == 0;
     printf("call %.0f, %s", json_number(entry, "call"), json_string(entry, "name"));
@@ -56,9 +53,9 @@ static void print_entry(const cJSON *entry)
         printf(" [draw %.0f]", json_number(entry, "draw"));
     printf(": %s%s%s%s\n    ", passed ? "" : "stopped by ", result,
            passed && !json_at(entry, "changed")->child ? ", and changed nothing" : "",
-           cJSON_IsTrue(json_at(entry, "conclusive")) ? "" : " (inconclusive)");
+           json_bool(entry, "conclusive") ? "" : " (inconclusive)");
     print_values(json_at(entry, "before"), json_at(entry, "after"));
-    cJSON_ArrayForEach(source, json_at(entry, "sources")) {
+    json_for_each_in(source, json_at(entry, "sources")) {
         const char *kind = cJSON_IsNumber(json_at(source, "draw")) ? "draw" : "call";
         printf("    reads %s %.0f, whose own pixels have their history at --%s %.0f\n", json_string(source, "object"),
                json_number(source, "name"), kind, json_number(source, kind));
@@ -67,11 +64,11 @@ static void print_entry(const cJSON *entry)
 
 static void print_pixel(const cJSON *answer)
 {
-    const cJSON *history = json_at(answer, "history"), *entry;
+    const cJSON *history = json_at(answer, "history");
     printf("pixel %.0f, %.0f in frame %.0f: ", json_number(answer, "x"), json_number(answer, "y"),
            json_number(answer, "frame"));
     print_picture_line(answer);
-    cJSON_ArrayForEach(entry, history)
+    json_for_each_in(entry, history)
         print_entry(entry);
     printf(history->child ? "ends as " : "nothing in this frame covers it; it holds ");
     print_values(NULL, json_at(answer, "value"));

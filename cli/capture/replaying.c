@@ -43,23 +43,22 @@ static int replay(const struct arguments *arguments)
 
 static void print_legend(const cJSON *overlay)
 {
-    const cJSON *line;
     if (!overlay)
         return;
-    printf("%s%s", json_string(overlay, "name"), cJSON_IsTrue(json_at(overlay, "approximate")) ? " (approximate)" : "");
+    printf("%s%s", json_string(overlay, "name"), json_bool(overlay, "approximate") ? " (approximate)" : "");
     if (json_at(overlay, "pass"))
         printf(" of pass %.0f: %.0f fragments from %.0f draw%s, at most %.0f on a pixel", json_number(overlay, "pass"),
                json_number(overlay, "fragments"), json_number(overlay, "draws"), plural(json_number(overlay, "draws")),
                json_number(overlay, "most"));
     printf("\n");
-    cJSON_ArrayForEach(line, json_at(overlay, "legend"))
+    json_for_each(line, overlay, "legend")
         printf("  %s  %-22s %8.0f pixel%s\n", json_string(line, "color"), json_string(line, "meaning"),
                json_number(line, "pixels"), plural(json_number(line, "pixels")));
 }
 
 static void print_dump(const cJSON *answer)
 {
-    const cJSON *pictures = json_at(answer, "pictures"), *picture, *skipped = NULL;
+    const cJSON *pictures = json_at(answer, "pictures"), *skipped = NULL;
     int written = 0;
     if (!json_at(answer, "folder")) {
         print_picture_line(pictures->child);
@@ -69,7 +68,7 @@ static void print_dump(const cJSON *answer)
         print_legend(json_at(pictures->child, "overlay"));
         return;
     }
-    cJSON_ArrayForEach(picture, pictures) {
+    json_for_each_in(picture, pictures) {
         written += !json_at(picture, "skipped");
         skipped = skipped ?: json_at(picture, "skipped") ? picture : NULL;
     }

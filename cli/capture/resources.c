@@ -34,7 +34,7 @@ static char *size_text(const cJSON *bytes)
 static char *shape_text(const cJSON *resource)
 {
     struct bytes text = {0};
-    double layers = json_number(resource, "layers"), levels = json_number(resource, "level_count");
+    double layers = json_optional_number(resource, "layers"), levels = json_optional_number(resource, "level_count");
     if (json_at(resource, "format"))
         bytes_printf(&text, layers > 1 ? "%s %.0fx%.0fx%.0f" : "%s %.0fx%.0f", json_string(resource, "format"),
                      json_number(resource, "width"), json_number(resource, "height"), layers);
@@ -43,12 +43,12 @@ static char *shape_text(const cJSON *resource)
                      json_at(resource, "usage")       ? json_string(resource, "usage")
                      : json_at(resource, "memory_of") ? "no image"
                                                       : "no storage");
-    if (json_number(resource, "faces") > 1)
+    if (json_optional_number(resource, "faces") > 1)
         bytes_printf(&text, ", cube");
     if (levels > 1)
         bytes_printf(&text, ", %.0f levels", levels);
-    if (json_number(resource, "samples") > 0)
-        bytes_printf(&text, ", %.0f samples", json_number(resource, "samples"));
+    if (json_optional_number(resource, "samples") > 0)
+        bytes_printf(&text, ", %.0f samples", json_optional_number(resource, "samples"));
     if (json_at(resource, "mapped"))
         bytes_printf(&text, ", mapped");
     if (json_at(resource, "memory_of"))
@@ -59,8 +59,7 @@ static char *shape_text(const cJSON *resource)
 static char *roles_text(const cJSON *resource)
 {
     struct bytes text = {0};
-    const cJSON *use;
-    cJSON_ArrayForEach(use, json_at(resource, "uses"))
+    json_for_each(use, resource, "uses")
         if (!strstr(bytes_text(&text), json_string(use, "role")))
             bytes_printf(&text, "%s%s", text.size ? ", " : "", json_string(use, "role"));
     bytes_printf(&text, text.size ? "" : "unused");
@@ -77,17 +76,18 @@ static void print_resources(const cJSON *answer)
 {
     static const char *const headings[] = {"object",        "label",      "holds",  "size",
                                            "read by draws", "written by", "used as"};
-    const cJSON *resource, *resources = json_at(answer, "resources");
+    const cJSON *resources = json_at(answer, "resources");
     struct columns columns = {0};
     bool has_labels = false;
-    cJSON_ArrayForEach(resource, resources)
+    json_for_each_in(resource, resources)
         has_labels |= json_at(resource, "label") != NULL;
     for (size_t i = 0; resources->child && i < LENGTH(headings); i++)
         columns_add(&columns, "%s", i != 1 || has_labels ? headings[i] : "");
-    cJSON_ArrayForEach(resource, resources) {
+    json_for_each_in(resource, resources) {
         columns_end_row(&columns);
         columns_add(&columns, "%s", json_string(resource, "id"));
-        columns_add(&columns, "%s", json_at(resource, "deleted") ? "(deleted)" : json_string(resource, "label"));
+        columns_add(&columns, "%s",
+                    json_at(resource, "deleted") ? "(deleted)" : json_optional_string(resource, "label"));
         add_owned(&columns, shape_text(resource));
         add_owned(&columns, size_text(json_at(resource, "bytes")));
         add_owned(&columns, runs_text(json_at(resource, "read_by"), MOST_RUNS_IN_LIST));
@@ -115,14 +115,13 @@ static void add_span(struct bytes *text, const cJSON *use, const char *key, cons
 static void print_uses(const cJSON *resource)
 {
     struct columns columns = {0};
-    const cJSON *use;
-    cJSON_ArrayForEach(use, json_at(resource, "uses")) {
-        bool reads = cJSON_IsTrue(json_at(use, "reads")), writes = cJSON_IsTrue(json_at(use, "writes"));
+    json_for_each(use, resource, "uses") {
+        bool reads = json_bool(use, "reads"), writes = json_bool(use, "writes");
         bool by_draws = json_at(use, "draws")->child;
         const cJSON *numbers = json_at(use, by_draws ? "draws" : "calls");
         struct bytes role = {0};
         bytes_printf(&role, "  %s", json_string(use, "role"));
-        if (json_at(use, "aspect") && cJSON_GetArraySize(json_at(resource, "aspects")) > 1)
+        if (json_at(use, "aspect") && json_length(resource, "aspects") > 1)
             bytes_printf(&role, ", %s", json_string(use, "aspect"));
         add_span(&role, use, "levels", "level");
         add_span(&role, use, "layers", "layer");
@@ -141,9 +140,8 @@ static void print_uses(const cJSON *resource)
 
 static void add_values(struct columns *columns, const char *name, const cJSON *values)
 {
-    const cJSON *value;
     columns_add(columns, "  %s", name);
-    cJSON_ArrayForEach(value, values)
+    json_for_each_in(value, values)
         cJSON_IsString(value) ? columns_add(columns, "%s", value->valuestring)
                               : columns_add(columns, "%.10g", value->valuedouble);
     columns_end_row(columns);
@@ -161,7 +159,7 @@ static void print_image(const cJSON *answer)
     if (json_at(answer, "sample"))
         printf(", sample %.0f", json_number(answer, "sample"));
     printf(" after call %.0f: %.0fx%.0f%s\n", json_number(answer, "call"), json_number(answer, "width"),
-           json_number(answer, "height"), cJSON_IsTrue(json_at(answer, "approximate")) ? " (approximate)" : "");
+           json_number(answer, "height"), json_bool(answer, "approximate") ? " (approximate)" : "");
     columns_add(&columns, " ");
     for (const char *channel = json_string(answer, "channels"); *channel; channel++)
         strchr("zs", *channel) ? columns_add(&columns, "%s", json_string(answer, "aspect"))
@@ -179,25 +177,24 @@ static void print_image(const cJSON *answer)
         printf("Shaded from %.6g to %.6g.\n", range->child->valuedouble, range->child->next->valuedouble);
     if (raw)
         printf("The bytes are %s%s%s, from row 0 on, without padding.\n", json_string(raw, "format"),
-               json_at(raw, "type") ? " as " : "", json_string(raw, "type"));
+               json_at(raw, "type") ? " as " : "", json_optional_string(raw, "type"));
 }
 
 static void print_rows(const cJSON *answer)
 {
     struct columns columns = {0};
-    const cJSON *row, *item;
     printf("\nAfter call %.0f", json_number(answer, "call"));
     printf(json_at(answer, "layout_from") ? ", laid out as draw %.0f reads it:\n" : ":\n",
-           json_number(answer, "layout_from"));
+           json_optional_number(answer, "layout_from"));
     columns_add(&columns, "row");
     columns_add(&columns, "offset");
-    cJSON_ArrayForEach(item, json_at(answer, "columns"))
+    json_for_each(item, answer, "columns")
         columns_add(&columns, "%s (%s)", json_string(item, "name"), json_string(item, "type"));
     columns_end_row(&columns);
-    cJSON_ArrayForEach(row, json_at(answer, "rows")) {
+    json_for_each_in(row, json_at(answer, "rows")) {
         columns_add(&columns, "%.0f", json_number(row, "row"));
         columns_add(&columns, "%.0f", json_number(row, "offset"));
-        cJSON_ArrayForEach(item, json_at(row, "values"))
+        json_for_each(item, row, "values")
             columns_add_numbers(&columns, item);
         columns_end_row(&columns);
     }

@@ -14,7 +14,7 @@ static void print_heading(const cJSON *answer)
 {
     print_place(answer);
     printf(": %s", printable(json_string(answer, "text")));
-    printf(json_at(answer, "gl_error") ? "  raised %s\n" : "\n", json_string(answer, "gl_error"));
+    printf(json_at(answer, "gl_error") ? "  raised %s\n" : "\n", json_optional_string(answer, "gl_error"));
 }
 
 static int pad(int column, int wanted)
@@ -24,13 +24,13 @@ static int pad(int column, int wanted)
 
 static void print_origin(const cJSON *value, int column)
 {
-    const char *origin = json_string(value, "origin");
+    const char *origin = json_optional_string(value, "origin");
     if (*origin)
         pad(column, VALUE_COLUMNS);
     if (strcmp(origin, "call") == 0)
         printf("call %.0f", json_number(value, "set_by"));
     else if (*origin)
-        printf("%s", cJSON_IsTrue(json_at(value, "default")) && strcmp(origin, "edit") != 0 ? "default" : origin);
+        printf("%s", json_bool(value, "default") && strcmp(origin, "edit") != 0 ? "default" : origin);
     if (json_at(value, "perhaps_by"))
         printf(", or a shader up to call %.0f", json_number(value, "perhaps_by"));
 }
@@ -38,19 +38,19 @@ static void print_origin(const cJSON *value, int column)
 static void print_value(const cJSON *value)
 {
     const cJSON *was = json_at(value, "was"), *text = json_at(value, "text");
-    int column = printf("%s%s%s%s", json_at(value, "group") ? "    " : "  ", json_string(value, "type"),
+    int column = printf("%s%s%s%s", json_at(value, "group") ? "    " : "  ", json_optional_string(value, "type"),
                         json_at(value, "type") ? " " : "", printable(json_string(value, "name")));
     column = pad(column, NAME_COLUMNS);
     column += printf("%s", printable(cJSON_GetStringValue(text) ?: "(not there)"));
     if (was)
-        column += printf(cJSON_IsString(was) ? " (was %s)" : " (new)", printable(json_string(value, "was")));
+        column += printf(cJSON_IsString(was) ? " (was %s)" : " (new)", printable(json_optional_string(value, "was")));
     print_origin(value, column);
     printf("\n");
 }
 
 static void print_state(const cJSON *answer)
 {
-    const cJSON *stage, *value, *other = json_at(answer, "compared_with");
+    const cJSON *other = json_at(answer, "compared_with");
     print_heading(answer);
     if (other) {
         printf(json_at(answer, "stages")->child ? "what differs from " : "nothing differs from ");
@@ -59,13 +59,13 @@ static void print_state(const cJSON *answer)
     } else if (!json_at(answer, "stages")->child) {
         printf("that stage has nothing here\n");
     }
-    cJSON_ArrayForEach(stage, json_at(answer, "stages")) {
+    json_for_each(stage, answer, "stages") {
         const char *group = "";
         printf("\n%s\n", json_string(stage, "stage"));
-        cJSON_ArrayForEach(value, json_at(stage, "values")) {
+        json_for_each(value, stage, "values") {
             if (json_at(value, "group") && strcmp(group, json_string(value, "group")) != 0)
                 printf("  %s\n", printable(json_string(value, "group")));
-            group = json_string(value, "group");
+            group = json_optional_string(value, "group");
             print_value(value);
         }
     }
@@ -90,19 +90,19 @@ static void print_source(const char *source)
 
 static void print_shaders(const cJSON *answer)
 {
-    const cJSON *shader;
     if (json_at(answer, "path")) {
         printf("wrote %s\n", printable(json_string(answer, "path")));
         return;
     }
     print_heading(answer);
-    cJSON_ArrayForEach(shader, json_at(answer, "shaders")) {
-        printf(json_at(shader, "stage") ? "\n%s shader of " : "\n", json_string(shader, "stage"));
+    json_for_each(shader, answer, "shaders") {
+        printf(json_at(shader, "stage") ? "\n%s shader of " : "\n", json_optional_string(shader, "stage"));
         printf("program %.0f", json_number(shader, "program"));
         if (json_at(shader, "label"))
             printf(" \"%s\"", printable(json_string(shader, "label")));
-        printf(json_at(shader, "unavailable") ? " has no sources: %s\n" : "\n", json_string(shader, "unavailable"));
-        print_source(json_string(shader, "source"));
+        printf(json_at(shader, "unavailable") ? " has no sources: %s\n" : "\n",
+               json_optional_string(shader, "unavailable"));
+        print_source(json_optional_string(shader, "source"));
     }
 }
 

@@ -15,7 +15,7 @@ typedef ARRAY(struct row) row_list;
 /* With edits, what was costly before matters as much. */
 static double weight(const cJSON *item)
 {
-    return fmax(json_number(item, "gpu_ms"), json_number(item, "before_ms"));
+    return fmax(json_number(item, "gpu_ms"), json_optional_number(item, "before_ms"));
 }
 
 static int heaviest_first(const void *a, const void *b)
@@ -27,8 +27,7 @@ static int heaviest_first(const void *a, const void *b)
 
 static void add_rows(row_list *rows, const cJSON *list)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach(item, list) {
+    json_for_each_in(item, list) {
         struct row row = {item, rows->count};
         *array_add(rows) = row;
     }
@@ -52,7 +51,6 @@ static void print_call_name(const cJSON *item)
 
 static void print_row(const cJSON *item)
 {
-    double draws = json_number(item, "draws");
     if (json_at(item, "before_ms"))
         printf("%9.3f ", json_number(item, "before_ms"));
     printf("%9.3f %8.3f %5.1f%%  ", json_number(item, "gpu_ms"), json_number(item, "spread_ms"),
@@ -63,6 +61,7 @@ static void print_row(const cJSON *item)
     }
     if (json_at(item, "pass"))
         printf("pass %.0f, ", json_number(item, "pass"));
+    double draws = json_number(item, "draws");
     printf("%s: %.0f draw%s", printable(json_string(item, "name")), draws, plural(draws));
     if (json_at(item, "together_ms"))
         printf(", %.3f ms in one piece", json_number(item, "together_ms"));
@@ -97,7 +96,7 @@ static void print_change(const cJSON *total)
 {
     double now = json_number(total, "gpu_ms"), before = json_number(total, "before_ms");
     printf("Without the edits: %.3f ms (spread %.3f). ", before, json_number(total, "before_spread_ms"));
-    if (!cJSON_IsTrue(json_at(total, "differs")))
+    if (!json_bool(total, "differs"))
         printf("The difference is inconclusive: it is within what these timings vary by.\n");
     else
         printf("They %s %.3f ms.\n", now < before ? "save" : "add", fabs(now - before));
@@ -106,11 +105,11 @@ static void print_change(const cJSON *total)
 static void print_time(const cJSON *answer)
 {
     const cJSON *total = json_at(answer, "total");
-    double draws = json_number(total, "draws"), runs = json_number(answer, "runs");
     if (!total->child) {
         printf("nothing there gives the GPU work\n");
         return;
     }
+    double draws = json_number(total, "draws"), runs = json_number(answer, "runs");
     printf("%.3f ms (spread %.3f) for %.0f draw%s on %s\n", json_number(total, "gpu_ms"),
            json_number(total, "spread_ms"), draws, plural(draws), printable(json_string(answer, "renderer")));
     if (json_at(total, "before_ms"))
@@ -119,10 +118,10 @@ static void print_time(const cJSON *answer)
     if (json_at(total, "before_together_ms"))
         printf(", and %.3f ms without the edits", json_number(total, "before_together_ms"));
     printf(".\nMethod: %s.\n%s after %.0f run%s%s.\n", json_string(answer, "method_description"),
-           cJSON_IsTrue(json_at(answer, "steady")) ? "Steady" : "Not steady", runs, plural(runs),
-           cJSON_IsTrue(json_at(answer, "steady")) ? "" : ", so approximate; allow more --seconds");
+           json_bool(answer, "steady") ? "Steady" : "Not steady", runs, plural(runs),
+           json_bool(answer, "steady") ? "" : ", so approximate; allow more --seconds");
     print_table("costliest calls", json_at(answer, "draws"), json_at(answer, "others"), MOST_CALLS_SHOWN, true);
-    if (cJSON_GetArraySize(json_at(answer, "draws")) + cJSON_GetArraySize(json_at(answer, "others")) == 1)
+    if (json_length(answer, "draws") + json_length(answer, "others") == 1)
         return;
     print_table("by pass", json_at(answer, "passes"), NULL, MOST_PASSES_SHOWN, false);
     print_table("by program", json_at(answer, "programs"), NULL, MOST_GROUPS_SHOWN, true);

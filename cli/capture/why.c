@@ -19,7 +19,7 @@ static void print_wrapped(const char *text)
 
 static const char *caveat(const cJSON *finding)
 {
-    return cJSON_IsTrue(json_at(finding, "conclusive")) ? "" : " (inconclusive)";
+    return json_bool(finding, "conclusive") ? "" : " (inconclusive)";
 }
 
 static const char *place_kind(const cJSON *item)
@@ -29,11 +29,10 @@ static const char *place_kind(const cJSON *item)
 
 static void print_route(const cJSON *route)
 {
-    const cJSON *stop;
     if (cJSON_GetArraySize(route) < 2)
         return;
     printf("\nIts effect is seen in:\n");
-    cJSON_ArrayForEach(stop, route) {
+    json_for_each_in(stop, route) {
         printf("  %s of %s after %s %.0f", json_string(stop, "buffer"), printable(json_string(stop, "object")),
                place_kind(stop), json_number(stop, place_kind(stop)));
         if (json_at(stop, "pixels"))
@@ -44,12 +43,12 @@ static void print_route(const cJSON *route)
 
 static void print_one(const cJSON *answer)
 {
-    const cJSON *fix = json_at(answer, "fix"), *pixel = json_at(answer, "pixel"), *call;
+    const cJSON *fix = json_at(answer, "fix"), *pixel = json_at(answer, "pixel");
     printf("draw %.0f: %s%s\n", json_number(answer, "draw"), json_string(answer, "reason"), caveat(answer));
     print_wrapped(json_string(answer, "explanation"));
     print_route(json_at(answer, "route"));
     printf("\n");
-    cJSON_ArrayForEach(call, json_at(answer, "calls")) {
+    json_for_each(call, answer, "calls") {
         printf("  call %-6.0f %s", json_number(call, "call"), printable(json_string(call, "text")));
         if (json_at(call, "draw"))
             printf("  [draw %.0f]", json_number(call, "draw"));
@@ -68,10 +67,10 @@ static void print_one(const cJSON *answer)
 
 static void print_survey(const cJSON *answer)
 {
-    const cJSON *draws = json_at(answer, "draws"), *draw;
+    const cJSON *draws = json_at(answer, "draws");
     struct columns columns = {0};
     int count = cJSON_GetArraySize(draws);
-    cJSON_ArrayForEach(draw, draws) {
+    json_for_each_in(draw, draws) {
         columns_add(&columns, "draw %.0f", json_number(draw, "draw"));
         columns_add(&columns, "%s%s", json_string(draw, "reason"), caveat(draw));
         columns_add(&columns, "%s", json_string(draw, "explanation"));

@@ -19,8 +19,7 @@ void columns_add(struct columns *columns, const char *format, ...)
 void columns_add_numbers(struct columns *columns, const cJSON *numbers)
 {
     struct bytes text = {0};
-    const cJSON *number;
-    cJSON_ArrayForEach(number, numbers) {
+    json_for_each_in(number, numbers) {
         double value = number->valuedouble;
         bytes_append(&text, " ", text.size > 0);
         if (cJSON_IsString(number))
@@ -64,12 +63,11 @@ void columns_print(struct columns *columns)
 
 void print_table_end(const cJSON *answer)
 {
-    double first = json_number(answer, "first"), shown = cJSON_GetArraySize(json_at(answer, "rows"));
-    const cJSON *note;
+    double first = json_optional_number(answer, "first"), shown = cJSON_GetArraySize(json_at(answer, "rows"));
     if (shown > 0 && shown < json_number(answer, "row_count"))
         printf("Rows %.0f to %.0f of %.0f; --first and --count choose others.\n", first, first + shown - 1,
                json_number(answer, "row_count"));
-    cJSON_ArrayForEach(note, json_at(answer, "notes"))
+    json_for_each_in(note, json_at(answer, "notes"))
         printf("Note: %s.\n", printable(note->valuestring));
     if (json_at(answer, "path"))
         printf("Wrote %s\n", printable(json_string(answer, "path")));

@@ -65,20 +65,19 @@ const char *plural(double count)
 
 void print_caveats(const cJSON *answer)
 {
-    const cJSON *item;
     int shown = 0, marks = cJSON_GetArraySize(json_at(answer, "marks"));
     fflush(stdout);
-    if (cJSON_IsTrue(json_at(answer, "cut_off")))
+    if (json_optional_bool(answer, "cut_off"))
         message("warning: this file was cut off; only what is whole in it is used");
-    if (cJSON_IsTrue(json_at(answer, "partial")))
+    if (json_optional_bool(answer, "partial"))
         message("warning: this capture is partial, so its replay may differ from what the program drew");
-    cJSON_ArrayForEach(item, json_at(answer, "marks"))
+    json_for_each_in(item, json_at(answer, "marks"))
         if (shown++ < MOST_MARKS_SHOWN)
             message("%s: %s: %s", json_string(item, "fidelity"), printable(json_string(item, "subject")),
                     printable(json_string(item, "reason")));
     if (marks > MOST_MARKS_SHOWN)
         message("and %d more marks; `glspy info --json` has them all", marks - MOST_MARKS_SHOWN);
-    cJSON_ArrayForEach(item, json_at(answer, "warnings"))
+    json_for_each_in(item, json_at(answer, "warnings"))
         message("warning: %s", printable(item->valuestring));
 }
 
@@ -95,13 +94,12 @@ int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_
 
 void print_call_text(const cJSON *call, bool with_draw)
 {
-    const cJSON *object;
     printf("%s", printable(json_string(call, "text")));
     if (with_draw && json_at(call, "draw"))
         printf("  [draw %.0f]", json_number(call, "draw"));
     if (json_at(call, "uniform"))
         printf("  [%s]", printable(json_string(call, "uniform")));
-    cJSON_ArrayForEach(object, json_at(call, "objects"))
+    json_for_each_in(object, json_at(call, "objects"))
         if (json_at(object, "label") && !json_at(call, "uniform"))
             printf("  %s", printable(json_string(object, "text")));
     if (json_at(call, "error"))
@@ -126,19 +124,18 @@ void print_picture_line(const cJSON *picture)
     if (range)
         printf(", shaded from %.6g to %.6g", cJSON_GetArrayItem(range, 0)->valuedouble,
                cJSON_GetArrayItem(range, 1)->valuedouble);
-    printf("%s\n", cJSON_IsTrue(json_at(picture, "approximate")) ? " (approximate)" : "");
+    printf("%s\n", json_bool(picture, "approximate") ? " (approximate)" : "");
 }
 
 bool verdict_is_good(const cJSON *answer)
 {
-    return json_number(answer, "mismatched") == 0 && !cJSON_IsTrue(json_at(answer, "partial"));
+    return json_number(answer, "mismatched") == 0 && !json_optional_bool(answer, "partial");
 }
 
 void print_verdict(const cJSON *answer)
 {
-    const cJSON *item;
     double checked = json_number(answer, "checked"), mismatched = json_number(answer, "mismatched");
-    cJSON_ArrayForEach(item, json_at(answer, "differences")) {
+    json_for_each(item, answer, "differences") {
         printf("frame %.0f: the %s", json_number(item, "frame"), json_string(item, "what"));
         if (json_at(item, "call"))
             printf(" at call %.0f", json_number(item, "call"));

@@ -6,10 +6,9 @@
 
 void print_shader_errors(const char *name, const cJSON *lines)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach(item, lines) {
-        const char *source = json_string(item, "source");
-        double line = json_number(item, "line");
+    json_for_each_in(item, lines) {
+        const char *source = json_optional_string(item, "source");
+        double line = json_optional_number(item, "line");
         fprintf(stderr, line ? "%s:%.0f" : "%s", printable(name), line);
         fprintf(stderr, ": %s\n", printable(json_string(item, "message")));
         if (line)

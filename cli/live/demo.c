@@ -19,8 +19,8 @@ static void print_demo(const cJSON *answer)
     printf(".\n");
     printf("\nCaptured and replayed a frame: ");
     print_verdict(answer);
-    printf("Its picture, and one after each of its %d draws, are in %s/\n",
-           cJSON_GetArraySize(json_at(answer, "pictures")), printable(json_string(answer, "folder")));
+    printf("Its picture, and one after each of its %d draws, are in %s/\n", json_length(answer, "pictures"),
+           printable(json_string(answer, "folder")));
     printf("To walk through them: glspy step %s\n\n", printable(json_string(answer, "capture")));
     print_diagnosis(json_at(answer, "diagnosis"));
 }

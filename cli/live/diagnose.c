@@ -40,17 +40,15 @@ static void print_paragraph(const char *text)
 static void print_experiments(const cJSON *answer)
 {
     struct columns table = {0};
-    const cJSON *item;
-    if (cJSON_IsTrue(json_at(answer, "vsync_off")))
+    if (json_bool(answer, "vsync_off"))
         printf("\nWhat each experiment saves, with its 99%% interval. Most ran with vsync off, against %.2f ms:\n",
                json_number(answer, "baseline_ms"));
     else
         printf("\nWhat each experiment saves, with its 99%% interval:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "experiments")) {
+    json_for_each(item, answer, "experiments") {
         double unreached = json_number(item, "unreached_draws");
         columns_add(&table, "  %s", json_string(item, "name"));
-        columns_add(&table, "%4.0f%%%s", json_number(item, "saving_pct"),
-                    cJSON_IsTrue(json_at(item, "saves")) ? " *" : "");
+        columns_add(&table, "%4.0f%%%s", json_number(item, "saving_pct"), json_bool(item, "saves") ? " *" : "");
         columns_add(&table, "%4.0f to %.0f%%", json_number(item, "low_pct"), json_number(item, "high_pct"));
         columns_add(&table, unreached ? "%s; it did not reach %.0f draw%s, and rules nothing out" : "%s",
                     json_string(item, "summary"), unreached, plural(unreached));
@@ -62,7 +60,6 @@ static void print_experiments(const cJSON *answer)
 
 void print_diagnosis(const cJSON *answer)
 {
-    const cJSON *item;
     const char *bound = json_string(answer, "bound");
     double draws = json_number(answer, "draws_per_frame"), waits = json_number(answer, "waits_per_frame");
     printf("A frame takes %.2f ms on %s.\nIt has %.0f draw%s in %.0f calls, %.0f wait%s and %.2f MB of uploads.\n",
@@ -73,17 +70,17 @@ void print_diagnosis(const cJSON *answer)
         print_experiments(answer);
     if (json_at(answer, "parts")->child)
         printf("\nWhat the %.2f ms go to, approximately:\n", json_number(answer, "baseline_ms"));
-    cJSON_ArrayForEach(item, json_at(answer, "parts"))
+    json_for_each(item, answer, "parts")
         printf("  %3.0f%%  %s\n", json_number(item, "pct"), json_string(item, "summary"));
     if (json_at(answer, "top_draws")->child)
         printf("\nThe costliest draws, each timed alone:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "top_draws"))
+    json_for_each(item, answer, "top_draws")
         printf("  draw %-6.0f %8.2f ms  %s, program %.0f, framebuffer %.0f\n", json_number(item, "draw"),
                json_number(item, "ms"), printable(json_string(item, "name")), json_number(item, "program"),
                json_number(item, "framebuffer"));
     if (json_at(answer, "top_functions")->child)
         printf("\nWhere the drawing thread runs; `glspy profile` has more:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "top_functions"))
+    json_for_each(item, answer, "top_functions")
         printf("  %3.0f%%  %-6s  %s\n", json_number(item, "self_pct"), json_string(item, "kind"), function_label(item));
     printf("\nVerdict: %s", bound);
     if (strcmp(bound, "inconclusive") != 0)

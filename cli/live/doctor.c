@@ -6,8 +6,7 @@
 
 static void print_findings(const cJSON *answer)
 {
-    const cJSON *finding;
-    cJSON_ArrayForEach(finding, json_at(answer, "findings"))
+    json_for_each(finding, answer, "findings")
         printf("%-8s %-20s %s\n", json_string(finding, "status"), json_string(finding, "topic"),
                json_string(finding, "text"));
 }
@@ -15,7 +14,7 @@ static void print_findings(const cJSON *answer)
 static int doctor(const struct arguments *arguments)
 {
     cJSON *answer = doctor_examine();
-    bool ok = cJSON_IsTrue(json_at(answer, "ok"));
+    bool ok = json_bool(answer, "ok");
     print_answer(arguments, answer, print_findings, NULL);
     return ok ? EXIT_DONE : EXIT_UNUSABLE;
 }

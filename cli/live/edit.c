@@ -27,21 +27,20 @@ struct editing {
 static void print_listing(const cJSON *answer)
 {
     struct columns table = {0};
-    const cJSON *programs = json_at(answer, "programs"), *program, *shader;
+    const cJSON *programs = json_at(answer, "programs");
     bool has_groups =
         programs->child && json_number(programs->child, "group") != json_number(programs->child->prev, "group");
     if (!programs->child)
         printf("it has linked no program yet\n");
-    cJSON_ArrayForEach(program, programs) {
+    json_for_each_in(program, programs) {
         columns_add(&table, has_groups ? "program %.0f of group %.0f" : "program %.0f", json_number(program, "program"),
                     json_number(program, "group"));
         columns_add(&table, "%s", json_string(program, "label"));
         if (!json_at(program, "shaders")->child)
             columns_add(&table, "came as a binary; see --refuse-binaries");
-        cJSON_ArrayForEach(shader, json_at(program, "shaders"))
+        json_for_each(shader, program, "shaders")
             columns_add(&table, "%s, %.0f line%s%s", json_string(shader, "stage"), json_number(shader, "lines"),
-                        plural(json_number(shader, "lines")),
-                        cJSON_IsTrue(json_at(shader, "edited")) ? ", edited" : "");
+                        plural(json_number(shader, "lines")), json_bool(shader, "edited") ? ", edited" : "");
         columns_end_row(&table);
     }
     columns_print(&table);
@@ -49,12 +48,12 @@ static void print_listing(const cJSON *answer)
 
 static const cJSON *choose_program(struct editing *editing, struct error *error)
 {
-    const cJSON *program, *found = NULL;
+    const cJSON *found = NULL;
     uint64_t name = 0, group = UINT64_MAX, matches = 0;
     if (!option_count(editing->arguments, "program", &name, error) ||
         !option_count(editing->arguments, "group", &group, error))
         return NULL;
-    cJSON_ArrayForEach(program, json_at(editing->listing, "programs")) {
+    json_for_each(program, editing->listing, "programs") {
         bool is_match = json_number(program, "program") == (double)name &&
                         (group == UINT64_MAX || json_number(program, "group") == (double)group);
         found = is_match ? program : found;
@@ -75,7 +74,7 @@ static const cJSON *choose_program(struct editing *editing, struct error *error)
 static bool choose_shader(struct editing *editing, struct error *error)
 {
     const char *stage_name = option(editing->arguments, "stage");
-    const cJSON *program = choose_program(editing, error), *shaders = json_at(program, "shaders"), *shader;
+    const cJSON *program = choose_program(editing, error), *shaders = json_at(program, "shaders");
     GLenum stage = editing->path ? shader_stage_of_path(editing->path) : 0;
     if (!program || (stage_name && !shader_stage_parse(stage_name, &stage, error) && !option_blame("stage", error)))
         return false;
@@ -84,7 +83,7 @@ static bool choose_shader(struct editing *editing, struct error *error)
     if (!stage && !shaders->child->next)
         shader_stage_parse(json_string(shaders->child, "stage"), &stage, error);
     editing->choice.stage = stage;
-    cJSON_ArrayForEach(shader, shaders)
+    json_for_each_in(shader, shaders)
         if (strcmp(json_string(shader, "stage"), shader_stage_name(stage)) == 0)
             editing->source = json_string(shader, "source");
     if (!stage)
@@ -111,7 +110,7 @@ static void print_saved(const cJSON *answer)
 
 static void print_outcome(const cJSON *answer)
 {
-    if (cJSON_IsTrue(json_at(answer, "applied")))
+    if (json_optional_bool(answer, "applied"))
         printf("in force from frame %.0f\n", json_number(answer, "frame"));
     fflush(stdout);
 }

@@ -6,9 +6,8 @@
 
 static void print_budget(const cJSON *answer)
 {
-    const cJSON *limit;
-    cJSON_ArrayForEach(limit, json_at(answer, "budget"))
-        message("budget %s: %s is %.2f ms, and may be %g", cJSON_IsTrue(json_at(limit, "met")) ? "met" : "MISSED",
+    json_for_each_in(limit, json_at(answer, "budget"))
+        message("budget %s: %s is %.2f ms, and may be %g", json_bool(limit, "met") ? "met" : "MISSED",
                 json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
 }
 

@@ -27,8 +27,8 @@ bool connect_to_pid(const struct arguments *arguments, struct control *control, 
 
 void print_overrides(const cJSON *status)
 {
-    const cJSON *names = json_at(status, "overrides"), *name, *range = json_at(status, "draws_overridden");
-    cJSON_ArrayForEach(name, names)
+    const cJSON *names = json_at(status, "overrides"), *range = json_at(status, "draws_overridden");
+    json_for_each_in(name, names)
         printf("%s%s", name == names->child ? "" : ",", name->valuestring);
     if (cJSON_GetArraySize(names) == 0)
         printf("none");
@@ -40,16 +40,15 @@ void print_overrides(const cJSON *status)
 
 static void print_programs(const cJSON *answer)
 {
-    const cJSON *program;
-    if (cJSON_GetArraySize(json_at(answer, "programs")) == 0) {
+    if (json_length(answer, "programs") == 0) {
         printf("no program of yours draws under the shim; start one with `glspy run`\n");
         return;
     }
     printf("%8s %-12s %9s %9s  %s\n", "pid", "state", "frame", "frame ms", "command");
-    cJSON_ArrayForEach(program, json_at(answer, "programs")) {
-        const char *state = cJSON_IsTrue(json_at(program, "paused"))    ? "paused"
-                            : cJSON_IsTrue(json_at(program, "drawing")) ? "drawing"
-                                                                        : "not drawing";
+    json_for_each(program, answer, "programs") {
+        const char *state = json_optional_bool(program, "paused") ? "paused"
+                            : json_bool(program, "drawing")       ? "drawing"
+                                                                  : "not drawing";
         printf("%8.0f %-12s ", json_number(program, "pid"), state);
         if (cJSON_IsNumber(json_at(program, "frame_ms")))
             printf("%9.0f %9.2f", json_number(program, "frame"), json_number(program, "frame_ms"));
@@ -67,7 +66,7 @@ static int ps(const struct arguments *arguments)
 static void print_status(const cJSON *status)
 {
     printf("process %.0f is %s frame %.0f; overrides: ", json_number(status, "pid"),
-           cJSON_IsTrue(json_at(status, "paused")) ? "paused before" : "drawing", json_number(status, "frame"));
+           json_bool(status, "paused") ? "paused before" : "drawing", json_number(status, "frame"));
     print_overrides(status);
     if (json_number(status, "pace_ms"))
         printf("; it waits %.0f ms after each frame", json_number(status, "pace_ms"));

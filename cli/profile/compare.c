@@ -25,7 +25,6 @@ static void print_frames(const cJSON *frames)
 
 static void print_runs(const cJSON *answer)
 {
-    const cJSON *item;
     if (json_at(answer, "frames"))
         print_frames(json_at(answer, "frames"));
     else
@@ -33,13 +32,13 @@ static void print_runs(const cJSON *answer)
                json_number(answer, "after_ms"));
     printf("\nEach function's own ms a %s (* more than noise):\n     change    before     after\n",
            json_string(answer, "unit"));
-    cJSON_ArrayForEach(item, json_at(answer, "functions"))
+    json_for_each(item, answer, "functions")
         printf("  %+9.2f %9.2f %9.2f %c %s\n", json_number(item, "change_ms"), json_number(item, "before_ms"),
-               json_number(item, "after_ms"), cJSON_IsTrue(json_at(item, "changed")) ? '*' : ' ', function_label(item));
+               json_number(item, "after_ms"), json_bool(item, "changed") ? '*' : ' ', function_label(item));
     if (json_at(answer, "critical_path"))
         printf("\nOn the critical path, in ms a %s:\n            before             after\n",
                json_string(answer, "unit"));
-    cJSON_ArrayForEach(item, json_at(answer, "critical_path"))
+    json_for_each_in(item, json_at(answer, "critical_path"))
         if (json_number(item, "before_pct") + json_number(item, "after_pct") >= 1)
             printf("  %9.2f %5.1f%%  %9.2f %5.1f%%  %s\n", json_number(item, "before_ms"),
                    json_number(item, "before_pct"), json_number(item, "after_ms"), json_number(item, "after_pct"),
@@ -62,10 +61,9 @@ static void print_rest(const cJSON *list, double count, int shown, int indent)
 
 static void print_lone_draws(const cJSON *list, double count, const char *title)
 {
-    const cJSON *item;
     if (count > 0)
         printf("\n%s:\n", title);
-    cJSON_ArrayForEach(item, list) {
+    json_for_each_in(item, list) {
         printf("  draw %.0f  ", json_number(item, "draw"));
         print_draw(item);
     }
@@ -74,15 +72,14 @@ static void print_lone_draws(const cJSON *list, double count, const char *title)
 
 static void print_changed_draws(const cJSON *answer)
 {
-    const cJSON *item, *change;
     if (json_number(answer, "changed_count") > 0)
         printf("\nChanged:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "changed")) {
+    json_for_each(item, answer, "changed") {
         int shown = 0;
         printf("  draw %.0f, now %.0f  ", json_number(json_at(item, "before"), "draw"),
                json_number(json_at(item, "after"), "draw"));
         print_draw(json_at(item, "after"));
-        cJSON_ArrayForEach(change, json_at(item, "changes")) {
+        json_for_each(change, item, "changes") {
             if (shown++ >= CHANGES_SHOWN)
                 break;
             printf("    %s: %s%s%s: ", json_string(change, "stage"), printable(json_string(change, "group")),
@@ -90,18 +87,17 @@ static void print_changed_draws(const cJSON *answer)
             printf("%.100s -> %.100s\n", printable(json_string(change, "before")),
                    printable(json_string(change, "after")));
         }
-        print_rest(json_at(item, "changes"), cJSON_GetArraySize(json_at(item, "changes")), CHANGES_SHOWN, 4);
+        print_rest(json_at(item, "changes"), json_length(item, "changes"), CHANGES_SHOWN, 4);
     }
     print_rest(json_at(answer, "changed"), json_number(answer, "changed_count"), INT_MAX, 2);
 }
 
 static void print_shaders(const cJSON *answer)
 {
-    const cJSON *item, *line;
-    cJSON_ArrayForEach(item, json_at(answer, "shaders")) {
+    json_for_each(item, answer, "shaders") {
         int shown = 0;
         printf("\nThe %s shader of draw %.0f:\n", json_string(item, "stage"), json_number(item, "after_draw"));
-        cJSON_ArrayForEach(line, json_at(item, "lines"))
+        json_for_each(line, item, "lines")
             if (shown++ < LINES_SHOWN)
                 printf("  %c %4.0f  %s\n", json_string(line, "only")[0] == 'b' ? '-' : '+', json_number(line, "line"),
                        printable(json_string(line, "text")));
@@ -109,14 +105,14 @@ static void print_shaders(const cJSON *answer)
     }
     if (json_number(answer, "renamed_count") > 0)
         printf("\nTaken for the same object under another number:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "renamed"))
+    json_for_each(item, answer, "renamed")
         printf("  %s, now %s\n", json_string(item, "before"), json_string(item, "after"));
     print_rest(json_at(answer, "renamed"), json_number(answer, "renamed_count"), INT_MAX, 2);
 }
 
 static void print_picture(const cJSON *picture)
 {
-    if (!cJSON_IsTrue(json_at(picture, "comparable")))
+    if (!json_bool(picture, "comparable"))
         printf("one is missing, or their sizes or formats differ\n");
     else if (json_number(picture, "differing") == 0)
         printf("the same\n");
@@ -144,7 +140,7 @@ static void print_captures(const cJSON *answer)
     if (json_at(first, "follows_added") || json_at(first, "follows_removed"))
         printf("  The likely cause is the %s draw %.0f, which comes before it.\n",
                json_at(first, "follows_added") ? "added" : "removed",
-               json_number(first, "follows_added") + json_number(first, "follows_removed"));
+               json_optional_number(first, "follows_added") + json_optional_number(first, "follows_removed"));
     printf("The final pictures: ");
     print_picture(json_at(answer, "final_picture"));
     if (json_at(answer, "difference_picture"))
@@ -163,7 +159,7 @@ static void print_comparison(const cJSON *answer)
         printf("%-6s  %s: %s\n", side_names[side], printable(json_string(json_at(answer, side_names[side]), "path")),
                printable(json_string(json_at(answer, side_names[side]), "command")));
     (is_of_runs(answer) ? print_runs : print_captures)(answer);
-    if (cJSON_IsTrue(json_at(answer, "failed")) && is_of_runs(answer))
+    if (json_optional_bool(answer, "failed") && is_of_runs(answer))
         printf("  That is more than --fail-if-slower allows.\n");
 }
 
@@ -216,7 +212,7 @@ static int compare(const struct arguments *arguments)
         cJSON_Delete(answer);
         answer = NULL;
     }
-    bool failed = cJSON_IsTrue(json_at(answer, "failed"));
+    bool failed = json_optional_bool(answer, "failed");
     bytes_finish(&picture);
     return print_answer(arguments, answer, print_comparison, &error) ?: failed ? EXIT_DIFFERS : EXIT_DONE;
 }

@@ -33,10 +33,9 @@ struct command studying_command(const struct command *command)
 
 void print_missing_symbols(const cJSON *answer)
 {
-    const cJSON *item;
-    if (cJSON_GetArraySize(json_at(answer, "missing_symbols")))
+    if (json_length(answer, "missing_symbols"))
         printf("\nWithout symbols:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "missing_symbols")) {
+    json_for_each(item, answer, "missing_symbols") {
         const char *id = json_string(item, "build_id");
         printf("  %5.1f%%  %s%s%s\n          %s\n", json_number(item, "pct"), printable(json_string(item, "path")),
                id[0] ? ", build id " : "", printable(id), json_string(item, "advice"));
@@ -64,15 +63,15 @@ const char *thread_label(const cJSON *thread)
     static struct bytes label;
     label.size = 0;
     bytes_printf(&label, "%s", json_string(thread, "thread")[0] ? json_string(thread, "thread") : "thread");
-    if (json_number(thread, "tid") > 0)
-        bytes_printf(&label, " (%.0f)", json_number(thread, "tid"));
+    if (json_optional_number(thread, "tid") > 0)
+        bytes_printf(&label, " (%.0f)", json_optional_number(thread, "tid"));
     return printable(bytes_text(&label));
 }
 
 void print_span(const cJSON *answer)
 {
     double from = json_number(answer, "from_s"), to = json_number(answer, "to_s");
-    double first = json_number(answer, "first_frame"), last = json_number(answer, "last_frame");
+    double first = json_optional_number(answer, "first_frame"), last = json_optional_number(answer, "last_frame");
     if (from == 0)
         printf("%.2f s", to);
     else

@@ -67,15 +67,18 @@ static char *command_text(const struct arguments *arguments, pid_t pid)
 /* On standard error, since the program has standard output. */
 static void print_summary(const cJSON *answer)
 {
-    const cJSON *item;
     const char *path = printable(json_string(answer, "path"));
+    if (!json_at(answer, "functions")) { /* a profile that went to a pipe cannot be read back */
+        message("wrote %s: %.2f s", path, json_number(answer, "seconds"));
+        return;
+    }
     message("wrote %s: %.0f samples in %.2f s, %.0f lost", path, json_number(answer, "samples"),
             json_number(answer, "seconds"), json_number(answer, "lost_samples"));
-    cJSON_ArrayForEach(item, json_at(answer, "functions"))
+    json_for_each(item, answer, "functions")
         if (json_number(item, "self_pct") >= 1)
             message("  %5.1f%%  %.100s", json_number(item, "self_pct"), printable(json_string(item, "name")));
     message("for more, give it to `glspy report`%s or `glspy view`",
-            cJSON_IsTrue(json_at(answer, "has_waits")) ? ", `glspy threads`" : "");
+            json_bool(answer, "has_waits") ? ", `glspy threads`" : "");
 }
 
 static int profile(const struct arguments *arguments)
@@ -124,14 +127,13 @@ const struct command profile_command = {
 
 static void print_symbolication(const cJSON *answer)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach(item, json_at(answer, "improved"))
+    json_for_each(item, answer, "improved")
         printf("%s now has %s\n", printable(json_string(item, "module")),
                strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
     if (!json_at(answer, "improved")->child)
         printf("No module got better symbols than it had.\n");
     printf("Wrote %s\n", printable(json_string(answer, "path")));
-    cJSON_ArrayForEach(item, json_at(answer, "remembered"))
+    json_for_each(item, answer, "remembered")
         printf("Later runs will look in %s; %s lists such places.\n", printable(item->valuestring),
                printable(json_string(answer, "remembered_in")));
     print_missing_symbols(answer);

@@ -25,11 +25,11 @@ static void print_head(const cJSON *answer)
 
 static void print_usage(const cJSON *answer)
 {
-    const cJSON *item, *machine = json_at(answer, "machine");
+    const cJSON *machine = json_at(answer, "machine");
     int shown = 0, count = cJSON_GetArraySize(json_at(answer, "threads"));
     if (count)
         printf("\nThreads, in percent of one core:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "threads"))
+    json_for_each_in(item, json_at(answer, "threads"))
         if (shown++ < THREADS_SHOWN)
             printf("  %5.1f%%  %s%s%s\n", json_number(item, "cpu_pct"), thread_label(item),
                    json_number(item, "pid") != json_number(item, "tid") ? " of " : "",
@@ -58,21 +58,20 @@ static void add_duration(struct columns *table, double ms)
 static void print_functions(const cJSON *answer)
 {
     struct columns table = {0};
-    const cJSON *item;
     bool has_calls = false;
-    cJSON_ArrayForEach(item, json_at(answer, "functions"))
-        has_calls |= json_number(item, "calls") > 0;
+    json_for_each(item, answer, "functions")
+        has_calls |= json_optional_number(item, "calls") > 0;
     for (const char *const *title = (const char *[]){"    self", " total", has_calls ? "      calls" : "",
                                                      has_calls ? "  per call" : "", "code", "function", NULL};
          *title; title++)
         columns_add(&table, "%s", *title);
     columns_end_row(&table);
-    cJSON_ArrayForEach(item, json_at(answer, "functions")) {
-        bool is_counted = json_number(item, "calls") > 0;
+    json_for_each(item, answer, "functions") {
+        bool is_counted = json_optional_number(item, "calls") > 0;
         columns_add(&table, "  %5.1f%%", json_number(item, "self_pct"));
         columns_add(&table, "%5.1f%%", json_number(item, "total_pct"));
         if (is_counted)
-            columns_add(&table, "%11.0f", json_number(item, "calls"));
+            columns_add(&table, "%11.0f", json_optional_number(item, "calls"));
         else
             columns_add(&table, "%s", "");
         if (is_counted && json_number(item, "total_ms") > 0)
@@ -85,17 +84,16 @@ static void print_functions(const cJSON *answer)
     }
     printf("\n");
     columns_print(&table);
-    double more = json_number(answer, "function_count") - cJSON_GetArraySize(json_at(answer, "functions"));
+    double more = json_number(answer, "function_count") - json_length(answer, "functions");
     if (more > 0)
         printf("  and %.0f more; --top lists them\n", more);
 }
 
 static void print_libraries(const cJSON *answer)
 {
-    const cJSON *item;
     int shown = 0;
     printf("\nBy library:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "libraries"))
+    json_for_each(item, answer, "libraries")
         if (shown++ < LIBRARIES_SHOWN)
             printf("  %5.1f%%  %-6s  %s\n", json_number(item, "self_pct"), json_string(item, "kind"),
                    printable(json_string(item, "module")[0] ? json_string(item, "module") : "(none)"));
@@ -103,11 +101,10 @@ static void print_libraries(const cJSON *answer)
 
 static void print_tree(const cJSON *answer)
 {
-    const cJSON *item;
     bool is_top_down = strcmp(json_string(answer, "tree_direction"), "top-down") == 0;
     printf("\n   total    self  code    %s\n",
            is_top_down ? "function, then what it calls" : "function, then its callers");
-    cJSON_ArrayForEach(item, json_at(answer, "tree")) {
+    json_for_each(item, answer, "tree") {
         int depth = (int)json_number(item, "depth");
         printf("  %5.1f%%  ", json_number(item, "total_pct"));
         printf(json_number(item, "self_pct") > 0 ? "%5.1f%%" : "      ", json_number(item, "self_pct"));
@@ -120,12 +117,11 @@ static void print_tree(const cJSON *answer)
 
 static void print_neighbours(const char *title, const cJSON *list)
 {
-    const cJSON *item;
     printf("%s%s\n", title, list->child ? "" : " none");
-    cJSON_ArrayForEach(item, list) {
+    json_for_each_in(item, list) {
         printf("  %5.1f%%  %-6s  %s", json_number(item, "total_pct"), json_string(item, "kind"), function_label(item));
-        printf(json_number(item, "calls") > 0 ? ", %.0f call%s\n" : "\n", json_number(item, "calls"),
-               plural(json_number(item, "calls")));
+        printf(json_optional_number(item, "calls") > 0 ? ", %.0f call%s\n" : "\n", json_optional_number(item, "calls"),
+               plural(json_optional_number(item, "calls")));
     }
 }
 
@@ -133,30 +129,28 @@ static void print_function_line(const cJSON *function)
 {
     printf("%s: %.1f%% itself, %.1f%% with what it calls", function_label(function), json_number(function, "self_pct"),
            json_number(function, "total_pct"));
-    printf(json_number(function, "calls") > 0 ? ", in %.0f call%s\n" : "\n", json_number(function, "calls"),
-           plural(json_number(function, "calls")));
+    printf(json_optional_number(function, "calls") > 0 ? ", in %.0f call%s\n" : "\n",
+           json_optional_number(function, "calls"), plural(json_optional_number(function, "calls")));
 }
 
 static void print_slowest(const cJSON *slowest)
 {
-    const cJSON *item;
     printf("\n%s\nThe slowest first:", json_string(slowest, "explanation"));
-    cJSON_ArrayForEach(item, json_at(slowest, "frames"))
+    json_for_each(item, slowest, "frames")
         printf(" %.0f", item->valuedouble);
     printf(json_at(slowest, "functions")->child
                ? "\n\n  ms a frame, on all threads\n    extra     slow    usual  code    function\n"
                : "\n");
-    cJSON_ArrayForEach(item, json_at(slowest, "functions"))
+    json_for_each(item, slowest, "functions")
         printf("  %+7.2f  %7.2f  %7.2f  %-6s  %s\n", json_number(item, "extra_ms"), json_number(item, "slow_ms"),
                json_number(item, "usual_ms"), json_string(item, "kind"), function_label(item));
 }
 
 static void print_hints(const cJSON *answer)
 {
-    const cJSON *item;
     if (json_at(answer, "hints")->child)
         printf("\nHints:\n");
-    cJSON_ArrayForEach(item, json_at(answer, "hints")) {
+    json_for_each(item, answer, "hints") {
         printf("  %.90s", printable(json_string(item, "function")));
         if (json_at(item, "line"))
             printf(", line %.0f (%.0f%% of it)", json_number(item, "line"), json_number(item, "pct"));
@@ -205,11 +199,11 @@ static void print_source_text(const char *text)
 
 static void print_source(const cJSON *answer)
 {
-    const cJSON *item, *sum = json_at(answer, "sum");
+    const cJSON *sum = json_at(answer, "sum");
     print_function_line(json_at(answer, "function"));
     if (json_at(answer, "file"))
         printf("\n    self   total   line  %s\n", printable(json_string(answer, "file")));
-    cJSON_ArrayForEach(item, json_at(answer, "lines")) {
+    json_for_each(item, answer, "lines") {
         print_costs(item);
         printf("  %5.0f  ", json_number(item, "line"));
         print_source_text(json_string(item, "text"));
@@ -221,7 +215,7 @@ static void print_source(const cJSON *answer)
     }
     if (json_at(answer, "instructions"))
         printf("\n    self   total   line  instruction; a sample tends to fall just after the slow one\n");
-    cJSON_ArrayForEach(item, json_at(answer, "instructions")) {
+    json_for_each_in(item, json_at(answer, "instructions")) {
         print_costs(item);
         printf(json_number(item, "line") > 0 ? "  %5.0f" : "       ", json_number(item, "line"));
         printf("  %s  %s\n", json_string(item, "address"), printable(json_string(item, "text")));

@@ -3,10 +3,12 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistr.h>
 
-#include "common/base/clock.h"
 #include "common/base/bytes.h"
+#include "common/base/clock.h"
+#include "common/base/message.h"
 
 cJSON *json_add_item(cJSON *array)
 {
@@ -64,17 +66,61 @@ void json_add_share(cJSON *object, const char *key, double part, double whole)
     cJSON_AddNumberToObject(object, key, whole > 0 ? round(10000 * part / whole) / 100 : 0);
 }
 
-double json_number(const cJSON *object, const char *key)
+void json_add_time(cJSON *object, const char *key, int64_t ns)
+{
+    cJSON_AddItemToObject(object, key, ns < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(ns_to_ms(ns)));
+}
+
+cJSON *json_discard(cJSON *answer)
+{
+    cJSON_Delete(answer);
+    return NULL;
+}
+
+double json_optional_number(const cJSON *object, const char *key)
 {
     return cJSON_IsNumber(json_at(object, key)) ? json_at(object, key)->valuedouble : 0;
 }
 
-const char *json_string(const cJSON *object, const char *key)
+const char *json_optional_string(const cJSON *object, const char *key)
 {
     return cJSON_GetStringValue(json_at(object, key)) ?: "";
 }
 
-void json_add_time(cJSON *object, const char *key, int64_t ns)
+bool json_optional_bool(const cJSON *object, const char *key)
 {
-    cJSON_AddItemToObject(object, key, ns < 0 ? cJSON_CreateNull() : cJSON_CreateNumber(ns_to_ms(ns)));
+    return cJSON_IsTrue(json_at(object, key));
+}
+
+/* `types` are cJSON's bits. */
+static const cJSON *required(const cJSON *object, const char *key, int types)
+{
+    static const cJSON nothing = {.valuestring = ""};
+    const cJSON *value = json_at(object, key);
+    if (value && (value->type & types))
+        return value;
+    message("internal error: an answer has no usable '%s', so what is shown for it is wrong; please report this", key);
+    if (getenv("STRICT_JSON_KEYS"))
+        abort();
+    return &nothing;
+}
+
+double json_number(const cJSON *object, const char *key)
+{
+    return required(object, key, cJSON_Number)->valuedouble;
+}
+
+const char *json_string(const cJSON *object, const char *key)
+{
+    return required(object, key, cJSON_String)->valuestring;
+}
+
+bool json_bool(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(required(object, key, cJSON_True | cJSON_False));
+}
+
+const cJSON *json_array(const cJSON *object, const char *key)
+{
+    return required(object, key, cJSON_Array);
 }

@@ -1,4 +1,4 @@
-/* Small additions to cJSON. */
+/* Additions to cJSON, for writing answers and for reading them where they are printed. */
 #pragma once
 
 #include <cjson/cJSON.h>
@@ -32,11 +32,32 @@ void json_add_share(cJSON *object, const char *key, double part, double whole);
 /* In milliseconds, or null for a negative time, which is unknown. */
 void json_add_time(cJSON *object, const char *key, int64_t ns);
 
+/* Deletes it and returns NULL, for a function that fails after it has begun its answer. */
+cJSON *json_discard(cJSON *answer);
+
+/* Reading a key that may be absent. These give NULL, 0, "" and false for it. The object may be NULL. */
 static inline cJSON *json_at(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
+double json_optional_number(const cJSON *object, const char *key);
+const char *json_optional_string(const cJSON *object, const char *key);
+bool json_optional_bool(const cJSON *object, const char *key);
 
-/* These give 0 and "" for a key that is not there. */
+/* Reading a key that must be there. If it is absent or of another type, its reader and its writer disagree, which is a
+ * bug in glspy. These then say so and give 0, "", false or an empty array. With STRICT_JSON_KEYS in the environment,
+ * as in the tests, they abort. */
 double json_number(const cJSON *object, const char *key);
 const char *json_string(const cJSON *object, const char *key);
+bool json_bool(const cJSON *object, const char *key);
+const cJSON *json_array(const cJSON *object, const char *key);
+
+static inline int json_length(const cJSON *object, const char *key)
+{
+    return cJSON_GetArraySize(json_array(object, key));
+}
+
+/* These declare `item`. The first is for an array that must be there, the second for any array, or NULL. */
+#define json_for_each(item, object, key) json_for_each_in(item, json_array(object, key))
+#define json_for_each_in(item, array) \
+    for (const cJSON *item = cJSON_GetArrayItem(array, 0); (item); (item) = (item)->next)

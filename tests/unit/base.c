@@ -1,12 +1,34 @@
 #include "tests/unit/unit.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "common/base/files.h"
 #include "common/base/map.h"
 #include "common/base/memory.h"
 #include "common/json/json.h"
 #include "common/stats/histogram.h"
+
+TEST(a_missing_key_is_fatal_in_tests)
+{
+    cJSON *answer = cJSON_Parse("{\"null\": null, \"text\": \"1\", \"number\": 1}");
+    for (const char *const *key = (const char *[]){"absent", "null", "text", "number", NULL}; *key; key++) {
+        int status;
+        if (fork() == 0) {
+            close(STDERR_FILENO);
+            signal(SIGABRT, SIG_DFL);
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+            setenv("STRICT_JSON_KEYS", "1", true);
+            _exit((int)json_number(answer, *key));
+        }
+        wait(&status);
+        assert_true(strcmp(*key, "number") == 0 ? WEXITSTATUS(status) == 1 : WTERMSIG(status) == SIGABRT);
+    }
+    cJSON_Delete(answer);
+}
 
 TEST(a_map_agrees_with_an_array)
 {
@@ -83,6 +105,7 @@ TEST(a_sorted_array_keeps_every_item)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_missing_key_is_fatal_in_tests),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(varints_come_back_and_a_reader_stops_at_the_end),
         cmocka_unit_test(percentiles_are_within_their_promise),

@@ -63,10 +63,10 @@ static bool apply_edits(struct inspector *inspector, const cJSON *edits, struct 
     const cJSON *edit;
     edits_revert_after(inspector, 0);
     cJSON_ArrayForEach(edit, edits) {
-        const char *kind = json_string(edit, "kind"), *value = json_string(edit, "value");
+        const char *kind = json_optional_string(edit, "kind"), *value = json_optional_string(edit, "value");
         const char *draws = cJSON_GetStringValue(json_at(edit, "for"));
         if (strcmp(kind, "shader") == 0) {
-            if (!edits_add_shader(inspector, json_string(edit, "stage"), value, draws, error))
+            if (!edits_add_shader(inspector, json_optional_string(edit, "stage"), value, draws, error))
                 return false;
         } else if (strcmp(kind, "skip") != 0 && strcmp(kind, "uniform") != 0 && strcmp(kind, "set") != 0) {
             return fail(error, "'%s' is no kind of edit; give skip, uniform, set or shader", kind);

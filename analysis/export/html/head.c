@@ -40,7 +40,6 @@ static const char start[] =
 static void add_verification(struct bytes *page, const cJSON *answer)
 {
     double checked = json_number(answer, "checked"), mismatched = json_number(answer, "mismatched");
-    const cJSON *item;
     if (checked == 0)
         markup_add(page, "<p class=warning>Inconclusive: there was nothing to compare the replay with.");
     else if (mismatched > 0)
@@ -48,14 +47,14 @@ static void add_verification(struct bytes *page, const cJSON *answer)
                    mismatched, checked);
     else
         markup_add(page, "<p>%.0f of %.0f pictures and read-backs match the program's own.", checked, checked);
-    if (cJSON_IsTrue(json_at(answer, "cut_off")))
+    if (json_bool(answer, "cut_off"))
         markup_add(page, "\n<p class=warning>The file was cut off; only what is whole in it is used.");
-    if (cJSON_IsTrue(json_at(answer, "partial")))
+    if (json_bool(answer, "partial"))
         markup_add(page, "\n<p class=warning>The capture is partial, so its replay may differ from what was drawn.");
-    cJSON_ArrayForEach(item, json_at(answer, "marks"))
+    json_for_each(item, answer, "marks")
         markup_add(page, "\n<p class=warning>%s: %s: %s", json_string(item, "fidelity"), json_string(item, "subject"),
                    json_string(item, "reason"));
-    cJSON_ArrayForEach(item, json_at(answer, "warnings"))
+    json_for_each(item, answer, "warnings")
         markup_add(page, "\n<p class=warning>%s", item->valuestring);
 }
 
@@ -73,7 +72,7 @@ void report_add_head(struct html_report *report)
                json_number(info, "frame_count"), json_number(info, "first_frame"), json_number(info, "call_count"),
                json_number(info, "draw_count"));
     markup_add(page, "<tr><th>Captured on<td>%s\n<tr><th>Replayed on<td>%s\n</table>\n",
-               json_string(cJSON_GetArrayItem(json_at(info, "contexts"), 0), "renderer"),
+               json_optional_string(cJSON_GetArrayItem(json_at(info, "contexts"), 0), "renderer"),
                json_string(report->verification, "renderer"));
     add_verification(page, report->verification);
 }

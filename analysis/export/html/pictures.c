@@ -80,19 +80,18 @@ static cJSON *add_plate(struct html_report *report, struct place place, uint64_t
 
 static void add_caption(struct bytes *page, const cJSON *draw, const cJSON *cost, const cJSON *picture)
 {
-    const cJSON *object;
     markup_add(page, "<figcaption title=\"%s\"><b>%.0f</b> %s<br><small>call %.0f", json_string(draw, "text"),
                json_number(draw, "draw"), json_string(draw, "name"), json_number(draw, "call"));
     if (cost)
         markup_add(page, ", %.3f ms", json_number(cost, "gpu_ms"));
-    cJSON_ArrayForEach(object, json_at(draw, "objects"))
+    json_for_each(object, draw, "objects")
         if (strcmp(json_string(object, "type"), "program") == 0)
             markup_add(page, ", %s", json_string(object, "text"));
     if (picture) {
         const char *target = json_at(picture, "surface") ? "surface" : "framebuffer";
         markup_add(page, "<br>%s of %s %.0f, %.0f&times;%.0f%s", json_string(picture, "buffer"), target,
                    json_number(picture, target), json_number(picture, "width"), json_number(picture, "height"),
-                   cJSON_IsTrue(json_at(picture, "approximate")) ? ", approximate" : "");
+                   json_bool(picture, "approximate") ? ", approximate" : "");
     }
     markup_add(page, "</small>");
     if (json_at(draw, "error"))
@@ -103,12 +102,13 @@ static void add_caption(struct bytes *page, const cJSON *draw, const cJSON *cost
 bool report_add_draws(struct html_report *report, struct error *error)
 {
     struct bytes *page = &report->page;
-    const cJSON *draws = json_at(report->draws, "calls"), *draw;
+    const cJSON *draws = json_at(report->draws, "calls");
     const cJSON *cost = cJSON_GetArrayItem(json_at(report->time.answer, "draws"), 0);
     double count = cJSON_GetArraySize(draws), total = json_number(report->draws, "total");
     uint64_t side =
         report->picture_size ?: (uint64_t)fmax(SMALLEST_SIDE, fmin(LARGEST_SIDE, sqrt(PIXEL_BUDGET / fmax(count, 1))));
     struct shown shown = {0};
+    bool has_replayed = true;
     markup_add(page,
                "<h2 id=draws>Draws</h2>\n<p class=faint>The target just after each draw, at most %.0f pixels across. "
                "A click enlarges a picture.\n",
@@ -116,9 +116,9 @@ bool report_add_draws(struct html_report *report, struct error *error)
     if (count < total)
         markup_add(page, "<p class=warning>These are the first %.0f of the frame's %.0f draws.\n", count, total);
     markup_add(page, "<div class=draws>\n");
-    cJSON_ArrayForEach(draw, draws) {
+    json_for_each_in(draw, draws) {
         struct place place = {PLACE_DRAW, (uint64_t)json_number(draw, "draw")};
-        if (!go_to(report, place, error))
+        if (!(has_replayed = go_to(report, place, error)))
             break;
         while (cost && json_number(cost, "draw") < (double)place.number)
             cost = cost->next;
@@ -130,5 +130,5 @@ bool report_add_draws(struct html_report *report, struct error *error)
     }
     markup_add(page, "</div>\n");
     picture_finish(&shown.picture);
-    return !draw;
+    return has_replayed;
 }

@@ -29,7 +29,7 @@ static void add_experiment(struct bytes *page, const cJSON *item)
 {
     double low = json_number(item, "low_pct"), high = json_number(item, "high_pct");
     markup_add(page, "<tr%s><td>%s<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
-               cJSON_IsTrue(json_at(item, "saves")) ? "" : " class=faint", json_string(item, "name"),
+               json_bool(item, "saves") ? "" : " class=faint", json_string(item, "name"),
                whole(json_number(item, "saving_pct")), whole(low), whole(high));
     add_bar(page, low, high);
     markup_add(page, "<td>%s", json_string(item, "summary"));
@@ -43,7 +43,7 @@ void report_add_verdict(struct html_report *report)
 {
     struct bytes *page = &report->page;
     markup_add(page, "<h2 id=verdict>Verdict</h2>\n");
-    const cJSON *answer = answer_or_excuse(page, &report->diagnosis), *item;
+    const cJSON *answer = answer_or_excuse(page, &report->diagnosis);
     if (!answer)
         return;
     markup_add(page, "<p><b>%s</b>", json_string(answer, "bound"));
@@ -51,10 +51,10 @@ void report_add_verdict(struct html_report *report)
         markup_add(page, json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",
                    100 * json_number(answer, "confidence"));
     markup_add(page, ". %s\n<p>%s\n", json_string(answer, "explanation"), json_string(answer, "advice"));
-    cJSON_ArrayForEach(item, json_at(answer, "warnings"))
+    json_for_each(item, answer, "warnings")
         markup_add(page, "<p class=faint>Note: %s.\n", item->valuestring);
     markup_add(page, "<table><tr><th>Experiment<th class=number>Saves<th class=number>99%% interval<th><th>\n");
-    cJSON_ArrayForEach(item, json_at(answer, "experiments"))
+    json_for_each(item, answer, "experiments")
         add_experiment(page, item);
     markup_add(page, "</table>\n<p class=faint>A replayed frame takes %.2f ms. Grey rows show no clear saving.\n",
                json_number(answer, "frame_ms"));
@@ -63,25 +63,25 @@ void report_add_verdict(struct html_report *report)
 static void add_frame_times(struct bytes *page, const cJSON *info)
 {
     static const char *const keys[] = {"frame_ms", "cpu_ms", "gpu_ms"};
-    const cJSON *times = json_at(info, "frame_times"), *item;
+    const cJSON *times = json_at(info, "frame_times");
     int count = cJSON_GetArraySize(times);
     markup_add(page, "<h3>In the program</h3>\n");
     if (json_at(info, "hitch"))
         markup_add(page, "<p>Frame %.0f was the first to take over %g ms.\n", json_number(info, "first_frame"),
                    json_number(json_at(info, "hitch"), "limit_ms"));
-    cJSON_ArrayForEach(item, json_at(json_at(info, "hitch"), "slow_calls"))
+    json_for_each_in(item, json_at(json_at(info, "hitch"), "slow_calls"))
         markup_add(page, "<p>%s: %.1f ms, the longest in %s.\n", json_string(item, "kind"), json_number(item, "ms"),
                    json_string(item, "call"));
     markup_add(page,
                "<details%s><summary>Frames timed: %.0f</summary><table>\n<tr><th class=number>Frame"
                "<th class=number>Frame ms<th class=number>CPU ms<th class=number>GPU ms<th>\n",
                count > MOST_FRAMES_UNFOLDED ? "" : " open", (double)count);
-    cJSON_ArrayForEach(item, times) {
+    json_for_each_in(item, times) {
         markup_add(page, "<tr><td class=number>%.0f", json_number(item, "frame"));
         for (size_t i = 0; i < LENGTH(keys); i++)
             markup_add(page, cJSON_IsNumber(json_at(item, keys[i])) ? "<td class=number>%.2f" : "<td>",
-                       json_number(item, keys[i]));
-        markup_add(page, "<td class=faint>%s\n", cJSON_IsTrue(json_at(item, "slowed")) ? "slowed by glspy" : "");
+                       json_optional_number(item, keys[i]));
+        markup_add(page, "<td class=faint>%s\n", json_bool(item, "slowed") ? "slowed by glspy" : "");
     }
     markup_add(page, "</table></details>\n");
 }
@@ -107,8 +107,7 @@ static int costliest_first(const void *a, const void *b)
 static void add_costliest_draws(struct bytes *page, const cJSON *draws)
 {
     ARRAY(const void *) sorted = {0};
-    const cJSON *item;
-    cJSON_ArrayForEach(item, draws)
+    json_for_each_in(item, draws)
         *array_add(&sorted) = item;
     if (!sorted.count)
         return;
@@ -125,11 +124,10 @@ static void add_costliest_draws(struct bytes *page, const cJSON *draws)
 
 static void add_costs_by(struct bytes *page, const char *title, const cJSON *groups)
 {
-    const cJSON *item;
     start_costs(page, title);
-    cJSON_ArrayForEach(item, groups) {
+    json_for_each_in(item, groups) {
         add_cost(page, item);
-        markup_add(page, json_at(item, "pass") ? "<td>pass %.0f, " : "<td>", json_number(item, "pass"));
+        markup_add(page, json_at(item, "pass") ? "<td>pass %.0f, " : "<td>", json_optional_number(item, "pass"));
         markup_add(page, "%s\n", json_string(item, "name"));
     }
     markup_add(page, "</table>\n");
@@ -142,12 +140,14 @@ void report_add_times(struct html_report *report)
     add_frame_times(page, report->info);
     markup_add(page, "<h3>In the replay</h3>\n");
     const cJSON *answer = answer_or_excuse(page, &report->time), *total = json_at(answer, "total");
-    if (!answer)
+    if (answer && !total->child)
+        markup_add(page, "<p>Nothing in this frame gives the GPU work.\n");
+    if (!answer || !total->child)
         return;
     markup_add(page, "<p>%.3f ms (spread %.3f), %s after %.0f runs. Method: %s.\n", json_number(total, "gpu_ms"),
                json_number(total, "spread_ms"),
-               cJSON_IsTrue(json_at(answer, "steady")) ? "steady" : "approximate, since not steady",
-               json_number(answer, "runs"), json_string(answer, "method_description"));
+               json_bool(answer, "steady") ? "steady" : "approximate, since not steady", json_number(answer, "runs"),
+               json_string(answer, "method_description"));
     add_costliest_draws(page, json_at(answer, "draws"));
     add_costs_by(page, "By pass", json_at(answer, "passes"));
     add_costs_by(page, "By program", json_at(answer, "programs"));
@@ -168,10 +168,10 @@ void report_add_findings(struct html_report *report)
 {
     struct bytes *page = &report->page;
     markup_add(page, "<h2 id=findings>Findings</h2>\n");
-    const cJSON *lint = answer_or_excuse(page, &report->lint), *item;
+    const cJSON *lint = answer_or_excuse(page, &report->lint);
     if (lint && !json_at(lint, "findings")->child)
         markup_add(page, "<p>No mistakes or waste were found.\n");
-    cJSON_ArrayForEach(item, json_at(lint, "findings"))
+    json_for_each_in(item, lint ? json_array(lint, "findings") : NULL)
         add_finding(page, item);
 
     markup_add(page, "<h3>Draws that add nothing to the picture</h3>\n");
@@ -179,16 +179,14 @@ void report_add_findings(struct html_report *report)
     if (!lost)
         return;
     markup_add(page, "<p>%.0f of %.0f were found. <span class=faint>%s</span>\n<table>\n",
-               (double)cJSON_GetArraySize(json_at(lost, "draws")), json_number(lost, "draw_count"),
-               json_string(lost, "explanation"));
+               (double)json_length(lost, "draws"), json_number(lost, "draw_count"), json_string(lost, "explanation"));
     const cJSON *shown = json_at(report->draws, "calls");
-    double first = json_number(shown->child, "draw"), end = first + cJSON_GetArraySize(shown);
-    cJSON_ArrayForEach(item, json_at(lost, "draws")) {
+    double first = shown->child ? json_number(shown->child, "draw") : 0, end = first + cJSON_GetArraySize(shown);
+    json_for_each(item, lost, "draws") {
         double draw = json_number(item, "draw");
         markup_add(page, draw >= first && draw < end ? "<tr><td><a href=#draw%.0f>" : "<tr><td><a>", draw);
         markup_add(page, "draw %.0f</a><td>%s%s<td>%s\n", draw, json_string(item, "reason"),
-                   cJSON_IsTrue(json_at(item, "conclusive")) ? "" : " (inconclusive)",
-                   json_string(item, "explanation"));
+                   json_bool(item, "conclusive") ? "" : " (inconclusive)", json_string(item, "explanation"));
     }
     markup_add(page, "</table>\n");
 }

@@ -81,7 +81,7 @@ static bool parse_request(struct capture_file *capture, const struct options *op
 
 static uint64_t value_key(const cJSON *value)
 {
-    char *text = text_format("%s\n%s\n%d", json_string(value, "group"), json_string(value, "name"),
+    char *text = text_format("%s\n%s\n%d", json_optional_string(value, "group"), json_string(value, "name"),
                              json_at(value, "type") != NULL);
     uint64_t key = hash_bytes(text, strlen(text));
     free(text);
@@ -91,8 +91,9 @@ static uint64_t value_key(const cJSON *value)
 /* A name that was given out again is another object. */
 static bool is_same(const cJSON *one, const cJSON *other)
 {
-    return strcmp(json_string(one, "text"), json_string(other, "text")) == 0 &&
-           json_number(json_at(one, "object"), "made_by") == json_number(json_at(other, "object"), "made_by");
+    return strcmp(json_string(one, "text"), json_optional_string(other, "text")) == 0 &&
+           json_optional_number(json_at(one, "object"), "made_by") ==
+               json_optional_number(json_at(other, "object"), "made_by");
 }
 
 static struct map index_values(cJSON *values)
@@ -161,7 +162,8 @@ static void compare(cJSON *values, cJSON *others, bool keeps_all)
     for (cJSON *value = values->child, *next; value; value = next) {
         next = value->next;
         if (!(other = map_remove(&unmatched, value_key(value))) || !is_same(value, other))
-            cJSON_AddItemToObject(value, "was", other ? json_text(json_string(other, "text")) : cJSON_CreateNull());
+            cJSON_AddItemToObject(value, "was",
+                                  other ? json_text(json_optional_string(other, "text")) : cJSON_CreateNull());
         else if (!keeps_all)
             cJSON_Delete(cJSON_DetachItemViaPointer(values, value));
     }
@@ -173,7 +175,7 @@ static void compare(cJSON *values, cJSON *others, bool keeps_all)
         json_add_text(gone, "name", json_string(other, "name"));
         cJSON_AddNullToObject(gone, "value");
         cJSON_AddNullToObject(gone, "text");
-        json_add_text(gone, "was", json_string(other, "text"));
+        json_add_text(gone, "was", json_optional_string(other, "text"));
     }
     map_finish(&unmatched, NULL);
 }

@@ -1,4 +1,5 @@
 // The keys that the page reads from answers about programs and files. docs/reference.md has them all.
+// tests/e2e/test_answers.py holds these types against real answers.
 
 export interface SavedFile {
   id: number;

@@ -1,4 +1,5 @@
 // The keys that the page reads from a comparison.
+// tests/e2e/test_answers.py holds these types against real answers.
 import type { Named } from "../profile/answers";
 
 export const SIDES = ["before", "after"] as const;

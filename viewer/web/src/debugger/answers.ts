@@ -1,9 +1,11 @@
 // The keys that the page reads from answers about a capture. The head of each question's C file has them all.
+// tests/e2e/test_answers.py holds these types against real answers.
 import type { Scalar } from "../format";
 
 export interface GlObject {
   type: string;
   name: number;
+  label?: string;
   text: string;
 }
 
@@ -30,6 +32,18 @@ export interface Info {
   cut_off: boolean;
   marks: { fidelity: string; subject: string; reason: string }[];
   contexts: { context: number; share_group: number; version: string; renderer: string }[];
+}
+
+export interface Verification {
+  renderer: string;
+  checked: number;
+  mismatched: number;
+  inconclusive: number;
+  warnings: string[];
+}
+
+export interface Outline {
+  frames: Branch[];
 }
 
 export interface Branch {
@@ -68,7 +82,7 @@ export interface Times {
   runs: number;
   steady: boolean;
   warnings: string[];
-  total: Cost;
+  total: Omit<Cost, "name">;
   draws: (Cost & { call: number; draw: number })[];
   others: (Cost & { call: number })[];
   passes: (Cost & { last_call: number })[];
@@ -146,17 +160,23 @@ export interface Resources {
   resources: Resource[];
 }
 
-export interface Contents extends Picture {
+export interface Texels extends Omit<Picture, "buffer"> {
   resource: Resource;
   notes?: string[];
   min?: Scalar[];
   max?: Scalar[];
+}
+
+export interface BufferRows {
+  resource: Resource;
+  notes?: string[];
   columns?: { name: string; type: string }[];
   row_count: number;
   rows?: { row: number; offset: number; values: Scalar[][] }[];
 }
 
 export interface Mesh {
+  stage: string;
   mode: string;
   primitives: number;
   row_count: number;
@@ -184,6 +204,11 @@ export interface Why {
   pixel?: { x: number; y: number; call?: number; frame?: number };
 }
 
+export interface Survey {
+  draws: Why[];
+  explanation: string;
+}
+
 export interface Findings {
   findings: {
     rule: string;
@@ -205,4 +230,8 @@ export interface Edit {
   value: string;
   stage?: string;
   for?: string;
+}
+
+export interface Edits {
+  edits: Edit[];
 }

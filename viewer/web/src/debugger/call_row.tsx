@@ -41,7 +41,7 @@ export function CallRow({ call, role, depth = 0, twist, cost }: Props): JSX.Elem
       <span class="index">{role === "option" ? call.call : call.draw}</span>
       <span class="name">{call.name}</span>
       {call.error && <span class="bad">{call.error}</span>}
-      <span class="rest">{program?.text.replace(/^program \d+ "(.*)"$/s, "$1") ?? brief(call)}</span>
+      <span class="rest">{program?.label ?? program?.text ?? brief(call)}</span>
       <span class="cost">{cost}</span>
     </div>
   );

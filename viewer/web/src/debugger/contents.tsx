@@ -5,7 +5,7 @@ import { scalars, size } from "../format";
 import { change, useRoute } from "../route";
 import { Check, Field, PAGE_ROWS, Pager, Select, Toolbar } from "../ui/controls";
 import { Notes, Shown } from "../ui/states";
-import type { Contents, Resource } from "./answers";
+import type { BufferRows, Resource, Texels } from "./answers";
 import { useCapture, useQuestion } from "./capture";
 import { ImageView, LookControls, lookOf, Save } from "./image_view";
 import { DrawLink, Joined, Link, NO_OBJECT } from "./links";
@@ -84,7 +84,7 @@ function ImageContents({ id }: { id: string }): JSX.Element {
   const { level, layer, face, aspect, flip } = route;
   const [picked, setPicked] = useState<Point>();
   const part = { ...useCapture().place, object: id, level, layer, face, aspect, flip };
-  const asked = useQuestion<Contents>("resource", { ...part, ...lookOf(route) });
+  const asked = useQuestion<Texels>("resource", { ...part, ...lookOf(route) });
   const name = id.replace(":", "-");
   return (
     <>
@@ -127,7 +127,7 @@ function BufferContents({ id }: { id: string }): JSX.Element {
   const [first, setFirst] = useState(0);
   const [types, setTypes] = useState("");
   const whole = { ...useCapture().place, object: id, as: types };
-  const asked = useQuestion<Contents>("resource", { ...whole, first, count: PAGE_ROWS });
+  const asked = useQuestion<BufferRows>("resource", { ...whole, first, count: PAGE_ROWS });
   return (
     <>
       <Heading id={id} resource={asked.answer?.resource} />

@@ -8,7 +8,7 @@ import { baseName } from "../format";
 import { numberAt, useRoute } from "../route";
 import { Header } from "../ui/header";
 import { Empty, Shown } from "../ui/states";
-import type { Branch, Calls, Edit, Info } from "./answers";
+import type { Calls, Edit, Edits, Info, Outline } from "./answers";
 import { CaptureContext, select, type Capture } from "./capture";
 import { leavesOf } from "./tree";
 import { Workspace } from "./workspace";
@@ -16,7 +16,7 @@ import { Workspace } from "./workspace";
 function useEdits(route: string): Pick<Capture, "edits" | "version" | "setEdits"> {
   const [state, setState] = useState<{ edits: Edit[]; version: number }>({ edits: [], version: 0 });
   useEffect(() => {
-    get<{ edits: Edit[] }>(`${route}/edits`).then(
+    get<Edits>(`${route}/edits`).then(
       ({ edits }) => edits.length && setState({ edits, version: 0 }),
       () => undefined, // every other pane says that the viewer has gone
     );
@@ -50,7 +50,7 @@ function Opened({ route, path, info }: { route: string; path: string; info: Info
   const selected = fetched?.call === call ? fetched : known.current.get(call ?? -1);
   frame.current = selected?.frame ?? frame.current;
 
-  const outline = useAnswer<{ frames: Branch[] }>(address(`${route}/outline`, { frame: frame.current }));
+  const outline = useAnswer<Outline>(address(`${route}/outline`, { frame: frame.current }));
   const leaves = useMemo(() => outline.answer?.frames.flatMap(leavesOf) ?? [], [outline.answer]);
   known.current = useMemo(() => new Map(leaves.map((leaf) => [leaf.call, leaf])), [leaves]);
 

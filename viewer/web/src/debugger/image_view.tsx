@@ -82,7 +82,7 @@ interface Props {
   question: string;
   /** Those that choose the image, without its look. */
   parameters: Parameters;
-  picture: Answer<Picture>;
+  picture: Answer<Omit<Picture, "buffer">>;
   alt: string;
   picked?: Point;
   onPick: (pixel: Point, replace: boolean) => void;

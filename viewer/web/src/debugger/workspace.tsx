@@ -11,12 +11,12 @@ import { Header } from "../ui/header";
 import { useKeys } from "../ui/keys";
 import { Splitter } from "../ui/splitter";
 import { Empty, LossNotice, Shown } from "../ui/states";
-import type { Branch, Leaf, Picture, Times } from "./answers";
+import type { Branch, Leaf, Outline, Picture, Times, Verification } from "./answers";
 import { CallList } from "./call_list";
 import { atCall, PictureFirst, select, useCapture, useQuestion } from "./capture";
 import { ContentsView } from "./contents";
 import { NO_OBJECT } from "./links";
-import { AboutPanel, TrustBadge, type Verification } from "./panels/about";
+import { AboutPanel, TrustBadge } from "./panels/about";
 import { LintPanel } from "./panels/lint";
 import { MeshPanel } from "./panels/mesh";
 import { PixelPanel } from "./panels/pixel";
@@ -48,7 +48,7 @@ const KEYS: [string, string][] = [
 
 interface Props {
   path: string;
-  outline: Asked<{ frames: Branch[] }>;
+  outline: Asked<Outline>;
   leaves: Leaf[];
 }
 

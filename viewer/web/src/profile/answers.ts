@@ -1,4 +1,5 @@
 // The keys that the page reads from answers about a profile. docs/reference.md has them all.
+// tests/e2e/test_answers.py holds these types against real answers.
 
 export type CodeKind = "user" | "system" | "driver" | "glspy";
 
@@ -22,6 +23,9 @@ export interface FunctionRow extends Named, Cost {
   calls?: number | null;
   total_ms_per_call?: number;
 }
+
+/** A caller or callee has no cost of its own in that role. */
+export type Neighbour = Omit<FunctionRow, "self_pct" | "self_ms">;
 
 export interface Branch extends FunctionRow {
   depth: number;
@@ -68,8 +72,8 @@ export interface Report extends About {
   missing_symbols: { module: string; pct: number; advice: string }[];
   tree?: Branch[];
   function?: FunctionRow;
-  callers?: FunctionRow[];
-  callees?: FunctionRow[];
+  callers?: Neighbour[];
+  callees?: Neighbour[];
   slowest?: {
     explanation: string;
     frames: number[];
@@ -100,6 +104,8 @@ export interface Waited {
 }
 
 export interface Threads extends About {
+  from_s: number;
+  to_s: number;
   critical_path: (Thread & { pct: number; running_pct: number; ready_pct: number; waiting_pct: number })[];
   functions: FunctionRow[];
   concurrency: { level: string; pct: number; ms: number; functions: FunctionRow[] }[];

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import { counted, ms } from "../format";
 import { Tabs } from "../ui/controls";
 import { Empty, Notes, Shown } from "../ui/states";
-import type { Cost, FunctionRow, Report, Source } from "./answers";
+import type { Cost, Neighbour, Report, Source } from "./answers";
 import { FunctionCell, placeOf, share } from "./labels";
 import { ownWarnings, useProfile, useSelected } from "./profile";
 
@@ -112,7 +112,7 @@ function Code({ assembly }: { assembly: boolean }): JSX.Element {
   );
 }
 
-function Neighbours({ title, rows = [] }: { title: string; rows?: FunctionRow[] }): JSX.Element {
+function Neighbours({ title, rows = [] }: { title: string; rows?: Neighbour[] }): JSX.Element {
   return (
     <>
       <h3>{title}</h3>

@@ -102,7 +102,7 @@ function Summary({ answer }: { answer: Threads }): JSX.Element {
 }
 
 export function ThreadsView(): JSX.Element {
-  const asked = useSelected<Threads & { from_s: number; to_s: number }>("threads", {});
+  const asked = useSelected<Threads>("threads", {});
   return (
     <div class="threads">
       <Timeline span={asked.answer && [asked.answer.from_s, asked.answer.to_s]} />

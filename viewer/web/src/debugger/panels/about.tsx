@@ -3,17 +3,9 @@ import type { JSX } from "preact";
 import type { Asked } from "../../asking";
 import { counted } from "../../format";
 import { Notes, Shown } from "../../ui/states";
-import type { Info } from "../answers";
+import type { Info, Verification } from "../answers";
 import { useCapture } from "../capture";
 import { Link, Linked } from "../links";
-
-export interface Verification {
-  renderer: string;
-  checked: number;
-  mismatched: number;
-  inconclusive: number;
-  warnings: string[];
-}
 
 /** Only doubts are shown. */
 export function TrustBadge({ info, verification }: { info: Info; verification?: Verification }): JSX.Element {

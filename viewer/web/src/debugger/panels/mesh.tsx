@@ -16,9 +16,7 @@ const STAGES: [string, string][] = [
   ["last", "After all stages"],
 ];
 
-type Staged = Mesh & { stage: string };
-
-function VertexTable({ mesh }: { mesh: Staged }): JSX.Element {
+function VertexTable({ mesh }: { mesh: Mesh }): JSX.Element {
   const side = mesh.stage === "input" ? "inputs" : "outputs";
   return (
     <table class="data">
@@ -48,8 +46,8 @@ export function MeshPanel({ call }: { call: number }): JSX.Element {
   const { vertices: stage = "input" } = useRoute();
   const [first, setFirst] = useState(0);
   useLayoutEffect(() => setFirst(0), [call, stage]);
-  const table = useQuestion<Staged>("mesh", { call, stage, first, count: PAGE_ROWS });
-  const shape = useQuestion<Staged>("mesh", { call, stage, format: "obj" });
+  const table = useQuestion<Mesh>("mesh", { call, stage, first, count: PAGE_ROWS });
+  const shape = useQuestion<Mesh>("mesh", { call, stage, format: "obj" });
   return (
     <>
       <Toolbar>

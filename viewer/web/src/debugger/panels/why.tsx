@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { sentence } from "../../format";
 import { Shown } from "../../ui/states";
-import type { Why } from "../answers";
+import type { Survey, Why } from "../answers";
 import { atCall, useCapture, useQuestion } from "../capture";
 import { CallLink, Link, Linked, NO_OBJECT } from "../links";
 
@@ -61,10 +61,7 @@ function OneDraw({ call }: { call: number }): JSX.Element {
 
 function AllDraws(): JSX.Element {
   return (
-    <Shown
-      asked={useQuestion<{ draws: Why[]; explanation: string }>("why", {}, true)}
-      doing="Looking for draws that add nothing"
-    >
+    <Shown asked={useQuestion<Survey>("why", {}, true)} doing="Looking for draws that add nothing">
       {({ draws, explanation }) => (
         <div class="panel padded">
           <h3>{draws.length ? "Draws that add nothing" : "No draw is lost on its way to its target"}</h3>

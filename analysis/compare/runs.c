@@ -29,8 +29,11 @@ static void weigh_side(struct run_side *side, bool by_frames)
         selection->from_ns = frame_start_ns(selection->frames.items[0]);
         selection->to_ns = (*array_last(&selection->frames))->end_ns;
         selection->is_whole_run = false;
+        array_for_each(frame, &selection->frames)
+            *array_add(&side->frame_ms) = ns_to_ms(MAX(1, (*frame)->length_ns));
     }
-    side->unit_ms = ns_to_ms(MAX(1, selection->to_ns - selection->from_ns)) / side->units;
+    side->unit_ms = by_frames ? mean_of(side->frame_ms.items, side->frame_ms.count)
+                              : ns_to_ms(MAX(1, selection->to_ns - selection->from_ns));
     selection_weigh(selection, &side->weights);
 }
 
@@ -114,25 +117,23 @@ static void explain(const cJSON *answer, bool by_frames, const char *verdict, st
 static void judge(const struct comparison *comparison, const struct run_side sides[2], bool by_frames)
 {
     cJSON *answer = comparison->answer;
-    double whole = log(sides[AFTER].unit_ms / sides[BEFORE].unit_ms);
-    struct change change = by_frames ? add_frame_changes(sides, answer) : (struct change){.log_ratio = whole};
+    double log_ratio = log(sides[AFTER].unit_ms / sides[BEFORE].unit_ms);
+    double within_runs = by_frames ? estimate_margin(add_frame_changes(sides, answer), CONFIDENCE_95) : 0;
     double moved = add_function_changes(comparison, sides) / sides[BEFORE].unit_ms;
-    double margin = hypot(change.margin, log1p(comparison->noise));
-    if (fabs(moved) >= EXPLAINED && moved * whole > 0) {
-        change.log_ratio = whole;
-        margin = hypot(change.drift, log1p(fmin(NOISE_EXPLAINED, comparison->noise)));
-    }
+    bool is_explained = fabs(moved) >= EXPLAINED && moved * log_ratio > 0;
+    double margin =
+        hypot(within_runs, log1p(is_explained ? fmin(NOISE_EXPLAINED, comparison->noise) : comparison->noise));
     const char *doubt = why_inconclusive(sides, by_frames);
-    const char *verdict = doubt ? "inconclusive" : verdict_for(change.log_ratio, margin, comparison->noise);
+    const char *verdict = doubt ? "inconclusive" : verdict_for(log_ratio, margin, comparison->noise);
     struct bytes text = {0};
     json_add_text(answer, "verdict", verdict);
     json_add_text(answer, "unit", by_frames ? "frame" : "run");
     cJSON_AddNumberToObject(answer, "before_ms", sides[BEFORE].unit_ms);
     cJSON_AddNumberToObject(answer, "after_ms", sides[AFTER].unit_ms);
     if (!doubt) {
-        cJSON_AddNumberToObject(answer, "change_pct", as_percent(change.log_ratio));
-        cJSON_AddNumberToObject(answer, "low_pct", as_percent(change.log_ratio - margin));
-        cJSON_AddNumberToObject(answer, "high_pct", as_percent(change.log_ratio + margin));
+        cJSON_AddNumberToObject(answer, "change_pct", as_percent(log_ratio));
+        cJSON_AddNumberToObject(answer, "low_pct", as_percent(log_ratio - margin));
+        cJSON_AddNumberToObject(answer, "high_pct", as_percent(log_ratio + margin));
         explain(answer, by_frames, verdict, &text);
     }
     json_add_text(answer, "explanation", doubt ?: bytes_text(&text));
@@ -174,6 +175,7 @@ bool compare_runs(const struct comparison *comparison, struct error *error)
                selection_init(&sides[side].selection, sides[side].study.profile, NULL, error);
     done = done && compare_open_runs(comparison, sides, error);
     for (int side = BEFORE; side <= AFTER; side++) {
+        array_finish(&sides[side].frame_ms);
         weights_finish(&sides[side].weights);
         selection_finish(&sides[side].selection);
         study_close(&sides[side].study);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/compare/compare.h"
+#include "common/stats/estimate.h"
 #include "profiler/question.h"
 #include "profiler/report/functions.h"
 
@@ -9,8 +10,9 @@ struct run_side {
     struct study study;
     struct selection selection; /* its frames but the first, or else the whole run */
     struct weights weights;
-    double units;   /* frames, or 1 */
-    double unit_ms; /* the length of one */
+    sample_list frame_ms; /* of those frames, if the runs are compared by frames */
+    double units;         /* frames, or 1 */
+    double unit_ms;       /* the length of one */
 };
 
 /* run_functions.c */
@@ -23,11 +25,5 @@ double add_function_changes(const struct comparison *comparison, const struct ru
 
 /* run_frames.c */
 
-/* As logarithms of after over before. A margin is half the width of the 95% interval. */
-struct change {
-    double log_ratio, margin;
-    double drift; /* the margin of the median, which a program's own hitches do not widen */
-};
-
-/* Adds `frames`: both distributions. */
-struct change add_frame_changes(const struct run_side sides[2], cJSON *answer);
+/* Adds `frames`: both distributions. Returns the logarithm of the mean frame time after over that before. */
+struct estimate add_frame_changes(const struct run_side sides[2], cJSON *answer);

@@ -5,6 +5,12 @@
 #define NO_GEOMETRY (OVERRIDE_BIT(NULL_VIEWPORT) | OVERRIDE_BIT(ONE_PRIMITIVE))
 #define FLOOR (NO_GEOMETRY | OVERRIDE_BIT(NO_CLEAR))
 
+/* Times the baseline's. An experiment's frames are often shorter, so the same noise is a larger share of them. */
+#define EXPERIMENT_VARIANCE 2
+
+/* A single block may have been a hitch, however steady the baseline is. */
+#define LONE_BLOCK_DEVIATION 0.15
+
 const struct experiment experiments[EXPERIMENT_COUNT] = {
     [EXPERIMENT_NO_PIXELS] = {"null-viewport", "no pixels", OVERRIDE_BIT(NULL_VIEWPORT), 0},
     [EXPERIMENT_NO_GEOMETRY] = {"no-geometry", "no pixels and one primitive a draw", NO_GEOMETRY, 0},
@@ -39,19 +45,14 @@ void measurements_finish(struct measurements *measurements)
     }
 }
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 void measurements_add(struct measurements *measurements, enum experiment_id id, const struct block_result *result,
                       double before_ns, double after_ns)
 {
     struct series *series = &measurements->series[id];
     double frames = (double)result->frames, baseline_ns = sqrt(before_ns * after_ns) * frames;
     *array_add(&series->log_ratios) = log((double)result->ns / baseline_ns);
-    series->missed_draws = larger(series->missed_draws, result->missed_draws / result->frames);
-    series->spared_draws = larger(series->spared_draws, result->spared_draws / result->frames);
+    series->missed_draws = MAX(series->missed_draws, result->missed_draws / result->frames);
+    series->spared_draws = MAX(series->spared_draws, result->spared_draws / result->frames);
     if (!(experiments[id].probes & PROBE_PROFILE))
         return;
     /* The profile is a baseline of its own. */
@@ -82,16 +83,17 @@ static double baseline_variance(const sample_list *baseline_ns)
 
 void estimates_make(struct estimates *estimates, const struct measurements *measurements)
 {
-    double variance = baseline_variance(&measurements->baseline_ns);
+    double variance = EXPERIMENT_VARIANCE * baseline_variance(&measurements->baseline_ns);
     for (int id = 0; id < EXPERIMENT_COUNT; id++) {
         const struct series *series = &measurements->series[id];
-        estimates->log_ratio[id] = estimate_of(&series->log_ratios, variance);
+        double least = series->log_ratios.count == 1 ? pow(LONE_BLOCK_DEVIATION, 2) : 0;
+        estimates->log_ratio[id] = estimate_trimmed_mean(&series->log_ratios, fmax(variance, least));
         for (int activity = 0; activity < ACTIVITY_COUNT; activity++) {
-            double value = estimate_of(&series->spent[activity], 0).value;
-            estimates->spent[id][activity] = estimate_of(&series->spent[activity], variance * value * value);
+            double value = estimate_trimmed_mean(&series->spent[activity], 0).value;
+            estimates->spent[id][activity] = estimate_trimmed_mean(&series->spent[activity], variance * value * value);
         }
     }
-    estimates->other_threads = estimate_of(&measurements->series[EXPERIMENT_NO_DRAWS].other_threads, 0).value;
+    estimates->other_threads = estimate_trimmed_mean(&measurements->series[EXPERIMENT_NO_DRAWS].other_threads, 0).value;
     estimates->null_fs_missed = measurements->series[EXPERIMENT_NULL_FS].missed_draws > 0;
 }
 

@@ -2,7 +2,7 @@
  * baseline has vsync off, and so has every experiment but the two about it. */
 #pragma once
 
-#include "analysis/diagnose/estimate.h"
+#include "common/stats/estimate.h"
 #include "common/protocol/experiment.h"
 
 enum experiment_id {

@@ -33,7 +33,7 @@ static void note_baseline(struct sampler *sampler, const struct block *block)
     struct facts *facts = &sampler->measurements->facts;
     sample_list *times = &sampler->measurements->baseline_ns;
     *array_add(times) = block_frame_ns(block);
-    facts->frame_ns = estimate_of(times, 0).value;
+    facts->frame_ns = estimate_trimmed_mean(times, 0).value;
     double weight = 1 / (double)times->count, frames = (double)block->result.frames;
     facts->draws += ((double)block->result.draws / frames - facts->draws) * weight;
     facts->upload_bytes += ((double)block->result.upload_bytes / frames - facts->upload_bytes) * weight;

@@ -8,7 +8,7 @@ static bool has_run(const struct estimates *estimates, unsigned wanted)
 {
     for (int id = 0; id < EXPERIMENT_COUNT; id++)
         if (wanted >> id & 1 && id != EXPERIMENT_NOTHING && id != EXPERIMENT_NO_FILTER &&
-            estimates->log_ratio[id].freedom == 0)
+            estimates->log_ratio[id].degrees_of_freedom == 0)
             return false;
     return true;
 }

@@ -59,11 +59,7 @@ static struct estimate shown_log_ratio(const struct estimates *estimates, enum e
     struct estimate estimate = estimates->log_ratio[id], paced = estimates->log_ratio[EXPERIMENT_VSYNC];
     if (id == EXPERIMENT_VSYNC)
         estimate.value = -paced.value;
-    if (id == EXPERIMENT_VSYNC_FLOOR) {
-        estimate.value -= paced.value;
-        estimate.error = hypot(estimate.error, paced.error);
-    }
-    return estimate;
+    return id == EXPERIMENT_VSYNC_FLOOR ? estimate_difference(estimate, paced) : estimate;
 }
 
 /* The figures of an experiment's row in the table. The explanation takes its own from here too. */
@@ -75,7 +71,7 @@ struct saving {
 static struct saving saving_of(const struct estimates *estimates, enum experiment_id id)
 {
     struct estimate log_ratio = shown_log_ratio(estimates, id);
-    double margin = estimate_margin(log_ratio), share = -expm1(log_ratio.value);
+    double margin = estimate_margin(log_ratio, CONFIDENCE_99), share = -expm1(log_ratio.value);
     return (struct saving){percent(share), percent(-expm1(log_ratio.value + margin)),
                            percent(-expm1(log_ratio.value - margin)),
                            log_ratio.value + margin < 0 && share >= LEAST_SAVING};
@@ -93,7 +89,7 @@ static void quote_saving(struct bytes *text, const struct estimates *estimates, 
     struct saving saving = saving_of(estimates, id);
     if (saving.is_beyond_noise)
         bytes_printf(text, " With %s, the frame is %.0f%% shorter.", experiments[id].summary, saving.pct);
-    else if (estimates->log_ratio[id].freedom > 0)
+    else if (estimates->log_ratio[id].degrees_of_freedom > 0)
         bytes_printf(text, " With %s, no saving stands out from the noise.", experiments[id].summary);
 }
 

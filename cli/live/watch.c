@@ -1,7 +1,6 @@
 /* A live dashboard in the terminal. */
 #include <math.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include "cli/core/output.h"
 #include "cli/live/steering.h"
 #include "common/base/clock.h"
+#include "common/stats/samples.h"
 
 enum { HISTORY = 512, GRAPH_ROWS = 4, AXIS_COLUMNS = 10, MOST_JSON_FRAMES = 100000 };
 #define REDRAW_S 0.2
@@ -25,11 +25,6 @@ static volatile sig_atomic_t interrupted;
 static void on_interrupt(int number)
 {
     interrupted = number;
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 /* Copies the latest values, oldest first, and returns how many there are. */
@@ -50,10 +45,9 @@ static void print_graph(const struct dashboard *board, enum measure measure, int
     for (int i = 0; i < count; i++)
         if (!isnan(values[i]))
             known[known_count++] = values[i];
-    qsort(known, known_count, sizeof *known, by_value);
+    double median = median_of(known, known_count);
     if (known_count)
-        printf("%-5s median %.2f ms, slowest %.2f ms\033[K\n", titles[measure], known[known_count / 2],
-               known[known_count - 1]);
+        printf("%-5s median %.2f ms, slowest %.2f ms\033[K\n", titles[measure], median, known[known_count - 1]);
     else
         printf("%-5s unknown\033[K\n", titles[measure]);
     for (int row = GRAPH_ROWS - 1; row >= 0; row--) {

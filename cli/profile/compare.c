@@ -16,8 +16,9 @@ static void print_frames(const cJSON *frames)
         printf("  %-6s", figures[i]);
         for (int side = BEFORE; side <= AFTER; side++) {
             const cJSON *figure = json_at(json_at(frames, side_names[side]), figures[i]);
-            int width = printf("  %.2f (%.2f to %.2f)", json_number(figure, "ms"), json_number(figure, "low_ms"),
-                               json_number(figure, "high_ms"));
+            int width = printf("  %.2f (%.2f ", json_number(figure, "ms"), json_number(figure, "low_ms"));
+            width += cJSON_IsNull(json_at(figure, "high_ms")) ? printf("or more)")
+                                                              : printf("to %.2f)", json_number(figure, "high_ms"));
             printf("%*s", side == BEFORE && width < 28 ? 28 - width : 0, side == BEFORE ? "" : "\n");
         }
     }

@@ -1,5 +1,7 @@
 #include "common/stats/histogram.h"
 
+#include "common/stats/samples.h"
+
 /* Each power of two has HISTOGRAM_STEPS bins of equal width. */
 static int bin_of(int64_t ns)
 {
@@ -18,12 +20,6 @@ static int64_t middle_of(int bin)
     return ((int64_t)(HISTOGRAM_STEPS + bin % HISTOGRAM_STEPS) << shift) + (INT64_C(1) << shift) / 2;
 }
 
-static uint64_t share_of(const struct histogram *histogram, int percent)
-{
-    uint64_t share = (histogram->count * percent + 99) / 100;
-    return share ? share : 1;
-}
-
 void histogram_add(struct histogram *histogram, int64_t ns)
 {
     histogram->bins[bin_of(ns)]++;
@@ -32,7 +28,7 @@ void histogram_add(struct histogram *histogram, int64_t ns)
 
 int64_t histogram_percentile(const struct histogram *histogram, int percent)
 {
-    uint64_t wanted = share_of(histogram, percent), seen = 0;
+    uint64_t wanted = percentile_index(histogram->count, percent) + 1, seen = 0;
     int bin = 0;
     while (bin < HISTOGRAM_BINS - 1 && (seen += histogram->bins[bin]) < wanted)
         bin++;
@@ -41,7 +37,7 @@ int64_t histogram_percentile(const struct histogram *histogram, int percent)
 
 int64_t histogram_tail_mean(const struct histogram *histogram, int percent)
 {
-    uint64_t wanted = share_of(histogram, percent), left = wanted;
+    uint64_t wanted = percentile_index(histogram->count, percent) + 1, left = wanted;
     double sum = 0;
     for (int bin = HISTOGRAM_BINS - 1; bin >= 0 && left > 0; bin--) {
         uint64_t taken = histogram->bins[bin] < left ? histogram->bins[bin] : left;

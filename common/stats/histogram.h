@@ -12,7 +12,7 @@ struct histogram {
 
 void histogram_add(struct histogram *histogram, int64_t ns);
 
-/* The least value that at least `percent` of all do not exceed. The histogram must not be empty. */
+/* By the rule of percentile_index. The histogram must not be empty. */
 int64_t histogram_percentile(const struct histogram *histogram, int percent);
 
 /* The mean of the largest `percent` of all values, and of one value at least. */

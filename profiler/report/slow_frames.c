@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/base/clock.h"
+#include "common/stats/samples.h"
 
 enum { LEAST_FRAMES = 10, SLOW_ONE_IN = 20, NUMBERS_SHOWN = 20 };
 #define CLEARLY_SLOW 1.5 /* times the median */
@@ -39,7 +40,7 @@ static int by_time(const void *a, const void *b)
 static void group_frames(frame_list *frames, struct side sides[2], cJSON *numbers)
 {
     array_sort(frames, slowest_first);
-    int64_t median_ns = frames->items[frames->count / 2].length_ns;
+    int64_t median_ns = frames->items[frames->count - 1 - percentile_index(frames->count, 50)].length_ns;
     double clearly = CLEARLY_SLOW * (double)median_ns;
     double least = (double)frames->items[0].length_ns >= clearly ? clearly : 0;
     for (size_t i = 0; i < frames->count; i++) {

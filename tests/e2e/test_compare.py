@@ -19,6 +19,7 @@ def test_a_run_does_not_differ_from_itself(runs):
     assert answer["verdict"] == "no difference" and answer["low_pct"] < answer["change_pct"] == 0 < answer["high_pct"]
     assert not any(row["changed"] for row in answer["functions"])
     median = answer["frames"]["after"]["median"]
+    assert answer["frames"]["after"]["p99"]["high_ms"] is None and "or more)" in glspy("compare", *runs).stdout
     assert median["low_ms"] <= median["ms"] <= median["high_ms"] and sum(answer["frames"]["after"]["histogram"]) == 299
 
 
@@ -27,6 +28,8 @@ def test_new_work_is_attributed_to_its_function(runs):
     assert (answer["functions"][0]["name"], answer["functions"][0]["changed"]) == ("collect_garbage", True)
     assert answer["functions"][0]["change_ms"] == pytest.approx(60 / 25, rel=0.25)
     assert next(row for row in answer["tree"] if row["name"] == "collect_garbage")["before_total_ms"] == 0
+    assert answer["after_ms"] == pytest.approx(answer["frames"]["after"]["mean"]["ms"])
+    assert answer["change_pct"] == pytest.approx(100 * (answer["after_ms"] / answer["before_ms"] - 1), abs=0.01)
     assert answer["critical_path"][0]["thread"] == "framed"
 
 

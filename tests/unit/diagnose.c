@@ -1,4 +1,4 @@
-/* The statistics of diagnose, on seeded noise. */
+/* The verdicts of diagnose and their explanations, on seeded noise. */
 #include "unit.h"
 
 #include <math.h>
@@ -7,8 +7,6 @@
 #include "analysis/diagnose/wording.h"
 #include "common/json/json.h"
 
-enum { TRIALS = 2000 };
-
 static unsigned short seed[3] = {1, 2, 3};
 
 /* With a hitch now and then, as frame times have. */
@@ -16,38 +14,6 @@ static double noise(double deviation)
 {
     double normal = sqrt(-2 * log(1 - erand48(seed))) * cos(2 * M_PI * erand48(seed));
     return deviation * (erand48(seed) < 0.05 ? 5 * normal : normal);
-}
-
-static void intervals_hold_the_truth(void **state)
-{
-    (void)state;
-    for (int count = 1; count < 40; count *= 2) {
-        int misses = 0;
-        double widths = 0;
-        for (int trial = 0; trial < TRIALS; trial++) {
-            sample_list samples = {0};
-            for (int i = 0; i < count; i++)
-                *array_add(&samples) = 3 + noise(0.1);
-            struct estimate estimate = estimate_of(&samples, 0.01);
-            misses += fabs(estimate.value - 3) > estimate_margin(estimate);
-            widths += estimate_margin(estimate);
-            array_finish(&samples);
-        }
-        assert_in_range(misses, 0, TRIALS / 50);
-        assert_true(count < 8 || widths / TRIALS < 0.5 / sqrt(count));
-    }
-}
-
-static void draws_fall_within_the_interval_99_times_in_100(void **state)
-{
-    (void)state;
-    for (int freedom = 2; freedom < 100; freedom *= 3) {
-        struct estimate estimate = {5, 2, freedom};
-        int outside = 0;
-        for (int i = 0; i < 50000; i++)
-            outside += fabs(estimate_draw(estimate, seed) - 5) > estimate_margin(estimate);
-        assert_in_range(outside, 400, 600);
-    }
 }
 
 /* A frame of the program's own code and of pixels, one after the other or side by side. */
@@ -121,8 +87,6 @@ TEST(the_explanation_quotes_only_the_tables_and_no_noise)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(intervals_hold_the_truth),
-        cmocka_unit_test(draws_fall_within_the_interval_99_times_in_100),
         cmocka_unit_test(the_slower_side_is_named_and_noise_is_admitted),
         cmocka_unit_test(the_explanation_quotes_only_the_tables_and_no_noise),
     };

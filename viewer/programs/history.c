@@ -1,12 +1,10 @@
 #include "viewer/programs/history.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/control.h"
-#include "common/base/memory.h"
 #include "common/json/json.h"
+#include "common/stats/samples.h"
 
 /* A change costs a few frames, to build shaders for one, so those right after a mark are left out. */
 enum { BINS = 40, MARK_SPAN = 60, MARK_WARM_UP = 3, MARK_LEAST = 5 };
@@ -16,35 +14,24 @@ static uint64_t oldest(uint64_t count, uint64_t room)
     return count > room ? count - room : 0;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
-/* Of the frames from `first` up to but without `end`. Returns how many. */
-static size_t sorted_times(const struct history *history, enum measure measure, uint64_t first, uint64_t end,
-                           int64_t times[HISTORY_FRAMES])
+/* Copies the times, in nanoseconds, of the frames from `first` up to but without `end`. Returns how many there are. */
+static size_t copy_times(const struct history *history, enum measure measure, uint64_t first, uint64_t end,
+                         double times[HISTORY_FRAMES])
 {
     size_t count = 0;
     for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++) {
         const struct reply *sample = &history->samples[i % HISTORY_FRAMES];
         if (sample->frame >= first && sample->frame < end && !sample->slowed && sample->ns[measure] >= 0)
-            times[count++] = sample->ns[measure];
+            times[count++] = (double)sample->ns[measure];
     }
-    qsort(times, count, sizeof *times, by_value);
     return count;
-}
-
-static int64_t percentile(const int64_t *times, size_t count, size_t percent)
-{
-    return times[(count * percent + 99) / 100 - 1];
 }
 
 static int64_t median_between(const struct history *history, uint64_t first, uint64_t end)
 {
-    int64_t times[HISTORY_FRAMES];
-    size_t count = sorted_times(history, MEASURE_FRAME, first, end, times);
-    return count >= MARK_LEAST ? percentile(times, count, 50) : -1;
+    double times[HISTORY_FRAMES];
+    size_t count = copy_times(history, MEASURE_FRAME, first, end, times);
+    return count >= MARK_LEAST ? (int64_t)median_of(times, count) : -1;
 }
 
 /* Times arrive late, so the marks around a frame are worked out again as it comes in. */
@@ -84,12 +71,12 @@ static void add_sample(cJSON *frames, const struct reply *sample)
 }
 
 /* The last bin also takes all that is slower, so that one hitch does not squeeze the rest into the first. */
-static void add_histogram(cJSON *item, const int64_t *times, size_t count)
+static void add_histogram(cJSON *item, double *times, size_t count)
 {
     int counts[BINS] = {0};
-    int64_t width = percentile(times, count, 99) * 5 / 4 / BINS + 1;
+    int64_t width = (int64_t)percentile_of(times, count, 99) * 5 / 4 / BINS + 1;
     for (size_t i = 0; i < count; i++)
-        counts[times[i] / width < BINS ? times[i] / width : BINS - 1]++;
+        counts[MIN((int64_t)times[i] / width, BINS - 1)]++;
     json_add_time(item, "bin_ms", width);
     cJSON_AddItemToObject(item, "counts", cJSON_CreateIntArray(counts, BINS));
 }
@@ -98,20 +85,20 @@ static void add_figures(const struct history *history, cJSON *answer)
 {
     static const struct {
         const char *key;
-        size_t percent;
+        double percent;
     } ranks[] = {{"median", 50}, {"p95", 95}, {"p99", 99}, {"worst", 100}};
     uint64_t first =
         history->mark_count ? history->marks[(history->mark_count - 1) % HISTORY_MARKS].frame + MARK_WARM_UP : 0;
     cJSON *all = cJSON_AddObjectToObject(answer, "times");
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-        int64_t times[HISTORY_FRAMES];
-        size_t count = sorted_times(history, measure, first, UINT64_MAX, times);
+        double times[HISTORY_FRAMES];
+        size_t count = copy_times(history, measure, first, UINT64_MAX, times);
         if (count == 0)
             continue;
         cJSON *item = cJSON_AddObjectToObject(all, measure_keys[measure]);
         json_add_count(item, "frames", count);
         for (size_t i = 0; i < LENGTH(ranks); i++)
-            json_add_time(item, ranks[i].key, percentile(times, count, ranks[i].percent));
+            json_add_time(item, ranks[i].key, (int64_t)percentile_of(times, count, ranks[i].percent));
         if (measure == MEASURE_FRAME)
             add_histogram(cJSON_AddObjectToObject(answer, "histogram"), times, count);
     }

@@ -1,6 +1,7 @@
 /* What a series' readings come to. */
 #include <math.h>
 
+#include "common/stats/samples.h"
 #include "replay/questions/time/series.h"
 
 enum { FEWEST_STEADY_RUNS = 4, FEW_RUNS_FACTOR = 4 };
@@ -42,16 +43,10 @@ double series_ms(const struct series *series, size_t call, size_t run)
     return fmax(0, ms - series->calls.items[call].allowance_ms);
 }
 
-static int compare_samples(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 struct cost cost_of(double *samples, size_t count)
 {
-    qsort(samples, count, sizeof *samples, compare_samples);
-    size_t quarter = (count - 1) / 4;
+    samples_sort(samples, count);
+    size_t quarter = percentile_index(count, 25);
     return (struct cost){samples[quarter], samples[count - 1 - quarter] - samples[quarter], samples[0],
                          samples[count - 1]};
 }
@@ -104,11 +99,10 @@ bool series_is_steady(const struct series *series)
     return disagreement <= total * STEADY_SHARE;
 }
 
-/* Every call pays it, so it is no more than a middling one costs. Sorts the costs. */
+/* Every call pays it, so it is no more than the median call costs. Sorts the costs. */
 static double allowance_for(double *costs, size_t count, double together_ms)
 {
-    qsort(costs, count, sizeof *costs, compare_samples);
-    double low = 0, high = fmin(LARGEST_ALLOWANCE_MS, costs[(count - 1) / 2]);
+    double low = 0, high = fmin(LARGEST_ALLOWANCE_MS, median_of(costs, count));
     for (int i = 0; i < ALLOWANCE_HALVINGS; i++) {
         double middle = (low + high) / 2, sum = 0;
         for (size_t call = 0; call < count; call++)

@@ -14,7 +14,7 @@ export interface Change extends Named {
   after_total_ms: number;
 }
 
-export type Distribution = Record<(typeof FIGURES)[number], { ms: number; low_ms: number; high_ms: number }> & {
+export type Distribution = Record<(typeof FIGURES)[number], { ms: number; low_ms: number; high_ms: number | null }> & {
   frames: number;
   histogram: number[];
 };

@@ -53,7 +53,8 @@ function Distributions({ frames }: Required<Pick<Runs, "frames">>): JSX.Element 
               <td key={side} class="number">
                 {ms(frames[side][figure].ms)}{" "}
                 <span class="faint">
-                  ({ms(frames[side][figure].low_ms)} to {ms(frames[side][figure].high_ms)})
+                  ({ms(frames[side][figure].low_ms)}{" "}
+                  {frames[side][figure].high_ms === null ? "or more" : `to ${ms(frames[side][figure].high_ms)}`})
                 </span>
               </td>
             ))}

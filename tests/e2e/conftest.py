@@ -1,41 +1,20 @@
 import os
 import subprocess
 import time
-import zlib
 
 import pytest
 
-pytest.register_assert_rewrite("support", "steering", "profiling")
+pytest.register_assert_rewrite("support", "selection", "steering", "profiling")
 
+from selection import (pytest_addoption, pytest_collection_modifyitems, pytest_configure,  # noqa: E402, F401
+                       pytest_sessionfinish, pytest_terminal_summary)
 from steering import Steered, started  # noqa: E402
 from support import DRIVERS, SANITIZER, built, capture  # noqa: E402
 
-BRIEF_SHARE = 11
 # Mesa and the programs around the shim leak; test_faults.py looks for our own leaks.
 SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1:exitcode=99",
                      "UBSAN_OPTIONS": "print_stacktrace=1:exitcode=99",
                      "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:exitcode=99"}
-
-
-def pytest_addoption(parser):
-    parser.addoption("--brief", action="store_true",
-                     help=f"unless -m chooses: one in {BRIEF_SHARE} tests under a sanitizer, and the others without")
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "threaded: several threads run glspy's code, so ThreadSanitizer runs it too")
-    config.addinivalue_line("markers", "unsanitized(why): a sanitizer would change what it measures or loads")
-
-
-def pytest_collection_modifyitems(config, items):
-    def is_wanted(item):
-        is_fit = not item.get_closest_marker("unsanitized")
-        is_sampled = is_fit and zlib.crc32(item.name.encode()) % BRIEF_SHARE == 0
-        if config.option.brief and not config.option.markexpr:
-            return is_sampled == bool(SANITIZER)
-        return is_fit or not SANITIZER
-
-    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(autouse=True)

@@ -124,6 +124,7 @@ def test_glspy_works_from_a_folder_with_spaces():
     verify("staircase-1.glspy")
 
 
+@pytest.mark.hostile
 def test_any_flipped_byte_is_found(staircase):
     whole = staircase.read_bytes()
     for place in random.Random(1).sample(range(len(whole)), 40) + [0, 8, 12, 16, len(whole) - 1]:

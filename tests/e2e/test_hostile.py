@@ -1,4 +1,4 @@
-"""Files that are damaged, or that have valid checksums and lie. Most telling under `make sanitize`."""
+"""Files that are damaged, or that have valid checksums and lie. CI always runs these under AddressSanitizer."""
 import copy
 import os
 import random
@@ -12,6 +12,8 @@ import fileformat
 from fileformat import END, FACTS, FRAMES, ZSTD, Record, read_chunks, read_streams, write_chunks, write_streams
 from profiling import program, record
 from support import SANITIZER, ask, built, capture, glspy, verify
+
+pytestmark = pytest.mark.hostile
 
 ROUNDS = int(os.environ.get("HOSTILE_ROUNDS", 4))
 ODD_NUMBERS = [0, 1, -1, 3, 255, 4096, 65537, 2**24, 2**31 - 1, -2**31, 2**32, 2**40, 2**63 - 1]

@@ -1,5 +1,7 @@
 #include "analysis/budget.h"
 
+#include <inttypes.h>
+
 #include "common/json/json.h"
 #include "common/options/settings.h"
 
@@ -33,17 +35,37 @@ bool budget_parse(const char *text, budget *limits, struct error *error)
     return parsed;
 }
 
-bool budget_judge(const budget *limits, cJSON *summary, struct error *error)
+/* GPU times come a few frames late, so those of a run's last frames may be missing. */
+enum { MOST_LATE_FRAMES = 8 };
+
+static bool check_measured(const cJSON *summary, enum measure measure, struct error *error)
 {
+    double measured = json_optional_number(json_at(summary, measure_keys[measure]), "frames");
+    double all = json_optional_number(json_at(summary, measure_keys[MEASURE_FRAME]), "frames");
+    if (measured == 0)
+        return fail(error, "the budget cannot be judged, since no %s time was measured; %s", measure_names[measure],
+                    all > 0 ? "see `glspy doctor`, or leave that limit out"
+                            : "let the program end by itself or by --frames");
+    return measured >= (all - MOST_LATE_FRAMES) / 2 ||
+           fail(error,
+                "the budget cannot be judged, since the %s time is known for only %.0f of %.0f frames; see `glspy "
+                "doctor`, or leave that limit out",
+                measure_names[measure], measured, all);
+}
+
+bool budget_judge(const budget *limits, uint64_t unreached_frames, cJSON *summary, struct error *error)
+{
+    if (unreached_frames && json_at(summary, "frames"))
+        return fail(error,
+                    "the budget cannot be judged, since the program ended after %.0f of %" PRIu64
+                    " frames; let it run longer, or give fewer --frames",
+                    json_number(summary, "frames"), unreached_frames);
     cJSON *items = cJSON_AddArrayToObject(summary, "budget");
     bool all_met = true;
     array_for_each(limit, limits) {
+        if (!check_measured(summary, limit->measure, error))
+            return false;
         const cJSON *actual = json_at(json_at(summary, measure_keys[limit->measure]), limit->statistic);
-        if (!actual)
-            return fail(error,
-                        "the budget cannot be judged, since no %s time was measured; let the program end by "
-                        "itself or by --frames",
-                        measure_names[limit->measure]);
         char *name = text_format("%s.%s", measure_names[limit->measure], limit->statistic);
         cJSON *item = json_add_item(items);
         json_add_text(item, "limit", name);

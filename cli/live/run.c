@@ -3,12 +3,21 @@
 #include "analysis/run_summary.h"
 #include "cli/core/output.h"
 #include "cli/live/launching.h"
+#include "common/options/settings.h"
 
 static void print_budget(const cJSON *answer)
 {
     json_for_each_in(limit, json_at(answer, "budget"))
         message("budget %s: %s is %.2f ms, and may be %g", json_bool(limit, "met") ? "met" : "MISSED",
                 json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
+}
+
+/* The frames that --frames or its variable asked for, if the program ended before them, or else 0. */
+static uint64_t unreached_frames(const struct arguments *arguments, const struct launch *launch)
+{
+    const char *text = option(arguments, "frames") ?: getenv("GLSPY_FRAMES");
+    uint64_t frames;
+    return text && !launch->ended_by_us && parse_count(text, &frames, &(struct error){0}) ? frames : 0;
 }
 
 static int run(const struct arguments *arguments)
@@ -20,7 +29,7 @@ static int run(const struct arguments *arguments)
     bool ready = prepare_launch(&launch, arguments, &error) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
-    if (answer && budget_text && !budget_judge(&limits, answer, &error)) {
+    if (answer && budget_text && !budget_judge(&limits, unreached_frames(arguments, &launch), answer, &error)) {
         cJSON_Delete(answer);
         answer = NULL;
     }

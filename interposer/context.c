@@ -81,6 +81,8 @@ static void describe(struct context *context)
     context->is_es = context->api == EGL_OPENGL_ES_API && gl_dispatch_load(&context->gl, driver_gl_function);
     if (!context->is_es)
         return;
+    context->shadow = new_context_shadow;
+    context->gl.shadow = &context->shadow;
     settings_complain();
     gpu_start(context);
     intercept_add_context(context);

@@ -4,6 +4,7 @@
 #include "common/base/map.h"
 #include "common/gl/override/overrides.h"
 #include "common/gl/side_context.h"
+#include "common/gl/state/shadow.h"
 #include "common/gl/state/targets.h"
 #include "interposer/shim.h"
 
@@ -26,10 +27,10 @@ struct context {
     struct counters counters;
     GLint patch_vertices;
 
-    /* Bindings that we follow by a store. */
+    /* State that we copy as the program sets it, without asking the driver. */
     GLuint vertex_array, array_buffer;
     struct framebuffer_bindings framebuffers;
-    uint32_t signed_attributes, unsigned_attributes; /* the types of the current attribute values */
+    struct state_shadow shadow;
     GLuint condition_query;
     GLenum condition_mode;
 

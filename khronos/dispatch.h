@@ -12,6 +12,7 @@ struct gl_dispatch {
     };
     struct gl_version version;
     struct gl_features can;
+    struct state_shadow *shadow; /* set by the context's owner; see common/gl/state/shadow.h */
     union {
         struct gl_extension_flags has;
         bool extensions[EXT_ID_COUNT];
@@ -34,6 +35,13 @@ static inline GLint gl_integer(const struct gl_dispatch *gl, GLenum pname)
 {
     GLint value = 0;
     gl->GetIntegerv(pname, &value);
+    return value;
+}
+
+static inline GLint gl_integer_at(const struct gl_dispatch *gl, GLenum pname, GLuint index)
+{
+    GLint value = 0;
+    gl->GetIntegeri_v(pname, index, &value);
     return value;
 }
 

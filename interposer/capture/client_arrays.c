@@ -1,6 +1,7 @@
 /* Vertices and indices in the program's own memory, of which exactly what a draw read may be touched. */
 #include "common/gl/draw.h"
 #include "common/gl/program/variables.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "interposer/capture/recording.h"
 
 struct span {
@@ -36,10 +37,9 @@ static uint32_t client_attributes(struct context *context)
 {
     uint32_t found = 0;
     for (uint32_t left = context->vertex_array ? 0 : attributes_read(context); left; left &= left - 1) {
-        int index = __builtin_ctz(left);
-        if (!attribute_integer(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) &&
-            attribute_integer(&context->gl, index, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
-            found |= 1u << index;
+        GLuint buffer;
+        if (vertex_attribute_is_array(&context->gl, __builtin_ctz(left), &buffer) && !buffer)
+            found |= left & -left;
     }
     return found;
 }
@@ -101,23 +101,17 @@ static struct span vertices_read(struct context *context, const struct gl_call *
 static void record_array(const struct gl_dispatch *gl, struct emitter *out, const struct gl_call *call, GLuint index,
                          struct span span)
 {
-    GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    GLenum type = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    GLint stride = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE);
-    GLuint divisor = gl->VertexAttribDivisor ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
-    void *pointer = NULL;
-    gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
-    if (divisor) {
+    struct vertex_attribute attribute = vertex_attribute_get(gl, index);
+    const struct vertex_binding *source = &attribute.source;
+    if (source->divisor) {
         span.first = gl_call_get(call, ROLE_BASE_INSTANCE, 0);
-        span.last = span.first + (gl_call_get(call, ROLE_INSTANCES, 1) - 1) / divisor;
+        span.last = span.first + (gl_call_get(call, ROLE_INSTANCES, 1) - 1) / source->divisor;
     }
-    size_t size = attribute_size(components, type), step = stride ? (size_t)stride : size;
-    if (pointer)
-        emit_glspyClientArray(
-            out, index, components, type, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED),
-            gl->can.integer_attributes && attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_INTEGER), stride,
-            span.first * (int64_t)step, (span.last - span.first) * step + size,
-            (char *)pointer + span.first * (int64_t)step);
+    int64_t start = span.first * (int64_t)source->stride;
+    if (source->offset)
+        emit_glspyClientArray(out, index, attribute.components, attribute.type, attribute.normalized, attribute.integer,
+                              attribute.given_stride, start, (span.last - span.first) * source->stride + attribute.size,
+                              (const char *)(uintptr_t)source->offset + start);
 }
 
 static void record_index_lists(struct emitter *out, const struct gl_call *call)

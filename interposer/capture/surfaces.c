@@ -119,7 +119,7 @@ static GLbitfield unmasked_aspects(const struct context *context, const struct s
         return 0;
     bool color = mask[0] && mask[1] && mask[2] && mask[3] && (!gl->DrawBuffers || gl_integer(gl, GL_DRAW_BUFFER0));
     return (color ? GL_COLOR_BUFFER_BIT : 0) | (gl_integer(gl, GL_DEPTH_WRITEMASK) ? GL_DEPTH_BUFFER_BIT : 0) |
-           ((gl_integer(gl, GL_STENCIL_WRITEMASK) & stencil_bits) == stencil_bits ? GL_STENCIL_BUFFER_BIT : 0);
+           ((state_integer(gl, GL_STENCIL_WRITEMASK) & stencil_bits) == stencil_bits ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
 /* The unsaved aspects that a call other than a clear can depend on. */

@@ -1,4 +1,4 @@
-/* Binds that the exported GL functions note with a store, before they jump on. */
+/* Calls whose arguments the exported GL functions store before they jump to the driver. Nothing is asked of it. */
 #pragma once
 
 #include "interposer/track/objects.h"
@@ -30,4 +30,32 @@ static inline void note_glVertexAttribPointer(struct context *context, GLuint in
 static inline void note_glVertexAttribIPointer(struct context *context, GLuint index)
 {
     note_glVertexAttribPointer(context, index);
+}
+
+static inline void note_glStencilFuncSeparate(struct context *context, GLenum face, GLenum func, GLint ref, GLuint mask)
+{
+    if (context->is_es)
+        shadow_stencil_func(&context->shadow, face, func, ref, mask);
+}
+
+static inline void note_glStencilFunc(struct context *context, GLenum func, GLint ref, GLuint mask)
+{
+    note_glStencilFuncSeparate(context, GL_FRONT_AND_BACK, func, ref, mask);
+}
+
+static inline void note_glStencilMaskSeparate(struct context *context, GLenum face, GLuint mask)
+{
+    if (context->is_es)
+        shadow_stencil_mask(&context->shadow, face, mask);
+}
+
+static inline void note_glStencilMask(struct context *context, GLuint mask)
+{
+    note_glStencilMaskSeparate(context, GL_FRONT_AND_BACK, mask);
+}
+
+static inline void note_glClearStencil(struct context *context, GLint value)
+{
+    if (context->is_es)
+        context->shadow.stencil_clear_value = value;
 }

@@ -115,10 +115,7 @@ static void on_patch_parameter(struct context *context, struct gl_call *call, co
 
 static void on_attribute_value(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    uint32_t bit = call->args[0].u < VERTEX_BINDINGS ? 1u << call->args[0].u : 0;
-    enum gl_type type = gl_call_command(call)->params[1].type;
-    context->signed_attributes = (context->signed_attributes & ~bit) | (type == TYPE_INT ? bit : 0);
-    context->unsigned_attributes = (context->unsigned_attributes & ~bit) | (type == TYPE_UINT ? bit : 0);
+    shadow_follow(&context->shadow, call);
     forward(context, call, next);
 }
 
@@ -139,20 +136,9 @@ hook_function *container_hook(enum gl_command_id canonical)
         return on_condition;
     case CMD_glPatchParameteri:
         return on_patch_parameter;
-    case CMD_glVertexAttrib1f:
-    case CMD_glVertexAttrib1fv:
-    case CMD_glVertexAttrib2f:
-    case CMD_glVertexAttrib2fv:
-    case CMD_glVertexAttrib3f:
-    case CMD_glVertexAttrib3fv:
-    case CMD_glVertexAttrib4f:
-    case CMD_glVertexAttrib4fv:
-    case CMD_glVertexAttribI4i:
-    case CMD_glVertexAttribI4iv:
-    case CMD_glVertexAttribI4ui:
-    case CMD_glVertexAttribI4uiv:
-        return on_attribute_value;
     default:
-        return command_attaches(canonical) ? on_attach : NULL;
+        return command_attaches(canonical)                 ? on_attach
+               : command_sets_current_attribute(canonical) ? on_attribute_value
+                                                           : NULL;
     }
 }

@@ -101,12 +101,9 @@ struct feedback {
     bool active, paused;
     GLenum mode;
     GLuint program, pipeline;
-    uint64_t primitives;           /* written before the last resume */
-    uint64_t primitives_at_resume; /* the context's counter */
-    struct indexed_binding {
-        GLuint index, buffer;
-        GLint64 offset, size;
-    } shifted[4]; /* see capture/save_feedback.c */
+    uint64_t primitives;              /* written before the last resume */
+    uint64_t primitives_at_resume;    /* the context's counter */
+    struct indexed_buffer shifted[4]; /* see capture/save/feedback.c */
     int shifted_count;
 };
 

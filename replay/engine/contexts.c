@@ -1,4 +1,5 @@
 /* The replay's contexts, and the pbuffers that stand for the program's surfaces. All run on one thread. */
+#include "common/gl/state/undo.h"
 #include "replay/engine/checkpoints/checkpoints.h"
 
 static const struct egl_dispatch *loader;
@@ -101,6 +102,7 @@ static bool make_current(struct replay *replay, struct replay_context *context, 
         return fail(error, "this driver cannot use a context with its surface (EGL error 0x%x); replay on another",
                     replay->egl->GetError());
     replay->current = context;
+    replay->gl.shadow = &context->shadow;
     return true;
 }
 
@@ -163,13 +165,12 @@ void context_swap(struct replay *replay)
     struct replay_context *context = replay->current;
     bool is_exact;
     if (!context->draw && !context->stand_in) {
-        GLint viewport[4], scissor[4]; /* a context's first surface sets both */
-        replay->gl.GetIntegerv(GL_VIEWPORT, viewport);
-        replay->gl.GetIntegerv(GL_SCISSOR_BOX, scissor);
+        struct state_undo undo = {.gl = &replay->gl}; /* a context's first surface sets these two */
+        state_save_before(&undo, &(struct gl_call){.id = CMD_glViewport});
+        state_save_before(&undo, &(struct gl_call){.id = CMD_glScissor});
         context->stand_in = create_stand_in(replay, nearest_config(replay, &plain, &is_exact));
         make_current(replay, context, &(struct error){0});
-        replay->gl.Viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-        replay->gl.Scissor(scissor[0], scissor[1], scissor[2], scissor[3]);
+        state_undo(&undo);
     }
     replay->egl->SwapBuffers(replay->platform->display, replay->egl->GetCurrentSurface(EGL_DRAW));
     replay->swapped = true;
@@ -226,6 +227,7 @@ static bool create_context(struct replay *replay, struct replay_context *context
     if (!context->handle)
         return fail(error, "this driver cannot make an OpenGL ES context (EGL error 0x%x); see `glspy doctor`",
                     replay->egl->GetError());
+    context->shadow = new_context_shadow;
     if (share && share->destroyed)
         release_context(replay, share);
     context->group = map_get(&replay->groups, context->facts->group);
@@ -254,6 +256,7 @@ bool context_enter(struct replay *replay, uint32_t id, struct error *error)
         replay->current = NULL;
         return fail(error, "this driver gave no OpenGL ES 2.0 context; see `glspy doctor`");
     }
+    replay->gl.shadow = &context->shadow;
     replay->renderer = text_copy((const char *)replay->gl.GetString(GL_RENDERER));
     return true;
 }

@@ -211,15 +211,6 @@ static void wait_as_program_did(struct replay *replay, const struct record *reco
         replay->gl.ClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, LONGEST_WAIT_NS);
 }
 
-void undo_step_run(struct replay *replay, const struct undo_step *step)
-{
-    struct gl_call call = step->call;
-    const struct gl_command *command = gl_call_command(&call);
-    if (command->param_count > 0 && command->params[command->param_count - 1].rule != DATA_VALUE)
-        call.args[command->param_count - 1].u = (uintptr_t)&step->value;
-    command->invoke(replay->gl.functions[call.id], &call);
-}
-
 /* Returns whether the call is put off. */
 static bool delete_programs_late(struct replay *replay, const struct gl_call *call)
 {
@@ -304,6 +295,7 @@ bool replay_execute_call(struct replay *replay, const struct record *record, str
     /* What the driver refused to make must not be taken to exist. */
     if (!(command->flags & (COMMAND_STATE | COMMAND_DRAW)) && !replay_check_error(replay, record))
         return true;
+    shadow_follow(replay->gl.shadow, &call);
     follow_call(replay, record, &call);
     return !replay_is_edited(replay) || edit_link(replay, &call, error);
 }

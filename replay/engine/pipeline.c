@@ -20,9 +20,3 @@ struct record_programs record_programs(struct replay *replay, const struct recor
             programs.count++;
     return programs;
 }
-
-bool feedback_is_running(const struct gl_dispatch *gl)
-{
-    return gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-           !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
-}

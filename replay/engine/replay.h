@@ -204,9 +204,6 @@ struct record_programs {
 /* The programs that a draw or dispatch would run now. Other records run none. */
 struct record_programs record_programs(struct replay *replay, const struct record *record);
 
-/* Whether transform feedback is active and not paused. */
-bool feedback_is_running(const struct gl_dispatch *gl);
-
 /* Targets */
 
 /* A framebuffer or a surface; the other is NULL. */

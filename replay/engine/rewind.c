@@ -1,9 +1,6 @@
 /* Loops of the frames in the same contexts, for timing: nothing is compiled or allocated again that the program
  * had before them. */
-#include <math.h>
-
-#include "common/gl/state/pixel_store.h"
-#include "common/gl/state/state_table.h"
+#include "common/gl/state/reader.h"
 #include "replay/engine/session.h"
 
 void loop_keep_objects(struct replay *replay)
@@ -62,29 +59,6 @@ static void delete_new_objects(struct replay *replay, enum gl_object_kind kind)
     array_finish(&objects);
 }
 
-static void reset_settings(const struct gl_dispatch *gl)
-{
-    for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
-        if (gl_provides(gl, &each->providers))
-            gl_set_enabled(gl, each->name, each->enabled_at_first);
-    for (const struct setting *each = settings_table; each < settings_table + setting_count; each++) {
-        const struct gl_command *command = &gl_commands[each->setter];
-        struct gl_call call = {each->setter, .args[0].u = each->selector};
-        if (!gl_provides(gl, &each->providers) || isnan(each->initial[0]))
-            continue;
-        for (int i = each->selector != 0, n = 0; i < command->param_count; i++, n++)
-            call.args[i] = command->params[i].type == TYPE_FLOAT ? (union gl_value){.f = each->initial[n]}
-                                                                 : (union gl_value){.i = (int64_t)each->initial[n]};
-        command->invoke(gl->functions[call.id], &call);
-    }
-    for (enum pixel_direction direction = PIXELS_UNPACK; direction <= PIXELS_PACK; direction++) {
-        pixel_store_tighten(gl, direction);
-        gl->PixelStorei(pixel_store_pname(gl, direction, STORE_ALIGNMENT), 4);
-    }
-    if (gl->SampleMaski)
-        gl->SampleMaski(0, UINT32_MAX);
-}
-
 static void close_brackets(const struct gl_dispatch *gl)
 {
     static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
@@ -100,28 +74,12 @@ static void close_brackets(const struct gl_dispatch *gl)
     }
 }
 
-/* What the frames left bound to other units does no harm: a draw that sampled there found nothing. */
-static void reset_bindings(struct replay *replay)
-{
-    const struct gl_dispatch *gl = &replay->gl;
-    gl->ActiveTexture(GL_TEXTURE0);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
-    gl->BindBuffer(GL_ARRAY_BUFFER, 0);
-    if (gl->BindVertexArray)
-        gl->BindVertexArray(0);
-    if (gl->BindTransformFeedback)
-        gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, 0);
-    gl->UseProgram(0);
-    object_unref(replay->current->program);
-    replay->current->program = NULL;
-}
-
 /* The state stream holds only what differs from a new context's. */
 static void reset_state(struct replay *replay)
 {
     close_brackets(&replay->gl);
-    reset_settings(&replay->gl);
-    reset_bindings(replay);
+    state_reset(&replay->gl);
+    follow_program(replay, 0);
 }
 
 bool loop_go_back(struct replay *replay, struct error *error)

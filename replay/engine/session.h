@@ -1,6 +1,7 @@
 /* The engine's private structures, which only the files under replay/engine/ may include. */
 #pragma once
 
+#include "common/gl/state/shadow.h"
 #include "replay/engine/platform.h"
 #include "replay/engine/replay.h"
 
@@ -29,6 +30,7 @@ struct replay_context {
     GLuint deleted_program; /* kept while in use, so that an experiment can put another in its place and go back */
     struct bytes client_arrays[CLIENT_ARRAYS];
     uint64_t buffered_at; /* of its default vertex array */
+    struct state_shadow shadow;
 };
 
 struct replay_surface {
@@ -154,14 +156,6 @@ static inline bool command_is_for_people(enum gl_command_id canonical)
     return canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT || canonical == CMD_glPushDebugGroup ||
            canonical == CMD_glPopDebugGroup;
 }
-
-/* A call that takes something back, in the driver's own names. */
-struct undo_step {
-    struct gl_call call;
-    union uniform_value value; /* to which its last argument points, if that is a pointer */
-};
-
-void undo_step_run(struct replay *replay, const struct undo_step *step);
 
 /* rewind.c */
 

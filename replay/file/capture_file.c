@@ -259,3 +259,11 @@ bool call_is_draw(const struct capture_file *capture, uint64_t call)
     uint64_t draw = draws_before_call(capture, call);
     return draw < capture->index.draw_calls.count && capture->index.draw_calls.items[draw] == call;
 }
+
+bool capture_has_conditions(const struct capture_file *capture)
+{
+    array_for_each(command, &capture->records.commands)
+        if (*command == CMD_glBeginConditionalRenderNV)
+            return true;
+    return false;
+}

@@ -108,6 +108,9 @@ const struct capture_index *capture_index(struct capture_file *capture, struct e
 uint64_t draws_before_call(const struct capture_file *capture, uint64_t call);
 bool call_is_draw(const struct capture_file *capture, uint64_t call);
 
+/* Whether it uses conditional rendering anywhere. */
+bool capture_has_conditions(const struct capture_file *capture);
+
 /* The data that has this hash, if the capture holds it. `*data` is otherwise NULL. Returns false on damage. */
 bool capture_expected(struct capture_file *capture, uint64_t hash, const struct bytes **data, struct error *error);
 

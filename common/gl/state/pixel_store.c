@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/gl/image/formats.h"
+#include "common/gl/state/targets.h"
 
 GLenum pixel_store_pname(const struct gl_dispatch *gl, enum pixel_direction direction, int which)
 {
@@ -24,9 +25,7 @@ GLenum pixel_store_pname(const struct gl_dispatch *gl, enum pixel_direction dire
 
 GLuint pixel_store_buffer(const struct gl_dispatch *gl, enum pixel_direction direction)
 {
-    if (!gl->can.pixel_buffers)
-        return 0;
-    return gl_integer(gl, direction == PIXELS_PACK ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING);
+    return bound_buffer(gl, direction == PIXELS_PACK ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER);
 }
 
 struct pixel_store pixel_store_get(const struct gl_dispatch *gl, enum pixel_direction direction)

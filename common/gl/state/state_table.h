@@ -1,44 +1,79 @@
-/* GL's plain state as tables: how to ask for each piece, how to set it, and what it starts as. */
+/* The table of a context's settings: all its state that is not a binding or an object's. Each row says how to ask for
+ * one setting, how to set it, what it starts as, and which stage of the pipeline uses it. */
 #pragma once
 
 #include "common/gl/state/targets.h"
 
-struct capability {
-    GLenum name;
-    bool enabled_at_first;
-    struct gl_providers providers;
+/* In the pipeline's order. */
+enum state_stage {
+    STATE_VERTEX_INPUT,
+    STATE_PROGRAM,
+    STATE_UNIFORMS,
+    STATE_BLOCKS,
+    STATE_TEXTURES,
+    STATE_FEEDBACK,
+    STATE_RASTERIZER,
+    STATE_STENCIL,
+    STATE_DEPTH,
+    STATE_BLEND,
+    STATE_FRAMEBUFFER,
+    STATE_OTHER,
+    STATE_STAGE_COUNT,
 };
-
-extern const struct capability capabilities[];
-extern const size_t capability_count;
 
 enum { SETTING_MAX_VALUES = 8 };
 
-/* The arguments of one setter. */
-struct setting {
-    enum gl_command_id setter;
-    GLenum selector;                   /* a first argument such as a face or a hint, or 0 */
-    GLenum pnames[4];                  /* one for each other argument, or one that answers for all */
-    float initial[SETTING_MAX_VALUES]; /* NAN where it depends on the driver or the surface */
+/* In place of the index of one draw buffer or viewport. */
+#define ALL_INDICES UINT32_MAX
+
+struct gl_setting {
+    enum state_stage stage;
+    enum gl_command_id setter;          /* CMD_glEnable for a capability, whose one value is a boolean */
+    enum gl_command_id indexed_setter;  /* for one draw buffer or viewport, or 0 */
+    GLenum selector;                    /* the setter's first argument, such as a face or a hint, or 0 */
+    GLenum pnames[4];                   /* one for each value, or one that answers for all */
+    double initial[SETTING_MAX_VALUES]; /* NAN where it depends on the surface */
     struct gl_providers providers;
 };
 
-extern const struct setting settings_table[];
-extern const size_t setting_count;
+/* Goes through the rows that the context has, or all if `gl` is NULL. It starts from NULL and ends with NULL. */
+const struct gl_setting *setting_next(const struct gl_dispatch *gl, const struct gl_setting *previous);
 
-/* The call that would set it as it is now. Returns whether that differs from how it starts. */
-bool setting_read(const struct gl_dispatch *gl, const struct setting *setting, struct gl_call *call);
+/* The row that has this name for glGet or glIsEnabled, or NULL. */
+const struct gl_setting *setting_find(GLenum pname);
 
-/* Of a texture, and of a sampler too unless `texture_only`. */
-struct texture_parameter {
-    GLenum pname;
-    float initial;
-    bool is_float, texture_only;
-    struct gl_providers providers;
+/* Whether the context has one of the pnames of a row that it has. */
+static inline bool setting_has_pname(const struct gl_dispatch *gl, GLenum pname)
+{
+    return pname != GL_POLYGON_OFFSET_CLAMP_EXT || gl->has.EXT_polygon_offset_clamp;
+}
+
+int setting_value_count(const struct gl_setting *setting);
+
+static inline int setting_values_per_pname(const struct gl_setting *setting)
+{
+    return setting->pnames[1] ? 1 : setting_value_count(setting);
+}
+
+/* The type, and the group of enums, of one of its values. */
+const struct gl_param *setting_param(const struct gl_setting *setting, int which);
+
+/* How many draw buffers or viewports have values of their own in this context: 1 if they all share them. */
+uint32_t setting_index_count(const struct gl_dispatch *gl, const struct gl_setting *setting);
+
+/* The call that gives these values to one index, or to ALL_INDICES. A double holds every GL value exactly. */
+struct gl_call setting_call(const struct gl_setting *setting, uint32_t index, const double *values);
+
+struct setting_write {
+    const struct gl_setting *setting;
+    uint32_t index;
+    union gl_value values[SETTING_MAX_VALUES];
 };
 
-extern const struct texture_parameter texture_parameters[];
-extern const size_t texture_parameter_count;
+/* Finds what a call sets, and returns the number of rows: two for both stencil faces, and 0 for a call that is no
+ * setter or that takes its values through a pointer. */
+int settings_written_by(const struct gl_call *call, struct setting_write writes[2]);
 
-/* Whether textures of this target have the parameter. */
-bool texture_parameter_applies(const struct texture_parameter *parameter, GLenum target);
+/* GL_CALL(Scissor, 0, 0, width, height) packs a call that takes no pointer. */
+#define GL_CALL(name, ...) gl_call_of(CMD_gl##name, (const double[SETTING_MAX_VALUES]){__VA_ARGS__})
+struct gl_call gl_call_of(enum gl_command_id id, const double *arguments);

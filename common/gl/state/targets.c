@@ -1,5 +1,7 @@
 #include "common/gl/state/targets.h"
 
+#include "common/base/memory.h"
+
 #define TEXTURE_BUFFERS PROVIDED_BY(32, EXT_ID_EXT_texture_buffer, EXT_ID_OES_texture_buffer)
 
 const struct binding_point texture_targets[] = {
@@ -72,12 +74,68 @@ GLuint bound_texture(const struct gl_dispatch *gl, GLenum target)
     return index < 0 ? 0 : bound_at(gl, &texture_targets[index]);
 }
 
-GLuint bound_buffer(const struct gl_dispatch *gl, GLenum target)
+const struct binding_point *buffer_target_find(GLenum target)
 {
     for (int i = 0; i < BUFFER_TARGET_COUNT; i++)
         if (buffer_targets[i].target == target)
-            return bound_at(gl, &buffer_targets[i]);
-    return 0;
+            return &buffer_targets[i];
+    return NULL;
+}
+
+GLuint bound_buffer(const struct gl_dispatch *gl, GLenum target)
+{
+    const struct binding_point *point = buffer_target_find(target);
+    return point ? bound_at(gl, point) : 0;
+}
+
+struct indexed_target {
+    GLenum target, start, size, limit;
+};
+
+static const struct indexed_target *indexed_target_find(GLenum target)
+{
+    static const struct indexed_target targets[] = {
+        {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS},
+        {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE,
+         GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
+        {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
+         GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
+        {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE,
+         GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
+    };
+    for (size_t i = 0; i < LENGTH(targets); i++)
+        if (targets[i].target == target)
+            return &targets[i];
+    return NULL;
+}
+
+GLuint indexed_buffer_count(const struct gl_dispatch *gl, GLenum target)
+{
+    const struct indexed_target *indexed = indexed_target_find(target);
+    return indexed && gl_provides(gl, &buffer_target_find(target)->providers) ? gl_integer(gl, indexed->limit) : 0;
+}
+
+struct indexed_buffer indexed_buffer_get(const struct gl_dispatch *gl, GLenum target, GLuint index)
+{
+    const struct indexed_target *indexed = indexed_target_find(target);
+    struct indexed_buffer buffer = {.index = index};
+    if (indexed && (buffer.name = gl_integer_at(gl, buffer_target_find(target)->binding, index))) {
+        gl->GetInteger64i_v(indexed->start, index, &buffer.offset);
+        gl->GetInteger64i_v(indexed->size, index, &buffer.size);
+    }
+    return buffer;
+}
+
+struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer)
+{
+    return (struct gl_call){buffer.size > 0 ? CMD_glBindBufferRange : CMD_glBindBufferBase,
+                            .args = {{target}, {buffer.index}, {buffer.name}, {buffer.offset}, {buffer.size}}};
+}
+
+bool feedback_is_running(const struct gl_dispatch *gl)
+{
+    return gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+           !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
 }
 
 GLenum read_framebuffer_target(const struct gl_dispatch *gl)

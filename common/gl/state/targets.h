@@ -27,6 +27,25 @@ bool texture_target_is_multisample(GLenum target);
 GLuint bound_texture(const struct gl_dispatch *gl, GLenum target);
 GLuint bound_buffer(const struct gl_dispatch *gl, GLenum target);
 
+/* Returns NULL for an unknown target. */
+const struct binding_point *buffer_target_find(GLenum target);
+
+/* A buffer at an index of GL_UNIFORM_BUFFER, or of another target that has indices. */
+struct indexed_buffer {
+    GLuint index, name;
+    GLint64 offset, size; /* a size of 0 stands for the whole buffer */
+};
+
+/* 0 for a target without indices, and for one that the context lacks. */
+GLuint indexed_buffer_count(const struct gl_dispatch *gl, GLenum target);
+struct indexed_buffer indexed_buffer_get(const struct gl_dispatch *gl, GLenum target, GLuint index);
+
+/* The call that binds it. */
+struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer);
+
+/* Whether transform feedback is active and not paused. */
+bool feedback_is_running(const struct gl_dispatch *gl);
+
 struct framebuffer_bindings {
     GLuint draw, read;
 };
@@ -48,3 +67,4 @@ void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GL
         }                             \
     }
 #define CORE(version) PROVIDED_BY(version, EXT_ID_COUNT)
+#define EXTENSION(name) PROVIDED_BY(0, EXT_ID_##name)

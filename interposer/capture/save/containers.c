@@ -1,58 +1,8 @@
 /* Vertex arrays and framebuffers. What they hold is saved first, since that saving wants the default bindings. */
-#include "common/gl/draw.h"
+#include "common/gl/state/attachments.h"
+#include "common/gl/state/undo.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "interposer/capture/save/saving.h"
-
-struct attribute {
-    GLint enabled, components, type, normalized, integer, stride, binding, relative_offset;
-};
-
-struct vertex_source {
-    GLint buffer, stride, divisor;
-    GLint64 offset;
-};
-
-static struct attribute read_attribute(const struct gl_dispatch *gl, GLuint index)
-{
-    struct attribute attribute = {.binding = index};
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &attribute.enabled);
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_SIZE, &attribute.components);
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_TYPE, &attribute.type);
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, &attribute.normalized);
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &attribute.stride);
-    if (gl->can.integer_attributes)
-        gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_INTEGER, &attribute.integer);
-    if (gl->can.vertex_attrib_binding) {
-        gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_BINDING, &attribute.binding);
-        gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET, &attribute.relative_offset);
-    }
-    return attribute;
-}
-
-static GLint effective_stride(const struct attribute *attribute)
-{
-    return attribute->stride ?: (GLint)attribute_size(attribute->components, attribute->type);
-}
-
-/* Only a vertex array of ES 3.1, and not the default one, can part its bindings from its attributes. */
-static struct vertex_source read_source(const struct gl_dispatch *gl, GLuint index, const struct attribute *attribute,
-                                        bool has_bindings)
-{
-    struct vertex_source source = {.stride = effective_stride(attribute)};
-    void *pointer = NULL;
-    if (has_bindings) {
-        gl->GetIntegeri_v(GL_VERTEX_BINDING_BUFFER, index, &source.buffer);
-        gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, index, &source.stride);
-        gl->GetIntegeri_v(GL_VERTEX_BINDING_DIVISOR, index, &source.divisor);
-        gl->GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, index, &source.offset);
-        return source;
-    }
-    gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &source.buffer);
-    gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
-    source.offset = (intptr_t)pointer;
-    if (gl->VertexAttribDivisor)
-        gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &source.divisor);
-    return source;
-}
 
 static GLuint touch_slot(struct context *context, struct vertex_array *array, int slot, GLuint name)
 {
@@ -60,27 +10,28 @@ static GLuint touch_slot(struct context *context, struct vertex_array *array, in
     return orphan ? touch_object(context, &orphan->object) : touch_bound(context, OBJECT_BUFFER, name, 0);
 }
 
-static void emit_pointer(struct emitter *out, GLuint index, const struct attribute *attribute,
-                         const struct vertex_source *source)
+static void emit_pointer(struct emitter *out, GLuint index, const struct vertex_attribute *attribute,
+                         const struct vertex_binding *source)
 {
-    const void *pointer = source->buffer ? (const void *)(intptr_t)source->offset : NULL;
+    const void *pointer = source->buffer ? (const void *)(uintptr_t)source->offset : NULL;
     bool is_initial = !source->buffer && attribute->components == 4 && attribute->type == GL_FLOAT &&
-                      !attribute->normalized && !attribute->stride;
+                      !attribute->normalized && !attribute->given_stride;
     if (!is_initial) {
         emit_glBindBuffer(out, GL_ARRAY_BUFFER, source->buffer);
         if (attribute->integer)
-            emit_glVertexAttribIPointer(out, index, attribute->components, attribute->type, attribute->stride, pointer);
+            emit_glVertexAttribIPointer(out, index, attribute->components, attribute->type, attribute->given_stride,
+                                        pointer);
         else
             emit_glVertexAttribPointer(out, index, attribute->components, attribute->type, attribute->normalized,
-                                       attribute->stride, pointer);
+                                       attribute->given_stride, pointer);
         emit_glBindBuffer(out, GL_ARRAY_BUFFER, 0);
     }
     if (source->divisor)
         emit_glVertexAttribDivisor(out, index, source->divisor);
 }
 
-static void emit_format_and_binding(struct emitter *out, GLuint index, const struct attribute *attribute,
-                                    const struct vertex_source *source)
+static void emit_format_and_binding(struct emitter *out, GLuint index, const struct vertex_attribute *attribute,
+                                    const struct vertex_binding *source)
 {
     if (attribute->integer)
         emit_glVertexAttribIFormat(out, index, attribute->components, attribute->type, attribute->relative_offset);
@@ -95,22 +46,20 @@ static void emit_format_and_binding(struct emitter *out, GLuint index, const str
 void save_vertex_array(struct context *context, struct emitter *out, struct vertex_array *array)
 {
     const struct gl_dispatch *gl = &context->gl;
-    GLuint name = array->object.name, previous = gl->BindVertexArray ? gl_integer(gl, GL_VERTEX_ARRAY_BINDING) : 0;
-    bool has_bindings = gl->can.vertex_attrib_binding && name;
+    GLuint name = array->object.name;
     GLint count = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS);
     count = count < VERTEX_BINDINGS ? count : VERTEX_BINDINGS;
-    struct attribute attributes[VERTEX_BINDINGS];
-    struct vertex_source sources[VERTEX_BINDINGS];
-    bool rebinds = gl->BindVertexArray && name != previous;
-    if (rebinds)
-        gl->BindVertexArray(name);
+    struct vertex_attribute attributes[VERTEX_BINDINGS];
+    struct vertex_binding sources[VERTEX_BINDINGS];
+    struct state_undo undo = {.gl = gl};
+    if (gl->BindVertexArray)
+        STATE_CHANGE(&undo, BindVertexArray, name);
     for (GLint i = 0; i < count; i++) {
-        attributes[i] = read_attribute(gl, i);
-        sources[i] = read_source(gl, i, &attributes[i], has_bindings);
+        attributes[i] = vertex_attribute_get(gl, i);
+        sources[i] = attributes[i].binding == (GLuint)i ? attributes[i].source : vertex_binding_get(gl, i);
     }
     GLuint indices = bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER);
-    if (rebinds)
-        gl->BindVertexArray(previous);
+    state_undo(&undo);
 
     for (GLint i = 0; i < count; i++)
         sources[i].buffer = touch_slot(context, array, i, sources[i].buffer);
@@ -120,8 +69,9 @@ void save_vertex_array(struct context *context, struct emitter *out, struct vert
         emit_glBindVertexArray(out, name);
     }
     for (GLint i = 0; i < count; i++) {
-        const struct attribute *attribute = &attributes[i];
-        if (attribute->binding == i && !attribute->relative_offset && sources[i].stride == effective_stride(attribute))
+        const struct vertex_attribute *attribute = &attributes[i];
+        if (attribute->binding == (GLuint)i && !attribute->relative_offset &&
+            sources[i].stride == ((size_t)attribute->given_stride ?: attribute->size))
             emit_pointer(out, i, attribute, &sources[i]);
         else
             emit_format_and_binding(out, i, attribute, &sources[i]);
@@ -137,16 +87,11 @@ void save_vertex_array(struct context *context, struct emitter *out, struct vert
 void save_buffer_choice(const struct gl_dispatch *gl, struct emitter *out, GLenum initial)
 {
     GLenum buffers[MAX_COLOR_ATTACHMENTS] = {initial};
-    GLint most = gl->DrawBuffers ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 0, used = 1;
-    for (GLint i = 0; i < most && i < MAX_COLOR_ATTACHMENTS; i++)
-        if ((buffers[i] = gl_integer(gl, GL_DRAW_BUFFER0 + i)) != GL_NONE)
-            used = i + 1;
-    GLenum read = gl->ReadBuffer ? (GLenum)gl_integer(gl, GL_READ_BUFFER) : initial;
-    /* Mesa calls a pbuffer's one buffer GL_FRONT, which ES cannot set. */
-    if (initial == GL_BACK ? buffers[0] == GL_NONE : used > 1 || buffers[0] != initial)
-        emit_glDrawBuffers(out, used, buffers);
-    if (initial == GL_BACK ? read == GL_NONE : read != initial)
-        emit_glReadBuffer(out, read);
+    int count = gl->DrawBuffers ? draw_buffers_get(gl, buffers) : 1;
+    if (count > 1 || buffers[0] != initial)
+        emit_glDrawBuffers(out, count, buffers);
+    if (gl->ReadBuffer && read_buffer_get(gl) != initial)
+        emit_glReadBuffer(out, read_buffer_get(gl));
 }
 
 static void save_framebuffer_parameters(const struct gl_dispatch *gl, struct emitter *out)

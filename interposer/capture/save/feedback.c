@@ -1,46 +1,13 @@
-/* Transform feedback, queries, and buffers bound by index. */
+/* Transform feedback and queries. */
 #include "common/gl/program/link_record.h"
 #include "common/gl/program/variables.h"
+#include "common/gl/state/undo.h"
 #include "interposer/capture/save/saving.h"
 
-static struct indexed_binding read_binding(const struct gl_dispatch *gl, GLenum target, GLuint index)
+static void emit_binding(struct emitter *out, struct indexed_buffer buffer)
 {
-    static const GLenum pnames[][4] = {
-        {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE},
-        {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
-         GL_SHADER_STORAGE_BUFFER_SIZE},
-        {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START,
-         GL_ATOMIC_COUNTER_BUFFER_SIZE},
-        {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
-         GL_TRANSFORM_FEEDBACK_BUFFER_SIZE},
-    };
-    size_t row = 0;
-    while (row + 1 < LENGTH(pnames) && pnames[row][0] != target)
-        row++;
-    struct indexed_binding binding = {.index = index};
-    gl->GetIntegeri_v(pnames[row][1], index, (GLint *)&binding.buffer);
-    if (binding.buffer) {
-        gl->GetInteger64i_v(pnames[row][2], index, &binding.offset);
-        gl->GetInteger64i_v(pnames[row][3], index, &binding.size);
-    }
-    return binding;
-}
-
-static void emit_binding(struct emitter *out, GLenum target, const struct indexed_binding *binding)
-{
-    if (binding->size > 0)
-        emit_glBindBufferRange(out, target, binding->index, binding->buffer, binding->offset, binding->size);
-    else
-        emit_glBindBufferBase(out, target, binding->index, binding->buffer);
-}
-
-void save_indexed_buffers(struct context *context, struct emitter *out, GLenum target, GLint count)
-{
-    for (GLint index = 0; index < count; index++) {
-        struct indexed_binding binding = read_binding(&context->gl, target, index);
-        if (touch_bound(context, OBJECT_BUFFER, binding.buffer, 0))
-            emit_binding(out, target, &binding);
-    }
+    struct gl_call call = indexed_buffer_call(GL_TRANSFORM_FEEDBACK_BUFFER, buffer);
+    emitter_write(out, &call);
 }
 
 /* The program whose outputs are fed back. `counted` says whether draws alone settle how much it writes. */
@@ -79,7 +46,7 @@ static GLint64 vertex_size(const struct gl_dispatch *gl, GLuint program, GLuint 
 
 /* GL cannot be told to carry on in the middle of a buffer, so the replay binds only the part that is left.
  * feedback_after_end puts the real bindings back. */
-static void skip_what_is_written(struct context *context, struct feedback *feedback, struct indexed_binding *binding)
+static void skip_what_is_written(struct context *context, struct feedback *feedback, struct indexed_buffer *binding)
 {
     bool counted;
     GLuint program = feeding_program(context, feedback, &counted);
@@ -94,7 +61,7 @@ static void skip_what_is_written(struct context *context, struct feedback *feedb
                       vertex_size(&context->gl, program, binding->index);
     if (written == 0)
         return;
-    GLint64 size = binding->size ?: (GLint64)buffer_describe(context, binding->buffer).size & ~3;
+    GLint64 size = binding->size ?: (GLint64)buffer_describe(context, binding->name).size & ~3;
     if (!counted || feedback->shifted_count == LENGTH(feedback->shifted))
         recording_mark_object(FIDELITY_APPROXIMATE, &feedback->object,
                               "was active when the capture began, and how far it had written is an estimate");
@@ -102,9 +69,9 @@ static void skip_what_is_written(struct context *context, struct feedback *feedb
         return;
     feedback->shifted[feedback->shifted_count++] = *binding;
     if (written < size)
-        *binding = (struct indexed_binding){binding->index, binding->buffer, binding->offset + written, size - written};
+        *binding = (struct indexed_buffer){binding->index, binding->name, binding->offset + written, size - written};
     else
-        binding->buffer = 0;
+        binding->name = 0;
 }
 
 /* Stands in for a buffer that is full, or that has lost its name: what is written to it is never seen. */
@@ -117,21 +84,16 @@ static GLuint emit_unseen_buffer(struct emitter *out, GLsizeiptr size)
     return name;
 }
 
-static int read_feedback_bindings(const struct gl_dispatch *gl, GLuint name, struct indexed_binding *bindings, int most)
+static int read_feedback_bindings(const struct gl_dispatch *gl, GLuint name, struct indexed_buffer *bindings, int most)
 {
-    GLuint previous = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING);
-    bool running = gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) && !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
+    struct state_undo undo = {.gl = gl};
     int count = 0;
-    if (name != previous && running)
-        gl->PauseTransformFeedback();
-    if (name != previous)
-        gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, name);
-    for (GLint i = 0; i < gl_integer(gl, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS) && count < most; i++)
-        count += (bindings[count] = read_binding(gl, GL_TRANSFORM_FEEDBACK_BUFFER, i)).buffer != 0;
-    if (name != previous)
-        gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, previous);
-    if (name != previous && running)
-        gl->ResumeTransformFeedback();
+    if (name != (GLuint)gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING))
+        STATE_CHANGE(&undo, PauseTransformFeedback);
+    STATE_CHANGE(&undo, BindTransformFeedback, GL_TRANSFORM_FEEDBACK, name);
+    for (GLuint i = 0; i < indexed_buffer_count(gl, GL_TRANSFORM_FEEDBACK_BUFFER) && count < most; i++)
+        count += (bindings[count] = indexed_buffer_get(gl, GL_TRANSFORM_FEEDBACK_BUFFER, i)).name != 0;
+    state_undo(&undo);
     return count;
 }
 
@@ -139,15 +101,15 @@ static int read_feedback_bindings(const struct gl_dispatch *gl, GLuint name, str
 void save_feedback(struct context *context, struct emitter *out, struct feedback *feedback)
 {
     GLuint name = feedback->object.name;
-    struct indexed_binding bindings[16];
+    struct indexed_buffer bindings[16];
     int count = read_feedback_bindings(&context->gl, name, bindings, LENGTH(bindings));
     feedback->shifted_count = 0;
-    for (struct indexed_binding *binding = bindings; binding < bindings + count; binding++) {
-        binding->buffer = touch_bound(context, OBJECT_BUFFER, binding->buffer, 0);
-        if (feedback->active && binding->buffer)
+    for (struct indexed_buffer *binding = bindings; binding < bindings + count; binding++) {
+        binding->name = touch_bound(context, OBJECT_BUFFER, binding->name, 0);
+        if (feedback->active && binding->name)
             skip_what_is_written(context, feedback, binding);
-        if (!binding->buffer)
-            *binding = (struct indexed_binding){binding->index, emit_unseen_buffer(out, sizeof(GLfloat)), 0, 0};
+        if (!binding->name)
+            *binding = (struct indexed_buffer){binding->index, emit_unseen_buffer(out, sizeof(GLfloat)), 0, 0};
     }
     if (feedback->active) {
         touch(context, OBJECT_PROGRAM, feedback->program, 0);
@@ -159,7 +121,7 @@ void save_feedback(struct context *context, struct emitter *out, struct feedback
         emit_glBindTransformFeedback(out, GL_TRANSFORM_FEEDBACK, name);
     }
     for (int i = 0; i < count; i++)
-        emit_binding(out, GL_TRANSFORM_FEEDBACK_BUFFER, &bindings[i]);
+        emit_binding(out, bindings[i]);
     if (count)
         emit_glBindBuffer(out, GL_TRANSFORM_FEEDBACK_BUFFER, 0);
     if (feedback->active) {
@@ -178,7 +140,7 @@ void feedback_after_end(struct context *context, struct emitter *out)
     struct feedback *feedback = (struct feedback *)object_obtain(
         context, OBJECT_TRANSFORM_FEEDBACK, gl_integer(&context->gl, GL_TRANSFORM_FEEDBACK_BINDING));
     for (int i = 0; i < feedback->shifted_count; i++)
-        emit_binding(out, GL_TRANSFORM_FEEDBACK_BUFFER, &feedback->shifted[i]);
+        emit_binding(out, feedback->shifted[i]);
     if (feedback->shifted_count)
         emit_glBindBuffer(out, GL_TRANSFORM_FEEDBACK_BUFFER, bound_buffer(&context->gl, GL_TRANSFORM_FEEDBACK_BUFFER));
     feedback->shifted_count = 0;

@@ -32,16 +32,16 @@ static inline bool is_saved(const struct object *object)
     return object->capture_serial == running_capture;
 }
 
-/* save_buffer.c */
+/* buffer.c */
 
 void save_buffer(struct context *context, struct emitter *out, struct buffer *buffer);
 
-/* save_texture.c */
+/* texture.c */
 
 void save_texture(struct context *context, struct emitter *out, struct texture *texture);
 void save_sampler(struct context *context, struct emitter *out, GLuint name);
 
-/* save_texels.c */
+/* texels.c */
 
 /* Reads an image in the format and type in which it is uploaded. */
 enum read_quality read_for_upload(struct context *context, const struct gl_image *image, struct pixels *out);
@@ -57,7 +57,7 @@ void save_image(struct context *context, struct emitter *out, const struct textu
 /* Marks the object unless the read was exact. */
 void mark_read_quality(enum read_quality quality, const struct object *object, const struct gl_image *image);
 
-/* save_program.c */
+/* program.c */
 
 void save_shader(struct context *context, struct emitter *out, const struct shader *shader);
 void save_program(struct context *context, struct emitter *out, const struct program *program);
@@ -68,7 +68,7 @@ void save_attribute_locations(struct context *context, struct emitter *out, GLui
 bool save_binary_as_sources(struct context *context, struct emitter *out, GLuint program);
 void save_locations(struct context *context, struct emitter *out, GLuint program);
 
-/* save_containers.c */
+/* containers.c */
 
 void save_vertex_array(struct context *context, struct emitter *out, struct vertex_array *array);
 void save_framebuffer(struct context *context, struct emitter *out, const struct framebuffer *framebuffer);
@@ -76,18 +76,15 @@ void save_framebuffer(struct context *context, struct emitter *out, const struct
 /* The draw and read buffers of the framebuffer that is bound, here and in the replay. */
 void save_buffer_choice(const struct gl_dispatch *gl, struct emitter *out, GLenum initial);
 
-/* save_feedback.c */
+/* feedback.c */
 
 void save_feedback(struct context *context, struct emitter *out, struct feedback *feedback);
 void save_query(struct context *context, struct emitter *out, const struct query *query);
 
-/* Binds the buffers that are bound to the first `count` indices of the target. */
-void save_indexed_buffers(struct context *context, struct emitter *out, GLenum target, GLint count);
-
 /* Follows a captured glEndTransformFeedback. */
 void feedback_after_end(struct context *context, struct emitter *out);
 
-/* save_state.c */
+/* state.c */
 
 void save_state(struct context *context, struct emitter *out);
 void save_viewports(struct context *context, struct emitter *out);

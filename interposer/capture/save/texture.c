@@ -1,5 +1,5 @@
 /* Textures, renderbuffers and samplers. */
-#include "common/gl/state/state_table.h"
+#include "common/gl/state/texture_parameters.h"
 #include "interposer/capture/save/saving.h"
 #include "interposer/egl/images.h"
 

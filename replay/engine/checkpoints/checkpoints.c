@@ -1,10 +1,10 @@
 #include "replay/engine/checkpoints/checkpoints.h"
 
-#include "replay/engine/checkpoints/stash.h"
-#include "replay/engine/checkpoints/undo.h"
+#include "replay/engine/checkpoints/target_copy.h"
+#include "replay/engine/checkpoints/undo_log.h"
 
 enum {
-    FEWEST_DRAWS = 4, /* in a stretch that is worth a copy */
+    FEWEST_DRAWS = 4, /* in a draw run that is worth a copy */
     DRAWS_BETWEEN = 128,
     MEMORY_BUDGET = 256 << 20,
 };
@@ -13,28 +13,29 @@ struct checkpoint {
     uint64_t records, calls;
     size_t undo_steps;
     struct record_mark mark;
-    struct stash *stash;
+    struct target_copy *copy;
 };
 
 struct checkpoints {
-    uint64_t end;                    /* the first record after the stretch */
-    ARRAY(struct checkpoint) points; /* none if the stretch is only passed through */
+    uint64_t end;                    /* the first record after the draw run */
+    ARRAY(struct checkpoint) points; /* none if the draw run is only passed through */
     struct undo_log log;
     uint64_t interval, furthest, draws_since_last;
 };
 
+/* Conditional rendering can drop the blits that make a copy. */
 void checkpoints_enable(struct replay *replay)
 {
     if (!replay->checkpoints && replay->gl.can.multisample_renderbuffers && !replay_is_edited(replay) &&
-        !undo_is_ruled_out(replay->capture))
+        !capture_has_conditions(replay->capture))
         replay->checkpoints = NEW(struct checkpoints);
 }
 
-static void give_up_stretch(struct replay *replay)
+static void give_up_draw_run(struct replay *replay)
 {
     struct checkpoints *all = replay->checkpoints;
     array_for_each(point, &all->points)
-        stash_destroy(point->stash, replay);
+        target_copy_destroy(point->copy, replay);
     array_finish(&all->points);
     undo_finish(&all->log);
 }
@@ -43,7 +44,7 @@ void checkpoints_drop(struct replay *replay)
 {
     if (!replay->checkpoints)
         return;
-    give_up_stretch(replay);
+    give_up_draw_run(replay);
     replay->checkpoints->end = 0;
 }
 
@@ -57,20 +58,21 @@ void checkpoints_destroy(struct replay *replay)
 static void take(struct replay *replay)
 {
     struct checkpoints *all = replay->checkpoints;
-    struct stash *stash = stash_create(replay);
+    struct target_copy *copy = target_copy_create(replay);
     all->draws_since_last = 0;
-    if (stash)
-        *array_add(&all->points) = (struct checkpoint){replay->records_done, replay->calls_done, all->log.steps.count,
-                                                       record_cursor_mark(&replay->cursor), stash};
+    if (copy)
+        *array_add(&all->points) =
+            (struct checkpoint){replay->records_done, replay->calls_done, all->log.undo.calls.count,
+                                record_cursor_mark(&replay->cursor), copy};
 }
 
-static void begin_stretch(struct replay *replay, uint64_t destination_call)
+static void begin_draw_run(struct replay *replay, uint64_t destination_call)
 {
     struct checkpoints *all = replay->checkpoints;
     struct record_cursor ahead = record_cursor_look_ahead(&replay->cursor);
     struct record record;
     uint64_t calls = replay->calls_done, draws = 0;
-    give_up_stretch(replay);
+    give_up_draw_run(replay);
     all->end = all->furthest = replay->records_done;
     for (; record_cursor_next(&ahead, &record, &(struct error){0}); all->end++) {
         if (!record_is_in_place(replay, &record) || undoing_of(&record) == UNDO_IMPOSSIBLE)
@@ -82,7 +84,7 @@ static void begin_stretch(struct replay *replay, uint64_t destination_call)
     if (draws < FEWEST_DRAWS || calls <= destination_call || gl_integer(&replay->gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
         return;
     take(replay);
-    all->interval = all->points.count ? draws * stash_size(all->points.items->stash) / MEMORY_BUDGET : 0;
+    all->interval = all->points.count ? draws * target_copy_size(all->points.items->copy) / MEMORY_BUDGET : 0;
     all->interval = all->interval > DRAWS_BETWEEN ? all->interval : DRAWS_BETWEEN;
 }
 
@@ -92,7 +94,7 @@ void checkpoints_consider(struct replay *replay, uint64_t destination_call)
     if (!all || replay->peeked || !replay->current)
         return;
     if (replay->records_done >= all->end)
-        begin_stretch(replay, destination_call);
+        begin_draw_run(replay, destination_call);
     else if (all->points.count && replay->records_done == all->furthest && all->draws_since_last >= all->interval)
         take(replay);
 }
@@ -103,7 +105,7 @@ void checkpoints_note(struct replay *replay)
     if (!all || !all->points.count)
         return;
     if (replay->records_done >= all->end || !undo_note(&all->log, replay, &replay->record)) {
-        give_up_stretch(replay);
+        give_up_draw_run(replay);
     } else if (replay->records_done == all->furthest) {
         all->furthest++;
         all->draws_since_last += record_is_draw(&replay->record);
@@ -143,7 +145,7 @@ bool checkpoints_jump(struct replay *replay, uint64_t call, bool is_behind)
     /* A single step across a checkpoint is cheaper than putting its copy back. */
     if (!point || (!is_behind && point->calls < replay->calls_done + DRAWS_BETWEEN))
         return false;
-    if ((is_behind ? go_back_to : set_state_up_to)(replay, point) && stash_restore(point->stash, replay))
+    if ((is_behind ? go_back_to : set_state_up_to)(replay, point) && target_copy_restore(point->copy, replay))
         return true;
     replay_invalidate(replay);
     return false;

@@ -1,8 +1,8 @@
 /* Going back without starting again.
  *
- * A stretch is a run of records that can all be taken back: draws to one target, and the binds, uniforms and switches
- * between them. In the stretch where a seek ends, the target is copied every so many draws. A later seek into that
- * stretch sets the state by calls, puts the nearest copy back, and runs only the draws after it. */
+ * A draw run is a run of records that can all be taken back: draws to one target, and the binds, uniforms and switches
+ * between them. In the draw run where a seek ends, the target is copied every so many draws. A later seek into that
+ * run sets the state by calls, puts the nearest copy back, and runs only the draws after it. */
 #pragma once
 
 #include "replay/engine/session.h"

@@ -4,19 +4,6 @@
 #include "replay/engine/edits/edit.h"
 #include "replay/file/call_text.h"
 
-void undo_add(struct replay *replay, struct gl_call call, const union uniform_value *value)
-{
-    struct undo_step *step = array_add(&replay->edit_effects->undo);
-    step->call = call;
-    if (value)
-        step->value = *value;
-}
-
-void edit_invoke(struct replay *replay, struct gl_call call)
-{
-    gl_call_command(&call)->invoke(replay->gl.functions[call.id], &call);
-}
-
 void edit_swap_program(struct replay *replay, struct replay_object *copy)
 {
     struct edit_effects *effects = replay->edit_effects;
@@ -24,9 +11,7 @@ void edit_swap_program(struct replay *replay, struct replay_object *copy)
     effects->own_program = replay->current->program;
     replay->current->program = copy;
     copy->references++;
-    undo_add(replay,
-             (struct gl_call){CMD_glUseProgram, .args[0].u = effects->own_program ? effects->own_program->name : 0},
-             NULL);
+    state_undo_add(&effects->undo, GL_CALL(UseProgram, effects->own_program ? effects->own_program->name : 0), NULL);
 }
 
 static bool driver_accepted(struct replay *replay, const struct edit *edit, struct error *error)
@@ -71,6 +56,7 @@ bool edits_enter_call(struct replay *replay, struct record *record, struct error
         return true;
     replay->edit_effects = replay->edit_effects ?: NEW(struct edit_effects);
     replay->edit_effects->context = replay->current;
+    replay->edit_effects->undo.gl = &replay->gl;
     gl_succeeded(&replay->gl);
     const struct record_programs own = record_programs(replay, record);
     struct record_programs programs = own;
@@ -90,10 +76,9 @@ void edits_leave_call(struct replay *replay)
 {
     struct edit_effects *effects = replay->edit_effects;
     /* Only an experiment, which invalidates the replay, can have left the context. */
-    if (!effects || !effects->undo.count || replay->current != effects->context)
+    if (!effects || !effects->undo.calls.count || replay->current != effects->context)
         return;
-    while (effects->undo.count > 0)
-        undo_step_run(replay, &effects->undo.items[--effects->undo.count]);
+    state_undo_to(&effects->undo, 0);
     while (effects->stand_ins.count > 0) {
         struct replay_object *buffer = effects->stand_ins.items[--effects->stand_ins.count];
         map_remove(&name_table_of(replay->current, OBJECT_BUFFER)->by_name, buffer->name);
@@ -124,7 +109,7 @@ void edit_effects_destroy(struct edit_effects *effects)
         object_unref(*buffer);
     object_unref(effects->own_program);
     array_finish(&effects->stand_ins);
-    array_finish(&effects->undo);
+    array_finish(&effects->undo.calls);
     map_finish(&effects->programs, edited_program_destroy);
     free(effects);
 }

@@ -1,6 +1,7 @@
 /* An edit's insides, as the files of this folder and the executor share them. */
 #pragma once
 
+#include "common/gl/state/undo.h"
 #include "common/options/settings.h"
 #include "replay/engine/edits/edits.h"
 #include "replay/engine/session.h"
@@ -46,7 +47,7 @@ struct edited_program {
 
 /* What the edits have done to one run of the replay. */
 struct edit_effects {
-    ARRAY(struct undo_step) undo;            /* of the peeked call */
+    struct state_undo undo;                  /* of the peeked call */
     ARRAY(struct replay_object *) stand_ins; /* for its uniform buffers */
     struct replay_context *context;
     struct map programs;
@@ -88,9 +89,6 @@ void edits_leave_call(struct replay *replay);
 
 /* Call when the contexts go. */
 void edit_effects_destroy(struct edit_effects *effects);
-
-void undo_add(struct replay *replay, struct gl_call call, const union uniform_value *value);
-void edit_invoke(struct replay *replay, struct gl_call call);
 
 /* Notes that a copy has been put in use for the peeked call. */
 void edit_swap_program(struct replay *replay, struct replay_object *copy);

@@ -1,41 +1,17 @@
-/* Edits of GL's plain state. A piece is named after its capability, or after the call that sets it. */
+/* Edits of a context's settings. The user names a capability, or the call that sets the state. */
 #include <math.h>
 
-#include "common/gl/state/state_table.h"
 #include "khronos/enums.h"
 #include "replay/engine/edits/edit.h"
 
-static const struct piece {
-    enum gl_command_id setter;
-    enum gl_command_id restorer, indexed_restorer; /* as in the table of settings; 0 for the setter, and for none */
-    GLenum own_pname;                              /* of one that is not in that table */
-} pieces[] = {
-    {CMD_glViewport, 0, CMD_glViewportIndexedfOES, GL_VIEWPORT},
-    {CMD_glScissor, 0, CMD_glScissorIndexedOES, GL_SCISSOR_BOX},
-    {CMD_glDepthRangef, 0, CMD_glDepthRangeIndexedfOES, 0},
-    {CMD_glColorMask, 0, CMD_glColorMaski, 0},
-    {CMD_glBlendFunc, CMD_glBlendFuncSeparate, CMD_glBlendFuncSeparatei, 0},
-    {CMD_glBlendFuncSeparate, 0, CMD_glBlendFuncSeparatei, 0},
-    {CMD_glBlendEquation, CMD_glBlendEquationSeparate, CMD_glBlendEquationSeparatei, 0},
-    {CMD_glBlendEquationSeparate, 0, CMD_glBlendEquationSeparatei, 0},
-    {CMD_glStencilFunc, CMD_glStencilFuncSeparate, 0, 0},
-    {CMD_glStencilOp, CMD_glStencilOpSeparate, 0, 0},
-    {CMD_glStencilMask, CMD_glStencilMaskSeparate, 0, 0},
-    {.setter = CMD_glStencilFuncSeparate},
-    {.setter = CMD_glStencilOpSeparate},
-    {.setter = CMD_glStencilMaskSeparate},
-    {.setter = CMD_glBlendColor},
-    {.setter = CMD_glDepthFunc},
-    {.setter = CMD_glDepthMask},
-    {.setter = CMD_glCullFace},
-    {.setter = CMD_glFrontFace},
-    {.setter = CMD_glLineWidth},
-    {.setter = CMD_glPolygonOffset},
-    {.setter = CMD_glSampleCoverage},
-    {.setter = CMD_glMinSampleShading},
-    {.setter = CMD_glClearColor},
-    {.setter = CMD_glClearDepthf},
-    {.setter = CMD_glClearStencil},
+static const enum gl_command_id setters[] = {
+    CMD_glViewport,          CMD_glScissor,           CMD_glDepthRangef,         CMD_glColorMask,
+    CMD_glBlendFunc,         CMD_glBlendFuncSeparate, CMD_glBlendEquation,       CMD_glBlendEquationSeparate,
+    CMD_glBlendColor,        CMD_glStencilFunc,       CMD_glStencilFuncSeparate, CMD_glStencilOp,
+    CMD_glStencilOpSeparate, CMD_glStencilMask,       CMD_glStencilMaskSeparate, CMD_glDepthFunc,
+    CMD_glDepthMask,         CMD_glCullFace,          CMD_glFrontFace,           CMD_glLineWidth,
+    CMD_glPolygonOffset,     CMD_glSampleCoverage,    CMD_glMinSampleShading,    CMD_glClearColor,
+    CMD_glClearDepthf,       CMD_glClearStencil,
 };
 
 static bool names_command(const char *given, enum gl_command_id id)
@@ -113,16 +89,17 @@ bool state_edit_parse(struct edit *edit, struct error *error)
 {
     GLenum capability = 0;
     bool on;
-    for (size_t i = 0; i < capability_count; i++)
-        if (names_enum(edit->subject, gl_enum_name(GROUP_EnableCap, capabilities[i].name) ?: "?"))
-            capability = capabilities[i].name;
+    for (const struct gl_setting *setting = NULL; (setting = setting_next(NULL, setting));)
+        if (setting->setter == CMD_glEnable &&
+            names_enum(edit->subject, gl_enum_name(GROUP_EnableCap, setting->selector) ?: "?"))
+            capability = setting->selector;
     if (capability && parse_switch(edit->value, &on, error)) {
         edit->call = (struct gl_call){on ? CMD_glEnable : CMD_glDisable, .args[0].u = capability};
         return true;
     }
-    for (size_t i = 0; i < LENGTH(pieces); i++) {
-        edit->call.id = pieces[i].setter;
-        if (names_command(edit->subject, pieces[i].setter))
+    for (size_t i = 0; i < LENGTH(setters); i++) {
+        edit->call.id = setters[i];
+        if (names_command(edit->subject, setters[i]))
             return parse_arguments(edit, error);
     }
     if (capability)
@@ -134,88 +111,10 @@ bool state_edit_parse(struct edit *edit, struct error *error)
         edit->subject);
 }
 
-/* How many draw buffers or viewports have a state of their own. */
-static GLint index_count(const struct gl_dispatch *gl, bool of_viewports)
-{
-    if (of_viewports)
-        return gl->has.OES_viewport_array ? gl_integer(gl, GL_MAX_VIEWPORTS_OES) : 0;
-    return gl->BlendFunci && gl->GetIntegeri_v ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 0;
-}
-
-static void save_capability(struct replay *replay, GLenum name)
-{
-    const struct gl_dispatch *gl = &replay->gl;
-    bool first = gl->IsEnabled(name);
-    GLint count = name == GL_BLEND || name == GL_SCISSOR_TEST ? index_count(gl, name == GL_SCISSOR_TEST) : 0;
-    for (GLint i = 1; i < count; i++)
-        if (gl->IsEnabledi(name, i) != first)
-            undo_add(replay, (struct gl_call){first ? CMD_glDisablei : CMD_glEnablei, .args = {{.u = name}, {.u = i}}},
-                     NULL);
-    undo_add(replay, (struct gl_call){first ? CMD_glEnable : CMD_glDisable, .args[0].u = name}, NULL);
-}
-
-/* The advanced equations can only be set for colour and alpha at once. */
-static void save_call(struct replay *replay, struct gl_call call)
-{
-    if (call.id == CMD_glBlendEquationSeparate && call.args[0].u == call.args[1].u)
-        call.id = CMD_glBlendEquation;
-    if (call.id == CMD_glBlendEquationSeparatei && call.args[1].u == call.args[2].u)
-        call.id = CMD_glBlendEquationi;
-    undo_add(replay, call, NULL);
-}
-
-static void save_indexed(struct replay *replay, const struct setting *setting, enum gl_command_id restorer)
-{
-    const struct gl_dispatch *gl = &replay->gl;
-    const struct gl_command *command = &gl_commands[restorer];
-    bool is_float = command->params[1].type == TYPE_FLOAT;
-    for (GLint index = index_count(gl, is_float || restorer == CMD_glScissorIndexedOES) - 1; index >= 0; index--) {
-        struct gl_call call = {restorer, .args[0].u = index};
-        union uniform_value values = {0};
-        for (int i = 0; i + 1 < command->param_count; i++) {
-            if (setting->pnames[i] && is_float)
-                gl->GetFloati_vOES(setting->pnames[i], index, &values.f[i]);
-            else if (setting->pnames[i])
-                gl->GetIntegeri_v(setting->pnames[i], index, &values.i[i]);
-            call.args[i + 1] = is_float ? (union gl_value){.f = values.f[i]} : (union gl_value){.i = values.i[i]};
-        }
-        save_call(replay, call);
-    }
-}
-
-static void save_setting(struct replay *replay, const struct piece *piece, const struct setting *setting)
-{
-    struct gl_call call;
-    if (piece->indexed_restorer)
-        save_indexed(replay, setting, piece->indexed_restorer);
-    setting_read(&replay->gl, setting, &call);
-    save_call(replay, call);
-}
-
-static void save_piece(struct replay *replay, const struct piece *piece)
-{
-    if (piece->own_pname) {
-        save_setting(replay, piece, &(struct setting){.setter = piece->setter, .pnames[0] = piece->own_pname});
-        return;
-    }
-    for (size_t i = 0; i < setting_count; i++)
-        if (settings_table[i].setter == (piece->restorer ?: piece->setter))
-            save_setting(replay, piece, &settings_table[i]);
-}
-
 bool state_edit_is_of_clears(const struct edit *edit)
 {
     return edit->call.id == CMD_glClearColor || edit->call.id == CMD_glClearDepthf ||
            edit->call.id == CMD_glClearStencil;
-}
-
-/* Without a stencil buffer, GL would not give back the reference value either. */
-static bool bears_on(const struct gl_dispatch *gl, const struct edit *edit, const struct record *record)
-{
-    enum gl_command_id setter = edit->call.id;
-    if (state_edit_is_of_clears(edit))
-        return record->call.id == CMD_glClear;
-    return (setter != CMD_glStencilFunc && setter != CMD_glStencilFuncSeparate) || gl_integer(gl, GL_STENCIL_BITS);
 }
 
 bool state_edit_apply(struct replay *replay, const struct edit *edit, bool *reached, struct error *error)
@@ -223,13 +122,8 @@ bool state_edit_apply(struct replay *replay, const struct edit *edit, bool *reac
     enum gl_command_id setter = edit->call.id;
     if (!replay->gl.functions[setter])
         return fail(error, "this driver lacks %s; choose other state", gl_commands[setter].name);
-    if (!(*reached = bears_on(&replay->gl, edit, &replay->record)))
-        return true;
-    if (setter == CMD_glEnable || setter == CMD_glDisable)
-        save_capability(replay, edit->call.args[0].u);
-    for (size_t i = 0; i < LENGTH(pieces); i++)
-        if (pieces[i].setter == setter)
-            save_piece(replay, &pieces[i]);
-    edit_invoke(replay, edit->call);
+    *reached = !state_edit_is_of_clears(edit) || replay->record.call.id == CMD_glClear;
+    if (*reached)
+        state_change(&replay->edit_effects->undo, edit->call);
     return true;
 }

@@ -96,7 +96,7 @@ static void set_plain(struct replay *replay, const struct edit *edit, GLuint pro
     if (!replay->current->program) {
         GLint pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING), active = 0;
         gl->GetProgramPipelineiv(pipeline, GL_ACTIVE_PROGRAM, &active);
-        undo_add(replay, (struct gl_call){CMD_glActiveShaderProgram, .args = {{.u = pipeline}, {.u = active}}}, NULL);
+        state_undo_add(&replay->edit_effects->undo, GL_CALL(ActiveShaderProgram, pipeline, active), NULL);
         gl->ActiveShaderProgram(pipeline, program);
     }
     for (int i = 0; i < elements; i++) {
@@ -105,8 +105,8 @@ static void set_plain(struct replay *replay, const struct edit *edit, GLuint pro
         GLint location = gl->GetUniformLocation(program, name);
         union uniform_value old = uniform_get(gl, program, location, uniform->type);
         union uniform_value value = element_value(edit, uniform->type, i);
-        undo_add(replay, uniform_setter(uniform->type, location, NULL), &old);
-        edit_invoke(replay, uniform_setter(uniform->type, location, &value));
+        state_undo_add(&replay->edit_effects->undo, uniform_setter(uniform->type, location, NULL), &old);
+        state_run(gl, uniform_setter(uniform->type, location, &value));
         free(name);
     }
 }
@@ -115,30 +115,24 @@ static void set_plain(struct replay *replay, const struct edit *edit, GLuint pro
 static bool stand_in_for_block(struct replay *replay, GLuint program, GLint block)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    GLint binding = 0, needed = 0, buffer = 0;
-    GLint64 start = 0, size = 0, whole = 0;
+    struct state_undo *undo = &replay->edit_effects->undo;
+    GLint binding = 0, needed = 0;
+    GLint64 whole = 0;
     gl->GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_BINDING, &binding);
     gl->GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &needed);
-    gl->GetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, binding, &buffer);
-    gl->GetInteger64i_v(GL_UNIFORM_BUFFER_START, binding, &start);
-    gl->GetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, binding, &size);
-    const struct replay_object *original = object_named(replay->current, OBJECT_BUFFER, buffer);
+    struct indexed_buffer range = indexed_buffer_get(gl, GL_UNIFORM_BUFFER, binding);
+    const struct replay_object *original = object_named(replay->current, OBJECT_BUFFER, range.name);
     if (!original)
         return false;
-    GLuint general = bound_buffer(gl, GL_UNIFORM_BUFFER), reading = bound_buffer(gl, GL_COPY_READ_BUFFER), copy;
+    GLuint reading = bound_buffer(gl, GL_COPY_READ_BUFFER), copy;
     gl->GenBuffers(1, &copy);
-    undo_add(replay, (struct gl_call){CMD_glDeleteBuffers, .args[0].i = 1}, &(union uniform_value){.u[0] = copy});
-    undo_add(replay, (struct gl_call){CMD_glBindBuffer, .args = {{.u = GL_UNIFORM_BUFFER}, {.u = general}}}, NULL);
-    undo_add(replay,
-             (struct gl_call){size ? CMD_glBindBufferRange : CMD_glBindBufferBase,
-                              .args = {{.u = GL_UNIFORM_BUFFER}, {.u = binding}, {.u = buffer}, {start}, {size}}},
-             NULL);
-    gl->BindBuffer(GL_COPY_READ_BUFFER, buffer);
+    state_undo_add(undo, GL_CALL(DeleteBuffers, 1), &(union uniform_value){.u[0] = copy});
+    STATE_CHANGE(undo, BindBufferBase, GL_UNIFORM_BUFFER, binding, copy);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, range.name);
     gl->GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &whole);
-    GLint64 held = size && size < whole - start ? size : whole - start;
-    gl->BindBufferBase(GL_UNIFORM_BUFFER, binding, copy);
+    GLint64 held = range.size && range.size < whole - range.offset ? range.size : whole - range.offset;
     gl->BufferData(GL_UNIFORM_BUFFER, held > needed ? held : needed, NULL, GL_DYNAMIC_DRAW);
-    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_UNIFORM_BUFFER, start, 0, held);
+    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_UNIFORM_BUFFER, range.offset, 0, held);
     gl->BindBuffer(GL_COPY_READ_BUFFER, reading);
 
     struct replay_object *object = *array_add(&replay->edit_effects->stand_ins) = NEW(struct replay_object);

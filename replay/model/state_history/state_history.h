@@ -2,14 +2,11 @@
  * alone. Needs no driver. State is filed under the pname that GL would be asked for, and an index. */
 #pragma once
 
-#include "common/gl/state/targets.h"
+#include "common/gl/state/state_table.h"
 #include "replay/file/capture_file.h"
 
 /* In place of a call's number. */
 enum { BEFORE_CAPTURE = -1, NO_CALL = -2 };
-
-/* For state that has a value for each draw buffer or viewport: what the plain call set them all to. */
-#define ALL_INDICES UINT32_MAX
 
 /* GL has no pname for the query that rendering is conditional on. */
 #define CONDITION_BINDING GL_QUERY_WAIT_NV

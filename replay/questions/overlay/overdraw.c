@@ -21,10 +21,10 @@ static bool count_draw(struct trial_set *trials, struct heat *heat, uint64_t cal
     trial_end(&trial);
     /* Later draws may take their vertices from what this one feeds back. */
     if (done && trial.paused_feedback) {
-        struct changes changes = {.gl = trial.gl};
-        change_capability(&changes, GL_RASTERIZER_DISCARD, true);
+        struct state_undo undo = {.gl = trial.gl};
+        STATE_CHANGE(&undo, Enable, GL_RASTERIZER_DISCARD);
         done = replay_execute(trials->replay, trial.record, error);
-        changes_undo(&changes);
+        state_undo(&undo);
     }
     replay_skip(trials->replay);
     return done;
@@ -33,13 +33,13 @@ static bool count_draw(struct trial_set *trials, struct heat *heat, uint64_t cal
 /* A clear or blit must leave the counts alone. */
 static bool run_without_color(struct replay *replay, const struct record *record, struct error *error)
 {
-    struct changes changes = {.gl = replay_gl(replay)};
+    struct state_undo undo = {.gl = replay_gl(replay)};
     struct record copy = *record;
     if (gl_call_canonical(&copy.call) == CMD_glBlitFramebuffer)
         copy.call.args[8].u &= ~GL_COLOR_BUFFER_BIT;
-    change_color_writes(&changes, false);
+    STATE_CHANGE(&undo, ColorMask, false, false, false, false);
     bool done = replay_execute(replay, &copy, error);
-    changes_undo(&changes);
+    state_undo(&undo);
     replay_skip(replay);
     return done;
 }

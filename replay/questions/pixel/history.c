@@ -66,7 +66,7 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
                                        int x, int y)
 {
     const union gl_value *args = call->args;
-    if (!scissor_admits(gl, x, y) ||
+    if (!scissor_admits(gl, 0, x, y) ||
         (use->role == USE_BLIT && !(lies_between(x, args[4].i, args[6].i) && lies_between(y, args[5].i, args[7].i))))
         return NULL;
     if (use->access & USE_WRITES)

@@ -1,5 +1,5 @@
 /* The sheet's texture units and image units. */
-#include "common/gl/state/state_table.h"
+#include "common/gl/state/texture_parameters.h"
 #include "replay/engine/replay.h"
 #include "replay/questions/state/sheet.h"
 #include "replay/questions/why/incomplete.h"

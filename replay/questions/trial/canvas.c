@@ -68,7 +68,7 @@ static void draw_to_first_buffer(const struct trial *trial)
 bool canvas_clear(struct trial *trial, struct error *error)
 {
     const struct gl_dispatch *gl = trial->gl;
-    struct changes changes = {.gl = gl};
+    struct state_undo undo = {.gl = gl};
     replay_invalidate(trial->replay);
     if (!trial->has_canvas)
         trial->canvas_size = target_extent(trial->replay, trial->target);
@@ -76,14 +76,13 @@ bool canvas_clear(struct trial *trial, struct error *error)
         return false;
     trial->has_canvas = true;
     draw_to_first_buffer(trial);
-    change_color_writes(&changes, true);
-    change_capability(&changes, GL_SCISSOR_TEST, false);
+    STATE_CHANGE(&undo, ColorMask, true, true, true, true);
+    STATE_CHANGE(&undo, Disable, GL_SCISSOR_TEST);
     if (gl->can.rasterizer_discard)
-        change_capability(&changes, GL_RASTERIZER_DISCARD, false);
-    change_prepare(&changes, CMD_glClearColor);
-    gl->ClearColor(0, 0, 0, 0);
+        STATE_CHANGE(&undo, Disable, GL_RASTERIZER_DISCARD);
+    STATE_CHANGE(&undo, ClearColor, 0, 0, 0, 0);
     gl->Clear(GL_COLOR_BUFFER_BIT);
-    changes_undo(&changes);
+    state_undo(&undo);
     return true;
 }
 
@@ -101,29 +100,26 @@ static int steps_of_red(const struct gl_dispatch *gl)
 bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximate, struct error *error)
 {
     const struct gl_dispatch *gl = trial->gl;
-    struct changes changes = {.gl = gl};
+    struct state_undo undo = {.gl = gl};
     if (trial_is_dropped(trial, up_to))
         return true;
-    trial_relax(trial, up_to, &changes);
+    trial_relax(trial, up_to, &undo);
     draw_to_first_buffer(trial);
-    change_color_writes(&changes, true);
-    change_capability(&changes, GL_BLEND, true);
-    change_capability(&changes, GL_DITHER, false);
+    STATE_CHANGE(&undo, ColorMask, true, true, true, true);
+    STATE_CHANGE(&undo, Enable, GL_BLEND);
+    STATE_CHANGE(&undo, Disable, GL_DITHER);
     if (gl->has.EXT_sRGB_write_control)
-        change_capability(&changes, GL_FRAMEBUFFER_SRGB_EXT, false);
-    change_prepare(&changes, CMD_glBlendEquationSeparate);
-    change_prepare(&changes, CMD_glBlendFuncSeparate);
-    change_prepare(&changes, CMD_glBlendColor);
-    gl->BlendEquation(GL_FUNC_ADD);
-    gl->BlendFunc(GL_CONSTANT_COLOR, GL_ONE);
-    gl->BlendColor(1.0f / (float)steps_of_red(gl), 1, 0, 1);
+        STATE_CHANGE(&undo, Disable, GL_FRAMEBUFFER_SRGB_EXT);
+    STATE_CHANGE(&undo, BlendEquation, GL_FUNC_ADD);
+    STATE_CHANGE(&undo, BlendFunc, GL_CONSTANT_COLOR, GL_ONE);
+    STATE_CHANGE(&undo, BlendColor, 1.0f / (float)steps_of_red(gl), 1, 0, 1);
 
     const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
     bool needs_own =
         source && up_to >= TEST_DISCARD && !(trial->waived >> TEST_DISCARD & 1) &&
         (source_may_discard(source) || source_may_set_depth(source) || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
     bool is_own = needs_own && trial_draw(trial, PAINT_WHITE), drawn = is_own || trial_draw(trial, PAINT_PLAIN);
-    changes_undo(&changes);
+    state_undo(&undo);
     *approximate |= needs_own != is_own;
     return drawn || fail(error, "the draw's fragments cannot be counted: %s",
                          source ? "its shaders do not build with a fragment shader of ours"
@@ -207,11 +203,11 @@ bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *e
 
 bool coverage_measure(struct trial *trial, enum fragment_test up_to, struct coverage *coverage, struct error *error)
 {
-    struct changes changes = {.gl = trial->gl};
+    struct state_undo undo = {.gl = trial->gl};
     *coverage = (struct coverage){0};
-    change_to_no_depth_stencil_writes(&changes);
+    trial_mask_depth_stencil(&undo);
     bool drawn = canvas_clear(trial, error) && canvas_draw(trial, up_to, &coverage->approximate, error);
-    changes_undo(&changes);
+    state_undo(&undo);
     return drawn && canvas_read(trial, coverage, error);
 }
 

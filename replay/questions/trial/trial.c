@@ -1,6 +1,5 @@
 #include "replay/questions/trial/trial.h"
 
-#include "common/gl/state/state_table.h"
 #include "replay/questions/trial/canvas.h"
 
 const char *fragment_test_reason(enum fragment_test test)
@@ -45,16 +44,38 @@ static enum fragment_test test_of_capability(GLenum capability)
     }
 }
 
-void trial_relax(struct trial *trial, enum fragment_test up_to, struct changes *changes)
+void trial_mask_depth_stencil(struct state_undo *undo)
 {
-    for (const struct capability *each = capabilities; each < capabilities + capability_count; each++) {
-        enum fragment_test test = test_of_capability(each->name);
-        if ((test > up_to || (trial->waived >> test & 1)) && trial_has_test(trial, test) &&
-            gl_provides(trial->gl, &each->providers))
-            change_capability(changes, each->name, false);
+    STATE_CHANGE(undo, DepthMask, false);
+    STATE_CHANGE(undo, StencilMask, 0);
+}
+
+bool scissor_admits(const struct gl_dispatch *gl, uint32_t viewport, int x, int y)
+{
+    struct state_values box = state_get(gl, GL_SCISSOR_BOX, viewport);
+    return !state_get(gl, GL_SCISSOR_TEST, viewport).of[0] ||
+           (x >= box.of[0] && y >= box.of[1] && x < box.of[0] + box.of[2] && y < box.of[1] + box.of[3]);
+}
+
+/* Lets only one pixel through; with `within_scissor`, only if the program's scissor test does. */
+static void scissor_to_pixel(struct state_undo *undo, int x, int y, bool within_scissor)
+{
+    for (uint32_t i = 0; i < setting_index_count(undo->gl, setting_find(GL_SCISSOR_BOX)); i++) {
+        int side = !within_scissor || scissor_admits(undo->gl, i, x, y);
+        state_change_at(undo, GL_SCISSOR_BOX, i, (const double[]){x, y, side, side});
+    }
+    STATE_CHANGE(undo, Enable, GL_SCISSOR_TEST);
+}
+
+void trial_relax(struct trial *trial, enum fragment_test up_to, struct state_undo *undo)
+{
+    for (const struct gl_setting *setting = NULL; (setting = setting_next(trial->gl, setting));) {
+        enum fragment_test test = test_of_capability(setting->selector);
+        if (test && (test > up_to || (trial->waived >> test & 1)) && trial_has_test(trial, test))
+            STATE_CHANGE(undo, Disable, setting->selector);
     }
     if (trial->at_pixel)
-        change_to_one_pixel(changes, trial->x, trial->y, up_to >= TEST_SCISSOR);
+        scissor_to_pixel(undo, trial->x, trial->y, up_to >= TEST_SCISSOR);
 }
 
 static void find_tests(struct trial *trial)
@@ -63,24 +84,11 @@ static void find_tests(struct trial *trial)
     const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
     trial->has_source = source;
     trial->tests = 1 << TEST_RASTER | (!source || source_may_discard(source)) << TEST_DISCARD;
-    for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
-        if (test_of_capability(each->name) && gl_provides(gl, &each->providers) && gl->IsEnabled(each->name))
-            trial->tests |= 1 << test_of_capability(each->name);
+    for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
+        if (test_of_capability(setting->selector) && gl->IsEnabled(setting->selector))
+            trial->tests |= 1 << test_of_capability(setting->selector);
     for (int i = 1; gl->has.OES_viewport_array && i < gl_integer(gl, GL_MAX_VIEWPORTS_OES); i++)
         trial->tests |= gl->IsEnabledi(GL_SCISSOR_TEST, i) << TEST_SCISSOR;
-}
-
-bool occlusion_queries_work(const struct gl_dispatch *gl)
-{
-    return gl->can.occlusion_queries;
-}
-
-static bool capture_has_conditions(const struct capture_file *capture)
-{
-    array_for_each(command, &capture->records.commands)
-        if (*command == CMD_glBeginConditionalRenderNV)
-            return true;
-    return false;
 }
 
 /* Queries do not nest. The program's loses what it has counted, which only a condition can tell in a replay. */
@@ -88,7 +96,7 @@ static void set_query_aside(struct trial *trial)
 {
     static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
     const struct gl_dispatch *gl = trial->gl;
-    for (size_t i = 0; i < LENGTH(targets) && occlusion_queries_work(gl) && !trial->query; i++) {
+    for (size_t i = 0; i < LENGTH(targets) && gl->can.occlusion_queries && !trial->query; i++) {
         GLint name = 0;
         gl->GetQueryiv(targets[i], GL_CURRENT_QUERY, &name);
         trial->query = name ? targets[i] : 0;
@@ -171,12 +179,12 @@ bool trial_draw(struct trial *trial, enum paint paint)
 static bool query_passes(struct trial *trial, enum fragment_test up_to)
 {
     const struct gl_dispatch *gl = trial->gl;
-    struct changes changes = {.gl = gl};
+    struct state_undo undo = {.gl = gl};
     GLuint query, passed = 0;
-    trial_relax(trial, up_to, &changes);
-    change_color_writes(&changes, false);
-    change_to_no_depth_stencil_writes(&changes);
-    change_capability(&changes, GL_BLEND, false);
+    trial_relax(trial, up_to, &undo);
+    STATE_CHANGE(&undo, ColorMask, false, false, false, false);
+    trial_mask_depth_stencil(&undo);
+    STATE_CHANGE(&undo, Disable, GL_BLEND);
     gl->GenQueries(1, &query);
     gl->BeginQuery(GL_ANY_SAMPLES_PASSED, query);
     bool wants_plain =
@@ -185,7 +193,7 @@ static bool query_passes(struct trial *trial, enum fragment_test up_to)
     gl->EndQuery(GL_ANY_SAMPLES_PASSED);
     gl->GetQueryObjectuiv(query, GL_QUERY_RESULT, &passed);
     gl->DeleteQueries(1, &query);
-    changes_undo(&changes);
+    state_undo(&undo);
     trial->failed |= !ran || (wants_plain && !is_plain && !passed);
     return passed;
 }
@@ -194,7 +202,7 @@ bool trial_passes(struct trial *trial, enum fragment_test up_to)
 {
     if (trial_is_dropped(trial, up_to))
         return false;
-    if (occlusion_queries_work(trial->gl))
+    if (trial->gl->can.occlusion_queries)
         return query_passes(trial, up_to);
     struct coverage coverage;
     trial->failed |= !coverage_measure(trial, up_to, &coverage, &(struct error){0});

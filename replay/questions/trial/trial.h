@@ -2,9 +2,9 @@
 #pragma once
 
 #include "common/gl/program/variant.h"
+#include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 #include "replay/questions/inspector.h"
-#include "replay/questions/trial/changes.h"
 #include "replay/questions/trial/paint.h"
 
 /* Everything that can stop a fragment, in the pipeline's order; here clipping and culling count as tests too. A trial
@@ -96,12 +96,16 @@ bool trial_passes(struct trial *trial, enum fragment_test up_to);
 enum fragment_test trial_first_loss(struct trial *trial);
 
 /* Parts for other experiments. */
-void trial_relax(struct trial *trial, enum fragment_test up_to, struct changes *changes);
+void trial_relax(struct trial *trial, enum fragment_test up_to, struct state_undo *undo);
+
+/* Switches off writes to the depth and stencil buffers. */
+void trial_mask_depth_stencil(struct state_undo *undo);
+
+/* Whether a viewport's scissor test lets the pixel through. GL counts rows from the bottom. */
+bool scissor_admits(const struct gl_dispatch *gl, uint32_t viewport, int x, int y);
 
 /* Runs the draw in the state that there is. Returns false if the paint is not to be had. */
 bool trial_draw(struct trial *trial, enum paint paint);
-
-bool occlusion_queries_work(const struct gl_dispatch *gl);
 
 /* The first of the event's uses that has one of these roles and all these access bits, or NULL. */
 #define ROLE_BIT(role) (1u << USE_##role)

@@ -1,6 +1,7 @@
 /* The evidence for a draw that fails the depth or stencil test: what it is tested against, and who put that there. */
 #include <inttypes.h>
 
+#include "common/gl/state/shadow.h"
 #include "replay/questions/why/inquiry.h"
 
 /* The past of one pixel of the buffer. The calls are NO_CALL if there is none. */
@@ -136,9 +137,9 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
     const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    return phrase(inquiry, "%s %d with mask 0x%02x, %s",
-                  enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)), gl_integer(gl, reference),
-                  gl_integer(gl, mask) & 0xff, origin_of(inquiry, function));
+    return phrase(
+        inquiry, "%s %d with mask 0x%02x, %s", enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)),
+        (int)state_integer(gl, reference), (unsigned)state_integer(gl, mask) & 0xff, origin_of(inquiry, function));
 }
 
 static void explain_stencil(struct inquiry *inquiry, const char *fragments, const struct position *position,

@@ -7,15 +7,15 @@ enum relaxation { KEEPS_ALL = 0, NO_BLENDING = 1 << 0, NO_MASK = 1 << 1 };
 static uint64_t try_output(struct inquiry *inquiry, struct trial *trial, const struct snapshot *before,
                            unsigned relaxed, enum paint paint)
 {
-    struct changes changes = {.gl = trial->gl};
+    struct state_undo undo = {.gl = trial->gl};
     struct snapshot after;
-    change_to_no_depth_stencil_writes(&changes);
+    trial_mask_depth_stencil(&undo);
     if (relaxed & NO_BLENDING)
-        change_capability(&changes, GL_BLEND, false);
+        STATE_CHANGE(&undo, Disable, GL_BLEND);
     if (relaxed & NO_MASK)
-        change_color_writes(&changes, true);
+        STATE_CHANGE(&undo, ColorMask, true, true, true, true);
     trial_draw(trial, paint);
-    changes_undo(&changes);
+    state_undo(&undo);
     snapshot_take(&after, &inquiry->trials, inquiry->event, false);
     struct difference difference = snapshots_compare(before, &after);
     snapshot_finish(&after);
@@ -24,25 +24,12 @@ static uint64_t try_output(struct inquiry *inquiry, struct trial *trial, const s
     return difference.rgb;
 }
 
-static GLint of_draw_buffer(const struct gl_dispatch *gl, GLenum pname, int slot)
-{
-    GLint value = 0;
-    if (separate_draw_buffers(gl) == 1)
-        return gl_integer(gl, pname);
-    gl->GetIntegeri_v(pname, slot, &value);
-    return value;
-}
-
 /* The channels that the mask lets through, as "RGBA" does all. */
 static const char *open_channels(struct inquiry *inquiry, int slot)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    GLint mask[4] = {0};
-    if (separate_draw_buffers(gl) == 1)
-        gl->GetIntegerv(GL_COLOR_WRITEMASK, mask);
-    else
-        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, slot, mask);
-    return phrase(inquiry, "%s%s%s%s", mask[0] ? "R" : "", mask[1] ? "G" : "", mask[2] ? "B" : "", mask[3] ? "A" : "");
+    struct state_values mask = state_get(replay_gl(inquiry->trials.replay), GL_COLOR_WRITEMASK, slot);
+    return phrase(inquiry, "%s%s%s%s", mask.of[0] ? "R" : "", mask.of[1] ? "G" : "", mask.of[2] ? "B" : "",
+                  mask.of[3] ? "A" : "");
 }
 
 static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
@@ -58,8 +45,8 @@ static void blame_mask(struct inquiry *inquiry, int slot, const char *outcome)
 static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
 {
     const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    GLenum source = of_draw_buffer(gl, GL_BLEND_SRC_RGB, slot),
-           equation = of_draw_buffer(gl, GL_BLEND_EQUATION_RGB, slot);
+    GLenum source = (GLenum)state_get(gl, GL_BLEND_SRC_RGB, slot).of[0],
+           equation = (GLenum)state_get(gl, GL_BLEND_EQUATION_RGB, slot).of[0];
     int64_t factors = setter_of(inquiry, GL_BLEND_SRC_RGB, slot),
             equations = setter_of(inquiry, GL_BLEND_EQUATION_RGB, slot);
     inquiry->reason = "blend";
@@ -67,8 +54,9 @@ static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
         origin(inquiry, setter_of(inquiry, GL_BLEND, slot)), cause);
     say(inquiry, "the factors are %s and %s (%s), and the equation is %s (%s)",
         enum_named(inquiry, GROUP_BlendingFactor, source),
-        enum_named(inquiry, GROUP_BlendingFactor, of_draw_buffer(gl, GL_BLEND_DST_RGB, slot)), origin(inquiry, factors),
-        enum_named(inquiry, GROUP_BlendEquationModeEXT, equation), origin(inquiry, equations));
+        enum_named(inquiry, GROUP_BlendingFactor, (GLenum)state_get(gl, GL_BLEND_DST_RGB, slot).of[0]),
+        origin(inquiry, factors), enum_named(inquiry, GROUP_BlendEquationModeEXT, equation),
+        origin(inquiry, equations));
     if (source == GL_SRC_ALPHA && equation == GL_FUNC_ADD)
         advise(inquiry, factors, "make the shader put out an alpha above 0, or turn blending off for this draw");
     else
@@ -78,8 +66,7 @@ static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
 
 static void experiment(struct inquiry *inquiry, struct trial *trial, const struct use *color)
 {
-    const struct gl_dispatch *gl = trial->gl;
-    bool blends = separate_draw_buffers(gl) > 1 ? gl->IsEnabledi(GL_BLEND, color->slot) : gl->IsEnabled(GL_BLEND);
+    bool blends = state_get(trial->gl, GL_BLEND, color->slot).of[0];
     bool masks = strncmp(open_channels(inquiry, color->slot), "RGB", 3) != 0;
     struct snapshot before;
     uint64_t changed;

@@ -63,9 +63,9 @@ static void bind_plain_target(const struct gl_dispatch *gl)
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    for (const struct capability *each = capabilities; each < capabilities + capability_count; each++)
-        if (gl_provides(gl, &each->providers))
-            gl->Disable(each->name);
+    for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
+        if (setting->setter == CMD_glEnable)
+            gl->Disable(setting->selector);
     gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     pixel_store_tighten(gl, PIXELS_PACK);
 }

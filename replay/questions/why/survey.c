@@ -72,7 +72,7 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
     /* A trial would repeat these effects, or lose them. */
     if (event_use(usage, event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
         return true;
-    if (!occlusion_queries_work(gl))
+    if (!gl->can.occlusion_queries)
         return survey->lacks_counts = true;
     if (!trial_begin_here(&trial, &survey->trials, event->call, error))
         return false;

@@ -5,73 +5,67 @@
 
 enum { MOST_KEPT_BYTES = 256 << 20, NUDGE_UNITS = 8 };
 
-static void nudge_depth(struct changes *changes)
+static void nudge_depth(struct state_undo *undo)
 {
-    const struct gl_dispatch *gl = changes->gl;
+    const struct gl_dispatch *gl = undo->gl;
     GLenum function = gl_integer(gl, GL_DEPTH_FUNC);
     GLfloat factor = 0, units = 0;
     if (gl->IsEnabled(GL_POLYGON_OFFSET_FILL)) {
         gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &factor);
         gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &units);
     }
-    change_prepare(changes, CMD_glPolygonOffset);
-    change_capability(changes, GL_POLYGON_OFFSET_FILL, true);
-    gl->PolygonOffset(factor, units + (function == GL_GREATER || function == GL_GEQUAL ? NUDGE_UNITS : -NUDGE_UNITS));
+    STATE_CHANGE(undo, Enable, GL_POLYGON_OFFSET_FILL);
+    STATE_CHANGE(undo, PolygonOffset, factor,
+                 units + (function == GL_GREATER || function == GL_GEQUAL ? NUDGE_UNITS : -NUDGE_UNITS));
 }
 
-static void invert_stencil(struct changes *changes)
+static void invert_stencil(struct state_undo *undo)
 {
     static const GLenum faces[2][3] = {
         {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS},
         {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS}};
-    change_prepare(changes, CMD_glStencilOpSeparate);
     for (int face = 0; face < 2; face++) {
         GLenum operations[3];
         for (int i = 0; i < 3; i++)
-            operations[i] = gl_integer(changes->gl, faces[face][i]) == GL_KEEP ? GL_KEEP : GL_INVERT;
-        changes->gl->StencilOpSeparate(face ? GL_BACK : GL_FRONT, operations[0], operations[1], operations[2]);
+            operations[i] = gl_integer(undo->gl, faces[face][i]) == GL_KEEP ? GL_KEEP : GL_INVERT;
+        STATE_CHANGE(undo, StencilOpSeparate, face ? GL_BACK : GL_FRONT, operations[0], operations[1], operations[2]);
     }
 }
 
 /* The colour comes from a draw of its own, so that the real one can do all else: feedback needs its program. */
-static void repaint(struct trail *trail, enum paint paint, struct changes *for_real_draw)
+static void repaint(struct trail *trail, enum paint paint, struct state_undo *for_real_draw)
 {
     struct replay *replay = trail->trials->replay;
     struct trial trial = {trail->trials, replay, replay_gl(replay), replay_record(replay), .event = trail->draw};
-    struct changes changes = {.gl = trial.gl};
-    bool feeds_back = feedback_is_running(trial.gl);
-    if (feeds_back)
-        trial.gl->PauseTransformFeedback();
-    change_to_no_depth_stencil_writes(&changes);
+    struct state_undo undo = {.gl = trial.gl};
+    STATE_CHANGE(&undo, PauseTransformFeedback);
+    trial_mask_depth_stencil(&undo);
     bool is_painted = trial_draw(&trial, paint);
-    changes_undo(&changes);
-    if (feeds_back)
-        trial.gl->ResumeTransformFeedback();
+    state_undo(&undo);
     if (is_painted)
-        change_color_writes(for_real_draw, false);
+        STATE_CHANGE(for_real_draw, ColorMask, false, false, false, false);
 }
 
 /* Goes to just after the draw. The replay is invalidated then, so it must be stepped and not sought. */
 static bool run_take(struct trail *trail, struct take take, struct error *error)
 {
     struct replay *replay = trail->trials->replay;
-    struct changes changes = {.gl = replay_gl(replay)};
+    struct state_undo undo = {.gl = replay_gl(replay)};
     const struct record *record;
     if (!replay_seek_before_call(replay, trail->draw->call, &record, error))
         return false;
     if (take.paint != PAINT_OWN)
-        repaint(trail, take.paint, &changes);
+        repaint(trail, take.paint, &undo);
     if (take.nudges_depth)
-        nudge_depth(&changes);
+        nudge_depth(&undo);
     if (take.inverts_stencil)
-        invert_stencil(&changes);
+        invert_stencil(&undo);
     if (take.writes_depth) {
-        change_prepare(&changes, CMD_glDepthMask);
-        change_capability(&changes, GL_DEPTH_TEST, true);
-        replay_gl(replay)->DepthMask(GL_TRUE);
+        STATE_CHANGE(&undo, Enable, GL_DEPTH_TEST);
+        STATE_CHANGE(&undo, DepthMask, true);
     }
     bool done = take.leaves_out || replay_execute(replay, record, error);
-    changes_undo(&changes);
+    state_undo(&undo);
     replay_skip(replay);
     return done;
 }

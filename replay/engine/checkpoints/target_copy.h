@@ -3,16 +3,16 @@
 
 #include "replay/engine/session.h"
 
-struct stash;
+struct target_copy;
 
 /* Returns NULL unless a blit is known to copy its buffers exactly: no samples, layers, floats or sRGB. */
-struct stash *stash_create(struct replay *replay);
+struct target_copy *target_copy_create(struct replay *replay);
 
 /* The same context must be current. */
-void stash_destroy(struct stash *stash, struct replay *replay);
+void target_copy_destroy(struct target_copy *copy, struct replay *replay);
 
 /* Roughly, in bytes. */
-size_t stash_size(const struct stash *stash);
+size_t target_copy_size(const struct target_copy *copy);
 
 /* The same framebuffer must be bound, with the same buffers. Returns false if the driver refused. */
-bool stash_restore(const struct stash *stash, struct replay *replay);
+bool target_copy_restore(const struct target_copy *copy, struct replay *replay);

@@ -1,6 +1,8 @@
-/* For each call that the replay runs, calls that take it back exactly. Few kinds of call have them. */
+/* Keeps, for each call that the replay runs, the calls that take it back exactly. Settings, uniforms and most binds
+ * have them. */
 #pragma once
 
+#include "common/gl/state/undo.h"
 #include "replay/engine/session.h"
 
 enum undoing {
@@ -13,12 +15,9 @@ enum undoing {
 /* What the record's command allows. The state may still stand in the way; undo_note tells. */
 enum undoing undoing_of(const struct record *record);
 
-/* Whether the capture sets state that the plain queries do not tell, such as blending for one buffer of many. */
-bool undo_is_ruled_out(const struct capture_file *capture);
-
 /* Zeroed memory is an empty one. It holds only while every record that runs is noted. */
 struct undo_log {
-    ARRAY(struct undo_step) steps;
+    struct state_undo undo;
     struct map programs;
 };
 

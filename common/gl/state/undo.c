@@ -1,0 +1,61 @@
+#include "common/gl/state/undo.h"
+
+bool state_save_before(struct state_undo *undo, const struct gl_call *call)
+{
+    state_call_list *calls = &undo->calls;
+    size_t first = calls->count;
+    bool is_known = state_read_before(undo->gl, call, calls);
+    if (!is_known)
+        calls->count = first;
+    for (size_t end = calls->count; first + 1 < end; first++, end--) {
+        struct state_call swapped = calls->items[first];
+        calls->items[first] = calls->items[end - 1];
+        calls->items[end - 1] = swapped;
+    }
+    return is_known;
+}
+
+void state_change(struct state_undo *undo, struct gl_call call)
+{
+    size_t before = undo->calls.count;
+    state_save_before(undo, &call);
+    const struct gl_call *saved = undo->calls.count == before + 1 ? &array_last(&undo->calls)->call : NULL;
+    bool is_same = saved && saved->id == call.id;
+    for (int i = 0; is_same && i < gl_call_command(&call)->param_count; i++)
+        is_same = saved->args[i].u == call.args[i].u;
+    if (is_same)
+        undo->calls.count--;
+    else
+        state_run(undo->gl, call);
+}
+
+void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, const double *values)
+{
+    const struct gl_setting *setting = setting_find(pname);
+    state_change(undo, setting_call(setting, setting_index_count(undo->gl, setting) > 1 ? index : ALL_INDICES, values));
+}
+
+void state_undo_add(struct state_undo *undo, struct gl_call call, const void *data)
+{
+    struct state_call *added = array_add(&undo->calls);
+    added->call = call;
+    if (data)
+        memcpy(added->data, data, sizeof added->data);
+}
+
+void state_undo_to(struct state_undo *undo, size_t count)
+{
+    while (undo->calls.count > count) {
+        struct state_call *last = &undo->calls.items[--undo->calls.count];
+        const struct gl_command *command = gl_call_command(&last->call);
+        if (command->param_count > 0 && command->params[command->param_count - 1].rule != DATA_VALUE)
+            last->call.args[command->param_count - 1].u = (uintptr_t)last->data;
+        state_run(undo->gl, last->call);
+    }
+}
+
+void state_undo(struct state_undo *undo)
+{
+    state_undo_to(undo, 0);
+    array_finish(&undo->calls);
+}

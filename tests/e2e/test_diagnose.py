@@ -34,6 +34,17 @@ def test_a_planted_bottleneck_is_named(kind):
     assert not Path(f"/proc/{answer['pid']}").exists()
 
 
+@pytest.mark.parametrize("kind, command, saver", [
+    ("texture", [PLANTED, "texture", 1000000], "tex2x2"), ("upload", [PLANTED, "upload", 1000000], None),
+    ("blend", [built("workloads", "bottlenecks"), "blend.particles"], "no-blend"),
+    ("draw-calls", [PLANTED, "draw-calls", 1000000], None)])
+def test_a_cost_of_over_four_fifths_of_the_frame_is_named(kind, command, saver):
+    """On a busy machine the verdict may admit that only the kind of fragment work is open. That gets another try."""
+    answers = (conclusion("--", *command) for _ in range(3))
+    answer = next(answer for answer in answers if f"whether {kind} is the more exact" not in answer["explanation"])
+    assert answer["bound"] == kind and (not saver or saver in savers(answer))
+
+
 def test_a_capture_is_diagnosed():
     path = capture(3, PLANTED, "fragment", 5, path="a frame.glspy")
     done = glspy("diagnose", path)

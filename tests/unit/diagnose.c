@@ -56,6 +56,53 @@ static void the_slower_side_is_named_and_noise_is_admitted(void **state)
     assert_int_equal(verdict_for(7, 10, true, 0.6), CAUSE_NOISE);
 }
 
+/* What a frame spends its milliseconds on, one thing after another. */
+struct costs {
+    double own, calls, uploads, shading, textures, blending;
+};
+
+static struct block_result run_block(struct costs costs, enum experiment_id id, double whole)
+{
+    uint32_t off = experiments[id].overrides;
+    double scale = 1e6 * exp(noise(0.05));
+    double shading = costs.shading + (off & OVERRIDE_BIT(TEX2X2) ? 0 : costs.textures);
+    double pixels = (off & OVERRIDE_BIT(NULL_FS) ? 0 : shading) + (off & OVERRIDE_BIT(NO_BLEND) ? 0 : costs.blending);
+    double covered = off & (OVERRIDE_BIT(NULL_VIEWPORT) | OVERRIDE_BIT(NO_DRAWS)) ? 0
+                     : id == EXPERIMENT_HALF_VIEWPORT                             ? 0.25
+                                                                                  : 1;
+    struct block_result result = {.frames = 1};
+    result.spent_ns[ACTIVITY_OWN] = (int64_t)(scale * (costs.own + (id == EXPERIMENT_DELAY ? DELAY_SHARE * whole : 0)));
+    result.spent_ns[ACTIVITY_CALLS] = (int64_t)(scale * costs.calls);
+    result.spent_ns[ACTIVITY_UPLOADS] = off & OVERRIDE_BIT(NO_UPLOADS) ? 0 : (int64_t)(scale * costs.uploads);
+    result.spent_ns[ACTIVITY_SWAP] = (int64_t)(scale * covered * pixels);
+    for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+        result.ns += result.spent_ns[activity];
+    return result;
+}
+
+static const char *bound_for(struct costs costs)
+{
+    double whole = costs.own + costs.calls + costs.uploads + costs.shading + costs.textures + costs.blending;
+    struct measurements measurements = {.facts = {.frame_ns = whole * 1e6, .upload_bytes = 1e6}};
+    for (int i = 0; i < 6 * EXPERIMENT_COUNT; i++) {
+        struct block_result result = run_block(costs, i % EXPERIMENT_COUNT, whole);
+        measurements_add(&measurements, i % EXPERIMENT_COUNT, &result, whole * 1e6, whole * 1e6);
+        *array_add(&measurements.baseline_ns) = whole * 1e6 * exp(noise(0.05));
+    }
+    enum cause cause = verdict_reach(&measurements).judgement.cause;
+    measurements_finish(&measurements);
+    return cause_bound(cause);
+}
+
+TEST(the_largest_of_several_costs_is_named)
+{
+    assert_string_equal(bound_for((struct costs){1, 9, 1, 1, 1, 1}), "draw-calls");
+    assert_string_equal(bound_for((struct costs){1, 1, 9, 1, 1, 1}), "upload");
+    assert_string_equal(bound_for((struct costs){1, 1, 1, 9, 1, 1}), "fragment");
+    assert_string_equal(bound_for((struct costs){1, 1, 1, 1, 9, 1}), "texture");
+    assert_string_equal(bound_for((struct costs){1, 1, 1, 1, 1, 9}), "blend");
+}
+
 static bool is_in_table(const cJSON *answer, double pct)
 {
     const cJSON *row;
@@ -88,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_slower_side_is_named_and_noise_is_admitted),
+        cmocka_unit_test(the_largest_of_several_costs_is_named),
         cmocka_unit_test(the_explanation_quotes_only_the_tables_and_no_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

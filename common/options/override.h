@@ -8,6 +8,11 @@ struct range {
     uint64_t first, last; /* inclusive; `last` is UINT64_MAX for all */
 };
 
+static inline bool range_holds(struct range range, uint64_t number)
+{
+    return number >= range.first && number <= range.last;
+}
+
 /* Those before NO_CLEAR are about draws. */
 #define OVERRIDES(X)                                                                   \
     X(TEX2X2, "tex2x2", "every sampled texture becomes 2x2")                           \

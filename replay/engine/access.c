@@ -28,7 +28,7 @@ uint64_t replay_records_done(const struct replay *replay)
 
 uint32_t replay_context(const struct replay *replay)
 {
-    return replay->current ? (uint32_t)(replay->current - replay->contexts) + 1 : 0;
+    return replay->current ? replay->current->number : 0;
 }
 
 bool replay_has_context(const struct replay *replay, uint32_t context)
@@ -68,18 +68,13 @@ const struct bytes *replay_client_indices(const struct replay *replay)
 
 const struct replay_object *replay_object(const struct replay *replay, enum gl_object_kind kind, GLuint name)
 {
-    return object_named(replay->current, kind, name);
+    return object_named(replay, kind, name);
 }
 
 const struct replay_object *replay_object_captured(const struct replay *replay, enum gl_object_kind kind,
                                                    GLuint captured_name)
 {
-    return object_captured(replay->current, kind, captured_name);
-}
-
-const struct replay_object *replay_default_texture(const struct replay *replay, GLenum target)
-{
-    return default_texture(replay->current, target);
+    return object_captured(replay, kind, captured_name);
 }
 
 const struct replay_object *replay_program(const struct replay *replay)
@@ -87,39 +82,13 @@ const struct replay_object *replay_program(const struct replay *replay)
     return replay->current->program;
 }
 
-const struct map *replay_objects(const struct replay *replay, enum gl_object_kind kind)
+const struct entity_table *replay_entities(const struct replay *replay)
 {
-    return &name_table_of(replay->current, kind)->by_captured_name;
-}
-
-const struct map *replay_default_textures(const struct replay *replay, uint32_t context)
-{
-    return &replay->contexts[context - 1].tables[OBJECT_TEXTURE].by_captured_name;
+    return &replay->objects;
 }
 
 const struct bytes *replay_client_array(const struct replay *replay, GLuint location)
 {
     static const struct bytes none;
     return location < CLIENT_ARRAYS ? &replay->current->client_arrays[location] : &none;
-}
-
-const struct replay_object *replay_object_in(struct replay *replay, uint32_t id, enum gl_object_kind kind,
-                                             GLuint captured_name)
-{
-    struct replay_context *context = context_of_same_group(replay, id);
-    if (context && kind >= OBJECT_FRAMEBUFFER)
-        context = &replay->contexts[id - 1];
-    return context && context->group ? object_captured(context, kind, captured_name) : NULL;
-}
-
-const struct replay_object *replay_object_hold(const struct replay_object *object)
-{
-    if (object)
-        ((struct replay_object *)object)->references++;
-    return object;
-}
-
-void replay_object_release(const struct replay_object *object)
-{
-    object_unref((void *)object);
 }

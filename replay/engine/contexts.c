@@ -211,17 +211,17 @@ static void release_context(struct replay *replay, struct replay_context *contex
         replay->egl->DestroyContext(replay->platform->display, context->handle);
     if (context->stand_in)
         replay->egl->DestroySurface(replay->platform->display, context->stand_in);
-    for (size_t kind = 0; kind < LENGTH(context->tables); kind++)
-        name_table_finish(&context->tables[kind]);
+    objects_forget(replay, false, context->number);
     for (int i = 0; i < CLIENT_ARRAYS; i++)
         bytes_finish(&context->client_arrays[i]);
-    object_unref(context->program);
+    object_release(context->program);
     *context = (struct replay_context){0};
 }
 
 static bool create_context(struct replay *replay, struct replay_context *context, struct error *error)
 {
-    context->facts = &replay->capture->contexts.items[context - replay->contexts];
+    context->number = context - replay->contexts + 1;
+    context->facts = &replay->capture->contexts.items[context->number - 1];
     struct replay_context *share = live_context_in(replay, context->facts->group, context);
     context->handle = create_handle(replay, context, share ? share->handle : NULL);
     if (!context->handle)
@@ -265,8 +265,6 @@ static void group_destroy(void *any)
 {
     struct replay_group *group = any;
     side_context_finish(&group->side, NULL);
-    for (size_t kind = 0; kind < LENGTH(group->tables); kind++)
-        name_table_finish(&group->tables[kind]);
     map_finish(&group->syncs, NULL);
     free(group);
 }
@@ -285,8 +283,10 @@ void context_retire(struct replay *replay)
     if (is_last_alive && has_heir)
         return;
     release_context(replay, context);
-    if (is_last_alive)
+    if (is_last_alive) {
+        objects_forget(replay, true, group);
         group_destroy(map_remove(&replay->groups, group));
+    }
 }
 
 void contexts_destroy(struct replay *replay)
@@ -294,8 +294,10 @@ void contexts_destroy(struct replay *replay)
     checkpoints_destroy(replay);
     replay_finish(replay);
     map_for_each(entry, &replay->images)
-        replay->egl->DestroyImageKHR(replay->platform->display, ((struct replay_image *)entry->value)->handle);
-    map_finish(&replay->images, free);
+        replay->egl->DestroyImageKHR(replay->platform->display, entry->value);
+    map_finish(&replay->images, NULL);
+    map_finish(&replay->by_driver_name, NULL);
+    entity_table_clear(&replay->objects);
     for (size_t i = 0; i < replay->capture->contexts.count; i++)
         release_context(replay, &replay->contexts[i]);
     map_finish(&replay->groups, group_destroy);

@@ -73,7 +73,7 @@ struct undo {
 /* An object that is only deleted was never saved. One that the next loop needs is only unbound. */
 static bool is_to_be_deleted(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)
 {
-    const struct replay_object *object = object_captured(replay->current, kind, captured_name);
+    const struct replay_object *object = object_captured(replay, kind, captured_name);
     if (object && object->outlasts_loop && kind == OBJECT_FRAMEBUFFER &&
         object->name == framebuffer_bindings_get(&replay->gl).draw)
         replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -111,9 +111,8 @@ static enum outcome translate_value(struct replay *replay, const struct gl_call 
         return call->args[index].u ? RUN : SKIP;
     }
     if (param->type == TYPE_IMAGE) {
-        const struct replay_image *image = map_get(&replay->images, captured->args[index].u);
-        call->args[index].u = image ? (uintptr_t)image->handle : 0;
-        return image ? RUN : SKIP;
+        call->args[index].u = (uintptr_t)map_get(&replay->images, captured->args[index].u);
+        return call->args[index].u ? RUN : SKIP;
     }
     return param->object == OBJECT_NONE
                ? RUN
@@ -230,7 +229,7 @@ static bool edit_link(struct replay *replay, const struct gl_call *call, struct 
     GLuint name = call->id == CMD_glLinkProgram                           ? call->args[0].u
                   : gl_call_canonical(call) == CMD_glCreateShaderProgramv ? call->result.u
                                                                           : 0;
-    struct replay_object *program = name ? object_named(replay->current, OBJECT_PROGRAM, name) : NULL;
+    struct replay_object *program = name ? object_named(replay, OBJECT_PROGRAM, name) : NULL;
     return !program || shader_edits_relink(replay, program, error);
 }
 

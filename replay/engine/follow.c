@@ -16,56 +16,35 @@ static void follow_names(struct replay *replay, const struct gl_call *captured, 
     const GLuint *captured_names = gl_pointer(captured->args[1]), *names = gl_pointer(call->args[1]);
     for (size_t i = 0; i < call_array_length(captured, 1); i++) {
         if (gl_call_command(call)->flags & COMMAND_GENERATES)
-            object_add(replay->current, kind, captured_names[i], names[i]);
+            object_add(replay, kind, captured_names[i], names[i]);
         else
-            object_forget(replay->current, kind, captured_names[i]);
+            object_forget(replay, object_captured(replay, kind, captured_names[i]));
         if (gl_call_canonical(call) == CMD_glDeleteBuffers && names[i])
             reserve_buffer_name(&replay->gl, names[i]);
     }
 }
 
-static struct replay_object *bound_storage(struct replay *replay, GLenum target)
+/* The framebuffer, renderbuffer or texture that is bound to the call's target, or NULL. */
+static struct entity *bound_storage(struct replay *replay, const struct gl_call *call)
 {
+    GLenum target = call->args[0].u;
+    if (command_attaches(gl_call_canonical(call))) {
+        struct framebuffer_bindings bound = framebuffer_bindings_get(&replay->gl);
+        return (struct entity *)object_named(replay, OBJECT_FRAMEBUFFER,
+                                             target == GL_READ_FRAMEBUFFER ? bound.read : bound.draw);
+    }
     if (target == GL_RENDERBUFFER)
-        return object_named(replay->current, OBJECT_RENDERBUFFER, gl_integer(&replay->gl, GL_RENDERBUFFER_BINDING));
+        return (struct entity *)object_named(replay, OBJECT_RENDERBUFFER,
+                                             gl_integer(&replay->gl, GL_RENDERBUFFER_BINDING));
     GLuint name = bound_texture(&replay->gl, target);
-    return name ? object_named(replay->current, OBJECT_TEXTURE, name) : default_texture(replay->current, target);
-}
-
-static void set_attachment(struct replay_object *framebuffer, GLenum point, struct replay_object *object,
-                           const struct gl_call *call)
-{
-    struct replay_attachment *found = NULL;
-    array_for_each(attachment, &framebuffer->attachments)
-        if (attachment->point == point)
-            found = attachment;
-    found = found ?: array_add(&framebuffer->attachments);
-    if (object)
-        object->references++;
-    object_unref(found->object);
-    *found = (struct replay_attachment){point, object, *call};
-}
-
-static void follow_attachment(struct replay *replay, const struct gl_call *call)
-{
-    struct framebuffer_bindings bound = framebuffer_bindings_get(&replay->gl);
-    struct replay_object *framebuffer = object_named(replay->current, OBJECT_FRAMEBUFFER,
-                                                     call->args[0].u == GL_READ_FRAMEBUFFER ? bound.read : bound.draw);
-    struct replay_object *object = NULL;
-    for (int i = 0; i < gl_call_command(call)->param_count; i++)
-        if (gl_call_object_kind(call, i) != OBJECT_NONE)
-            object = object_named(replay->current, gl_call_object_kind(call, i), call->args[i].u);
-    bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
-    if (framebuffer)
-        set_attachment(framebuffer, is_both ? GL_DEPTH_ATTACHMENT : call->args[1].u, object, call);
-    if (framebuffer && is_both)
-        set_attachment(framebuffer, GL_STENCIL_ATTACHMENT, object, call);
+    return (struct entity *)(name ? object_named(replay, OBJECT_TEXTURE, name)
+                                  : replay_default_texture(replay, target));
 }
 
 static void follow_map(struct replay *replay, const struct gl_call *call)
 {
     GLenum target = call->args[0].u;
-    struct replay_object *buffer = object_named(replay->current, OBJECT_BUFFER, bound_buffer(&replay->gl, target));
+    struct replay_object *buffer = object_named(replay, OBJECT_BUFFER, bound_buffer(&replay->gl, target));
     bool is_range = call->id != CMD_glMapBufferOES;
     if (!buffer || !call->result.u)
         return;
@@ -77,30 +56,10 @@ static void follow_map(struct replay *replay, const struct gl_call *call)
             (struct pixels){(int)buffer->map_length, 1, GL_RED_INTEGER, GL_UNSIGNED_BYTE, buffer->mapping};
 }
 
-static void follow_image_target(struct replay *replay, const struct gl_call *captured)
-{
-    struct replay_object *target = bound_storage(replay, captured->args[0].u);
-    const struct replay_image *image = map_get(&replay->images, captured->args[1].u);
-    if (!target)
-        return;
-    target->shape.target = captured->args[0].u;
-    shape_set_single(&target->shape, image->width, image->height, image->format);
-}
-
-static void follow_view(struct replay *replay, const struct gl_call *call)
-{
-    struct replay_object *view = object_named(replay->current, OBJECT_TEXTURE, call->args[0].u);
-    const struct replay_object *original = object_named(replay->current, OBJECT_TEXTURE, call->args[2].u);
-    if (view && original && view != original)
-        shape_apply_view(&view->shape, &original->shape, call);
-}
-
 void follow_program(struct replay *replay, GLuint name_in_use)
 {
-    struct replay_object *program = object_named(replay->current, OBJECT_PROGRAM, name_in_use);
-    if (program)
-        program->references++;
-    object_unref(replay->current->program);
+    struct replay_object *program = object_hold(object_named(replay, OBJECT_PROGRAM, name_in_use));
+    object_release(replay->current->program);
     replay->current->program = program;
 }
 
@@ -108,15 +67,12 @@ static void follow_others(struct replay *replay, const struct gl_call *captured,
 {
     const struct gl_command *command = gl_call_command(call);
     if (command->result.object != OBJECT_NONE) {
-        object_add(replay->current, command->result.object, captured->result.u, call->result.u);
+        object_add(replay, command->result.object, captured->result.u, call->result.u);
     } else if ((command->flags & (COMMAND_GENERATES | COMMAND_DELETES)) && command->param_count == 2) {
         follow_names(replay, captured, call);
-    } else if (command_attaches(command->canonical)) {
-        follow_attachment(replay, call);
-    } else if (shape_is_changed_by(command->canonical)) {
-        struct replay_object *object = bound_storage(replay, gl_call_get(call, ROLE_TARGET, 0));
-        if (object)
-            shape_apply(&object->shape, &replay->gl, call);
+    } else if (command_defines_storage(command)) {
+        entity_follow_storage(&replay->objects, replay->current->number, bound_storage(replay, call), captured,
+                              &replay->gl);
     }
 }
 
@@ -138,13 +94,8 @@ void follow_call(struct replay *replay, const struct record *record, const struc
     case CMD_glMapBufferOES:
         follow_map(replay, call);
         break;
-    case CMD_glEGLImageTargetTexture2DOES:
-    case CMD_glEGLImageTargetRenderbufferStorageOES:
-    case CMD_glEGLImageTargetTexStorageEXT:
-        follow_image_target(replay, captured);
-        break;
     case CMD_glTextureViewOES:
-        follow_view(replay, call);
+        entity_follow_storage(&replay->objects, replay->current->number, NULL, captured, NULL);
         break;
     default:
         follow_others(replay, captured, call);

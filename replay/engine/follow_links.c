@@ -34,7 +34,7 @@ static void follow_stages(struct replay *replay, struct replay_object *program)
     replay->gl.GetAttachedShaders(program->name, MAX_ATTACHED_SHADERS, &count, shaders);
     for (GLsizei i = 0; i < count; i++) {
         struct replay_object nameless = {.name = shaders[i]};
-        struct replay_object *shader = object_named(replay->current, OBJECT_SHADER, shaders[i]) ?: &nameless;
+        struct replay_object *shader = object_named(replay, OBJECT_SHADER, shaders[i]) ?: &nameless;
         if (!shader->linked.size)
             follow_compile(replay, shader);
         bytes_append(&program->linked, shader->linked.data, shader->linked.size);
@@ -48,21 +48,21 @@ void follow_link(struct replay *replay, const struct gl_call *call)
     struct replay_object *object;
     switch (gl_call_canonical(call)) {
     case CMD_glCompileShader:
-        if ((object = object_named(replay->current, OBJECT_SHADER, call->args[0].u)))
+        if ((object = object_named(replay, OBJECT_SHADER, call->args[0].u)))
             follow_compile(replay, object);
         break;
     case CMD_glLinkProgram:
         /* After a failed link, a program in use runs its old code. */
-        if ((object = object_named(replay->current, OBJECT_PROGRAM, call->args[0].u)) &&
+        if ((object = object_named(replay, OBJECT_PROGRAM, call->args[0].u)) &&
             gl_program_integer(&replay->gl, object->name, GL_LINK_STATUS))
             follow_stages(replay, object);
         break;
     case CMD_glProgramBinary:
-        if ((object = object_named(replay->current, OBJECT_PROGRAM, call->args[0].u)))
+        if ((object = object_named(replay, OBJECT_PROGRAM, call->args[0].u)))
             start_link(object);
         break;
     case CMD_glCreateShaderProgramv:
-        if ((object = object_named(replay->current, OBJECT_PROGRAM, call->result.u))) {
+        if ((object = object_named(replay, OBJECT_PROGRAM, call->result.u))) {
             start_link(object);
             link_record_note_single_stage(&object->linked, &object->pending, call);
         }
@@ -71,7 +71,7 @@ void follow_link(struct replay *replay, const struct gl_call *call)
     case CMD_glProgramParameteri:
     case CMD_glBindFragDataLocationEXT:
     case CMD_glBindFragDataLocationIndexedEXT:
-        if ((object = object_named(replay->current, OBJECT_PROGRAM, call->args[0].u)))
+        if ((object = object_named(replay, OBJECT_PROGRAM, call->args[0].u)))
             link_record_note_input(&object->pending, call);
         break;
     default:

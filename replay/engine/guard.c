@@ -76,7 +76,7 @@ void guard_follow(struct replay *replay, const struct gl_call *call)
 static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_array)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    struct replay_object *object = object_named(replay->current, OBJECT_VERTEX_ARRAY, vertex_array);
+    struct replay_object *object = object_named(replay, OBJECT_VERTEX_ARRAY, vertex_array);
     uint64_t *buffered_at = object         ? &object->buffered_at
                             : vertex_array ? &(uint64_t){0}
                                            : &replay->current->buffered_at;

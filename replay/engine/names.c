@@ -4,76 +4,92 @@
 /* Locations are kept plus this, since a map cannot hold 0 and a location can be -1. */
 enum { LOCATION_BIAS = 2 };
 
-struct name_table *name_table_of(struct replay_context *context, enum gl_object_kind kind)
+static void object_finish(struct entity *entity)
 {
-    return kind < OBJECT_FRAMEBUFFER ? &context->group->tables[kind] : &context->tables[kind];
-}
-
-struct replay_object *object_captured(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name)
-{
-    return map_get(&name_table_of(context, kind)->by_captured_name, captured_name);
-}
-
-struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name)
-{
-    return map_get(&name_table_of(context, kind)->by_name, name);
-}
-
-/* Named textures are the group's, so the context's own table of them is free for these. */
-struct replay_object *default_texture(struct replay_context *context, GLenum target)
-{
-    struct map *textures = &context->tables[OBJECT_TEXTURE].by_captured_name;
-    int index = texture_target_index(target);
-    if (index >= 0 && !map_get(textures, index))
-        map_put(textures, index, memory_copy(&(struct replay_object){.references = 1}, sizeof(struct replay_object)));
-    return index < 0 ? NULL : map_get(textures, index);
-}
-
-void object_unref(void *any)
-{
-    struct replay_object *object = any;
-    if (!object || --object->references > 0)
-        return;
-    array_for_each(attachment, &object->attachments)
-        object_unref(attachment->object);
-    array_finish(&object->attachments);
-    shape_finish(&object->shape);
+    struct replay_object *object = (struct replay_object *)entity;
     map_finish(&object->locations, NULL);
     map_finish(&object->blocks, NULL);
     bytes_finish(&object->linked);
     bytes_finish(&object->pending);
-    free(object);
 }
 
-void object_forget(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name)
+void objects_init(struct replay *replay)
 {
-    struct name_table *table = name_table_of(context, kind);
-    struct replay_object *object = map_remove(&table->by_captured_name, captured_name);
-    if (object && map_get(&table->by_name, object->name) == object)
-        map_remove(&table->by_name, object->name);
-    object_unref(object);
+    entity_table_init(&replay->objects, replay->capture, sizeof(struct replay_object), object_finish);
 }
 
-void object_add(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name, GLuint name)
+const struct replay_object *replay_default_texture(struct replay *replay, GLenum target)
 {
-    struct name_table *table = name_table_of(context, kind);
-    struct replay_object *object = NEW(struct replay_object);
-    *object = (struct replay_object){.name = name, .captured_name = captured_name, .references = 1};
-    object_forget(context, kind, captured_name);
-    map_put(&table->by_captured_name, captured_name, object);
-    map_put(&table->by_name, name, object);
+    return texture_target_index(target) < 0
+               ? NULL
+               : replay_object_of(entity_default(&replay->objects, replay->current->number, OBJECT_TEXTURE, target));
 }
 
-void name_table_finish(struct name_table *table)
+static uint64_t driver_key(const struct replay_object *object)
 {
-    map_finish(&table->by_captured_name, object_unref);
-    map_finish(&table->by_name, NULL);
+    return name_key(object->entity.owner, object->entity.kind, object->name);
+}
+
+void object_add(struct replay *replay, enum gl_object_kind kind, GLuint captured_name, GLuint name)
+{
+    if (!captured_name)
+        return;
+    object_forget(replay, object_captured(replay, kind, captured_name));
+    struct replay_object *object =
+        (struct replay_object *)entity_add(&replay->objects, replay->current->number, kind, captured_name,
+                                           replay->in_setup ? BEFORE_CAPTURE : (int64_t)replay->calls_done);
+    object->name = name;
+    if (name)
+        map_put(&replay->by_driver_name, driver_key(object), object);
+}
+
+struct replay_object *object_add_copy(struct replay *replay, const struct replay_object *original, GLuint name)
+{
+    const struct entity *entity = &original->entity;
+    struct replay_object *copy = NEW(struct replay_object);
+    copy->entity = (struct entity){.kind = entity->kind,
+                                   .name = entity->name,
+                                   .owner = entity->owner,
+                                   .needs_owner = entity->needs_owner,
+                                   .born = entity->born,
+                                   .references = 1,
+                                   .finish = object_finish};
+    copy->name = name;
+    map_put(&replay->by_driver_name, driver_key(copy), copy);
+    return copy;
+}
+
+void object_forget(struct replay *replay, struct replay_object *object)
+{
+    if (object && map_get(&replay->by_driver_name, driver_key(object)) == object)
+        map_remove(&replay->by_driver_name, driver_key(object));
+    if (object && map_get(&replay->objects.by_key, entity_key(&object->entity)) == object)
+        entity_remove(&replay->objects, &object->entity);
+}
+
+void object_remember(struct replay *replay, struct replay_object *object)
+{
+    if (map_get(&replay->objects.by_key, entity_key(&object->entity)))
+        return;
+    map_put(&replay->objects.by_key, entity_key(&object->entity), object_hold(object));
+    map_put(&replay->by_driver_name, driver_key(object), object);
+}
+
+void objects_forget(struct replay *replay, bool shared, uint32_t owner)
+{
+    ARRAY(struct replay_object *) gone = {0};
+    map_for_each(each, &replay->objects.by_key)
+        if (entity_is_shared(each->value) == shared && ((struct entity *)each->value)->owner == owner)
+            *array_add(&gone) = each->value;
+    array_for_each(object, &gone)
+        object_forget(replay, *object);
+    array_finish(&gone);
 }
 
 GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    const struct replay_object *object = captured_name ? object_captured(replay->current, kind, captured_name) : NULL;
+    const struct replay_object *object = object_captured(replay, kind, captured_name);
     if (object || !captured_name)
         return object ? object->name : 0;
     void (*const generators[OBJECT_KIND_COUNT])(GLsizei, GLuint *) = {
@@ -90,7 +106,7 @@ GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GL
     GLuint name = 0;
     if (generators[kind]) {
         generators[kind](1, &name);
-        object_add(replay->current, kind, captured_name, name);
+        object_add(replay, kind, captured_name, name);
     }
     return name;
 }
@@ -100,13 +116,13 @@ static const struct replay_object *program_of(struct replay *replay, const struc
 {
     const struct gl_dispatch *gl = &replay->gl;
     if (gl_call_command(captured)->params[0].role == ROLE_PROGRAM)
-        return object_captured(replay->current, OBJECT_PROGRAM, captured->args[0].u);
+        return object_captured(replay, OBJECT_PROGRAM, captured->args[0].u);
     if (replay->current->program || !gl->BindProgramPipeline)
         return replay->current->program;
     GLint pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING), name = 0;
     if (pipeline)
         gl->GetProgramPipelineiv(pipeline, GL_ACTIVE_PROGRAM, &name);
-    return object_named(replay->current, OBJECT_PROGRAM, name);
+    return object_named(replay, OBJECT_PROGRAM, name);
 }
 
 int64_t location_translate(struct replay *replay, const struct gl_call *captured, int index)
@@ -125,13 +141,13 @@ static void warn_of_failed_link(struct replay *replay, const struct replay_objec
     char log[256] = "";
     replay->gl.GetProgramInfoLog(program->name, sizeof log, NULL, log);
     log[strcspn(log, "\n")] = '\0';
-    replay_warn(replay, "program %u does not link on this driver%s%s", program->captured_name, log[0] ? ": " : "", log);
+    replay_warn(replay, "program %u does not link on this driver%s%s", program->entity.name, log[0] ? ": " : "", log);
 }
 
 void locations_learn(struct replay *replay, const struct record *record, const char *const *names)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    struct replay_object *program = object_captured(replay->current, OBJECT_PROGRAM, record->call.args[0].u);
+    struct replay_object *program = object_captured(replay, OBJECT_PROGRAM, record->call.args[0].u);
     GLenum interface = record->call.args[1].u;
     const GLint *captured = gl_pointer(record->call.args[4]);
     if (!program)
@@ -150,7 +166,7 @@ void locations_learn(struct replay *replay, const struct record *record, const c
             GLint own = gl->GetAttribLocation(program->name, names[i]);
             if (own >= 0 && own != captured[i])
                 replay_warn(replay, "this driver puts attribute %.80s of program %u at %d, not %d", names[i],
-                            program->captured_name, own, captured[i]);
+                            program->entity.name, own, captured[i]);
             continue;
         }
         bool is_block = interface == GL_UNIFORM_BLOCK && gl->GetUniformBlockIndex;

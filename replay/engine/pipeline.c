@@ -16,7 +16,7 @@ struct record_programs record_programs(struct replay *replay, const struct recor
     else if (pipeline)
         gl->GetProgramPipelineiv(pipeline, GL_COMPUTE_SHADER, (GLint *)&names.names[names.count++]);
     for (int i = 0; i < names.count; i++)
-        if ((programs.objects[programs.count] = object_named(replay->current, OBJECT_PROGRAM, names.names[i])))
+        if ((programs.objects[programs.count] = object_named(replay, OBJECT_PROGRAM, names.names[i])))
             programs.count++;
     return programs;
 }

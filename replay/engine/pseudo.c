@@ -28,7 +28,7 @@ static bool set_client_array(struct replay *replay, const struct record *record)
 static bool write_to_mapping(struct replay *replay, const struct record *record)
 {
     const union gl_value *args = record->call.args;
-    const struct replay_object *buffer = object_captured(replay->current, OBJECT_BUFFER, args[0].u);
+    const struct replay_object *buffer = object_captured(replay, OBJECT_BUFFER, args[0].u);
     if (!buffer || !buffer->mapping || buffer_info_named(&replay->gl, buffer->name).mapping != buffer->mapping) {
         replay_warn(replay, "buffer %u could not be mapped", (GLuint)args[0].u);
         return true;
@@ -72,51 +72,43 @@ static void set_query_result(struct replay *replay, const union gl_value *args)
 
 static void end_image(struct replay *replay, uint64_t id)
 {
-    struct replay_image *image = map_remove(&replay->images, id);
+    EGLImage image = map_remove(&replay->images, id);
     if (image)
-        replay->egl->DestroyImageKHR(replay->platform->display, image->handle);
-    free(image);
+        replay->egl->DestroyImageKHR(replay->platform->display, image);
 }
 
-static void add_image(struct replay *replay, uint64_t id, struct replay_image image, EGLContext context, EGLenum target,
-                      GLuint name, const EGLint *attributes)
+static void add_image(struct replay *replay, uint64_t id, EGLContext context, EGLenum target, GLuint name,
+                      const EGLint *attributes)
 {
     end_image(replay, id);
-    if (replay->egl->CreateImageKHR)
-        image.handle = replay->egl->CreateImageKHR(replay->platform->display, context, target,
-                                                   (EGLClientBuffer)(uintptr_t)name, attributes);
-    if (image.handle)
-        map_put(&replay->images, id, memory_copy(&image, sizeof image));
+    EGLImage image = !replay->egl->CreateImageKHR
+                         ? NULL
+                         : replay->egl->CreateImageKHR(replay->platform->display, context, target,
+                                                       (EGLClientBuffer)(uintptr_t)name, attributes);
+    if (image)
+        map_put(&replay->images, id, image);
     else
         replay_warn(replay, "this driver could not make an EGLImage (EGL error 0x%x)", replay->egl->GetError());
 }
 
-static void make_image_from_object(struct replay *replay, const union gl_value *args)
+static void make_image_from_object(struct replay *replay, const struct gl_call *call)
 {
+    const union gl_value *args = call->args;
     struct replay_context *owner = context_of_same_group(replay, args[1].u);
+    struct image_source source = image_source_find(&replay->objects, call);
     EGLenum target = args[2].u;
-    bool is_face = target >= EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    enum gl_object_kind kind = target == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE;
-    bool names_object =
-        is_face || target == EGL_GL_RENDERBUFFER || target == EGL_GL_TEXTURE_2D || target == EGL_GL_TEXTURE_3D;
-    const struct replay_object *source = owner && names_object ? object_captured(owner, kind, args[3].u) : NULL;
-    const struct level *level =
-        source
-            ? shape_level(&source->shape, is_face ? (int)(target - EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X) : 0, args[4].i)
-            : NULL;
-    if (!level) {
+    if (!owner || !source.level) {
         replay_warn(replay, "the source of an EGLImage is missing");
         return;
     }
     const EGLint attributes[] = {EGL_IMAGE_PRESERVED,
                                  EGL_TRUE,
-                                 kind == OBJECT_TEXTURE ? EGL_GL_TEXTURE_LEVEL : EGL_NONE,
+                                 target == EGL_GL_RENDERBUFFER ? EGL_NONE : EGL_GL_TEXTURE_LEVEL,
                                  args[4].i,
                                  target == EGL_GL_TEXTURE_3D ? EGL_GL_TEXTURE_ZOFFSET : EGL_NONE,
                                  args[5].i,
                                  EGL_NONE};
-    add_image(replay, args[0].u, (struct replay_image){NULL, level->width, level->height, level->format}, owner->handle,
-              target, source->name, attributes);
+    add_image(replay, args[0].u, owner->handle, target, replay_object_of(source.object)->name, attributes);
 }
 
 /* Makes the image from a texture that then goes, or writes to it through one. */
@@ -124,7 +116,7 @@ static bool set_image_data(struct replay *replay, const struct record *record)
 {
     const struct gl_dispatch *gl = &replay->gl;
     const union gl_value *args = record->call.args;
-    const struct replay_image *image = map_get(&replay->images, args[0].u);
+    EGLImage image = map_get(&replay->images, args[0].u);
     const void *pixels = record_has_data(record, 6) ? gl_pointer(args[6]) : NULL;
     if (!gl->EGLImageTargetTexture2DOES)
         return true;
@@ -135,15 +127,12 @@ static bool set_image_data(struct replay *replay, const struct record *record)
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     if (image && pixels) {
         gl->Finish();
-        gl->EGLImageTargetTexture2DOES(GL_TEXTURE_2D, image->handle);
+        gl->EGLImageTargetTexture2DOES(GL_TEXTURE_2D, image);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, args[2].i, args[3].i, args[4].u, args[5].u, pixels);
     } else if (!image) {
         gl->TexImage2D(GL_TEXTURE_2D, 0, args[1].i, args[2].i, args[3].i, 0, args[4].u, args[5].u, pixels);
-        add_image(
-            replay, args[0].u,
-            (struct replay_image){NULL, args[2].i, args[3].i, gl_format_describe(args[1].u, args[4].u, args[5].u)},
-            replay->current->handle, EGL_GL_TEXTURE_2D, texture,
-            (const EGLint[]){EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE});
+        add_image(replay, args[0].u, replay->current->handle, EGL_GL_TEXTURE_2D, texture,
+                  (const EGLint[]){EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE});
     }
     gl->BindTexture(GL_TEXTURE_2D, previous);
     gl->DeleteTextures(1, &texture);
@@ -180,7 +169,7 @@ static bool execute_in_context(struct replay *replay, const struct record *recor
         set_query_result(replay, args);
         return true;
     case CMD_glspyImageFrom:
-        make_image_from_object(replay, args);
+        make_image_from_object(replay, &record->call);
         return true;
     case CMD_glspyImageData:
         return set_image_data(replay, record);
@@ -204,6 +193,7 @@ bool execute_pseudo(struct replay *replay, const struct record *record, struct e
     enum gl_command_id id = record->call.id;
     if (replay->loops && (id == CMD_eglDestroySurface || id == CMD_eglDestroyContext || id == CMD_glspyImageEnd))
         return true;
+    entity_follow_storage(&replay->objects, record->context, NULL, &record->call, NULL);
     if (id == CMD_eglDestroySurface)
         surface_retire(replay, args[0].u);
     if (id == CMD_glspyImageEnd)

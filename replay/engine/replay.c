@@ -48,6 +48,7 @@ struct replay *replay_create(struct capture_file *capture, const struct replay_o
     struct replay *replay = NEW(struct replay);
     replay->capture = capture;
     replay->options = *options;
+    objects_init(replay);
     replay->platform = platform;
     replay->egl = &platform->egl;
     replay->contexts = memory_zeroed(capture->contexts.count * sizeof *replay->contexts);

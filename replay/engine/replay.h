@@ -4,7 +4,7 @@
 
 #include "common/gl/image/readback.h"
 #include "common/gl/program/variables.h"
-#include "replay/file/capture_file.h"
+#include "replay/model/entity.h"
 
 struct replay;
 struct edit_list;
@@ -141,24 +141,16 @@ const struct bytes *replay_client_indices(const struct replay *replay);
 
 /* Objects */
 
-struct replay_attachment {
-    GLenum point;
-    struct replay_object *object;
-    struct gl_call call;
-};
-
-/* One of the program's objects. Each kind uses few of the fields. */
+/* One of the program's objects as this driver has it. Each kind uses few of the fields. */
 struct replay_object {
-    GLuint name, captured_name;
-    int references;
-    struct shape shape;
-    struct map locations, blocks; /* by the program's number: ours, plus two */
+    struct entity entity; /* has the program's name; it lasts until the replay moves, unless entity_hold keeps it */
+    GLuint name;          /* the driver's */
+    struct map locations, blocks; /* from the captured location to the replay's, stored plus 2 so that -1 fits */
     bool locations_differ, outlasts_loop;
     struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
     uint64_t link_serial, attributes_serial;
     uint32_t attributes;  /* that a program read at that link */
     uint64_t buffered_at; /* of a vertex array; see guard.c */
-    ARRAY(struct replay_attachment) attachments;
     void *mapping;
     size_t map_length;
     GLbitfield access;
@@ -168,23 +160,19 @@ struct replay_object {
 const struct replay_object *replay_object(const struct replay *replay, enum gl_object_kind kind, GLuint name);
 const struct replay_object *replay_object_captured(const struct replay *replay, enum gl_object_kind kind,
                                                    GLuint captured_name);
-const struct replay_object *replay_default_texture(const struct replay *replay, GLenum target);
+const struct replay_object *replay_default_texture(struct replay *replay, GLenum target);
 const struct replay_object *replay_program(const struct replay *replay);
 
-/* By the program's name in any context. */
-const struct replay_object *replay_object_in(struct replay *replay, uint32_t context, enum gl_object_kind kind,
-                                             GLuint captured_name);
+/* The objects of all contexts. Each is the `entity` of a struct replay_object. */
+const struct entity_table *replay_entities(const struct replay *replay);
 
-/* Maps whose values are objects: the current context's of one kind, and a context's default textures. */
-const struct map *replay_objects(const struct replay *replay, enum gl_object_kind kind);
-const struct map *replay_default_textures(const struct replay *replay, uint32_t context);
+static inline const struct replay_object *replay_object_of(const struct entity *entity)
+{
+    return (const struct replay_object *)entity;
+}
 
 /* The driver's name for the program's. One that the replay has not met is generated now. */
 GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
-
-/* An object lasts until the replay moves, or for as long as it is held. Both take NULL. */
-const struct replay_object *replay_object_hold(const struct replay_object *object);
-void replay_object_release(const struct replay_object *object);
 
 static inline bool record_is_dispatch(const struct record *record)
 {

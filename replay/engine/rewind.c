@@ -5,25 +5,16 @@
 
 void loop_keep_objects(struct replay *replay)
 {
-    for (size_t i = 0; i < replay->capture->contexts.count; i++) {
-        for (enum gl_object_kind kind = 0; kind < OBJECT_KIND_COUNT && replay->contexts[i].handle; kind++) {
-            struct name_table *table = name_table_of(&replay->contexts[i], kind);
-            map_for_each(entry, &table->by_captured_name) {
-                struct replay_object *object = entry->value;
-                if (object->outlasts_loop)
-                    continue;
-                object->outlasts_loop = true;
-                object->references++;
-                *array_add(&replay->kept) = (struct kept_object){table, object};
-            }
-        }
+    map_for_each(entry, &replay->objects.by_key) {
+        struct replay_object *object = *array_add(&replay->kept) = object_hold(entry->value);
+        object->outlasts_loop = true;
     }
 }
 
 void loop_release_objects(struct replay *replay)
 {
     array_for_each(kept, &replay->kept)
-        object_unref(kept->object);
+        object_release(*kept);
     array_finish(&replay->kept);
 }
 
@@ -46,15 +37,18 @@ static void delete_object(const struct gl_dispatch *gl, enum gl_object_kind kind
         (kind == OBJECT_PROGRAM ? gl->DeleteProgram : gl->DeleteShader)(name);
 }
 
-static void delete_new_objects(struct replay *replay, enum gl_object_kind kind)
+/* Those of the current context. */
+static void delete_new_objects(struct replay *replay)
 {
     ARRAY(struct replay_object *) objects = {0};
-    map_for_each(entry, &name_table_of(replay->current, kind)->by_captured_name)
-        if (!((struct replay_object *)entry->value)->outlasts_loop)
-            *array_add(&objects) = entry->value;
+    map_for_each(entry, &replay->objects.by_key) {
+        struct replay_object *object = entry->value;
+        if (!object->outlasts_loop && object == object_captured(replay, object->entity.kind, object->entity.name))
+            *array_add(&objects) = object;
+    }
     array_for_each(object, &objects) {
-        delete_object(&replay->gl, kind, (*object)->name);
-        object_forget(replay->current, kind, (*object)->captured_name);
+        delete_object(&replay->gl, (*object)->entity.kind, (*object)->name);
+        object_forget(replay, *object);
     }
     array_finish(&objects);
 }
@@ -91,19 +85,13 @@ bool loop_go_back(struct replay *replay, struct error *error)
             return false;
         if (!loop_carries_state(replay))
             reset_state(replay);
-        for (enum gl_object_kind kind = 0; kind < OBJECT_KIND_COUNT; kind++)
-            delete_new_objects(replay, kind);
+        delete_new_objects(replay);
         map_for_each(entry, &replay->current->group->syncs)
             replay->gl.DeleteSync(entry->value);
         map_finish(&replay->current->group->syncs, NULL);
         gl_succeeded(&replay->gl);
     }
-    array_for_each(kept, &replay->kept) {
-        if (map_get(&kept->table->by_captured_name, kept->object->captured_name))
-            continue;
-        kept->object->references++;
-        map_put(&kept->table->by_captured_name, kept->object->captured_name, kept->object);
-        map_put(&kept->table->by_name, kept->object->name, kept->object);
-    }
+    array_for_each(kept, &replay->kept)
+        object_remember(replay, *kept);
     return true;
 }

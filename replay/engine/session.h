@@ -7,26 +7,20 @@
 
 enum { CLIENT_ARRAYS = 32 };
 
-/* The objects of one kind. */
-struct name_table {
-    struct map by_captured_name, by_name;
-};
-
 struct replay_group {
-    struct name_table tables[OBJECT_FRAMEBUFFER];
     struct map syncs;
     struct side_context side;
 };
 
 struct replay_context {
+    uint32_t number;
     const struct context_facts *facts;
     struct replay_group *group;
     EGLContext handle;
     EGLSurface stand_in; /* for a driver that needs a surface */
     uint32_t draw, read;
     bool destroyed;
-    struct name_table tables[OBJECT_KIND_COUNT]; /* those that are not shared */
-    struct replay_object *program;               /* in use */
+    struct replay_object *program; /* in use */
     GLuint deleted_program; /* kept while in use, so that an experiment can put another in its place and go back */
     struct bytes client_arrays[CLIENT_ARRAYS];
     uint64_t buffered_at; /* of its default vertex array */
@@ -36,17 +30,6 @@ struct replay_context {
 struct replay_surface {
     struct surface_facts facts;
     EGLSurface handle;
-};
-
-struct replay_image {
-    EGLImage handle;
-    int width, height;
-    struct gl_format format;
-};
-
-struct kept_object {
-    struct name_table *table;
-    struct replay_object *object;
 };
 
 struct replay {
@@ -59,7 +42,10 @@ struct replay {
 
     struct replay_context *contexts, *current;
     struct replay_surface *surfaces;
-    struct map groups, images;
+    struct map groups;
+    struct map images; /* EGLImages, by their captured number */
+    struct entity_table objects;
+    struct map by_driver_name; /* the same objects, and the copies that edits put in their place */
 
     struct record_cursor cursor;
     struct record record;
@@ -67,7 +53,7 @@ struct replay {
     bool swapped; /* in this frame */
     uint64_t records_done, calls_done;
     uint64_t loops; /* that replay_rewind has begun since the contexts were made */
-    ARRAY(struct kept_object) kept;
+    ARRAY(struct replay_object *) kept;
     struct edit_effects *edit_effects; /* NULL until an edit has had one */
     struct checkpoints *checkpoints;   /* NULL until a seek has gone back */
     uint64_t starts, vertex_input_changes;
@@ -93,7 +79,7 @@ void replay_move_on(struct replay *replay);
 /* Whether running it needs no change of context. */
 static inline bool record_is_in_place(const struct replay *replay, const struct record *record)
 {
-    return !record->context || (replay->current && replay->current - replay->contexts == record->context - 1);
+    return !record->context || (replay->current && replay->current->number == record->context);
 }
 
 /* A call that failed in the program did nothing there, and is not run. Nor is one that others stand in for. */
@@ -129,15 +115,41 @@ void contexts_destroy(struct replay *replay);
 
 /* names.c */
 
-struct name_table *name_table_of(struct replay_context *context, enum gl_object_kind kind);
-struct replay_object *object_captured(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
-struct replay_object *object_named(struct replay_context *context, enum gl_object_kind kind, GLuint name);
-void object_add(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name, GLuint name);
-void object_forget(struct replay_context *context, enum gl_object_kind kind, GLuint captured_name);
-/* Texture 0, made on first use. Returns NULL unless `target` is a texture's. */
-struct replay_object *default_texture(struct replay_context *context, GLenum target);
-void object_unref(void *object);
-void name_table_finish(struct name_table *table);
+/* These look in the current context, by the program's name and by the driver's. */
+static inline struct replay_object *object_captured(const struct replay *replay, enum gl_object_kind kind, GLuint name)
+{
+    return (struct replay_object *)entity_find(&replay->objects, replay->current->number, kind, name);
+}
+
+static inline struct replay_object *object_named(const struct replay *replay, enum gl_object_kind kind, GLuint name)
+{
+    return map_get(&replay->by_driver_name,
+                   name_key(name_owner(replay->capture, replay->current->number, kind), kind, name));
+}
+
+void objects_init(struct replay *replay);
+void object_add(struct replay *replay, enum gl_object_kind kind, GLuint captured_name, GLuint name);
+
+/* Makes an object that only the driver's name finds, and that passes for the original. The caller holds it. */
+struct replay_object *object_add_copy(struct replay *replay, const struct replay_object *original, GLuint name);
+
+/* Takes its names away, and gives them back. The first takes NULL. */
+void object_forget(struct replay *replay, struct replay_object *object);
+void object_remember(struct replay *replay, struct replay_object *object);
+
+/* Forgets the objects of one share group, or those that one context has for itself. */
+void objects_forget(struct replay *replay, bool shared, uint32_t owner);
+
+/* Both take NULL. */
+static inline struct replay_object *object_hold(const struct replay_object *object)
+{
+    return (struct replay_object *)entity_hold((const struct entity *)object);
+}
+
+static inline void object_release(const struct replay_object *object)
+{
+    entity_release((const struct entity *)object);
+}
 
 /* The program's location or block index as this driver has it. */
 int64_t location_translate(struct replay *replay, const struct gl_call *captured, int index);

@@ -4,20 +4,16 @@ static bool framebuffer_image(struct replay *replay, const struct replay_object 
                               struct gl_image *image)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    array_for_each(attachment, &framebuffer->attachments) {
-        if (attachment->point != point || !attachment->object)
-            continue;
-        /* Deleting a texture detaches it, so GL has the last word. */
-        struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
-        GLint type = GL_NONE;
-        gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
-        gl->GetFramebufferAttachmentParameteriv(read_framebuffer_target(gl), point,
-                                                GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
-        framebuffer_bindings_set(gl, previous);
-        return type != GL_NONE &&
-               gl_image_attached(&attachment->object->shape, &attachment->call, framebuffer->name, point, image);
-    }
-    return false;
+    if (!entity_attached_image(&framebuffer->entity, point, framebuffer->name, image))
+        return false;
+    /* Deleting a texture detaches it, so GL has the last word. */
+    struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
+    GLint type = GL_NONE;
+    gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
+    gl->GetFramebufferAttachmentParameteriv(read_framebuffer_target(gl), point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
+                                            &type);
+    framebuffer_bindings_set(gl, previous);
+    return type != GL_NONE;
 }
 
 bool target_image(struct replay *replay, struct target target, GLenum aspect, int color, struct gl_image *image)
@@ -71,8 +67,7 @@ static bool target_of(struct replay *replay, const struct replay_object *framebu
 bool target_find_bound(struct replay *replay, struct target *target, struct error *error)
 {
     GLuint bound = gl_integer(&replay->gl, GL_FRAMEBUFFER_BINDING);
-    return target_of(replay, object_named(replay->current, OBJECT_FRAMEBUFFER, bound), replay->current->draw, target,
-                     error);
+    return target_of(replay, object_named(replay, OBJECT_FRAMEBUFFER, bound), replay->current->draw, target, error);
 }
 
 bool target_find(struct replay *replay, struct target *target, struct error *error)
@@ -83,8 +78,8 @@ bool target_find(struct replay *replay, struct target *target, struct error *err
         return fail(error, "no context is current there; choose a draw");
     if (last->id != CMD_glspyPicture)
         return target_find_bound(replay, target, error);
-    return target_of(replay, object_captured(replay->current, OBJECT_FRAMEBUFFER, last->args[1].u), last->args[0].u,
-                     target, error);
+    return target_of(replay, object_captured(replay, OBJECT_FRAMEBUFFER, last->args[1].u), last->args[0].u, target,
+                     error);
 }
 
 struct extent target_extent(struct replay *replay, struct target target)
@@ -127,7 +122,7 @@ bool replay_read_target(struct replay *replay, struct buffer_choice choice, stru
     *picture = (struct target_picture){0};
     if (!target_find(replay, &target, error))
         return false;
-    picture->framebuffer = target.framebuffer ? target.framebuffer->captured_name : 0;
+    picture->framebuffer = target.framebuffer ? target.framebuffer->entity.name : 0;
     picture->surface = target.surface_id;
     if (!choose_image(replay, target, choice, picture, &image))
         return name_absent_buffer(picture, choice, error);

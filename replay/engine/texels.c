@@ -163,7 +163,8 @@ static bool restore_object(struct side_context *side, const struct replay_object
                            const struct pixels *pixels)
 {
     const struct gl_dispatch *gl = side->gl;
-    struct gl_image image = gl_image_of(&object->shape, object->name, object->shape.levels.items, args[2].i);
+    struct gl_image image =
+        gl_image_of(&object->entity.shape, object->name, object->entity.shape.levels.items, args[2].i);
     GLuint framebuffer;
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -188,11 +189,11 @@ bool texels_restore(struct replay *replay, const struct record *record, struct e
 
     const struct replay_surface *surface =
         target == GL_FRAMEBUFFER_DEFAULT ? surface_get(replay, args[1].u, error) : NULL;
-    const struct replay_object *object = object_captured(replay->current, gl_object_kind_of(target), args[1].u);
+    const struct replay_object *object = object_captured(replay, gl_object_kind_of(target), args[1].u);
     if (target == GL_FRAMEBUFFER_DEFAULT && !surface)
         return false;
     struct side_context *side = &replay->current->group->side;
-    bool done = (surface || (object && object->shape.levels.count)) && side_context_enter(side, &replay->gl);
+    bool done = (surface || (object && object->entity.shape.levels.count)) && side_context_enter(side, &replay->gl);
     if (done) {
         replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
         done = surface ? replay->egl->MakeCurrent(side->display, surface->handle, surface->handle, side->context) &&

@@ -116,7 +116,7 @@ static bool note_call(struct undo_log *log, struct replay *replay, const struct 
         const struct gl_call *saved = &log->undo.calls.items[i].call;
         int object = state_call_object(saved);
         is_exact = object < 0 || !saved->args[object].u ||
-                   object_named(replay->current, gl_call_object_kind(saved, object), saved->args[object].u);
+                   object_named(replay, gl_call_object_kind(saved, object), saved->args[object].u);
     }
     return is_exact;
 }

@@ -9,8 +9,7 @@ void edit_swap_program(struct replay *replay, struct replay_object *copy)
     struct edit_effects *effects = replay->edit_effects;
     effects->swapped = true;
     effects->own_program = replay->current->program;
-    replay->current->program = copy;
-    copy->references++;
+    replay->current->program = object_hold(copy);
     state_undo_add(&effects->undo, GL_CALL(UseProgram, effects->own_program ? effects->own_program->name : 0), NULL);
 }
 
@@ -81,11 +80,11 @@ void edits_leave_call(struct replay *replay)
     state_undo_to(&effects->undo, 0);
     while (effects->stand_ins.count > 0) {
         struct replay_object *buffer = effects->stand_ins.items[--effects->stand_ins.count];
-        map_remove(&name_table_of(replay->current, OBJECT_BUFFER)->by_name, buffer->name);
-        object_unref(buffer);
+        object_forget(replay, buffer);
+        object_release(buffer);
     }
     if (effects->swapped) {
-        object_unref(replay->current->program);
+        object_release(replay->current->program);
         replay->current->program = effects->own_program;
         effects->own_program = NULL;
         effects->swapped = false;
@@ -97,7 +96,7 @@ static void edited_program_destroy(void *any)
 {
     struct edited_program *program = any;
     variant_destroy(program->variant, NULL);
-    object_unref(program->object);
+    object_release(program->object);
     free(program);
 }
 
@@ -106,8 +105,8 @@ void edit_effects_destroy(struct edit_effects *effects)
     if (!effects)
         return;
     array_for_each(buffer, &effects->stand_ins)
-        object_unref(*buffer);
-    object_unref(effects->own_program);
+        object_release(*buffer);
+    object_release(effects->own_program);
     array_finish(&effects->stand_ins);
     array_finish(&effects->undo.calls);
     map_finish(&effects->programs, edited_program_destroy);

@@ -2,19 +2,21 @@
 #pragma once
 
 #include "common/gl/state/undo.h"
-#include "common/options/settings.h"
 #include "replay/engine/edits/edits.h"
 #include "replay/engine/session.h"
+#include "replay/model/outline/outline.h"
 
 enum edit_kind { EDIT_SKIP, EDIT_UNIFORM, EDIT_STATE, EDIT_SHADER, EDIT_KIND_COUNT };
 enum scope_kind { SCOPE_DRAWS, SCOPE_CALLS, SCOPE_PROGRAMS };
 
 struct scope_part {
     enum scope_kind kind;
-    struct range range; /* of calls, unless of programs */
+    struct range calls;
+    struct entity_selector programs;
 };
 
 struct scope {
+    const struct outline *outline;
     ARRAY(struct scope_part) parts;
     char *words; /* such as "draws 3-7 and program 2" */
 };
@@ -57,19 +59,19 @@ struct edit_effects {
 
 /* scope.c */
 
-bool scope_parse(const struct capture_file *capture, const char *text, struct scope *scope, struct error *error);
+bool scope_parse(const struct outline *outline, const char *text, struct scope *scope, struct error *error);
 void scope_finish(struct scope *scope);
 bool scope_holds_call(const struct scope *scope, uint64_t call, const struct record *record,
                       const struct record_programs *programs);
 
 /* Whether it holds every draw of the program, whatever draws there are. */
-bool scope_holds_program(const struct scope *scope, GLuint program);
+bool scope_holds_program(const struct scope *scope, const struct replay_object *program);
 
 /* parse.c */
 
 /* `text` and `draws` are as for edits_add, except that `source`, if not NULL, stands for a shader's file and `text` is
  * then its stage. Returns NULL on failure. */
-struct edit *edit_create(const struct capture_file *capture, enum edit_kind kind, const char *text, const char *source,
+struct edit *edit_create(const struct outline *outline, enum edit_kind kind, const char *text, const char *source,
                          const char *draws, struct error *error);
 void edit_destroy(struct edit *edit);
 extern const char *const edit_kind_names[EDIT_KIND_COUNT];

@@ -115,7 +115,8 @@ static bool add_one(struct inspector *inspector, enum edit_kind kind, const char
                     const char *draws, struct error *error)
 {
     struct edit_list *list = list_of(inspector);
-    struct edit *edit = edit_create(inspector->capture, kind, text, source, draws, error), *earlier = NULL;
+    const struct outline *outline = outline_get(inspector, error);
+    struct edit *edit = outline ? edit_create(outline, kind, text, source, draws, error) : NULL, *earlier = NULL;
     if (!edit)
         return false;
     array_for_each(other, &list->edits)
@@ -148,7 +149,8 @@ bool edits_add_options(struct inspector *inspector, const struct options *option
     list_of(inspector);
     for (enum edit_kind kind = 0; kind < EDIT_KIND_COUNT && parsed; kind++) {
         for (int n = 0; parsed && (text = options_nth(options, edit_kind_names[kind], n)); n++) {
-            struct edit *edit = edit_create(inspector->capture, kind, text, NULL, draws, error);
+            const struct outline *outline = outline_get(inspector, error);
+            struct edit *edit = outline ? edit_create(outline, kind, text, NULL, draws, error) : NULL;
             parsed = edit ? (*array_add(&added) = edit) != NULL : option_blame(edit_kind_names[kind], error);
             uses_draws |= kind != EDIT_SKIP;
         }

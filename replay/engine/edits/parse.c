@@ -91,19 +91,28 @@ static bool take_shader(struct edit *edit, const char *stage, const char *source
     return edit->source && shader_edit_parse(edit, stage, error);
 }
 
-/* A path may hold the sign too. */
-static const char *find_scope(enum edit_kind kind, const char *text)
+static bool names_file(const char *text, size_t length)
 {
-    const char *sign = strrchr(text, '@'), *path = strchr(text, '=');
-    bool is_path = kind == EDIT_SHADER && (access(text, F_OK) == 0 || (path && access(path + 1, F_OK) == 0));
-    return is_path ? NULL : sign;
+    char *path = text_format("%.*s", (int)length, text), *after_stage = strchr(path, '=');
+    bool exists = access(path, F_OK) == 0 || (after_stage && access(after_stage + 1, F_OK) == 0);
+    free(path);
+    return exists;
 }
 
-static bool parse(const struct capture_file *capture, struct edit *edit, const char *text, const char *source,
+/* The @ that the draws follow, or NULL. A shader's path may hold that sign too, and so may `program:28@2`. */
+static const char *find_scope(enum edit_kind kind, const char *text)
+{
+    for (const char *end = strchr(text, '\0'); kind == EDIT_SHADER && end; end = memrchr(text, '@', end - text))
+        if (names_file(text, end - text))
+            return *end ? end : NULL;
+    return strchr(text, '@');
+}
+
+static bool parse(const struct outline *outline, struct edit *edit, const char *text, const char *source,
                   const char *draws, struct error *error)
 {
     if (edit->kind == EDIT_SKIP)
-        return scope_parse(capture, text, &edit->scope, error);
+        return scope_parse(outline, text, &edit->scope, error);
     const char *sign = find_scope(edit->kind, text);
     char *body = text_format("%.*s", (int)(sign ? (size_t)(sign - text) : strlen(text)), text);
     draws = sign ? sign + 1 : draws;
@@ -118,15 +127,15 @@ static bool parse(const struct capture_file *capture, struct edit *edit, const c
     const char *everywhere = edit->kind == EDIT_UNIFORM      ? "program:all"
                              : state_edit_is_of_clears(edit) ? "call:all"
                                                              : "all";
-    return parsed && scope_parse(capture, draws ?: everywhere, &edit->scope, error);
+    return parsed && scope_parse(outline, draws ?: everywhere, &edit->scope, error);
 }
 
-struct edit *edit_create(const struct capture_file *capture, enum edit_kind kind, const char *text, const char *source,
+struct edit *edit_create(const struct outline *outline, enum edit_kind kind, const char *text, const char *source,
                          const char *draws, struct error *error)
 {
     struct edit *edit = NEW(struct edit);
     edit->kind = kind;
-    if (parse(capture, edit, text, source, draws, error))
+    if (parse(outline, edit, text, source, draws, error))
         return edit;
     edit_destroy(edit);
     return NULL;

@@ -126,7 +126,7 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
     const struct gl_dispatch *gl = &replay->gl;
     struct choice choice = {0};
     array_for_each(edit, &replay->options.edits->edits)
-        if ((*edit)->kind == EDIT_SHADER && scope_holds_program(&(*edit)->scope, program->captured_name) &&
+        if ((*edit)->kind == EDIT_SHADER && scope_holds_program(&(*edit)->scope, program) &&
             link_record_stage(&program->linked, (*edit)->stage))
             choose(&choice, *edit);
     if (!choice.last || !gl_program_integer(gl, program->name, GL_LINK_STATUS))
@@ -143,13 +143,13 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
         note_new_uniforms(replay, choice.last, &uniforms, program->name);
     variables_finish(&attributes);
     variables_finish(&uniforms);
-    return linked || shader_edits_blame(replay, choice.edits, STAGES, &program->linked, program->captured_name, error);
+    return linked || shader_edits_blame(replay, choice.edits, STAGES, &program->linked, program->entity.name, error);
 }
 
 static struct edited_program *make_copy(struct replay *replay, const struct record_programs *programs,
                                         const struct choice *choice, struct error *error)
 {
-    GLuint captured_name = programs->objects[programs->count - 1]->captured_name;
+    GLuint captured_name = programs->objects[programs->count - 1]->entity.name;
     struct draw_programs names = {programs->count, {0}};
     struct bytes whole = {0};
     const struct bytes none = {0}, *records[MAX_DRAW_STAGES] = {&whole, &none, &none, &none, &none};
@@ -171,10 +171,10 @@ static struct edited_program *make_copy(struct replay *replay, const struct reco
         return NULL;
     }
     struct edited_program *copy = NEW(struct edited_program);
-    *copy = (struct edited_program){variant, NEW(struct replay_object)};
-    *copy->object = (struct replay_object){variant_name(variant), captured_name, .references = 1, .linked = whole,
-                                           .link_serial = link_serial_take()};
-    map_put(&name_table_of(replay->current, OBJECT_PROGRAM)->by_name, copy->object->name, copy->object);
+    *copy = (struct edited_program){
+        variant, object_add_copy(replay, programs->objects[programs->count - 1], variant_name(variant))};
+    copy->object->linked = whole;
+    copy->object->link_serial = link_serial_take();
     return copy;
 }
 
@@ -197,7 +197,7 @@ static struct choice choose_for_call(struct replay *replay, const struct record 
             continue;
         for (int i = 0; i < programs->count; i++)
             if (link_record_stage(&programs->objects[i]->linked, (*edit)->stage) &&
-                !scope_holds_program(&(*edit)->scope, programs->objects[i]->captured_name))
+                !scope_holds_program(&(*edit)->scope, programs->objects[i]))
                 choose(&choice, *edit);
     }
     return choice;
@@ -213,7 +213,7 @@ bool shader_edits_apply(struct replay *replay, const struct record *record, stru
         return fail(error,
                     "call %" PRIu64 " runs during transform feedback, when GL lets no other program in; use --for "
                     "program:%u",
-                    replay->calls_done, programs->objects[0]->captured_name);
+                    replay->calls_done, programs->objects[0]->entity.name);
     uint64_t key = key_of(programs, &choice);
     struct edited_program *copy = map_get(&replay->edit_effects->programs, key);
     if (!copy && !(copy = make_copy(replay, programs, &choice, error)))

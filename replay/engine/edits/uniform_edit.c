@@ -121,7 +121,7 @@ static bool stand_in_for_block(struct replay *replay, GLuint program, GLint bloc
     gl->GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_BINDING, &binding);
     gl->GetActiveUniformBlockiv(program, block, GL_UNIFORM_BLOCK_DATA_SIZE, &needed);
     struct indexed_buffer range = indexed_buffer_get(gl, GL_UNIFORM_BUFFER, binding);
-    const struct replay_object *original = object_named(replay->current, OBJECT_BUFFER, range.name);
+    const struct replay_object *original = object_named(replay, OBJECT_BUFFER, range.name);
     if (!original)
         return false;
     GLuint reading = bound_buffer(gl, GL_COPY_READ_BUFFER), copy;
@@ -135,9 +135,7 @@ static bool stand_in_for_block(struct replay *replay, GLuint program, GLint bloc
     gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_UNIFORM_BUFFER, range.offset, 0, held);
     gl->BindBuffer(GL_COPY_READ_BUFFER, reading);
 
-    struct replay_object *object = *array_add(&replay->edit_effects->stand_ins) = NEW(struct replay_object);
-    *object = (struct replay_object){.name = copy, .captured_name = original->captured_name, .references = 1};
-    map_put(&name_table_of(replay->current, OBJECT_BUFFER)->by_name, copy, object);
+    *array_add(&replay->edit_effects->stand_ins) = object_add_copy(replay, original, copy);
     return true;
 }
 
@@ -177,6 +175,6 @@ bool uniform_edit_apply(struct replay *replay, const struct edit *edit, const st
         set_in_block(gl, edit, program->name, &uniform, elements);
     else
         return fail(error, "%s is in a block that has no buffer in program %u; choose other draws with --for",
-                    edit->subject, program->captured_name);
+                    edit->subject, program->entity.name);
     return *reached = true;
 }

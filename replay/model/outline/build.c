@@ -80,9 +80,9 @@ static void add_attachment(struct pass_entry *entry, GLenum point)
     const struct entry *attached = entity_entry(entry->target, point, 0);
     if (!attached || !attached->object)
         return;
-    int level = (int)attached->values[0].i & 31;
-    int width = attached->object->width >> level ?: attached->object->width > 0;
-    int height = attached->object->height >> level ?: attached->object->height > 0;
+    struct gl_image image = {0};
+    entity_attached_image(entry->target, point, 0, &image);
+    int width = image.width, height = image.height, level = (int)attached->values[0].i;
     entry->width = entry->attachments.count && entry->width < width ? entry->width : width;
     entry->height = entry->attachments.count && entry->height < height ? entry->height : height;
     *array_add(&entry->attachments) =

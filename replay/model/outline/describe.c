@@ -3,35 +3,6 @@
 #include "replay/file/call_text.h"
 #include "replay/model/outline/parts.h"
 
-void entity_text(struct bytes *out, const struct entity *entity, const char *label)
-{
-    const char *kind = gl_object_kind_name(entity->kind);
-    if (name_is_stand_in(entity->name))
-        bytes_printf(out, "a deleted %s", kind);
-    else if (!entity->name)
-        bytes_printf(out, "the default %s", kind);
-    else
-        bytes_printf(out, "%s %u", kind, entity->name);
-    if (label) {
-        bytes_printf(out, " ");
-        string_text(out, label, strlen(label));
-    }
-}
-
-void entity_describe(cJSON *item, const struct entity *entity, const char *label)
-{
-    struct bytes text = {0};
-    entity_text(&text, entity, label);
-    cJSON_AddStringToObject(item, "type", gl_object_kind_name(entity->kind));
-    json_add_count(item, "name", entity->name);
-    json_add_text(item, "text", bytes_text(&text));
-    if (label)
-        json_add_text(item, "label", label);
-    if (name_is_stand_in(entity->name))
-        cJSON_AddTrueToObject(item, "deleted");
-    bytes_finish(&text);
-}
-
 const char *attachment_name(GLenum point)
 {
     static const char *const colors[MAX_COLOR_ATTACHMENTS] = {

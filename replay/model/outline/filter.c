@@ -1,6 +1,5 @@
 #include "replay/model/outline/filter.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 
@@ -39,25 +38,6 @@ static bool parse_names(struct call_filter *filter, const char *text, struct err
     return known && (has_any || fail(error, "--name is empty; give a function such as glClear"));
 }
 
-bool object_name_parse(const char *text, enum gl_object_kind *kind, uint64_t *name)
-{
-    size_t length = strcspn(text, "0123456789");
-    for (*kind = OBJECT_NONE; *kind < OBJECT_KIND_COUNT; ++*kind) {
-        const char *expected = *kind ? gl_object_kind_name(*kind) : "";
-        size_t at = 0;
-        for (; at < length; at++) {
-            expected += *expected == ' ';
-            if (tolower((unsigned char)text[at]) == *expected)
-                expected++;
-            else if (!strchr(" :=_-#\t", text[at]))
-                break;
-        }
-        if (at == length && !*expected)
-            return parse_count(text + length, name, &(struct error){0});
-    }
-    return false;
-}
-
 static bool has_label(const struct entity *entity, const char *text)
 {
     array_for_each(label, &entity->labels)
@@ -69,16 +49,22 @@ static bool has_label(const struct entity *entity, const char *text)
 static bool parse_object(struct call_filter *filter, const struct outline *outline, const char *text,
                          struct error *error)
 {
-    enum gl_object_kind kind;
-    uint64_t name;
-    bool is_name = object_name_parse(text, &kind, &name);
+    struct entity_selector selector;
+    entity_list named = {0};
+    bool is_name = entity_selector_parse(text, &selector);
     filter->has_object = true;
     array_for_each(each, &outline->walk.history.entities) {
-        struct entity *entity = *each;
-        if (entity->name &&
-            ((is_name && entity->name == name && (!kind || entity->kind == kind)) || has_label(entity, text)))
-            map_put(&filter->objects, (uintptr_t)entity, entity);
+        bool is_named = is_name && entity_selector_matches(&selector, *each);
+        if (is_named)
+            *array_add(&named) = *each;
+        if (is_named || has_label(*each, text))
+            map_put(&filter->objects, (uintptr_t)*each, *each);
     }
+    /* Those that had a name one after another are all listed: the calls that delete and make them show the change. */
+    bool is_clear = entities_check_distinct(&named, false, text, error);
+    array_finish(&named);
+    if (!is_clear)
+        return option_blame("object", error);
     return filter->objects.count ||
            fail(error, "--object: this capture has no object '%s'; give a label, or a kind and name such as texture:3",
                 text);

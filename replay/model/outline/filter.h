@@ -32,6 +32,3 @@ void call_filter_keep_draws(struct call_filter *filter);
  * the reader's cursor. */
 bool call_filter_next(const struct call_filter *filter, struct call_reader *reader, uint64_t *call,
                       struct error *error);
-
-/* `vertex array 3`, `Vertex-Array:3` and `vertexarray3` are the same. A number alone leaves the kind open. */
-bool object_name_parse(const char *text, enum gl_object_kind *kind, uint64_t *name);

@@ -35,24 +35,15 @@ bool outline_frame_calls(const struct outline *outline, const char *text, struct
     return true;
 }
 
-uint32_t outline_context_of(const struct outline *outline, uint64_t call)
+const struct entity *outline_named(const struct outline *outline, enum gl_object_kind kind, GLuint name, uint64_t call)
 {
-    return outline->calls.items[call].context;
+    uint32_t context = call < outline->calls.count ? outline->calls.items[call].context : 0;
+    return history_find(&outline->walk.history, context, kind, name, (int64_t)call);
 }
 
-const char *outline_label(const struct outline *outline, uint32_t context, enum gl_object_kind kind, GLuint name,
-                          uint64_t call)
+const struct entity *outline_entity(const struct outline *outline, const struct entity *other)
 {
-    return entity_label(history_find(&outline->walk.history, context, kind, name, call), call);
-}
-
-const char *outline_label_of(const struct outline *outline, const struct entity *entity, uint32_t context,
-                             uint64_t call)
-{
-    const struct entity *own = history_find(&outline->walk.history, context, entity->kind, entity->name, call);
-    while (own && own->born > entity->born)
-        own = own->namesake;
-    return entity_label(own, call);
+    return history_find_same(&outline->walk.history, other) ?: other;
 }
 
 void call_reader_finish(struct call_reader *reader)

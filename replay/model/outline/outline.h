@@ -1,7 +1,7 @@
 /* The shape of a capture: its passes, and what its objects are called. Needs no driver. */
 #pragma once
 
-#include "replay/file/capture_file.h"
+#include "replay/model/naming.h"
 
 struct outline;
 
@@ -21,9 +21,8 @@ void outline_destroy(struct outline *outline);
 /* The pass that this call lies in, or NULL if it lies between passes. */
 const struct outline_pass *outline_pass_of(const struct outline *outline, uint64_t call);
 
-/* The label of the object that had this name at this call, or NULL. Contexts count from 1. */
-const char *outline_label(const struct outline *outline, uint32_t context, enum gl_object_kind kind, GLuint name,
-                          uint64_t call);
+/* The object that had this name for the context of this call, or NULL. It has the labels of the whole capture. */
+const struct entity *outline_named(const struct outline *outline, enum gl_object_kind kind, GLuint name, uint64_t call);
 
-/* The context that made a call. */
-uint32_t outline_context_of(const struct outline *outline, uint64_t call);
+/* The same for an object of the replay or of another state history. Returns `other` if the outline lacks it. */
+const struct entity *outline_entity(const struct outline *outline, const struct entity *other);

@@ -87,17 +87,6 @@ bool outline_frame_calls(const struct outline *outline, const char *text, struct
 
 /* describe.c */
 
-/* Appends `texture 3 "grass"`, with the label's control characters escaped. */
-void entity_text(struct bytes *out, const struct entity *entity, const char *label);
-
-/* Adds `type`, `name`, `text`, and `label` if it has one. One that was deleted before the capture has `deleted`, and a
- * name that the program never knew. */
-void entity_describe(cJSON *item, const struct entity *entity, const char *label);
-
-/* The label that the whole capture gives an object of another history. */
-const char *outline_label_of(const struct outline *outline, const struct entity *entity, uint32_t context,
-                             uint64_t call);
-
 /* "color0", "depth" or "stencil". */
 const char *attachment_name(GLenum point);
 

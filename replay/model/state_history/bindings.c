@@ -166,6 +166,7 @@ static bool attach(struct state_history *history, const struct gl_call *call)
     const union gl_value image[] = {
         {.i = gl_call_get(call, ROLE_LEVEL, 0)}, {.i = layer}, {.i = gl_call_get(call, ROLE_SAMPLES, 0)}};
     bool is_both = call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT;
+    entity_follow_storage(&history->table, history_context_number(history), framebuffer, call, NULL);
     if (is_both)
         history_set(history, framebuffer, GL_DEPTH_ATTACHMENT, 0, object, image, LENGTH(image));
     return history_set(history, framebuffer, is_both ? GL_STENCIL_ATTACHMENT : call->args[1].u, 0, object, image,

@@ -75,17 +75,6 @@ static struct entity *bound_to_target(struct state_history *history, const struc
     return history_buffer(history, target);
 }
 
-static void follow_storage(struct entity *object, const struct gl_call *call)
-{
-    bool takes_image = gl_call_command(call)->param_count > 1 && gl_call_command(call)->params[1].type == TYPE_IMAGE;
-    if (!takes_image && (gl_call_find(call, ROLE_INTERNAL_FORMAT) < 0 || gl_call_get(call, ROLE_LEVEL, 0) != 0 ||
-                         (gl_call_command(call)->flags & COMMAND_QUERY)))
-        return;
-    object->width = (int)gl_call_get(call, ROLE_WIDTH, 0);
-    object->height = (int)gl_call_get(call, ROLE_HEIGHT, 0);
-    object->samples = (int)gl_call_get(call, ROLE_SAMPLES, 0);
-}
-
 static void follow_feedback(struct state_history *history, enum gl_command_id id)
 {
     struct entity *feedback = history_involve(history, history_feedback(history));
@@ -136,8 +125,7 @@ static void follow_writes(struct state_history *history, const struct record *re
         follow_feedback(history, command->canonical);
         break;
     default:
-        if (object && (object->kind == OBJECT_TEXTURE || object->kind == OBJECT_RENDERBUFFER))
-            follow_storage(object, &record->call);
+        entity_follow_storage(&history->table, history_context_number(history), object, &record->call, NULL);
     }
 }
 

@@ -2,16 +2,6 @@
 #include "common/format/file.h"
 #include "replay/model/state_history/parts.h"
 
-static void entity_start(struct entity *entity, enum gl_object_kind kind, GLuint name, int64_t born)
-{
-    *entity = (struct entity){.kind = kind,
-                              .name = name,
-                              .born = born,
-                              .died = NO_CALL,
-                              .exposed_by = {NO_CALL, NO_CALL},
-                              .linked_by = NO_CALL};
-}
-
 static void entity_finish(struct entity *entity)
 {
     map_finish(&entity->entries, free);
@@ -26,122 +16,107 @@ void history_init(struct state_history *history, const struct capture_file *capt
 {
     *history = (struct state_history){.capture = capture,
                                       .contexts = memory_zeroed(capture->contexts.count * sizeof *history->contexts)};
-    for (size_t i = 0; i < capture->contexts.count; i++) {
-        uint32_t group = capture->contexts.items[i].group;
-        if (!map_get(&history->groups, group))
-            map_put(&history->groups, group, NEW(struct map));
-        history->contexts[i].shared_names = map_get(&history->groups, group);
-        entity_start(&history->contexts[i].own, OBJECT_NONE, i + 1, BEFORE_CAPTURE);
-    }
+    entity_table_init(&history->table, capture, sizeof(struct entity), entity_finish);
+    for (size_t i = 0; i < capture->contexts.count; i++)
+        history->contexts[i].own = (struct entity){.name = i + 1, .born = BEFORE_CAPTURE, .died = NO_CALL};
     array_for_each(surface, &capture->surfaces)
         *array_add(&history->surfaces) = *surface;
-}
-
-static void destroy_names(void *names)
-{
-    map_finish(names, NULL);
-    free(names);
 }
 
 void history_finish(struct state_history *history)
 {
     for (size_t i = 0; i < history->capture->contexts.count; i++) {
         entity_finish(&history->contexts[i].own);
-        map_finish(&history->contexts[i].names, NULL);
         array_finish(&history->contexts[i].writable);
     }
-    array_for_each(entity, &history->entities) {
-        entity_finish(*entity);
-        free(*entity);
-    }
+    array_for_each(entity, &history->entities)
+        entity_release(*entity);
+    entity_table_clear(&history->table);
     array_for_each(names, &history->variable_names)
         free(*names);
     array_finish(&history->variable_names);
     array_finish(&history->entities);
     array_finish(&history->surfaces);
     array_finish(&history->effect.objects);
-    map_finish(&history->groups, destroy_names);
     free(history->contexts);
 }
 
-static struct map *names_of(struct history_context *context, enum gl_object_kind kind)
+static struct entity *find_named(const struct state_history *history, enum gl_object_kind kind, GLuint name)
 {
-    return kind < OBJECT_FRAMEBUFFER ? context->shared_names : &context->names;
-}
-
-static struct entity *add_entity(struct state_history *history, struct map *names, uint64_t key,
-                                 enum gl_object_kind kind, GLuint name, int64_t born)
-{
-    struct entity *entity = *array_add(&history->entities) = NEW(struct entity);
-    entity_start(entity, kind, name, born);
-    entity->namesake = map_put(names, key, entity);
-    return entity;
+    return entity_find(&history->table, history_context_number(history), kind, name);
 }
 
 static struct entity *add_named(struct state_history *history, enum gl_object_kind kind, GLuint name, int64_t born)
 {
-    return add_entity(history, names_of(history->current, kind), entry_key(kind, name), kind, name, born);
+    struct entity *namesake = find_named(history, kind, name);
+    struct entity *entity = entity_add(&history->table, history_context_number(history), kind, name, born);
+    entity->namesake = namesake;
+    if (namesake) {
+        namesake->generation = namesake->generation ?: 1;
+        entity->generation = namesake->generation + 1;
+    }
+    return *array_add(&history->entities) = entity_hold(entity);
 }
 
 struct entity *history_object(struct state_history *history, enum gl_object_kind kind, GLuint name)
 {
-    struct entity *entity = map_get(names_of(history->current, kind), entry_key(kind, name));
+    struct entity *entity = find_named(history, kind, name);
     /* A deleted program or shader keeps its name while it is in use. */
     bool lives = entity && (entity->died == NO_CALL || kind == OBJECT_PROGRAM || kind == OBJECT_SHADER);
     return !name || lives ? entity : add_named(history, kind, name, history->call);
 }
 
 static struct entity *bound_or_default(struct state_history *history, enum gl_object_kind kind, GLenum pname,
-                                       uint32_t index)
+                                       uint32_t index, GLenum target)
 {
-    struct history_context *context = history->current;
-    uint64_t key = entry_key(kind == OBJECT_TEXTURE ? pname : UINT32_MAX - kind, 0);
-    return history_bound(history, pname, index)
-               ?: map_get(&context->names, key) ?: add_entity(history, &context->names, key, kind, 0, context->own.born);
+    struct entity *entity = history_bound(history, pname, index);
+    if (!entity) {
+        entity = entity_default(&history->table, history_context_number(history), kind, target);
+        entity->born = history->current->own.born;
+    }
+    return entity;
 }
 
 struct entity *history_vertex_array(struct state_history *history)
 {
-    return bound_or_default(history, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING, 0);
+    return bound_or_default(history, OBJECT_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING, 0, 0);
 }
 
 struct entity *history_feedback(struct state_history *history)
 {
-    return bound_or_default(history, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, 0);
+    return bound_or_default(history, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK_BINDING, 0, 0);
 }
 
 struct entity *history_framebuffer(struct state_history *history, GLenum target)
 {
     return bound_or_default(history, OBJECT_FRAMEBUFFER,
                             target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING,
-                            0);
+                            0, 0);
 }
 
 struct entity *history_texture(struct state_history *history, GLenum target, uint32_t unit)
 {
     int index = texture_target_index(target);
-    return bound_or_default(history, OBJECT_TEXTURE, texture_targets[index < 0 ? 0 : index].binding, unit);
+    return bound_or_default(history, OBJECT_TEXTURE, texture_targets[index < 0 ? 0 : index].binding, unit, target);
 }
 
-struct entity *history_find(const struct state_history *history, uint32_t context, enum gl_object_kind kind,
-                            GLuint name, uint64_t call)
+static struct entity *born_by(struct entity *entity, int64_t call)
 {
-    if (context == 0 || context > history->capture->contexts.count)
-        return NULL;
-    struct entity *entity = map_get(names_of(&history->contexts[context - 1], kind), entry_key(kind, name));
-    while (entity && entity->namesake && entity->born >= 0 && (uint64_t)entity->born > call)
+    while (entity && entity->namesake && entity->born > call)
         entity = entity->namesake;
     return entity;
 }
 
-const char *entity_label(const struct entity *entity, uint64_t call)
+struct entity *history_find(const struct state_history *history, uint32_t context, enum gl_object_kind kind,
+                            GLuint name, int64_t call)
 {
-    if (!entity || !entity->labels.count)
-        return NULL;
-    const struct label *label = entity->labels.items;
-    for (size_t count = entity->labels.count; count > 1; count -= count / 2)
-        label += label[count / 2].call <= call ? count / 2 : 0;
-    return label->text[0] ? label->text : NULL;
+    bool has_context = context - 1 < history->capture->contexts.count;
+    return has_context ? born_by(entity_find(&history->table, context, kind, name), call) : NULL;
+}
+
+struct entity *history_find_same(const struct state_history *history, const struct entity *other)
+{
+    return born_by(map_get(&history->table.by_key, entity_key(other)), other->born);
 }
 
 const struct entry *entity_entry(const struct entity *owner, GLenum pname, uint32_t index)
@@ -224,7 +199,7 @@ static void follow_name(struct state_history *history, const struct record *reco
                         GLuint name, bool is_result)
 {
     unsigned flags = gl_call_command(&record->call)->flags;
-    struct entity *entity = map_get(names_of(history->current, kind), entry_key(kind, name));
+    struct entity *entity = find_named(history, kind, name);
     if (!name)
         return;
     if (!record->error && (is_result || (flags & COMMAND_GENERATES)))
@@ -308,6 +283,8 @@ void history_follow(struct state_history *history, const struct record *record, 
     history->is_own_call = call >= 0 && record_is_call(record);
     history->stretch += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
     enter_context(history, record->context);
+    if (canonical == CMD_glspyImageEnd) /* it needs no context */
+        entity_follow_storage(&history->table, 0, NULL, &record->call, NULL);
     if (!history->current)
         return;
     follow_names(history, record);

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "common/gl/state/state_table.h"
-#include "replay/file/capture_file.h"
-
-/* In place of a call's number. */
-enum { BEFORE_CAPTURE = -1, NO_CALL = -2 };
+#include "replay/model/naming.h"
 
 /* GL has no pname for the query that rendering is conditional on. */
 #define CONDITION_BINDING GL_QUERY_WAIT_NV
@@ -19,41 +16,8 @@ struct entry {
     enum gl_type border_type; /* of a border colour's values */
 };
 
-struct label {
-    uint64_t call;
-    char *text;
-};
-
-struct buffer_write {
-    uint64_t offset, size;
-    int64_t call;
-};
-
-struct uniform_element {
-    const char *name;
-    bool continues; /* the array of the one before it */
-};
-
-/* One of the program's objects over its whole life, or a context. Each kind uses few of the fields. */
-struct entity {
-    enum gl_object_kind kind;
-    GLuint name;
-    int64_t born, died;      /* `died` is NO_CALL while it lives */
-    struct entity *namesake; /* the one that had the name before */
-    struct map entries;
-    ARRAY(struct label) labels;
-    int width, height, samples; /* of level 0; 0 if unknown */
-    uint64_t revision;          /* counts the changes of its entries */
-    ARRAY(struct buffer_write) writes;
-    int64_t exposed_by[2]; /* the last two calls by which the GPU could write to the buffer, or NO_CALL */
-    ARRAY(struct uniform_element) uniforms, blocks;
-    struct map locations, block_indices; /* the program's number to the element's, plus one */
-    int64_t linked_by;
-};
-
 struct history_context {
-    struct entity own;
-    struct map names, *shared_names;
+    struct entity own; /* holds the context's entries; its name is the context's number */
     uint32_t surface;
     bool seen, has_indexed;
     ARRAY(struct entry *) writable; /* the storage and atomic counter bindings */
@@ -71,8 +35,8 @@ struct effect {
 struct state_history {
     const struct capture_file *capture;
     struct history_context *contexts, *current;
-    struct map groups;
-    ARRAY(struct entity *) entities;
+    struct entity_table table;       /* a deleted object stays here until its name is used again */
+    ARRAY(struct entity *) entities; /* all that have had a name, held */
     ARRAY(char *) variable_names;
     ARRAY(struct surface_facts) surfaces;
     int64_t call;     /* being followed; BEFORE_CAPTURE in the set-up */
@@ -94,6 +58,11 @@ void history_follow(struct state_history *history, const struct record *record, 
 const struct entry *entity_entry(const struct entity *owner, GLenum pname, uint32_t index);
 struct entity *entity_bound(const struct entity *owner, GLenum pname, uint32_t index);
 
+static inline uint32_t history_context_number(const struct state_history *history)
+{
+    return history->current->own.name;
+}
+
 static inline struct entity *history_bound(const struct state_history *history, GLenum pname, uint32_t index)
 {
     return entity_bound(&history->current->own, pname, index);
@@ -112,18 +81,12 @@ struct entity *history_texture(struct state_history *history, GLenum target, uin
 struct entity *history_buffer(struct state_history *history, GLenum target);
 struct entity *history_program(const struct state_history *history, GLenum stage);
 
-/* The object that had the name at that call, among those followed so far, or NULL. */
+/* The object that had the name at that call, among those followed so far, or NULL. `call` may be BEFORE_CAPTURE. */
 struct entity *history_find(const struct state_history *history, uint32_t context, enum gl_object_kind kind,
-                            GLuint name, uint64_t call);
+                            GLuint name, int64_t call);
 
-/* Its label at that call, or else the first that it gets later, or NULL. */
-const char *entity_label(const struct entity *entity, uint64_t call);
-
-/* An object that was deleted before the capture, and is still held, has a name of our making. */
-static inline bool name_is_stand_in(GLuint name)
-{
-    return name > 0xf0000000u;
-}
+/* The same for an object of another table, such as the engine's. */
+struct entity *history_find_same(const struct state_history *history, const struct entity *other);
 
 /* The entry of a uniform's element (GL_UNIFORM) or of a block's binding (GL_UNIFORM_BLOCK), by its name. */
 const struct entry *program_entry(const struct entity *program, GLenum interface, const char *name);

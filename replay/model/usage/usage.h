@@ -5,9 +5,7 @@
  * touch nothing. */
 #pragma once
 
-#include "replay/file/capture_file.h"
-
-#define USAGE_NEVER UINT64_MAX
+#include "replay/model/naming.h"
 
 /* The last of "all layers". */
 enum { USAGE_ALL = INT32_MAX };
@@ -71,15 +69,13 @@ struct usage_event {
 
 typedef ARRAY(uint32_t) use_list; /* indexes into `uses`, in the order of the calls */
 
-/* A name that is deleted and given out again makes two objects. */
 struct usage_object {
     enum gl_object_kind kind; /* buffer, texture, renderbuffer, query, or OBJECT_NONE for a surface */
     GLuint name;              /* the program's; 0 for a default texture; a surface's number */
-    uint32_t group;           /* the share group; for a query or default texture the context; 0 for a surface */
-    GLenum default_target;    /* which default texture it is, or 0 */
-    uint64_t deleted_at;      /* the call, or USAGE_NEVER */
-    uint32_t memory;          /* the last that it had */
-    bool is_exported;         /* the sibling of an EGLImage, so something outside GL may read it */
+    const struct entity
+        *entity;      /* as the outline has it, held; NULL for a surface, or if the replay has lost its name */
+    uint32_t memory;  /* the last that it had */
+    bool is_exported; /* the sibling of an EGLImage, so something outside GL may read it */
     use_list uses;
 };
 
@@ -116,6 +112,9 @@ const struct use *usage_next(const struct usage *usage, const struct use *origin
 
 /* The last write by an earlier event that overlaps `use`, or NULL if it sees what was there before the capture. */
 const struct use *usage_last_write(const struct usage *usage, const struct use *use);
+
+/* Appends `texture 3 "grass"` or `surface 1`, for the object that the use is of. */
+void use_object_text(struct bytes *out, const struct usage *usage, const struct use *use);
 
 /* "sampled", "read-back"; "texture", "surface". */
 const char *use_role_name(enum use_role role);

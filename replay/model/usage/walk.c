@@ -86,3 +86,14 @@ const char *usage_kind_name(enum gl_object_kind kind)
 {
     return kind == OBJECT_NONE ? "surface" : gl_object_kind_name(kind);
 }
+
+void use_object_text(struct bytes *out, const struct usage *usage, const struct use *use)
+{
+    const struct usage_object *object = &usage->objects.items[use->object];
+    if (object->entity)
+        entity_text(out, object->entity, entity_label(object->entity, usage->events.items[use->event].call));
+    else if (object->kind == OBJECT_NONE)
+        bytes_printf(out, "surface %u", object->name);
+    else
+        bytes_printf(out, "a deleted %s", gl_object_kind_name(object->kind));
+}

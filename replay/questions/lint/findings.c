@@ -32,20 +32,10 @@ void finding_explain(struct finding *finding, const char *fix, const char *forma
     finding->fix = fix;
 }
 
-const struct entity *lint_named(const struct linter *linter, enum gl_object_kind kind, GLuint name, uint64_t call)
-{
-    const struct outline *outline = linter->outline;
-    if (kind == OBJECT_NONE || !name || call >= outline->calls.count)
-        return NULL;
-    return history_find(&outline->walk.history, outline_context_of(outline, call), kind, name, call);
-}
-
 const struct entity *lint_object(const struct linter *linter, const struct use *use)
 {
-    const struct usage_object *object = &linter->usage->objects.items[use->object];
-    uint64_t call = lint_event(linter, use)->call;
-    /* One that is used after its deletion may have lost its name to another. */
-    return lint_named(linter, object->kind, object->name, call < object->deleted_at ? call : object->deleted_at);
+    const struct entity *object = linter->usage->objects.items[use->object].entity;
+    return object && object->name ? object : NULL;
 }
 
 const char *lint_text(struct linter *linter, const struct entity *object, uint64_t call)
@@ -57,13 +47,8 @@ const char *lint_text(struct linter *linter, const struct entity *object, uint64
 
 const char *lint_use_text(struct linter *linter, const struct use *use)
 {
-    const struct usage_object *object = &linter->usage->objects.items[use->object];
-    if (object->kind != OBJECT_NONE)
-        return lint_text(linter,
-                         lint_object(linter, use) ?: &(struct entity){.kind = object->kind, .name = object->name},
-                         lint_event(linter, use)->call);
     linter->name.size = 0;
-    bytes_printf(&linter->name, "surface %u", object->name);
+    use_object_text(&linter->name, linter->usage, use);
     return bytes_text(&linter->name);
 }
 

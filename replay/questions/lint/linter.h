@@ -57,7 +57,6 @@ void finding_explain(struct finding *finding, const char *fix, const char *forma
     __attribute__((format(printf, 3, 4)));
 
 /* The object that has this name at the call, or that a use is of; NULL for a surface or a default texture. */
-const struct entity *lint_named(const struct linter *linter, enum gl_object_kind kind, GLuint name, uint64_t call);
 const struct entity *lint_object(const struct linter *linter, const struct use *use);
 
 /* `texture 3 "grass"` or `surface 1`. Lasts until either is called again. */

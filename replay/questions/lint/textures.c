@@ -34,16 +34,16 @@ static struct sampling sampling_of(const struct checker *checker, const struct u
     const struct gl_dispatch *gl = replay_gl(checker->replay);
     const struct usage_object *used = &checker->linter->usage->objects.items[use->object];
     const struct replay_object *texture = replay_object_captured(checker->replay, OBJECT_TEXTURE, used->name);
-    if (!texture || !texture->shape.levels.count || texture_target_is_multisample(texture->shape.target))
+    if (!texture || !texture->entity.shape.levels.count || texture_target_is_multisample(texture->entity.shape.target))
         return (struct sampling){0};
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     gl->ActiveTexture(GL_TEXTURE0 + use->slot);
     GLint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
-    bool is_bound = bound_texture(gl, texture->shape.target) == texture->name;
-    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : texture->shape.target,
-                                                                  GL_TEXTURE_MIN_FILTER, &filter);
+    bool is_bound = bound_texture(gl, texture->entity.shape.target) == texture->name;
+    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(
+        sampler ? (GLuint)sampler : texture->entity.shape.target, GL_TEXTURE_MIN_FILTER, &filter);
     gl->ActiveTexture(active);
-    return (struct sampling){is_bound ? &texture->shape : NULL, filter != GL_NEAREST && filter != GL_LINEAR};
+    return (struct sampling){is_bound ? &texture->entity.shape : NULL, filter != GL_NEAREST && filter != GL_LINEAR};
 }
 
 static void check_completeness(struct checker *checker, const struct usage_event *event)
@@ -52,7 +52,7 @@ static void check_completeness(struct checker *checker, const struct usage_event
     incomplete_list list = {0};
     incomplete_textures_find(checker->replay, &list);
     array_for_each(found, &list) {
-        const struct entity *texture = lint_named(linter, OBJECT_TEXTURE, found->texture, event->call);
+        const struct entity *texture = outline_named(linter->outline, OBJECT_TEXTURE, found->texture, event->call);
         const char *subject = texture ? found->cause : found->uniform;
         finding_explain(
             lint_report(linter, RULE_INCOMPLETE_TEXTURE, texture, hash_bytes(subject, strlen(subject)), event->call),

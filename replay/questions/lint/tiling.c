@@ -27,7 +27,7 @@ static bool renders(const struct linter *linter, const struct use *use)
 static bool is_multisampled(const struct linter *linter, const struct use *use)
 {
     const struct entity *object = lint_object(linter, use);
-    return object && object->samples > 1;
+    return object && object->shape.samples > 1;
 }
 
 /* A swap tells the driver that a surface's depth, stencil and samples are done with. */

@@ -82,7 +82,7 @@ static void read_input(struct replay *replay, const struct draw_elements *elemen
     GLuint name = attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
     const struct replay_object *buffer = replay_object(replay, OBJECT_BUFFER, name);
     input->source = name ? INPUT_BUFFER : INPUT_CLIENT;
-    input->buffer = buffer ? buffer->captured_name : 0;
+    input->buffer = buffer ? buffer->entity.name : 0;
     read_layout(gl, input);
     if (buffer) {
         read_buffer(gl, name, elements, input);

@@ -111,17 +111,16 @@ static struct pixel_values read_texture(struct history *history)
     struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
     const struct usage_object *owner = &history->trials.usage->objects.items[image->object];
-    const struct replay_object *object =
-        owner->kind != OBJECT_NONE && owner->group == replay_context_facts(replay)->group
-            ? replay_object_captured(replay, owner->kind, owner->name)
-            : NULL;
-    int face = object && object->shape.target == GL_TEXTURE_CUBE_MAP ? image->first_layer : 0;
-    const struct level *level = object ? shape_level(&object->shape, face, image->first_level) : NULL;
+    const struct replay_object *object = owner->entity && owner->entity->owner == replay_context_facts(replay)->group
+                                             ? replay_object_captured(replay, owner->kind, owner->name)
+                                             : NULL;
+    int face = object && object->entity.shape.target == GL_TEXTURE_CUBE_MAP ? image->first_layer : 0;
+    const struct level *level = object ? shape_level(&object->entity.shape, face, image->first_level) : NULL;
     struct pixel_values values = {0};
     struct pixels pixels;
     if (!level)
         return values;
-    struct gl_image source = gl_image_of(&object->shape, object->name, level, image->first_layer - face);
+    struct gl_image source = gl_image_of(&object->entity.shape, object->name, level, image->first_layer - face);
     if (!image_read(replay_gl(replay), replay_side_context(replay, replay_context(replay)), &source, image->aspect,
                     SAMPLE_RESOLVED, &pixels))
         return values;

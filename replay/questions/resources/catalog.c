@@ -1,9 +1,5 @@
 #include "replay/questions/resources/catalog.h"
 
-#include <inttypes.h>
-
-#include "replay/model/outline/filter.h"
-
 static size_t texel_bytes(const struct gl_format *format)
 {
     /* These travel in a wider type than they are kept in. */
@@ -30,30 +26,27 @@ uint64_t level_bytes(const struct shape *shape, const struct level *level)
     return (uint64_t)level->width * level->height * level->depth * samples * texel_bytes(&level->format);
 }
 
-static void add_resource(struct catalog *catalog, uint32_t context, enum gl_object_kind kind,
-                         const struct replay_object *object)
+static void add_resource(struct catalog *catalog, uint32_t context, const struct replay_object *object)
 {
     struct resource *resource = array_add(&catalog->resources);
-    uint64_t last_call = catalog->calls_done ? catalog->calls_done - 1 : 0;
+    const struct entity *entity = outline_entity(catalog->outline, &object->entity);
     *resource = (struct resource){
-        .kind = kind,
+        .kind = entity->kind,
         .object = object,
+        .entity = entity,
         .context = context,
         .group = catalog->inspector->capture->contexts.items[context - 1].group,
-        .entity = {.kind = kind, .name = object->captured_name},
-        .label = object->captured_name
-                     ? outline_label(catalog->outline, context, kind, object->captured_name, last_call)
-                     : NULL,
+        .label = entity_label(entity, catalog->calls_done ? catalog->calls_done - 1 : 0),
         .size_is_known = true,
     };
     /* To ask about a name that has never been bound would make a buffer of it. */
-    if (kind == OBJECT_BUFFER && replay_gl(catalog->replay)->IsBuffer(object->name))
+    if (entity->kind == OBJECT_BUFFER && replay_gl(catalog->replay)->IsBuffer(object->name))
         resource->buffer = buffer_info_named(replay_gl(catalog->replay), object->name);
     resource->bytes = resource->buffer.size;
-    array_for_each(level, &object->shape.levels) {
-        resource->bytes += level_bytes(&object->shape, level);
+    array_for_each(level, &object->entity.shape.levels) {
+        resource->bytes += level_bytes(&object->entity.shape, level);
         resource->size_is_known &=
-            level_bytes(&object->shape, level) || !level->width || !level->height || !level->depth;
+            level_bytes(&object->entity.shape, level) || !level->width || !level->height || !level->depth;
     }
 }
 
@@ -67,16 +60,16 @@ static bool list_context(struct catalog *catalog, uint32_t id, struct map *liste
     const struct context_facts *context = &catalog->inspector->capture->contexts.items[id - 1];
     if (!replay_has_context(catalog->replay, id))
         return true;
-    map_for_each(each, replay_default_textures(catalog->replay, id))
-        if (((struct replay_object *)each->value)->shape.levels.count)
-            add_resource(catalog, id, OBJECT_TEXTURE, each->value);
-    if (map_put(listed_groups, context->group, catalog))
-        return true;
-    if (!replay_enter_context(catalog->replay, id, error))
+    bool lists_group = !map_put(listed_groups, context->group, catalog);
+    if (lists_group && !replay_enter_context(catalog->replay, id, error))
         return false;
-    for (enum gl_object_kind kind = OBJECT_BUFFER; kind <= OBJECT_RENDERBUFFER; kind++)
-        map_for_each(each, replay_objects(catalog->replay, kind))
-            add_resource(catalog, id, kind, each->value);
+    map_for_each(each, &replay_entities(catalog->replay)->by_key) {
+        const struct entity *entity = each->value;
+        if (entity->default_target
+                ? entity->owner == id && entity->shape.levels.count
+                : lists_group && entity->kind <= OBJECT_RENDERBUFFER && entity->owner == context->group)
+            add_resource(catalog, id, each->value);
+    }
     gl_succeeded(replay_gl(catalog->replay));
     return true;
 }
@@ -88,7 +81,7 @@ static int compare_resources(const void *a, const void *b)
     for (int i = 0; i < 2; i++) {
         const struct resource *side = sides[i];
         const uint64_t key[] = {side->group, side->kind == OBJECT_BUFFER ? OBJECT_KIND_COUNT : side->kind,
-                                side->entity.name, side->context, side->object->shape.target};
+                                side->entity->name, side->context, side->object->entity.shape.target};
         memcpy(keys[i], key, sizeof key);
     }
     for (size_t i = 0; i < LENGTH(keys[0]); i++)
@@ -97,25 +90,15 @@ static int compare_resources(const void *a, const void *b)
     return 0;
 }
 
-/* `owner` is the share group, or the context of a default texture, which goes by its target. */
-static uint64_t object_key(enum gl_object_kind kind, uint32_t owner, GLuint name, GLenum default_target)
-{
-    return (uint64_t)(name ? kind : OBJECT_KIND_COUNT) << 58 | (uint64_t)owner << 32 | (name ?: default_target);
-}
-
 static void find_uses(struct catalog *catalog)
 {
-    struct map living = {0};
-    array_for_each(object, &catalog->usage->objects) {
-        uint64_t key = object_key(object->kind, object->group, object->name, object->default_target);
-        const struct usage_object *namesake = map_get(&living, key);
-        if (object->deleted_at >= catalog->calls_done && (!namesake || object->deleted_at < namesake->deleted_at))
-            map_put(&living, key, object);
-    }
+    struct map by_entity = {0};
+    array_for_each(object, &catalog->usage->objects)
+        if (!map_get(&by_entity, (uintptr_t)object->entity))
+            map_put(&by_entity, (uintptr_t)object->entity, object);
     array_for_each(each, &catalog->resources)
-        each->used = map_get(&living, object_key(each->kind, each->entity.name ? each->group : each->context,
-                                                 each->entity.name, each->object->shape.target));
-    map_finish(&living, NULL);
+        each->used = map_get(&by_entity, (uintptr_t)each->entity);
+    map_finish(&by_entity, NULL);
 }
 
 /* Of those that share memory, the largest is taken to own it. */
@@ -167,40 +150,25 @@ void catalog_finish(struct catalog *catalog)
     array_finish(&catalog->resources);
 }
 
-char *resource_id(const struct catalog *catalog, const struct resource *resource)
-{
-    const char *kind = gl_object_kind_name(resource->kind);
-    if (!resource->entity.name)
-        return text_format("%s:0@%u.%d", kind, resource->context, texture_target_index(resource->object->shape.target));
-    bool is_one_group = true;
-    array_for_each(context, &catalog->inspector->capture->contexts)
-        is_one_group &= context->group == resource->group;
-    return is_one_group ? text_format("%s:%u", kind, resource->entity.name)
-                        : text_format("%s:%u@%u", kind, resource->entity.name, resource->group);
-}
-
 const struct resource *catalog_find(const struct catalog *catalog, const char *text, struct error *error)
 {
-    enum gl_object_kind kind;
-    uint64_t name;
-    bool is_name = object_name_parse(text, &kind, &name);
+    struct entity_selector selector;
+    bool is_name = entity_selector_parse(text, &selector);
     const struct resource *found = NULL;
-    struct bytes ids = {0};
-    int count = 0;
+    entity_list fitting = {0};
     array_for_each(each, &catalog->resources) {
-        char *id = resource_id(catalog, each);
-        if (strcasecmp(id, text) == 0 || (each->label && strcasecmp(each->label, text) == 0) ||
-            (is_name && each->entity.name == name && (!kind || kind == each->kind))) {
-            bytes_printf(&ids, "%s%s", count++ ? ", " : "", id);
+        if ((each->label && strcasecmp(each->label, text) == 0) ||
+            (is_name && entity_selector_matches(&selector, each->entity))) {
+            *array_add(&fitting) = &each->object->entity;
             found = each;
         }
-        free(id);
     }
-    if (count == 0)
+    bool is_one = fitting.count == 1;
+    if (!found)
         error_set(error, "there is no texture, renderbuffer or buffer '%.200s' at that point; see `glspy resources`",
                   text);
-    else if (count > 1)
-        error_set(error, "'%.200s' fits %d objects; choose one of %s", text, count, bytes_text(&ids));
-    bytes_finish(&ids);
-    return count == 1 ? found : NULL;
+    else if (!is_one)
+        entities_refuse(fitting.items, fitting.count, text, error);
+    array_finish(&fitting);
+    return is_one ? found : NULL;
 }

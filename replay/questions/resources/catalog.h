@@ -17,8 +17,8 @@
 struct resource {
     enum gl_object_kind kind;
     const struct replay_object *object; /* lasts until the replay moves */
+    const struct entity *entity;        /* the same as the outline has it */
     uint32_t context, group;            /* the context is one that can reach it */
-    struct entity entity;               /* its kind and name alone */
     const char *label;
     const struct usage_object *used; /* NULL if no call uses it */
     struct buffer_info buffer;
@@ -50,9 +50,6 @@ bool catalog_enter(struct catalog *catalog, const struct resource *resource, str
 
 /* What its format needs for a level, or for one face of it; 0 if the format is unknown. A driver may pad it. */
 uint64_t level_bytes(const struct shape *shape, const struct level *level);
-
-/* The caller frees it. */
-char *resource_id(const struct catalog *catalog, const struct resource *resource);
 
 /* describe.c: adds the keys that replay/questions/resources/list.c gives for a resource. */
 void resource_describe(const struct catalog *catalog, const struct resource *resource, cJSON *item);

@@ -114,23 +114,16 @@ static void describe_uses(const struct usage *usage, const struct resource *reso
     array_finish(&groups);
 }
 
-static void add_identity(const struct catalog *catalog, const struct resource *resource, cJSON *item)
-{
-    char *id = resource_id(catalog, resource);
-    cJSON_AddStringToObject(item, "id", id);
-    entity_describe(item, &resource->entity, resource->label);
-    free(id);
-}
-
 void resource_describe(const struct catalog *catalog, const struct resource *resource, cJSON *item)
 {
-    add_identity(catalog, resource, item);
+    entity_describe(item, &resource->object->entity, resource->label);
     cJSON_AddItemToObject(item, "bytes",
                           resource->size_is_known ? cJSON_CreateNumber((double)resource->bytes) : cJSON_CreateNull());
     if (resource->owner)
-        add_identity(catalog, resource->owner, cJSON_AddObjectToObject(item, "memory_of"));
+        entity_describe(cJSON_AddObjectToObject(item, "memory_of"), &resource->owner->object->entity,
+                        resource->owner->label);
     if (resource->kind != OBJECT_BUFFER)
-        describe_images(&resource->object->shape, item);
+        describe_images(&resource->object->entity.shape, item);
     else if (resource->buffer.usage)
         json_add_enum(item, "usage", GROUP_BufferUsageARB, resource->buffer.usage);
     if (resource->buffer.mapping)

@@ -56,7 +56,7 @@ static bool choose_aspect(const struct options *options, struct reading *reading
 static bool choose_image(const struct replay_object *object, const struct options *options, struct reading *reading,
                          cJSON *answer, struct error *error)
 {
-    const struct shape *shape = &object->shape;
+    const struct shape *shape = &object->entity.shape;
     bool is_cube_array = shape->target == GL_TEXTURE_CUBE_MAP_ARRAY;
     uint64_t number = INT32_MAX, layer = 0, sample = 0;
     int face;
@@ -254,15 +254,15 @@ bool resource_read_image(struct catalog *catalog, const struct resource *resourc
 {
     const struct options *options = &asking->options;
     const char *text = json_string(json_at(answer, "resource"), "text");
-    if (!resource->object->shape.levels.count && resource->owner)
+    if (!resource->object->entity.shape.levels.count && resource->owner)
         return fail(error, "%s shows a buffer and has no image; ask for %s", text,
                     json_string(json_at(json_at(answer, "resource"), "memory_of"), "id"));
-    if (!resource->object->shape.levels.count)
+    if (!resource->object->entity.shape.levels.count)
         return fail(error, "%s has no image at that point; choose a later call", text);
     struct reading reading = {.gl = replay_gl(catalog->replay),
                               .side = replay_side_context(catalog->replay, resource->context),
                               /* The side context may have a default texture of its own. */
-                              .approximate = !resource->entity.name};
+                              .approximate = !resource->entity->name};
     struct texels texels = {0};
     int format;
     if (!parse_file_format(options, &format, error) ||

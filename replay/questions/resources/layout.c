@@ -125,7 +125,7 @@ bool layout_find(struct catalog *catalog, const struct resource *buffer, input_l
     if (event && use->role == USE_INDICES)
         add_column(columns, text_copy("index"), gl_call_get(&record->call, ROLE_TYPE, 0), 1, false);
     else if (event)
-        take_attributes(catalog->replay, record, buffer->entity.name, columns);
+        take_attributes(catalog->replay, record, buffer->entity->name, columns);
     *draw = event && columns->count ? event->draw : -1;
     if (!columns->count)
         guess(catalog, buffer, columns);

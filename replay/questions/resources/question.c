@@ -34,10 +34,10 @@ static bool check_options(const struct options *options, const struct resource *
 /* Whether the capture holds it less than exactly. */
 static bool is_marked(const struct catalog *catalog, const struct resource *resource, cJSON *answer)
 {
-    char *subject = text_format("%s %u", gl_object_kind_name(resource->kind), resource->entity.name);
+    char *subject = text_format("%s %u", gl_object_kind_name(resource->kind), resource->entity->name);
     bool found = false;
     array_for_each(mark, &catalog->inspector->capture->marks) {
-        bool fits = name_is_stand_in(resource->entity.name)
+        bool fits = name_is_stand_in(resource->entity->name)
                         ? strncmp(mark->subject, "deleted ", strlen("deleted ")) == 0
                         : strcmp(mark->subject, subject) == 0;
         if (fits && mark->fidelity > FIDELITY_NOTE) {

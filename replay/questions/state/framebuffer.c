@@ -8,7 +8,7 @@ static void add_attachment(struct sheet *sheet, const struct entity *framebuffer
     bool is_attached = entry && entry->object;
     if (!is_attached && point > GL_COLOR_ATTACHMENT0 && point < GL_DEPTH_ATTACHMENT)
         return;
-    array_for_each(attachment, &own->attachments) {
+    array_for_each(attachment, &own->entity.attachments) {
         if (!is_attached || attachment->point != point || !attachment->object)
             continue;
         const struct shape *shape = &attachment->object->shape;

@@ -1,8 +1,9 @@
 /* The `shader` question: the sources that a draw's programs were linked from.
  *
- * The answer has the keys of an item of `calls`, with `gl_error` for `error`, and `shaders[]`: {stage, program, label,
- * linked_by, source}. `linked_by` is the call, or null for before the capture. A binary whose sources were never seen
- * has `unavailable`, the reason, in place of `stage` and `source`. With `stage`, the source is also the attachment. */
+ * The answer has the keys of an item of `calls`, with `gl_error` for `error`, and `shaders[]`: {stage, program, id,
+ * label, linked_by, source}. `linked_by` is the call, or null for before the capture. A binary whose sources were never
+ * seen has `unavailable`, the reason, in place of `stage` and `source`. With `stage`, the source is also the
+ * attachment. */
 #include <inttypes.h>
 
 #include "common/gl/program/link_record.h"
@@ -10,11 +11,15 @@
 
 static void add_shader(const struct sheet *sheet, const struct stage_program *program, const char *source, cJSON *item)
 {
-    const struct entity *entity = program->entity;
-    const char *label = outline_label_of(sheet->outline, entity, sheet->context->name, sheet->walk.call);
+    const struct entity *entity = program->entity, *whole = outline_entity(sheet->outline, entity);
+    const char *label = entity_label(whole, sheet->walk.call);
+    struct bytes id = {0};
+    entity_id(&id, whole);
     if (source)
         cJSON_AddStringToObject(item, "stage", shader_stage_name(program->stage));
     json_add_count(item, "program", entity->name);
+    json_add_text(item, "id", bytes_text(&id));
+    bytes_finish(&id);
     if (label)
         json_add_text(item, "label", label);
     cJSON_AddItemToObject(item, "linked_by",

@@ -99,7 +99,8 @@ bool sheet_describe_call(const struct sheet *sheet, cJSON *answer, struct error 
 
 static void sheet_describe_object(const struct sheet *sheet, cJSON *item, const struct entity *object)
 {
-    entity_describe(item, object, outline_label_of(sheet->outline, object, sheet->context->name, sheet->walk.call));
+    object = outline_entity(sheet->outline, object);
+    entity_describe(item, object, entity_label(object, sheet->walk.call));
     if (object->born >= 0)
         json_add_count(item, "made_by", object->born);
 }

@@ -105,11 +105,12 @@ static void add_texture_unit(struct sheet *sheet, const struct units *units, GLi
     GLuint name = bound_texture(gl, point->target);
     const struct replay_object *texture = name ? replay_object(sheet->replay, OBJECT_TEXTURE, name)
                                                : replay_default_texture(sheet->replay, point->target);
-    if (!name && texture && texture->shape.levels.count)
+    if (!name && texture && texture->entity.shape.levels.count)
         put_text(sheet, "the default texture");
-    if (texture && (name || texture->shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
-        put_shape(sheet, &texture->shape, 0, lowest_level(&texture->shape));
-    size_t levels = texture ? texture->shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
+    if (texture && (name || texture->entity.shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
+        put_shape(sheet, &texture->entity.shape, 0, lowest_level(&texture->entity.shape));
+    size_t levels =
+        texture ? texture->entity.shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
     if (levels > 1)
         put_text(sheet, "%zu levels", levels);
     sheet_add_binding(sheet, "texture", sheet->context, point->binding, unit);

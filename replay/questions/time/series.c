@@ -41,13 +41,13 @@ static struct timed_call describe(struct replay *replay, const struct outline *o
                                .skipped = record_is_skipped(record)};
     struct record_programs programs = record_programs(replay, record);
     if (programs.count)
-        timed.program = programs.objects[programs.count - 1]->captured_name;
+        timed.program = programs.objects[programs.count - 1]->entity.name;
     if (timed.is_draw)
         timed.state = state_in_words(replay_gl(replay));
     if (gl_call_command(&record->call)->flags & COMMAND_RENDERS) {
         const struct replay_object *framebuffer =
             replay_object(replay, OBJECT_FRAMEBUFFER, gl_integer(replay_gl(replay), GL_FRAMEBUFFER_BINDING));
-        timed.framebuffer = framebuffer ? framebuffer->captured_name : 0;
+        timed.framebuffer = framebuffer ? framebuffer->entity.name : 0;
         timed.surface = framebuffer ? 0 : replay_draw_surface(replay);
     }
     return timed;

@@ -111,10 +111,11 @@ static cJSON *grouping_finish(const struct tally *tally, struct grouping *groupi
     return list;
 }
 
-static const char *label_of(const struct tally *tally, const struct timed_call *timed, enum gl_object_kind kind)
+static const struct entity *object_of(const struct tally *tally, const struct timed_call *timed,
+                                      enum gl_object_kind kind)
 {
-    GLuint name = kind == OBJECT_PROGRAM ? timed->program : timed->framebuffer;
-    return name ? outline_label(tally->timing->now.outline, timed->context, kind, name, timed->call) : NULL;
+    return outline_named(tally->timing->now.outline, kind, kind == OBJECT_PROGRAM ? timed->program : timed->framebuffer,
+                         timed->call);
 }
 
 /* Its program, or with OBJECT_FRAMEBUFFER its target, if it has one. */
@@ -123,23 +124,29 @@ static void add_object(const struct tally *tally, cJSON *item, const struct time
 {
     const char *key = kind == OBJECT_PROGRAM ? "program" : timed->surface ? "surface" : "framebuffer";
     uint32_t number = kind == OBJECT_PROGRAM ? timed->program : timed->surface ?: timed->framebuffer;
-    const char *label = label_of(tally, timed, kind);
+    const struct entity *object = object_of(tally, timed, kind);
+    const char *label = entity_label(object, timed->call);
     if (number)
         json_add_count(item, key, number);
     if (label)
         json_add_text(item, kind == OBJECT_PROGRAM ? "program_label" : "framebuffer_label", label);
     if (!names_item)
         return;
-    char *name = label ? text_format("%s %u \"%s\"", key, number, label) : text_format("%s %u", key, number);
-    json_add_text(item, "name", number ? name : timed->pass && timed->pass->is_compute ? "compute" : "no target");
-    free(name);
+    struct bytes name = {0};
+    if (object)
+        entity_text(&name, object, label);
+    else if (number)
+        bytes_printf(&name, "%s %u", key, number);
+    else
+        bytes_printf(&name, timed->pass && timed->pass->is_compute ? "compute" : "no target");
+    json_add_text(item, "name", bytes_text(&name));
+    bytes_finish(&name);
 }
 
-/* Each context numbers its own framebuffers, and each share group its programs. */
 static void join_groups(struct tally *tally, const struct timed_call *timed, size_t call)
 {
-    uint64_t share_group = tally->capture->contexts.items[timed->context - 1].group;
-    uint64_t target = timed->surface ?: (uint64_t)timed->context << 32 | timed->framebuffer;
+    uint64_t program = (uintptr_t)object_of(tally, timed, OBJECT_PROGRAM);
+    uint64_t target = timed->surface ?: name_key(timed->context, OBJECT_FRAMEBUFFER, timed->framebuffer);
     cJSON *item;
     join(tally, &tally->total, 0, call);
     if (timed->pass && (item = join(tally, &tally->passes, timed->pass->number, call))) {
@@ -153,7 +160,7 @@ static void join_groups(struct tally *tally, const struct timed_call *timed, siz
         of_pass.surface = timed->pass->surface;
         add_object(tally, item, &of_pass, OBJECT_FRAMEBUFFER, true);
     }
-    if (timed->program && (item = join(tally, &tally->programs, share_group << 32 | timed->program, call)))
+    if (timed->program && (item = join(tally, &tally->programs, program, call)))
         add_object(tally, item, timed, OBJECT_PROGRAM, true);
     if ((timed->surface || timed->framebuffer) && (item = join(tally, &tally->targets, target, call)))
         add_object(tally, item, timed, OBJECT_FRAMEBUFFER, true);

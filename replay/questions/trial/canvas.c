@@ -5,7 +5,7 @@
 
 static GLuint layers_of(const struct replay_object *framebuffer)
 {
-    array_for_each(attachment, &framebuffer->attachments) {
+    array_for_each(attachment, &framebuffer->entity.attachments) {
         const struct shape *shape = attachment->object ? &attachment->object->shape : NULL;
         if (!shape || !shape->levels.count || gl_call_canonical(&attachment->call) != CMD_glFramebufferTexture)
             continue;
@@ -46,7 +46,7 @@ static bool replace_colors(struct trial *trial, struct error *error)
     const struct replay_object *framebuffer = trial->target.framebuffer;
     int samples = gl_integer(gl, GL_SAMPLES);
     GLuint layers = layers_of(framebuffer);
-    array_for_each(attachment, &framebuffer->attachments)
+    array_for_each(attachment, &framebuffer->entity.attachments)
         if (attachment->point >= GL_COLOR_ATTACHMENT0 && attachment->point <= GL_COLOR_ATTACHMENT15)
             gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment->point, GL_RENDERBUFFER, 0);
     if (layers)
@@ -56,7 +56,7 @@ static bool replace_colors(struct trial *trial, struct error *error)
     trial->canvas = framebuffer->name;
     return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            fail(error, "fragments cannot be counted in framebuffer %u: it takes no colour buffer of ours",
-                framebuffer->captured_name);
+                framebuffer->entity.name);
 }
 
 static void draw_to_first_buffer(const struct trial *trial)

@@ -125,8 +125,10 @@ static bool follow_frames(struct builder *builder, struct error *error)
 static void usage_destroy(void *any)
 {
     struct usage *usage = any;
-    array_for_each(object, &usage->objects)
+    array_for_each(object, &usage->objects) {
+        entity_release(object->entity);
         array_finish(&object->uses);
+    }
     array_for_each(list, &usage->memories)
         array_finish(list);
     array_finish(&usage->objects);
@@ -138,10 +140,12 @@ static void usage_destroy(void *any)
 
 static void *usage_create(struct inspector *inspector, struct error *error)
 {
-    struct replay *replay = inspector_replay(inspector, error);
+    const struct outline *outline = outline_get(inspector, error);
+    struct replay *replay = outline ? inspector_replay(inspector, error) : NULL;
     if (!replay)
         return NULL;
-    struct builder builder = {.replay = replay, .gl = replay_gl(replay), .usage = NEW(struct usage)};
+    struct builder builder = {
+        .replay = replay, .outline = outline, .gl = replay_gl(replay), .usage = NEW(struct usage)};
     bool done = replay_restart(replay, error) && follow_setup(&builder, CHUNK_OBJECTS, error) &&
                 follow_setup(&builder, CHUNK_STATE, error) && follow_frames(&builder, error);
     replay_invalidate(replay);

@@ -20,6 +20,7 @@ struct node {
 
 struct builder {
     struct replay *replay;
+    const struct outline *outline;
     const struct gl_dispatch *gl;
     struct usage *usage;
     struct usage_event event; /* is added with its first use */

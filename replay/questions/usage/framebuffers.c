@@ -72,7 +72,7 @@ static struct attached buffer_of(struct builder *builder, bool reading, GLenum a
     GLuint name = reading ? bound.read : bound.draw;
     const struct replay_object *framebuffer = replay_object(replay, OBJECT_FRAMEBUFFER, name);
     if (!reading || builder->event.command != CMD_glBlitFramebuffer)
-        builder->event.framebuffer = framebuffer ? framebuffer->captured_name : 0;
+        builder->event.framebuffer = framebuffer ? framebuffer->entity.name : 0;
     if (name)
         return attachment(builder, reading ? read_framebuffer_target(builder->gl) : GL_FRAMEBUFFER, aspect, color);
     return color ? (struct attached){0}

@@ -11,56 +11,45 @@ static uint32_t memory_add(struct usage *usage)
     return usage->memories.count - 1;
 }
 
-static uint64_t key_of(enum gl_object_kind kind, uint32_t owner, GLuint name)
-{
-    return (uint64_t)kind << 58 | (uint64_t)owner << 32 | name;
-}
-
-static struct node *node_add(struct builder *builder, uint64_t key, struct usage_object object)
+/* `object` is NULL for a surface, and for what GL holds under a name that the replay has lost. */
+static struct node *node_add(struct builder *builder, uint64_t key, enum gl_object_kind kind, GLuint name,
+                             const struct replay_object *object)
 {
     struct usage *usage = builder->usage;
     struct node *node = *array_add(&builder->nodes) = NEW(struct node);
-    object.deleted_at = USAGE_NEVER;
-    object.memory = memory_add(usage);
-    *node = (struct node){.index = usage->objects.count, .alias.memory = object.memory};
-    *array_add(&usage->objects) = object;
+    *node = (struct node){.index = usage->objects.count, .alias.memory = memory_add(usage), .object = object};
+    const struct entity *entity = object ? outline_entity(builder->outline, entity_hold(&object->entity)) : NULL;
+    *array_add(&usage->objects) = (struct usage_object){kind, name, entity_hold(entity), .memory = node->alias.memory};
     map_put(&builder->by_name, key, node);
     return node;
 }
 
-static uint32_t owner_of(const struct builder *builder, uint32_t context, enum gl_object_kind kind)
+static struct node *node_of_object(struct builder *builder, const struct replay_object *object)
 {
-    return kind < OBJECT_FRAMEBUFFER ? replay_capture(builder->replay)->contexts.items[context - 1].group : context;
-}
-
-static struct node *node_in(struct builder *builder, uint32_t context, enum gl_object_kind kind, GLuint name,
-                            const struct replay_object *object)
-{
-    if (!name)
+    if (!object)
         return NULL;
-    uint32_t owner = owner_of(builder, context, kind);
-    struct node *node = map_get(&builder->by_name, key_of(kind, owner, name));
-    if (node && (!object || node->object == object))
-        return node;
-    node = node_add(
-        builder, key_of(kind, owner, name),
-        (struct usage_object){.kind = kind, .name = object ? object->captured_name : NAMELESS, .group = owner});
-    node->object = replay_object_hold(object);
-    return node;
+    const struct entity *entity = &object->entity;
+    uint64_t key = entity->name ? name_key(entity->owner, entity->kind, object->name) : entity_key(entity);
+    struct node *node = map_get(&builder->by_name, key);
+    return node && node->object == object ? node : node_add(builder, key, entity->kind, entity->name, object);
 }
 
 struct node *node_of(struct builder *builder, enum gl_object_kind kind, GLuint name)
 {
-    return node_in(builder, replay_context(builder->replay), kind, name, replay_object(builder->replay, kind, name));
+    const struct replay *replay = builder->replay;
+    uint64_t key = name_key(name_owner(replay_capture(replay), replay_context(replay), kind), kind, name);
+    if (!name)
+        return NULL;
+    return node_of_object(builder, replay_object(replay, kind, name))
+               ?: map_get(&builder->by_name, key) ?: node_add(builder, key, kind, NAMELESS, NULL);
 }
 
 struct node *node_of_surface(struct builder *builder, uint32_t surface)
 {
     if (!surface || surface > replay_capture(builder->replay)->surfaces.count)
         return NULL;
-    uint64_t key = key_of(OBJECT_NONE, 0, surface);
-    struct node *node =
-        map_get(&builder->by_name, key) ?: node_add(builder, key, (struct usage_object){.name = surface});
+    uint64_t key = name_key(0, OBJECT_NONE, surface);
+    struct node *node = map_get(&builder->by_name, key) ?: node_add(builder, key, OBJECT_NONE, surface, NULL);
     node->surface = surface;
     return node;
 }
@@ -73,35 +62,23 @@ struct node *node_bound(struct builder *builder, GLenum target)
     if (index < 0)
         return node_of(builder, OBJECT_BUFFER, bound_buffer(builder->gl, target));
     GLuint name = bound_texture(builder->gl, target);
-    if (name)
-        return node_of(builder, OBJECT_TEXTURE, name);
-    uint64_t key = key_of(OBJECT_KIND_COUNT, builder->event.context, index);
-    struct node *node = map_get(&builder->by_name, key);
-    if (!node) {
-        node = node_add(builder, key,
-                        (struct usage_object){.kind = OBJECT_TEXTURE,
-                                              .group = builder->event.context,
-                                              .default_target = texture_targets[index].target});
-        node->object = replay_object_hold(replay_default_texture(builder->replay, target));
-    }
-    return node;
-}
-
-static struct node *captured_in(struct builder *builder, uint32_t id, enum gl_object_kind kind, GLuint captured_name)
-{
-    const struct replay_object *object = replay_object_in(builder->replay, id, kind, captured_name);
-    return object ? node_in(builder, id, kind, object->name, object) : NULL;
+    return name ? node_of(builder, OBJECT_TEXTURE, name)
+                : node_of_object(builder, replay_default_texture(builder->replay, target));
 }
 
 struct node *node_captured(struct builder *builder, enum gl_object_kind kind, GLuint captured_name)
 {
-    return kind == OBJECT_NONE ? NULL : captured_in(builder, builder->event.context, kind, captured_name);
+    const struct entity_table *table = replay_entities(builder->replay);
+    uint32_t context = builder->event.context;
+    return context - 1 < table->capture->contexts.count
+               ? node_of_object(builder, replay_object_of(entity_find(table, context, kind, captured_name)))
+               : NULL;
 }
 
 const struct shape *node_shape(const struct node *node)
 {
     static const struct shape unknown;
-    return node && node->object ? &node->object->shape : &unknown;
+    return node && node->object ? &node->object->entity.shape : &unknown;
 }
 
 struct use use_of_all(enum use_role role, unsigned access, int slot)
@@ -184,17 +161,16 @@ void node_orphan(struct builder *builder, struct node *node)
     node_share(builder, node, (struct alias){.memory = memory_add(builder->usage)});
 }
 
-static void follow_image_source(struct builder *builder, const union gl_value *args)
+static void follow_image_source(struct builder *builder, const struct gl_call *call)
 {
-    EGLenum target = args[2].u;
-    bool is_face = target >= EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    struct node *source = captured_in(builder, args[1].u,
-                                      target == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE, args[3].u);
+    const union gl_value *args = call->args;
+    struct image_source image = image_source_find(replay_entities(builder->replay), call);
+    struct node *source = node_of_object(builder, replay_object_of(image.object));
     if (!source)
         return;
     struct alias alias = source->alias;
     alias.level += (uint8_t)args[4].i;
-    alias.layer += is_face ? (int)(target - EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X) : (uint16_t)args[5].i;
+    alias.layer += image.layer;
     mark_sibling(builder, source);
     free(map_put(&builder->images, args[0].u, memory_copy(&alias, sizeof alias)));
 }
@@ -216,7 +192,7 @@ void nodes_follow_alias(struct builder *builder, const struct record *record, st
     struct node *view, *original;
     switch (gl_call_canonical(&record->call)) {
     case CMD_glspyImageFrom:
-        follow_image_source(builder, args);
+        follow_image_source(builder, &record->call);
         break;
     case CMD_glEGLImageTargetTexture2DOES:
     case CMD_glEGLImageTargetRenderbufferStorageOES:
@@ -263,8 +239,6 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
          (has_images || kind == OBJECT_BUFFER || kind == OBJECT_QUERY) && i < call_array_length(&record->call, 1);
          i++) {
         struct node *node = node_captured(builder, kind, ((const GLuint *)gl_pointer(record->call.args[1]))[i]);
-        if (node)
-            builder->usage->objects.items[node->index].deleted_at = builder->event.call;
         if (node && has_images)
             *array_add(&names) = node->object->name;
     }
@@ -278,7 +252,7 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
 void nodes_finish(struct builder *builder)
 {
     array_for_each(node, &builder->nodes) {
-        replay_object_release((*node)->object);
+        entity_release((const struct entity *)(*node)->object);
         free(*node);
     }
     array_finish(&builder->nodes);

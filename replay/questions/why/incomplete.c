@@ -179,14 +179,14 @@ static bool check_unit(struct replay *replay, struct incomplete_texture *found)
         name ? replay_object(replay, OBJECT_TEXTURE, name) : replay_default_texture(replay, found->target);
     if (!texture)
         return false;
-    if (!name && !texture->shape.levels.count)
+    if (!name && !texture->entity.shape.levels.count)
         return blame(&sampled, 0, "bind a texture there, or point the sampler at the unit that has one",
                      "no texture is bound");
-    sampled.shape = &texture->shape;
+    sampled.shape = &texture->entity.shape;
     sampled.sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
     const struct replay_object *sampler = replay_object(replay, OBJECT_SAMPLER, sampled.sampler);
-    found->texture = texture->captured_name;
-    found->sampler = sampler ? sampler->captured_name : 0;
+    found->texture = texture->entity.name;
+    found->sampler = sampler ? sampler->entity.name : 0;
     return is_incomplete(&sampled);
 }
 

@@ -113,7 +113,7 @@ static bool blame_mapping(struct inquiry *inquiry, bool has_indices)
             enabled && buffer ? replay_object(inquiry->trials.replay, OBJECT_BUFFER, buffer) : NULL;
         if (!object || !object->mapping || (object->access & GL_MAP_PERSISTENT_BIT_EXT))
             continue;
-        say(inquiry, "it reads buffer %u, which is mapped", object->captured_name);
+        say(inquiry, "it reads buffer %u, which is mapped", object->entity.name);
         advise(inquiry, (int64_t)inquiry->call, "unmap the buffer before the draw");
         return true;
     }

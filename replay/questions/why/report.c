@@ -111,16 +111,11 @@ const char *origin(struct inquiry *inquiry, int64_t setter)
 
 const char *object_named_by(struct inquiry *inquiry, const struct use *use)
 {
-    const struct usage_object *object = &inquiry->trials.usage->objects.items[use->object];
-    const struct usage_event *event = &inquiry->trials.usage->events.items[use->event];
-    const char *kind = usage_kind_name(object->kind);
-    if (name_is_stand_in(object->name))
-        return phrase(inquiry, "a deleted %s", kind);
-    const char *label = object->kind == OBJECT_NONE
-                            ? NULL
-                            : outline_label(inquiry->outline, event->context, object->kind, object->name, event->call);
-    return label ? phrase(inquiry, "%s %u \"%s\"", kind, object->name, label)
-                 : phrase(inquiry, "%s %u", kind, object->name);
+    struct bytes text = {0};
+    use_object_text(&text, inquiry->trials.usage, use);
+    const char *kept = phrase(inquiry, "%s", bytes_text(&text));
+    bytes_finish(&text);
+    return kept;
 }
 
 void point_at(struct inquiry *inquiry, uint64_t call, struct position position)

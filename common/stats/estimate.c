@@ -52,7 +52,7 @@ struct estimate estimate_trimmed_mean(const sample_list *samples, double usual_v
     if (count == 0)
         return (struct estimate){0};
     double *sorted = memory_copy(samples->items, count * sizeof *sorted);
-    samples_sort(sorted, count);
+    qsort(sorted, count, sizeof *sorted, samples_ascending);
     for (size_t i = 0; i < cut; i++)
         sorted[i] = sorted[cut], sorted[count - 1 - i] = sorted[count - 1 - cut];
     int degrees = (int)kept - 1 + PRIOR_SAMPLES;

@@ -95,7 +95,7 @@ TEST(the_intervals_of_compare_hold_95_times_in_100)
         sample_list times = simulate_runs(*machine);
         double *sorted = memory_copy(times.items, times.count * sizeof *sorted);
         double log_mean = log(mean_of(sorted, times.count)), margins = 0;
-        samples_sort(sorted, times.count);
+        qsort(sorted, times.count, sizeof *sorted, samples_ascending);
         int misses[FIGURES] = {0};
         struct estimate before = {0};
         for (size_t run = 0; run < RUNS; run++) {

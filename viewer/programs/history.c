@@ -43,8 +43,8 @@ static void update_marks(struct history *history, uint64_t frame)
         uint64_t first = oldest(mark->frame, MARK_SPAN), end = mark->frame + MARK_WARM_UP + MARK_SPAN;
         uint64_t next = i + 1 < history->mark_count ? history->marks[(i + 1) % HISTORY_MARKS].frame : end;
         if (frame < end) {
-            mark->before_ns = median_between(history, first > settled ? first : settled, mark->frame);
-            mark->after_ns = median_between(history, mark->frame + MARK_WARM_UP, next < end ? next : end);
+            mark->before_ns = median_between(history, MAX(first, settled), mark->frame);
+            mark->after_ns = median_between(history, mark->frame + MARK_WARM_UP, MIN(next, end));
         }
         settled = mark->frame + MARK_WARM_UP;
     }
@@ -83,10 +83,8 @@ static void add_histogram(cJSON *item, double *times, size_t count)
 
 static void add_figures(const struct history *history, cJSON *answer)
 {
-    static const struct {
-        const char *key;
-        double percent;
-    } ranks[] = {{"median", 50}, {"p95", 95}, {"p99", 99}, {"worst", 100}};
+    static const char *const keys[] = {"median", "p95", "p99", "worst"};
+    static const double percents[LENGTH(keys)] = {50, 95, 99, 100};
     uint64_t first =
         history->mark_count ? history->marks[(history->mark_count - 1) % HISTORY_MARKS].frame + MARK_WARM_UP : 0;
     cJSON *all = cJSON_AddObjectToObject(answer, "times");
@@ -97,8 +95,8 @@ static void add_figures(const struct history *history, cJSON *answer)
             continue;
         cJSON *item = cJSON_AddObjectToObject(all, measure_keys[measure]);
         json_add_count(item, "frames", count);
-        for (size_t i = 0; i < LENGTH(ranks); i++)
-            json_add_time(item, ranks[i].key, (int64_t)percentile_of(times, count, ranks[i].percent));
+        for (size_t i = 0; i < LENGTH(keys); i++)
+            json_add_time(item, keys[i], (int64_t)percentile_of(times, count, percents[i]));
         if (measure == MEASURE_FRAME)
             add_histogram(cJSON_AddObjectToObject(answer, "histogram"), times, count);
     }

@@ -45,10 +45,8 @@ double series_ms(const struct series *series, size_t call, size_t run)
 
 struct cost cost_of(double *samples, size_t count)
 {
-    samples_sort(samples, count);
-    size_t quarter = percentile_index(count, 25);
-    return (struct cost){samples[quarter], samples[count - 1 - quarter] - samples[quarter], samples[0],
-                         samples[count - 1]};
+    double lower = percentile_of(samples, count, 25), upper = samples[count - 1 - percentile_index(count, 25)];
+    return (struct cost){lower, upper - lower, samples[0], samples[count - 1]};
 }
 
 static struct cost cost_in_runs(const struct series *series, size_t call, size_t first, size_t step)

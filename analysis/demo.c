@@ -3,11 +3,11 @@
 #include <errno.h>
 
 #include "analysis/installation.h"
+#include "analysis/questions.h"
 #include "analysis/run_summary.h"
 #include "common/base/files.h"
 #include "common/json/json.h"
 #include "replay/questions/picture/dump.h"
-#include "replay/questions/verify/verify.h"
 #include "common/base/output/output_file.h"
 #include "common/base/process.h"
 
@@ -70,57 +70,59 @@ static bool capture_scene(const char *path, struct error *error)
     return ran;
 }
 
-static bool add_pictures(cJSON *answer, struct capture_file *capture, const char *folder, struct error *error)
+static bool add_pictures(cJSON *answer, struct inspector *inspector, const char *folder, struct error *error)
 {
     struct dump_request request = {.buffer = {0, -1}};
-    struct replay *replay = replay_create(capture, &(struct replay_options){0}, error);
     char *path = text_format("%s/frame.png", folder), *older = NULL;
-    bool done = replay && (png_file_is_ours(path) || output_older_keep(path, &older, error)) &&
-                cJSON_AddItemToObject(answer, "pictures", dump_all_draws(replay, capture, &request, folder, error)) &&
+    bool done = (png_file_is_ours(path) || output_older_keep(path, &older, error)) &&
+                cJSON_AddItemToObject(answer, "pictures", dump_each_draw(inspector, &request, folder, error)) &&
                 cJSON_AddItemToObject(
                     answer, "picture",
-                    dump_to_file(replay, capture, (struct place){PLACE_LAST_FRAME, 0}, &request, path, error));
+                    dump_place_to_file(inspector, (struct place){PLACE_LAST_FRAME, 0}, &request, path, error));
     output_older_settle(path, older);
     free(path);
-    replay_destroy(replay);
     return done;
 }
 
-static cJSON *diagnose_scene(const char *plant, struct diagnosis_request request, struct error *error)
+static cJSON *diagnose_scene(const struct demo *demo, struct error *error)
 {
     char *scene = installed_file("glspy-demo", error);
-    struct launch launch = {.command = (char *[]){scene, plant ? "--plant" : NULL, (char *)plant, NULL}};
+    struct launch launch = {.command = (char *[]){scene, demo->plant ? "--plant" : NULL, (char *)demo->plant, NULL}};
+    struct question_input input = {.launch = &launch, .progress = demo->progress};
     launch_set(&launch, "QUIET", "1");
     launch_set(&launch, "OVERRIDE", "%s", "");
-    request.launch = &launch;
-    cJSON *answer = scene ? diagnose(&request, error) : NULL;
+    const char *words[] = {"seconds", demo->seconds, NULL};
+    cJSON *answer = scene ? question_ask_with(&diagnose_question, &input, words, error) : NULL;
     launch_finish(&launch);
     free(scene);
     return answer;
 }
 
-cJSON *demo_run(const char *folder, const char *plant, const struct diagnosis_request *request, struct error *error)
+cJSON *demo_run(struct demo *demo, struct error *error)
 {
-    if (!folder_create(folder)) {
-        error_set(error, "cannot make the folder %s: %s; choose another with -o", folder, strerror(errno));
+    if (!folder_create(demo->folder)) {
+        error_set(error, "cannot make the folder %s: %s; choose another with -o", demo->folder, strerror(errno));
         return NULL;
     }
-    char *path = text_format("%s/frame.glspy", folder);
+    char *path = text_format("%s/frame.glspy", demo->folder);
     cJSON *runs = cJSON_CreateArray();
-    struct capture_file *capture =
-        time_scene(runs, error) && capture_scene(path, error) ? capture_open(path, error) : NULL;
-    cJSON *answer = capture ? replay_whole(capture, &(struct verify_request){.verify = true, .loops = 1}, error) : NULL;
-    if (answer && add_pictures(answer, capture, folder, error) &&
-        cJSON_AddItemToObject(answer, "diagnosis", diagnose_scene(plant, *request, error))) {
+    struct question_input input = {.paths = {path}};
+    struct asking verifying = {.options.specs = verify_question.options};
+    cJSON *answer = time_scene(runs, error) && capture_scene(path, error)
+                        ? question_ask(&verify_question, &input, &verifying, error)
+                        : NULL;
+    bool has_pictures = answer && add_pictures(answer, input.inspector, demo->folder, error);
+    demo->replay_differs = verifying.check_failed;
+    bytes_finish(&verifying.attachment);
+    question_input_close(&input);
+    if (has_pictures && cJSON_AddItemToObject(answer, "diagnosis", diagnose_scene(demo, error))) {
         cJSON_AddItemToObject(answer, "runs", runs);
         json_add_text(answer, "capture", path);
-        json_add_text(answer, "folder", folder);
+        json_add_text(answer, "folder", demo->folder);
     } else {
         cJSON_Delete(runs);
-        cJSON_Delete(answer);
-        answer = NULL;
+        answer = json_discard(answer);
     }
-    capture_close(capture);
     free(path);
     return answer;
 }

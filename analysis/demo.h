@@ -1,8 +1,16 @@
 /* The main job, done on the bundled scene. */
 #pragma once
 
-#include "analysis/diagnose/diagnose.h"
+#include "common/base/message.h"
+#include "common/json/json.h"
 
-/* Times the bundled scene with each override, captures a frame into `folder`, verifies it and writes its pictures.
- * Then diagnoses the scene, with a bottleneck planted unless `plant` is NULL. Returns NULL on failure. */
-cJSON *demo_run(const char *folder, const char *plant, const struct diagnosis_request *request, struct error *error);
+struct demo {
+    const char *folder;
+    const char *plant, *seconds; /* the bottleneck to plant, and the limit for the diagnosis; either may be NULL */
+    void (*progress)(double spent_s, double limit_s);
+    bool replay_differs; /* demo_run sets it */
+};
+
+/* Times the bundled scene, captures a frame into the folder, verifies it and writes its pictures. Then diagnoses the
+ * scene. Returns NULL on failure. */
+cJSON *demo_run(struct demo *demo, struct error *error);

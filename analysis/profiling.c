@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "analysis/control.h"
+#include "analysis/questions.h"
 #include "common/base/clock.h"
 #include "common/base/process.h"
-#include "profiler/question.h"
 #include "profiler/report/caveats.h"
 #include "common/base/output/output_file.h"
 
@@ -144,12 +144,9 @@ static struct profile *watch_processes(struct profiling *profiling, struct error
 
 static cJSON *summarise(const char *path, struct error *error)
 {
-    struct study study;
-    struct options options = {.specs = report_question.options};
-    options.values[options_find(&options, "top")] = "5";
-    cJSON *answer =
-        study_open(&study, path, NULL, error) ? profile_question_ask(&report_question, &study, &options, error) : NULL;
-    study_close(&study);
+    struct question_input input = {.paths = {path}};
+    cJSON *answer = question_ask_with(&report_question, &input, (const char *[]){"top", "5", NULL}, error);
+    question_input_close(&input);
     return answer;
 }
 

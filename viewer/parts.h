@@ -1,7 +1,7 @@
 /* What the routes work on. */
 #pragma once
 
-#include "viewer/captures/shelf.h"
+#include "viewer/captures/open_files.h"
 #include "viewer/http/listener.h"
 #include "viewer/programs/links.h"
 #include "viewer/programs/started.h"
@@ -10,7 +10,7 @@
 struct viewer {
     struct viewer_settings settings;
     struct listener listener;
-    struct shelf shelf;
+    struct open_files open_files;
     struct links links;
     struct started started;
     bool opens_capture; /* exactly one file was named */

@@ -1,5 +1,5 @@
 /* The routes under api/, but for those of one program. */
-#include "common/json/json.h"
+#include "analysis/questions.h"
 #include "viewer/parts.h"
 
 #define LISTING_TIMEOUT_S 0.5
@@ -13,7 +13,7 @@ static bool answer_session(struct viewer *viewer, struct exchange *exchange)
         json_add_text(item, "description", override_descriptions[i]);
     }
     json_add_text(answer, "opens", viewer->started.pid ? "program" : viewer->opens_capture ? "capture" : "start");
-    cJSON_AddItemToObject(answer, "files", shelf_describe(&viewer->shelf));
+    cJSON_AddItemToObject(answer, "files", open_files_describe(&viewer->open_files));
     return exchange_answer(exchange, answer, NULL);
 }
 
@@ -42,14 +42,15 @@ static bool answer_capture(struct viewer *viewer, int id, const char *action, st
 {
     int other = id;
     const char *rest = action_of(action, "with/", &other);
-    struct shelved *file = shelf_find(&viewer->shelf, id), *after = shelf_find(&viewer->shelf, other);
-    if (!file || !after)
+    const struct question *question = question_find(rest ?: action);
+    struct open_file *file = open_files_find(&viewer->open_files, id),
+                     *second = open_files_find(&viewer->open_files, other);
+    if (!file || !second)
         return exchange_refuse(exchange, HTTP_NOT_FOUND, "the viewer was not given this file; name it to `glspy view`");
-    if (rest && strcmp(rest, "compare") == 0)
-        return shelf_compare(file, after, exchange);
-    if (strcmp(action, "edits") == 0)
-        return shelf_answer_edits(file, exchange);
-    return shelf_ask(file, action, exchange);
+    if (!question || (rest != NULL) != (question == &compare_question))
+        return exchange_refuse(exchange, HTTP_NOT_FOUND, "there is no question '%s'", action);
+    return question == &edits_question ? open_file_answer_edits(file, exchange)
+                                       : open_file_ask(file, question, rest ? second : NULL, exchange);
 }
 
 bool routes_answer(void *viewer, const char *path, struct exchange *exchange)

@@ -13,15 +13,16 @@ struct viewer *viewer_create(const struct viewer_settings *settings, struct erro
 {
     struct viewer *viewer = NEW(struct viewer);
     viewer->settings = *settings;
-    shelf_init(&viewer->shelf, settings->timeout_s, settings->ignore_needs, settings->options);
+    open_files_init(&viewer->open_files, &viewer->settings);
     links_init(&viewer->links);
     started_init(&viewer->started);
     bool ready = listener_open(&viewer->listener, settings->listen, error);
     for (const char *const *path = settings->paths; ready && *path; path++) {
         struct stat status;
         bool is_folder = stat(*path, &status) == 0 && S_ISDIR(status.st_mode);
-        ready = is_folder ? shelf_add_folder(&viewer->shelf, *path, error) : shelf_add(&viewer->shelf, *path, error);
-        viewer->opens_capture = !is_folder && viewer->shelf.files.count == 1;
+        ready = is_folder ? open_files_add_folder(&viewer->open_files, *path, error)
+                          : open_files_add_checked(&viewer->open_files, *path, error);
+        viewer->opens_capture = !is_folder && viewer->open_files.files.count == 1;
     }
     if (ready)
         return viewer;
@@ -34,7 +35,7 @@ int viewer_destroy(struct viewer *viewer)
     if (!viewer)
         return 0;
     listener_close(&viewer->listener);
-    shelf_finish(&viewer->shelf);
+    open_files_finish(&viewer->open_files);
     links_finish(&viewer->links);
     int status = started_finish(&viewer->started);
     free(viewer);
@@ -64,11 +65,11 @@ bool viewer_serve(struct viewer *viewer, struct error *error)
         sigaddset(&ending, *number);
     pthread_sigmask(SIG_BLOCK, &ending, NULL);
     if (viewer->opens_capture)
-        shelf_warm(viewer->shelf.files.items[0]);
+        open_file_warm_up(viewer->open_files.files.items[0]);
     struct server *server = server_start(&viewer->listener, routes_answer, viewer, error);
     while (server && sigtimedwait(&ending, NULL, &(struct timespec){.tv_nsec = TICK_NS}) < 0) {
         links_listen(&viewer->links);
-        shelf_sweep(&viewer->shelf);
+        open_files_stop_idle_workers(&viewer->open_files);
     }
     bool served = server != NULL;
     workers_abandon();

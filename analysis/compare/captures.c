@@ -1,12 +1,13 @@
 /* Two captures. Only one is replayed at a time. */
 #include "analysis/compare/draw_changes.h"
 
+#include "common/base/output/output_file.h"
 #include "replay/image/difference.h"
 #include "replay/questions/place.h"
 #include "common/base/process.h"
 
 struct captures {
-    const struct comparison *comparison;
+    struct comparison *comparison;
     struct text_pool pool;
     struct capture_facts facts[2];
     struct pixels finals[2]; /* without data if there is none */
@@ -114,11 +115,12 @@ static bool add_picture(const struct comparison *comparison, const char *key, co
         return before->data || after->data;
     struct picture_difference difference = difference_measure(after, before, 0);
     difference_describe(difference, item);
-    if (comparison->picture && may_paint) {
+    if (may_paint) {
         struct picture picture;
         difference_paint(after, before, 0, &picture);
-        comparison->picture->size = 0;
-        picture_encode_png(&picture, comparison->picture);
+        comparison->asking->attachment.size = 0;
+        comparison->asking->media_type = MEDIA_PNG;
+        picture_encode_png(&picture, &comparison->asking->attachment);
         picture_finish(&picture);
         cJSON_DeleteItemFromObject(comparison->answer, "painted");
         json_add_text(comparison->answer, "painted", key);
@@ -139,7 +141,7 @@ static bool add_pictures(const struct captures *captures, const struct pairing *
         sides[side] = read_at(inspector, (struct place){PLACE_DRAW, side == BEFORE ? first->before : first->after});
         inspector_close(inspector);
     }
-    add_picture(comparison, "first_picture", sides, !finals_differ || !json_at(comparison->answer, "painted"));
+    add_picture(comparison, "first_picture", sides, !finals_differ || !comparison->asking->media_type);
     pixels_finish(&sides[BEFORE]);
     pixels_finish(&sides[AFTER]);
     return true;
@@ -147,8 +149,7 @@ static bool add_pictures(const struct captures *captures, const struct pairing *
 
 static bool compare_read_captures(struct captures *captures, struct error *error)
 {
-    const struct comparison *comparison = captures->comparison;
-    cJSON *answer = comparison->answer;
+    struct comparison *comparison = captures->comparison;
     if (!align(captures->facts[BEFORE].draws.count, captures->facts[AFTER].draws.count, score_draws, captures->facts,
                &captures->pairs))
         return fail(error, "%zu and %zu draws are too many to match up; capture one frame of each",
@@ -158,16 +159,13 @@ static bool compare_read_captures(struct captures *captures, struct error *error
                     "%s and %s have nothing in common: they are of different programs, and share no shader or label; "
                     "give two captures of one program",
                     comparison->paths[BEFORE], comparison->paths[AFTER]);
-    add_draw_changes(comparison, captures->facts, &captures->pairs);
-    bool differ = add_pictures(captures, add_first_difference(captures));
-    differ |= json_number(answer, "added_count") + json_number(answer, "removed_count") +
-                  json_number(answer, "changed_count") >
-              0;
-    json_add_text(answer, "verdict", differ ? "different" : "no difference");
+    bool draws_differ = add_draw_changes(comparison, captures->facts, &captures->pairs);
+    bool pictures_differ = add_pictures(captures, add_first_difference(captures));
+    comparison->verdict = draws_differ || pictures_differ ? FOUND_DIFFERENT : FOUND_NO_DIFFERENCE;
     return true;
 }
 
-bool compare_captures(const struct comparison *comparison, struct error *error)
+bool compare_captures(struct comparison *comparison, struct error *error)
 {
     struct captures captures = {.comparison = comparison};
     bool done = read_side(&captures, BEFORE, error) && read_side(&captures, AFTER, error) &&

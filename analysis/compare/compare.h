@@ -1,38 +1,32 @@
-/* Two runs, or two captures. docs/comparing.md has the method. */
+/* What the two halves of compare_question share: one for profiles, one for captures. docs/comparing.md has the
+ * method. */
 #pragma once
 
-#include "common/base/bytes.h"
 #include "common/json/json.h"
-#include "common/options/options.h"
-
-/* clang-format off */
-#define COMPARE_OPTIONS                                                                                          \
-    {"top", 0, "N", "list this many functions or draws (the default: 10, or 100 in JSON)"},                      \
-    {"noise", 0, "PCT", "runs: how much the machine's speed may change between two (the default: 15)"},          \
-    {"tree", 0, NULL, "runs: add the differential call tree, of which the viewer draws its flame graph"}
-/* clang-format on */
-
-/* Also takes `force`. For captures, `picture` gets a PNG of the differences, unless it is NULL.
- * Returns NULL on failure, as when the two have nothing in common. */
-cJSON *compare_files(const char *before, const char *after, const struct options *options, struct bytes *picture,
-                     struct error *error);
-
-/* Its two halves. */
-
-struct comparison {
-    const char *paths[2];
-    uint64_t most;
-    double noise;
-    bool wants_tree, ignore_needs;
-    struct bytes *picture;
-    cJSON *answer;
-};
+#include "common/options/question.h"
 
 enum { BEFORE, AFTER };
 extern const char *const side_names[2];
 
-bool compare_runs(const struct comparison *comparison, struct error *error);
-bool compare_captures(const struct comparison *comparison, struct error *error);
+enum comparison_verdict { FOUND_NO_DIFFERENCE, FOUND_DIFFERENT, FOUND_SLOWER, FOUND_FASTER, FOUND_INCONCLUSIVE };
+
+struct comparison {
+    const char *paths[2];
+    uint64_t most; /* items in each list */
+    double noise;  /* the fraction by which the machine's speed may differ between two runs */
+    bool wants_tree, ignore_needs;
+    struct asking *asking; /* for captures, its attachment becomes a PNG of the differences */
+    cJSON *answer;
+
+    /* The results. The last two are for profiles. */
+    enum comparison_verdict verdict;
+    double change_pct;
+    struct bytes explanation;
+};
+
+/* These fail if the two files have nothing in common. */
+bool compare_runs(struct comparison *comparison, struct error *error);
+bool compare_captures(struct comparison *comparison, struct error *error);
 
 /* Adds a file's own answer as `before` or `after`, and repeats its warnings with its path. */
 void comparison_add_side(const struct comparison *comparison, int side, cJSON *about);

@@ -3,12 +3,16 @@
 
 #include "common/base/hash.h"
 
+enum list { LIST_ADDED, LIST_REMOVED, LIST_CHANGED, LIST_SHADERS, LIST_RENAMED, LIST_COUNT };
+
 struct differ {
     const struct comparison *comparison;
     const struct capture_facts *facts;
     struct map partners[2]; /* of each unlabelled object in the other capture */
     struct map shaders_seen;
-    cJSON *changes; /* of the present pair, or NULL while only partners are being found */
+    cJSON *lists[LIST_COUNT];
+    uint64_t counts[LIST_COUNT]; /* also of the items that did not fit */
+    cJSON *changes;              /* of the present pair, or NULL while only partners are being found */
 };
 
 void describe_draw(const struct capture_facts *facts, size_t draw, cJSON *item)
@@ -20,13 +24,9 @@ void describe_draw(const struct capture_facts *facts, size_t draw, cJSON *item)
 }
 
 /* Counts it, and returns NULL if the list is full. */
-static cJSON *add_listed(const struct differ *differ, const char *key)
+static cJSON *add_listed(struct differ *differ, enum list list)
 {
-    char *count_key = text_format("%s_count", key);
-    cJSON *answer = differ->comparison->answer;
-    double count = json_increase(answer, count_key, 1);
-    free(count_key);
-    return count <= (double)differ->comparison->most ? json_add_item(json_at(answer, key)) : NULL;
+    return ++differ->counts[list] <= differ->comparison->most ? json_add_item(differ->lists[list]) : NULL;
 }
 
 typedef ARRAY(char *) line_list;
@@ -68,7 +68,7 @@ static void note_shader(struct differ *differ, const struct pairing *pair, const
 {
     cJSON *item = map_put(&differ->shaders_seen, hash_pair((uintptr_t)before, (uintptr_t)after), differ)
                       ? NULL
-                      : add_listed(differ, "shaders");
+                      : add_listed(differ, LIST_SHADERS);
     if (!item)
         return;
     json_add_text(item, "stage", stage);
@@ -85,7 +85,7 @@ static bool are_partners(struct differ *differ, const char *before, const char *
     if (are_free && (before == after || differ->changes)) {
         map_put(&differ->partners[BEFORE], (uintptr_t)before, (void *)after);
         map_put(&differ->partners[AFTER], (uintptr_t)after, (void *)before);
-        cJSON *item = before == after ? NULL : add_listed(differ, "renamed");
+        cJSON *item = before == after ? NULL : add_listed(differ, LIST_RENAMED);
         if (item) {
             json_add_text(item, "before", before);
             json_add_text(item, "after", after);
@@ -141,7 +141,7 @@ static void list_pair(struct differ *differ, const struct pairing *pair)
 {
     differ->changes = cJSON_CreateArray();
     compare_pair(differ, pair);
-    cJSON *item = differ->changes->child ? add_listed(differ, "changed") : NULL;
+    cJSON *item = differ->changes->child ? add_listed(differ, LIST_CHANGED) : NULL;
     if (item) {
         describe_draw(&differ->facts[BEFORE], pair->before, cJSON_AddObjectToObject(item, "before"));
         describe_draw(&differ->facts[AFTER], pair->after, cJSON_AddObjectToObject(item, "after"));
@@ -151,23 +151,24 @@ static void list_pair(struct differ *differ, const struct pairing *pair)
     cJSON_Delete(differ->changes);
 }
 
-void add_draw_changes(const struct comparison *comparison, const struct capture_facts facts[2], const alignment *pairs)
+bool add_draw_changes(const struct comparison *comparison, const struct capture_facts facts[2], const alignment *pairs)
 {
+    static const char *const keys[LIST_COUNT][2] = {{"added", "added_count"},
+                                                    {"removed", "removed_count"},
+                                                    {"changed", "changed_count"},
+                                                    {"shaders", "shaders_count"},
+                                                    {"renamed", "renamed_count"}};
     struct differ differ = {.comparison = comparison, .facts = facts};
     size_t matched = 0;
-    for (const char *const *key = (const char *[]){"added", "removed", "changed", "shaders", "renamed", NULL}; *key;
-         key++) {
-        char *count_key = text_format("%s_count", *key);
-        cJSON_AddArrayToObject(comparison->answer, *key);
-        json_add_count(comparison->answer, count_key, 0);
-        free(count_key);
-    }
+    for (int list = 0; list < LIST_COUNT; list++)
+        differ.lists[list] = cJSON_AddArrayToObject(comparison->answer, keys[list][0]);
     array_for_each(pair, pairs)
         if (pair->before != UNMATCHED && pair->after != UNMATCHED)
             compare_pair(&differ, pair);
     array_for_each(pair, pairs) {
         bool is_added = pair->before == UNMATCHED;
-        cJSON *item = is_added || pair->after == UNMATCHED ? add_listed(&differ, is_added ? "added" : "removed") : NULL;
+        cJSON *item =
+            is_added || pair->after == UNMATCHED ? add_listed(&differ, is_added ? LIST_ADDED : LIST_REMOVED) : NULL;
         if (item)
             describe_draw(&facts[is_added ? AFTER : BEFORE], is_added ? pair->after : pair->before, item);
         if (!is_added && pair->after != UNMATCHED) {
@@ -176,7 +177,10 @@ void add_draw_changes(const struct comparison *comparison, const struct capture_
         }
     }
     json_add_count(comparison->answer, "matched", matched);
+    for (int list = 0; list < LIST_COUNT; list++)
+        json_add_count(comparison->answer, keys[list][1], differ.counts[list]);
     map_finish(&differ.partners[BEFORE], NULL);
     map_finish(&differ.partners[AFTER], NULL);
     map_finish(&differ.shaders_seen, NULL);
+    return differ.counts[LIST_ADDED] + differ.counts[LIST_REMOVED] + differ.counts[LIST_CHANGED] > 0;
 }

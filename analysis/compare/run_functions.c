@@ -28,7 +28,7 @@ struct merger {
 
 static const struct profile *profile_of(const struct run_side *side)
 {
-    return side->study.profile;
+    return side->opened.profile;
 }
 
 static bool has_build(const struct profile *profile, const char *build_id)
@@ -78,16 +78,27 @@ static void merge_side(struct merger *merger, int side)
     call_tree_finish(&tree);
 }
 
+static const char *name_of(const struct merger *merger, size_t row)
+{
+    const struct named *named = &merger->names.items[row];
+    return named->is_lump ? "[code without symbols]"
+                          : function_name(profile_of(&merger->sides[named->side]), named->function);
+}
+
+static double change_ms(const struct merger *merger, struct cost before, struct cost after)
+{
+    return (double)after.self * merger->ms_per_sample[AFTER] - (double)before.self * merger->ms_per_sample[BEFORE];
+}
+
 static void describe(const struct merger *merger, uint32_t row, struct cost before, struct cost after, cJSON *item)
 {
     const struct named *named = &merger->names.items[row];
     describe_function(profile_of(&merger->sides[named->side]), named->function, item);
     cJSON_DeleteItemFromObject(item, "id");
-    if (named->is_lump)
-        cJSON_ReplaceItemInObject(item, "name", json_text("[code without symbols]"));
+    cJSON_ReplaceItemInObject(item, "name", json_text(name_of(merger, row)));
     cJSON_AddNumberToObject(item, "before_ms", (double)before.self * merger->ms_per_sample[BEFORE]);
     cJSON_AddNumberToObject(item, "after_ms", (double)after.self * merger->ms_per_sample[AFTER]);
-    cJSON_AddNumberToObject(item, "change_ms", json_number(item, "after_ms") - json_number(item, "before_ms"));
+    cJSON_AddNumberToObject(item, "change_ms", change_ms(merger, before, after));
     cJSON_AddNumberToObject(item, "before_total_ms", (double)before.total * merger->ms_per_sample[BEFORE]);
     cJSON_AddNumberToObject(item, "after_total_ms", (double)after.total * merger->ms_per_sample[AFTER]);
 }
@@ -114,22 +125,23 @@ static bool has_changed(const struct merger *merger, const double counts[2], dou
            (share_after > share_before ? after_ms > before_ms * (1 + noise) : before_ms > after_ms * (1 + noise));
 }
 
-static double add_functions(const struct comparison *comparison, const struct merger *merger)
+static struct function_changes add_functions(const struct comparison *comparison, const struct merger *merger)
 {
     size_t count = merger->names.count;
     struct cost *before = call_tree_costs(&merger->trees[BEFORE], count),
                 *after = call_tree_costs(&merger->trees[AFTER], count);
     double counts[2] = {independent_samples(&merger->sides[BEFORE]), independent_samples(&merger->sides[AFTER])};
-    double *keys = NEW_ARRAY(double, count), moved_ms = 0;
+    double *keys = NEW_ARRAY(double, count);
+    struct function_changes changes = {0};
     for (size_t i = 0; i < count; i++) {
-        double change_ms = (double)after[i].self * merger->ms_per_sample[AFTER] -
-                           (double)before[i].self * merger->ms_per_sample[BEFORE];
+        double ms = change_ms(merger, before[i], after[i]);
         bool changed = has_changed(merger, counts, (double)before[i].self, (double)after[i].self, comparison->noise);
-        moved_ms += changed ? change_ms : 0;
+        struct function_change *largest = ms > 0 ? &changes.most_slowed : &changes.most_sped_up;
+        if (changed && fabs(ms) > fabs(largest->ms))
+            *largest = (struct function_change){name_of(merger, i), ms};
+        changes.moved_ms += changed ? ms : 0;
         /* Those that have changed get a key above 1, and so come first. */
-        keys[i] = before[i].self + after[i].self == 0 ? 0
-                  : changed                           ? 1 + fabs(change_ms)
-                                                      : (fabs(change_ms) + 1e-9) / (fabs(change_ms) + 1);
+        keys[i] = before[i].self + after[i].self == 0 ? 0 : changed ? 1 + fabs(ms) : (fabs(ms) + 1e-9) / (fabs(ms) + 1);
     }
     ranking rows = rank_rows(keys, count);
     cJSON *list = cJSON_AddArrayToObject(comparison->answer, "functions");
@@ -142,7 +154,7 @@ static double add_functions(const struct comparison *comparison, const struct me
     free(keys);
     free(before);
     free(after);
-    return moved_ms;
+    return changes;
 }
 
 static bool list_branch(uint32_t row, int depth, void *user)
@@ -160,7 +172,7 @@ static bool list_branch(uint32_t row, int depth, void *user)
     return true;
 }
 
-double add_function_changes(const struct comparison *comparison, const struct run_side sides[2])
+struct function_changes add_function_changes(const struct comparison *comparison, const struct run_side sides[2])
 {
     struct merger merger = {.sides = sides};
     for (int side = BEFORE; side <= AFTER; side++)
@@ -169,7 +181,7 @@ double add_function_changes(const struct comparison *comparison, const struct ru
         merge_side(&merger, side);
     for (int side = BEFORE; side <= AFTER; side++)
         call_tree_sum(&merger.trees[side]);
-    double moved_ms = add_functions(comparison, &merger);
+    struct function_changes changes = add_functions(comparison, &merger);
     if (comparison->wants_tree) {
         merger.list = cJSON_AddArrayToObject(comparison->answer, "tree");
         call_tree_walk(&merger.trees[AFTER], list_branch, &merger);
@@ -178,7 +190,7 @@ double add_function_changes(const struct comparison *comparison, const struct ru
         call_tree_finish(&merger.trees[side]);
     array_finish(&merger.names);
     map_finish(&merger.rows, NULL);
-    return moved_ms;
+    return changes;
 }
 
 /* Returns whether it has any that the map has too. */

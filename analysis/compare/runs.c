@@ -37,38 +37,51 @@ static void weigh_side(struct run_side *side, bool by_frames)
     selection_weigh(selection, &side->weights);
 }
 
-static cJSON *row_of_thread(cJSON *list, const char *name)
+/* The time on the critical path of all threads with this name. */
+struct path_row {
+    const char *thread;
+    double ns[2];
+};
+
+static int longest_first(const void *a, const void *b)
 {
-    cJSON *item;
-    cJSON_ArrayForEach(item, list)
-        if (strcmp(json_string(item, "thread"), name) == 0)
-            return item;
-    json_add_text(item = json_add_item(list), "thread", name);
-    for (const char *const *key = (const char *[]){"before_pct", "after_pct", "before_ms", "after_ms", NULL}; *key;
-         key++)
-        cJSON_AddNumberToObject(item, *key, 0);
-    return item;
+    const struct path_row *x = a, *y = b;
+    return ORDER(y->ns[AFTER], x->ns[AFTER]) ?: ORDER(y->ns[BEFORE], x->ns[BEFORE]) ?: strcmp(x->thread, y->thread);
 }
 
-/* Threads go by their names. */
 static void add_paths(struct run_side sides[2], cJSON *answer)
 {
     static const char *const keys[2][2] = {{"before_pct", "before_ms"}, {"after_pct", "after_ms"}};
-    cJSON *list = cJSON_AddArrayToObject(answer, "critical_path");
-    for (int side = AFTER; side >= BEFORE; side--) {
-        cJSON *own = cJSON_CreateObject();
-        const cJSON *thread;
+    ARRAY(struct path_row) rows = {0};
+    double length_ns[2];
+    for (int side = BEFORE; side <= AFTER; side++) {
         struct path path;
-        path_init(&path, study_schedule(&sides[side].study, NULL), &sides[side].selection);
-        path_describe_threads(&path, own);
-        cJSON_ArrayForEach(thread, json_at(own, "critical_path")) {
-            cJSON *row = row_of_thread(list, json_string(thread, "thread"));
-            json_increase(row, keys[side][0], json_number(thread, "pct"));
-            json_increase(row, keys[side][1], json_number(thread, "ms") / sides[side].units);
+        path_init(&path, open_profile_schedule(&sides[side].opened, NULL), &sides[side].selection);
+        length_ns[side] = (double)(path.to_ns - path.from_ns);
+        array_for_each(step, &path.steps) {
+            const char *name =
+                step->thread == GPU_THREAD ? "GPU" : thread_name(sides[side].opened.profile, step->thread);
+            size_t row = 0;
+            while (row < rows.count && strcmp(rows.items[row].thread, name) != 0)
+                row++;
+            if (row == rows.count)
+                *array_add(&rows) = (struct path_row){.thread = name};
+            rows.items[row].ns[side] += (double)(step->end_ns - step->start_ns);
         }
         path_finish(&path);
-        cJSON_Delete(own);
     }
+    if (rows.count)
+        qsort(rows.items, rows.count, sizeof *rows.items, longest_first);
+    cJSON *list = cJSON_AddArrayToObject(answer, "critical_path");
+    array_for_each(row, &rows) {
+        cJSON *item = json_add_item(list);
+        json_add_text(item, "thread", row->thread);
+        for (int side = BEFORE; side <= AFTER; side++) {
+            json_add_share(item, keys[side][0], row->ns[side], length_ns[side]);
+            json_add_time(item, keys[side][1], (int64_t)(row->ns[side] / sides[side].units));
+        }
+    }
+    array_finish(&rows);
 }
 
 static double as_percent(double log_ratio)
@@ -79,70 +92,70 @@ static double as_percent(double log_ratio)
 static const char *why_inconclusive(const struct run_side sides[2], bool by_frames)
 {
     for (int side = BEFORE; side <= AFTER && !by_frames; side++) {
-        if (sides[side].study.profile->run.was_stopped || sides[side].study.profile->run.was_cut_off)
+        if (sides[side].opened.profile->run.was_stopped || sides[side].opened.profile->run.was_cut_off)
             return "One run was stopped, and one has fewer than 20 frames, so there is no time to compare.";
-        if (sides[side].study.profile->run.length_ns < LEAST_RUN_NS)
+        if (sides[side].opened.profile->run.length_ns < LEAST_RUN_NS)
             return "A run of under 0.1 s is too short to compare.";
     }
     return NULL;
 }
 
-static const char *verdict_for(double log_ratio, double margin, double noise)
+static enum comparison_verdict verdict_for(double log_ratio, double margin, double noise)
 {
     if (fabs(log_ratio) > margin)
-        return log_ratio > 0 ? "slower" : "faster";
-    return fabs(log_ratio) > 2 * log1p(noise) ? "inconclusive" : "no difference";
+        return log_ratio > 0 ? FOUND_SLOWER : FOUND_FASTER;
+    return fabs(log_ratio) > 2 * log1p(noise) ? FOUND_INCONCLUSIVE : FOUND_NO_DIFFERENCE;
 }
 
-static void explain(const cJSON *answer, bool by_frames, const char *verdict, struct bytes *text)
+static void name_cause(struct comparison *comparison, const struct function_changes *changes, bool by_frames)
 {
-    const cJSON *item, *culprit = NULL;
-    bool is_undecided = strcmp(verdict, "slower") != 0 && strcmp(verdict, "faster") != 0;
-    double change = json_number(answer, "change_pct");
-    cJSON_ArrayForEach(item, json_at(answer, "functions"))
-        if (!culprit && cJSON_IsTrue(json_at(item, "changed")) &&
-            (is_undecided || json_number(item, "change_ms") * change > 0))
-            culprit = item;
-    bytes_printf(text, "%s takes %+.1f%% (%+.1f to %+.1f%%, with the noise between runs)",
-                 by_frames ? "A frame" : "The run", change, json_number(answer, "low_pct"),
-                 json_number(answer, "high_pct"));
-    if (culprit)
-        bytes_printf(text, "%s %.100s takes %+.2f ms%s.", is_undecided ? ". Still," : ", above all since",
-                     json_string(culprit, "name"), json_number(culprit, "change_ms"), by_frames ? " a frame" : "");
+    const struct function_change *slower = &changes->most_slowed, *faster = &changes->most_sped_up;
+    bool is_decided = comparison->verdict == FOUND_SLOWER || comparison->verdict == FOUND_FASTER;
+    bool blames_slower = is_decided ? comparison->verdict == FOUND_SLOWER : slower->ms >= -faster->ms;
+    const struct function_change *cause = blames_slower ? slower : faster;
+    if (cause->name)
+        bytes_printf(&comparison->explanation, "%s %.100s takes %+.2f ms%s.",
+                     is_decided ? ", above all since" : ". Still,", cause->name, cause->ms,
+                     by_frames ? " a frame" : "");
     else
-        bytes_printf(text, is_undecided ? ", and no function stands out."
-                                        : ". No function stands out: all changed alike, or the change is in waiting.");
+        bytes_printf(&comparison->explanation,
+                     is_decided ? ". No function stands out: all changed alike, or the change is in waiting."
+                                : ", and no function stands out.");
 }
 
-static void judge(const struct comparison *comparison, const struct run_side sides[2], bool by_frames)
+static void judge(struct comparison *comparison, const struct run_side sides[2], bool by_frames)
 {
     cJSON *answer = comparison->answer;
     double log_ratio = log(sides[AFTER].unit_ms / sides[BEFORE].unit_ms);
     double within_runs = by_frames ? estimate_margin(add_frame_changes(sides, answer), CONFIDENCE_95) : 0;
-    double moved = add_function_changes(comparison, sides) / sides[BEFORE].unit_ms;
+    struct function_changes changes = add_function_changes(comparison, sides);
+    double moved = changes.moved_ms / sides[BEFORE].unit_ms;
     bool is_explained = fabs(moved) >= EXPLAINED && moved * log_ratio > 0;
     double margin =
         hypot(within_runs, log1p(is_explained ? fmin(NOISE_EXPLAINED, comparison->noise) : comparison->noise));
     const char *doubt = why_inconclusive(sides, by_frames);
-    const char *verdict = doubt ? "inconclusive" : verdict_for(log_ratio, margin, comparison->noise);
-    struct bytes text = {0};
-    json_add_text(answer, "verdict", verdict);
+    comparison->verdict = doubt ? FOUND_INCONCLUSIVE : verdict_for(log_ratio, margin, comparison->noise);
+    comparison->change_pct = as_percent(log_ratio);
     json_add_text(answer, "unit", by_frames ? "frame" : "run");
     cJSON_AddNumberToObject(answer, "before_ms", sides[BEFORE].unit_ms);
     cJSON_AddNumberToObject(answer, "after_ms", sides[AFTER].unit_ms);
-    if (!doubt) {
-        cJSON_AddNumberToObject(answer, "change_pct", as_percent(log_ratio));
-        cJSON_AddNumberToObject(answer, "low_pct", as_percent(log_ratio - margin));
-        cJSON_AddNumberToObject(answer, "high_pct", as_percent(log_ratio + margin));
-        explain(answer, by_frames, verdict, &text);
+    if (doubt) {
+        bytes_printf(&comparison->explanation, "%s", doubt);
+    } else {
+        double low_pct = as_percent(log_ratio - margin), high_pct = as_percent(log_ratio + margin);
+        cJSON_AddNumberToObject(answer, "change_pct", comparison->change_pct);
+        cJSON_AddNumberToObject(answer, "low_pct", low_pct);
+        cJSON_AddNumberToObject(answer, "high_pct", high_pct);
+        bytes_printf(&comparison->explanation, "%s takes %+.1f%% (%+.1f to %+.1f%%, with the noise between runs)",
+                     by_frames ? "A frame" : "The run", comparison->change_pct, low_pct, high_pct);
+        name_cause(comparison, &changes, by_frames);
     }
-    json_add_text(answer, "explanation", doubt ?: bytes_text(&text));
-    bytes_finish(&text);
+    json_add_text(answer, "explanation", bytes_text(&comparison->explanation));
 }
 
-static bool compare_open_runs(const struct comparison *comparison, struct run_side sides[2], struct error *error)
+static bool compare_open_runs(struct comparison *comparison, struct run_side sides[2], struct error *error)
 {
-    const struct run *before = &sides[BEFORE].study.profile->run, *after = &sides[AFTER].study.profile->run;
+    const struct run *before = &sides[BEFORE].opened.profile->run, *after = &sides[AFTER].opened.profile->run;
     if (!runs_share_code(sides))
         return fail(error,
                     "%s and %s have nothing in common: no program or function of one is in the other; give two runs of "
@@ -152,7 +165,7 @@ static bool compare_open_runs(const struct comparison *comparison, struct run_si
         MIN(keep_later_frames(&sides[BEFORE].selection), keep_later_frames(&sides[AFTER].selection)) >= LEAST_FRAMES;
     for (int side = BEFORE; side <= AFTER; side++) {
         weigh_side(&sides[side], by_frames);
-        comparison_add_side(comparison, side, profile_answer(sides[side].study.profile));
+        comparison_add_side(comparison, side, profile_answer(sides[side].opened.profile));
     }
     if (before->method != after->method || before->sees_kernel != after->sees_kernel ||
         before->has_counts != after->has_counts || before->has_waits != after->has_waits ||
@@ -166,19 +179,19 @@ static bool compare_open_runs(const struct comparison *comparison, struct run_si
     return true;
 }
 
-bool compare_runs(const struct comparison *comparison, struct error *error)
+bool compare_runs(struct comparison *comparison, struct error *error)
 {
     struct run_side sides[2] = {0};
     bool done = true;
     for (int side = BEFORE; side <= AFTER && done; side++)
-        done = study_open(&sides[side].study, comparison->paths[side], NULL, error) &&
-               selection_init(&sides[side].selection, sides[side].study.profile, NULL, error);
+        done = open_profile_read(&sides[side].opened, comparison->paths[side], NULL, error) &&
+               selection_init(&sides[side].selection, sides[side].opened.profile, NULL, error);
     done = done && compare_open_runs(comparison, sides, error);
     for (int side = BEFORE; side <= AFTER; side++) {
         array_finish(&sides[side].frame_ms);
         weights_finish(&sides[side].weights);
         selection_finish(&sides[side].selection);
-        study_close(&sides[side].study);
+        open_profile_close(&sides[side].opened);
     }
     return done;
 }

@@ -5,17 +5,21 @@
 #include "analysis/diagnose/top_functions.h"
 #include "analysis/diagnose/wording.h"
 #include "analysis/installation.h"
+#include "analysis/questions.h"
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/json/json.h"
-#include "replay/file/listing.h"
 
-bool diagnosis_parse_limit(const struct options *options, struct diagnosis_request *request, struct error *error)
+enum { DEFAULT_LIMIT_S = 30, LEAST_LIMIT_S = 2, LONGEST_S = 86400 };
+
+bool diagnosis_parse_times(const struct options *options, struct diagnosis_request *request, struct error *error)
 {
-    request->limit_s = DIAGNOSIS_DEFAULT_LIMIT_S;
+    request->limit_s = DEFAULT_LIMIT_S;
     return options_amount(options, "seconds", "s", &request->limit_s, error) &&
-           ((request->limit_s >= DIAGNOSIS_LEAST_LIMIT_S && request->limit_s <= DIAGNOSIS_LONGEST_S) ||
-            fail(error, "--seconds: give %d to %d", DIAGNOSIS_LEAST_LIMIT_S, DIAGNOSIS_LONGEST_S));
+           ((request->limit_s >= LEAST_LIMIT_S && request->limit_s <= LONGEST_S) ||
+            fail(error, "--seconds: give %d to %d", LEAST_LIMIT_S, LONGEST_S)) &&
+           options_amount(options, "after", "s", &request->after_s, error) &&
+           (request->after_s <= LONGEST_S || fail(error, "--after: give at most %d", LONGEST_S));
 }
 
 static void add_warnings(cJSON *answer, const struct subject *subject)
@@ -62,20 +66,9 @@ static bool add_diagnosis(cJSON *answer, const struct diagnosis_request *request
     return measured;
 }
 
-static cJSON *answer_or_fail(cJSON *answer, const struct diagnosis_request *request, struct error *error)
-{
-    if (add_diagnosis(answer, request, error))
-        return answer;
-    cJSON_Delete(answer);
-    return NULL;
-}
-
-cJSON *diagnose(const struct diagnosis_request *request, struct error *error)
-{
-    return answer_or_fail(cJSON_CreateObject(), request, error);
-}
-
-cJSON *diagnose_capture(const char *path, bool ignore_needs, struct diagnosis_request request, struct error *error)
+/* Diagnoses a process that replays the capture's frames over and over. */
+static cJSON *diagnose_capture(const char *path, bool ignore_needs, struct diagnosis_request request,
+                               struct error *error)
 {
     struct capture_file *capture = capture_open(path, error);
     char *self = capture ? installed_file("glspy", error) : NULL;
@@ -86,7 +79,9 @@ cJSON *diagnose_capture(const char *path, bool ignore_needs, struct diagnosis_re
     launch_set(&launch, "FRAME_END", "swap");
     request.launch = &launch;
     request.is_replay = true;
-    cJSON *answer = self ? answer_or_fail(capture_answer(capture), &request, error) : NULL;
+    cJSON *answer = self ? capture_answer(capture) : NULL;
+    if (answer && !add_diagnosis(answer, &request, error))
+        answer = json_discard(answer);
     if (self && !answer && launch.status && !launch.interrupted)
         error_set(error, "%s cannot be replayed here; see `glspy replay`", path);
     launch_finish(&launch);
@@ -95,3 +90,24 @@ cJSON *diagnose_capture(const char *path, bool ignore_needs, struct diagnosis_re
     free(self);
     return answer;
 }
+
+static cJSON *ask_diagnose(const struct question_input *input, struct asking *asking, struct error *error)
+{
+    struct diagnosis_request request = {
+        .launch = input->launch, .pid = input->pid, .timeout_s = input->timeout_s, .progress = input->progress};
+    if (!diagnosis_parse_times(&asking->options, &request, error))
+        return NULL;
+    if (input->paths[0])
+        return diagnose_capture(input->paths[0], input->ignore_needs, request, error);
+    cJSON *answer = cJSON_CreateObject();
+    return add_diagnosis(answer, &request, error) ? answer : json_discard(answer);
+}
+
+const struct question diagnose_question = {
+    .name = "diagnose",
+    .summary = "Find out by experiment what limits the frame rate of a program or a capture",
+    .ask_input = ask_diagnose,
+    .cost = QUESTION_UNBOUNDED,
+    .ignores_edits = true,
+    .options = {SECONDS_OPTION, {"after", 0, "SECONDS", "wait this long first, for the program to load"}},
+};

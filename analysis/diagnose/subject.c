@@ -20,7 +20,7 @@ static bool wait_briefly(struct subject *subject, int fd, struct error *error)
         return fail(error, launch->interrupted ? "the diagnosis was interrupted" : "the program ended");
     int64_t now = clock_now_ns();
     if (request->progress && now > subject->start_ns)
-        request->progress((double)(now - subject->start_ns) / NS_PER_SECOND, request->limit_s, request->user);
+        request->progress((double)(now - subject->start_ns) / NS_PER_SECOND, request->limit_s);
     return now < subject->deadline_ns || fail(error, "the %g s were up", request->limit_s);
 }
 

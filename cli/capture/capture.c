@@ -1,7 +1,6 @@
 /* The `capture` command. */
 #include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>

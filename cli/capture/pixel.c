@@ -1,7 +1,7 @@
 /* Prints the answer of `pixel`. */
 #include <math.h>
 
-#include "cli/core/output.h"
+#include "cli/capture/printing.h"
 
 static void print_number(const cJSON *number, int digits)
 {

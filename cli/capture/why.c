@@ -2,21 +2,6 @@
 #include "cli/core/columns.h"
 #include "cli/core/output.h"
 
-enum { LINE_WIDTH = 100 };
-
-static void print_wrapped(const char *text)
-{
-    for (text = printable(text); *text; text += strspn(text, " ")) {
-        size_t length = strlen(text);
-        if (length > LINE_WIDTH) {
-            const char *space = memrchr(text, ' ', LINE_WIDTH + 1);
-            length = space ? (size_t)(space - text) : strcspn(text, " ");
-        }
-        printf("  %.*s\n", (int)length, text);
-        text += length;
-    }
-}
-
 static const char *caveat(const cJSON *finding)
 {
     return json_bool(finding, "conclusive") ? "" : " (inconclusive)";
@@ -45,7 +30,7 @@ static void print_one(const cJSON *answer)
 {
     const cJSON *fix = json_at(answer, "fix"), *pixel = json_at(answer, "pixel");
     printf("draw %.0f: %s%s\n", json_number(answer, "draw"), json_string(answer, "reason"), caveat(answer));
-    print_wrapped(json_string(answer, "explanation"));
+    print_paragraph(json_string(answer, "explanation"));
     print_route(json_at(answer, "route"));
     printf("\n");
     json_for_each(call, answer, "calls") {

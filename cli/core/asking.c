@@ -4,86 +4,107 @@
 #include "cli/core/shader_errors.h"
 #include "common/base/output/output_file.h"
 
-static const struct option_spec common_options[] = {EDIT_OPTIONS, FORCE_OPTION};
-
-static bool save_attachment(const struct asking *asking, const char *path, cJSON *answer, struct error *error)
+static bool takes_edits(const struct question *question)
 {
-    if (!asking->media_type)
-        return fail(error, "--output: this answer has no file to write; see --help for the formats");
-    json_add_text(answer, "path", path);
-    return output_file_write(path, asking->media_type, asking->attachment.data, asking->attachment.size, 0, error);
+    return question->ask && !question->ignores_edits;
 }
 
-/* The log comes first, so that the message is the last line. */
-static bool add_edits(struct inspector *inspector, const struct arguments *arguments, struct error *error)
+static struct option_spec *append_options(struct option_spec *next, const struct option_spec *specs)
 {
-    if (edits_add_options(inspector, &arguments->options, error))
-        return true;
-    asking_print_build_log(inspector);
-    return false;
-}
-
-void asking_print_build_log(const struct inspector *inspector)
-{
-    const cJSON *log = edits_build_log(inspector);
-    if (log)
-        print_shader_errors(json_string(log, "name"), json_at(log, "lines"));
-}
-
-static struct inspector *open_unedited(const struct arguments *arguments, struct error *error)
-{
-    return inspector_open(arguments->file, &(struct replay_options){.ignore_needs = option(arguments, "force")}, error);
-}
-
-struct inspector *asking_open(const struct arguments *arguments, struct error *error)
-{
-    struct inspector *inspector = open_unedited(arguments, error);
-    if (!inspector || add_edits(inspector, arguments, error))
-        return inspector;
-    inspector_close(inspector);
-    return NULL;
-}
-
-cJSON *asking_answer(const struct arguments *arguments, struct inspector *inspector, struct error *error)
-{
-    const char *path = option(arguments, "output");
-    struct asking asking = {.options = arguments->options};
-    uint64_t last_edit = edits_last_id(inspector);
-    if (!add_edits(inspector, arguments, error))
-        return NULL;
-    cJSON *answer = question_ask(arguments->command->question, inspector, &asking, error);
-    edits_revert_after(inspector, last_edit);
-    if (answer && path && !save_attachment(&asking, path, answer, error)) {
-        cJSON_Delete(answer);
-        answer = NULL;
-    }
-    bytes_finish(&asking.attachment);
-    return answer;
-}
-
-static int ask(const struct arguments *arguments)
-{
-    struct error error;
-    struct inspector *inspector = open_unedited(arguments, &error);
-    cJSON *answer = inspector ? asking_answer(arguments, inspector, &error) : NULL;
-    inspector_close(inspector);
-    return print_answer(arguments, answer, arguments->command->print, &error);
+    while (specs->name)
+        *next++ = *specs++;
+    return next;
 }
 
 struct command asking_command(const struct command *command)
 {
     const struct question *question = command->question;
-    struct command whole = {.name = question->name,
-                            .summary = question->summary,
-                            .operands = TAKES_FILE,
-                            .run = ask,
-                            .question = question,
-                            .print = command->print};
-    struct option_spec *next = whole.options;
-    for (const struct option_spec *spec = question->options; spec->name; spec++)
-        *next++ = *spec;
-    for (const struct option_spec *spec = command->options; spec->name; spec++)
-        *next++ = *spec;
-    memcpy(next, common_options, sizeof common_options);
+    struct command whole = *command;
+    whole.name = command->name ?: question->name;
+    whole.summary = command->summary ?: question->summary;
+    whole.operands = command->operands ?: TAKES_FILE;
+    whole.run = command->run ?: asking_run;
+    struct option_spec *next = append_options(append_options(whole.options, question->options), command->options);
+    if (takes_edits(question))
+        append_options(next, (const struct option_spec[]){EDIT_OPTIONS, FORCE_OPTION, {0}});
     return whole;
+}
+
+struct question_input asking_input(const struct arguments *arguments)
+{
+    return (struct question_input){.paths = {arguments->file, arguments->files[1]},
+                                   .ignore_needs = option(arguments, "force"),
+                                   .progress = show_progress};
+}
+
+/* The driver's log is printed first, so that our own message is the last line. */
+struct inspector *asking_open_edited(const struct arguments *arguments, struct question_input *input,
+                                     struct error *error)
+{
+    struct inspector *inspector = question_input_capture(input, error);
+    if (!inspector || edits_add_options(inspector, &arguments->options, error))
+        return inspector;
+    const cJSON *log = edits_build_log(inspector);
+    if (log)
+        print_shader_errors(json_string(log, "name"), json_at(log, "lines"));
+    return NULL;
+}
+
+static cJSON *ask_with_edits(const struct arguments *arguments, struct question_input *input, struct asking *asking,
+                             struct error *error)
+{
+    uint64_t last_edit = input->inspector ? edits_last_id(input->inspector) : 0;
+    if (!asking_open_edited(arguments, input, error))
+        return NULL;
+    bool has_own_edits = edits_last_id(input->inspector) > last_edit;
+    cJSON *answer = question_ask(arguments->command->question, input, asking, error);
+    if (has_own_edits)
+        edits_revert_after(input->inspector, last_edit);
+    return answer;
+}
+
+static bool save_attachment(const struct command *command, const struct asking *asking, const char *path, cJSON *answer,
+                            struct error *error)
+{
+    if (!asking->media_type)
+        return command->difference_option ||
+               fail(error, "--output: this answer has no file to write; see --help for the formats");
+    json_add_text(answer, command->difference_option ? "difference_picture" : "path", path);
+    return output_file_write(path, asking->media_type, asking->attachment.data, asking->attachment.size, 0, error);
+}
+
+cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, bool *check_failed,
+                     struct error *error)
+{
+    const struct command *command = arguments->command;
+    const char *path = option(arguments, command->difference_option ?: "output");
+    struct asking asking = {.options = arguments->options};
+    if (command->usual_top && !option(arguments, "top") && !arguments->json)
+        asking.options.values[options_find(&asking.options, "top")] = command->usual_top;
+    if (path && command->difference_option && !output_file_check(path, MEDIA_PNG, error))
+        return NULL;
+    cJSON *answer = takes_edits(command->question) ? ask_with_edits(arguments, input, &asking, error)
+                                                   : question_ask(command->question, input, &asking, error);
+    clear_progress();
+    if (answer && path && !save_attachment(command, &asking, path, answer, error))
+        answer = json_discard(answer);
+    bytes_finish(&asking.attachment);
+    *check_failed = asking.check_failed;
+    return answer;
+}
+
+int asking_run_on(const struct arguments *arguments, struct question_input input)
+{
+    struct error error;
+    bool check_failed = false;
+    cJSON *answer = asking_answer(arguments, &input, &check_failed, &error);
+    question_input_close(&input);
+    return print_answer(arguments, answer, arguments->command->print, &error)
+               ?: check_failed ? EXIT_DIFFERS
+                               : EXIT_DONE;
+}
+
+int asking_run(const struct arguments *arguments)
+{
+    return asking_run_on(arguments, asking_input(arguments));
 }

@@ -4,15 +4,21 @@
 #include "cli/core/command.h"
 #include "replay/engine/edits/edits.h"
 
-/* The command with its question's name, summary and options, and those that all questions take. */
+/* The command with its question's name, summary and options, and the options for edits if the question takes them. */
 struct command asking_command(const struct command *command);
 
-/* Opens `arguments->file` with --force and the EDIT_OPTIONS. Returns NULL on failure. */
-struct inspector *asking_open(const struct arguments *arguments, struct error *error);
+/* The command's files and --force. Nothing is opened yet. */
+struct question_input asking_input(const struct arguments *arguments);
 
-/* After an edit has failed: prints the driver's log on standard error, if there is one. */
-void asking_print_build_log(const struct inspector *inspector);
+/* Opens the capture, and adds the edits that the EDIT_OPTIONS give. Returns NULL on failure. */
+struct inspector *asking_open_edited(const struct arguments *arguments, struct question_input *input,
+                                     struct error *error);
 
-/* Asks the question of `arguments->command`, and writes the attachment to --output. The edits among its options are
- * for this question alone. Returns NULL on failure. */
-cJSON *asking_answer(const struct arguments *arguments, struct inspector *inspector, struct error *error);
+/* Asks the question of `arguments->command`, and writes the attachment to --output. The edits among its options apply
+ * to this question alone. Returns NULL on failure. */
+cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, bool *check_failed,
+                     struct error *error);
+
+/* A whole command: asks, closes the input, prints the answer and returns the exit status. */
+int asking_run_on(const struct arguments *arguments, struct question_input input);
+int asking_run(const struct arguments *arguments);

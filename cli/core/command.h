@@ -1,7 +1,7 @@
 /* The commands of glspy, and their options. */
 #pragma once
 
-#include "replay/questions/question.h"
+#include "analysis/questions.h"
 
 enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
 
@@ -39,13 +39,13 @@ struct command {
     int (*run)(const struct arguments *arguments);
     struct option_spec options[MAX_OPTIONS]; /* --json and --help go without saying */
 
-    /* A command that only asks a question gives these and any further options, and gets the rest from the question. */
+    /* A command that asks a question gives these. What it leaves out above comes from the question, and its options
+     * follow the question's. */
     const struct question *question;
     void (*print)(const cJSON *answer);
-
-    /* The same for a question about a profile, with `operands`. */
-    const struct profile_question *profile_question;
-    const char *usual_top; /* --top for text */
+    const char *usual_top; /* --top, unless it is given or the answer is JSON */
+    const char
+        *difference_option; /* names the file for the attachment, a PNG that is there only if something differs */
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,
@@ -57,7 +57,7 @@ extern const struct command run_command, capture_command, info_command, calls_co
 extern const size_t command_count;
 struct command command_at(size_t index);
 
-/* Fills in a command that is made from a question. Returns false if there is none of that name. */
+/* Returns false if there is none of that name. */
 bool command_find(const char *name, struct command *command);
 
 /* `words` are those after the command's name, with a NULL behind them. Sets `*wants_help` instead of failing

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/core/asking.h"
-#include "cli/profile/printing.h"
 
 static const struct command *const commands[] = {
     &run_command,      &view_command,    &diagnose_command, &ps_command,      &watch_command,       &ctl_command,
@@ -17,8 +16,6 @@ const size_t command_count = LENGTH(commands);
 
 struct command command_at(size_t index)
 {
-    if (commands[index]->profile_question)
-        return studying_command(commands[index]);
     return commands[index]->question ? asking_command(commands[index]) : *commands[index];
 }
 

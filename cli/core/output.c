@@ -1,12 +1,13 @@
 #include "cli/core/output.h"
 
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "common/base/bytes.h"
 
-enum { MOST_MARKS_SHOWN = 8 };
+enum { MOST_MARKS_SHOWN = 8, LINE_WIDTH = 100, BAR_WIDTH = 30 };
 
 static FILE *reserved_output;
 
@@ -92,68 +93,44 @@ int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_
     return EXIT_DONE;
 }
 
-void print_call_text(const cJSON *call, bool with_draw)
+void print_paragraph(const char *text)
 {
-    printf("%s", printable(json_string(call, "text")));
-    if (with_draw && json_at(call, "draw"))
-        printf("  [draw %.0f]", json_number(call, "draw"));
-    if (json_at(call, "uniform"))
-        printf("  [%s]", printable(json_string(call, "uniform")));
-    json_for_each_in(object, json_at(call, "objects"))
-        if (json_at(object, "label") && !json_at(call, "uniform"))
-            printf("  %s", printable(json_string(object, "text")));
-    if (json_at(call, "error"))
-        printf("  raised %s", json_string(call, "error"));
-    printf("\n");
-}
-
-void print_call(const cJSON *call)
-{
-    printf("%6.0f  ", json_number(call, "call"));
-    print_call_text(call, true);
-}
-
-void print_picture_line(const cJSON *picture)
-{
-    const cJSON *range = json_at(picture, "range");
-    const char *owner = json_at(picture, "surface") ? "surface" : "framebuffer";
-    if (json_at(picture, "path"))
-        printf("%s: ", printable(json_string(picture, "path")));
-    printf("%s of %s %.0f, %.0fx%.0f", json_string(picture, "buffer"), owner, json_number(picture, owner),
-           json_number(picture, "width"), json_number(picture, "height"));
-    if (range)
-        printf(", shaded from %.6g to %.6g", cJSON_GetArrayItem(range, 0)->valuedouble,
-               cJSON_GetArrayItem(range, 1)->valuedouble);
-    printf("%s\n", json_bool(picture, "approximate") ? " (approximate)" : "");
-}
-
-bool verdict_is_good(const cJSON *answer)
-{
-    return json_number(answer, "mismatched") == 0 && !json_optional_bool(answer, "partial");
-}
-
-void print_verdict(const cJSON *answer)
-{
-    double checked = json_number(answer, "checked"), mismatched = json_number(answer, "mismatched");
-    json_for_each(item, answer, "differences") {
-        printf("frame %.0f: the %s", json_number(item, "frame"), json_string(item, "what"));
-        if (json_at(item, "call"))
-            printf(" at call %.0f", json_number(item, "call"));
-        if (json_at(item, "differing"))
-            printf(" differs in %.0f of %.0f places, by up to %.0f\n", json_number(item, "differing"),
-                   json_number(item, "of"), json_number(item, "largest"));
-        else
-            printf(" differs; the capture holds too little of it to say how much\n");
+    for (text = printable(text); *text; text += strspn(text, " ")) {
+        size_t length = strlen(text);
+        if (length > LINE_WIDTH) {
+            const char *space = memrchr(text, ' ', LINE_WIDTH + 1);
+            length = space ? (size_t)(space - text) : strcspn(text, " ");
+        }
+        printf("  %.*s\n", (int)length, text);
+        text += length;
     }
-    if (json_at(answer, "difference_picture"))
-        printf("%s shows where\n", printable(json_string(answer, "difference_picture")));
-    if (checked == 0)
-        printf("inconclusive: there was no picture or read-back to compare\n");
-    else if (mismatched > 0)
-        printf("%.0f of %.0f pictures and read-backs differ from the program's own\n", mismatched, checked);
-    else
-        printf("%.0f of %.0f pictures and read-backs match the program's own\n", checked, checked);
-    if (json_number(answer, "inconclusive") > 0)
-        printf("%.0f more are inconclusive: they differ, and a hash cannot say by how much\n",
-               json_number(answer, "inconclusive"));
+}
+
+static bool shows_progress;
+
+void print_progress(const char *format, ...)
+{
+    if (!(shows_progress = isatty(STDERR_FILENO)))
+        return;
+    va_list values;
+    va_start(values, format);
+    fputs("\r\033[Kglspy: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\r', stderr);
+    va_end(values);
+}
+
+void show_progress(double spent_s, double limit_s)
+{
+    char bar[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < BAR_WIDTH * spent_s / limit_s ? '#' : '.';
+    print_progress("experimenting [%s] %.0f of at most %g s", bar, spent_s, limit_s);
+}
+
+void clear_progress(void)
+{
+    if (shows_progress)
+        fputs("\r\033[K", stderr);
+    shows_progress = false;
 }

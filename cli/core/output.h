@@ -31,11 +31,12 @@ const char *printable(const char *text);
 /* "s" unless the count is 1. */
 const char *plural(double count);
 
-/* The lines for one item of `calls` or `draws`, and for one of `dump`'s pictures. */
-void print_call(const cJSON *call);
-void print_call_text(const cJSON *call, bool with_draw);
-void print_picture_line(const cJSON *picture);
+/* Indented, printable, and broken into lines. */
+void print_paragraph(const char *text);
 
-/* What `replay --verify` found. */
-void print_verdict(const cJSON *answer);
-bool verdict_is_good(const cJSON *answer);
+/* A status line on standard error, if that is a terminal. Each replaces the one before, until clear_progress. */
+void print_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void clear_progress(void);
+
+/* The status line of a diagnosis. */
+void show_progress(double spent_s, double limit_s);

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "cli/core/output.h"
-#include "cli/live/diagnose.h"
+#include "analysis/diagnose/diagnose.h"
+#include "cli/capture/printing.h"
 #include "common/options/settings.h"
 
 static void print_demo(const cJSON *answer)
@@ -18,37 +18,38 @@ static void print_demo(const cJSON *answer)
                json_string(run, "gpu_method"));
     printf(".\n");
     printf("\nCaptured and replayed a frame: ");
-    print_verdict(answer);
+    print_verification(answer);
     printf("Its picture, and one after each of its %d draws, are in %s/\n", json_length(answer, "pictures"),
            printable(json_string(answer, "folder")));
     printf("To walk through them: glspy step %s\n\n", printable(json_string(answer, "capture")));
     print_diagnosis(json_at(answer, "diagnosis"));
 }
 
-static int demo(const struct arguments *arguments)
+static int run_demo(const struct arguments *arguments)
 {
     static const char *const plants[] = {"cpu",     "draw-calls", "vertex", "fragment",
                                          "texture", "blend",      "upload", "sync"};
     const char *plant = option(arguments, "plant");
-    struct diagnosis_request request;
     struct error error;
     int index = 0;
-    if (!parse_diagnosis_request(arguments, &request, &error) ||
+    if (!diagnosis_parse_times(&arguments->options, &(struct diagnosis_request){0}, &error) ||
         (plant && !parse_choice(plant, "bottleneck", plants, LENGTH(plants), &index, &error)))
         return print_failure(arguments->json, &error);
     message("timing the demo scene, capturing a frame of it, and then diagnosing it");
-    cJSON *answer =
-        demo_run(option(arguments, "output") ?: "glspy-demo-output", plant ? plants[index] : NULL, &request, &error);
+    struct demo demo = {.folder = option(arguments, "output") ?: "glspy-demo-output",
+                        .plant = plant ? plants[index] : NULL,
+                        .seconds = option(arguments, "seconds"),
+                        .progress = show_progress};
+    cJSON *answer = demo_run(&demo, &error);
     clear_progress();
-    bool differs = answer && !verdict_is_good(answer);
-    return print_answer(arguments, answer, print_demo, &error) ?: differs ? EXIT_DIFFERS : EXIT_DONE;
+    return print_answer(arguments, answer, print_demo, &error) ?: demo.replay_differs ? EXIT_DIFFERS : EXIT_DONE;
 }
 
 const struct command demo_command = {
     .name = "demo",
     .summary = "Time, capture, replay and diagnose the bundled scene",
     .operands = TAKES_NOTHING,
-    .run = demo,
+    .run = run_demo,
     .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"},
                 {"plant", 0, "KIND", "diagnose it with a bottleneck planted: cpu, vertex, blend and so on"},
                 SECONDS_OPTION},

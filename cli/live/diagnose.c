@@ -1,41 +1,10 @@
-#include "cli/live/diagnose.h"
-
-#include <unistd.h>
-
+/* The `diagnose` command, and its answer as text. */
+#include "cli/capture/printing.h"
+#include "cli/core/asking.h"
 #include "cli/core/columns.h"
-#include "cli/core/output.h"
 #include "cli/live/launching.h"
 #include "cli/live/steering.h"
 #include "cli/profile/printing.h"
-
-enum { BAR_WIDTH = 30, TEXT_WIDTH = 100 };
-
-static void show_progress(double spent_s, double limit_s, void *unused)
-{
-    (void)unused;
-    char bar[BAR_WIDTH + 1] = "";
-    for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < BAR_WIDTH * spent_s / limit_s ? '#' : '.';
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\rglspy: experimenting [%s] %.0f of at most %g s", bar, spent_s, limit_s);
-}
-
-void clear_progress(void)
-{
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-}
-
-static void print_paragraph(const char *text)
-{
-    while (*text) {
-        size_t length = strlen(text);
-        const char *space = length > TEXT_WIDTH ? memrchr(text, ' ', TEXT_WIDTH) : NULL;
-        length = space ? (size_t)(space - text) : length;
-        printf("  %.*s\n", (int)length, text);
-        text += length + (space != NULL);
-    }
-}
 
 static void print_experiments(const cJSON *answer)
 {
@@ -92,46 +61,26 @@ void print_diagnosis(const cJSON *answer)
     print_paragraph(json_string(answer, "advice"));
 }
 
-bool parse_diagnosis_request(const struct arguments *arguments, struct diagnosis_request *request, struct error *error)
-{
-    *request = (struct diagnosis_request){.progress = show_progress};
-    return diagnosis_parse_limit(&arguments->options, request, error) &&
-           options_amount(&arguments->options, "after", "s", &request->after_s, error) &&
-           (request->after_s <= DIAGNOSIS_LONGEST_S || fail(error, "--after: give at most %d", DIAGNOSIS_LONGEST_S)) &&
-           (arguments->program || refuse_launch_options(arguments, error)) &&
-           (!option(arguments, "pid") || parse_pid(arguments, &request->pid, &request->timeout_s, error));
-}
-
 static int run_diagnosis(const struct arguments *arguments)
 {
-    struct diagnosis_request request;
+    struct question_input input = asking_input(arguments);
     struct launch launch = {0};
     struct error error;
-    cJSON *answer = NULL;
-    if (parse_diagnosis_request(arguments, &request, &error) &&
-        (!arguments->program || prepare_launch(&launch, arguments, &error))) {
-        launch_set(&launch, "QUIET", "1");
-        request.launch = arguments->program ? &launch : NULL;
-        answer = arguments->file ? diagnose_capture(arguments->file, option(arguments, "force"), request, &error)
-                                 : diagnose(&request, &error);
-        clear_progress();
-    }
-    int status = final_status(&launch, print_answer(arguments, answer, print_diagnosis, &error));
+    bool ready =
+        (arguments->program ? prepare_launch(&launch, arguments, &error) : refuse_launch_options(arguments, &error)) &&
+        (!option(arguments, "pid") || parse_pid(arguments, &input.pid, &input.timeout_s, &error));
+    launch_set(&launch, "QUIET", "1");
+    input.launch = arguments->program ? &launch : NULL;
+    int status =
+        final_status(&launch, ready ? asking_run_on(arguments, input) : print_failure(arguments->json, &error));
     launch_finish(&launch);
     return status;
 }
 
 const struct command diagnose_command = {
-    .name = "diagnose",
-    .summary = "Run experiments on a program or a capture, and name what limits its frames",
+    .question = &diagnose_question,
     .operands = TAKES_ONE_OF_ALL,
     .run = run_diagnosis,
-    .options =
-        {
-            SECONDS_OPTION,
-            {"after", 0, "SECONDS", "wait this long first, for the program to load"},
-            PID_OPTIONS,
-            FRAME_OPTIONS,
-            FORCE_OPTION,
-        },
+    .print = print_diagnosis,
+    .options = {PID_OPTIONS, FRAME_OPTIONS, FORCE_OPTION},
 };

@@ -1,6 +1,5 @@
 /* `edit`: the shaders of a running program. */
 #include <errno.h>
-#include <libgen.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -172,10 +171,11 @@ static cJSON *watch_file(struct editing *editing, struct error *error)
 {
     if (access(editing->path, F_OK) != 0 && !save(editing, error))
         return NULL;
-    char *real = realpath(editing->path, NULL), *folder = text_copy(real ?: "");
+    char *real = realpath(editing->path, NULL),
+         *folder = real ? text_format("%.*s", (int)(basename(real) - real), real) : NULL;
     int events = inotify_init1(IN_CLOEXEC);
     cJSON *answer = NULL;
-    if (real && inotify_add_watch(events, dirname(folder), IN_CLOSE_WRITE | IN_MOVED_TO) >= 0) {
+    if (real && inotify_add_watch(events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0) {
         message("applying %s at each save; Ctrl-C leaves the last edit in force", printable(editing->path));
         answer = cJSON_CreateObject();
         apply_each_save(editing, events, basename(real), cJSON_AddArrayToObject(answer, "edits"));

@@ -1,10 +1,8 @@
 /* `compare` as text. */
-
 #include "analysis/compare/compare.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
 #include "common/base/memory.h"
-#include "common/base/output/output_file.h"
 
 enum { CHANGES_SHOWN = 6, LINES_SHOWN = 12 };
 
@@ -164,71 +162,11 @@ static void print_comparison(const cJSON *answer)
         printf("  That is more than --fail-if-slower allows.\n");
 }
 
-static bool finish_runs(const struct arguments *arguments, double limit_pct, cJSON *answer, struct error *error)
-{
-    const char *verdict = json_string(answer, "verdict");
-    if (option(arguments, "output") || option(arguments, "fail-if-different"))
-        return fail(error, "--output and --fail-if-different are for captures, and these are profiles");
-    if (option(arguments, "fail-if-slower") && strcmp(verdict, "inconclusive") == 0)
-        return fail(error, "--fail-if-slower cannot tell: %s", json_string(answer, "explanation"));
-    if (option(arguments, "fail-if-slower"))
-        cJSON_AddBoolToObject(answer, "failed",
-                              strcmp(verdict, "slower") == 0 && json_number(answer, "change_pct") > limit_pct);
-    return true;
-}
-
-static bool finish_captures(const struct arguments *arguments, const struct bytes *picture, cJSON *answer,
-                            struct error *error)
-{
-    const char *path = option(arguments, "output");
-    if (option(arguments, "fail-if-slower"))
-        return fail(error, "--fail-if-slower needs two runs, and these are captures; record them with `glspy profile`");
-    if (option(arguments, "fail-if-different"))
-        cJSON_AddBoolToObject(answer, "failed", strcmp(json_string(answer, "verdict"), "different") == 0);
-    if (path && !picture->size)
-        json_add_line(answer, "warnings",
-                      "%s is not written, since the pictures differ in size or format, or are missing", path);
-    if (!path || !picture->size)
-        return true;
-    json_add_text(answer, "difference_picture", path);
-    return output_file_write(path, MEDIA_PNG, picture->data, picture->size, 0, error);
-}
-
-static int compare(const struct arguments *arguments)
-{
-    struct options options = arguments->options;
-    struct bytes picture = {0};
-    struct error error;
-    double limit_pct = 0;
-    if (!option(arguments, "top") && !arguments->json)
-        options.values[options_find(&options, "top")] = "10";
-    const char *path = option(arguments, "output");
-    cJSON *answer =
-        options_amount(&options, "fail-if-slower", "%", &limit_pct, &error) &&
-                (!path || output_file_check(path, MEDIA_PNG, &error))
-            ? compare_files(arguments->files[0], arguments->files[1], &options, path ? &picture : NULL, &error)
-            : NULL;
-    if (answer && !(is_of_runs(answer) ? finish_runs(arguments, limit_pct, answer, &error)
-                                       : finish_captures(arguments, &picture, answer, &error))) {
-        cJSON_Delete(answer);
-        answer = NULL;
-    }
-    bool failed = json_optional_bool(answer, "failed");
-    bytes_finish(&picture);
-    return print_answer(arguments, answer, print_comparison, &error) ?: failed ? EXIT_DIFFERS : EXIT_DONE;
-}
-
 const struct command compare_command = {
-    .name = "compare",
-    .summary = "Say what differs between two profiles, or two captures",
+    .question = &compare_question,
     .operands = TAKES_TWO_FILES,
-    .run = compare,
-    .options =
-        {
-            COMPARE_OPTIONS,
-            {"fail-if-slower", 0, "PCT", "runs: exit with 1 if the second is slower, by more than this and than noise"},
-            {"fail-if-different", 0, NULL, "captures: exit with 1 if they differ"},
-            {"output", 'o', "FILE.png", "captures: write a picture of the differences"},
-            FORCE_OPTION,
-        },
+    .print = print_comparison,
+    .usual_top = "10",
+    .difference_option = "output",
+    .options = {{"output", 'o', "FILE.png", "captures: write a picture of the differences"}, FORCE_OPTION},
 };

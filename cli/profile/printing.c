@@ -1,35 +1,8 @@
 #include "cli/profile/printing.h"
 
 #include "cli/core/output.h"
-#include "profiler/question.h"
 
 enum { LONGEST_NAME = 90 };
-
-static int study_and_print(const struct arguments *arguments)
-{
-    const struct command *command = arguments->command;
-    struct options options = arguments->options;
-    struct study study;
-    struct error error;
-    int top = options_find(&options, "top");
-    if (top >= 0 && !options.values[top] && !arguments->json)
-        options.values[top] = command->usual_top;
-    cJSON *answer = study_open(&study, arguments->file, arguments->files[1], &error)
-                        ? profile_question_ask(command->profile_question, &study, &options, &error)
-                        : NULL;
-    study_close(&study);
-    return print_answer(arguments, answer, command->print, &error);
-}
-
-struct command studying_command(const struct command *command)
-{
-    struct command whole = *command;
-    whole.name = command->profile_question->name;
-    whole.summary = command->profile_question->summary;
-    whole.run = study_and_print;
-    memcpy(whole.options, command->profile_question->options, sizeof whole.options);
-    return whole;
-}
 
 void print_missing_symbols(const cJSON *answer)
 {

@@ -3,9 +3,6 @@
 
 #include "cli/core/command.h"
 
-/* The command with its profile question's name, summary and options. */
-struct command studying_command(const struct command *command);
-
 void print_missing_symbols(const cJSON *answer);
 
 /* "name  (file:line)" or "name  (module)", shortened. Lasts until the next call. */

@@ -1,10 +1,8 @@
 /* The commands that write a profile: profile and symbolicate. */
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "analysis/profiling.h"
 #include "cli/core/output.h"
-#include "cli/live/diagnose.h"
 #include "cli/live/launching.h"
 #include "cli/profile/printing.h"
 #include "common/base/process.h"
@@ -13,11 +11,9 @@
 
 #define DEFAULT_PATH "profile.glspy"
 
-static void show_progress(double spent_s, uint64_t samples, uint64_t lost)
+static void show_samples(double spent_s, uint64_t samples, uint64_t lost)
 {
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r\033[Kglspy: profiling for %.0f s, %" PRIu64 " samples, %" PRIu64 " lost; Ctrl-C stops\r",
-                spent_s, samples, lost);
+    print_progress("profiling for %.0f s, %" PRIu64 " samples, %" PRIu64 " lost; Ctrl-C stops", spent_s, samples, lost);
 }
 
 static bool read_target(const struct arguments *arguments, struct profiling_request *request, struct error *error)
@@ -84,7 +80,7 @@ static void print_summary(const cJSON *answer)
 static int profile(const struct arguments *arguments)
 {
     struct launch launch = {0};
-    struct profiling_request request = {.launch = arguments->program ? &launch : NULL, .progress = show_progress};
+    struct profiling_request request = {.launch = arguments->program ? &launch : NULL, .progress = show_samples};
     struct error error;
     cJSON *answer = NULL;
     char *older = NULL;

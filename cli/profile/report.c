@@ -2,7 +2,6 @@
 #include "cli/core/columns.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
-#include "profiler/question.h"
 
 enum { THREADS_SHOWN = 8, LIBRARIES_SHOWN = 6, DEEPEST_INDENT = 40 };
 
@@ -181,7 +180,7 @@ static void print_report(const cJSON *answer)
 }
 
 const struct command report_command = {
-    .profile_question = &report_question, .operands = TAKES_PROFILE, .usual_top = "25", .print = print_report};
+    .question = &report_question, .operands = TAKES_PROFILE, .usual_top = "25", .print = print_report};
 
 static void print_costs(const cJSON *item)
 {
@@ -223,5 +222,4 @@ static void print_source(const cJSON *answer)
     print_hints(answer);
 }
 
-const struct command source_command = {
-    .profile_question = &source_question, .operands = TAKES_PROFILE, .print = print_source};
+const struct command source_command = {.question = &source_question, .operands = TAKES_PROFILE, .print = print_source};

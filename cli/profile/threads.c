@@ -1,7 +1,6 @@
 /* `threads` as text. */
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
-#include "profiler/question.h"
 
 enum { THREADS_SHOWN = 12, FRAMES_SHOWN = 4, STACKS_SHOWN = 3 };
 #define LEAST_PCT 0.1
@@ -118,5 +117,4 @@ static void print_threads(const cJSON *answer)
     print_objects(answer);
 }
 
-const struct command threads_command = {
-    .profile_question = &threads_question, .operands = TAKES_FILE, .usual_top = "8", .print = print_threads};
+const struct command threads_command = {.question = &threads_question, .usual_top = "8", .print = print_threads};

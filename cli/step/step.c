@@ -64,10 +64,11 @@ static int step(const struct arguments *arguments)
 {
     struct error error;
     struct stepper stepper = {
-        .inspector = asking_open(arguments, &error),
+        .input = asking_input(arguments),
         .request.buffer = {0, -1},
         .shows_pictures = !arguments->json && !option(arguments, "no-picture") && terminal_shows_pictures(),
     };
+    stepper.inspector = asking_open_edited(arguments, &stepper.input, &error);
     stepper.capture = stepper.inspector ? stepper.inspector->capture : NULL;
     if (stepper.capture && place_check(stepper.capture, (struct place){PLACE_CALL, 0}, &error))
         stepper.replay = inspector_replay(stepper.inspector, &error);
@@ -83,7 +84,7 @@ static int step(const struct arguments *arguments)
             print_json(answer);
         cJSON_Delete(answer);
     }
-    inspector_close(stepper.inspector);
+    question_input_close(&stepper.input);
     return status;
 }
 

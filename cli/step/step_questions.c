@@ -3,13 +3,9 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "cli/capture/printing.h"
 #include "cli/core/asking.h"
 #include "cli/core/help.h"
-#include "cli/core/output.h"
-#include "replay/model/outline/outline.h"
-
-static const char *const names[] = {"outline", "calls", "state", "shader", "resources", "resource", "mesh",
-                                    "why",     "pixel", "time",  "lint",   "stack",     "picture"};
 
 static void print_calls(const cJSON *answer)
 {
@@ -23,41 +19,60 @@ static void print_calls(const cJSON *answer)
         printf("and %.0f more; --first %.0f goes on\n", total - end, end);
 }
 
-/* `calls` and `dump` are commands of another kind, so these two questions have none. */
-static bool command_named(const char *name, struct command *command)
+static void print_edits(const cJSON *answer)
 {
-    static const struct command only_here[] = {
+    json_for_each(edit, answer, "edits")
+        printf("edit %.0f: %s\n", json_number(edit, "id"), printable(json_string(edit, "description")));
+    if (json_at(answer, "error"))
+        printf("%s\n", printable(json_string(answer, "error")));
+    else if (!json_length(answer, "edits"))
+        printf("no edits\n");
+}
+
+struct command step_question_command(const struct question *question)
+{
+    static const struct command only_at_prompt[] = {
         {.question = &calls_question, .print = print_calls},
         {.question = &picture_question,
          .print = print_picture_line,
          .options = {{"output", 'o', "FILE", "write it as a PNG"}}},
+        {.question = &edits_question, .print = print_edits},
+        {.question = &diagnose_question, .print = print_diagnosis}, /* without the options for a running program */
     };
-    for (size_t i = 0; i < LENGTH(only_here); i++) {
-        if (strcmp(name, only_here[i].question->name) == 0) {
-            *command = asking_command(&only_here[i]);
-            return true;
-        }
-    }
-    return command_find(name, command) && command->question;
+    for (size_t i = 0; i < LENGTH(only_at_prompt); i++)
+        if (only_at_prompt[i].question == question)
+            return asking_command(&only_at_prompt[i]);
+    struct command command = {0};
+    for (size_t i = 0; i < command_count && command.question != question; i++)
+        command = command_at(i);
+    command.name = question->name;
+    return command;
+}
+
+static bool suits_captures(const struct question *question)
+{
+    return question->ask || question->ask_input;
 }
 
 bool step_question_find(const char *word, size_t length, struct command *command)
 {
-    const char *name = NULL;
-    for (size_t i = 0; i < LENGTH(names); i++)
-        if (strncasecmp(names[i], word, length) == 0 && (!name || !names[i][length]))
-            name = names[i];
-    return name && command_named(name, command);
+    const struct question *found = NULL;
+    for (const struct question *const *each = questions; *each; each++)
+        if (suits_captures(*each) && strncasecmp((*each)->name, word, length) == 0 &&
+            (!found || !(*each)->name[length]))
+            found = *each;
+    if (found)
+        *command = step_question_command(found);
+    return found;
 }
 
 void step_questions_print_help(void)
 {
-    struct command command;
-    printf("These ask about where you are. Each takes its command's options; see for example state --help.\n");
-    for (size_t i = 0; i < LENGTH(names); i++)
-        if (command_named(names[i], &command))
-            printf("  %-18s %s\n", command.name, command.summary);
-    printf("With all behind it, as in time all, a word asks about the whole capture.\n");
+    printf("These words ask about the current draw or call. They take their command's options; see state --help.\n");
+    for (const struct question *const *each = questions; *each; each++)
+        if (suits_captures(*each))
+            printf("  %-18s %s\n", (*each)->name, (*each)->summary);
+    printf("Add the word all, as in `time all`, to ask about the whole capture.\n");
 }
 
 /* Ends each word in place, and drops its quotes. */
@@ -98,7 +113,18 @@ void prompt_line_finish(struct prompt_line *line)
     array_finish(&line->words);
 }
 
-bool step_question_ask(struct inspector *inspector, const struct command *command, const char *text, uint64_t call,
+/* The prompt shows its own replay's warnings as they come. A question that replays apart from it has others. */
+static void print_own_caveats(const struct question *question, const struct inspector *inspector, cJSON *answer)
+{
+    if (!question_has_own_replay(question))
+        return;
+    if (inspector_is_edited(inspector))
+        json_add_line(answer, "warnings", "%s replays the capture as it was recorded, without the edits",
+                      question->name);
+    print_caveats(answer);
+}
+
+bool step_question_ask(struct question_input *input, const struct command *command, const char *text, uint64_t call,
                        cJSON **answer, struct error *error)
 {
     bool is_about_all = strcspn(text, SPACES) == strlen("all") && strncasecmp(text, "all", strlen("all")) == 0;
@@ -115,10 +141,14 @@ bool step_question_ask(struct inspector *inspector, const struct command *comman
         if (index >= 0 && !is_about_all && !option(arguments, "draw") && !option(arguments, "call") &&
             !option(arguments, "frame"))
             arguments->options.values[index] = here;
-        done = (*answer = asking_answer(arguments, inspector, error));
+        input->paths[1] = arguments->files[1];
+        done = (*answer = asking_answer(arguments, input, &(bool){0}, error));
+        input->paths[1] = NULL;
     }
-    if (*answer)
+    if (*answer) {
         cJSON_AddStringToObject(*answer, "question", command->name);
+        print_own_caveats(command->question, input->inspector, *answer);
+    }
     if (*answer && arguments->json && json_output() == stdout) {
         print_json(*answer);
         cJSON_Delete(*answer);

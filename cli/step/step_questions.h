@@ -18,12 +18,15 @@ struct prompt_line {
 bool prompt_line_parse(struct prompt_line *line, const struct command *command, const char *text, struct error *error);
 void prompt_line_finish(struct prompt_line *line);
 
-/* Fills in the question of that name, or else the first whose name starts so. */
+/* The question as a word at the prompt, with its options and its printer. */
+struct command step_question_command(const struct question *question);
+
+/* The same for the question of that name, or else the first whose name starts so. */
 bool step_question_find(const char *word, size_t length, struct command *command);
 
 void step_questions_print_help(void);
 
 /* Asks about this call, unless the text names a place or starts with `all`. `*answer` is NULL if the text has been
  * answered already, as by --help. */
-bool step_question_ask(struct inspector *inspector, const struct command *command, const char *text, uint64_t call,
+bool step_question_ask(struct question_input *input, const struct command *command, const char *text, uint64_t call,
                        cJSON **answer, struct error *error);

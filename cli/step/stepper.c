@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "cli/capture/printing.h"
 #include "cli/core/asking.h"
-#include "cli/core/output.h"
 #include "cli/core/terminal_picture.h"
 #include "cli/step/step_questions.h"
 #include "common/options/settings.h"
@@ -154,33 +154,29 @@ static bool choose_view(struct stepper *stepper, const char *text, struct error 
     return parsed && show(stepper, error);
 }
 
-static void print_edits(const cJSON *item)
+static bool ask(struct stepper *stepper, const struct command *command, const char *text, struct error *error)
 {
-    const cJSON *edit, *edits = json_at(item, "edits");
-    cJSON_ArrayForEach(edit, edits)
-        printf("edit %.0f: %s\n", json_number(edit, "id"), printable(json_string(edit, "description")));
-    if (!cJSON_GetArraySize(edits))
-        printf("no edits\n");
+    cJSON *answer;
+    if (!step_question_ask(&stepper->input, command, text, stepper->call, &answer, error))
+        return false;
+    if (answer)
+        give(stepper, answer, command->print);
+    return true;
 }
 
 static bool show_edits(struct stepper *stepper, struct error *error)
 {
-    const struct edit_list *edits = stepper->inspector->options.edits;
-    cJSON *item = cJSON_CreateObject();
-    cJSON_AddItemToObject(item, "edits", edits ? edits_describe(edits) : cJSON_CreateArray());
-    give(stepper, item, print_edits);
+    struct command command = step_question_command(&edits_question);
     stepper->warnings_shown = 0;
-    return show(stepper, error);
+    return ask(stepper, &command, "", error) && show(stepper, error);
 }
 
 static bool what_if(struct stepper *stepper, const char *text, struct error *error)
 {
     static const struct command word = {.name = "step", .operands = TAKES_FILE, .options = {EDIT_OPTIONS}};
     struct prompt_line line;
-    bool parsed = prompt_line_parse(&line, &word, text, error);
-    bool added = parsed && edits_add_options(stepper->inspector, &line.arguments.options, error);
-    if (parsed && !added)
-        asking_print_build_log(stepper->inspector);
+    bool added =
+        prompt_line_parse(&line, &word, text, error) && asking_open_edited(&line.arguments, &stepper->input, error);
     prompt_line_finish(&line);
     return added && show_edits(stepper, error);
 }
@@ -228,16 +224,6 @@ static bool help(struct stepper *stepper, const char *unused, struct error *erro
         printf("  %s %-*s %s\n", words[i].name, 17 - (int)strlen(words[i].name), words[i].operand, words[i].help);
     printf("The first letter is enough.\n\n");
     step_questions_print_help();
-    return true;
-}
-
-static bool ask(struct stepper *stepper, const struct command *command, const char *text, struct error *error)
-{
-    cJSON *answer;
-    if (!step_question_ask(stepper->inspector, command, text, stepper->call, &answer, error))
-        return false;
-    if (answer)
-        give(stepper, answer, command->print);
     return true;
 }
 

@@ -1,10 +1,12 @@
 /* Where the prompt of `step` stands, and its words. */
 #pragma once
 
+#include "analysis/questions.h"
 #include "replay/questions/picture/dump.h"
 
 struct stepper {
-    struct inspector *inspector;
+    struct question_input input;
+    struct inspector *inspector; /* the input's, as are the next two */
     struct capture_file *capture;
     struct replay *replay;
     struct dump_request request;

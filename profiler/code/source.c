@@ -212,9 +212,9 @@ static bool describe_view(struct view *view, const struct options *options, cJSO
     return add_code(view, options, has_lines, answer, error);
 }
 
-static bool ask_source(struct study *study, const struct options *options, cJSON *answer, struct error *error)
+static bool ask_source(struct open_profile *opened, const struct options *options, cJSON *answer, struct error *error)
 {
-    struct view view = {.profile = study->profile};
+    struct view view = {.profile = opened->profile};
     bool done =
         selection_init(&view.selection, view.profile, options, error) && describe_view(&view, options, answer, error);
     weights_finish(&view.weights);
@@ -222,10 +222,11 @@ static bool ask_source(struct study *study, const struct options *options, cJSON
     return done;
 }
 
-const struct profile_question source_question = {
+const struct question source_question = {
     .name = "source",
     .summary = "Show a profiled function's lines or instructions with their cost",
-    .ask = ask_source,
+    .ask_profile = ask_source,
+    .cost = QUESTION_NO_REPLAY,
     .options =
         {
             {"function", 0, "NAME", "the function (the default: the heaviest)"},

@@ -75,9 +75,9 @@ cJSON *profile_answer(const struct profile *profile)
     return answer;
 }
 
-cJSON *describe_profile(const struct profile *profile)
+void profile_describe_contents(const struct profile *profile, cJSON *answer)
 {
-    cJSON *answer = profile_answer(profile), *sizes = cJSON_AddObjectToObject(answer, "profile");
+    cJSON *sizes = cJSON_AddObjectToObject(answer, "profile");
     uint64_t samples = 0;
     array_for_each(sample, &profile->samples)
         samples += sample->weight;
@@ -85,7 +85,6 @@ cJSON *describe_profile(const struct profile *profile)
     json_add_count(sizes, "samples", samples);
     json_add_count(sizes, "threads", profile->threads.count);
     json_add_count(sizes, "events", profile->events.count);
-    return answer;
 }
 
 void describe_module(const struct profile *profile, uint32_t row, cJSON *item)

@@ -44,16 +44,16 @@ static void add_frames(const struct selection *selection, size_t columns, cJSON 
     free(slowest);
 }
 
-static bool ask_overview(struct study *study, const struct options *options, cJSON *answer, struct error *error)
+static bool ask_overview(struct open_profile *opened, const struct options *options, cJSON *answer, struct error *error)
 {
     struct selection chosen = {0}, all = {0};
     uint64_t columns = DEFAULT_COLUMNS;
     bool done = options_count(options, "columns", &columns, error) &&
-                selection_init(&chosen, study->profile, options, error) &&
-                selection_init(&all, study->profile, NULL, error);
+                selection_init(&chosen, opened->profile, options, error) &&
+                selection_init(&all, opened->profile, NULL, error);
     if (done) {
         /* A column must hold a few samples, or it would only show where they happened to fall. */
-        int64_t fitting = study->profile->run.length_ns / study->profile->run.period_ns / 8;
+        int64_t fitting = opened->profile->run.length_ns / opened->profile->run.period_ns / 8;
         columns = MAX(1, MIN(columns, MOST_COLUMNS));
         add_load(&chosen, MAX(1, MIN(columns, (uint64_t)fitting)), answer);
         add_frames(&chosen, columns, answer);
@@ -64,8 +64,9 @@ static bool ask_overview(struct study *study, const struct options *options, cJS
     return done;
 }
 
-const struct profile_question overview_question = {
+const struct question overview_question = {
     .name = "overview",
-    .ask = ask_overview,
+    .ask_profile = ask_overview,
+    .cost = QUESTION_NO_REPLAY,
     .options = {{.name = "columns", .value = "N"}, {.name = "thread", .value = "NAME|TID..."}},
 };

@@ -241,9 +241,9 @@ static void add_totals(const struct report *report, cJSON *answer)
                       (int)weights->sum);
 }
 
-static bool ask_report(struct study *study, const struct options *options, cJSON *answer, struct error *error)
+static bool ask_report(struct open_profile *opened, const struct options *options, cJSON *answer, struct error *error)
 {
-    struct report report = {.profile = study->profile, .most = UINT64_MAX, .direction = NO_TREE, .least_pct = 1};
+    struct report report = {.profile = opened->profile, .most = UINT64_MAX, .direction = NO_TREE, .least_pct = 1};
     const char *focus = options_get(options, "function");
     bool done =
         selection_init(&report.selection, report.profile, options, error) && read_options(&report, options, error);
@@ -272,10 +272,11 @@ static bool ask_report(struct study *study, const struct options *options, cJSON
     return done;
 }
 
-const struct profile_question report_question = {
+const struct question report_question = {
     .name = "report",
     .summary = "Show where a profile's CPU time goes; also reads a gmon.out with its program",
-    .ask = ask_report,
+    .ask_profile = ask_report,
+    .cost = QUESTION_NO_REPLAY,
     .options =
         {
             {"top", 0, "N", "list this many functions (the default: 25, or all in JSON)"},

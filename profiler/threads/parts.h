@@ -4,8 +4,8 @@
 #include "profiler/question.h"
 #include "profiler/threads/path.h"
 
-/* Made on first use, and kept by the study. Returns NULL if the profile has no waits. */
-const struct schedule *study_schedule(struct study *study, struct error *error);
+/* Made on first use, and kept with the open profile. Returns NULL if the profile has no waits. */
+const struct schedule *open_profile_schedule(struct open_profile *opened, struct error *error);
 
 /* objects.c */
 

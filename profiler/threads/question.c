@@ -8,13 +8,13 @@
 enum { USUAL_TOP = 20 };
 #define NOTABLE_SHARE 0.1
 
-const struct schedule *study_schedule(struct study *study, struct error *error)
+const struct schedule *open_profile_schedule(struct open_profile *opened, struct error *error)
 {
-    if (!study->profile->run.has_waits)
+    if (!opened->profile->run.has_waits)
         error_set(error, "this profile holds no waits; record it with `glspy profile --threads`");
-    else if (!study->schedule)
-        study->schedule = schedule_create(study->profile);
-    return study->schedule;
+    else if (!opened->schedule)
+        opened->schedule = schedule_create(opened->profile);
+    return opened->schedule;
 }
 
 static void add_lines(const struct selection *selection, const struct weights *weights, size_t most, cJSON *list)
@@ -81,15 +81,15 @@ static void add_caveats(const struct path *path, cJSON *answer)
                       "mostly shows as unattributed");
 }
 
-static bool ask_threads(struct study *study, const struct options *options, cJSON *answer, struct error *error)
+static bool ask_threads(struct open_profile *opened, const struct options *options, cJSON *answer, struct error *error)
 {
     static const char *const orders[] = {"path", "waiting"};
     const char *order = options_get(options, "sort");
-    const struct schedule *schedule = study_schedule(study, error);
+    const struct schedule *schedule = open_profile_schedule(opened, error);
     struct selection selection = {0};
     uint64_t most = USUAL_TOP;
     int by_waiting = 0;
-    bool ready = schedule && selection_init(&selection, study->profile, options, error) &&
+    bool ready = schedule && selection_init(&selection, opened->profile, options, error) &&
                  options_count(options, "top", &most, error) &&
                  (!order || parse_choice(order, "order", orders, LENGTH(orders), &by_waiting, error) ||
                   option_blame("sort", error));
@@ -98,7 +98,7 @@ static bool ask_threads(struct study *study, const struct options *options, cJSO
         path_init(&path, schedule, &selection);
         selection.to_ns = path.to_ns;
         selection_describe(&selection, answer);
-        describe_thread(study->profile, path.last_thread, cJSON_AddObjectToObject(answer, "ends_on"));
+        describe_thread(opened->profile, path.last_thread, cJSON_AddObjectToObject(answer, "ends_on"));
         add_deadlocks(schedule, answer);
         path_describe_threads(&path, answer);
         add_caveats(&path, answer);
@@ -111,10 +111,11 @@ static bool ask_threads(struct study *study, const struct options *options, cJSO
     return ready;
 }
 
-const struct profile_question threads_question = {
+const struct question threads_question = {
     .name = "threads",
     .summary = "Show a profile's critical path, concurrency and waits",
-    .ask = ask_threads,
+    .ask_profile = ask_threads,
+    .cost = QUESTION_NO_REPLAY,
     .options =
         {
             {"top", 0, "N", "list this many functions and waits (the default: 8, or 20 in JSON)"},

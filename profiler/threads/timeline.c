@@ -200,16 +200,17 @@ static void add_view(struct view *view, const struct selection *chosen, const st
     free(view->lane_of);
 }
 
-static bool ask_timeline(struct study *study, const struct options *options, cJSON *answer, struct error *error)
+static bool ask_timeline(struct open_profile *opened, const struct options *options, cJSON *answer, struct error *error)
 {
     struct selection chosen = {0}, whole = {0};
     uint64_t columns = USUAL_COLUMNS;
-    double length_s = (double)study->profile->run.length_ns / NS_PER_SECOND, from_s = 0, to_s = length_s;
-    struct view view = {.schedule = study_schedule(study, error)};
-    bool ready =
-        view.schedule && options_count(options, "columns", &columns, error) &&
-        options_amount(options, "from", "s", &from_s, error) && options_amount(options, "to", "s", &to_s, error) &&
-        selection_init(&chosen, study->profile, options, error) && selection_init(&whole, study->profile, NULL, error);
+    double length_s = (double)opened->profile->run.length_ns / NS_PER_SECOND, from_s = 0, to_s = length_s;
+    struct view view = {.schedule = open_profile_schedule(opened, error)};
+    bool ready = view.schedule && options_count(options, "columns", &columns, error) &&
+                 options_amount(options, "from", "s", &from_s, error) &&
+                 options_amount(options, "to", "s", &to_s, error) &&
+                 selection_init(&chosen, opened->profile, options, error) &&
+                 selection_init(&whole, opened->profile, NULL, error);
     if (ready) {
         view.from_ns = (int64_t)(MIN(from_s, length_s) * NS_PER_SECOND);
         view.to_ns = (int64_t)(MIN(to_s, length_s) * NS_PER_SECOND);
@@ -221,9 +222,10 @@ static bool ask_timeline(struct study *study, const struct options *options, cJS
     return ready;
 }
 
-const struct profile_question timeline_question = {
+const struct question timeline_question = {
     .name = "timeline",
-    .ask = ask_timeline,
+    .ask_profile = ask_timeline,
+    .cost = QUESTION_NO_REPLAY,
     .options = {{.name = "from", .value = "S"},
                 {.name = "to", .value = "S"},
                 {.name = "columns", .value = "N"},

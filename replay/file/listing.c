@@ -58,12 +58,9 @@ static void add_hitch(cJSON *item, const struct hitch_facts *hitch)
     }
 }
 
-cJSON *capture_info(struct capture_file *capture, struct error *error)
+void capture_describe_contents(const struct capture_file *capture, cJSON *answer)
 {
-    const struct capture_index *index = capture_index(capture, error);
-    if (!index)
-        return NULL;
-    cJSON *answer = capture_answer(capture);
+    const struct capture_index *index = &capture->index;
     json_add_text(answer, "command", capture->command);
     json_add_count(answer, "pid", capture->pid);
     json_add_text(answer, "written_by", capture->written_by);
@@ -77,7 +74,6 @@ cJSON *capture_info(struct capture_file *capture, struct error *error)
     add_frame_times(cJSON_AddArrayToObject(answer, "frame_times"), capture);
     if (capture->hitch.limit_ns)
         add_hitch(cJSON_AddObjectToObject(answer, "hitch"), &capture->hitch);
-    return answer;
 }
 
 bool capture_list_calls(const struct outline *outline, const struct call_filter *filter, call_taker *take, void *user,

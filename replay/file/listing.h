@@ -3,8 +3,8 @@
 
 #include "replay/model/outline/filter.h"
 
-/* Returns NULL on damage. */
-cJSON *capture_info(struct capture_file *capture, struct error *error);
+/* Adds the keys of `info`. The capture's index has been read. */
+void capture_describe_contents(const struct capture_file *capture, cJSON *answer);
 
 /* Takes a call, with the keys that replay/questions/outline/calls.c lists, and owns it. */
 typedef void call_taker(cJSON *call, void *user);

@@ -27,6 +27,11 @@ const struct outline *outline_get(struct inspector *inspector, struct error *err
  * Returns NULL on failure. */
 const struct usage *usage_get(struct inspector *inspector, struct error *error);
 
+static inline bool inspector_is_edited(const struct inspector *inspector)
+{
+    return inspector->replay && replay_is_edited(inspector->replay);
+}
+
 /* Something that is costly to work out and serves many questions. */
 struct derived {
     void *(*create)(struct inspector *inspector, struct error *error); /* NULL on failure */

@@ -31,6 +31,7 @@ def test_new_work_is_attributed_to_its_function(runs):
     assert answer["after_ms"] == pytest.approx(answer["frames"]["after"]["mean"]["ms"])
     assert answer["change_pct"] == pytest.approx(100 * (answer["after_ms"] / answer["before_ms"] - 1), abs=0.01)
     assert answer["critical_path"][0]["thread"] == "framed"
+    assert "collect_garbage" in ask("compare", *runs, "--top", 0)["explanation"]
 
 
 def test_a_slowdown_fails_only_beyond_its_limit():

@@ -7,7 +7,7 @@
 #include "common/base/clock.h"
 #include "profiler/file/file.h"
 #include "profiler/file/tables.h"
-#include "profiler/question.h"
+#include "analysis/questions.h"
 #include "profiler/symbols/symbolize.h"
 
 /* One thread for a second, in a program whose functions have these names and samples. */
@@ -33,21 +33,24 @@ static struct profile *profile_of(const char *const *names, const uint32_t *samp
     return profile;
 }
 
-static cJSON *ask(const struct profile_question *question, struct study *study)
+static cJSON *ask(const struct question *question, struct open_profile *opened)
 {
-    return profile_question_ask(question, study, &(struct options){.specs = question->options}, &(struct error){0});
+    struct question_input input = {.profile = *opened};
+    cJSON *answer = question_ask_with(question, &input, NULL, &(struct error){0});
+    *opened = input.profile;
+    return answer;
 }
 
 TEST(the_cost_of_counting_stands_apart)
 {
-    struct study study = {
+    struct open_profile opened = {
         profile_of((const char *[]){"mcount_internal", "Other", "ReadMem"}, (uint32_t[]){4611, 4310, 1079}, 3), NULL};
-    cJSON *answer = ask(&report_question, &study), *second = json_at(answer, "functions")->child->next;
+    cJSON *answer = ask(&report_question, &opened), *second = json_at(answer, "functions")->child->next;
     assert_string_equal(json_string(second, "name"), "ReadMem");
     assert_float_equal(json_number(second, "self_pct"), 20.02, 0.001);
     assert_non_null(strstr(json_string(answer, "overhead"), "46.1%"));
     cJSON_Delete(answer);
-    study_close(&study);
+    open_profile_close(&opened);
 }
 
 TEST(a_thread_is_saturated_only_while_cores_are_idle)
@@ -57,12 +60,12 @@ TEST(a_thread_is_saturated_only_while_cores_are_idle)
         bool is_saturated;
     } cases[] = {{9900, 100, true}, {9900, 390, false}, {5000, 50, false}};
     for (size_t i = 0; i < LENGTH(cases); i++) {
-        struct study study = {profile_of((const char *[]){"work"}, &cases[i].samples, 1), NULL};
-        *array_add(&study.profile->loads) = (struct load){NS_PER_SECOND, cases[i].busy_ticks, 400};
-        cJSON *answer = ask(&report_question, &study);
+        struct open_profile opened = {profile_of((const char *[]){"work"}, &cases[i].samples, 1), NULL};
+        *array_add(&opened.profile->loads) = (struct load){NS_PER_SECOND, cases[i].busy_ticks, 400};
+        cJSON *answer = ask(&report_question, &opened);
         assert_int_equal(json_at(answer, "saturated") != NULL, cases[i].is_saturated);
         cJSON_Delete(answer);
-        study_close(&study);
+        open_profile_close(&opened);
     }
 }
 
@@ -91,26 +94,26 @@ TEST(any_events_survive_the_file_and_give_a_path_without_gaps)
     close(mkstemp(path));
     for (uint64_t round = 0, seed = 7; round < 200; round++) {
         struct profile *written = profile_of((const char *[]){"work"}, (uint32_t[]){10}, 1);
-        struct study study;
+        struct open_profile opened;
         add_random_events(written, &seed);
         assert_true(profile_writer_close(profile_writer_create(path, &error), written, &error));
-        assert_true(study_open(&study, path, NULL, &error));
+        assert_true(open_profile_read(&opened, path, NULL, &error));
         for (const struct table *table = tables + TABLE_RUN; table < tables + TABLE_COUNT; table++) {
-            struct rows before = table_rows(written, table), after = table_rows(study.profile, table);
+            struct rows before = table_rows(written, table), after = table_rows(opened.profile, table);
             assert_int_equal(before.count, after.count);
             for (size_t at = 0; at < before.count * table->row_size; at += table->row_size)
                 for (size_t i = 0; i < table_column_count(table); i++)
                     assert_int_equal(cell_get(before.items + at, &table->columns[i]),
                                      cell_get(after.items + at, &table->columns[i]));
         }
-        cJSON *answer = ask(&threads_question, &study), *item;
+        cJSON *answer = ask(&threads_question, &opened), *item;
         double ms = 0;
         cJSON_ArrayForEach(item, json_at(answer, "critical_path"))
             ms += json_number(item, "ms");
         assert_float_equal(ms, 1000 * json_number(answer, "to_s"), 1e-3);
         cJSON_Delete(answer);
-        cJSON_Delete(ask(&timeline_question, &study));
-        study_close(&study);
+        cJSON_Delete(ask(&timeline_question, &opened));
+        open_profile_close(&opened);
         profile_destroy(written);
     }
     unlink(path);

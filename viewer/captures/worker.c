@@ -47,7 +47,7 @@ static bool start(struct worker *worker, struct error *error)
     return fail(error, "cannot start the replay: %s", strerror(cause));
 }
 
-/* It ends by itself when the socket closes, and takes along what it has started. */
+/* A worker ends by itself when its socket closes, and ends the processes that it started. */
 int worker_stop(struct worker *worker)
 {
     int status = 0;
@@ -77,7 +77,7 @@ static bool await_reply(const struct worker *worker, double timeout_s, int clien
         if (sources[0].revents)
             return true;
         if (sources[1].revents || abandoned)
-            return fail(error, "the question was given up");
+            return fail(error, "the browser no longer waits for this answer");
         if ((double)(clock_now_ns() - start_ns) / NS_PER_SECOND > timeout_s)
             return fail(error,
                         "the replay gave no answer in %g s, so it was stopped. If the driver did not hang, "
@@ -97,25 +97,35 @@ static bool describe_end(int status, struct exchange *exchange)
                            WEXITSTATUS(status));
 }
 
-cJSON *worker_request(const char *ask, const char *path, bool ignore_needs, cJSON *parameters)
+/* The caller frees it. Paths are any bytes, which cJSON passes through. */
+static char *request_text(const struct worker_job *job, cJSON *parameters)
 {
-    cJSON *request = cJSON_CreateObject();
-    cJSON_AddStringToObject(request, "ask", ask);
-    cJSON_AddStringToObject(request, "path", path);
-    cJSON_AddBoolToObject(request, "force", ignore_needs);
+    cJSON *request = cJSON_CreateObject(), *maps = cJSON_AddArrayToObject(request, "source_maps");
+    const char *map;
+    cJSON_AddStringToObject(request, "ask", job->question->name);
+    if (job->path)
+        cJSON_AddStringToObject(request, "path", job->path);
+    if (job->second_path)
+        cJSON_AddStringToObject(request, "second_path", job->second_path);
+    cJSON_AddNumberToObject(request, "pid", job->pid);
+    cJSON_AddBoolToObject(request, "force", job->ignore_needs);
     cJSON_AddItemReferenceToObject(request, "parameters", parameters);
-    return request;
+    for (int i = 0; job->view_options && (map = options_nth(job->view_options, "source-map", i)); i++)
+        cJSON_AddItemToArray(maps, cJSON_CreateString(map));
+    char *text = cJSON_PrintUnformatted(request);
+    cJSON_Delete(request);
+    return text;
 }
 
-bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, bool ends_with_client,
+bool worker_ask(struct worker *worker, const struct worker_job *job, double timeout_s, bool ends_with_client,
                 struct exchange *exchange)
 {
-    enum http_status status = HTTP_OK;
+    struct worker_header header = {0};
     exchange->status = HTTP_BAD_GATEWAY;
     if (!worker->pid && !start(worker, &exchange->error))
         return false;
-    char *text = cJSON_PrintUnformatted(request);
-    packet_send(worker->socket, &status, sizeof status,
+    char *text = request_text(job, exchange->parameters);
+    packet_send(worker->socket, &header, sizeof header,
                 &(struct bytes){.data = (uint8_t *)text, .size = text ? strlen(text) : 0});
     free(text);
     if (!await_reply(worker, timeout_s, ends_with_client ? exchange->socket : -1, &exchange->error)) {
@@ -123,31 +133,16 @@ bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, b
         return false;
     }
     exchange->body.size = 0;
-    if (packet_receive(worker->socket, &status, sizeof status, &exchange->body) != sizeof status)
+    if (packet_receive(worker->socket, &header, sizeof header, &exchange->body) != sizeof header)
         return describe_end(worker_stop(worker), exchange);
-    return status == HTTP_OK || exchange_refuse(exchange, status, "%s", bytes_text(&exchange->body));
+    worker->check_failed = header.check_failed;
+    return header.status == HTTP_OK || exchange_refuse(exchange, header.status, "%s", bytes_text(&exchange->body));
 }
 
-/* Deletes the request. */
-static bool ask_once(cJSON *request, struct exchange *exchange)
+bool worker_ask_once(const struct worker_job *job, struct exchange *exchange)
 {
     struct worker worker = {0};
-    bool answered = worker_ask(&worker, request, INFINITY, true, exchange);
+    bool answered = worker_ask(&worker, job, INFINITY, true, exchange);
     worker_stop(&worker);
-    cJSON_Delete(request);
     return answered;
-}
-
-bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange)
-{
-    cJSON *request = worker_request("diagnose", path ?: "", ignore_needs, exchange->parameters);
-    cJSON_AddNumberToObject(request, "pid", pid);
-    return ask_once(request, exchange);
-}
-
-bool worker_compare(const char *before, const char *after, bool ignore_needs, struct exchange *exchange)
-{
-    cJSON *request = worker_request("compare", before, ignore_needs, exchange->parameters);
-    cJSON_AddStringToObject(request, "after", after);
-    return ask_once(request, exchange);
 }

@@ -1,36 +1,47 @@
-/* A child process that answers about one capture, so that a driver which crashes or hangs takes only it along. */
+/* A child process that answers questions about one input, so that a driver which crashes or hangs ends only that
+ * process. It knows no question by name: analysis/questions.h has them. */
 #pragma once
 
 #include <sys/types.h>
 
+#include "common/options/question.h"
 #include "viewer/http/exchange.h"
 
-/* Each way goes a packet with an enum http_status, which only a reply uses. A request's payload is JSON: `ask`, `path`,
- * `force`, `parameters`, and `edits` if they have changed. A reply's is the exchange's body, or its error. */
+/* A packet each way has this header, which only a reply fills in. A request's payload is a worker_job as JSON. A
+ * reply's is the exchange's body, or its error. */
+struct worker_header {
+    uint32_t status;       /* an enum http_status */
+    uint32_t check_failed; /* see struct asking */
+};
+
 enum { WORKER_SOCKET = 3 };
 
-/* Zeroed memory is one that has not started. One thread at a time may use it. */
+/* A question and what it is about. Its options are the parameters of the exchange. */
+struct worker_job {
+    const struct question *question;
+    const char *path, *second_path; /* either may be NULL */
+    pid_t pid;
+    bool ignore_needs;
+    const struct options *view_options; /* for --source-map, which the page may not give; or NULL */
+};
+
+/* Zeroed memory is a worker that has not started. One thread at a time may use it. */
 struct worker {
     pid_t pid;
     int socket;
+    bool check_failed; /* in its latest answer */
 };
 
-/* It borrows the parameters. The caller deletes it. */
-cJSON *worker_request(const char *ask, const char *path, bool ignore_needs, cJSON *parameters);
-
-/* Starts it if need be. Fails with HTTP_BAD_GATEWAY, and stops it, if it ends or takes too long.
- * With `ends_with_client` it is also stopped when the exchange's client leaves. */
-bool worker_ask(struct worker *worker, const cJSON *request, double timeout_s, bool ends_with_client,
+/* Starts the worker if need be. If it ends or takes too long, this stops it and fails with HTTP_BAD_GATEWAY.
+ * With `ends_with_client` it is also stopped when the exchange's client disconnects. */
+bool worker_ask(struct worker *worker, const struct worker_job *job, double timeout_s, bool ends_with_client,
                 struct exchange *exchange);
+
+/* The same in a new worker that ends afterwards, without a time limit. */
+bool worker_ask_once(const struct worker_job *job, struct exchange *exchange);
 
 /* Returns its wait status. */
 int worker_stop(struct worker *worker);
 
-/* From now on, whoever waits for a worker gives up. */
+/* From now on, every wait for a worker fails at once. */
 void workers_abandon(void);
-
-/* Runs `diagnose` in a worker of its own, on a capture or else a process. */
-bool worker_diagnose(const char *path, bool ignore_needs, pid_t pid, struct exchange *exchange);
-
-/* The same for `compare`. */
-bool worker_compare(const char *before, const char *after, bool ignore_needs, struct exchange *exchange);

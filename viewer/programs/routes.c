@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/live_shaders.h"
+#include "analysis/questions.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
 #include "common/json/json.h"
@@ -138,7 +139,8 @@ static bool capture_frame(struct call *call)
     snprintf(request.path, sizeof request.path, "%s", absolute);
     cJSON *answer = control_ask(&call->control, request, &(struct reply){0}, call->error) ? cJSON_CreateObject() : NULL;
     if (answer)
-        json_add_count(answer, "id", shelf_put(&call->viewer->shelf, strncmp(path, "./", 2) ? path : path + 2));
+        json_add_count(answer, "id",
+                       open_files_add(&call->viewer->open_files, strncmp(path, "./", 2) ? path : path + 2));
     else
         unlink(path);
     free(absolute);
@@ -148,7 +150,7 @@ static bool capture_frame(struct call *call)
 
 static bool diagnose_program(struct call *call)
 {
-    return worker_diagnose(NULL, false, call->pid, call->exchange);
+    return worker_ask_once(&(struct worker_job){.question = &diagnose_question, .pid = call->pid}, call->exchange);
 }
 
 static bool list_shaders(struct call *call)

@@ -5,28 +5,13 @@
 
 #include "analysis/diagnose/diagnose.h"
 #include "analysis/export/html/report.h"
-#include "replay/file/listing.h"
-#include "replay/model/outline/outline.h"
-#include "replay/questions/place.h"
-#include "replay/questions/question.h"
-#include "replay/questions/verify/verify.h"
+#include "analysis/questions.h"
 #include "common/base/output/output_file.h"
 #include "common/base/process.h"
+#include "replay/questions/place.h"
 
 #define MOST_DRAWS "20000"
 enum { NUMBER_ROOM = 24 };
-
-/* `words` are pairs of an option's name and its value, with a NULL behind them. */
-static cJSON *ask(struct html_report *report, const struct question *question, const char *const *words,
-                  struct error *error)
-{
-    struct asking asking = {.options.specs = question->options};
-    for (; *words; words += 2)
-        asking.options.values[options_find(&asking.options, words[0])] = words[1];
-    cJSON *answer = question_ask(question, report->inspector, &asking, error);
-    bytes_finish(&asking.attachment);
-    return answer;
-}
 
 static bool choose_frame(struct html_report *report, const struct options *options, struct error *error)
 {
@@ -41,22 +26,27 @@ static bool choose_frame(struct html_report *report, const struct options *optio
     return true;
 }
 
-static bool parse_options(struct html_report *report, const struct options *options, struct diagnosis_request *request,
-                          struct error *error)
+static bool parse_options(struct html_report *report, const struct options *options, struct error *error)
 {
     return choose_frame(report, options, error) && options_count(options, "size", &report->picture_size, error) &&
            (report->picture_size || !options_get(options, "size") ||
             fail(error, "--size: 0 leaves no picture; give 1 or more")) &&
-           diagnosis_parse_limit(options, request, error);
+           diagnosis_parse_times(options, &(struct diagnosis_request){0}, error);
 }
 
-static bool gather(struct html_report *report, const char *file, const struct options *options, struct error *error)
+static void ask_part(struct part *part, const struct question *question, struct question_input *input,
+                     const char *option, const char *value)
+{
+    part->answer = question_ask_with(question, input, (const char *[]){option, value, NULL}, &part->error);
+}
+
+static bool gather(struct html_report *report, struct question_input *input, const struct options *options,
+                   struct error *error)
 {
     struct capture_file *capture = report->inspector->capture;
-    struct diagnosis_request request = {0};
-    struct verify_request whole = {.verify = true, .loops = 1, .ignore_needs = options_get(options, "force")};
-    if (!parse_options(report, options, &request, error) || !(report->info = capture_info(capture, error)) ||
-        !(report->verification = replay_whole(capture, &whole, error)))
+    if (!parse_options(report, options, error) ||
+        !(report->info = question_ask_with(&info_question, input, NULL, error)) ||
+        !(report->verification = question_ask_with(&verify_question, input, NULL, error)))
         return false;
     char *program = command_program_name(capture->command); /* the page is for others, who must not see arguments */
     cJSON_ReplaceItemInObject(report->info, "command", json_text(program));
@@ -64,15 +54,15 @@ static bool gather(struct html_report *report, const char *file, const struct op
     if (options_get(options, "no-diagnose"))
         error_set(&report->diagnosis.error, "--no-diagnose left it out");
     else
-        report->diagnosis.answer = diagnose_capture(file, whole.ignore_needs, request, &report->diagnosis.error);
+        ask_part(&report->diagnosis, &diagnose_question, input, "seconds", options_get(options, "seconds"));
 
     char frame[NUMBER_ROOM];
     snprintf(frame, sizeof frame, "%" PRIu64, report->frame);
-    report->time.answer = ask(report, &time_question, (const char *[]){"frame", frame, NULL}, &report->time.error);
-    report->lint.answer = ask(report, &lint_question, (const char *[]){NULL}, &report->lint.error);
-    report->lost_draws.answer = ask(report, &why_question, (const char *[]){NULL}, &report->lost_draws.error);
-    report->draws =
-        ask(report, &calls_question, (const char *[]){"frame", frame, "draws", "", "count", MOST_DRAWS, NULL}, error);
+    ask_part(&report->time, &time_question, input, "frame", frame);
+    ask_part(&report->lint, &lint_question, input, NULL, NULL);
+    ask_part(&report->lost_draws, &why_question, input, NULL, NULL);
+    const char *words[] = {"frame", frame, "draws", "", "count", MOST_DRAWS, NULL};
+    report->draws = question_ask_with(&calls_question, input, words, error);
     return report->draws;
 }
 
@@ -89,11 +79,8 @@ static bool write_page(struct html_report *report, const char *path, struct erro
 
 static void warn_if_missing(cJSON *answer, const char *name, const struct part *part)
 {
-    if (part->answer)
-        return;
-    char *text = text_format("the page has no %s: %s", name, part->error.text);
-    cJSON_AddItemToArray(json_at(answer, "warnings"), json_text(text));
-    free(text);
+    if (!part->answer)
+        json_add_line(answer, "warnings", "the page has no %s: %s", name, part->error.text);
 }
 
 static cJSON *describe(const struct html_report *report, const struct options *options)
@@ -104,8 +91,7 @@ static cJSON *describe(const struct html_report *report, const struct options *o
     json_add_count(answer, "bytes", report->page.size);
     cJSON_AddItemToObject(answer, "warnings", cJSON_Duplicate(json_at(report->verification, "warnings"), true));
     if (json_number(report->verification, "mismatched") > 0)
-        cJSON_AddItemToArray(json_at(answer, "warnings"),
-                             json_text("the replay differs from what the program drew; see `glspy replay --verify`"));
+        json_add_line(answer, "warnings", "the replay differs from what the program drew; see `glspy replay --verify`");
     if (!options_get(options, "no-diagnose"))
         warn_if_missing(answer, "verdict", &report->diagnosis);
     warn_if_missing(answer, "times of draws", &report->time);
@@ -116,10 +102,9 @@ static cJSON *describe(const struct html_report *report, const struct options *o
 
 cJSON *export_html(const char *file, const char *path, const struct options *options, struct error *error)
 {
-    struct html_report report = {
-        .inspector =
-            inspector_open(file, &(struct replay_options){.ignore_needs = options_get(options, "force")}, error)};
-    cJSON *answer = report.inspector && gather(&report, file, options, error) && write_page(&report, path, error)
+    struct question_input input = {.paths = {file}, .ignore_needs = options_get(options, "force")};
+    struct html_report report = {.inspector = question_input_capture(&input, error)};
+    cJSON *answer = report.inspector && gather(&report, &input, options, error) && write_page(&report, path, error)
                         ? describe(&report, options)
                         : NULL;
     cJSON *answers[] = {
@@ -128,6 +113,6 @@ cJSON *export_html(const char *file, const char *path, const struct options *opt
     for (size_t i = 0; i < LENGTH(answers); i++)
         cJSON_Delete(answers[i]);
     bytes_finish(&report.page);
-    inspector_close(report.inspector);
+    question_input_close(&input);
     return answer;
 }

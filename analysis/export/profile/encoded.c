@@ -9,19 +9,19 @@ bool export_write(const char *path, const struct bytes *contents, struct error *
 }
 
 cJSON *export_encoded(const char *file, const char *path, const struct options *options,
-                      void (*encode)(struct study *study, const struct selection *selection, struct bytes *out),
+                      void (*encode)(struct open_profile *opened, const struct selection *selection, struct bytes *out),
                       struct error *error)
 {
-    struct study study;
+    struct open_profile opened;
     struct selection selection = {0};
     struct bytes out = {0};
     cJSON *answer = NULL;
-    if (study_open(&study, file, NULL, error) && selection_init(&selection, study.profile, options, error)) {
-        encode(&study, &selection, &out);
-        answer = export_write(path, &out, error) ? profile_answer(study.profile) : NULL;
+    if (open_profile_read(&opened, file, NULL, error) && selection_init(&selection, opened.profile, options, error)) {
+        encode(&opened, &selection, &out);
+        answer = export_write(path, &out, error) ? profile_answer(opened.profile) : NULL;
     }
     bytes_finish(&out);
     selection_finish(&selection);
-    study_close(&study);
+    open_profile_close(&opened);
     return answer;
 }

@@ -32,9 +32,9 @@ static bool fold_branch(uint32_t row, int depth, void *user)
     return true;
 }
 
-static void encode(struct study *study, const struct selection *selection, struct bytes *out)
+static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)
 {
-    struct folder folder = {.profile = study->profile, .out = out};
+    struct folder folder = {.profile = opened->profile, .out = out};
     struct weights weights;
     selection_weigh(selection, &weights);
     call_tree_init(&folder.tree, selection, &weights);

@@ -8,7 +8,7 @@
 
 /* Opens the profile, has `encode` fill the bytes, and writes them. */
 cJSON *export_encoded(const char *file, const char *path, const struct options *options,
-                      void (*encode)(struct study *study, const struct selection *selection, struct bytes *out),
+                      void (*encode)(struct open_profile *opened, const struct selection *selection, struct bytes *out),
                       struct error *error);
 
 bool export_write(const char *path, const struct bytes *contents, struct error *error);

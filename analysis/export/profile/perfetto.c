@@ -162,15 +162,15 @@ static void add_samples(struct tracer *tracer)
     free(charts);
 }
 
-static void encode(struct study *study, const struct selection *selection, struct bytes *out)
+static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)
 {
-    struct tracer tracer = {.profile = study->profile, .selection = selection, .out = out};
+    struct tracer tracer = {.profile = opened->profile, .selection = selection, .out = out};
     trace_begin(out);
-    array_for_each(process, &study->profile->processes)
-        trace_name_process(out, process->pid, text_of(study->profile, process->name));
+    array_for_each(process, &opened->profile->processes)
+        trace_name_process(out, process->pid, text_of(opened->profile, process->name));
     add_frames(&tracer);
-    if (study->profile->run.has_waits)
-        add_schedule(&tracer, study_schedule(study, NULL));
+    if (opened->profile->run.has_waits)
+        add_schedule(&tracer, open_profile_schedule(opened, NULL));
     add_gl_calls(&tracer);
     add_samples(&tracer);
     trace_end(out);

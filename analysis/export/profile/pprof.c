@@ -124,9 +124,9 @@ static bool is_private(const struct profile *profile, uint32_t string)
     return true;
 }
 
-static void encode(struct study *study, const struct selection *selection, struct bytes *out)
+static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)
 {
-    struct profile *profile = study->profile;
+    struct profile *profile = opened->profile;
     struct bytes plain = {0}, text = {0};
     PUT_NUMBERS(&plain, SAMPLE_TYPE, profile_string(profile, "samples"), profile_string(profile, "count"));
     PUT_NUMBERS(&plain, SAMPLE_TYPE, profile_string(profile, "cpu"), profile_string(profile, "nanoseconds"));

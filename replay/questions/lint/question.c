@@ -115,6 +115,7 @@ const struct question lint_question = {
     .name = "lint",
     .summary = "Find mistakes, stalls and waste, each with its calls and its fix",
     .ask = ask,
+    .cost = QUESTION_WHOLE_FRAME,
     .options = {{"only", 0, "RULES", "only these rules or severities, such as error,redundant-state"},
                 {"ignore", 0, "RULES", "leave these out, such as tiling"}},
 };

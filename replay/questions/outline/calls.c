@@ -108,6 +108,7 @@ const struct question calls_question = {
     .name = "calls",
     .summary = "List a page of the calls",
     .ask = ask,
+    .cost = QUESTION_NO_REPLAY,
     .options = {FILTER_OPTIONS,
                 {"draws", 0, NULL, "only draws"},
                 {"first", 0, "N", "start with the Nth of the calls that pass, counting from 0"},

@@ -206,6 +206,7 @@ const struct question outline_question = {
     .name = "outline",
     .summary = "Show the frames' passes, debug groups and draws as a tree",
     .ask = ask,
+    .cost = QUESTION_NO_REPLAY,
     .options = {{"frame", 0, "N|N-M", "only these frames"},
                 {"brief", 0, NULL, "only passes, groups and the calls that raised errors"}},
 };

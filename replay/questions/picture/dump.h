@@ -42,9 +42,3 @@ cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const
  * that lacks the buffer has `skipped` and the reason. */
 cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *request, const char *folder,
                       struct error *error);
-
-/* The same three for a bare replay, and so without overlays. */
-#define DUMP_BARE(bare_replay, its_capture) (&(struct inspector){.capture = (its_capture), .replay = (bare_replay)})
-#define dump_picture(replay, capture, ...) dump_place(DUMP_BARE(replay, capture), __VA_ARGS__)
-#define dump_to_file(replay, capture, ...) dump_place_to_file(DUMP_BARE(replay, capture), __VA_ARGS__)
-#define dump_all_draws(replay, capture, ...) dump_each_draw(DUMP_BARE(replay, capture), __VA_ARGS__)

@@ -151,6 +151,7 @@ const struct question time_question = {
     .name = "time",
     .summary = "Measure what each draw and pass costs the GPU",
     .ask = ask,
+    .cost = QUESTION_WHOLE_FRAME,
     .options =
         {
             {"draw", 0, "N", "only this draw"},

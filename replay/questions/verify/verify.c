@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/base/clock.h"
+#include "common/base/output/output_file.h"
 #include "common/json/json.h"
 #include "replay/engine/replay.h"
 #include "replay/image/difference.h"
@@ -10,22 +11,22 @@
 enum { MOST_DIFFERENCES_LISTED = 50 };
 
 struct verifier {
-    const struct verify_request *request;
+    struct asking *verifying; /* NULL if the replay is only timed */
     struct capture_file *capture;
     struct replay *replay;
     uint64_t frame, frames, checked, mismatched, inconclusive;
     cJSON *differences;
-    bool wrote_difference;
+    uint64_t tolerance; /* in steps of 1/255, or of 1 for integers */
 };
 
-static bool write_difference(struct verifier *verifier, const struct pixels *got, const struct pixels *expected,
-                             struct error *error)
+static void attach_difference(struct asking *asking, const struct pixels *got, const struct pixels *expected,
+                              uint64_t tolerance)
 {
     struct picture picture;
-    difference_paint(got, expected, verifier->request->tolerance, &picture);
-    verifier->wrote_difference = picture_write_png(&picture, verifier->request->difference_path, error);
+    difference_paint(got, expected, tolerance, &picture);
+    picture_encode_png(&picture, &asking->attachment);
+    asking->media_type = MEDIA_PNG;
     picture_finish(&picture);
-    return verifier->wrote_difference;
 }
 
 static cJSON *list_difference(struct verifier *verifier, bool is_picture)
@@ -50,7 +51,7 @@ static bool compare(struct verifier *verifier, const struct pixels *got, uint64_
         return true;
     if (!capture_expected(verifier->capture, hash, &stored, error))
         return false;
-    if (got->data && !stored && verifier->request->tolerance > 0) {
+    if (got->data && !stored && verifier->tolerance > 0) {
         verifier->checked--;
         verifier->inconclusive++; /* a hash cannot say how far off it is */
         return true;
@@ -62,13 +63,13 @@ static bool compare(struct verifier *verifier, const struct pixels *got, uint64_
 
     struct pixels expected = *got;
     expected.data = stored->data;
-    struct picture_difference difference = difference_measure(got, &expected, verifier->request->tolerance);
+    struct picture_difference difference = difference_measure(got, &expected, verifier->tolerance);
     cJSON *item = difference.differing ? list_difference(verifier, is_picture) : NULL;
     if (item)
         difference_describe(difference, item);
-    bool wants_picture =
-        difference.differing && is_picture && verifier->request->difference_path && !verifier->wrote_difference;
-    return !wants_picture || write_difference(verifier, got, &expected, error);
+    if (difference.differing && is_picture && !verifier->verifying->media_type)
+        attach_difference(verifier->verifying, got, &expected, verifier->tolerance);
+    return true;
 }
 
 static bool check(struct verifier *verifier, const struct record *record, struct error *error)
@@ -98,7 +99,7 @@ static bool run_once(struct verifier *verifier, int64_t *ns, struct error *error
         if (record->call.id == CMD_glspyFrameEnd) {
             verifier->frame++;
             verifier->frames++;
-        } else if (verifier->request->verify && !check(verifier, record, error)) {
+        } else if (verifier->verifying && !check(verifier, record, error)) {
             return false;
         }
     }
@@ -107,32 +108,51 @@ static bool run_once(struct verifier *verifier, int64_t *ns, struct error *error
     return result == STEP_AT_END;
 }
 
-cJSON *replay_whole(struct capture_file *capture, const struct verify_request *request, struct error *error)
+bool replay_whole(struct capture_file *capture, bool ignore_needs, struct asking *verifying, cJSON *answer,
+                  struct error *error)
 {
-    if (request->verify && !chunk_file_check(&capture->records.chunks, error))
-        return NULL;
-    struct replay_options options = {.ignore_needs = request->ignore_needs};
-    struct verifier verifier = {request, capture, replay_create(capture, &options, error),
-                                .differences = cJSON_CreateArray()};
-    bool ran = verifier.replay;
+    struct verifier verifier = {verifying, capture, .differences = cJSON_AddArrayToObject(answer, "differences")};
+    uint64_t loops = 1;
     int64_t ns = 0;
-    for (uint64_t loop = 0; ran && loop < request->loops; loop++)
+    bool ran =
+        (!verifying || (replay_parse_loops(&verifying->options, &loops, error) &&
+                        options_count(&verifying->options, "tolerance", &verifier.tolerance, error) &&
+                        chunk_file_check(&capture->records.chunks, error))) &&
+        (verifier.replay = replay_create(capture, &(struct replay_options){.ignore_needs = ignore_needs}, error));
+    for (uint64_t loop = 0; ran && loop < loops; loop++)
         ran = run_once(&verifier, &ns, error);
-
-    cJSON *answer = ran ? capture_answer(capture) : NULL;
-    if (answer) {
+    if (ran) {
         replay_describe(verifier.replay, answer);
         json_add_count(answer, "frames", verifier.frames);
-        if (verifier.frames && !request->verify)
-            cJSON_AddNumberToObject(answer, "ms_per_frame", ns_to_ms(ns) / (double)verifier.frames);
         json_add_count(answer, "checked", verifier.checked);
         json_add_count(answer, "mismatched", verifier.mismatched);
         json_add_count(answer, "inconclusive", verifier.inconclusive);
-        if (verifier.wrote_difference)
-            json_add_text(answer, "difference_picture", request->difference_path);
     }
-    if (!cJSON_AddItemToObject(answer, "differences", verifier.differences))
-        cJSON_Delete(verifier.differences);
+    if (verifying)
+        verifying->check_failed = verifier.mismatched > 0 || capture->partial;
+    else if (verifier.frames)
+        cJSON_AddNumberToObject(answer, "ms_per_frame", ns_to_ms(ns) / (double)verifier.frames);
     replay_destroy(verifier.replay);
-    return answer;
+    return ran;
 }
+
+bool replay_parse_loops(const struct options *options, uint64_t *loops, struct error *error)
+{
+    return options_count(options, "loop", loops, error) &&
+           (*loops > 0 || fail(error, "--loop: 0 would replay nothing; give 1 or more"));
+}
+
+static bool ask_verify(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
+{
+    return replay_whole(inspector->capture, inspector->options.ignore_needs, asking, answer, error);
+}
+
+const struct question verify_question = {
+    .name = "verify",
+    .summary = "Replay a capture, and check it against what the program drew",
+    .ask = ask_verify,
+    .cost = QUESTION_WHOLE_FRAME,
+    .ignores_edits = true,
+    .options = {{"tolerance", 0, "N", "verify, but let each channel differ by up to N in 255"},
+                {"loop", 0, "N", "repeat the frames N times, with a real swap after each"}},
+};

@@ -1,15 +1,13 @@
 /* Replays a whole capture, and can compare it with what the program itself got. */
 #pragma once
 
-#include "replay/file/capture_file.h"
+#include "replay/questions/question.h"
 
-struct verify_request {
-    bool verify, ignore_needs;
-    uint64_t loops;
-    uint64_t tolerance;          /* in steps of 1/255, or of 1 for integers */
-    const char *difference_path; /* for a PNG of the first picture that differs, or NULL */
-};
+/* Adds `frames`, `checked`, `mismatched`, `inconclusive` and `differences`. With `verifying`, this is verify_question,
+ * which attaches a PNG of where the first differing picture differs. Without it nothing is checked, and the answer
+ * has `ms_per_frame`. */
+bool replay_whole(struct capture_file *capture, bool ignore_needs, struct asking *verifying, cJSON *answer,
+                  struct error *error);
 
-/* The answer has `frames`, `ms_per_frame`, and with `verify` also `checked`, `mismatched`, `inconclusive` and
- * `differences`. Returns NULL on failure. */
-cJSON *replay_whole(struct capture_file *capture, const struct verify_request *request, struct error *error);
+/* Reads --loop, and leaves `loops` alone if it is absent. */
+bool replay_parse_loops(const struct options *options, uint64_t *loops, struct error *error);

@@ -117,5 +117,6 @@ const struct question why_question = {
     .name = "why",
     .summary = "Find the stage at which a draw is lost, or list the draws that add nothing",
     .ask = ask_why,
+    .cost = QUESTION_BY_PLACE,
     .options = {{"draw", 0, "N", "the draw that is missing"}, {"call", 0, "N", "the same by its call's number"}},
 };

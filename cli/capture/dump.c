@@ -1,45 +1,9 @@
-/* The commands that replay a capture once: replay and dump. */
-#include <stdio.h>
-
-#include "cli/core/asking.h"
-#include "cli/core/output.h"
-#include "common/options/settings.h"
-#include "replay/engine/loop.h"
+/* The `dump` command. */
 #include "replay/questions/picture/dump.h"
-#include "replay/questions/verify/verify.h"
-#include "common/base/output/output_file.h"
 
-static void print_replay(const cJSON *answer)
-{
-    double frames = json_number(answer, "frames");
-    printf("replayed %.0f frame%s on %s", frames, plural(frames), printable(json_string(answer, "renderer")));
-    if (json_at(answer, "ms_per_frame"))
-        printf(", %.2f ms a frame %s", json_number(answer, "ms_per_frame"),
-               json_at(answer, "turns") ? "after the first turn" : "with the driver's first-use compiles");
-    printf("\n");
-}
-
-static int replay(const struct arguments *arguments)
-{
-    struct error error;
-    struct verify_request request = {
-        .loops = 1, .difference_path = option(arguments, "diff"), .ignore_needs = option(arguments, "force")};
-    request.verify = option(arguments, "verify") || option(arguments, "tolerance") || request.difference_path;
-    bool ready = option_count(arguments, "loop", &request.loops, &error) &&
-                 option_count(arguments, "tolerance", &request.tolerance, &error) &&
-                 (request.loops > 0 || fail(&error, "--loop: 0 would replay nothing; give 1 or more")) &&
-                 (!request.difference_path || output_file_check(request.difference_path, MEDIA_PNG, &error));
-    struct capture_file *capture = ready ? capture_open(arguments->file, &error) : NULL;
-    cJSON *answer = !capture ? NULL
-                    : request.loops > 1 && !request.verify
-                        ? replay_loop(capture, request.loops, request.ignore_needs, &error)
-                        : replay_whole(capture, &request, &error);
-    capture_close(capture);
-    bool differs = answer && request.verify && !verdict_is_good(answer);
-    return print_answer(arguments, answer, request.verify ? print_verdict : print_replay, &error)
-               ?: differs ? EXIT_DIFFERS
-                          : EXIT_DONE;
-}
+#include "cli/capture/printing.h"
+#include "cli/core/asking.h"
+#include "common/options/settings.h"
 
 static void print_legend(const cJSON *overlay)
 {
@@ -108,28 +72,14 @@ static int dump(const struct arguments *arguments)
     struct dump_request request;
     bool ready = dump_request_parse(&where, &request, &error);
     const char *path = option(arguments, "output");
-    struct inspector *inspector = ready ? asking_open(arguments, &error) : NULL;
+    struct question_input input = asking_input(arguments);
+    struct inspector *inspector = ready ? asking_open_edited(arguments, &input, &error) : NULL;
     ready = inspector && place_parse(inspector->capture, &where, &place, &error) &&
             (path || fail(&error, "dump needs a place for the picture; add -o %s", all_draws ? "FOLDER" : "FILE.png"));
     cJSON *answer = ready ? dump_pictures(inspector, path, place, all_draws, &request, &error) : NULL;
-    inspector_close(inspector);
+    question_input_close(&input);
     return print_answer(arguments, answer, print_dump, &error);
 }
-
-const struct command replay_command = {
-    .name = "replay",
-    .summary = "Replay a capture, and check it against what the program drew",
-    .operands = TAKES_FILE,
-    .run = replay,
-    .options =
-        {
-            {"verify", 0, NULL, "check the file, and compare pictures and read-backs with the program's"},
-            {"tolerance", 0, "N", "verify, letting each channel differ by N in 255"},
-            {"diff", 0, "FILE.png", "verify, and draw where the first differing picture differs"},
-            {"loop", 0, "N", "repeat the frames N times, with a real swap after each"},
-            FORCE_OPTION,
-        },
-};
 
 const struct command dump_command = {
     .name = "dump",

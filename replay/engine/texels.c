@@ -1,6 +1,8 @@
-/* Runs glspyTexels: draws, in the side context, what GL has no call to upload. */
+/* Runs glspyTexels: draws what GL has no call to upload. */
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/pixel_store.h"
+#include "common/gl/state/reader.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/session.h"
 
 #define OLD_SHADER(body)                                                                           \
@@ -173,6 +175,54 @@ static bool restore_object(struct side_context *side, const struct replay_object
     return done;
 }
 
+static void put_back_first_attribute(const struct gl_dispatch *gl, const struct vertex_attribute *was)
+{
+    const void *pointer = (const void *)(uintptr_t)was->source.offset;
+    gl->BindBuffer(GL_ARRAY_BUFFER, was->source.buffer);
+    if (was->integer)
+        gl->VertexAttribIPointer(0, was->components, was->type, was->given_stride, pointer);
+    else
+        gl->VertexAttribPointer(0, was->components, was->type, was->normalized, was->given_stride, pointer);
+    if (was->source.divisor)
+        gl->VertexAttribDivisor(0, was->source.divisor);
+    if (!was->enabled)
+        gl->DisableVertexAttribArray(0);
+}
+
+/* On Mesa 25's software drivers, each context has a depth and stencil buffer of its own for a pbuffer. So these are
+ * drawn in the context that will use them, which before the first frame is in its default state. */
+static bool restore_in_own_context(struct replay *replay, EGLSurface surface, const union gl_value *args,
+                                   const struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = &replay->gl;
+    struct replay_context *context = replay->current;
+    struct vertex_attribute attribute = vertex_attribute_get(gl, 0); /* The default vertex array may be restored. */
+    if (attribute.source.divisor)
+        gl->VertexAttribDivisor(0, 0);
+    context->group->side.gl = gl; /* It only lends its programs. */
+    bool done = replay->egl->MakeCurrent(replay->platform->display, surface, surface, context->handle) &&
+                draw_texels(&context->group->side, args[4].u, args[3].i, pixels);
+    put_back_first_attribute(gl, &attribute);
+    state_reset(gl);
+    gl_succeeded(gl);
+    return context_bind_surfaces(replay, context->draw, context->read, &(struct error){0}) && done;
+}
+
+static bool restore_in_side_context(struct replay *replay, EGLSurface surface, const struct replay_object *object,
+                                    const union gl_value *args, const struct pixels *pixels)
+{
+    struct side_context *side = &replay->current->group->side;
+    if (!(surface || (object && object->entity.shape.levels.count)) || !side_context_enter(side, &replay->gl))
+        return false;
+    replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
+    bool done = surface ? replay->egl->MakeCurrent(side->display, surface, surface, side->context) &&
+                              draw_texels(side, args[4].u, args[3].i, pixels)
+                        : restore_object(side, object, args, pixels);
+    gl_succeeded(&replay->gl);
+    side_context_leave(side);
+    return done;
+}
+
 bool texels_restore(struct replay *replay, const struct record *record, struct error *error)
 {
     const union gl_value *args = record->call.args;
@@ -192,16 +242,9 @@ bool texels_restore(struct replay *replay, const struct record *record, struct e
     const struct replay_object *object = object_captured(replay, gl_object_kind_of(target), args[1].u);
     if (target == GL_FRAMEBUFFER_DEFAULT && !surface)
         return false;
-    struct side_context *side = &replay->current->group->side;
-    bool done = (surface || (object && object->entity.shape.levels.count)) && side_context_enter(side, &replay->gl);
-    if (done) {
-        replay->gl.BindFramebuffer(GL_FRAMEBUFFER, 0);
-        done = surface ? replay->egl->MakeCurrent(side->display, surface->handle, surface->handle, side->context) &&
-                             draw_texels(side, aspect, args[3].i, &pixels)
-                       : restore_object(side, object, args, &pixels);
-        gl_succeeded(&replay->gl);
-        side_context_leave(side);
-    }
+    bool done = surface && aspect != GL_COLOR && replay->in_setup
+                    ? restore_in_own_context(replay, surface->handle, args, &pixels)
+                    : restore_in_side_context(replay, surface ? surface->handle : NULL, object, args, &pixels);
     if (!done)
         replay_warn(replay, "this driver could not restore what %s %u held",
                     surface ? "surface" : gl_object_kind_name(gl_object_kind_of(target)), (GLuint)args[1].u);

@@ -25,7 +25,7 @@ PROJECT_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I$(GENERA
 sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 
-COMMON_OBJECTS := $(call objects,$(call sources,khronos $(addprefix common/,base stats format protocol options gl)) gl_commands.c gl_enums.c)
+COMMON_OBJECTS := $(call objects,$(call sources,khronos $(addprefix common/,base guest stats format protocol options gl)) gl_commands.c gl_enums.c)
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
 TOOL_OBJECTS := $(call objects,$(filter-out profiler/runtime/%,$(call sources,common/json common/symbols replay profiler analysis)))
 CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
@@ -70,11 +70,15 @@ $(BUILD)/objects/replay/image/picture.o: override CFLAGS += -O3
 $(BUILD)/libcommon.a: $(COMMON_OBJECTS)
 	rm -f $@ && $(shell $(CC) -print-prog-name=ar) rcs $@ $^
 
+# Sends a preloaded library's calls of libc through the guards that know the program's sandbox.
+GUARDS := $(call objects,common/guest/guarded_calls.c)
+GUARD_FLAGS = $$($(shell $(CC) -print-prog-name=nm) $(GUARDS) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
+
 # The shim needs only libc at run time, keeps its own symbols to itself, and is never unloaded.
 $(BUILD)/libglspy.so: $(SHIM_OBJECTS) $(BUILD)/libcommon.a
 	@$(CC) $(LDFLAGS) -shared -nostdlib -o $@ -l:libzstd.a || { echo "libzstd.a for $(MACHINE) is missing. Install \
 	libzstd-dev for that architecture, or give LDFLAGS=-LFOLDER; see docs/boards.md" >&2; false; }
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -static-libgcc -ldl -pthread \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $^ -l:libzstd.a -static-libgcc -ldl -pthread $(GUARD_FLAGS) \
 		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,--version-script=interposer/exports.map,-Bsymbolic-functions,--gc-sections,--as-needed
 
 $(BUILD)/glspy: $(CLI_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/libcommon.a

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -24,6 +25,40 @@ static bool stopped_drawing(struct control *control, struct error *error)
                 control->pid, control->timeout_s);
 }
 
+/* Reads it through /proc, so the process does nothing. That fails for one that has made itself undumpable. */
+static bool read_posted_status(pid_t pid, struct posted_status *status)
+{
+    static const char wanted[] = "/memfd:" POSTED_STATUS_NAME " (deleted)";
+    char path[32], target[sizeof wanted];
+    snprintf(path, sizeof path, "/proc/%d/fd", pid);
+    DIR *entries = opendir(path);
+    int fd = -1;
+    for (const struct dirent *entry; entries && fd < 0 && (entry = readdir(entries));)
+        if (readlinkat(dirfd(entries), entry->d_name, target, sizeof target) == sizeof wanted - 1 &&
+            memcmp(target, wanted, sizeof wanted - 1) == 0)
+            fd = openat(dirfd(entries), entry->d_name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool is_read = fd >= 0 && read(fd, status, sizeof *status) == sizeof *status;
+    if (fd >= 0)
+        close(fd);
+    if (entries)
+        closedir(entries);
+    status->reply.text[sizeof status->reply.text - 1] = '\0';
+    return is_read && status->reply.version == CONTROL_VERSION;
+}
+
+/* Sets the error if it is. */
+static bool is_sandboxed(pid_t pid, struct error *error)
+{
+    struct posted_status status;
+    if (!read_posted_status(pid, &status) || !status.is_sandboxed)
+        return false;
+    error_set(error,
+              "process %d has a sandbox that forbids it to answer glspy; start it under glspy with the options "
+              "that you need, or without its sandbox",
+              pid);
+    return true;
+}
+
 bool control_open(struct control *control, pid_t pid, double timeout_s, struct error *error)
 {
     char name[32];
@@ -34,6 +69,8 @@ bool control_open(struct control *control, pid_t pid, double timeout_s, struct e
     free(path);
     *control = (struct control){
         .pid = pid, .fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .timeout_s = timeout_s};
+    if (is_sandboxed(pid, error))
+        return false;
     if (connect(control->fd, (struct sockaddr *)&address, sizeof address) == 0)
         return true;
     if (errno == EAGAIN)
@@ -70,7 +107,8 @@ bool control_receive(struct control *control, struct reply *reply, struct error 
     ptrdiff_t size = packet_receive(control->fd, reply, sizeof *reply, &control->payload);
     control->ended = size <= 0;
     if (control->ended)
-        return fail(error, "process %d has ended; see `glspy ps`", control->pid);
+        return !is_sandboxed(control->pid, error) &&
+               fail(error, "process %d has ended, or has closed the connection; see `glspy ps`", control->pid);
     if (size != sizeof *reply || reply->version != CONTROL_VERSION)
         return fail(error, "process %d has another version of the shim; use the glspy that goes with it", control->pid);
     reply->text[sizeof reply->text - 1] = '\0';
@@ -134,39 +172,71 @@ cJSON *control_describe_status(pid_t pid, const struct reply *reply)
     return item;
 }
 
+struct listed_program {
+    pid_t pid;
+    bool is_known, is_drawing;
+    struct posted_status status;
+};
+
+/* A socket may have been left by a killed process whose id another one has now. The kernel lists those in use. */
+static bool is_listening(const char *folder, const char *name)
+{
+    struct bytes sockets = {0};
+    char *line_end = text_format(" %s%s\n", folder, name);
+    bool is_listed = file_read("/proc/net/unix", &sockets) && strstr(bytes_text(&sockets), line_end);
+    free(line_end);
+    bytes_finish(&sockets);
+    return is_listed;
+}
+
+/* Returns whether it is still open whether the program draws. */
+static bool look_again(struct listed_program *program)
+{
+    struct posted_status now;
+    if (!program->is_known || program->is_drawing || !read_posted_status(program->pid, &now))
+        return false;
+    program->is_drawing = !now.reply.paused && now.reply.frame != program->status.reply.frame;
+    program->status = now;
+    return !program->is_drawing && !now.reply.paused;
+}
+
+static cJSON *describe_listed(const struct listed_program *program)
+{
+    cJSON *item = program->is_known ? control_describe_status(program->pid, &program->status.reply)
+                                    : add_process(cJSON_CreateObject(), program->pid);
+    cJSON_AddItemToObject(item, "drawing",
+                          program->is_known ? cJSON_CreateBool(program->is_drawing) : cJSON_CreateNull());
+    if (program->is_known)
+        cJSON_AddBoolToObject(item, "sandboxed", program->status.is_sandboxed != 0);
+    return item;
+}
+
 cJSON *control_list(double timeout_s)
 {
-    cJSON *answer = cJSON_CreateObject(), *programs = cJSON_AddArrayToObject(answer, "programs");
-    ARRAY(struct control) controls = {0};
-    struct error error;
+    enum { LOOK_EVERY_MS = 10 };
+    ARRAY(struct listed_program) programs = {0};
     struct dirent **entries = NULL;
-    char *folder = runtime_path("");
+    char *folder = runtime_path(""), *suffix;
     int count = folder ? scandir(folder, &entries, NULL, versionsort) : 0;
     for (int i = 0; i < count; free(entries[i++])) {
-        struct control control = {.fd = -1};
-        pid_t pid = (pid_t)strtol(entries[i]->d_name, NULL, 10);
-        if (pid > 0 && strstr(entries[i]->d_name, CONTROL_SOCKET_SUFFIX) &&
-            (control_open(&control, pid, timeout_s, &error) || control.timed_out)) {
-            control_send(&control, (struct request){.type = REQUEST_STATUS}, NULL);
-            *array_add(&controls) = control;
-        } else {
-            control_close(&control);
-        }
-    }
-    int64_t start = clock_now_ns();
-    array_for_each(control, &controls) {
-        struct reply reply;
-        control->timeout_s = fmax(0, timeout_s - (double)(clock_now_ns() - start) / NS_PER_SECOND);
-        bool answered = !control->timed_out && control_receive(control, &reply, &error);
-        control_close(control);
-        if (control->ended)
+        struct listed_program program = {.pid = (pid_t)strtol(entries[i]->d_name, &suffix, 10)};
+        if (program.pid <= 0 || strcmp(suffix, CONTROL_SOCKET_SUFFIX) != 0 || kill(program.pid, 0) != 0)
             continue;
-        cJSON *item =
-            answered ? control_describe_status(control->pid, &reply) : add_process(cJSON_CreateObject(), control->pid);
-        cJSON_AddBoolToObject(item, "drawing", answered && !reply.paused);
-        cJSON_AddItemToArray(programs, item);
+        program.is_known = read_posted_status(program.pid, &program.status);
+        if (program.is_known || is_listening(folder, entries[i]->d_name))
+            *array_add(&programs) = program;
     }
-    array_finish(&controls);
+    int64_t deadline_ns = clock_now_ns() + (int64_t)(timeout_s * NS_PER_SECOND);
+    for (bool is_open = programs.count > 0; is_open && clock_now_ns() < deadline_ns;) {
+        poll(NULL, 0, LOOK_EVERY_MS);
+        is_open = false;
+        array_for_each(program, &programs)
+            is_open |= look_again(program);
+    }
+    cJSON *answer = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(answer, "programs");
+    array_for_each(program, &programs)
+        cJSON_AddItemToArray(list, describe_listed(program));
+    array_finish(&programs);
     free(entries);
     free(folder);
     return answer;

@@ -35,6 +35,7 @@ cJSON *control_describe_frame(const struct reply *reply);
  * and `program` if they narrow those. */
 cJSON *control_describe_status(pid_t pid, const struct reply *reply);
 
-/* `programs`: the status of each of this user's programs under the shim, with `drawing`. One that ends no frame
- * within the time has only `pid` and `command`. */
+/* `programs`: the status of each of this user's programs under the shim, with `sandboxed`, and `drawing` if it ends a
+ * frame within the time. None is made to do anything. One that hides its memory has only `pid`, `command` and a
+ * `drawing` of null. */
 cJSON *control_list(double timeout_s);

@@ -17,6 +17,7 @@
 #include "analysis/installation.h"
 #include "common/base/bytes.h"
 #include "common/base/clock.h"
+#include "common/base/files.h"
 #include "common/base/process.h"
 
 #define GRACE_NS NS_PER_SECOND
@@ -36,6 +37,7 @@ struct supervisor {
     int signals;
     sigset_t previous_mask;
     bool ended;
+    int deaths; /* of its other processes, by a signal */
 };
 
 void launch_set(struct launch *launch, const char *name, const char *format, ...)
@@ -178,12 +180,41 @@ static void end_descendants(void)
     }
 }
 
+/* A closed pipe is how `a | head` ends `a`, and what follows our own or the user's request to end is no news. */
+static void tell_of_death(struct launch *launch, pid_t child, const char *parent, int signal)
+{
+    enum { MOST_TOLD = 10 };
+    if (signal == SIGPIPE || launch->interrupted || launch->ended_by_us || ++launch->supervisor->deaths > MOST_TOLD)
+        return;
+    char id[24] = "";
+    if (child)
+        snprintf(id, sizeof id, " (process %d)", child);
+    message("a child of %s%s was killed by signal %d (%s)%s", parent, id, signal, strsignal(signal),
+            launch->supervisor->deaths == MOST_TOLD ? "; further ones are not named" : "");
+}
+
+/* The shim limits how long its exit handlers run. */
+static void await_quitting_process(const struct launch *launch)
+{
+    const struct report *quit = launch_report(launch, REPORT_QUIT);
+    int64_t deadline_ns = clock_now_ns() + (EXIT_HANDLERS_MS + LAST_FLUSH_MS) * NS_PER_MS + GRACE_NS;
+    struct process_status status;
+    while (quit && process_descends_from((pid_t)quit->pid, getpid()) &&
+           process_status_read((pid_t)quit->pid, &status) && status.state != 'Z' && clock_now_ns() < deadline_ns)
+        poll(NULL, 0, 2);
+}
+
 static void take_reports(struct launch *launch, int fd)
 {
     struct report report;
     while (read(fd, &report, sizeof report) == sizeof report) {
         report.text[sizeof report.text - 1] = '\0';
-        *array_add(&launch->reports) = report;
+        if (report.type == REPORT_MESSAGE)
+            file_write_all(STDERR_FILENO, report.text, strlen(report.text));
+        else if (report.type == REPORT_CHILD_KILLED)
+            tell_of_death(launch, (pid_t)report.child, report.text, (int)report.signal);
+        else
+            *array_add(&launch->reports) = report;
         launch->ended_by_us |= report.type == REPORT_QUIT;
     }
 }
@@ -195,6 +226,8 @@ static bool reap(struct launch *launch, pid_t program, bool *has_children)
     int status;
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (pid != program && WIFSIGNALED(status))
+            tell_of_death(launch, pid, basename(launch->command[0]), WTERMSIG(status));
         if (pid != program)
             continue;
         ended = true;
@@ -237,8 +270,11 @@ void launch_stop(struct launch *launch, bool end_program)
     struct supervisor *watch = launch->supervisor;
     if (!watch)
         return;
-    if (launch->ended_by_us)
+    if (launch->ended_by_us) {
         launch->status = launch->signal = 0;
+        await_quitting_process(launch);
+        take_reports(launch, watch->channel.fd);
+    }
     if (launch->ended_by_us || end_program)
         end_descendants();
     close(watch->signals);

@@ -10,9 +10,6 @@
 #include "interposer/timing/slow_calls.h"
 #include "interposer/timing/timeline.h"
 
-enum { MAX_HOOKS = 8 };
-
-static struct hook chains[CMD_GL_COUNT][MAX_HOOKS + 1];
 /* In each, a command goes straight to the driver unless it has a hook that matters then: each kind adds the hooks of
  * some parts to those before it. While profiling, all commands are intercepted. */
 enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_PROFILING, TABLE_COUNT };
@@ -29,6 +26,10 @@ static const struct part {
     {all_objects_hook, TABLE_IDLE},
 };
 
+/* Each command's hooks in the order of the parts, and then the driver. They lie end to end, so that the room for a hook
+ * of every part on every command is touched only as far as it is used. */
+static struct hook hooks[CMD_GL_COUNT * (LENGTH(parts) + 1)];
+static const struct hook *chains[CMD_GL_COUNT];
 static struct gl_dispatch tables[TABLE_COUNT];
 
 static void call_driver(struct context *context, struct gl_call *call, const struct hook *next)
@@ -41,11 +42,12 @@ static void call_driver(struct context *context, struct gl_call *call, const str
 
 static void build_chains(void)
 {
+    struct hook *next = hooks;
     for (int id = 0; id < CMD_GL_COUNT; id++) {
-        int count = 0;
-        for (size_t part = 0; part < LENGTH(parts) && count < MAX_HOOKS; part++)
-            count += (chains[id][count].run = parts[part].hook_for(gl_commands[id].canonical)) != NULL;
-        chains[id][count].run = call_driver;
+        chains[id] = next;
+        for (size_t part = 0; part < LENGTH(parts); part++)
+            next += (next->run = parts[part].hook_for(gl_commands[id].canonical)) != NULL;
+        next++->run = call_driver;
     }
     for (int kind = 0; kind < TABLE_COUNT; kind++)
         tables[kind] = intercept_table;
@@ -61,7 +63,7 @@ static bool has_hook_in(enum table_kind kind, enum gl_command_id id)
 
 void intercept_add_context(const struct context *context)
 {
-    if (!chains[0][0].run)
+    if (!chains[0])
         build_chains();
     for (int id = 0; id < CMD_GL_COUNT; id++)
         for (enum table_kind kind = TABLE_IDLE; kind < TABLE_PROFILING; kind++)

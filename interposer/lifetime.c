@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "common/protocol/trace_writer.h"
@@ -11,6 +11,8 @@
 #include "interposer/control/trigger.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/experiment/block.h"
+#include "interposer/guest/ending.h"
+#include "interposer/guest/sandbox.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 #include "interposer/track/spill.h"
@@ -18,6 +20,8 @@
 /* What C++ uses for thread_local. exit() runs these before any atexit handler, and so before the driver's. */
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 extern void *__dso_handle;
+
+static atomic_bool uses_gl, is_quitting;
 
 static void settle_thread(void *unused)
 {
@@ -40,6 +44,13 @@ void lifetime_watch_thread(void)
     watched = true;
 }
 
+void lifetime_start_drawing(void)
+{
+    uses_gl = true;
+    sandbox_start_telling();
+    report_keep_pipe_open();
+}
+
 /* The child is a process of its own: it counts frames from 0 and leaves the parent's files alone. */
 static void reset_in_child(void)
 {
@@ -54,10 +65,25 @@ static void reset_in_child(void)
     trigger_reset_in_child();
 }
 
+/* The last chance for what the filter will forbid. The shim's lock is not taken, since the program may hold any of its
+ * own locks here. */
+static void before_sandbox(bool (*will_allow)(enum system_call call))
+{
+    if (!will_allow(CALL_openat))
+        report_keep_pipe_open();
+    bool can_check_descriptors = will_allow(CALL_fstat) || will_allow(CALL_newfstatat);
+    if (uses_gl && !(will_allow(CALL_write) && can_check_descriptors))
+        message("process %d enters a sandbox in which glspy can write nothing: no capture, log or summary follows",
+                getpid());
+    server_before_sandbox(will_allow);
+}
+
 static void start_once(void)
 {
     int saved_errno = errno;
+    messages_start();
     settings_load();
+    glspy_sandbox.watch(before_sandbox);
     trace_open();
     pthread_atfork(shim_lock, shim_unlock, reset_in_child);
     errno = saved_errno;
@@ -80,10 +106,17 @@ __attribute__((destructor)) static void finish(void)
 
 void lifetime_quit(void)
 {
+    if (atomic_exchange(&is_quitting, true))
+        return;
     settle_thread(NULL);
     shim_lock();
     finish();
-    fflush(stdout);
     report_event(REPORT_QUIT, "");
-    _exit(0);
+    shim_unlock_fully();
+    end_program();
+}
+
+bool lifetime_is_over(void)
+{
+    return is_quitting;
 }

@@ -61,7 +61,8 @@ static bool parse_variable(const char *name, const char *text, struct error *err
         return parse_switch(text, &settings.quiet, error);
     if (strcmp(name, "GPU_TIMER") == 0)
         return parse_gpu_method(text, error);
-    if (strcmp(name, "RUNTIME_DIR") == 0 || strcmp(name, "TRACE") == 0) /* runtime_path and trace_open read them */
+    /* runtime_path, trace_open and guest/inherited.c read these. */
+    if (strcmp(name, "RUNTIME_DIR") == 0 || strcmp(name, "TRACE") == 0 || strcmp(name, "SANDBOX") == 0)
         return true;
     return fail(error, "no such variable; `glspy help variables` lists them");
 }

@@ -15,6 +15,9 @@ void shim_unlock(void);
 /* Gives up after a moment, and then returns false. */
 bool shim_lock_soon(void);
 
+/* For the thread that holds the lock, however often, and will not return to its callers. */
+void shim_unlock_fully(void);
+
 /* For a forked child, in which the thread that held the lock has another id. */
 void shim_lock_reset(void);
 
@@ -45,3 +48,10 @@ void settings_complain(void);
 /* Does nothing unless the glspy command started this program. */
 void report_send(struct report *report);
 void report_event(enum report_type type, const char *text);
+
+/* So that reports still arrive once the program can open no more files. */
+void report_keep_pipe_open(void);
+
+/* From now on, a message that does not belong on descriptor 2 goes to the glspy command, if there is one. */
+void messages_start(void);
+bool standard_error_is_for_messages(void);

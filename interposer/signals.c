@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/guest/sandbox.h"
 #include "interposer/loader/driver.h"
 #include "interposer/shim.h"
 
@@ -92,8 +93,11 @@ static void send_again(int number, siginfo_t *info)
     sigemptyset(&only);
     sigaddset(&only, number);
     pthread_sigmask(SIG_BLOCK, &only, NULL);
+    if (!SANDBOX_ALLOWS(rt_sigaction, number))
+        _exit(128 + number);
     call_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
+    if (!SANDBOX_ALLOWS(rt_tgsigqueueinfo, getpid(), gettid(), number) ||
+        syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
         raise(number);
 }
 
@@ -204,14 +208,15 @@ static bool replace_watcher(int number, const struct signal_watcher *from, const
 
 void signal_watch(int number, const struct signal_watcher *watcher)
 {
-    if (!replace_watcher(number, watcher, watcher) && replace_watcher(number, NULL, watcher))
+    if (SANDBOX_ALLOWS(rt_sigaction, number) && SANDBOX_ALLOWS(rt_sigreturn, 0) &&
+        !replace_watcher(number, watcher, watcher) && replace_watcher(number, NULL, watcher))
         wrap_action(number);
 }
 
 void signal_unwatch(int number, const struct signal_watcher *watcher)
 {
     struct sigaction action;
-    if (!replace_watcher(number, watcher, NULL) || is_watched(number))
+    if (!replace_watcher(number, watcher, NULL) || is_watched(number) || !SANDBOX_ALLOWS(rt_sigaction, number))
         return;
     if (call_sigaction(number, NULL, &action) == 0 && check_handler(number, action.sa_handler)) {
         action = program_action(number);

@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-WITHOUT_GL = {"common/base", "common/stats", "common/format", "common/protocol", "common/options"}
+WITHOUT_GL = {"common/base", "common/guest", "common/stats", "common/format", "common/protocol", "common/options"}
 COMMON = WITHOUT_GL | {"common/gl", "common/json", "common/symbols"}
 ABOVE_ANALYSIS = COMMON | {"khronos", "replay", "profiler", "analysis", "cjson"}
 MAY_USE: dict[str, set[str]] = {
     "khronos": set(),
     "common/base": set(),
-    "common/format": {"common/base", "khronos", "zstd.h", "xxhash.h"},
+    "common/guest": {"common/base"},
+    "common/format": {"common/base", "common/guest", "khronos", "zstd.h", "xxhash.h"},
     "common/stats": {"common/base"},
     "common/options": {"common/base", "khronos"},
     "common/protocol": {"common/base", "common/stats", "common/options", "khronos"},
@@ -19,7 +20,7 @@ MAY_USE: dict[str, set[str]] = {
     "common/symbols": {"common/base", "elfutils", "dwarf.h", "libiberty"},
     "interposer": WITHOUT_GL | {"common/gl", "khronos"},
     "replay": COMMON | {"khronos", "epoxy", "stb", "libdeflate.h", "cjson"},
-    "profiler/runtime": {"common/base", "common/protocol"},
+    "profiler/runtime": {"common/base", "common/guest", "common/protocol"},
     "profiler": WITHOUT_GL | {"common/json", "common/symbols", "capstone", "cjson"},
     "analysis": ABOVE_ANALYSIS | {"libdeflate.h"},
     "viewer": ABOVE_ANALYSIS | {"microhttpd.h"},
@@ -30,7 +31,7 @@ FREE = set("""
 sys linux asm arpa netinet EGL GLES2 GLES3 ctype.h dirent.h dlfcn.h elf.h errno.h execinfo.h fcntl.h float.h fnmatch.h
 fts.h inttypes.h libgen.h limits.h link.h locale.h malloc.h math.h netdb.h poll.h pthread.h resolv.h sched.h semaphore.h
 signal.h spawn.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h threads.h time.h
-unistd.h
+stdio_ext.h unistd.h
 """.split())
 
 

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
@@ -94,8 +95,18 @@ static int dispatch(char **words)
     return share_standard_output(&arguments, &error) ? command.run(&arguments) : print_failure(is_json, &error);
 }
 
+/* Keeps our own files from getting the numbers of closed standard streams, and with them our messages. Using such a
+ * stream still fails, and a program that we start finds it closed. */
+static void fill_closed_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+}
+
 int main(int count, char **words)
 {
+    fill_closed_standard_streams();
     /* Pictures and chunks come and go by the megabyte, and fresh pages for each would cost more than the work. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);

@@ -1,6 +1,5 @@
 #include "common/base/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -128,18 +127,4 @@ char *runtime_path(const char *name)
         return NULL;
     }
     return text_format("%s/%s", folder, name);
-}
-
-void runtime_sweep(void)
-{
-    char *folder = runtime_path("");
-    DIR *entries = folder ? opendir(folder) : NULL;
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && kill(pid, 0) != 0 && errno == ESRCH)
-            unlinkat(dirfd(entries), entry->d_name, 0);
-    }
-    if (entries)
-        closedir(entries);
-    free(folder);
 }

@@ -30,6 +30,3 @@ char *path_absolute(const char *path);
 /* A path in a folder that only this user can enter and that lasts until the machine restarts.
  * Returns NULL if there is no such folder. The caller frees it. */
 char *runtime_path(const char *name);
-
-/* Names there start with the id of a process. Removes those whose process has gone. */
-void runtime_sweep(void);

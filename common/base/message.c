@@ -8,6 +8,8 @@
 
 #include "common/base/files.h"
 
+void (*message_sink)(const char *line, size_t length);
+
 void message(const char *format, ...)
 {
     int saved_errno = errno;
@@ -19,7 +21,10 @@ void message(const char *format, ...)
     va_end(arguments);
     length = strlen(line);
     line[length++] = '\n';
-    file_write_all(STDERR_FILENO, line, length);
+    if (message_sink)
+        message_sink(line, length);
+    else
+        file_write_all(STDERR_FILENO, line, length);
     errno = saved_errno;
 }
 

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Writes "glspy: ...\n" to standard error in one piece. Leaves errno and stdio alone. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* If set, it gets each whole line instead of standard error. */
+extern void (*message_sink)(const char *line, size_t length);
 
 /* One line that names the thing, the cause and the way out. */
 struct error {

@@ -19,11 +19,17 @@ static inline bool thread_start(pthread_t *thread, const char *name, void *(*run
     return started;
 }
 
-static inline bool mutex_lock_within(pthread_mutex_t *mutex, int ms)
+/* As the functions of pthreads take a deadline. */
+static inline struct timespec time_in_ms(int ms)
 {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     long ns = deadline.tv_nsec + ms % 1000 * 1000000L;
-    deadline = (struct timespec){.tv_sec = deadline.tv_sec + ms / 1000 + ns / 1000000000, .tv_nsec = ns % 1000000000};
+    return (struct timespec){.tv_sec = deadline.tv_sec + ms / 1000 + ns / 1000000000, .tv_nsec = ns % 1000000000};
+}
+
+static inline bool mutex_lock_within(pthread_mutex_t *mutex, int ms)
+{
+    struct timespec deadline = time_in_ms(ms);
     return pthread_mutex_timedlock(mutex, &deadline) == 0;
 }

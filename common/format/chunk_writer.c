@@ -6,10 +6,10 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "common/base/files.h"
 #include "common/base/memory.h"
 #include "common/base/thread.h"
 #include "common/format/filter.h"
+#include "common/guest/descriptor.h"
 
 enum {
     QUEUE_LIMIT = 64 << 20,
@@ -36,7 +36,7 @@ struct chunk_writer {
     atomic_int error;
 
     pthread_mutex_t file_lock; /* taken first. A job leaves the queue under it, once it is in the file */
-    int fd;
+    struct descriptor file;
     uint32_t chunks;
     off_t size;
     bool has_salvage; /* behind `size` */
@@ -49,7 +49,7 @@ struct chunk_writer {
 
 static void put(struct chunk_writer *writer, const void *data, size_t size)
 {
-    if (!writer->error && !file_write_all(writer->fd, data, size))
+    if (!writer->error && size && !descriptor_append(&writer->file, data, size))
         writer->error = errno;
 }
 
@@ -109,7 +109,7 @@ static size_t put_chunk(struct chunk_writer *writer, struct chunk_header header,
 /* Returns false for a pipe or device. */
 static bool cut_back(struct chunk_writer *writer)
 {
-    return ftruncate(writer->fd, writer->size) == 0 && lseek(writer->fd, writer->size, SEEK_SET) >= 0;
+    return descriptor_truncate(&writer->file, writer->size);
 }
 
 static void lock_file_unless_halted(struct chunk_writer *writer)
@@ -194,7 +194,7 @@ void chunk_writer_salvage(struct chunk_writer *writer, const struct typed_payloa
 static int destroy(struct chunk_writer *writer)
 {
     int error = writer->error;
-    if (close(writer->fd) != 0 && !error)
+    if (!descriptor_close(&writer->file) && !error)
         error = errno;
     ZSTD_freeCCtx(writer->zstd);
     bytes_finish(&writer->packed);
@@ -207,7 +207,10 @@ static int destroy(struct chunk_writer *writer)
 struct chunk_writer *chunk_writer_create(int fd)
 {
     struct chunk_writer *writer = NEW(struct chunk_writer);
-    writer->fd = fd;
+    if (descriptor_adopt(&writer->file, fd))
+        descriptor_note_path(&writer->file);
+    else
+        writer->error = errno;
     writer->last = &writer->first;
     writer->size = sizeof(struct file_header);
     pthread_mutex_init(&writer->lock, NULL);
@@ -263,5 +266,12 @@ int chunk_writer_close(struct chunk_writer *writer)
 
 void chunk_writer_abandon(struct chunk_writer *writer)
 {
-    close(writer->fd);
+    descriptor_close(&writer->file);
+}
+
+void chunk_writer_note_rename(struct chunk_writer *writer)
+{
+    pthread_mutex_lock(&writer->file_lock);
+    descriptor_note_path(&writer->file);
+    pthread_mutex_unlock(&writer->file_lock);
 }

@@ -29,3 +29,6 @@ int chunk_writer_close(struct chunk_writer *writer);
 
 /* For a forked child, which has the descriptor but not the thread: lets go of the file and writes nothing. */
 void chunk_writer_abandon(struct chunk_writer *writer);
+
+/* Call once the file has another name, by which it is opened again if the program around us closes its descriptor. */
+void chunk_writer_note_rename(struct chunk_writer *writer);

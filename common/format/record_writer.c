@@ -253,3 +253,8 @@ void record_writer_abandon(struct record_writer *writer)
     if (writer->chunks)
         chunk_writer_abandon(writer->chunks);
 }
+
+void record_writer_note_rename(struct record_writer *writer)
+{
+    chunk_writer_note_rename(writer->chunks);
+}

@@ -34,3 +34,6 @@ int record_writer_close(struct record_writer *writer);
 
 /* See chunk_writer_abandon. */
 void record_writer_abandon(struct record_writer *writer);
+
+/* See chunk_writer_note_rename. */
+void record_writer_note_rename(struct record_writer *writer);

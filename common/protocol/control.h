@@ -66,6 +66,14 @@ struct reply {
     char text[256]; /* the renderer, or the failure */
 };
 
+/* What a process shows of itself without being asked, in a file in memory that it holds open under this name. */
+#define POSTED_STATUS_NAME "glspy-status"
+
+struct posted_status {
+    struct reply reply;    /* as for REQUEST_STATUS */
+    uint64_t is_sandboxed; /* so that it cannot serve its socket */
+};
+
 /* RGBA follows, with the top row first. */
 struct preview {
     uint32_t width, height;

@@ -5,13 +5,18 @@
 #include <stdint.h>
 
 enum report_type {
-    REPORT_SAVED,   /* a capture is whole; `text` is its path */
-    REPORT_FAILED,  /* a capture or log was lost; the shim has said why */
-    REPORT_SUMMARY, /* the process is ending; `text` is its renderer */
-    REPORT_QUIT,    /* the shim ends the process, as it was asked to */
-    REPORT_DRAWING, /* the process has ended its first frame */
-    REPORT_BEGUN,   /* a capture is being written; `text` is its path for now */
+    REPORT_SAVED,        /* a capture is whole; `text` is its path */
+    REPORT_FAILED,       /* a capture or log was lost; the shim has said why */
+    REPORT_SUMMARY,      /* the process is ending; `text` is its renderer */
+    REPORT_QUIT,         /* the shim ends the process, as it was asked to */
+    REPORT_DRAWING,      /* the process has ended its first frame */
+    REPORT_BEGUN,        /* a capture is being written; `text` is its path for now */
+    REPORT_CHILD_KILLED, /* `signal` has killed its `child`, whose id is 0 if unknown; `text` is its own name */
+    REPORT_MESSAGE, /* `text` is for the user, and the process no longer has the standard error that it started with */
 };
+
+/* After REPORT_QUIT, how long the program's exit handlers may take, and then a last flush of its streams. */
+enum { EXIT_HANDLERS_MS = 2000, LAST_FLUSH_MS = 500 };
 
 enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
 
@@ -40,6 +45,7 @@ struct worst_frame {
 
 struct report {
     uint32_t type, pid;
+    uint32_t child, signal;
     uint64_t frames;
     uint64_t gpu_method; /* enum gpu_method */
     struct measure_summary measures[MEASURE_COUNT];

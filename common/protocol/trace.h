@@ -13,7 +13,7 @@
 #define TRACE_VARIABLE "GLSPY_TRACE"
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,
     TRACE_SLOTS = 1024,
     TRACE_ARCS = 1 << 21,
     TRACE_RING_SIZE = 2 << 20,
@@ -109,6 +109,7 @@ struct trace_header {
     atomic_bool timer_rests; /* while perf events take the samples */
     _Atomic uint64_t dropped_events, dropped_samples, uncounted_calls;
     _Atomic uint32_t slots_used, arcs_used;
+    atomic_bool refused_calls[128]; /* by enum system_call: those that a sandbox has kept our libraries from */
     _Alignas(64) _Atomic uint32_t io_waiters;
     struct trace_slot slots[TRACE_SLOTS];
 };

@@ -104,8 +104,10 @@ void recording_end_frame(struct context *context)
     if (hitch_is_recording())
         return; /* the frame's time is not known yet */
     recording_mark_frame_end(context, frames_current());
-    if (captures.output.wanted && output_claim(&captures.output))
+    if (captures.output.wanted && output_claim(&captures.output)) {
+        record_writer_note_rename(recording.writer);
         report_event(REPORT_BEGUN, captures.output.file.path);
+    }
     if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0 ||
         output_error(&captures.output) != 0)
         stop(context);

@@ -52,7 +52,7 @@ static void salvage(const char *signal_name)
 static void name_the_file(void)
 {
     const char *const pieces[] = {"glspy: the program crashed; ", capture_path, " holds its calls up to there\n"};
-    for (size_t i = 0; i < LENGTH(pieces) && !settings.report_path; i++)
+    for (size_t i = 0; i < LENGTH(pieces) && !settings.report_path && standard_error_is_for_messages(); i++)
         file_write_all(STDERR_FILENO, pieces[i], strlen(pieces[i]));
 }
 

@@ -1,6 +1,7 @@
 /* The control socket's clients, as the files of this folder share them. All of it needs the shim's lock. */
 #pragma once
 
+#include "common/guest/descriptor.h"
 #include "common/protocol/control.h"
 #include "interposer/control/server.h"
 
@@ -12,7 +13,7 @@ enum awaited { AWAITS_NOTHING, AWAITS_PAUSE, AWAITS_CAPTURE, AWAITS_HITCH, AWAIT
 enum hold { HOLDS_PAUSE = 1 << 0, HOLDS_OVERRIDES = 1 << 1, HOLDS_PACE = 1 << 2, HOLDS_EXPERIMENTS = 1 << 3 };
 
 struct client {
-    int fd;
+    struct descriptor socket;
     bool watches;
     enum awaited awaits;
     unsigned holds;

@@ -2,6 +2,7 @@
  * unless paused or paced. All but server_serve need the shim's lock. */
 #pragma once
 
+#include "common/guest/sandbox.h"
 #include "interposer/timing/frames.h"
 
 void server_start(const struct context *context);
@@ -20,6 +21,9 @@ void server_block_ended(const struct bytes *payload);
 
 /* Reads the picture of the frame that is about to end, if a client wants it. `framebuffer` is 0 for the surface's. */
 void preview_take(struct context *context, GLuint framebuffer);
+
+/* A sandbox_watcher. It needs no lock. */
+void server_before_sandbox(bool (*will_allow)(enum system_call call));
 
 void server_stop(void);
 void server_reset_in_child(void);

@@ -60,6 +60,8 @@ static bool ends_frames(enum frame_end kind)
 /* After the frame's last call has run. */
 static void next_frame(struct context *context)
 {
+    if (lifetime_is_over())
+        return;
     shim_lock();
     frames_end(context);
     hitch_after_frame(context);

@@ -2,14 +2,13 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
-#include "common/base/files.h"
+#include "common/guest/descriptor.h"
 #include "interposer/output.h"
 
 #define HEADER "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured\n"
 
-static int fd = -1;
+static struct descriptor file;
 static bool opened;
 
 static void give_up(const char *path)
@@ -17,19 +16,18 @@ static void give_up(const char *path)
     message("cannot write the log %s: %s; check GLSPY_LOG or --log. The program goes on", path,
             output_cause_text(errno));
     report_event(REPORT_FAILED, path);
-    if (fd >= 0)
-        close(fd);
-    fd = -1;
+    descriptor_close(&file);
 }
 
 static void open_log(void)
 {
     struct output output;
     opened = true;
-    fd = output_open(&output, settings.log_path,
-                     (struct output_request){.media_type = MEDIA_CSV, .variable = "GLSPY_LOG"});
-    if (fd >= 0 && file_write_all(fd, HEADER, strlen(HEADER))) {
+    int fd = output_open(&output, settings.log_path,
+                         (struct output_request){.media_type = MEDIA_CSV, .variable = "GLSPY_LOG"});
+    if (descriptor_adopt(&file, fd) && descriptor_append(&file, HEADER, strlen(HEADER))) {
         output_keep(&output);
+        descriptor_note_path(&file);
         return;
     }
     give_up(output.file.path);
@@ -41,7 +39,7 @@ void log_add(const struct frame_row *row)
     static struct bytes line;
     if (settings.log_path && !opened)
         open_log();
-    if (fd < 0)
+    if (!file.is_held)
         return;
     line.size = 0;
     bytes_printf(&line, "%" PRIu64, row->number);
@@ -59,14 +57,12 @@ void log_add(const struct frame_row *row)
         bytes_printf(&line, "%" PRIu64, counters->primitives);
     bytes_printf(&line, ",%" PRIu64 ",%" PRIu64 ",%d\n", counters->state_changes, counters->upload_bytes,
                  row->captured);
-    if (!file_write_all(fd, line.data, line.size))
+    if (!descriptor_append(&file, line.data, line.size))
         give_up(settings.log_path);
 }
 
 void log_reset_in_child(void)
 {
-    if (fd >= 0)
-        close(fd);
-    fd = -1;
+    descriptor_close(&file);
     opened = false;
 }

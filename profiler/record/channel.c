@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/hash.h"
+#include "common/guest/sandbox.h"
 
 struct creation {
     uint32_t creator;
@@ -237,6 +238,19 @@ void channel_sweep(struct recorder *recorder)
     }
 }
 
+static void note_sandbox(struct profile *profile, const struct trace_header *header)
+{
+    struct bytes names = {0};
+    for (enum system_call call = 0; call < SYSTEM_CALL_COUNT; call++)
+        if (header->refused_calls[call])
+            bytes_printf(&names, "%s%s", names.size ? ", " : "", system_call_name(call));
+    if (names.size)
+        profile_note(profile,
+                     "a process's sandbox forbids %s, so samples, waits or names of its threads may be missing",
+                     bytes_text(&names));
+    bytes_finish(&names);
+}
+
 void channel_settle(struct recorder *recorder)
 {
     struct channel *channel = &recorder->channel;
@@ -250,6 +264,7 @@ void channel_settle(struct recorder *recorder)
         take_arc(recorder, NULL);
     for (size_t i = 0; i < profile->arcs.count; i++)
         profile->arcs.items[i].count = arc_at(channel, channel->arc_places.items[i])->count;
+    note_sandbox(profile, channel->header);
     profile->run.has_counts = profile->arcs.count > 0;
     profile->run.lost_samples += channel->header->dropped_samples;
     profile->run.dropped_events = channel->header->dropped_events;

@@ -52,9 +52,9 @@ static int64_t io_begin(void)
 /* The object is the same in every process, and for both ends of a pipe. Event counters share one inode, of no type. */
 static void identify(int fd, struct trace_event *event)
 {
-    struct stat status;
+    struct stat64 status;
     event->kind = WAIT_IO;
-    if (fd < 0 || fstat(fd, &status) != 0)
+    if (fd < 0 || fstat64(fd, &status) != 0)
         return;
     if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
         event->object = hash_pair(status.st_dev, status.st_ino);

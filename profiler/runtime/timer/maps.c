@@ -35,7 +35,7 @@ void maps_send(void)
 
 /* Code has only been added since they were last sent. Dated back, they go before the samples that the recorder has not
  * yet taken. */
-__attribute__((destructor)) static void maps_send_late(void)
+__attribute__((destructor)) void maps_send_late(void)
 {
     send(sent_ns + 1);
 }

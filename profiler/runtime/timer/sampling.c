@@ -1,4 +1,5 @@
 /* libglspy-timer.so: samples by a timer on each thread's CPU clock, where perf events are refused. */
+#include "common/guest/sandbox.h"
 #include "profiler/runtime/timer/timer.h"
 
 #include <pthread.h>
@@ -10,6 +11,7 @@ static TRACE_THREAD_LOCAL struct {
     bool has_timer;
 } own;
 
+static atomic_bool can_sample;
 static char our_timers; /* its address marks their signals */
 
 static void read_registers(const mcontext_t *machine, struct registers *registers)
@@ -47,6 +49,8 @@ static bool take_sample(const siginfo_t *info, const ucontext_t *context)
 
 static void start_timer(void)
 {
+    if (!can_sample)
+        return;
     int saved_errno = errno;
     struct sigevent event = {
         .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL, .sigev_value.sival_ptr = &our_timers};
@@ -55,6 +59,8 @@ static void start_timer(void)
     own.has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &own.timer) == 0;
     if (own.has_timer)
         timer_settime(own.timer, 0, &(struct itimerspec){period, period}, NULL);
+    else if (errno == EPERM || errno == ENOSYS)
+        sandbox_note_refusal(CALL_timer_create);
     else
         trace->dropped_events++;
     errno = saved_errno;
@@ -67,9 +73,24 @@ static void start_in_child(void)
     start_timer();
 }
 
+static void before_sandbox(bool (*will_allow)(enum system_call call))
+{
+    if (!will_allow(CALL_openat))
+        maps_send_late();
+    /* The timers that run already would then kill the program as their handler returns. */
+    if (!will_allow(CALL_rt_sigreturn) && atomic_exchange(&can_sample, false)) {
+        signals_discard();
+        sandbox_note_refusal(CALL_rt_sigreturn);
+    }
+}
+
 static void start_once(void)
 {
-    signals_take_over(take_sample);
+    can_sample = SANDBOX_ALLOWS(rt_sigaction, SAMPLE_SIGNAL) && SANDBOX_ALLOWS(rt_sigreturn, 0);
+    if (can_sample)
+        signals_take_over(take_sample);
+    if (&glspy_sandbox)
+        glspy_sandbox.watch(before_sandbox);
     maps_send();
     pthread_atfork(NULL, NULL, start_in_child);
 }
@@ -88,7 +109,8 @@ uint64_t thread_creating(void)
 
 void thread_started(uint64_t token)
 {
-    signals_admit(token);
+    if (can_sample && SANDBOX_ALLOWS(rt_sigprocmask, SIG_UNBLOCK))
+        signals_admit(token);
     start_timer();
 }
 

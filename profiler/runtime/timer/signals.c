@@ -30,6 +30,11 @@ void signals_take_over(bool (*take_sample)(const siginfo_t *info, const ucontext
     NEXT(sigaction)(SAMPLE_SIGNAL, &action, &programs_action);
 }
 
+void signals_discard(void)
+{
+    NEXT(sigaction)(SAMPLE_SIGNAL, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+}
+
 void signals_admit(bool seems_blocked)
 {
     sigset_t ours, before;

@@ -13,6 +13,9 @@
 /* Installs the handler. `take_sample` returns false for a signal that is not from our timer. */
 void signals_take_over(bool (*take_sample)(const siginfo_t *info, const ucontext_t *context));
 
+/* Has the kernel drop it from now on. */
+void signals_discard(void);
+
 /* Unblocks it for this thread. `seems_blocked` is what the program is to believe besides. */
 void signals_admit(bool seems_blocked);
 bool signals_seem_blocked(void);
@@ -21,4 +24,7 @@ bool signals_seem_blocked(void);
 
 /* From now on, the process has these mappings. */
 void maps_send(void);
+
+/* The process has had these mappings since they were last sent. */
+void maps_send_late(void);
 void maps_reset_in_child(void);

@@ -45,7 +45,7 @@ static bool check_measured(const cJSON *summary, enum measure measure, struct er
     if (measured == 0)
         return fail(error, "the budget cannot be judged, since no %s time was measured; %s", measure_names[measure],
                     all > 0 ? "see `glspy doctor`, or leave that limit out"
-                            : "let the program end by itself or by --frames");
+                            : "let the program end by itself or by --frames, and later than any --after");
     return measured >= (all - MOST_LATE_FRAMES) / 2 ||
            fail(error,
                 "the budget cannot be judged, since the %s time is known for only %.0f of %.0f frames; see `glspy "

@@ -157,6 +157,7 @@ cJSON *control_describe_status(pid_t pid, const struct reply *reply)
     cJSON *item = add_process(control_describe_frame(reply), pid);
     json_add_text(item, "renderer", reply->text);
     cJSON_AddBoolToObject(item, "paused", reply->paused != 0);
+    cJSON_AddNumberToObject(item, "fps", reply->fps);
     json_add_count(item, "pace_ms", reply->pace_ms);
     json_add_count(item, "edited_programs", reply->edited_programs);
     cJSON *names = cJSON_AddArrayToObject(item, "overrides");

@@ -18,6 +18,17 @@ static cJSON *describe(const struct measure_summary *measure)
     return item;
 }
 
+static void add_group(cJSON *item, const struct frame_group *group)
+{
+    cJSON *names = cJSON_AddArrayToObject(item, "overrides");
+    for (int i = 0; i < CHANGE_COUNT; i++)
+        if (group->changes >> i & 1)
+            cJSON_AddItemToArray(names, cJSON_CreateString(change_names[i]));
+    cJSON_AddItemToObject(item, "fps", group->fps > 0 ? cJSON_CreateNumber(group->fps) : cJSON_CreateNull());
+    for (int i = 0; i < MEASURE_COUNT; i++)
+        cJSON_AddItemToObject(item, measure_keys[i], describe(&group->measures[i]));
+}
+
 static void add_worst_frame(cJSON *list, const struct worst_frame *frame)
 {
     cJSON *item = json_add_item(list);
@@ -45,8 +56,10 @@ cJSON *run_summary(const struct launch *launch)
     json_add_count(answer, "frames", report->frames);
     cJSON_AddNumberToObject(answer, "draws_per_frame", report->draws_per_frame);
     json_add_text(answer, "gpu_method", gpu_method_names[report->gpu_method % GPU_METHOD_COUNT]);
-    for (int i = 0; i < MEASURE_COUNT; i++)
-        cJSON_AddItemToObject(answer, measure_keys[i], describe(&report->measures[i]));
+    add_group(answer, &report->groups[0]);
+    cJSON *others = cJSON_AddArrayToObject(answer, "other_frames");
+    for (int i = 1; i < FRAME_GROUPS && report->groups[i].measures[MEASURE_FRAME].frames > 0; i++)
+        add_group(json_add_item(others), &report->groups[i]);
     cJSON *worst = cJSON_AddArrayToObject(answer, "worst_frames");
     for (int i = 0; i < WORST_FRAMES && report->worst[i].ns > 0; i++)
         add_worst_frame(worst, &report->worst[i]);

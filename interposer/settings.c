@@ -31,6 +31,8 @@ static bool parse_variable(const char *name, const char *text, struct error *err
         return parse_trigger(text, &settings.trigger, error);
     if (strcmp(name, "AFTER") == 0)
         return settings.captures = parse_amount(text, "s", &settings.capture_after_s, error);
+    if (strcmp(name, "COUNT_AFTER") == 0)
+        return parse_amount(text, "s", &settings.count_after_s, error);
     if (strcmp(name, "WHEN_SLOWER_THAN") == 0)
         return settings.captures = parse_limit_ms(text, &settings.slower_than_ms, error);
     if (strcmp(name, "HUD") == 0)

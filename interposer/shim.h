@@ -31,6 +31,7 @@ struct shim_settings {
     char *capture_path, *log_path, *report_path; /* absolute, or NULL */
     enum frame_end frame_end;
     struct surface_choice surface;
+    double count_after_s;       /* frames that begin sooner count in no figure, nor for `quit_after_frames` */
     uint64_t quit_after_frames; /* 0: never */
     bool quit_after_capture, refuse_binaries, quiet, hud, stacks, all_objects;
     bool forces_gpu_method;

@@ -61,6 +61,7 @@ struct reply {
     uint32_t slowed; /* that frame was captured or part of an experiment */
     struct override_choice overrides;
     int64_t ns[MEASURE_COUNT]; /* of the latest frame whose times are in; negative if unknown */
+    double fps;                /* of the last two seconds or so; 0 if it is paused or has drawn too little */
     int64_t end_ns, tid;       /* of that frame, by CLOCK_MONOTONIC, and of the thread that ended it */
     uint64_t draws, primitives, state_changes, upload_bytes;
     char text[256]; /* the renderer, or the failure */

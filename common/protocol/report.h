@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdint.h>
 
+#include "common/options/override.h"
+
 enum report_type {
     REPORT_SAVED,        /* a capture is whole; `text` is its path */
     REPORT_FAILED,       /* a capture or log was lost; the shim has said why */
@@ -27,7 +29,27 @@ struct measure_summary {
     double median_ms, p95_ms, p99_ms, worst_percent_ms;
 };
 
-enum { SLOW_CALLS_KEPT = 3, WORST_FRAMES = 5 };
+/* What glspy changed about a frame's drawing: the overrides' bits, and these after them. */
+enum {
+    CHANGE_SOME_DRAWS = 1 << OVERRIDE_COUNT, /* the overrides are narrowed to a range of draws or to a program */
+    CHANGE_SHADERS = 2 << OVERRIDE_COUNT,
+    CHANGE_DIAGNOSIS = 4 << OVERRIDE_COUNT,
+    CHANGE_VARIOUS = 8 << OVERRIDE_COUNT, /* for the last group of a summary that has no room for more */
+    CHANGE_COUNT = OVERRIDE_COUNT + 4,
+};
+
+#define CHANGE_NAME(id, name, description) name,
+static const char *const change_names[CHANGE_COUNT] = {OVERRIDES(CHANGE_NAME) "some-draws", "edited-shaders",
+                                                       "diagnose", "various"};
+
+/* The frames that were drawn with the same changes. */
+struct frame_group {
+    uint64_t changes;
+    double fps, low_fps; /* frames over time: of all, and of the slowest 1% */
+    struct measure_summary measures[MEASURE_COUNT];
+};
+
+enum { FRAME_GROUPS = 8, SLOW_CALLS_KEPT = 3, WORST_FRAMES = 5 };
 
 /* A frame's calls of one kind. */
 struct slow_call {
@@ -47,8 +69,8 @@ struct report {
     uint32_t type, pid;
     uint32_t child, signal;
     uint64_t frames;
-    uint64_t gpu_method; /* enum gpu_method */
-    struct measure_summary measures[MEASURE_COUNT];
+    uint64_t gpu_method;                     /* enum gpu_method */
+    struct frame_group groups[FRAME_GROUPS]; /* the first is as the program was started; the rest below is about it */
     double draws_per_frame;
     struct worst_frame worst[WORST_FRAMES]; /* the slowest first */
     char text[2048];

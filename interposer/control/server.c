@@ -77,6 +77,7 @@ static struct reply current_status(void)
     reply.type = REPLY_STATUS;
     reply.frame = frames_current();
     reply.paused = steering.paused;
+    reply.fps = steering.paused ? 0 : frames_recent_fps();
     reply.pace_ms = steering.pace_ms;
     reply.edited_programs = edited_program_count;
     reply.overrides = override_choice();
@@ -241,7 +242,7 @@ static int time_to_hold_ms(int64_t frame_end_ns)
 bool server_serve(struct context *context)
 {
     bool was_held = false;
-    int64_t frame_end_ns = clock_now_ns();
+    int64_t frame_end_ns = clock_now_ns(), paused_ns = 0;
     shim_lock();
     steering.steps_left -= steering.steps_left > 0;
     orders_after_frame();
@@ -257,6 +258,8 @@ bool server_serve(struct context *context)
         shim_unlock();
         int ready = poll(watched, count, timeout), cause = errno;
         shim_lock();
+        if (timeout < 0)
+            paused_ns = clock_now_ns() - frame_end_ns;
         if (ready < 0 && is_refusal(cause))
             stop_for_sandbox(CALL_poll);
         if (ready > 0)
@@ -268,6 +271,7 @@ bool server_serve(struct context *context)
         if ((timeout = time_to_hold_ms(frame_end_ns)) == 0)
             break;
     }
+    frames_note_hold(steering.pace_ms, paused_ns);
     post_status();
     shim_unlock();
     return was_held;

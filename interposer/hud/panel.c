@@ -62,9 +62,10 @@ static void paint_measure(struct panel *panel, int *top, enum measure measure, i
     long long tenths = count ? (sum / count + NS_PER_MS / 20) / (NS_PER_MS / 10) : 0;
     int length = snprintf(text, sizeof text, count ? "%-5s %3lld.%lld ms" : "%-5s unknown", titles[measure],
                           tenths / 10, tenths % 10);
-    if (measure == MEASURE_FRAME && sum > 0)
-        snprintf(text + length, sizeof text - length, "  %lld fps",
-                 (long long)((NS_PER_SECOND * count + sum / 2) / sum));
+    long long fps_tenths = (long long)(10 * frames_recent_fps() + 0.5);
+    if (measure == MEASURE_FRAME && fps_tenths > 0)
+        snprintf(text + length, sizeof text - length, fps_tenths < 100 ? "  %lld.%lld fps" : "  %lld fps",
+                 (fps_tenths + (fps_tenths < 100 ? 0 : 5)) / 10, fps_tenths % 10);
     write_line(panel, top, colors[measure], text);
     fill(panel, MARGIN, *top, INNER_WIDTH, GRAPH_HEIGHT, GRAPH_BACKGROUND);
     for (int ago = 1; ago <= INNER_WIDTH; ago++) {

@@ -65,7 +65,8 @@ static void next_frame(struct context *context)
     shim_lock();
     frames_end(context);
     hitch_after_frame(context);
-    bool quits = frames_current() == settings.quit_after_frames || (settings.quit_after_capture && capture_is_done());
+    bool quits = (settings.quit_after_frames && frames_counted() == settings.quit_after_frames) ||
+                 (settings.quit_after_capture && capture_is_done());
     override_next_frame();
     shim_unlock();
     if (quits)

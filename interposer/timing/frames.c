@@ -2,7 +2,10 @@
 
 #include <unistd.h>
 
+#include "interposer/capture/capture.h"
 #include "interposer/control/server.h"
+#include "interposer/override_hooks.h"
+#include "interposer/track/objects.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/log.h"
 #include "interposer/timing/summary.h"
@@ -10,11 +13,16 @@
 
 /* A frame whose GPU time has not come after this many more goes without. */
 enum { ROWS = 128 };
+#define RECENT_NS (2 * NS_PER_SECOND)
 
 static struct frames {
     bool started, exited;
     int64_t run_start_ns, frame_start_ns, left_out_ns;
-    uint64_t current, retired;
+    int64_t period_start_ns;
+    uint64_t current, retired, early;
+    uint64_t first_recent; /* the frames from this one on give the current frame rate */
+    int64_t recent_ns;     /* the sum of their periods */
+    uint32_t pace_ms, recent_pace_ms;
     struct frame_row rows[ROWS];
 } frames;
 
@@ -32,7 +40,7 @@ bool frames_start(void)
 {
     if (frames.started)
         return false;
-    frames.run_start_ns = frames.frame_start_ns = clock_now_ns();
+    frames.run_start_ns = frames.frame_start_ns = frames.period_start_ns = clock_now_ns();
     return frames.started = true;
 }
 
@@ -42,10 +50,16 @@ void frames_restart_clock(void)
     __atomic_store_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
 }
 
+void frames_note_hold(uint32_t pace_ms, int64_t paused_ns)
+{
+    frames.pace_ms = pace_ms;
+    frames.period_start_ns += paused_ns;
+}
+
 void frames_begin_no_earlier_than(int64_t start_ns)
 {
     if (frames.current > 0 && start_ns > frames.frame_start_ns)
-        frames.frame_start_ns = start_ns;
+        frames.frame_start_ns = frames.period_start_ns = start_ns;
 }
 
 void frames_leave_out(int64_t ns)
@@ -66,6 +80,16 @@ int64_t frames_run_ns(void)
 uint64_t frames_current(void)
 {
     return __atomic_load_n(&frames.current, __ATOMIC_RELAXED);
+}
+
+uint64_t frames_counted(void)
+{
+    return frames.current - frames.early;
+}
+
+double frames_recent_fps(void)
+{
+    return frames.current > 1 ? frame_rate(frames.current - frames.first_recent, frames.recent_ns) : 0;
 }
 
 void wait_add(enum wait_kind kind, int64_t ns)
@@ -101,6 +125,41 @@ void frames_collect_counters(struct context *context)
     }
 }
 
+/* Overrides and edits are switched only between frames, and are off while one is recorded. */
+static uint32_t changes_in_force(void)
+{
+    struct override_choice choice = override_choice();
+    bool is_narrowed = choice.program || choice.draws.first > 0 || choice.draws.last != UINT64_MAX;
+    if (current_row()->captured || capture_serial())
+        return 0;
+    return choice.active | (choice.active & DRAW_OVERRIDES && is_narrowed ? CHANGE_SOME_DRAWS : 0) |
+           (edited_program_count ? CHANGE_SHADERS : 0);
+}
+
+void frames_name_changes(uint32_t changes, struct bytes *text)
+{
+    for (; changes; changes &= changes - 1)
+        bytes_printf(text, "%s%s", change_names[__builtin_ctz(changes)], changes & (changes - 1) ? "+" : "");
+}
+
+/* Frame 0 holds the loading, so the recent frames start anew after it. */
+static void add_to_recent(const struct frame_row *row)
+{
+    if (row->number <= 1 || row->changes != frames_row(row->number - 1)->changes ||
+        frames.pace_ms != frames.recent_pace_ms) {
+        frames.first_recent = row->number;
+        frames.recent_ns = 0;
+        frames.recent_pace_ms = frames.pace_ms;
+    }
+    frames.recent_ns += row->period_ns;
+    for (; frames.first_recent < row->number; frames.first_recent++) {
+        int64_t without_first_ns = frames.recent_ns - frames.rows[frames.first_recent % ROWS].period_ns;
+        if (without_first_ns < RECENT_NS && row->number - frames.first_recent < ROWS - 1)
+            break;
+        frames.recent_ns = without_first_ns;
+    }
+}
+
 void frames_end(struct context *context)
 {
     int64_t now = clock_now_ns(),
@@ -112,6 +171,11 @@ void frames_end(struct context *context)
     row->end_ns = now;
     row->ns[MEASURE_FRAME] = length;
     row->ns[MEASURE_CPU] = waits < length ? length - waits : 0;
+    row->period_ns = now - frames.period_start_ns;
+    row->changes = changes_in_force() | (row->in_experiment ? CHANGE_DIAGNOSIS : 0);
+    row->is_early = (double)(frames.frame_start_ns - frames.run_start_ns) < settings.count_after_s * NS_PER_SECOND;
+    frames.early += row->is_early;
+    add_to_recent(row);
     slow_calls_take(length, row->slow_calls);
     for (struct context *each = contexts; each; each = each->next)
         frames_collect_counters(each);
@@ -119,7 +183,7 @@ void frames_end(struct context *context)
         summary_greet(context);
 
     __atomic_store_n(&frames.current, frames.current + 1, __ATOMIC_RELAXED);
-    frames.frame_start_ns = now;
+    frames.frame_start_ns = frames.period_start_ns = now;
     retire(ROWS - 1);
     *current_row() = (struct frame_row){0};
 }
@@ -162,7 +226,7 @@ void frames_at_exit(void)
     retire(0);
     if (frames.current == 0)
         frame_end_hint();
-    summary_finish(frames.current);
+    summary_finish(frames_counted(), frames.early);
 }
 
 void frames_reset_in_child(void)

@@ -10,9 +10,12 @@ struct frame_row {
     pid_t tid; /* that ended it */
     int64_t end_ns;
     int64_t ns[MEASURE_COUNT]; /* negative if unknown */
+    int64_t period_ns;         /* since the frame before, with slow motion and work of ours, but without a pause */
+    uint32_t changes;          /* see CHANGE_COUNT */
     struct counters counters;
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
     bool captured, in_experiment; /* so that its time is not the program's own */
+    bool is_early;                /* it began before GLSPY_COUNT_AFTER */
     int open_batches;             /* whose GPU time is yet to come */
 };
 
@@ -21,8 +24,11 @@ struct frame_row {
 /* Starts frame 0, the first time, and then returns true. */
 bool frames_start(void);
 
-/* Leaves the time since the last frame ended, which was a pause, out of this one. */
+/* Leaves the time since the last frame ended, which was not the program's own, out of this one's frame time. */
 void frames_restart_clock(void);
+
+/* Tells how the program was held since the last frame ended. Slow motion lowers the frame rate; a pause does not. */
+void frames_note_hold(uint32_t pace_ms, int64_t paused_ns);
 
 /* For a change of the main surface: the frame began at the new one's previous swap, and not at the old one's. */
 void frames_begin_no_earlier_than(int64_t start_ns);
@@ -39,8 +45,18 @@ int64_t frames_run_ns(void);
 /* The number of the frame in progress. */
 uint64_t frames_current(void);
 
+/* How many frames have ended, without those that began before GLSPY_COUNT_AFTER. */
+uint64_t frames_counted(void);
+
+/* Frames over time for about the last two seconds, but not across a change of the overrides or of slow motion. 0 until
+ * frame 1 has ended. */
+double frames_recent_fps(void);
+
 /* Ends the frame on the thread that drew it. */
 void frames_end(struct context *context);
+
+/* Appends the names of a row's changes, with a plus sign between them. */
+void frames_name_changes(uint32_t changes, struct bytes *text);
 
 void frames_note_capturing(void);
 void frames_note_experiment(void);
@@ -60,6 +76,11 @@ void frames_reset_in_child(void);
 
 /* This thread has waited for the GPU or the display. */
 void wait_add(enum wait_kind kind, int64_t ns);
+
+static inline double frame_rate(uint64_t frames, int64_t ns)
+{
+    return ns > 0 ? (double)frames * NS_PER_SECOND / (double)ns : 0;
+}
 
 /* Bracket such a wait. */
 static inline int64_t wait_begin(void)

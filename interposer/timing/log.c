@@ -6,7 +6,7 @@
 #include "common/guest/descriptor.h"
 #include "interposer/output.h"
 
-#define HEADER "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured\n"
+#define HEADER "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured,overrides\n"
 
 static struct descriptor file;
 static bool opened;
@@ -55,8 +55,9 @@ void log_add(const struct frame_row *row)
     bytes_printf(&line, ",%" PRIu64 ",", counters->draws);
     if (counters->unsized_draws == 0)
         bytes_printf(&line, "%" PRIu64, counters->primitives);
-    bytes_printf(&line, ",%" PRIu64 ",%" PRIu64 ",%d\n", counters->state_changes, counters->upload_bytes,
-                 row->captured);
+    bytes_printf(&line, ",%" PRIu64 ",%" PRIu64 ",%d,", counters->state_changes, counters->upload_bytes, row->captured);
+    frames_name_changes(row->changes, &line);
+    bytes_printf(&line, "\n");
     if (!descriptor_append(&file, line.data, line.size))
         give_up(settings.log_path);
 }

@@ -7,7 +7,7 @@ const GREEN = "#version 300 es\nout lowp vec4 green;\nvoid main() { green = vec4
 
 test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
   withPage(["--", built("glspy-demo"), "--size", "96x54"], async (page) => {
-    await seen(page, /a second, over \d+ frames/);
+    await seen(page, /\d fps now\. The table has \d+ frame/);
     await page.waitForURL(/#pid=/);
     const pid = Number(/#pid=(\d+)/.exec(page.url())[1]);
     const status = () => glspy("ctl", "--pid", pid);
@@ -71,7 +71,7 @@ test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
     await page.getByRole("link", { name: "glspy", exact: true }).click();
     await page.getByRole("link", { name: "glspy-demo-1.glspy" }).waitFor();
     await page.getByRole("link", { name: /^glspy-demo --size/ }).click();
-    await seen(page, /a second/);
+    await seen(page, /fps now/);
     process.kill(pid);
     await seen(page, "The program has ended");
     await page.getByRole("link", { name: "See what else runs." }).click();

@@ -74,9 +74,10 @@ def test_one_line_at_the_first_frame_and_a_summary_that_agrees_with_the_log():
     first, heading = messages(done)
     assert re.search(r"process \d+ draws on llvmpipe", first) and "drew 101 frames" in heading
     times = sorted(float(row["frame_ms"]) for row in rows)
-    printed = re.search(r"frame +(\S+) +(\S+) +(\S+) .* 1% low (\S+) fps", done.stderr).groups()
-    assert list(map(float, printed)) == pytest.approx([times[50], times[95], times[99], 2000 / sum(times[99:])],
-                                                      rel=0.005, abs=0.06)
+    printed = re.search(r"frame +(\S+) +(\S+) +(\S+) +(\S+) fps, 1% low (\S+) fps", done.stderr).groups()
+    later = [float(row["frame_ms"]) for row in rows[1:]]
+    assert list(map(float, printed)) == pytest.approx(
+        [times[50], times[95], times[99], 100000 / sum(later), 1000 / max(later)], rel=0.005, abs=0.06)
     worst = max(rows, key=lambda row: float(row["frame_ms"]))
     assert re.search(r"worst frames:\s+(\d+) ", done.stderr)[1] == worst["frame"]
 

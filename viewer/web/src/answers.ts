@@ -53,6 +53,7 @@ export interface Live {
   frame: number;
   paused: boolean;
   pace_ms: number;
+  fps: number;
   overrides: string[];
   draws_overridden?: [number, number];
   program?: number;

@@ -30,6 +30,10 @@ const KEYS: [string, string][] = [
   ["1 to 0", "Switch an override"],
 ];
 
+function isSilent(live: Live): boolean {
+  return live.silent_s > SILENCE_S + live.pace_ms / 1000;
+}
+
 function Condition({ live }: { live: Live }): JSX.Element | null {
   if (live.ended)
     return (
@@ -37,7 +41,7 @@ function Condition({ live }: { live: Live }): JSX.Element | null {
         The program has ended; these are its last frames. <a href="#start=1">See what else runs.</a>
       </p>
     );
-  return live.silent_s > SILENCE_S + live.pace_ms / 1000 ? (
+  return isSilent(live) ? (
     <p class="notice" role="status">
       The program has ended no frame for {Math.round(live.silent_s)} s. The controls work again once it draws.
     </p>
@@ -127,7 +131,7 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
           <div class="times">
             <Graph frames={live.frames} marks={live.marks} budgetMs={budgetMs} />
             <div class="figures">
-              <Percentiles times={live.times} marks={live.marks} />
+              <Percentiles times={live.times} marks={live.marks} fps={live.ended || isSilent(live) ? 0 : live.fps} />
               <Histogram histogram={live.histogram} budgetMs={budgetMs} />
               <Counters live={live} />
             </div>

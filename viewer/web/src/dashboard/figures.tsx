@@ -1,12 +1,12 @@
 // The numbers under the graph.
 import type { JSX } from "preact";
 import type { Live, Mark } from "../answers";
-import { count, ms, percent, size } from "../format";
+import { count, counted, ms, percent, size } from "../format";
 import { useCanvas } from "../ui/canvas";
 import { color } from "../ui/theme";
 import { MEASURES } from "./graph";
 
-export function Percentiles({ times, marks }: Pick<Live, "times" | "marks">): JSX.Element {
+export function Percentiles({ times, marks, fps }: Pick<Live, "times" | "marks" | "fps">): JSX.Element {
   return (
     <section>
       <table aria-label="Percentiles">
@@ -31,8 +31,9 @@ export function Percentiles({ times, marks }: Pick<Live, "times" | "marks">): JS
       </table>
       {times.frame_ms && (
         <p class="faint">
-          {(1000 / times.frame_ms.median).toFixed(1)} a second, over {times.frame_ms.frames} frames
-          {marks.length > 0 && " as now set"}
+          {fps > 0 && `${fps.toFixed(1)} fps now. `}
+          The table has {counted(times.frame_ms.frames, "frame")}
+          {marks.length > 0 && " since the last change"}.
         </p>
       )}
     </section>

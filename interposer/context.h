@@ -51,7 +51,7 @@ struct context {
 
     /* See errors.h. */
     GLenum pending_error, last_error;
-    unsigned error_count, hush_depth;
+    unsigned error_count, mute_depth;
     bool debug_output_suspended;
 
     /* See timing/gpu.h. */

@@ -11,10 +11,10 @@ bool forward_checked(struct context *context, struct gl_call *call, const struct
     return context->error_count == before;
 }
 
-void hush(struct context *context)
+void mute_debug_output(struct context *context)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (context->hush_depth++ > 0)
+    if (context->mute_depth++ > 0)
         return;
     errors_collect(context);
     context->debug_output_suspended = gl->DebugMessageCallback && gl->IsEnabled(GL_DEBUG_OUTPUT);
@@ -22,10 +22,10 @@ void hush(struct context *context)
         gl->Disable(GL_DEBUG_OUTPUT);
 }
 
-void unhush(struct context *context)
+void unmute_debug_output(struct context *context)
 {
     gl_succeeded(&context->gl);
-    if (--context->hush_depth == 0 && context->debug_output_suspended)
+    if (--context->mute_depth == 0 && context->debug_output_suspended)
         context->gl.Enable(GL_DEBUG_OUTPUT);
 }
 

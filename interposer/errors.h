@@ -18,6 +18,7 @@ static inline void errors_collect(struct context *context)
 /* Passes the call on, and returns whether it raised no error. */
 bool forward_checked(struct context *context, struct gl_call *call, const struct hook *next);
 
-/* Between these, errors and debug messages are ours and are dropped. They nest. */
-void hush(struct context *context);
-void unhush(struct context *context);
+/* Put these around GL calls of our own, so that the program sees neither their errors nor their debug messages.
+ * They nest. */
+void mute_debug_output(struct context *context);
+void unmute_debug_output(struct context *context);

@@ -83,12 +83,12 @@ static const struct bytes *linked(void *user, GLuint name, uint64_t *serial, boo
 static void begin_own_work(void *user)
 {
     egl_work_begin();
-    hush(user);
+    mute_debug_output(user);
 }
 
 static void end_own_work(void *user)
 {
-    unhush(user);
+    unmute_debug_output(user);
     egl_work_end();
 }
 

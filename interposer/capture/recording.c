@@ -163,12 +163,12 @@ void own_work_begin(struct context *context)
 {
     hitch_own_time_begin();
     egl_work_begin();
-    hush(context);
+    mute_debug_output(context);
 }
 
 void own_work_end(struct context *context)
 {
-    unhush(context);
+    unmute_debug_output(context);
     egl_work_end();
     hitch_own_time_end();
 }

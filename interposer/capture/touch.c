@@ -68,7 +68,7 @@ GLuint touch_object(struct context *context, struct object *object)
         save_texture(context, &out, (struct texture *)object);
         break;
     case OBJECT_SAMPLER:
-        save_sampler(context, &out, object->name);
+        save_sampler(context, &out, object);
         break;
     case OBJECT_SHADER:
         save_shader(context, &out, (struct shader *)object);

@@ -58,13 +58,13 @@ void preview_take(struct context *context, GLuint framebuffer)
         return;
     int64_t start = clock_thread_cpu_ns();
     picture.size = 0;
-    hush(context);
+    mute_debug_output(context);
     if (find_image(context, framebuffer, &image) && image.width > 0 && image.height > 0 &&
         image_read(&context->gl, &context->group->side, &image, GL_COLOR, SAMPLE_RESOLVED, &pixels) != READ_FAILED) {
         shrink(&pixels, size);
         pixels_finish(&pixels);
     }
-    unhush(context);
+    unmute_debug_output(context);
     frames_leave_out(clock_thread_cpu_ns() - start);
 }
 

@@ -31,7 +31,7 @@ static void append_record(struct bytes *payload, const struct bytes *record)
 void shader_edits_list(struct context *context, struct bytes *payload)
 {
     group_list groups = all_groups();
-    hush(context);
+    mute_debug_output(context);
     array_for_each(group, &groups) {
         map_for_each(entry, &(*group)->objects[OBJECT_PROGRAM]) {
             const struct program *program = entry->value;
@@ -47,7 +47,7 @@ void shader_edits_list(struct context *context, struct bytes *payload)
             append_record(payload, &program->edited);
         }
     }
-    unhush(context);
+    unmute_debug_output(context);
     array_finish(&groups);
 }
 
@@ -86,7 +86,7 @@ static bool try_record(struct context *context, const struct program *program, c
     static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM_BLOCK, GL_PROGRAM_INPUT};
     const struct gl_dispatch *gl = &context->gl;
     struct bytes ignored = {0};
-    hush(context);
+    mute_debug_output(context);
     GLuint edited = program_build(gl, record, notes),
            original = edited ? program_build(gl, &program->linked, &ignored) : 0;
     for (size_t i = 0; i < LENGTH(interfaces) && original; i++)
@@ -95,7 +95,7 @@ static bool try_record(struct context *context, const struct program *program, c
         bytes_printf(notes, "draws that record transform feedback keep the original shaders\n");
     gl->DeleteProgram(original);
     gl->DeleteProgram(edited);
-    unhush(context);
+    unmute_debug_output(context);
     bytes_finish(&ignored);
     return edited;
 }

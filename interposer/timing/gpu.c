@@ -22,10 +22,10 @@ static enum gpu_method method_for(const struct context *context)
 
 static void use_method(struct context *context, enum gpu_method method)
 {
-    hush(context);
+    mute_debug_output(context);
     context->timer = gpu_timer_create(&context->gl, context->egl, method);
     context->gpu_method = context->timer ? method : GPU_METHOD_NONE;
-    unhush(context);
+    unmute_debug_output(context);
     shim_lock();
     summary_note_gpu_method(context->gpu_method);
     shim_unlock();
@@ -57,7 +57,7 @@ static void end_batch(struct context *context, bool finishes)
     uint64_t frame = frames_expect_gpu_time();
     shim_unlock();
     int64_t submitted_ns = clock_now_ns();
-    hush(context);
+    mute_debug_output(context);
     if (context->timer && gpu_timer_close(context->timer, frame, finishes)) {
         timeline_submit(context, submitted_ns);
         context->open_batches++;
@@ -69,7 +69,7 @@ static void end_batch(struct context *context, bool finishes)
     }
     if (needs_own_flush(context) && !finishes)
         context->gl.Flush();
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 void gpu_before_flush(struct context *context)
@@ -108,18 +108,18 @@ static void open_batch(struct context *context)
 {
     if (!context->timer || needs_own_flush(context) || has_untimed_work(context))
         return;
-    hush(context);
+    mute_debug_output(context);
     gpu_timer_open(context->timer);
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 void gpu_poll(struct context *context)
 {
     if (context->open_batches == 0)
         return;
-    hush(context);
+    mute_debug_output(context);
     take_answers(context, false);
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 void gpu_after_flush(struct context *context)
@@ -131,9 +131,9 @@ void gpu_after_flush(struct context *context)
 void gpu_settle(struct context *context)
 {
     gpu_before_flush(context);
-    hush(context);
+    mute_debug_output(context);
     take_answers(context, true);
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 void gpu_settle_before_destruction(struct context *context)

@@ -49,12 +49,12 @@ static void on_unmap(struct context *context, struct gl_call *call, const struct
 {
     if (!buffers_are_readable(&context->gl)) {
         shim_lock();
-        hush(context);
+        mute_debug_output(context);
         struct buffer *buffer = buffer_bound(context, call->args[0].u);
         struct buffer_info info = buffer ? buffer_describe(context, buffer->object.name) : (struct buffer_info){0};
         if (info.mapping)
             spill_set(&buffer->kept, info.mapping, info.size);
-        unhush(context);
+        unmute_debug_output(context);
         shim_unlock();
     }
     forward(context, call, next);
@@ -142,13 +142,13 @@ static void keep_contents(struct context *context, struct buffer *buffer)
     const struct gl_dispatch *gl = &context->gl;
     if (!buffers_are_readable(gl))
         return;
-    hush(context);
+    mute_debug_output(context);
     size_t size = buffer_info_named(gl, buffer->object.name).size;
     void *data = malloc(size + 1);
     if (data && buffer_read(gl, buffer->object.name, 0, size, data))
         spill_set(&buffer->kept, data, size);
     free(data);
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 static void on_delete_buffers(struct context *context, struct gl_call *call, const struct hook *next)

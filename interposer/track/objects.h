@@ -14,8 +14,9 @@ struct object {
     GLuint name;
     int references; /* one is the name's */
     bool deleted;
+    enum gl_type border_type; /* of a texture's or sampler's border colour if it is integers; GL does not tell */
 
-    /* See capture/saving.h. */
+    /* See capture/save/saving.h. */
     uint32_t capture_serial, capture_context;
     GLuint capture_name;
 };
@@ -135,7 +136,7 @@ void texture_finish(struct texture *texture);
 
 /* buffers.c */
 
-/* As buffer_info_bound and buffer_read, with what we have kept ourselves. The caller has hushed GL. */
+/* As buffer_info_bound and buffer_read, with what we have kept ourselves. Call them within mute_debug_output. */
 struct buffer_info buffer_describe(struct context *context, GLuint name);
 bool buffer_contents(struct context *context, const struct buffer *buffer, size_t offset, size_t size, void *out);
 

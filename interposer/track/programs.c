@@ -88,10 +88,10 @@ static void keep_survivor(struct context *context, GLuint name)
     program->survivor_record.size = 0;
     bytes_append(&program->survivor_record, program->linked.data, program->linked.size);
     executable_finish(&program->survivor);
-    hush(context);
+    mute_debug_output(context);
     executable_list(&program->survivor, gl, name);
     executable_read_values(&program->survivor, gl, name);
-    unhush(context);
+    unmute_debug_output(context);
     shim_unlock();
 }
 

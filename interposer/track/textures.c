@@ -1,5 +1,6 @@
 #include "common/gl/call_data.h"
 #include "common/gl/state/pixel_store.h"
+#include "common/gl/state/texture_parameters.h"
 #include "interposer/egl/images.h"
 #include "interposer/errors.h"
 #include "interposer/track/objects.h"
@@ -81,10 +82,10 @@ static void *uploaded_data(struct context *context, const struct gl_call *call, 
     *size = call_data_size(call, index);
     void *data = *size != SIZE_MAX && (store.buffer ? compressed : call->args[index].u != 0) ? malloc(*size + 1) : NULL;
     if (data && store.buffer) {
-        hush(context);
+        mute_debug_output(context);
         bool read = buffer_contents(context, (struct buffer *)object_obtain(context, OBJECT_BUFFER, store.buffer),
                                     call->args[index].u, *size, data);
-        unhush(context);
+        unmute_debug_output(context);
         if (!read) {
             free(data);
             return NULL;
@@ -215,7 +216,7 @@ static void on_texture_buffer(struct context *context, struct gl_call *call, con
 static void ask_image_size(struct context *context, GLenum target, struct egl_image *image)
 {
     const struct gl_dispatch *gl = &context->gl;
-    hush(context);
+    mute_debug_output(context);
     if (target == GL_RENDERBUFFER) {
         gl->GetRenderbufferParameteriv(target, GL_RENDERBUFFER_WIDTH, &image->width);
         gl->GetRenderbufferParameteriv(target, GL_RENDERBUFFER_HEIGHT, &image->height);
@@ -223,7 +224,7 @@ static void ask_image_size(struct context *context, GLenum target, struct egl_im
         gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &image->width);
         gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_HEIGHT, &image->height);
     }
-    unhush(context);
+    unmute_debug_output(context);
 }
 
 static void on_image_target(struct context *context, struct gl_call *call, const struct hook *next)
@@ -247,6 +248,22 @@ static void on_image_target(struct context *context, struct gl_call *call, const
     shim_unlock();
 }
 
+static void on_parameter_array(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    const struct gl_command *command = gl_call_command(call);
+    if (call->args[1].u != GL_TEXTURE_BORDER_COLOR) {
+        forward(context, call, next);
+    } else if (forward_checked(context, call, next)) {
+        shim_lock();
+        struct object *object = command->params[0].object == OBJECT_SAMPLER
+                                    ? object_obtain(context, OBJECT_SAMPLER, call->args[0].u)
+                                    : (struct object *)texture_bound(context, call->args[0].u);
+        if (object)
+            object->border_type = border_color_type(call);
+        shim_unlock();
+    }
+}
+
 hook_function *texture_hook(enum gl_command_id canonical)
 {
     switch (canonical) {
@@ -259,6 +276,15 @@ hook_function *texture_hook(enum gl_command_id canonical)
     case CMD_glEGLImageTargetRenderbufferStorageOES:
     case CMD_glEGLImageTargetTexStorageEXT:
         return on_image_target;
+    case CMD_glTexParameterfv:
+    case CMD_glTexParameteriv:
+    case CMD_glTexParameterIiv:
+    case CMD_glTexParameterIuiv:
+    case CMD_glSamplerParameterfv:
+    case CMD_glSamplerParameteriv:
+    case CMD_glSamplerParameterIiv:
+    case CMD_glSamplerParameterIuiv:
+        return on_parameter_array;
     default:
         return shape_is_changed_by(canonical) ? on_define : is_upload(&gl_commands[canonical]) ? on_update : NULL;
     }

@@ -1,4 +1,5 @@
 #include "common/gl/image/readback.h"
+#include "common/gl/state/undo.h"
 
 bool gl_succeeded(const struct gl_dispatch *gl)
 {
@@ -68,14 +69,12 @@ static bool read_bound(const struct gl_dispatch *gl, GLenum target, size_t offse
 
 static bool read_through_copy(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out)
 {
-    GLuint previous = bound_buffer(gl, GL_COPY_WRITE_BUFFER), copy;
-    gl->GenBuffers(1, &copy);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    struct state_undo undo = {.gl = gl};
+    state_bind_new(&undo, OBJECT_BUFFER, GL_COPY_WRITE_BUFFER);
     gl->BufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
     gl->CopyBufferSubData(target, GL_COPY_WRITE_BUFFER, offset, 0, size);
     bool done = read_bound(gl, GL_COPY_WRITE_BUFFER, 0, size, out);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
-    gl->DeleteBuffers(1, &copy);
+    state_undo(&undo);
     return done;
 }
 

@@ -2,7 +2,6 @@
 #include "common/gl/image/readback.h"
 
 #include "common/gl/image/sampling.h"
-#include "common/gl/state/draw_state.h"
 #include "common/gl/state/pixel_store.h"
 
 bool pixels_read(const struct gl_dispatch *gl, int width, int height, GLenum format, GLenum type, struct pixels *out)
@@ -58,50 +57,29 @@ static bool read_bound(const struct gl_dispatch *gl, const struct gl_image *imag
                        gl_format_is_integer(format->format) ? GL_RGBA_INTEGER : GL_RGBA, color_read_type(format), out);
 }
 
-/* A framebuffer bound for reading one image. */
-struct reading {
-    struct framebuffer_bindings previous;
-    GLuint own;
-    GLenum read_buffer;
-    bool complete, read_buffer_changed;
-};
-
-static struct reading reading_begin(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect)
+/* Makes the image what glReadPixels reads. Returns whether its framebuffer is complete. */
+static bool bind_for_reading(struct state_undo *undo, const struct gl_image *image, GLenum aspect)
 {
-    struct reading reading = {.previous = framebuffer_bindings_get(gl)};
+    const struct gl_dispatch *gl = undo->gl;
     GLenum target = read_framebuffer_target(gl);
+    bool complete;
     if (image->target != GL_FRAMEBUFFER) {
-        gl->GenFramebuffers(1, &reading.own);
-        gl->BindFramebuffer(target, reading.own);
-        reading.complete = gl_image_attach(gl, target, image);
+        state_bind_new(undo, OBJECT_FRAMEBUFFER, target);
+        complete = gl_image_attach(gl, target, image);
     } else {
-        gl->BindFramebuffer(target, image->name);
-        reading.complete = gl->CheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE;
-        if (aspect == GL_COLOR && gl->ReadBuffer) {
-            reading.read_buffer = gl_integer(gl, GL_READ_BUFFER);
-            reading.read_buffer_changed = image->name ? reading.read_buffer != image->attachment : !reading.read_buffer;
-        }
-        if (reading.read_buffer_changed)
-            gl->ReadBuffer(image->attachment);
+        STATE_CHANGE(undo, BindFramebuffer, target, image->name);
+        complete = gl->CheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE;
+        if (aspect == GL_COLOR && gl->ReadBuffer)
+            STATE_CHANGE(undo, ReadBuffer, image->attachment);
     }
-    reading.complete &= gl_succeeded(gl);
-    return reading;
-}
-
-static void reading_end(const struct gl_dispatch *gl, struct reading *reading)
-{
-    if (reading->read_buffer_changed)
-        gl->ReadBuffer(reading->read_buffer);
-    framebuffer_bindings_set(gl, reading->previous);
-    if (reading->own)
-        gl->DeleteFramebuffers(1, &reading->own);
+    return gl_succeeded(gl) && complete;
 }
 
 static bool read_directly(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
 {
-    struct reading reading = reading_begin(gl, image, aspect);
-    bool done = reading.complete && read_bound(gl, image, aspect, out);
-    reading_end(gl, &reading);
+    struct state_undo undo = {.gl = gl};
+    bool done = bind_for_reading(&undo, image, aspect) && read_bound(gl, image, aspect, out);
+    state_undo(&undo);
     return done;
 }
 
@@ -137,19 +115,14 @@ static bool copy_image(const struct gl_dispatch *gl, const struct gl_image *from
 static bool blit_image(const struct gl_dispatch *gl, const struct gl_image *from, const struct gl_image *to,
                        GLenum aspect)
 {
-    struct reading reading = reading_begin(gl, from, aspect);
-    bool scissored = gl->IsEnabled(GL_SCISSOR_TEST);
-    GLuint framebuffer;
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    bool complete = reading.complete && gl_image_attach(gl, GL_DRAW_FRAMEBUFFER, to);
-    if (complete) {
-        scissor_test_set(gl, false);
+    struct state_undo undo = {.gl = gl};
+    bool complete = bind_for_reading(&undo, from, aspect);
+    state_bind_new(&undo, OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+    complete = complete && gl_image_attach(gl, GL_DRAW_FRAMEBUFFER, to);
+    state_change_at(&undo, GL_SCISSOR_TEST, 0, (const double[]){false});
+    if (complete)
         gl->BlitFramebuffer(0, 0, to->width, to->height, 0, 0, to->width, to->height, aspect_bit(aspect), GL_NEAREST);
-        scissor_test_set(gl, scissored);
-    }
-    reading_end(gl, &reading);
-    gl->DeleteFramebuffers(1, &framebuffer);
+    state_undo(&undo);
     return gl_succeeded(gl) && complete;
 }
 
@@ -224,9 +197,10 @@ static bool read_as_integers(const struct gl_dispatch *gl, const struct gl_image
     struct gl_image copy = new_texture(gl, across, down, 0, internal);
 
     /* A copy needs a complete texture, which the level is on its own. */
-    struct isolated_level isolated = level_isolate(gl, image, GL_COLOR);
+    struct state_undo undo = {.gl = gl};
+    level_isolate(&undo, image, GL_COLOR);
     bool done = gl_succeeded(gl) && copy_image(gl, image, &copy);
-    level_release(gl, &isolated);
+    state_undo(&undo);
 
     struct pixels integers;
     done = done && read_directly(gl, &copy, GL_COLOR, &integers);

@@ -3,50 +3,33 @@
 #include "common/base/bytes.h"
 #include "common/gl/program/shaders.h"
 
-static void set_parameter(const struct gl_dispatch *gl, struct isolated_level *isolated, GLenum pname, GLint value)
+void level_isolate(struct state_undo *undo, const struct gl_image *image, GLenum aspect)
 {
-    GLint old = value;
-    gl->GetTexParameteriv(isolated->target, pname, &old);
-    if (old == value)
-        return;
-    isolated->saved[isolated->count].pname = pname;
-    isolated->saved[isolated->count++].value = old;
-    gl->TexParameteri(isolated->target, pname, value);
-}
-
-struct isolated_level level_isolate(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect)
-{
-    struct isolated_level isolated = {.target = image->target, .previous_texture = bound_texture(gl, image->target)};
+    const struct gl_dispatch *gl = undo->gl;
+    GLenum target = image->target;
     bool has_levels = image->target != GL_TEXTURE_EXTERNAL_OES && !texture_target_is_multisample(image->target);
-    gl->BindTexture(image->target, image->name);
+    STATE_CHANGE(undo, BindTexture, target, image->name);
     if (!texture_target_is_multisample(image->target)) {
         /* ES 2.0 has no base level: there, drawing at the level's size selects it. */
         bool by_size = !gl->can.texture_base_level && image->level > 0;
-        set_parameter(gl, &isolated, GL_TEXTURE_MIN_FILTER, by_size ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
-        set_parameter(gl, &isolated, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        set_parameter(gl, &isolated, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        set_parameter(gl, &isolated, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_MIN_FILTER,
+                     by_size ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     }
     if (gl->can.texture_base_level && has_levels) {
-        set_parameter(gl, &isolated, GL_TEXTURE_BASE_LEVEL, image->level);
-        set_parameter(gl, &isolated, GL_TEXTURE_MAX_LEVEL, image->level);
-        set_parameter(gl, &isolated, GL_TEXTURE_COMPARE_MODE, GL_NONE);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_BASE_LEVEL, image->level);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_MAX_LEVEL, image->level);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_COMPARE_MODE, GL_NONE);
     }
     for (int channel = 0; gl->can.texture_swizzle && image->target != GL_TEXTURE_EXTERNAL_OES && channel < 4; channel++)
-        set_parameter(gl, &isolated, GL_TEXTURE_SWIZZLE_R + channel, GL_RED + channel);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_SWIZZLE_R + channel, GL_RED + channel);
     if (gl->can.stencil_texturing && aspect != GL_COLOR)
-        set_parameter(gl, &isolated, GL_DEPTH_STENCIL_TEXTURE_MODE,
-                      aspect == GL_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX);
+        STATE_CHANGE(undo, TexParameteri, target, GL_DEPTH_STENCIL_TEXTURE_MODE,
+                     aspect == GL_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX);
     if (gl->has.EXT_texture_sRGB_decode && has_levels && image->format.srgb)
-        set_parameter(gl, &isolated, GL_TEXTURE_SRGB_DECODE_EXT, GL_DECODE_EXT);
-    return isolated;
-}
-
-void level_release(const struct gl_dispatch *gl, const struct isolated_level *isolated)
-{
-    for (int i = isolated->count - 1; i >= 0; i--)
-        gl->TexParameteri(isolated->target, isolated->saved[i].pname, isolated->saved[i].value);
-    gl->BindTexture(isolated->target, isolated->previous_texture);
+        STATE_CHANGE(undo, TexParameteri, target, GL_TEXTURE_SRGB_DECODE_EXT, GL_DECODE_EXT);
 }
 
 /* What the shader writes. */
@@ -179,9 +162,10 @@ static bool draw_texels(struct side_context *side, const struct gl_image *image,
         return false;
     gl->Uniform2f(gl->GetUniformLocation(program, "size"), image->width, image->height);
     gl->Uniform3f(gl->GetUniformLocation(program, "pick"), image->layer, sample, image->depth);
-    struct isolated_level isolated = level_isolate(gl, image, aspect);
+    struct state_undo undo = {.gl = gl};
+    level_isolate(&undo, image, aspect);
     cover_draw(gl);
-    level_release(gl, &isolated);
+    state_undo(&undo);
     return gl_succeeded(gl);
 }
 

@@ -138,6 +138,22 @@ bool feedback_is_running(const struct gl_dispatch *gl)
            !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED);
 }
 
+GLuint running_query(const struct gl_dispatch *gl, GLenum target)
+{
+    GLint name = 0;
+    if (target && gl->GetQueryiv)
+        gl->GetQueryiv(target, GL_CURRENT_QUERY, &name);
+    return name;
+}
+
+GLenum running_occlusion_target(const struct gl_dispatch *gl)
+{
+    return !gl->can.occlusion_queries                              ? 0
+           : running_query(gl, GL_ANY_SAMPLES_PASSED)              ? GL_ANY_SAMPLES_PASSED
+           : running_query(gl, GL_ANY_SAMPLES_PASSED_CONSERVATIVE) ? GL_ANY_SAMPLES_PASSED_CONSERVATIVE
+                                                                   : 0;
+}
+
 GLenum read_framebuffer_target(const struct gl_dispatch *gl)
 {
     return gl->BlitFramebuffer ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;

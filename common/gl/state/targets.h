@@ -46,6 +46,12 @@ struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer);
 /* Whether transform feedback is active and not paused. */
 bool feedback_is_running(const struct gl_dispatch *gl);
 
+/* The query that is running for this target, or 0. */
+GLuint running_query(const struct gl_dispatch *gl, GLenum target);
+
+/* The target of the running occlusion query, of which there is at most one, or 0. */
+GLenum running_occlusion_target(const struct gl_dispatch *gl);
+
 struct framebuffer_bindings {
     GLuint draw, read;
 };

@@ -1,5 +1,7 @@
 #include "common/gl/state/texture_parameters.h"
 
+#include <string.h>
+
 #include "common/base/memory.h"
 
 #define SHADOWS PROVIDED_BY(30, EXT_ID_EXT_shadow_samplers)
@@ -35,4 +37,30 @@ bool texture_parameter_applies(const struct texture_parameter *parameter, GLenum
     if (target == GL_TEXTURE_EXTERNAL_OES && parameter->initial == GL_REPEAT)
         return false;
     return target != GL_TEXTURE_BUFFER && (parameter->texture_only || !texture_target_is_multisample(target));
+}
+
+enum gl_type border_color_type(const struct gl_call *call)
+{
+    const struct gl_command *command = gl_call_command(call);
+    return strstr(command->name, "ParameterI") ? command->params[2].type : TYPE_FLOAT;
+}
+
+GLuint bound_sampler(const struct gl_dispatch *gl)
+{
+    return gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
+}
+
+GLint texture_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname)
+{
+    GLint value = 0;
+    gl->GetTexParameteriv(target, pname, &value);
+    return value;
+}
+
+GLint sampling_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname)
+{
+    GLint value = 0;
+    GLuint sampler = bound_sampler(gl);
+    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ?: target, pname, &value);
+    return value;
 }

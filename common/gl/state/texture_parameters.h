@@ -16,3 +16,15 @@ extern const size_t texture_parameter_count;
 
 /* Whether textures of this target have the parameter. */
 bool texture_parameter_applies(const struct texture_parameter *parameter, GLenum target);
+
+/* The type in which a call that sets a border colour leaves it: TYPE_INT, TYPE_UINT or TYPE_FLOAT. */
+enum gl_type border_color_type(const struct gl_call *call);
+
+/* The sampler object on the active unit, or 0. */
+GLuint bound_sampler(const struct gl_dispatch *gl);
+
+/* A parameter of the texture that is bound on the active unit. */
+GLint texture_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname);
+
+/* The same as a draw uses it: that of the unit's sampler object, if it has one. */
+GLint sampling_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname);

@@ -35,6 +35,26 @@ void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, cons
     state_change(undo, setting_call(setting, setting_index_count(undo->gl, setting) > 1 ? index : ALL_INDICES, values));
 }
 
+GLuint state_bind_new(struct state_undo *undo, enum gl_object_kind kind, GLenum target)
+{
+    static const struct {
+        enum gl_command_id generate, bind, delete;
+    } commands[OBJECT_KIND_COUNT] = {
+        [OBJECT_TEXTURE] = {CMD_glGenTextures, CMD_glBindTexture, CMD_glDeleteTextures},
+        [OBJECT_BUFFER] = {CMD_glGenBuffers, CMD_glBindBuffer, CMD_glDeleteBuffers},
+        [OBJECT_RENDERBUFFER] = {CMD_glGenRenderbuffers, CMD_glBindRenderbuffer, CMD_glDeleteRenderbuffers},
+        [OBJECT_FRAMEBUFFER] = {CMD_glGenFramebuffers, CMD_glBindFramebuffer, CMD_glDeleteFramebuffers},
+        [OBJECT_TRANSFORM_FEEDBACK] = {CMD_glGenTransformFeedbacks, CMD_glBindTransformFeedback,
+                                       CMD_glDeleteTransformFeedbacks},
+    };
+    struct state_call *deletion = array_add(&undo->calls);
+    deletion->call = gl_call_of(commands[kind].delete, (const double[]){1, 0});
+    state_run(undo->gl, (struct gl_call){commands[kind].generate, .args = {{1}, {.u = (uintptr_t)deletion->data}}});
+    GLuint name = deletion->data[0];
+    state_change(undo, gl_call_of(commands[kind].bind, (const double[]){target, name}));
+    return name;
+}
+
 void state_undo_add(struct state_undo *undo, struct gl_call call, const void *data)
 {
     struct state_call *added = array_add(&undo->calls);

@@ -25,6 +25,10 @@ void state_change(struct state_undo *undo, struct gl_call call);
 /* Changes a setting for one draw buffer or viewport, or for all if the context has only one. */
 void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, const double *values);
 
+/* Makes a texture, buffer, renderbuffer, framebuffer or transform feedback object, and binds it. Taking that back also
+ * deletes it. */
+GLuint state_bind_new(struct state_undo *undo, enum gl_object_kind kind, GLenum target);
+
 /* Adds a call of the caller's own making. If its last argument is a pointer, `data` gives the 16 words behind it. */
 void state_undo_add(struct state_undo *undo, struct gl_call call, const void *data);
 

@@ -151,13 +151,11 @@ void save_query(struct context *context, struct emitter *out, const struct query
 {
     const struct gl_dispatch *gl = &context->gl;
     GLuint name = query->object.name, passed = 0;
-    GLint running = 0;
     emit_glGenQueries(out, 1, &name);
     if (!query->target)
         return;
-    gl->GetQueryiv(query->target, GL_CURRENT_QUERY, &running);
     bool is_occlusion = query->target == GL_ANY_SAMPLES_PASSED || query->target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE;
-    if (is_occlusion && gl->has.NV_conditional_render && (GLuint)running != name)
+    if (is_occlusion && gl->has.NV_conditional_render && running_query(gl, query->target) != name)
         gl->GetQueryObjectuiv(name, GL_QUERY_RESULT, &passed);
     emit_glspyQueryResult(out, query->target, name, passed != 0);
 }

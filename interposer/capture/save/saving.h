@@ -39,7 +39,7 @@ void save_buffer(struct context *context, struct emitter *out, struct buffer *bu
 /* texture.c */
 
 void save_texture(struct context *context, struct emitter *out, struct texture *texture);
-void save_sampler(struct context *context, struct emitter *out, GLuint name);
+void save_sampler(struct context *context, struct emitter *out, const struct object *sampler);
 
 /* texels.c */
 

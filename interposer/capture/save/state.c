@@ -41,10 +41,7 @@ static void save_open_brackets(struct context *context, struct emitter *out)
     ARRAY(struct query *) running = {0};
     map_for_each(entry, &context->objects[OBJECT_QUERY]) {
         struct query *query = entry->value;
-        GLint current = 0;
-        if (query->target)
-            gl->GetQueryiv(query->target, GL_CURRENT_QUERY, &current);
-        if ((GLuint)current == query->object.name)
+        if (running_query(gl, query->target) == query->object.name)
             *array_add(&running) = query;
     }
     array_for_each(query, &running)

@@ -1,51 +1,62 @@
 /* Textures, renderbuffers and samplers. */
 #include "common/gl/state/texture_parameters.h"
+#include "common/gl/state/undo.h"
 #include "interposer/capture/save/saving.h"
 #include "interposer/egl/images.h"
 
-/* For the texture bound to `target`, or with a `target` of 0 for the sampler. */
-static void save_parameter(const struct gl_dispatch *gl, struct emitter *out, const struct texture_parameter *parameter,
-                           GLenum target, GLuint sampler)
+static void save_border_color(const struct gl_dispatch *gl, struct emitter *out, const struct object *object,
+                              GLenum target)
 {
-    GLenum pname = parameter->pname;
-    GLuint which = target ?: sampler;
-    if (pname == GL_TEXTURE_BORDER_COLOR) {
-        /* GL keeps the bits, whatever their type was. */
-        GLuint bits[4] = {0};
-        (target ? gl->GetTexParameterIuiv : gl->GetSamplerParameterIuiv)(which, pname, bits);
-        if (bits[0] | bits[1] | bits[2] | bits[3])
-            (target ? emit_glTexParameterIuiv : emit_glSamplerParameterIuiv)(out, which, pname, bits);
-    } else if (parameter->is_float) {
-        GLfloat value = parameter->initial;
-        (target ? gl->GetTexParameterfv : gl->GetSamplerParameterfv)(which, pname, &value);
-        if (value != parameter->initial)
-            (target ? emit_glTexParameterf : emit_glSamplerParameterf)(out, which, pname, value);
+    const GLenum pname = GL_TEXTURE_BORDER_COLOR;
+    GLuint which = target ?: object->name;
+    union {
+        GLfloat f[4];
+        GLint i[4];
+        GLuint u[4];
+    } color = {0};
+    if (object->border_type == TYPE_INT) {
+        (target ? gl->GetTexParameterIiv : gl->GetSamplerParameterIiv)(which, pname, color.i);
+        (target ? emit_glTexParameterIiv : emit_glSamplerParameterIiv)(out, which, pname, color.i);
+    } else if (object->border_type == TYPE_UINT) {
+        (target ? gl->GetTexParameterIuiv : gl->GetSamplerParameterIuiv)(which, pname, color.u);
+        (target ? emit_glTexParameterIuiv : emit_glSamplerParameterIuiv)(out, which, pname, color.u);
     } else {
-        GLint value = (GLint)parameter->initial;
-        (target ? gl->GetTexParameteriv : gl->GetSamplerParameteriv)(which, pname, &value);
-        if (value != (GLint)parameter->initial)
-            (target ? emit_glTexParameteri : emit_glSamplerParameteri)(out, which, pname, value);
+        (target ? gl->GetTexParameterfv : gl->GetSamplerParameterfv)(which, pname, color.f);
+        if (color.u[0] | color.u[1] | color.u[2] | color.u[3])
+            (target ? emit_glTexParameterfv : emit_glSamplerParameterfv)(out, which, pname, color.f);
     }
 }
 
-void save_sampler(struct context *context, struct emitter *out, GLuint name)
+/* Saves the parameters of the texture that is bound to `target`, or with a `target` of 0 those of a sampler. */
+static void save_parameters(const struct gl_dispatch *gl, struct emitter *out, const struct object *object,
+                            GLenum target)
 {
-    emit_glGenSamplers(out, 1, &name);
-    for (size_t i = 0; i < texture_parameter_count; i++)
-        if (!texture_parameters[i].texture_only && gl_provides(&context->gl, &texture_parameters[i].providers))
-            save_parameter(&context->gl, out, &texture_parameters[i], 0, name);
+    GLuint which = target ?: object->name;
+    for (const struct texture_parameter *each = texture_parameters; each < texture_parameters + texture_parameter_count;
+         each++) {
+        if (!gl_provides(gl, &each->providers) ||
+            (target ? !texture_parameter_applies(each, target) : each->texture_only))
+            continue;
+        if (each->pname == GL_TEXTURE_BORDER_COLOR) {
+            save_border_color(gl, out, object, target);
+        } else if (each->is_float) {
+            GLfloat value = each->initial;
+            (target ? gl->GetTexParameterfv : gl->GetSamplerParameterfv)(which, each->pname, &value);
+            if (value != each->initial)
+                (target ? emit_glTexParameterf : emit_glSamplerParameterf)(out, which, each->pname, value);
+        } else {
+            GLint value = (GLint)each->initial;
+            (target ? gl->GetTexParameteriv : gl->GetSamplerParameteriv)(which, each->pname, &value);
+            if (value != (GLint)each->initial)
+                (target ? emit_glTexParameteri : emit_glSamplerParameteri)(out, which, each->pname, value);
+        }
+    }
 }
 
-static void save_parameters(const struct gl_dispatch *gl, struct emitter *out, const struct texture *texture)
+void save_sampler(struct context *context, struct emitter *out, const struct object *sampler)
 {
-    GLenum target = texture->shape.target;
-    GLuint previous = bound_texture(gl, target);
-    gl->BindTexture(target, texture->object.name);
-    for (size_t i = 0; i < texture_parameter_count; i++)
-        if (texture_parameter_applies(&texture_parameters[i], target) &&
-            gl_provides(gl, &texture_parameters[i].providers))
-            save_parameter(gl, out, &texture_parameters[i], target, 0);
-    gl->BindTexture(target, previous);
+    emit_glGenSamplers(out, 1, &(GLuint){sampler->name});
+    save_parameters(&context->gl, out, sampler, 0);
 }
 
 static GLenum target_of_level(const struct shape *shape, const struct level *level)
@@ -236,8 +247,12 @@ void save_texture(struct context *context, struct emitter *out, struct texture *
         save_contents(context, out, texture);
         texture->saved_without_contents = texture->object.deleted;
     }
-    if (target != GL_RENDERBUFFER && !texture->object.deleted)
-        save_parameters(&context->gl, out, texture);
+    if (target != GL_RENDERBUFFER && !texture->object.deleted) {
+        struct state_undo undo = {.gl = &context->gl};
+        STATE_CHANGE(&undo, BindTexture, target, texture->object.name);
+        save_parameters(&context->gl, out, &texture->object, target);
+        state_undo(&undo);
+    }
     emit_bind(out, target, 0);
 
     /* Its contents are reached through its views, all of which must be read before the frame changes any. */

@@ -93,21 +93,29 @@ char *process_command(pid_t pid)
     snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
     struct bytes command = {0};
     file_read(path, &command);
-    int quoted = is_path_with_spaces(pid, bytes_text(&command)) ? (int)strlen(bytes_text(&command)) : 0;
-    for (size_t i = 0; i + 1 < command.size; i++)
+    const char *program = bytes_text(&command);
+    size_t quoted = is_path_with_spaces(pid, program) ? strlen(program) : 0;
+    struct bytes line = {0};
+    for (size_t i = 0; i < quoted; i++)
+        bytes_printf(&line, "%s%s%c%s", i ? "" : "\"", strchr("\"\\", program[i]) ? "\\" : "", program[i],
+                     i + 1 < quoted ? "" : "\"");
+    for (size_t i = quoted; i + 1 < command.size; i++)
         command.data[i] = command.data[i] ?: ' ';
-    char *words = bytes_text(&command);
-    char *line = quoted ? text_format("\"%.*s\"%s", quoted, words, words + quoted) : text_copy(words);
+    bytes_printf(&line, "%s", program + quoted);
     bytes_finish(&command);
-    return line;
+    return bytes_text(&line);
 }
 
 char *command_program_name(const char *command)
 {
-    command = command ?: "";
-    const char *closing = command[0] == '"' ? strchr(command + 1, '"') : NULL;
-    const char *start = closing ? command + 1 : command, *end = closing ?: strchrnul(command, ' ');
-    const char *slash = memrchr(start, '/', end - start);
-    start = slash ? slash + 1 : start;
-    return text_format("%.*s", (int)(end - start), start);
+    struct bytes name = {0};
+    bool is_quoted = command && command[0] == '"';
+    for (const char *at = (command ?: "") + is_quoted; *at && *at != (is_quoted ? '"' : ' '); at++) {
+        at += is_quoted && at[0] == '\\' && at[1];
+        if (*at == '/')
+            name.size = 0;
+        else
+            bytes_append(&name, at, 1);
+    }
+    return bytes_text(&name);
 }

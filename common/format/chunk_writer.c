@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <fcntl.h>
 
 #include "common/base/memory.h"
 #include "common/base/thread.h"
@@ -40,6 +41,7 @@ struct chunk_writer {
     uint32_t chunks;
     off_t size;
     bool has_salvage; /* behind `size` */
+    bool is_shared;   /* the file holds more than ours, as a redirected standard output can */
 
     /* The thread's own. */
     uint32_t frame_chunks;
@@ -106,10 +108,10 @@ static size_t put_chunk(struct chunk_writer *writer, struct chunk_header header,
     return sizeof header + stored->size + chunk_padding(stored->size);
 }
 
-/* Returns false for a pipe or device. */
+/* Returns false for a pipe, a device or a shared file. */
 static bool cut_back(struct chunk_writer *writer)
 {
-    return descriptor_truncate(&writer->file, writer->size);
+    return !writer->is_shared && descriptor_truncate(&writer->file, writer->size);
 }
 
 static void lock_file_unless_halted(struct chunk_writer *writer)
@@ -207,6 +209,7 @@ static int destroy(struct chunk_writer *writer)
 struct chunk_writer *chunk_writer_create(int fd)
 {
     struct chunk_writer *writer = NEW(struct chunk_writer);
+    writer->is_shared = (fcntl(fd, F_GETFL) & O_APPEND) || lseek(fd, 0, SEEK_CUR) > 0;
     if (descriptor_adopt(&writer->file, fd))
         descriptor_note_path(&writer->file);
     else

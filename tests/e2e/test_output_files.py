@@ -142,6 +142,15 @@ def test_a_log_to_an_open_descriptor_is_appended(path):
     assert Path("ci.log").read_text().startswith("earlier\n") and "\nframe,frame_ms" in Path("ci.log").read_text()
 
 
+def test_a_crash_does_not_cut_back_a_file_that_its_capture_is_appended_to():
+    earlier = b"earlier\n" * 100000
+    Path("all").write_bytes(earlier)
+    with open("all", "ab") as file:
+        subprocess.run([GLSPY, "capture", "--frame", "all", "-o", "/dev/stdout", "--", built("probes", "crashing")],
+                       env=os.environ | {"CRASH": "abort"}, stdout=file, stderr=subprocess.DEVNULL)
+    assert Path("all").read_bytes().startswith(earlier) and os.path.getsize("all") > len(earlier)
+
+
 def test_standard_output_holds_the_picture_and_nothing_else():
     glspy("dump", "f", "-o", "plain.png")
     os.symlink("/proc/self/fd/1", "out")

@@ -19,6 +19,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
+#include "common/options/settings.h"
 
 #define GRACE_NS NS_PER_SECOND
 
@@ -67,6 +68,15 @@ const struct report *launch_report(const struct launch *launch, enum report_type
         if (report->type == type && (!found || report->frames > found->frames))
             found = report;
     return found;
+}
+
+uint64_t launch_unreached_frames(const struct launch *launch)
+{
+    const char *text = getenv("GLSPY_FRAMES");
+    array_for_each(variable, &launch->variables)
+        text = strcmp(variable->name, "FRAMES") == 0 ? variable->value : text;
+    uint64_t frames;
+    return text && !launch->ended_by_us && parse_count(text, &frames, &(struct error){0}) ? frames : 0;
 }
 
 static bool add_preload(struct channel *channel, const char *name, struct error *error)

@@ -48,5 +48,8 @@ void launch_stop(struct launch *launch, bool end_program);
 
 void launch_finish(struct launch *launch);
 
+/* The frames that GLSPY_FRAMES asked for, if the program has ended before them, or else 0. */
+uint64_t launch_unreached_frames(const struct launch *launch);
+
 /* The first report of this type, or NULL. Of summaries, it is that of the process with most frames. */
 const struct report *launch_report(const struct launch *launch, enum report_type type);

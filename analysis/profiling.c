@@ -73,6 +73,11 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
     if (!runs && launch->has_children && !launch->ended_by_us && !launch->interrupted)
         profile_note(recorder_profile(recorder),
                      "the program left processes running, which were profiled only until it ended");
+    if (!runs && !launch->interrupted && !launch->ended_by_us) {
+        struct run *run = &recorder_profile(recorder)->run;
+        run->ended_early = launch->signal || launch_unreached_frames(launch);
+        run->exit_status = launch->status;
+    }
     struct profile *profile = finish(profiling, runs || launch->signal || launch->interrupted, error);
     int64_t give_up = clock_now_ns() + SHUTDOWN_NS;
     while (runs && launch->interrupted && clock_now_ns() < give_up)

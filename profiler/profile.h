@@ -19,6 +19,8 @@ struct run {
     bool sees_kernel, has_counts, has_waits, has_switches;
     bool was_stopped; /* while the program still ran */
     bool has_symbols, was_cut_off;
+    bool ended_early;     /* the program crashed, or ended before the frames that were asked for */
+    uint32_t exit_status; /* 0 if glspy ended the program, or did not start it */
 };
 
 struct process {

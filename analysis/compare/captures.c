@@ -159,6 +159,8 @@ static bool compare_read_captures(struct captures *captures, struct error *error
                     "%s and %s have nothing in common: they are of different programs, and share no shader or label; "
                     "give two captures of one program",
                     comparison->paths[BEFORE], comparison->paths[AFTER]);
+    if (!captures->pairs.count && !captures->finals[BEFORE].data && !comparison->gap.text[0])
+        error_set(&comparison->gap, "there is nothing to compare: no draw and no picture; capture a frame that draws");
     bool draws_differ = add_draw_changes(comparison, captures->facts, &captures->pairs);
     bool pictures_differ = add_pictures(captures, add_first_difference(captures));
     comparison->verdict = draws_differ || pictures_differ ? FOUND_DIFFERENT : FOUND_NO_DIFFERENCE;

@@ -7,10 +7,12 @@ enum { USUAL_TOP = 100, USUAL_NOISE_PCT = 15 };
 
 const char *const side_names[2] = {"before", "after"};
 
-void comparison_add_side(const struct comparison *comparison, int side, cJSON *about)
+void comparison_add_side(struct comparison *comparison, int side, cJSON *about)
 {
     const char *path = comparison->paths[side];
     json_add_text(about, "path", path);
+    if (json_bool(about, "cut_off"))
+        error_set(&comparison->gap, "%s was cut off; record it again", path);
     if (json_bool(about, "cut_off"))
         json_add_line(comparison->answer, "warnings", "%s was cut off; only what is whole in it is used", path);
     if (json_optional_bool(about, "partial"))
@@ -64,6 +66,8 @@ static bool add_verdict(struct comparison *comparison, double limit_pct, struct 
     asking->check_failed = comparison->verdict == FOUND_DIFFERENT ||
                            (comparison->verdict == FOUND_SLOWER && comparison->change_pct > limit_pct);
     cJSON_AddBoolToObject(comparison->answer, "failed", asking->check_failed);
+    if (!asking->check_failed && comparison->gap.text[0])
+        return fail(error, "the comparison cannot pass, since %s", comparison->gap.text);
     return comparison->verdict != FOUND_INCONCLUSIVE ||
            fail(error, "--fail-if-slower cannot tell: %s", bytes_text(&comparison->explanation));
 }

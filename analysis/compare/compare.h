@@ -19,6 +19,7 @@ struct comparison {
     cJSON *answer;
 
     /* The results. The last two are for profiles. */
+    struct error gap; /* if it has a text: what was missing, so that no --fail-if option may pass */
     enum comparison_verdict verdict;
     double change_pct;
     struct bytes explanation;
@@ -29,4 +30,4 @@ bool compare_runs(struct comparison *comparison, struct error *error);
 bool compare_captures(struct comparison *comparison, struct error *error);
 
 /* Adds a file's own answer as `before` or `after`, and repeats its warnings with its path. */
-void comparison_add_side(const struct comparison *comparison, int side, cJSON *about);
+void comparison_add_side(struct comparison *comparison, int side, cJSON *about);

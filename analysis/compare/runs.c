@@ -153,6 +153,15 @@ static void judge(struct comparison *comparison, const struct run_side sides[2],
     json_add_text(answer, "explanation", bytes_text(&comparison->explanation));
 }
 
+/* A faster program draws as many frames in less time, or more in the same time. One that gave up has less of both. */
+static bool ended_early(const struct profile *profile, const struct profile *other)
+{
+    const struct run *run = &profile->run;
+    return run->ended_early || (run->exit_status && run->exit_status != other->run.exit_status) ||
+           (!run->was_stopped && profile->frames.count < other->frames.count / 2 &&
+            run->length_ns < other->run.length_ns);
+}
+
 static bool compare_open_runs(struct comparison *comparison, struct run_side sides[2], struct error *error)
 {
     const struct run *before = &sides[BEFORE].opened.profile->run, *after = &sides[AFTER].opened.profile->run;
@@ -164,8 +173,14 @@ static bool compare_open_runs(struct comparison *comparison, struct run_side sid
     bool by_frames =
         MIN(keep_later_frames(&sides[BEFORE].selection), keep_later_frames(&sides[AFTER].selection)) >= LEAST_FRAMES;
     for (int side = BEFORE; side <= AFTER; side++) {
+        const struct profile *profile = sides[side].opened.profile, *other = sides[!side].opened.profile;
+        if (ended_early(profile, other))
+            error_set(&comparison->gap,
+                      "the program of %s failed or ended early, with status %u after %zu frames; see that it "
+                      "runs to its end, and record both with the same --frames",
+                      comparison->paths[side], profile->run.exit_status, profile->frames.count);
         weigh_side(&sides[side], by_frames);
-        comparison_add_side(comparison, side, profile_answer(sides[side].opened.profile));
+        comparison_add_side(comparison, side, profile_answer(profile));
     }
     if (before->method != after->method || before->sees_kernel != after->sees_kernel ||
         before->has_counts != after->has_counts || before->has_waits != after->has_waits ||

@@ -138,9 +138,9 @@ def test_a_cut_off_file_opens_as_far_as_it_is_whole():
     counts = []
     for size in range(16, len(whole), len(whole) // 12):
         Path("f.glspy").write_bytes(whole[:size])
-        done = glspy("replay", "--json", "f.glspy", "--verify")
-        assert "cut off" in done.stderr
-        counts.append(json.loads(done.stdout)["checked"])
+        done = glspy("replay", "--json", "f.glspy", "--verify", status=None)
+        counts.append(json.loads(done.stdout).get("checked", 0))
+        assert "cut off" in done.stderr and done.returncode == (0 if counts[-1] else 2)
     assert counts == sorted(counts) and counts[0] == 0 and counts[-1] >= 4
 
 

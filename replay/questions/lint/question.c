@@ -94,14 +94,21 @@ static void linter_finish(struct linter *linter)
     bytes_finish(&linter->name);
 }
 
+/* An empty list of findings must mean that something was checked. */
+static bool has_calls(const struct capture_file *capture, struct error *error)
+{
+    return capture->index.calls > 0 ||
+           fail(error, "%s holds no calls to check; capture again", capture->records.chunks.path);
+}
+
 static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
     struct linter linter = {.inspector = inspector, .answer = answer};
     memset(linter.wants, !options_get(&asking->options, "only"), sizeof linter.wants);
     bool done = choose(&linter, &asking->options, "only", true, error) &&
                 choose(&linter, &asking->options, "ignore", false, error) &&
-                (linter.outline = outline_get(inspector, error)) && (linter.usage = usage_get(inspector, error)) &&
-                run_checks(&linter, error);
+                (linter.outline = outline_get(inspector, error)) && has_calls(inspector->capture, error) &&
+                (linter.usage = usage_get(inspector, error)) && run_checks(&linter, error);
     cJSON *findings = cJSON_AddArrayToObject(answer, "findings");
     for (enum rule rule = 0; done && rule < RULE_COUNT; rule++)
         array_for_each(finding, &linter.findings)

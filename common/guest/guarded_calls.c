@@ -57,16 +57,31 @@ bool sandbox_allows(enum system_call call, const long arguments[SYSTEM_CALL_ARGU
 #define TIME64(usual, wide) usual
 #endif
 
-/* Starts the definition of a guard, in which `real` is libc's function. */
-#define WRAP_EXPANDED(type, symbol, parameters, ...) \
-    type __real_##symbol parameters;                 \
-    type __wrap_##symbol parameters;                 \
-    type __wrap_##symbol parameters                  \
-    {                                                \
-        type(*real) parameters = __real_##symbol;    \
-        __VA_ARGS__                                  \
+static bool begin_call(void)
+{
+    if (&glspy_sandbox)
+        ++*glspy_sandbox.calls_under_way;
+    return true;
+}
+
+static void end_call(const bool *has_begun)
+{
+    if (&glspy_sandbox && *has_begun)
+        --*glspy_sandbox.calls_under_way;
+}
+
+/* Defines a guard, in whose body `real` is libc's function. `uses_kernel` may look at the parameters. */
+#define WRAP_EXPANDED(uses_kernel, type, symbol, parameters, ...)                                  \
+    type __real_##symbol parameters;                                                               \
+    type __wrap_##symbol parameters;                                                               \
+    type __wrap_##symbol parameters                                                                \
+    {                                                                                              \
+        __attribute__((cleanup(end_call), unused)) bool has_begun = (uses_kernel) && begin_call(); \
+        type(*real) parameters = __real_##symbol;                                                  \
+        __VA_ARGS__                                                                                \
     }
-#define WRAP(...) WRAP_EXPANDED(__VA_ARGS__)
+#define WRAP_IF(...) WRAP_EXPANDED(__VA_ARGS__)
+#define WRAP(...) WRAP_IF(true, __VA_ARGS__)
 #define GUARD_OR(refused, type, symbol, parameters, arguments, allowed) \
     WRAP(type, symbol, parameters, return (allowed) ? real arguments : (refused);)
 #define GUARD(...) GUARD_OR(-1, __VA_ARGS__)
@@ -156,6 +171,7 @@ static void *run_own_thread(void *given)
 {
     struct own_thread own = *(struct own_thread *)given;
     free(given);
+    end_call(&(bool){true}); /* glibc's calls that start a thread have been made */
     void *result = own.run(own.argument);
     if (may_end_thread())
         return result;
@@ -175,7 +191,9 @@ static int guarded_create(__typeof__(pthread_create) *real, pthread_t *thread, c
     if (!given)
         return EPERM;
     *given = own;
+    begin_call();
     int cause = real(thread, attributes, run_own_thread, given);
+    end_call(&(bool){cause != 0});
     if (cause)
         free(given);
     return cause;
@@ -211,11 +229,15 @@ static int guarded_fstat(int (*real)(int, struct stat *), int fd, struct stat *s
 #endif
 }
 
-/* The clocks of CPU time need the kernel. Without them, a thread seems never to wait. */
-static int guarded_clock(int (*real)(clockid_t, struct timespec *), clockid_t clock, struct timespec *time)
+/* The others are read without the kernel. */
+static bool is_cpu_clock(clockid_t clock)
 {
-    if (clock == CLOCK_MONOTONIC || clock == CLOCK_REALTIME)
-        return real(clock, time);
+    return clock != CLOCK_MONOTONIC && clock != CLOCK_REALTIME;
+}
+
+/* Without these clocks, a thread seems never to wait. */
+static int guarded_cpu_clock(int (*real)(clockid_t, struct timespec *), clockid_t clock, struct timespec *time)
+{
     if (!MAY(clock_gettime, clock))
         return real(CLOCK_MONOTONIC, time);
     if (real(clock, time) == 0)
@@ -244,8 +266,8 @@ WRAP(int, TIME64(prctl, __prctl_time64), (int option, ...),
 WRAP(void *, mremap, (void *at, size_t size, size_t new_size, int flags, ...),
      return MAY(mremap, 0, 0, 0, flags) ? real(at, size, new_size, flags) : MAP_FAILED;)
 WRAP(int, TIME64(fstat64, __fstat64_time64), (int fd, struct stat *status), return guarded_fstat(real, fd, status);)
-WRAP(int, TIME64(clock_gettime, __clock_gettime64), (clockid_t clock, struct timespec *time),
-     return guarded_clock(real, clock, time);)
+WRAP_IF(is_cpu_clock(clock), int, TIME64(clock_gettime, __clock_gettime64), (clockid_t clock, struct timespec *time),
+        return is_cpu_clock(clock) ? guarded_cpu_clock(real, clock, time) : real(clock, time);)
 
 GUARD(int, close, (int fd), (fd), MAY(close, fd))
 GUARD(ssize_t, read, (int fd, void *data, size_t size), (fd, data, size), MAY(read, fd))

@@ -68,6 +68,8 @@ struct sandbox {
     /* Safe in a signal handler, and leaves errno alone. */
     enum call_verdict (*judge)(enum system_call call, const long arguments[SYSTEM_CALL_ARGUMENTS]);
     void (*watch)(sandbox_watcher *watcher);
+    /* How many threads are between a verdict and the end of its call. A filter for all threads waits for them. */
+    _Atomic int *calls_under_way;
 };
 
 /* The shim exports it. Its address is NULL in a process without the shim. */

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/base/array.h"
+#include "common/base/clock.h"
 #include "interposer/guest/filter.h"
 #include "interposer/guest/inherited.h"
 #include "interposer/guest/kernel.h"
@@ -33,6 +34,7 @@ static size_t instruction_count;
 static atomic_bool lost_count_of_filters;
 static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static _Atomic int calls_under_way;
 static sandbox_watcher *_Atomic watchers[MAX_WATCHERS];
 
 static enum call_verdict judge(enum system_call call, const long arguments[SYSTEM_CALL_ARGUMENTS])
@@ -54,7 +56,7 @@ static void watch(sandbox_watcher *watcher)
         watchers[place] = watcher;
 }
 
-SHIM_EXPORT const struct sandbox glspy_sandbox = {judge, watch};
+SHIM_EXPORT const struct sandbox glspy_sandbox = {judge, watch, &calls_under_way};
 
 /* Telling the user */
 
@@ -179,6 +181,14 @@ static long as_libc_returns(long result)
     return -1;
 }
 
+/* One that takes longer is blocked inside the kernel, where no filter reaches it any more. */
+static void await_calls_under_way(void)
+{
+    enum { PATIENCE_MS = 100 };
+    for (int64_t end_ns = clock_now_ns() + PATIENCE_MS * NS_PER_MS; calls_under_way > 0 && clock_now_ns() < end_ns;)
+        continue;
+}
+
 /* The filter counts from before the kernel has it, since it may reach other threads at once. */
 static long install(struct filter filter, long number, const long arguments[SYSTEM_CALL_ARGUMENTS])
 {
@@ -188,6 +198,8 @@ static long install(struct filter filter, long number, const long arguments[SYST
         prepare_for(filter);
     bool is_kept = is_new && keep(filter);
     lost_count_of_filters = had_lost_count || (is_new && !is_kept);
+    if (number == SYS_seccomp && (arguments[1] & SECCOMP_FILTER_FLAG_TSYNC))
+        await_calls_under_way();
     long result = kernel_call(number, arguments);
     if (result < 0) {
         filter_count -= is_kept;

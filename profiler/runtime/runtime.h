@@ -9,17 +9,23 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-/* The function that we stand in front of. Looked up at its first use, which can come before any constructor. */
-#define NEXT_BY(lookup, name)                                                 \
-    ({                                                                        \
-        static __typeof__(name) *known_;                                      \
-        __typeof__(name) *next_ = __atomic_load_n(&known_, __ATOMIC_RELAXED); \
-        if (__builtin_expect(!next_, 0))                                      \
-            __atomic_store_n(&known_, next_ = (lookup), __ATOMIC_RELAXED);    \
-        next_;                                                                \
+struct next_function {
+    const char *name, *version;
+    void *address;
+};
+
+void *next_look_up(struct next_function *next);
+
+/* The function that we stand in front of. next.c looks all of them up as the library starts, but another library's
+ * constructor can come sooner. `version` may be NULL. */
+#define NEXT_OF_VERSION(name, version)                                                                            \
+    ({                                                                                                            \
+        __attribute__((section("next_functions"), aligned(sizeof(void *)))) static struct next_function next_ = { \
+            #name, version, NULL};                                                                                \
+        (__typeof__(name) *)(__atomic_load_n(&next_.address, __ATOMIC_RELAXED) ?: next_look_up(&next_));          \
     })
 
-#define NEXT(name) NEXT_BY(dlsym(RTLD_NEXT, #name), name)
+#define NEXT(name) NEXT_OF_VERSION(name, NULL)
 
 /* spawn.c hooks the creation of threads. Each library that has it defines these. */
 

@@ -211,6 +211,11 @@ def test_a_sandboxed_program_can_be_profiled(method, calls):
     assert any("sandbox forbids" in line for line in answer["warnings"])
 
 
+@pytest.mark.unsanitized("the program has an allocator of its own")
+def test_a_program_whose_allocator_locks_a_mutex_can_be_profiled():
+    assert "libno-such-library.so" in record(guest("own_allocator"), options=["--threads"], timeout=20).stdout
+
+
 @FILTERED
 def test_a_sandboxed_program_is_listed_and_commands_say_why_they_cannot_reach_it():
     with started(guest("sandboxed"), "prctl", "kill", "accept4", "100000") as process:

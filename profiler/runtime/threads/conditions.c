@@ -6,7 +6,7 @@
 
 /* x86-64 has an older version of these, for another layout. exports.map leaves that one to libc. */
 #ifdef __x86_64__
-#define NEXT_CURRENT(name) NEXT_BY(dlvsym(RTLD_NEXT, #name, "GLIBC_2.3.2"), name)
+#define NEXT_CURRENT(name) NEXT_OF_VERSION(name, "GLIBC_2.3.2")
 #else
 #define NEXT_CURRENT(name) NEXT(name)
 #endif

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <stdatomic.h>
 
 #include "common/base/files.h"
 #include "common/format/file.h"
@@ -75,9 +76,10 @@ static void trim(const char *folder)
 static void make_room(const char *folder, size_t size)
 {
     static _Atomic int64_t room;
-    if ((room -= size_on_disk((int64_t)size)) >= 0)
+    int64_t needed = size_on_disk((int64_t)size);
+    if (atomic_fetch_sub(&room, needed) >= needed)
         return;
-    room = BYTES_BETWEEN_TRIMS - size_on_disk((int64_t)size);
+    room = BYTES_BETWEEN_TRIMS - needed;
     trim(folder);
 }
 

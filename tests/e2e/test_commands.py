@@ -155,12 +155,16 @@ def test_help_and_version():
 
 
 def test_demo():
+    Path("out").mkdir()
+    for name in "frame.glspy", "frame.png":
+        Path("out", name).write_text("mine")
     answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 10)
     assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0
     assert [each["override"] for each in answer["runs"]] == [""], "only the diagnosis may time overrides"
     assert (answer["checked"], answer["mismatched"]) == (1, 0)
     assert len(list(Path("out").glob("draw-*.png"))) == len(answer["pictures"]) == answer["runs"][0]["draws_per_frame"]
     assert read_picture("out/frame.png")[..., :3].std() > 20
+    assert [path.read_text() for path in Path("out").glob("frame.old-1.*")] == ["mine", "mine"]
 
 
 def test_the_table_of_extensions_is_current():

@@ -2,6 +2,7 @@
 
 #include "common/gl/program/link_record.h"
 #include "common/json/json.h"
+#include "replay/glsl/compile_log.h"
 #include "replay/glsl/shader_text.h"
 
 static struct bytes take_record(struct reader *reader)

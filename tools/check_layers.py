@@ -19,7 +19,7 @@ MAY_USE: dict[str, set[str]] = {
     "common/json": {"common/base", "cjson", "unistr.h"},
     "common/symbols": {"common/base", "elfutils", "dwarf.h", "libiberty"},
     "interposer": WITHOUT_GL | {"common/gl", "khronos"},
-    "replay": COMMON | {"khronos", "epoxy", "stb", "libdeflate.h", "cjson"},
+    "replay": COMMON | {"khronos", "epoxy", "glslang", "stb", "libdeflate.h", "cjson"},
     "profiler/runtime": {"common/base", "common/guest", "common/protocol"},
     "profiler": WITHOUT_GL | {"common/json", "common/symbols", "capstone", "cjson"},
     "analysis": ABOVE_ANALYSIS | {"libdeflate.h"},

@@ -2,6 +2,7 @@
 
 #include "common/base/hash.h"
 #include "common/gl/program/link_record.h"
+#include "replay/glsl/glsl.h"
 #include "replay/questions/state/sheet.h"
 
 enum { ELEMENTS_COMPARED = 64 };
@@ -76,8 +77,10 @@ static void add_state(struct gatherer *gatherer, struct sheet *sheet)
 static void add_shaders(struct gatherer *gatherer, const struct sheet *sheet, struct draw_facts *draw)
 {
     for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
-        const char *source = link_record_stage(&each->object->linked, each->stage) ?: "(a binary of unknown source)";
-        source = add_setting(gatherer, SHADER_STAGE, "", shader_stage_name(each->stage), source)->text;
+        char *original = glsl_original_source(link_record_stage(&each->object->linked, each->stage)
+                                                  ?: "(a binary of unknown source)");
+        const char *source = add_setting(gatherer, SHADER_STAGE, "", shader_stage_name(each->stage), original)->text;
+        free(original);
         draw->shaders_hash = hash_pair(draw->shaders_hash, (uintptr_t)source);
         draw->vertex_shader_hash = each->stage == GL_VERTEX_SHADER ? (uintptr_t)source : draw->vertex_shader_hash;
     }

@@ -26,8 +26,11 @@ static uint32_t attributes_read(struct context *context)
     if (program->attributes_serial == program->link_serial)
         return program->attributes;
     own_work_begin(context);
-    if (gl_program_integer(&context->gl, programs.names[0], GL_LINK_STATUS))
-        program->attributes = attributes_read_by(&context->gl, programs.names[0]);
+    if (gl_program_integer(&context->gl, programs.names[0], GL_LINK_STATUS)) {
+        struct program_variables variables = program_variables_read(&context->gl, programs.names[0]);
+        program->attributes = variables.attribute_locations;
+        program_variables_finish(&variables);
+    }
     own_work_end(context);
     program->attributes_serial = program->link_serial;
     return program->attributes;

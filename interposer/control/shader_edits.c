@@ -58,11 +58,8 @@ static void warn_of_new_variables(const struct gl_dispatch *gl, GLuint original,
     variables_list(gl, original, interface, &before);
     variables_list(gl, edited, interface, &after);
     array_for_each(variable, &after) {
-        bool is_known = false;
-        array_for_each(earlier, &before)
-            is_known |= strcmp(earlier->name, variable->name) == 0;
         const char *index = strrchr(variable->name, '[');
-        if (!is_known && (!index || strcmp(index, "[0]") == 0))
+        if (!variable_find(&before, variable->name) && (!index || strcmp(index, "[0]") == 0))
             bytes_printf(notes, "%s was not active in the original shaders, so the program %s\n", variable->name,
                          interface == GL_UNIFORM ? "cannot set it and it stays 0" : "binds nothing to it");
     }
@@ -85,10 +82,9 @@ static bool try_record(struct context *context, const struct program *program, c
 {
     static const GLenum interfaces[] = {GL_UNIFORM, GL_UNIFORM_BLOCK, GL_PROGRAM_INPUT};
     const struct gl_dispatch *gl = &context->gl;
-    struct bytes ignored = {0};
     mute_debug_output(context);
-    GLuint edited = program_build(gl, record, notes),
-           original = edited ? program_build(gl, &program->linked, &ignored) : 0;
+    GLuint edited = program_build(gl, record, 0, notes),
+           original = edited ? program_build(gl, &program->linked, 0, NULL) : 0;
     for (size_t i = 0; i < LENGTH(interfaces) && original; i++)
         warn_of_new_variables(gl, original, edited, interfaces[i], notes);
     if (edited && feeds_back(record))
@@ -96,7 +92,6 @@ static bool try_record(struct context *context, const struct program *program, c
     gl->DeleteProgram(original);
     gl->DeleteProgram(edited);
     unmute_debug_output(context);
-    bytes_finish(&ignored);
     return edited;
 }
 

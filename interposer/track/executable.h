@@ -5,11 +5,10 @@
 
 /* Zeroed memory is an empty one. */
 struct executable {
-    variable_list attributes, uniforms, blocks;
+    struct program_variables variables;
     ARRAY(union uniform_value) values; /* of the uniforms, then the blocks' bindings */
 };
 
 /* The program's last link must have succeeded. */
-void executable_list(struct executable *executable, const struct gl_dispatch *gl, GLuint program);
 void executable_read_values(struct executable *executable, const struct gl_dispatch *gl, GLuint program);
 void executable_finish(struct executable *executable);

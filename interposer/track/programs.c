@@ -1,4 +1,5 @@
 /* Shaders and programs: what each program was linked from. */
+#include "common/gl/program/glsl_tokens.h"
 #include "common/gl/program/link_record.h"
 #include "common/gl/program/shaders.h"
 #include "interposer/errors.h"
@@ -40,7 +41,7 @@ static struct program *start_link(struct context *context, GLuint name)
 static void finish_link(const struct program *program)
 {
     const char *source = link_record_stage(&program->linked, GL_FRAGMENT_SHADER);
-    shaders_fetch_depth_or_stencil |= source && strstr(source, "GL_ARM_shader_framebuffer_fetch_depth_stencil");
+    shaders_fetch_depth_or_stencil |= source && glsl_mentions(source, "GL_ARM_shader_framebuffer_fetch_depth_stencil");
 }
 
 static void on_source(struct context *context, struct gl_call *call, const struct hook *next)
@@ -89,7 +90,7 @@ static void keep_survivor(struct context *context, GLuint name)
     bytes_append(&program->survivor_record, program->linked.data, program->linked.size);
     executable_finish(&program->survivor);
     mute_debug_output(context);
-    executable_list(&program->survivor, gl, name);
+    program->survivor.variables = program_variables_read(gl, name);
     executable_read_values(&program->survivor, gl, name);
     unmute_debug_output(context);
     shim_unlock();

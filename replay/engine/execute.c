@@ -63,6 +63,20 @@ const char *const *record_strings(struct replay *replay, const struct record *re
 
 enum outcome { RUN, SKIP, MALFORMED };
 
+/* Joins a shader's strings into one, since a word may run from one into the next. */
+static enum outcome point_at_source(struct replay *replay, const struct record *record, struct gl_call *call, int index)
+{
+    const char *const *strings = record_strings(replay, record, index);
+    union gl_value *count = &call->args[gl_call_find(call, ROLE_COUNT)];
+    replay->source.size = 0;
+    for (int64_t i = 0; i < count->i; i++)
+        bytes_printf(&replay->source, "%s", strings[i]);
+    hide_extra_macros(replay, bytes_text(&replay->source));
+    call->args[index].u = (uintptr_t)&replay->source.data;
+    count->i = 1;
+    return RUN;
+}
+
 /* What must be put back after a call. */
 struct undo {
     struct pixel_store store;
@@ -170,6 +184,8 @@ static enum outcome translate_pointer(struct replay *replay, const struct record
             call->args[param->related].i = has_data ? (int64_t)strlen(gl_pointer(call->args[index])) : 0;
         return has_data || param->related >= 0 ? RUN : SKIP;
     case DATA_STRINGS:
+        if (call->id == CMD_glShaderSource || gl_call_canonical(call) == CMD_glCreateShaderProgramv)
+            return point_at_source(replay, record, call, index);
         call->args[index].u = (uintptr_t)record_strings(replay, record, index);
         return RUN;
     case DATA_UNPACK:

@@ -21,6 +21,7 @@ uint64_t link_serial_take(void)
 
 static void start_link(struct replay_object *program)
 {
+    program_forget_description(program);
     program->link_serial = link_serial_take();
     program->linked.size = 0;
 }
@@ -53,9 +54,11 @@ void follow_link(struct replay *replay, const struct gl_call *call)
         break;
     case CMD_glLinkProgram:
         /* After a failed link, a program in use runs its old code. */
-        if ((object = object_named(replay, OBJECT_PROGRAM, call->args[0].u)) &&
-            gl_program_integer(&replay->gl, object->name, GL_LINK_STATUS))
+        object = object_named(replay, OBJECT_PROGRAM, call->args[0].u);
+        if (object && gl_program_integer(&replay->gl, object->name, GL_LINK_STATUS))
             follow_stages(replay, object);
+        else if (object)
+            program_forget_description(object);
         break;
     case CMD_glProgramBinary:
         if ((object = object_named(replay, OBJECT_PROGRAM, call->args[0].u)))

@@ -5,6 +5,7 @@
 #include "common/format/limits.h"
 #include "common/gl/draw.h"
 #include "replay/engine/elements.h"
+#include "replay/engine/program.h"
 
 static bool within(const struct replay *replay, const struct record *record, double amount, uint64_t limit,
                    const char *what, struct error *error)
@@ -116,15 +117,10 @@ static bool array_holds_draw(struct replay *replay, int index, const struct draw
     return true;
 }
 
-static void warn_if_read(struct replay *replay, const struct record *draw, uint32_t arrays)
+static void warn_if_read(struct replay *replay, uint32_t arrays)
 {
-    struct record_programs programs = record_programs(replay, draw);
-    struct replay_object *program = programs.count ? (struct replay_object *)programs.objects[0] : NULL;
-    if (program && program->attributes_serial != program->link_serial) {
-        program->attributes = attributes_read_by(&replay->gl, program->name);
-        program->attributes_serial = program->link_serial;
-    }
-    if (program && (arrays &= program->attributes))
+    const struct replay_object *program = replay_stage_program(replay, GL_VERTEX_SHADER);
+    if ((arrays &= program_describe(replay, program)->variables.attribute_locations))
         replay_warn(replay, "the capture lacks vertices that attribute %d reads from the program's memory",
                     __builtin_ctz(arrays));
 }
@@ -147,7 +143,7 @@ struct draw_guard guard_begin_draw(struct replay *replay, const struct record *d
             gl->DisableVertexAttribArray(index);
     }
     elements_finish(&elements);
-    warn_if_read(replay, draw, guard.disabled);
+    warn_if_read(replay, guard.disabled);
     return guard;
 }
 

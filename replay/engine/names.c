@@ -9,6 +9,7 @@ static void object_finish(struct entity *entity)
     struct replay_object *object = (struct replay_object *)entity;
     map_finish(&object->locations, NULL);
     map_finish(&object->blocks, NULL);
+    program_forget_description(object);
     bytes_finish(&object->linked);
     bytes_finish(&object->pending);
 }

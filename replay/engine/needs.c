@@ -1,10 +1,9 @@
 /* Before a replay on another driver: finds what the capture uses and this driver lacks. */
 #include <inttypes.h>
 
-#include "common/gl/program/glsl_tokens.h"
-#include "common/gl/program/shaders.h"
 #include "khronos/enums.h"
 #include "replay/engine/session.h"
+#include "replay/glsl/glsl.h"
 
 struct survey {
     const struct gl_dispatch *gl;
@@ -45,20 +44,16 @@ static void lack_provider(struct survey *survey, const struct gl_providers *prov
 /* A shader that only enables an extension may test for it, but then draws something else. */
 static void check_shader(struct survey *survey, const char *source)
 {
-    int version = glsl_version(source) / 10;
+    struct glsl_shader *shader = glsl_parse(source, glsl_macros_of_extensions(survey->captured_extensions));
+    int version = shader->version / 10;
     if (!gl_version_reaches(survey->gl->version, GL_API_ES, version) &&
         gl_version_reaches(survey->captured.version, GL_API_ES, version))
         lack_version(survey, version, "a shader");
     const char *own = (const char *)survey->gl->GetString(GL_EXTENSIONS);
-    for (struct glsl_token token = {source, 0}; glsl_next(&token);) {
-        if (!glsl_is(token, "#") || !glsl_next(&token) || !glsl_is(token, "extension") || !glsl_next(&token))
-            continue;
-        char *name = text_format("%.*s", (int)token.length, token.text);
-        if (glsl_next(&token) && glsl_is(token, ":") && glsl_next(&token) && !glsl_is(token, "disable") &&
-            extension_listed(survey->captured_extensions, name) && !extension_listed(own, name))
-            lack(survey, name, "a shader");
-        free(name);
-    }
+    array_for_each(name, &shader->extensions)
+        if (extension_listed(survey->captured_extensions, *name) && !extension_listed(own, *name))
+            lack(survey, *name, "a shader");
+    glsl_destroy(shader);
 }
 
 static void check_shader_strings(struct survey *survey, const struct record *record, int index)
@@ -201,4 +196,11 @@ bool needs_check(struct replay *replay, struct error *error)
     map_finish(&survey.named, NULL);
     bytes_finish(&survey.lacks);
     return met;
+}
+
+void hide_extra_macros(const struct replay *replay, char *source)
+{
+    const char *own = (const char *)replay->gl.GetString(GL_EXTENSIONS), *captured = replay->current->facts->extensions;
+    if (strcmp(own, captured) != 0)
+        glsl_hide_macros(source, own, captured);
 }

@@ -50,7 +50,7 @@ static void draw_one_sample(const struct gl_dispatch *gl)
     program_add_stage(gl, program, GL_VERTEX_SHADER,
                       "void main() { gl_Position = vec4(0.0, 0.0, 0.0, 1.0); gl_PointSize = 1.0; }");
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1.0); }");
-    gl->UseProgram(program = program_link_or_delete(gl, program));
+    gl->UseProgram(program = program_link_or_delete(gl, program, NULL));
     one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
     gl->DrawArrays(GL_POINTS, 0, 1);
     gl->UseProgram(0);

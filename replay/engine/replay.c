@@ -79,6 +79,7 @@ void replay_destroy(struct replay *replay)
     forget_warnings(replay);
     bytes_finish(&replay->names);
     bytes_finish(&replay->strings);
+    bytes_finish(&replay->source);
     bytes_finish(&replay->client_indices);
     bytes_finish(&replay->last_read_memory);
     free(replay->contexts);

@@ -148,9 +148,9 @@ struct replay_object {
     struct map locations, blocks; /* from the captured location to the replay's, stored plus 2 so that -1 fits */
     bool locations_differ, outlasts_loop;
     struct bytes linked, pending; /* link records: of a program's last link, and for its next; of a shader's compile */
-    uint64_t link_serial, attributes_serial;
-    uint32_t attributes;  /* that a program read at that link */
-    uint64_t buffered_at; /* of a vertex array; see guard.c */
+    uint64_t link_serial;
+    struct described_program *described; /* see replay/engine/program.h */
+    uint64_t buffered_at;                /* of a vertex array; see guard.c */
     void *mapping;
     size_t map_length;
     GLbitfield access;

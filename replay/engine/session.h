@@ -58,7 +58,7 @@ struct replay {
     struct checkpoints *checkpoints;   /* NULL until a seek has gone back */
     uint64_t starts, vertex_input_changes;
 
-    struct bytes names, strings, client_indices; /* arguments as GL is given them */
+    struct bytes names, strings, source, client_indices; /* arguments as GL is given them */
     struct pixels last_read;
     struct bytes last_read_memory;
     ARRAY(char *) warnings;
@@ -191,6 +191,9 @@ void follow_program(struct replay *replay, GLuint name_in_use);
 /* follow_links.c: the same for what programs are linked from. */
 void follow_link(struct replay *replay, const struct gl_call *call);
 
+/* program.c: call when a program is linked or goes. */
+void program_forget_description(struct replay_object *program);
+
 /* A number that no link has had. */
 uint64_t link_serial_take(void);
 
@@ -202,3 +205,6 @@ bool texels_restore(struct replay *replay, const struct record *record, struct e
 
 /* needs.c: fails, naming them, if the driver lacks commands, extensions or limits that the capture uses. */
 bool needs_check(struct replay *replay, struct error *error);
+
+/* Changes a shader's source so that it does not see the extensions that only this driver has. */
+void hide_extra_macros(const struct replay *replay, char *source);

@@ -6,9 +6,9 @@
 #include "common/base/files.h"
 #include "common/base/memory.h"
 #include "common/gl/program/variables.h"
-#include "common/json/json.h"
 #include "common/options/settings.h"
 #include "common/base/output/inputs.h"
+#include "replay/glsl/glsl.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -41,6 +41,24 @@ GLenum shader_stage_of_path(const char *path)
     return dot && shader_stage_parse(dot + 1, &stage, &(struct error){0}) ? stage : 0;
 }
 
+GLenum shader_stage_guess(const char *source)
+{
+    static const struct {
+        const char *word;
+        GLenum stage;
+    } signs[] = {{"local_size_x", GL_COMPUTE_SHADER},
+                 {"EmitVertex", GL_GEOMETRY_SHADER},
+                 {"gl_TessCoord", GL_TESS_EVALUATION_SHADER},
+                 {"gl_out", GL_TESS_CONTROL_SHADER},
+                 {"gl_Position", GL_VERTEX_SHADER}};
+    struct glsl_shader *shader = glsl_parse(source, glsl_macros_of_extensions(""));
+    size_t first = 0;
+    while (first < LENGTH(signs) && !glsl_contains(shader, signs[first].word))
+        first++;
+    glsl_destroy(shader);
+    return first < LENGTH(signs) ? signs[first].stage : GL_FRAGMENT_SHADER;
+}
+
 char *shader_text_clean(const void *data, size_t size, struct error *error)
 {
     const char *text = data;
@@ -52,7 +70,7 @@ char *shader_text_clean(const void *data, size_t size, struct error *error)
     char *clean = memory_zeroed(size + 1);
     for (size_t i = size >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0; i < size; i++)
         if (text[i] != '\r' || i + 1 == size || text[i + 1] != '\n')
-            clean[length++] = text[i];
+            clean[length++] = text[i] == '\r' ? '\n' : text[i];
     return clean;
 }
 
@@ -64,48 +82,4 @@ char *shader_text_read(const char *path, struct error *error)
     char *text = read ? shader_text_clean(file.data, file.size, error) : NULL;
     bytes_finish(&file);
     return text;
-}
-
-/* Drivers write "0:12(5): error", "0(12) : error" or "ERROR: 0:12:". Returns -1 for any other line. */
-static long line_named(const char *entry)
-{
-    char *end;
-    entry += strspn(entry, "ABCDEFGHIJKLMNOPQRSTUVWXYZ: ");
-    strtol(entry, &end, 10);
-    if (end == entry || (*end != ':' && *end != '('))
-        return -1;
-    long line = strtol(entry = end + 1, &end, 10);
-    return end == entry ? -1 : line;
-}
-
-static void add_source_line(cJSON *item, const char *source, long named)
-{
-    long number = 1;
-    for (int line = 1; named >= 0 && *source; line++, number++) {
-        size_t length = strcspn(source, "\n");
-        char *text = text_format("%.*s", (int)length, source);
-        const char *sign = text + strspn(text, " \t"), *word = *sign == '#' ? sign + 1 + strspn(sign + 1, " \t") : "";
-        if (strncmp(word, "line", strlen("line")) == 0) {
-            number = strtol(word + strlen("line"), NULL, 10) - 1;
-        } else if (number == named) {
-            json_add_count(item, "line", line);
-            json_add_text(item, "source", text);
-            named = -1;
-        }
-        free(text);
-        source += length + (source[length] == '\n');
-    }
-}
-
-cJSON *shader_log_lines(const char *log, const char *source)
-{
-    cJSON *items = cJSON_CreateArray();
-    for (size_t length; (length = strcspn(log += strspn(log, "\r\n"), "\r\n")) > 0; log += length) {
-        char *entry = text_format("%.*s", (int)length, log);
-        cJSON *item = json_add_item(items);
-        json_add_text(item, "message", entry);
-        add_source_line(item, source, line_named(entry));
-        free(entry);
-    }
-    return items;
 }

@@ -1,7 +1,5 @@
-/* Shaders as people save them, and what the driver says of them. */
+/* Shader files as people save them, and the names of their stages. */
 #pragma once
-
-#include <cjson/cJSON.h>
 
 #include "common/base/message.h"
 #include "khronos/dispatch.h"
@@ -15,10 +13,9 @@ bool shader_stage_parse(const char *text, GLenum *stage, struct error *error);
 /* The stage that a path's ending names, or 0. */
 GLenum shader_stage_of_path(const char *path);
 
-/* Without a byte-order mark, and with LF for CRLF. Returns NULL if it is no text. The caller frees it. */
+/* The stage whose built-in names the source has, or else the fragment stage. */
+GLenum shader_stage_guess(const char *source);
+
+/* Without a byte-order mark, and with LF for CRLF or CR. Returns NULL if it is no text. The caller frees it. */
 char *shader_text_clean(const void *data, size_t size, struct error *error);
 char *shader_text_read(const char *path, struct error *error);
-
-/* An item for each line of a driver's log: `message`, and if it names a line of the source, `line` (from 1,
- * whatever #line says) and `source`. */
-cJSON *shader_log_lines(const char *log, const char *source);

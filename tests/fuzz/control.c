@@ -6,7 +6,7 @@
 
 #include "analysis/live_shaders.h"
 #include "common/base/memory.h"
-#include "common/gl/program/shaders.h"
+#include "common/gl/program/glsl_tokens.h"
 #include "tests/fuzz/fuzz.h"
 
 static void send_input(int socket, size_t packet_size, const uint8_t *data, size_t size)

@@ -1,43 +1,36 @@
-/* The fragment shader of the null-fs override. */
-#include "common/gl/program/variant.h"
+#include "common/gl/override/constant_fragment.h"
 
 #include "common/gl/program/fragment_outputs.h"
-#include "common/gl/program/shaders.h"
+#include "common/gl/program/glsl_tokens.h"
 
 #define MAGENTA "(1, 0, 1, 1)"
 
-/* Those extensions of the original that decide how its outputs are blended. */
-static void write_blend_extensions(struct bytes *out, const struct gl_dispatch *gl, const char *source, int version)
+/* Keeps those extensions of the original that decide where its outputs go and how they are blended. */
+static void write_extensions(struct bytes *out, const struct gl_dispatch *gl, const char *source, int version)
 {
-    if (gl->has.EXT_blend_func_extended)
-        bytes_printf(out, "#extension GL_EXT_blend_func_extended : enable\n");
-    if (!strstr(source, "blend_support_") || !gl->BlendBarrier)
-        return;
-    if (version < 320)
-        bytes_printf(out, "#extension GL_KHR_blend_equation_advanced : enable\n");
-    bytes_printf(out, "layout(blend_support_all_equations) out;\n");
+    static const char *const names[] = {"GL_EXT_draw_buffers", "GL_NV_draw_buffers", "GL_EXT_blend_func_extended"};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (fragment_source_uses(gl, source, names[i]))
+            bytes_printf(out, "#extension %s : enable\n", names[i]);
+    if (gl->BlendBarrier && fragment_source_uses(gl, source, "blend_support_"))
+        bytes_printf(out, "%slayout(blend_support_all_equations) out;\n",
+                     version < 320 ? "#extension GL_KHR_blend_equation_advanced : enable\n" : "");
 }
 
-static void write_es100(struct bytes *out, const struct gl_dispatch *gl, const struct fragment_outputs *outputs,
-                        const char *source)
+static void write_builtin_outputs(struct bytes *out, const struct fragment_outputs *outputs)
 {
-    bool has_data = glsl_mentions(source, "gl_FragData");
-    if (has_data && (gl->has.EXT_draw_buffers || gl->has.NV_draw_buffers))
-        bytes_printf(out, "#extension GL_%s_draw_buffers : enable\n", gl->has.EXT_draw_buffers ? "EXT" : "NV");
-    write_blend_extensions(out, gl, source, 100);
     bytes_printf(out, "void main() {\n");
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
         if (outputs->at[i].name)
             bytes_printf(out, "%s = vec4" MAGENTA ";\n", outputs->at[i].name);
-    if (!has_data && gl->has.EXT_blend_func_extended && glsl_mentions(source, "gl_SecondaryFragColorEXT"))
-        bytes_printf(out, "gl_SecondaryFragColorEXT = vec4(1);\n");
+    if (outputs->second_source)
+        bytes_printf(out, "gl_SecondaryFrag%s = vec4(1);\n",
+                     strchr(outputs->at[0].name ?: "[", '[') ? "DataEXT[0]" : "ColorEXT");
+    bytes_printf(out, "}\n");
 }
 
-static void write_es300(struct bytes *out, const struct gl_dispatch *gl, const struct fragment_outputs *outputs,
-                        const char *source, int version)
+static void write_declared_outputs(struct bytes *out, const struct fragment_outputs *outputs)
 {
-    bytes_printf(out, "#version %d es\n", version);
-    write_blend_extensions(out, gl, source, version);
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
         if (outputs->at[i].name)
             bytes_printf(out, "layout(location = %d) out mediump %svec4 glspy_out%d;\n", i, outputs->at[i].prefix, i);
@@ -47,19 +40,34 @@ static void write_es300(struct bytes *out, const struct gl_dispatch *gl, const s
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
         if (outputs->at[i].name)
             bytes_printf(out, "glspy_out%d = %svec4" MAGENTA ";\n", i, outputs->at[i].prefix);
+    bytes_printf(out, "}\n");
 }
 
-char *constant_fragment_source(const struct gl_dispatch *gl, GLuint program, const char *source)
+/* A pipeline's stages must declare the same variables on both sides, and the new shader has no inputs. So it is
+ * linked with the program of the stage before it, and takes that stage's version. */
+struct variant *constant_fragment_variant(const struct gl_dispatch *gl, const struct draw_programs *programs,
+                                          const struct bytes *const *records)
 {
+    int last = programs->count - 1, host = 0, version = 100;
+    const char *original = link_record_stage(records[last], GL_FRAGMENT_SHADER);
+    if (!original)
+        return NULL;
+    for (int i = 0; i <= last; i++) {
+        for (const struct pipeline_stage *stage = pipeline_stages; stage->type != GL_FRAGMENT_SHADER; stage++) {
+            const char *source = link_record_stage(records[i], stage->type);
+            host = source ? i : host;
+            version = source ? glsl_version(source) : version;
+        }
+    }
     struct bytes out = {0};
     struct fragment_outputs outputs;
-    int version = glsl_version(source);
-    fragment_outputs_find(&outputs, gl, program, source, true);
-    if (version == 100)
-        write_es100(&out, gl, &outputs, source);
-    else
-        write_es300(&out, gl, &outputs, source, version);
+    fragment_outputs_find(&outputs, gl, programs->names[last], original);
+    glsl_write_version(&out, version);
+    write_extensions(&out, gl, original, version);
+    (glsl_version(original) == 100 ? write_builtin_outputs : write_declared_outputs)(&out, &outputs);
     fragment_outputs_finish(&outputs);
-    bytes_printf(&out, "}\n");
-    return bytes_text(&out);
+    struct variant *variant = variant_create(gl, programs->names[host], records[host],
+                                             (struct variant_changes){.fragment = bytes_text(&out)});
+    bytes_finish(&out);
+    return variant;
 }

@@ -115,18 +115,15 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
         return draw_with_plain_state(gl, active, call, draw) | (programs.count ? of_programs : 0);
 
     GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
-    GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
+    struct variants_in_use used = {0};
     unsigned missed = of_textures && !change_textures(overrides, set, active) ? OVERRIDE_BIT(TEX2X2) : 0;
-    bool switched = (active & OVERRIDE_BIT(NULL_FS)) &&
-                    program_cache_use_variant(&overrides->programs, set, VARIANT_NULL_FRAGMENT, in_use);
-    missed |= switched ? 0 : active & OVERRIDE_BIT(NULL_FS);
-    if (!switched && set->is_edited && (active & OVERRIDE_EDITS)) {
-        switched = program_cache_use_variant(&overrides->programs, set, VARIANT_EDITED, in_use);
-        missed |= switched ? 0 : OVERRIDE_EDITS;
-    }
+    if ((active & OVERRIDE_EDITS) && !program_cache_use_edits(&overrides->programs, set, &used))
+        missed |= OVERRIDE_EDITS;
+    if ((active & OVERRIDE_BIT(NULL_FS)) &&
+        !program_cache_use_variant(&overrides->programs, set, VARIANT_NULL_FRAGMENT, &used))
+        missed |= OVERRIDE_BIT(NULL_FS);
     missed |= draw_with_plain_state(gl, active, call, draw);
-    if (switched)
-        gl->UseProgram(in_use);
+    variants_leave(gl, &used);
     if (of_textures)
         restore_textures(overrides, active_unit);
     return missed;
@@ -135,16 +132,13 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
 void overrides_dispatch(struct overrides *overrides, struct gl_call *call, gl_function dispatch)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
-    GLint in_use = gl_integer(gl, GL_CURRENT_PROGRAM), name = in_use;
-    GLuint pipeline = in_use ? 0 : gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
-    if (pipeline)
-        gl->GetProgramPipelineiv(pipeline, GL_COMPUTE_SHADER, &name);
-    struct program_set *set = name ? program_cache_get(&overrides->programs, &(struct draw_programs){1, {name}}) : NULL;
-    bool switched =
-        set && set->is_edited && program_cache_use_variant(&overrides->programs, set, VARIANT_EDITED, in_use);
+    struct draw_programs programs = dispatch_programs_get(gl);
+    struct program_set *set = programs.count ? program_cache_get(&overrides->programs, &programs) : NULL;
+    struct variants_in_use used = {0};
+    if (set && set->is_edited[0])
+        program_cache_use_variant(&overrides->programs, set, VARIANT_EDITED, &used);
     gl_call_command(call)->invoke(dispatch, call);
-    if (switched)
-        gl->UseProgram(in_use);
+    variants_leave(gl, &used);
 }
 
 void overrides_yield_texture(struct overrides *overrides, GLuint name)

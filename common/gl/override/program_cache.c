@@ -1,5 +1,7 @@
 #include "common/gl/override/program_cache.h"
 
+#include "common/gl/override/constant_fragment.h"
+
 static void set_destroy(struct program_set *set, const struct gl_dispatch *gl)
 {
     if (!set)
@@ -43,7 +45,7 @@ struct program_set *program_cache_get(struct program_cache *cache, const struct 
     const struct override_host *host = cache->host;
     struct program_set wanted = {.programs = *programs};
     for (int i = 0; i < programs->count; i++)
-        host->link_record(host->user, programs->names[i], &wanted.serials[i], &wanted.is_edited);
+        host->link_record(host->user, programs->names[i], &wanted.serials[i], &wanted.is_edited[i]);
     struct program_set *set = map_get(&cache->sets, set_key(programs));
     if (set && memcmp(set->serials, wanted.serials, sizeof wanted.serials) == 0 &&
         memcmp(&set->programs, programs, sizeof *programs) == 0)
@@ -62,31 +64,25 @@ struct program_set *program_cache_get(struct program_cache *cache, const struct 
 static void build_variant(const struct override_host *host, struct program_set *set, enum variant_kind kind)
 {
     const struct bytes *records[MAX_DRAW_STAGES];
-    char *source = NULL;
     bool all_known = true;
     host->begin_own_calls(host->user);
     for (int i = 0; i < set->programs.count; i++) {
-        uint64_t serial;
-        records[i] = host->link_record(host->user, set->programs.names[i], &serial, &set->is_edited);
-        const char *original = records[i] ? link_record_stage(records[i], GL_FRAGMENT_SHADER) : NULL;
+        records[i] = host->link_record(host->user, set->programs.names[i], &(uint64_t){0}, &(bool){0});
         all_known &= records[i] != NULL;
-        if (original && kind == VARIANT_NULL_FRAGMENT) {
-            free(source);
-            source = constant_fragment_source(host->gl, set->programs.names[i], original);
-        }
+        if (records[i] && (int)kind == VARIANT_EDITED + i)
+            set->variants[kind] =
+                variant_create(host->gl, set->programs.names[i], records[i], (struct variant_changes){0});
     }
-    if (all_known && source)
-        set->variants[kind] = variant_create(host->gl, &set->programs, records, source);
-    else if (all_known && kind == VARIANT_EDITED)
-        set->variants[kind] = variant_create_whole(host->gl, &set->programs, records);
+    if (all_known && kind == VARIANT_NULL_FRAGMENT)
+        set->variants[kind] = constant_fragment_variant(host->gl, &set->programs, records);
     set->tried[kind] = true;
     host->end_own_calls(host->user);
-    free(source);
 }
 
 /* Transform feedback pins the program, and a deleted program would not survive being switched away from. */
-static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
+static bool can_switch_program(const struct gl_dispatch *gl)
 {
+    GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
     if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
         !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
         return false;
@@ -94,16 +90,33 @@ static bool can_switch_program(const struct gl_dispatch *gl, GLuint in_use)
 }
 
 bool program_cache_use_variant(struct program_cache *cache, struct program_set *set, enum variant_kind kind,
-                               GLuint in_use)
+                               struct variants_in_use *used)
 {
     const struct override_host *host = cache->host;
-    if (!can_switch_program(host->gl, in_use))
+    if (!can_switch_program(host->gl))
         return false;
     if (!set->tried[kind])
         build_variant(host, set, kind);
     if (set->variants[kind])
-        variant_use(set->variants[kind], host->gl);
+        used->displaced[used->count++] = variant_use(set->variants[kind], host->gl);
     return set->variants[kind];
+}
+
+bool program_cache_use_edits(struct program_cache *cache, struct program_set *set, struct variants_in_use *used)
+{
+    bool all = true;
+    for (int i = 0; i < set->programs.count; i++)
+        all = all && (!set->is_edited[i] || program_cache_use_variant(cache, set, VARIANT_EDITED + i, used));
+    if (all && (!used->count || variant_fits_pipeline(cache->host->gl, used->displaced[used->count - 1])))
+        return true;
+    variants_leave(cache->host->gl, used);
+    return false;
+}
+
+void variants_leave(const struct gl_dispatch *gl, struct variants_in_use *used)
+{
+    while (used->count > 0)
+        displaced_program_restore(gl, used->displaced[--used->count]);
 }
 
 void program_cache_forget(struct program_cache *cache, GLuint program)

@@ -11,14 +11,24 @@ struct sampler_uniform {
     const struct variable_type *type;
 };
 
-enum variant_kind { VARIANT_NULL_FRAGMENT, VARIANT_EDITED, VARIANT_COUNT };
+enum variant_kind {
+    VARIANT_NULL_FRAGMENT,
+    VARIANT_EDITED, /* of the set's first program; the others' follow */
+    VARIANT_COUNT = VARIANT_EDITED + MAX_DRAW_STAGES,
+};
+
+/* The variants that are in use for one draw. Zeroed memory has none. */
+struct variants_in_use {
+    int count;
+    struct displaced_program displaced[VARIANT_COUNT];
+};
 
 /* What is known of the programs that run together in a draw. */
 struct program_set {
     struct draw_programs programs;
     uint64_t serials[MAX_DRAW_STAGES];
     ARRAY(struct sampler_uniform) samplers;
-    bool is_edited;
+    bool is_edited[MAX_DRAW_STAGES];
     struct variant *variants[VARIANT_COUNT];
     bool tried[VARIANT_COUNT];
 };
@@ -35,9 +45,15 @@ void program_cache_finish(struct program_cache *cache);
 /* Returns NULL if a program's last link failed, because GL then says nothing about the executable that is in use. */
 struct program_set *program_cache_get(struct program_cache *cache, const struct draw_programs *programs);
 
-/* Puts a variant in use in place of the program `in_use`, and builds it the first time. Returns whether it could. */
+/* Puts a variant in use, and builds it the first time. Returns whether it could. */
 bool program_cache_use_variant(struct program_cache *cache, struct program_set *set, enum variant_kind kind,
-                               GLuint in_use);
+                               struct variants_in_use *used);
+
+/* Puts all edited programs of the set in use. If one cannot be, it leaves none in use and returns false. */
+bool program_cache_use_edits(struct program_cache *cache, struct program_set *set, struct variants_in_use *used);
+
+/* Goes back to the program's own. */
+void variants_leave(const struct gl_dispatch *gl, struct variants_in_use *used);
 
 void program_cache_forget(struct program_cache *cache, GLuint program);
 

@@ -1,96 +1,120 @@
+/* What the driver's reflection does not tell, its compiler does: the shader is compiled with a small change that is an
+ * error in only one of the possible cases. */
 #include "common/gl/program/fragment_outputs.h"
 
 #include "common/gl/program/glsl_tokens.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/program/variables.h"
 
-bool glsl_mentions(const char *source, const char *word)
+/* Frees the text. */
+static bool compiles(const struct gl_dispatch *gl, char *text)
 {
-    for (struct glsl_token token = {source, 0}; glsl_next(&token);)
-        if (glsl_is(token, word))
+    bool compiled = shader_compiles(gl, GL_FRAGMENT_SHADER, text, NULL);
+    free(text);
+    return compiled;
+}
+
+/* Two numbers in a row are an error wherever the preprocessor leaves them. */
+static bool survives_preprocessing(const struct gl_dispatch *gl, const char *source, struct glsl_token token)
+{
+    return (!token.directive || glsl_in_directive(token, "define") || glsl_in_directive(token, "extension")) &&
+           !compiles(gl, text_format("%.*s0 0%s", (int)(token.text - source), source, token.text + token.length));
+}
+
+bool fragment_source_uses(const struct gl_dispatch *gl, const char *source, const char *beginning)
+{
+    glsl_for_each_token(token, source)
+        if (glsl_starts_with(token, beginning) && survives_preprocessing(gl, source, token))
             return true;
     return false;
 }
 
-/* Takes the name. The first that is noted for a location stays. */
-static bool note_output(struct fragment_outputs *outputs, const struct gl_dispatch *gl, GLuint program,
-                        struct fragment_output output)
+static void find_builtin(struct fragment_outputs *outputs, const struct gl_dispatch *gl, const char *source)
 {
-    GLint location = gl->GetFragDataLocation(program, output.name);
-    bool is_output = location >= 0 && location < MAX_COLOR_ATTACHMENTS;
-    bool is_second = is_output && gl->GetFragDataIndexEXT && gl->GetFragDataIndexEXT(program, output.name) == 1;
-    outputs->second_source |= is_second;
-    if (is_output && !is_second && !outputs->at[location].name)
-        outputs->at[location] = output;
-    else
-        free(output.name);
-    return is_output;
+    uint32_t written = 0;
+    glsl_for_each_token(token, source) {
+        struct glsl_token index = token;
+        if (!glsl_is(token, "gl_FragData") || !glsl_next(&index) || !glsl_next(&index))
+            continue;
+        unsigned long number = isdigit((unsigned char)*index.text) ? strtoul(index.text, NULL, 0) : 32;
+        uint32_t elements = number < 32 && glsl_next(&index) && glsl_is(index, "]") ? 1u << number : UINT32_MAX;
+        if ((elements & ~written) && survives_preprocessing(gl, source, token))
+            written |= elements;
+    }
+    bool has_several =
+        written > 1 && ((gl->has.EXT_draw_buffers && fragment_source_uses(gl, source, "GL_EXT_draw_buffers")) ||
+                        (gl->has.NV_draw_buffers && fragment_source_uses(gl, source, "GL_NV_draw_buffers")));
+    for (int i = 0; i < MIN(has_several ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1, MAX_COLOR_ATTACHMENTS); i++)
+        if (written >> i & 1)
+            outputs->at[i] = (struct fragment_output){text_format("gl_FragData[%d]", i), ""};
+    if (!written)
+        outputs->at[0] = (struct fragment_output){text_copy("gl_FragColor"), ""};
+    outputs->second_source = fragment_source_uses(gl, source, "gl_SecondaryFrag");
 }
 
-static struct fragment_output type_of(const struct gl_dispatch *gl, GLuint program, const char *name,
-                                      struct glsl_token type_word)
+static bool allows(const struct gl_dispatch *gl, const char *source, const char *name, const char *operation)
+{
+    return compiles(gl, text_format("%s\n\n#undef %s\nvoid glspy_try() { %s%s; }", source, name, name, operation));
+}
+
+/* Returns the base type. ES 3.0 does not tell it, but multiplies only operands of the same one. */
+static GLenum find_type(const struct gl_dispatch *gl, GLuint program, const char *source, const char *name,
+                        bool *is_array)
 {
     if (!gl->can.program_interface_queries) {
-        bool is_signed = glsl_is(type_word, "int") || strncmp(type_word.text, "ivec", 4) == 0;
-        bool is_unsigned = glsl_is(type_word, "uint") || strncmp(type_word.text, "uvec", 4) == 0;
-        return (struct fragment_output){NULL, is_signed ? "i" : is_unsigned ? "u" : "", glsl_is(type_word, "vec4")};
+        *is_array = !allows(gl, source, name, "++");
+        return allows(gl, source, name, *is_array ? "[0] *= 1.0" : " *= 1.0") ? GL_FLOAT
+               : allows(gl, source, name, *is_array ? "[0] *= 1u" : " *= 1u") ? GL_UNSIGNED_INT
+                                                                              : GL_INT;
     }
-    GLint type = GL_FLOAT;
-    GLuint index = gl->GetProgramResourceIndex(program, GL_PROGRAM_OUTPUT, name);
-    if (index != GL_INVALID_INDEX)
-        gl->GetProgramResourceiv(program, GL_PROGRAM_OUTPUT, index, 1, &(GLenum){GL_TYPE}, 1, NULL, &type);
-    const struct variable_type *found = variable_type_find(type);
-    const char *prefix = !found || found->base == GL_FLOAT ? "" : found->base == GL_INT ? "i" : "u";
-    return (struct fragment_output){NULL, prefix, found && found->rows == 4};
+    GLint values[2] = {GL_FLOAT};
+    gl->GetProgramResourceiv(program, GL_PROGRAM_OUTPUT, gl->GetProgramResourceIndex(program, GL_PROGRAM_OUTPUT, name),
+                             2, (GLenum[]){GL_TYPE, GL_NAME_LENGTH}, 2, NULL, values);
+    *is_array = values[1] > (GLint)strlen(name) + 1; /* an array's name ends in [0] */
+    return (variable_type_find(values[0]) ?: variable_type_find(GL_FLOAT))->base;
 }
 
-/* ES 3.0 cannot list outputs, but says of any word in the source whether it is one. */
+static void add_declared(struct fragment_outputs *outputs, const struct gl_dispatch *gl, GLuint program,
+                         const char *source, const char *name)
+{
+    bool is_array;
+    GLenum base = find_type(gl, program, source, name, &is_array);
+    for (int i = 0; i < (is_array ? MAX_COLOR_ATTACHMENTS : 1); i++) {
+        char *element = is_array ? text_format("%s[%d]", name, i) : text_copy(name);
+        GLint location = gl->GetFragDataLocation(program, element);
+        if (location >= 0 && location < MAX_COLOR_ATTACHMENTS && !outputs->at[location].name)
+            outputs->at[location] = (struct fragment_output){element, base == GL_FLOAT ? ""
+                                                                      : base == GL_INT ? "i"
+                                                                                       : "u"};
+        else
+            free(element);
+    }
+}
+
+/* ES 3.0 cannot list the outputs, but says of any word whether it is one. */
 static void find_declared(struct fragment_outputs *outputs, const struct gl_dispatch *gl, GLuint program,
                           const char *source)
 {
-    for (struct glsl_token token = {source, 0}, previous = token; glsl_next(&token); previous = token) {
-        if (!isalpha((unsigned char)*token.text) && *token.text != '_')
-            continue;
-        char *name = text_format("%.*s", (int)token.length, token.text);
-        if (strncmp(name, "gl_", 3) != 0 && gl->GetFragDataLocation(program, name) >= 0) {
-            struct fragment_output output = type_of(gl, program, name, previous);
-            for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++) {
-                output.name = text_format("%s[%d]", name, i);
-                if (!note_output(outputs, gl, program, output))
-                    break;
-            }
-            output.name = text_copy(name);
-            note_output(outputs, gl, program, output);
-        }
+    glsl_for_each_token(token, source) {
+        char *name = glsl_token_text(token);
+        bool is_name = (isalpha((unsigned char)*name) || *name == '_') && !glsl_starts_with(token, "gl_");
+        GLint location = is_name ? gl->GetFragDataLocation(program, name) : -1;
+        if (location >= 0 && gl->GetFragDataIndexEXT && gl->GetFragDataIndexEXT(program, name) == 1)
+            outputs->second_source = true;
+        else if (location >= 0 && location < MAX_COLOR_ATTACHMENTS && !outputs->at[location].name)
+            add_declared(outputs, gl, program, source, name);
         free(name);
     }
 }
 
-static void find_fragment_data(struct fragment_outputs *outputs, const struct gl_dispatch *gl, const char *source)
-{
-    bool several = (gl->has.EXT_draw_buffers || gl->has.NV_draw_buffers) && strstr(source, "_draw_buffers");
-    uint32_t written = 0;
-    for (struct glsl_token token = {source, 0}; glsl_next(&token);) {
-        if (!glsl_is(token, "gl_FragData") || !glsl_next(&token) || !glsl_next(&token))
-            continue;
-        long index = isdigit((unsigned char)*token.text) ? strtol(token.text, NULL, 10) : -1;
-        written |= index >= 0 && index < MAX_COLOR_ATTACHMENTS ? 1u << index : UINT32_MAX;
-    }
-    for (int i = 0; i < (several ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1) && i < MAX_COLOR_ATTACHMENTS; i++)
-        if (written >> i & 1)
-            outputs->at[i] = (struct fragment_output){text_format("gl_FragData[%d]", i), "", true};
-}
-
 void fragment_outputs_find(struct fragment_outputs *outputs, const struct gl_dispatch *gl, GLuint program,
-                           const char *source, bool prefer_data)
+                           const char *source)
 {
     *outputs = (struct fragment_outputs){0};
-    if (glsl_version(source) != 100)
-        find_declared(outputs, gl, program, source);
-    else if (prefer_data && glsl_mentions(source, "gl_FragData"))
-        find_fragment_data(outputs, gl, source);
+    if (glsl_version(source) == 100)
+        find_builtin(outputs, gl, source);
     else
-        outputs->at[0] = (struct fragment_output){text_copy("gl_FragColor"), "", true};
+        find_declared(outputs, gl, program, source);
 }
 
 void fragment_outputs_finish(struct fragment_outputs *outputs)

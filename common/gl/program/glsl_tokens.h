@@ -1,42 +1,43 @@
-/* Splits GLSL into words and single signs, without comments. Macros are not expanded. */
+/* Splits GLSL into words and single punctuation marks. It knows comments, directives and line continuations, but
+ * expands no macro and follows no #if. It is all that the shim has; the replayer parses shaders with replay/glsl/. */
 #pragma once
 
 #include <ctype.h>
-#include <stdbool.h>
-#include <string.h>
 
-/* Start with {source, 0}. */
+#include "common/base/bytes.h"
+
 struct glsl_token {
-    const char *text;
+    const char *text; /* in the source, so it may hold line continuations */
     size_t length;
+    const char *directive; /* the '#' of the directive that the token is part of, or NULL */
+    bool after_space;      /* white space or a comment comes just before it */
 };
+
+/* Moves to the next token, or returns false at the end. The start of a source is {.text = source}. */
+bool glsl_next(struct glsl_token *token);
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `token` is a declaration
+#define glsl_for_each_token(token, source) for (struct glsl_token token = {.text = (source)}; glsl_next(&token);)
 
 static inline bool glsl_is_word_character(char c)
 {
     return isalnum((unsigned char)c) || c == '_';
 }
 
-static inline bool glsl_next(struct glsl_token *token)
-{
-    const char *at = token->text + token->length;
-    for (;;) {
-        at += strspn(at, " \t\r\n\f\v");
-        if (strncmp(at, "//", 2) == 0) {
-            at += strcspn(at, "\r\n");
-        } else if (strncmp(at, "/*", 2) == 0) {
-            const char *end = strstr(at + 2, "*/");
-            at = end ? end + 2 : at + strlen(at);
-        } else {
-            break;
-        }
-    }
-    *token = (struct glsl_token){at, *at != '\0'};
-    while (glsl_is_word_character(*at) && glsl_is_word_character(at[token->length]))
-        token->length++;
-    return token->length > 0;
-}
+bool glsl_is(struct glsl_token token, const char *word);
+bool glsl_starts_with(struct glsl_token token, const char *prefix);
 
-static inline bool glsl_is(struct glsl_token token, const char *word)
-{
-    return strlen(word) == token.length && strncmp(token.text, word, token.length) == 0;
-}
+/* Whether the token is part of a directive of this name, such as "line". */
+bool glsl_in_directive(struct glsl_token token, const char *name);
+
+/* The token without its line continuations. The caller frees it. */
+char *glsl_token_text(struct glsl_token token);
+
+/* Whether the word stands anywhere outside comments, even where the preprocessor removes it. */
+bool glsl_mentions(const char *source, const char *word);
+
+/* The number in the source's #version line, or 100. */
+int glsl_version(const char *source);
+
+/* Appends the line that a shader of this version starts with. */
+void glsl_write_version(struct bytes *out, int version);

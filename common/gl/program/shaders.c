@@ -1,80 +1,72 @@
 #include "common/gl/program/shaders.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "common/base/array.h"
 #include "common/gl/program/glsl_tokens.h"
 #include "common/gl/program/link_record.h"
+#include "common/gl/program/variables.h"
 
 static void append_log(struct bytes *log, GLuint name, PFNGLGETSHADERINFOLOGPROC get)
 {
-    enum { LONGEST_LOG = 1 << 14 };
+    enum { LONGEST_LOG = 1 << 16 };
     GLsizei length = 0;
     get(name, LONGEST_LOG, &length, (char *)bytes_reserve(log, LONGEST_LOG));
     log->size += length;
 }
 
-static void add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source, struct bytes *log)
+static GLuint compile(const struct gl_dispatch *gl, GLenum type, const char *source)
 {
     GLuint shader = gl->CreateShader(type);
-    GLint compiled = GL_TRUE;
     gl->ShaderSource(shader, 1, &source, NULL);
     gl->CompileShader(shader);
-    if (log)
-        gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (!compiled)
+    return shader;
+}
+
+static bool compile_for_log(const struct gl_dispatch *gl, GLenum type, const char *source, struct bytes *log)
+{
+    GLuint shader = compile(gl, type, source);
+    GLint compiled = GL_FALSE;
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled && log)
         append_log(log, shader, gl->GetShaderInfoLog);
-    gl->AttachShader(program, shader);
     gl->DeleteShader(shader);
+    return compiled;
+}
+
+/* #line can give many lines one number, so a log cannot be mapped back; the driver is asked again without it. If the
+ * shader then compiles, the fault is in a #line directive itself. */
+bool shader_compiles(const struct gl_dispatch *gl, GLenum type, const char *source, struct bytes *log)
+{
+    bool compiled = compile_for_log(gl, type, source, NULL);
+    if (compiled || !log)
+        return compiled;
+    char *plain = text_copy(source);
+    glsl_for_each_token(token, source)
+        for (size_t i = 0; i < token.length && glsl_in_directive(token, "line"); i++)
+            plain[token.text - source + i] = isspace((unsigned char)token.text[i]) ? token.text[i] : ' ';
+    if (compile_for_log(gl, type, plain, log))
+        compile_for_log(gl, type, source, log);
+    free(plain);
+    return false;
 }
 
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source)
 {
-    add_stage(gl, program, type, source, NULL);
+    GLuint shader = compile(gl, type, source);
+    gl->AttachShader(program, shader);
+    gl->DeleteShader(shader);
 }
 
-void program_add_record(const struct gl_dispatch *gl, GLuint program, const struct bytes *record, struct bytes *log)
+void program_bind_attributes_like(const struct gl_dispatch *gl, GLuint program, GLuint original)
 {
-    struct link_input input;
-    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
-        if (input.kind == LINK_STAGE)
-            add_stage(gl, program, input.value, input.text, log);
-        else if (input.kind == LINK_OUTPUT && gl->BindFragDataLocationIndexedEXT)
-            gl->BindFragDataLocationIndexedEXT(program, input.value, input.index, input.text);
-    }
+    variable_list attributes = {0};
+    variables_list(gl, original, GL_PROGRAM_INPUT, &attributes);
+    array_for_each(attribute, &attributes)
+        gl->BindAttribLocation(program, attribute->location, attribute->name);
+    variables_finish(&attributes);
 }
 
-GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, struct bytes *log)
+GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program, struct bytes *log)
 {
-    GLuint program = gl->CreateProgram();
-    size_t log_before = log->size;
-    ARRAY(const char *) varyings = {0};
-    GLenum mode = 0;
-    struct link_input input;
-    program_add_record(gl, program, record, log);
-    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
-        if (input.kind == LINK_SEPARABLE && gl->ProgramParameteri)
-            gl->ProgramParameteri(program, GL_PROGRAM_SEPARABLE, input.value);
-        if (input.kind == LINK_VARYING)
-            *array_add(&varyings) = input.text, mode = input.value;
-    }
-    if (varyings.count && gl->TransformFeedbackVaryings)
-        gl->TransformFeedbackVaryings(program, varyings.count, varyings.items, mode);
-    array_finish(&varyings);
-    gl->LinkProgram(program);
-    if (gl_program_integer(gl, program, GL_LINK_STATUS))
-        return program;
-    if (log->size == log_before)
-        append_log(log, program, gl->GetProgramInfoLog);
-    gl->DeleteProgram(program);
-    return 0;
-}
-
-GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program)
-{
-    GLuint shaders[8];
+    GLuint shaders[MAX_ATTACHED_SHADERS];
     GLsizei count = 0;
     gl->LinkProgram(program);
     gl->GetAttachedShaders(program, LENGTH(shaders), &count, shaders);
@@ -82,30 +74,52 @@ GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program)
         gl->DetachShader(program, shaders[--count]);
     if (gl_program_integer(gl, program, GL_LINK_STATUS))
         return program;
+    if (log)
+        append_log(log, program, gl->GetProgramInfoLog);
     gl->DeleteProgram(program);
     return 0;
 }
 
-int glsl_version(const char *source)
+GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, GLuint original, struct bytes *log)
 {
-    struct glsl_token token = {source, 0};
-    bool found =
-        glsl_next(&token) && glsl_is(token, "#") && glsl_next(&token) && glsl_is(token, "version") && glsl_next(&token);
-    return found ? (int)strtol(token.text, NULL, 10) : 100;
+    GLuint program = gl->CreateProgram();
+    ARRAY(const char *) varyings = {0};
+    GLenum mode = 0;
+    bool compiled = true;
+    struct link_input input;
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
+        if (input.kind == LINK_STAGE && log)
+            compiled &= shader_compiles(gl, input.value, input.text, log);
+        if (input.kind == LINK_STAGE)
+            program_add_stage(gl, program, input.value, input.text);
+        else if (input.kind == LINK_OUTPUT && gl->BindFragDataLocationIndexedEXT)
+            gl->BindFragDataLocationIndexedEXT(program, input.value, input.index, input.text);
+        else if (input.kind == LINK_SEPARABLE && gl->ProgramParameteri)
+            gl->ProgramParameteri(program, GL_PROGRAM_SEPARABLE, input.value);
+        else if (input.kind == LINK_VARYING)
+            *array_add(&varyings) = input.text, mode = input.value;
+    }
+    if (varyings.count && gl->TransformFeedbackVaryings)
+        gl->TransformFeedbackVaryings(program, varyings.count, varyings.items, mode);
+    array_finish(&varyings);
+    if (original)
+        program_bind_attributes_like(gl, program, original);
+    return program_link_or_delete(gl, program, compiled ? log : NULL);
 }
 
 GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source)
 {
     int version = glsl_version(fragment_source);
-    char vertex_source[128];
-    snprintf(vertex_source, sizeof vertex_source,
-             "#version %d%s vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }", version,
-             version == 100 ? "\nattribute" : " es\nin");
+    struct bytes vertex_source = {0};
+    glsl_write_version(&vertex_source, version);
+    bytes_printf(&vertex_source, "%s vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }",
+                 version == 100 ? "attribute" : "in");
     GLuint program = gl->CreateProgram();
-    program_add_stage(gl, program, GL_VERTEX_SHADER, vertex_source);
+    program_add_stage(gl, program, GL_VERTEX_SHADER, bytes_text(&vertex_source));
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, fragment_source);
+    bytes_finish(&vertex_source);
     gl->BindAttribLocation(program, 0, "corner");
-    return program_link_or_delete(gl, program);
+    return program_link_or_delete(gl, program, NULL);
 }
 
 void cover_draw(const struct gl_dispatch *gl)

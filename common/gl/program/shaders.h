@@ -1,4 +1,4 @@
-/* Small programs of our own. */
+/* Compiling shaders and linking programs of our own. */
 #pragma once
 
 #include "common/base/bytes.h"
@@ -6,21 +6,23 @@
 
 enum { MAX_ATTACHED_SHADERS = 16 };
 
-/* Compiles a shader and attaches it; it goes when the program is linked. */
+/* If it does not compile, the driver's log is appended to `log`, unless that is NULL. The line numbers in it count
+ * from 1 in `source`, whatever #line says. */
+bool shader_compiles(const struct gl_dispatch *gl, GLenum type, const char *source, struct bytes *log);
+
+/* Compiles a shader and attaches it. It is deleted when it is detached. */
 void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type, const char *source);
 
-/* Adds a link record's stages and binds its outputs. What stages that do not compile have to say is appended to
- * `log`, unless that is NULL. */
-void program_add_record(const struct gl_dispatch *gl, GLuint program, const struct bytes *record, struct bytes *log);
+/* Gives the attributes of `program` at its next link the locations that they have in `original`. */
+void program_bind_attributes_like(const struct gl_dispatch *gl, GLuint program, GLuint original);
 
-/* A new program from all of a link record. If it does not build, returns 0 and appends the driver's words to `log`. */
-GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, struct bytes *log);
+/* Links the program and returns it. If that fails, deletes it, appends the driver's log to `log` unless that is NULL,
+ * and returns 0. */
+GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program, struct bytes *log);
 
-/* Links the program and returns it. If that fails, deletes it and returns 0. */
-GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program);
-
-/* The number in the source's #version line, or 100. */
-int glsl_version(const char *source);
+/* A new program from a link record, with the attribute locations of `original` unless that is 0. If it does not
+ * build, returns 0 and appends to `log` as shader_compiles does. */
+GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, GLuint original, struct bytes *log);
 
 /* A program for cover_draw. Returns 0 if it does not build. */
 GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source);

@@ -134,19 +134,37 @@ void variables_finish(variable_list *list)
     array_finish(list);
 }
 
-uint32_t attributes_read_by(const struct gl_dispatch *gl, GLuint program)
+const struct variable *variable_find(const variable_list *list, const char *name)
 {
-    variable_list attributes = {0};
-    uint32_t found = 0;
-    variables_list(gl, program, GL_PROGRAM_INPUT, &attributes);
-    array_for_each(attribute, &attributes) {
-        const struct variable_type *type = variable_type_find(attribute->type);
-        unsigned end = attribute->location + attribute->size * (type ? type->columns : 1);
-        for (unsigned location = attribute->location; location < end && location < 32; location++)
-            found |= 1u << location;
-    }
-    variables_finish(&attributes);
-    return found;
+    array_for_each(variable, list)
+        if (strcmp(variable->name, name) == 0)
+            return variable;
+    return NULL;
+}
+
+uint32_t attribute_locations(const struct variable *attribute)
+{
+    const struct variable_type *type = variable_type_find(attribute->type);
+    int count = MIN(attribute->size * (type ? type->columns : 1), 32);
+    return attribute->location < 32 ? ((UINT64_C(1) << count) - 1) << attribute->location : 0;
+}
+
+struct program_variables program_variables_read(const struct gl_dispatch *gl, GLuint program)
+{
+    struct program_variables variables = {0};
+    variables_list(gl, program, GL_PROGRAM_INPUT, &variables.attributes);
+    variables_list(gl, program, GL_UNIFORM, &variables.uniforms);
+    variables_list(gl, program, GL_UNIFORM_BLOCK, &variables.blocks);
+    array_for_each(attribute, &variables.attributes)
+        variables.attribute_locations |= attribute_locations(attribute);
+    return variables;
+}
+
+void program_variables_finish(struct program_variables *variables)
+{
+    variables_finish(&variables->attributes);
+    variables_finish(&variables->uniforms);
+    variables_finish(&variables->blocks);
 }
 
 union uniform_value uniform_get(const struct gl_dispatch *gl, GLuint program, GLint location,
@@ -169,20 +187,40 @@ struct gl_call uniform_setter(const struct variable_type *type, GLint location, 
     return call;
 }
 
+size_t pipeline_stage_index(GLenum type)
+{
+    size_t index = 0;
+    while (index + 1 < LENGTH(pipeline_stages) && pipeline_stages[index].type != type)
+        index++;
+    return index;
+}
+
+GLuint pipeline_program(const struct gl_dispatch *gl, GLenum stage)
+{
+    GLint pipeline = gl->BindProgramPipeline ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0, program = 0;
+    if (pipeline && gl_provides(gl, &pipeline_stages[pipeline_stage_index(stage)].providers))
+        gl->GetProgramPipelineiv(pipeline, stage, &program);
+    return program;
+}
+
 struct draw_programs draw_programs_get(const struct gl_dispatch *gl)
 {
-    struct draw_programs programs = {.names[0] = gl_integer(gl, GL_CURRENT_PROGRAM)};
-    programs.count = programs.names[0] != 0;
-    GLuint pipeline = !programs.count && gl->BindProgramPipeline ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0;
-    for (int stage = 0; pipeline && stage < MAX_DRAW_STAGES; stage++) {
-        GLint name = 0;
-        if (gl_provides(gl, &pipeline_stages[stage].providers))
-            gl->GetProgramPipelineiv(pipeline, pipeline_stages[stage].type, &name);
+    struct draw_programs programs = {0};
+    GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
+    if (in_use)
+        return (struct draw_programs){1, {in_use}};
+    for (int stage = 0; stage < MAX_DRAW_STAGES; stage++) {
+        GLuint name = pipeline_program(gl, pipeline_stages[stage].type);
         for (int i = 0; i < programs.count; i++)
-            if (programs.names[i] == (GLuint)name)
-                name = 0;
+            name = programs.names[i] == name ? 0 : name;
         if (name)
             programs.names[programs.count++] = name;
     }
     return programs;
+}
+
+struct draw_programs dispatch_programs_get(const struct gl_dispatch *gl)
+{
+    GLuint name = (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM) ?: pipeline_program(gl, GL_COMPUTE_SHADER);
+    return (struct draw_programs){name != 0, {name}};
 }

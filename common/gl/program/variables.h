@@ -4,6 +4,8 @@
 #include "common/base/array.h"
 #include "khronos/dispatch.h"
 
+enum { LONGEST_GLSL_NAME = 1025 }; /* with its NUL */
+
 struct variable {
     char *name;
     GLenum type;
@@ -18,8 +20,21 @@ typedef ARRAY(struct variable) variable_list;
 void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interface, variable_list *list);
 void variables_finish(variable_list *list);
 
-/* A bit for each of the first 32 attribute locations that the program reads. */
-uint32_t attributes_read_by(const struct gl_dispatch *gl, GLuint program);
+/* Returns NULL if there is none of that name. */
+const struct variable *variable_find(const variable_list *list, const char *name);
+
+/* A bit for each of the first 32 locations that an attribute takes. */
+uint32_t attribute_locations(const struct variable *attribute);
+
+/* What the driver's reflection tells of a program. Zeroed memory is an empty one. */
+struct program_variables {
+    variable_list attributes, uniforms, blocks;
+    uint32_t attribute_locations; /* of all attributes */
+};
+
+/* The program's last link must have succeeded. */
+struct program_variables program_variables_read(const struct gl_dispatch *gl, GLuint program);
+void program_variables_finish(struct program_variables *variables);
 
 static inline GLint attribute_integer(const struct gl_dispatch *gl, GLuint index, GLenum pname)
 {
@@ -64,6 +79,10 @@ struct draw_programs {
 
 /* The programs that a draw would run: the one in use, or else those of the bound pipeline. */
 struct draw_programs draw_programs_get(const struct gl_dispatch *gl);
+struct draw_programs dispatch_programs_get(const struct gl_dispatch *gl);
+
+/* The bound pipeline's program for a stage, or 0. */
+GLuint pipeline_program(const struct gl_dispatch *gl, GLenum stage);
 
 struct pipeline_stage {
     GLenum type;
@@ -73,3 +92,6 @@ struct pipeline_stage {
 
 /* The draw stages in order, then compute. */
 extern const struct pipeline_stage pipeline_stages[MAX_DRAW_STAGES + 1];
+
+/* Where a type of shader stands in pipeline_stages. */
+size_t pipeline_stage_index(GLenum type);

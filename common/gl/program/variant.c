@@ -3,84 +3,80 @@
 #include "common/gl/program/shaders.h"
 
 struct copied_uniform {
-    GLuint original;
     GLint from, to;
     const struct variable_type *type; /* NULL for a block's binding */
-    union uniform_value value;
+    union uniform_value value;        /* that the variant has now */
 };
 
 struct variant {
-    GLuint name;
+    GLuint name, original;
+    GLbitfield pipeline_stages; /* that it takes over; 0 unless it is separable */
+    struct program_variables variables;
     ARRAY(struct copied_uniform) uniforms;
 };
 
-static void add_other_stages(const struct gl_dispatch *gl, GLuint program, const struct bytes *record)
+static bool is_kept(struct link_input input, struct variant_changes changes)
 {
+    if (input.kind == LINK_STAGE && input.value == GL_VERTEX_SHADER)
+        return !changes.vertex;
+    if (input.kind == LINK_STAGE && input.value == GL_FRAGMENT_SHADER)
+        return !changes.fragment;
+    return input.kind == LINK_OUTPUT || (input.kind != LINK_VARYING && !changes.skips_later_stages);
+}
+
+static struct bytes change_record(const struct bytes *record, struct variant_changes changes)
+{
+    struct bytes changed = {0};
     struct link_input input;
     for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);)
-        if (input.kind == LINK_STAGE && input.value != GL_FRAGMENT_SHADER)
-            program_add_stage(gl, program, input.value, input.text);
+        if (is_kept(input, changes))
+            link_record_add(&changed, input);
+    if (changes.vertex)
+        link_record_add(&changed, (struct link_input){LINK_STAGE, GL_VERTEX_SHADER, 0, changes.vertex});
+    if (changes.fragment)
+        link_record_add(&changed, (struct link_input){LINK_STAGE, GL_FRAGMENT_SHADER, 0, changes.fragment});
+    for (size_t i = 0; i < changes.varying_count; i++)
+        link_record_add(&changed, (struct link_input){LINK_VARYING, GL_INTERLEAVED_ATTRIBS, 0, changes.varyings[i]});
+    return changed;
 }
 
-static void copy_attribute_locations(const struct gl_dispatch *gl, GLuint from, GLuint to)
+static union uniform_value value_of(const struct gl_dispatch *gl, GLuint program, GLint location,
+                                    const struct variable_type *type)
 {
-    variable_list attributes = {0};
-    variables_list(gl, from, GL_PROGRAM_INPUT, &attributes);
-    array_for_each(attribute, &attributes)
-        gl->BindAttribLocation(to, attribute->location, attribute->name);
-    variables_finish(&attributes);
+    union uniform_value binding = {0};
+    if (type)
+        return uniform_get(gl, program, location, type);
+    gl->GetActiveUniformBlockiv(program, location, GL_UNIFORM_BLOCK_BINDING, binding.i);
+    return binding;
 }
 
-static void pair_uniforms(struct variant *variant, const struct gl_dispatch *gl, const struct draw_programs *programs)
+static void pair_uniform(struct variant *variant, const struct gl_dispatch *gl, GLint from, GLint to,
+                         const struct variable_type *type)
 {
-    variable_list own = {0};
-    variables_list(gl, variant->name, GL_UNIFORM, &own);
-    variables_list(gl, variant->name, GL_UNIFORM_BLOCK, &own);
-    array_for_each(uniform, &own) {
-        bool is_block = uniform->type == GL_UNIFORM_BLOCK;
-        struct copied_uniform copied = {.from = -1, .to = uniform->location, .type = variable_type_find(uniform->type)};
-        for (int i = 0; i < programs->count && copied.from < 0; i++) {
-            copied.original = programs->names[i];
-            copied.from = is_block ? (GLint)gl->GetUniformBlockIndex(copied.original, uniform->name)
-                                   : gl->GetUniformLocation(copied.original, uniform->name);
-        }
-        if (is_block)
-            gl->GetActiveUniformBlockiv(variant->name, copied.to, GL_UNIFORM_BLOCK_BINDING, copied.value.i);
-        else if (copied.type)
-            copied.value = uniform_get(gl, variant->name, copied.to, copied.type);
-        if (copied.from >= 0 && (is_block || copied.type))
-            *array_add(&variant->uniforms) = copied;
-    }
-    variables_finish(&own);
+    if (from >= 0)
+        *array_add(&variant->uniforms) = (struct copied_uniform){from, to, type, value_of(gl, variant->name, to, type)};
 }
 
-struct variant *variant_create(const struct gl_dispatch *gl, const struct draw_programs *programs,
-                               const struct bytes *const *records, const char *fragment_source)
+struct variant *variant_create(const struct gl_dispatch *gl, GLuint original, const struct bytes *record,
+                               struct variant_changes changes)
 {
-    GLuint program = gl->CreateProgram();
-    for (int i = 0; i < programs->count; i++)
-        add_other_stages(gl, program, records[i]);
-    program_add_stage(gl, program, GL_FRAGMENT_SHADER, fragment_source);
-    return variant_link(gl, programs, program);
-}
-
-struct variant *variant_create_whole(const struct gl_dispatch *gl, const struct draw_programs *programs,
-                                     const struct bytes *const *records)
-{
-    GLuint program = gl->CreateProgram();
-    for (int i = 0; i < programs->count; i++)
-        program_add_record(gl, program, records[i], NULL);
-    return variant_link(gl, programs, program);
-}
-
-struct variant *variant_link(const struct gl_dispatch *gl, const struct draw_programs *programs, GLuint program)
-{
-    copy_attribute_locations(gl, programs->names[0], program);
-    if (!program_link_or_delete(gl, program))
+    struct bytes changed = change_record(record, changes);
+    GLuint name = program_build(gl, &changed, original, NULL);
+    GLbitfield stages = 0;
+    if (name && gl->BindProgramPipeline && gl_program_integer(gl, name, GL_PROGRAM_SEPARABLE))
+        for (size_t i = 0; i < LENGTH(pipeline_stages); i++)
+            stages |= link_record_stage(&changed, pipeline_stages[i].type) ? pipeline_stages[i].bit : 0;
+    bytes_finish(&changed);
+    if (!name)
         return NULL;
     struct variant *variant = NEW(struct variant);
-    variant->name = program;
-    pair_uniforms(variant, gl, programs);
+    *variant = (struct variant){name, original, stages, .variables = program_variables_read(gl, name)};
+    array_for_each(uniform, &variant->variables.uniforms)
+        if (variable_type_find(uniform->type))
+            pair_uniform(variant, gl, gl->GetUniformLocation(original, uniform->name), uniform->location,
+                         variable_type_find(uniform->type));
+    array_for_each(block, &variant->variables.blocks)
+        pair_uniform(variant, gl, (GLint)gl->GetUniformBlockIndex(original, block->name), block->location, NULL);
     return variant;
 }
 
@@ -90,19 +86,26 @@ void variant_destroy(struct variant *variant, const struct gl_dispatch *gl)
         return;
     if (gl)
         gl->DeleteProgram(variant->name);
+    program_variables_finish(&variant->variables);
     array_finish(&variant->uniforms);
     free(variant);
 }
 
-void variant_use(struct variant *variant, const struct gl_dispatch *gl)
+GLuint variant_name(const struct variant *variant)
 {
-    gl->UseProgram(variant->name);
+    return variant->name;
+}
+
+const struct program_variables *variant_variables(const struct variant *variant)
+{
+    return &variant->variables;
+}
+
+/* The variant must be in use. */
+static void copy_uniforms(struct variant *variant, const struct gl_dispatch *gl)
+{
     array_for_each(uniform, &variant->uniforms) {
-        union uniform_value value = {0};
-        if (uniform->type)
-            value = uniform_get(gl, uniform->original, uniform->from, uniform->type);
-        else
-            gl->GetActiveUniformBlockiv(uniform->original, uniform->from, GL_UNIFORM_BLOCK_BINDING, value.i);
+        union uniform_value value = value_of(gl, variant->original, uniform->from, uniform->type);
         if (memcmp(value.u, uniform->value.u, sizeof value.u) == 0)
             continue;
         uniform->value = value;
@@ -115,7 +118,42 @@ void variant_use(struct variant *variant, const struct gl_dispatch *gl)
     }
 }
 
-GLuint variant_name(const struct variant *variant)
+/* The program's own pipeline is never changed: it may hold the last reference to a deleted program. */
+struct displaced_program variant_use(struct variant *variant, const struct gl_dispatch *gl)
 {
-    return variant->name;
+    struct displaced_program displaced = {.program = gl_integer(gl, GL_CURRENT_PROGRAM)};
+    gl->UseProgram(variant->name);
+    copy_uniforms(variant, gl);
+    if (displaced.program || !variant->pipeline_stages)
+        return displaced;
+    gl->UseProgram(0);
+    displaced.pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
+    gl->GenProgramPipelines(1, &displaced.own_pipeline);
+    for (size_t i = 0; i < LENGTH(pipeline_stages); i++) {
+        const struct pipeline_stage *stage = &pipeline_stages[i];
+        GLuint program = variant->pipeline_stages & stage->bit ? variant->name : pipeline_program(gl, stage->type);
+        if (program)
+            gl->UseProgramStages(displaced.own_pipeline, stage->bit, program);
+    }
+    gl->BindProgramPipeline(displaced.own_pipeline);
+    return displaced;
+}
+
+void displaced_program_restore(const struct gl_dispatch *gl, struct displaced_program displaced)
+{
+    gl->UseProgram(displaced.program);
+    if (!displaced.own_pipeline)
+        return;
+    gl->BindProgramPipeline(displaced.pipeline);
+    gl->DeleteProgramPipelines(1, &displaced.own_pipeline);
+}
+
+bool variant_fits_pipeline(const struct gl_dispatch *gl, struct displaced_program displaced)
+{
+    GLint is_valid = GL_TRUE;
+    if (displaced.own_pipeline) {
+        gl->ValidateProgramPipeline(displaced.own_pipeline);
+        gl->GetProgramPipelineiv(displaced.own_pipeline, GL_VALIDATE_STATUS, &is_valid);
+    }
+    return is_valid;
 }

@@ -56,14 +56,14 @@ static bool list_executable(struct context *context, GLuint program, struct exec
     own_work_begin(context);
     bool linked = is_linked(&context->gl, program);
     if (linked)
-        executable_list(executable, &context->gl, program);
+        executable->variables = program_variables_read(&context->gl, program);
     own_work_end(context);
     return linked;
 }
 
 static void emit_attribute_locations(struct emitter *out, GLuint program, const struct executable *executable)
 {
-    array_for_each(attribute, &executable->attributes)
+    array_for_each(attribute, &executable->variables.attributes)
         emit_glBindAttribLocation(out, program, attribute->location, attribute->name);
 }
 
@@ -143,9 +143,9 @@ static void emit_table(struct emitter *out, GLuint program, GLenum interface, co
 
 static void emit_locations(struct emitter *out, GLuint program, const struct executable *executable)
 {
-    emit_table(out, program, GL_UNIFORM, &executable->uniforms);
-    emit_table(out, program, GL_UNIFORM_BLOCK, &executable->blocks);
-    emit_table(out, program, GL_PROGRAM_INPUT, &executable->attributes);
+    emit_table(out, program, GL_UNIFORM, &executable->variables.uniforms);
+    emit_table(out, program, GL_UNIFORM_BLOCK, &executable->variables.blocks);
+    emit_table(out, program, GL_PROGRAM_INPUT, &executable->variables.attributes);
 }
 
 void save_locations(struct context *context, struct emitter *out, GLuint program)
@@ -160,7 +160,7 @@ static void emit_values(struct emitter *out, GLuint program, const struct execut
 {
     const union uniform_value *value = executable->values.items;
     emit_glUseProgram(out, program);
-    array_for_each(uniform, &executable->uniforms) {
+    array_for_each(uniform, &executable->variables.uniforms) {
         /* All start as zero, except a sampler with a binding in its shader. */
         const struct variable_type *type = variable_type_find(uniform->type);
         if (type && (type->sampler_target || memcmp(value->u, (union uniform_value){0}.u, sizeof value->u) != 0)) {
@@ -169,7 +169,7 @@ static void emit_values(struct emitter *out, GLuint program, const struct execut
         }
         value++;
     }
-    array_for_each(block, &executable->blocks)
+    array_for_each(block, &executable->variables.blocks)
         emit_glUniformBlockBinding(out, program, block->location, value++->u[0]);
     emit_glUseProgram(out, 0);
 }

@@ -1,5 +1,7 @@
 #include "replay/engine/checkpoints/undo_log.h"
 
+#include "replay/engine/program.h"
+
 enum { MOST_STEPS = 1 << 18 };
 
 static bool sets_uniform(const struct gl_command *command)
@@ -34,67 +36,30 @@ enum undoing undoing_of(const struct record *record)
     }
 }
 
-struct program_facts {
-    variable_list uniforms;
-    struct map by_location;
-    bool only_draws; /* it is linked, and writes to no buffer or image */
-};
-
-static void facts_destroy(void *any)
-{
-    struct program_facts *facts = any;
-    variables_finish(&facts->uniforms);
-    map_finish(&facts->by_location, NULL);
-    free(facts);
-}
-
 void undo_finish(struct undo_log *log)
 {
     array_finish(&log->undo.calls);
-    map_finish(&log->programs, facts_destroy);
 }
 
-static bool has_resources(const struct gl_dispatch *gl, GLuint program, GLenum interface)
+/* Describes the program in use. Returns NULL for a pipeline, and for a program that does more than draw. */
+static const struct program_description *plain_program(const struct replay *replay)
 {
-    GLint count = 0;
-    if (gl->can.program_interface_queries)
-        gl->GetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
-    return count > 0;
-}
-
-/* Of the program in use. Returns NULL for a pipeline, and for one that does more than draw. */
-static const struct program_facts *facts_get(struct undo_log *log, struct replay *replay)
-{
-    const struct gl_dispatch *gl = &replay->gl;
-    if (!replay->current->program)
-        return NULL;
-    GLuint name = replay->current->program->name;
-    struct program_facts *facts = map_get(&log->programs, name);
-    if (!facts) {
-        map_put(&log->programs, name, facts = NEW(struct program_facts));
-        facts->only_draws = gl_program_integer(gl, name, GL_LINK_STATUS) &&
-                            !has_resources(gl, name, GL_SHADER_STORAGE_BLOCK) &&
-                            !has_resources(gl, name, GL_ATOMIC_COUNTER_BUFFER);
-        if (facts->only_draws)
-            variables_list(gl, name, GL_UNIFORM, &facts->uniforms);
-        array_for_each(uniform, &facts->uniforms) {
-            map_put_index(&facts->by_location, uniform->location, uniform - facts->uniforms.items);
-            facts->only_draws &= variable_type_find(uniform->type) != NULL;
-        }
-    }
-    return facts->only_draws ? facts : NULL;
+    const struct program_description *program = program_describe(replay, replay->current->program);
+    return program->is_linked && !program->writes_memory ? program : NULL;
 }
 
 static bool note_uniforms(struct undo_log *log, struct replay *replay, const struct gl_call *call)
 {
-    const struct program_facts *facts = facts_get(log, replay);
-    int64_t location = facts ? location_translate(replay, call, 0) : 0, count = gl_call_get(call, ROLE_COUNT, 1);
+    const struct program_description *program = plain_program(replay);
+    int64_t location = program ? location_translate(replay, call, 0) : 0, count = gl_call_get(call, ROLE_COUNT, 1);
     uint32_t first;
-    if (!facts || !map_get_index(&facts->by_location, location, &first))
+    if (!program || !map_get_index(&program->uniforms_by_location, location, &first))
         return location == -1;
-    for (size_t i = first; i < facts->uniforms.count && (int64_t)(i - first) < count; i++) {
-        const struct variable *uniform = &facts->uniforms.items[i];
+    for (size_t i = first; i < program->variables.uniforms.count && (int64_t)(i - first) < count; i++) {
+        const struct variable *uniform = &program->variables.uniforms.items[i];
         const struct variable_type *type = variable_type_find(uniform->type);
+        if (!type)
+            break;
         union uniform_value value = uniform_get(&replay->gl, replay->current->program->name, uniform->location, type);
         state_undo_add(&log->undo, uniform_setter(type, uniform->location, NULL), &value);
     }
@@ -108,7 +73,7 @@ static bool note_call(struct undo_log *log, struct replay *replay, const struct 
     if (sets_uniform(gl_call_command(call)))
         return note_uniforms(log, replay, call);
     if (call->id == CMD_glUseProgram &&
-        (replay->current->deleted_program || (replay->current->program && !facts_get(log, replay))))
+        (replay->current->deleted_program || (replay->current->program && !plain_program(replay))))
         return false;
     bool is_exact = state_save_before(&log->undo, call);
     /* An object that was deleted while bound cannot be bound again. */
@@ -127,7 +92,7 @@ bool undo_note(struct undo_log *log, struct replay *replay, const struct record 
     case UNDO_NOTHING:
         return true;
     case UNDO_BY_PIXELS:
-        return facts_get(log, replay);
+        return plain_program(replay);
     case UNDO_BY_CALLS:
         return log->undo.calls.count < MOST_STEPS && note_call(log, replay, &record->call);
     default:

@@ -18,7 +18,6 @@ enum undoing undoing_of(const struct record *record);
 /* Zeroed memory is an empty one. It holds only while every record that runs is noted. */
 struct undo_log {
     struct state_undo undo;
-    struct map programs;
 };
 
 void undo_finish(struct undo_log *log);

@@ -1,17 +1,7 @@
 /* Edits are in force from the peek of a call until the next record's, so that an inspection of the call sees them
  * and an experiment on it goes on top of them. */
-#include "common/gl/program/variant.h"
 #include "replay/engine/edits/edit.h"
 #include "replay/file/call_text.h"
-
-void edit_swap_program(struct replay *replay, struct replay_object *copy)
-{
-    struct edit_effects *effects = replay->edit_effects;
-    effects->swapped = true;
-    effects->own_program = replay->current->program;
-    replay->current->program = object_hold(copy);
-    state_undo_add(&effects->undo, GL_CALL(UseProgram, effects->own_program ? effects->own_program->name : 0), NULL);
-}
 
 static bool driver_accepted(struct replay *replay, const struct edit *edit, struct error *error)
 {
@@ -75,7 +65,7 @@ void edits_leave_call(struct replay *replay)
 {
     struct edit_effects *effects = replay->edit_effects;
     /* Only an experiment, which invalidates the replay, can have left the context. */
-    if (!effects || !effects->undo.calls.count || replay->current != effects->context)
+    if (!effects || (!effects->undo.calls.count && !effects->displaced.count) || replay->current != effects->context)
         return;
     state_undo_to(&effects->undo, 0);
     while (effects->stand_ins.count > 0) {
@@ -83,11 +73,12 @@ void edits_leave_call(struct replay *replay)
         object_forget(replay, buffer);
         object_release(buffer);
     }
-    if (effects->swapped) {
+    while (effects->displaced.count > 0)
+        displaced_program_restore(&replay->gl, effects->displaced.items[--effects->displaced.count]);
+    if (effects->own_program) {
         object_release(replay->current->program);
         replay->current->program = effects->own_program;
         effects->own_program = NULL;
-        effects->swapped = false;
     }
     gl_succeeded(&replay->gl);
 }
@@ -108,6 +99,7 @@ void edit_effects_destroy(struct edit_effects *effects)
         object_release(*buffer);
     object_release(effects->own_program);
     array_finish(&effects->stand_ins);
+    array_finish(&effects->displaced);
     array_finish(&effects->undo.calls);
     map_finish(&effects->programs, edited_program_destroy);
     free(effects);

@@ -1,29 +1,8 @@
 /* Why an edited shader does not build. */
-#include "common/gl/program/link_record.h"
 #include "common/gl/program/shaders.h"
 #include "common/json/json.h"
 #include "replay/engine/edits/edit.h"
-#include "replay/glsl/shader_text.h"
-
-static bool compiles(const struct gl_dispatch *gl, const struct edit *edit, struct bytes *log)
-{
-    struct bytes record = {0};
-    GLuint program = gl->CreateProgram();
-    link_record_add(&record, (struct link_input){LINK_STAGE, edit->stage, 0, edit->source});
-    program_add_record(gl, program, &record, log);
-    gl->DeleteProgram(program);
-    bytes_finish(&record);
-    return log->size == 0;
-}
-
-static const cJSON *first_error(const cJSON *lines)
-{
-    const cJSON *line;
-    cJSON_ArrayForEach(line, lines)
-        if (strcasestr(json_string(line, "message"), "error"))
-            return line;
-    return lines->child;
-}
+#include "replay/glsl/compile_log.h"
 
 bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t count, const struct bytes *record,
                         GLuint captured_name, struct error *error)
@@ -33,10 +12,12 @@ bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t
     const struct edit *edit = &(struct edit){.subject = "", .source = ""};
     bool compiled = true;
     for (size_t i = 0; i < count && compiled; i++)
-        if (edits[i])
-            compiled = compiles(&replay->gl, edit = edits[i], &log);
+        if (edits[i]) {
+            edit = edits[i];
+            compiled = shader_compiles(&replay->gl, edit->stage, edit->source, &log);
+        }
     if (compiled)
-        replay->gl.DeleteProgram(program_build(&replay->gl, record, &log));
+        replay->gl.DeleteProgram(program_build(&replay->gl, record, 0, &log));
     const char *file = edit->value ?: "the edited shader";
     cJSON *lines = shader_log_lines(bytes_text(&log), compiled ? "" : edit->source);
     bytes_finish(&log);
@@ -44,7 +25,7 @@ bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t
     list->build_log = cJSON_CreateObject();
     json_add_text(list->build_log, "name", file);
     cJSON_AddItemToObject(list->build_log, "lines", lines);
-    const cJSON *first = first_error(lines);
+    const cJSON *first = lines->child;
     if (compiled)
         return fail(error, "program %u does not link with %s as its %s shader: %s", captured_name, file, edit->subject,
                     json_string(first, "message"));

@@ -1,6 +1,7 @@
 /* An edit's insides, as the files of this folder and the executor share them. */
 #pragma once
 
+#include "common/gl/program/variant.h"
 #include "common/gl/state/undo.h"
 #include "replay/engine/edits/edits.h"
 #include "replay/engine/session.h"
@@ -41,7 +42,7 @@ struct edit_list {
     cJSON *build_log;
 };
 
-/* A copy of a draw's programs with other shaders. It stands in the name tables under the program's own name. */
+/* A copy of a program with other shaders. It stands in the name tables under the program's own name. */
 struct edited_program {
     struct variant *variant;
     struct replay_object *object;
@@ -53,8 +54,8 @@ struct edit_effects {
     ARRAY(struct replay_object *) stand_ins; /* for its uniform buffers */
     struct replay_context *context;
     struct map programs;
-    bool swapped;
-    struct replay_object *own_program; /* while a copy is swapped in */
+    ARRAY(struct displaced_program) displaced; /* by the copies that are in use for the peeked call */
+    struct replay_object *own_program;         /* that was in use before them, or NULL for a pipeline */
 };
 
 /* scope.c */
@@ -92,9 +93,6 @@ void edits_leave_call(struct replay *replay);
 /* Call when the contexts go. */
 void edit_effects_destroy(struct edit_effects *effects);
 
-/* Notes that a copy has been put in use for the peeked call. */
-void edit_swap_program(struct replay *replay, struct replay_object *copy);
-
 /* Each kind's file. `*reached` is set if the edit found something to change. */
 
 bool state_edit_parse(struct edit *edit, struct error *error);
@@ -111,7 +109,7 @@ bool shader_edit_parse(struct edit *edit, const char *stage, struct error *error
 /* Links a program again, just after the capture did, with the shaders that are for all of its draws. */
 bool shader_edits_relink(struct replay *replay, struct replay_object *program, struct error *error);
 
-/* Puts a copy of the programs in use, if any shader is for this call but not for all of the program's. */
+/* Puts a copy in use for each program that has a shader which is for this call but not for all of its draws. */
 bool shader_edits_apply(struct replay *replay, const struct record *record, struct record_programs *programs,
                         struct error *error);
 

@@ -3,36 +3,18 @@
 #include <inttypes.h>
 
 #include "common/format/file.h"
-#include "common/gl/program/glsl_tokens.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/program/variant.h"
 #include "replay/engine/edits/edit.h"
+#include "replay/engine/program.h"
 #include "replay/glsl/shader_text.h"
 
 enum { STAGES = LENGTH(pipeline_stages) };
 
-/* By the first of these words that the source has. */
-static GLenum guess_stage(const char *source)
-{
-    static const struct {
-        const char *word;
-        GLenum stage;
-    } signs[] = {{"local_size_x", GL_COMPUTE_SHADER},
-                 {"EmitVertex", GL_GEOMETRY_SHADER},
-                 {"gl_TessCoord", GL_TESS_EVALUATION_SHADER},
-                 {"gl_out", GL_TESS_CONTROL_SHADER},
-                 {"gl_Position", GL_VERTEX_SHADER}};
-    for (size_t i = 0; i < LENGTH(signs); i++)
-        for (struct glsl_token token = {source, 0}; glsl_next(&token);)
-            if (glsl_is(token, signs[i].word))
-                return signs[i].stage;
-    return GL_FRAGMENT_SHADER;
-}
-
 bool shader_edit_parse(struct edit *edit, const char *stage, struct error *error)
 {
     if (!stage)
-        edit->stage = shader_stage_of_path(edit->value) ?: guess_stage(edit->source);
+        edit->stage = shader_stage_of_path(edit->value) ?: shader_stage_guess(edit->source);
     else if (!shader_stage_parse(stage, &edit->stage, error))
         return false;
     edit->subject = text_copy(shader_stage_name(edit->stage));
@@ -45,11 +27,11 @@ struct choice {
     struct edit *last;
 };
 
-static void choose(struct choice *choice, struct edit *edit)
+static void choose(const struct replay *replay, struct choice *choice, struct edit *edit)
 {
-    for (size_t stage = 0; stage < STAGES; stage++)
-        if (pipeline_stages[stage].type == edit->stage)
-            choice->last = choice->edits[stage] = edit;
+    if (replay->options.edits->on_trial)
+        hide_extra_macros(replay, edit->source);
+    choice->last = choice->edits[pipeline_stage_index(edit->stage)] = edit;
 }
 
 static void edit_record(struct bytes *record, const struct choice *choice)
@@ -60,20 +42,13 @@ static void edit_record(struct bytes *record, const struct choice *choice)
 }
 
 /* Says so if the new shader has a uniform that the program never gave a value. */
-static void note_new_uniforms(struct replay *replay, struct edit *edit, const variable_list *old, GLuint program)
+static void note_new_uniforms(struct replay *replay, struct edit *edit, const variable_list *old,
+                              const struct replay_object *program)
 {
-    variable_list uniforms = {0};
-    if (replay->options.edits->on_trial && !edit->note)
-        variables_list(&replay->gl, program, GL_UNIFORM, &uniforms);
-    array_for_each(uniform, &uniforms) {
-        bool is_known = false;
-        array_for_each(other, old)
-            is_known |= strcmp(other->name, uniform->name) == 0;
-        if (!is_known && !edit->note)
+    array_for_each(uniform, &program_describe(replay, program)->variables.uniforms)
+        if (replay->options.edits->on_trial && !edit->note && !variable_find(old, uniform->name))
             edit->note =
                 text_format("the program had no active uniform %s, so only --uniform gives it a value", uniform->name);
-    }
-    variables_finish(&uniforms);
 }
 
 static void set_source(const struct gl_dispatch *gl, GLuint shader, const char *source)
@@ -128,99 +103,93 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
     array_for_each(edit, &replay->options.edits->edits)
         if ((*edit)->kind == EDIT_SHADER && scope_holds_program(&(*edit)->scope, program) &&
             link_record_stage(&program->linked, (*edit)->stage))
-            choose(&choice, *edit);
+            choose(replay, &choice, *edit);
     if (!choice.last || !gl_program_integer(gl, program->name, GL_LINK_STATUS))
         return true;
-    variable_list attributes = {0}, uniforms = {0};
-    variables_list(gl, program->name, GL_PROGRAM_INPUT, &attributes);
+    variable_list uniforms = {0};
     variables_list(gl, program->name, GL_UNIFORM, &uniforms);
-    array_for_each(attribute, &attributes)
-        gl->BindAttribLocation(program->name, attribute->location, attribute->name);
+    program_bind_attributes_like(gl, program->name, program->name);
     link_with(gl, program->name, &choice);
     bool linked = gl_program_integer(gl, program->name, GL_LINK_STATUS);
     edit_record(&program->linked, &choice);
     if (linked)
-        note_new_uniforms(replay, choice.last, &uniforms, program->name);
-    variables_finish(&attributes);
+        note_new_uniforms(replay, choice.last, &uniforms, program);
     variables_finish(&uniforms);
     return linked || shader_edits_blame(replay, choice.edits, STAGES, &program->linked, program->entity.name, error);
 }
 
-static struct edited_program *make_copy(struct replay *replay, const struct record_programs *programs,
+static struct edited_program *make_copy(struct replay *replay, const struct replay_object *program,
                                         const struct choice *choice, struct error *error)
 {
-    GLuint captured_name = programs->objects[programs->count - 1]->entity.name;
-    struct draw_programs names = {programs->count, {0}};
-    struct bytes whole = {0};
-    const struct bytes none = {0}, *records[MAX_DRAW_STAGES] = {&whole, &none, &none, &none, &none};
-    variable_list uniforms = {0};
-    for (int i = 0; i < programs->count; i++) {
-        bytes_append(&whole, programs->objects[i]->linked.data, programs->objects[i]->linked.size);
-        names.names[i] = programs->objects[i]->name;
-        variables_list(&replay->gl, names.names[i], GL_UNIFORM, &uniforms);
-    }
-    link_record_drop(&whole, LINK_SEPARABLE);
-    edit_record(&whole, choice);
-    struct variant *variant = variant_create_whole(&replay->gl, &names, records);
-    if (variant)
-        note_new_uniforms(replay, choice->last, &uniforms, variant_name(variant));
-    variables_finish(&uniforms);
+    struct bytes record = {0};
+    bytes_append(&record, program->linked.data, program->linked.size);
+    edit_record(&record, choice);
+    struct variant *variant = variant_create(&replay->gl, program->name, &record, (struct variant_changes){0});
     if (!variant) {
-        shader_edits_blame(replay, choice->edits, STAGES, &whole, captured_name, error);
-        bytes_finish(&whole);
+        shader_edits_blame(replay, choice->edits, STAGES, &record, program->entity.name, error);
+        bytes_finish(&record);
         return NULL;
     }
     struct edited_program *copy = NEW(struct edited_program);
-    *copy = (struct edited_program){
-        variant, object_add_copy(replay, programs->objects[programs->count - 1], variant_name(variant))};
-    copy->object->linked = whole;
+    *copy = (struct edited_program){variant, object_add_copy(replay, program, variant_name(variant))};
+    copy->object->linked = record;
     copy->object->link_serial = link_serial_take();
+    note_new_uniforms(replay, choice->last, &program_describe(replay, program)->variables.uniforms, copy->object);
     return copy;
 }
 
-static uint64_t key_of(const struct record_programs *programs, const struct choice *choice)
+static struct edited_program *obtain_copy(struct replay *replay, const struct replay_object *program,
+                                          const struct choice *choice, struct error *error)
 {
-    uint64_t parts[MAX_DRAW_STAGES + STAGES] = {0};
-    for (int i = 0; i < programs->count; i++)
-        parts[i] = programs->objects[i]->link_serial;
+    uint64_t parts[STAGES + 1] = {[STAGES] = program->link_serial};
     for (size_t stage = 0; stage < STAGES; stage++)
-        parts[MAX_DRAW_STAGES + stage] = choice->edits[stage] ? choice->edits[stage]->id : 0;
-    return hash_bytes(parts, sizeof parts);
+        parts[stage] = choice->edits[stage] ? choice->edits[stage]->id : 0;
+    uint64_t key = hash_bytes(parts, sizeof parts);
+    struct edited_program *copy = map_get(&replay->edit_effects->programs, key);
+    if (!copy && (copy = make_copy(replay, program, choice, error)))
+        map_put(&replay->edit_effects->programs, key, copy);
+    return copy;
 }
 
+/* The edits of one of the call's programs that are not in its own link already. */
 static struct choice choose_for_call(struct replay *replay, const struct record *record,
-                                     const struct record_programs *programs)
+                                     const struct record_programs *programs, const struct replay_object *program)
 {
     struct choice choice = {0};
-    array_for_each(edit, &replay->options.edits->edits) {
-        if ((*edit)->kind != EDIT_SHADER || !scope_holds_call(&(*edit)->scope, replay->calls_done, record, programs))
-            continue;
-        for (int i = 0; i < programs->count; i++)
-            if (link_record_stage(&programs->objects[i]->linked, (*edit)->stage) &&
-                !scope_holds_program(&(*edit)->scope, programs->objects[i]))
-                choose(&choice, *edit);
-    }
+    array_for_each(edit, &replay->options.edits->edits)
+        if ((*edit)->kind == EDIT_SHADER && scope_holds_call(&(*edit)->scope, replay->calls_done, record, programs) &&
+            link_record_stage(&program->linked, (*edit)->stage) && !scope_holds_program(&(*edit)->scope, program))
+            choose(replay, &choice, *edit);
     return choice;
 }
 
 bool shader_edits_apply(struct replay *replay, const struct record *record, struct record_programs *programs,
                         struct error *error)
 {
-    struct choice choice = choose_for_call(replay, record, programs);
-    if (!choice.last)
-        return true;
-    if (feedback_is_running(&replay->gl))
-        return fail(error,
-                    "call %" PRIu64 " runs during transform feedback, when GL lets no other program in; use --for "
-                    "program:%u",
-                    replay->calls_done, programs->objects[0]->entity.name);
-    uint64_t key = key_of(programs, &choice);
-    struct edited_program *copy = map_get(&replay->edit_effects->programs, key);
-    if (!copy && !(copy = make_copy(replay, programs, &choice, error)))
-        return false;
-    map_put(&replay->edit_effects->programs, key, copy);
-    variant_use(copy->variant, &replay->gl);
-    edit_swap_program(replay, copy->object);
-    *programs = (struct record_programs){1, {copy->object}};
-    return true;
+    struct edit_effects *effects = replay->edit_effects;
+    const struct record_programs own = *programs;
+    const struct edit *last = NULL;
+    for (int i = 0; i < own.count; i++) {
+        struct choice choice = choose_for_call(replay, record, &own, own.objects[i]);
+        if (!choice.last)
+            continue;
+        if (feedback_is_running(&replay->gl))
+            return fail(error,
+                        "call %" PRIu64 " runs during transform feedback, when GL lets no other program in; use --for "
+                        "program:%u",
+                        replay->calls_done, own.objects[i]->entity.name);
+        struct edited_program *copy = obtain_copy(replay, own.objects[i], &choice, error);
+        if (!copy)
+            return false;
+        if ((effects->own_program = replay->current->program))
+            replay->current->program = object_hold(copy->object);
+        *array_add(&effects->displaced) = variant_use(copy->variant, &replay->gl);
+        programs->objects[i] = copy->object;
+        last = choice.last;
+    }
+    return !last || record->error || variant_fits_pipeline(&replay->gl, *array_last(&effects->displaced)) ||
+           fail(error,
+                "%s does not fit the pipeline of call %" PRIu64 ": each stage must declare exactly the inputs "
+                "that the stage before it has as outputs",
+                last->value ?: "the edited shader", replay->calls_done);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/gl/draw.h"
+#include "replay/engine/program.h"
 
 static void read_constant(const struct gl_dispatch *gl, struct input_column *input)
 {
@@ -103,11 +104,8 @@ static int compare_locations(const void *one, const void *other)
 void inputs_read(struct replay *replay, const struct record *draw, const struct draw_elements *elements,
                  input_list *inputs)
 {
-    struct record_programs programs = record_programs(replay, draw);
-    variable_list attributes = {0};
-    if (programs.count)
-        variables_list(replay_gl(replay), programs.objects[0]->name, GL_PROGRAM_INPUT, &attributes);
-    array_for_each(attribute, &attributes) {
+    array_for_each(attribute,
+                   &program_describe(replay, record_programs(replay, draw).objects[0])->variables.attributes) {
         const struct variable_type *type = variable_type_find(attribute->type);
         for (int i = 0; type && i < attribute->size * type->columns; i++) {
             struct input_column *input = array_add(inputs);
@@ -118,7 +116,6 @@ void inputs_read(struct replay *replay, const struct record *draw, const struct 
             read_input(replay, elements, input);
         }
     }
-    variables_finish(&attributes);
     if (inputs->count)
         qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_locations);
     gl_succeeded(replay_gl(replay));

@@ -8,9 +8,10 @@
 enum { MOST_BYTES = 256 << 20, FIRST_GUESS_BYTES = 1 << 20 };
 
 /* Our objects, and what they displaced. */
-struct bench {
+struct recording {
     GLuint feedback, buffer, query, framebuffer, renderbuffer;
-    GLuint old_program, old_feedback, old_buffer, old_renderbuffer;
+    struct displaced_program old_program;
+    GLuint old_feedback, old_buffer, old_renderbuffer;
     struct framebuffer_bindings old_framebuffers;
     uint32_t blending, disabled_arrays;
     bool paused, discarded;
@@ -23,22 +24,6 @@ static bool end_query(const struct gl_dispatch *gl, GLenum target)
     if (query)
         gl->EndQuery(target);
     return query;
-}
-
-static bool may_write_memory(const struct gl_dispatch *gl, GLuint program)
-{
-    GLint blocks = 0, counters = 0;
-    variable_list uniforms = {0};
-    if (!gl->can.storage_buffers)
-        return false;
-    gl->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
-    gl->GetProgramInterfaceiv(program, GL_ATOMIC_COUNTER_BUFFER, GL_ACTIVE_RESOURCES, &counters);
-    variables_list(gl, program, GL_UNIFORM, &uniforms);
-    bool writes = blocks || counters;
-    array_for_each(uniform, &uniforms)
-        writes |= !variable_type_find(uniform->type);
-    variables_finish(&uniforms);
-    return writes;
 }
 
 /* Returns whether anything was going on that cannot be taken up again. */
@@ -55,27 +40,15 @@ static bool interrupt(const struct gl_dispatch *gl)
     return gl_succeeded(gl) || invalidates;
 }
 
-static uint32_t attribute_mask(const struct gl_dispatch *gl, GLuint program, uint32_t known, struct bytes *others)
-{
-    variable_list attributes = {0};
-    uint32_t all = 0;
-    variables_list(gl, program, GL_PROGRAM_INPUT, &attributes);
-    array_for_each(attribute, &attributes) {
-        const struct variable_type *type = variable_type_find(attribute->type);
-        uint32_t own = ((UINT64_C(1) << attribute->size * (type ? type->columns : 1)) - 1) << attribute->location;
-        if (own & ~known)
-            bytes_printf(others, "%s%s", others->size ? ", " : "", attribute->name);
-        all |= own;
-    }
-    variables_finish(&attributes);
-    return all;
-}
-
 /* An attribute that feeds only outputs that the program leaves unused comes alive in the copy. Its array may dangle. */
-static uint32_t disable_unfed_arrays(const struct gl_dispatch *gl, GLuint original, GLuint copy, struct bytes *names)
+static uint32_t disable_unfed_arrays(const struct gl_dispatch *gl, uint32_t fed, const struct program_variables *copy,
+                                     struct bytes *names)
 {
-    uint32_t fed = attribute_mask(gl, original, UINT32_MAX, names), disabled = 0;
-    for (uint32_t left = attribute_mask(gl, copy, fed, names) & ~fed; left; left &= left - 1) {
+    uint32_t disabled = 0;
+    array_for_each(attribute, &copy->attributes)
+        if (attribute_locations(attribute) & ~fed)
+            bytes_printf(names, "%s%s", names->size ? ", " : "", attribute->name);
+    for (uint32_t left = copy->attribute_locations & ~fed; left; left &= left - 1) {
         bool enabled = attribute_integer(gl, __builtin_ctz(left), GL_VERTEX_ATTRIB_ARRAY_ENABLED);
         gl->DisableVertexAttribArray(__builtin_ctz(left));
         disabled |= enabled ? left & -left : 0;
@@ -84,10 +57,10 @@ static uint32_t disable_unfed_arrays(const struct gl_dispatch *gl, GLuint origin
 }
 
 /* With a framebuffer of its own and no blending, the draw is valid whatever the program's are. */
-static struct bench bench_begin(const struct gl_dispatch *gl, struct variant *variant)
+static struct recording recording_begin(const struct gl_dispatch *gl, struct variant *variant)
 {
-    struct bench bench = {
-        .old_program = gl_integer(gl, GL_CURRENT_PROGRAM),
+    struct recording recording = {
+
         .old_feedback = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING),
         .old_buffer = bound_buffer(gl, GL_TRANSFORM_FEEDBACK_BUFFER),
         .old_renderbuffer = gl_integer(gl, GL_RENDERBUFFER_BINDING),
@@ -96,59 +69,59 @@ static struct bench bench_begin(const struct gl_dispatch *gl, struct variant *va
         .paused = feedback_is_running(gl),
         .discarded = gl->IsEnabled(GL_RASTERIZER_DISCARD),
     };
-    if (bench.paused)
+    if (recording.paused)
         gl->PauseTransformFeedback();
-    gl->GenTransformFeedbacks(1, &bench.feedback);
-    gl->GenBuffers(1, &bench.buffer);
-    gl->GenQueries(1, &bench.query);
-    gl->GenFramebuffers(1, &bench.framebuffer);
-    gl->GenRenderbuffers(1, &bench.renderbuffer);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, bench.feedback);
-    gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, bench.buffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, bench.renderbuffer);
+    gl->GenTransformFeedbacks(1, &recording.feedback);
+    gl->GenBuffers(1, &recording.buffer);
+    gl->GenQueries(1, &recording.query);
+    gl->GenFramebuffers(1, &recording.framebuffer);
+    gl->GenRenderbuffers(1, &recording.renderbuffer);
+    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, recording.feedback);
+    gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, recording.buffer);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, recording.renderbuffer);
     gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, bench.framebuffer);
-    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, bench.renderbuffer);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, recording.framebuffer);
+    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, recording.renderbuffer);
     gl->Enable(GL_RASTERIZER_DISCARD);
-    variant_use(variant, gl);
-    return bench;
+    recording.old_program = variant_use(variant, gl);
+    return recording;
 }
 
-static void bench_end(const struct gl_dispatch *gl, const struct bench *bench)
+static void recording_end(const struct gl_dispatch *gl, const struct recording *recording)
 {
-    for (uint32_t left = bench->disabled_arrays; left; left &= left - 1)
+    for (uint32_t left = recording->disabled_arrays; left; left &= left - 1)
         gl->EnableVertexAttribArray(__builtin_ctz(left));
-    gl->UseProgram(bench->old_program);
-    gl_set_enabled(gl, GL_RASTERIZER_DISCARD, bench->discarded);
-    blending_undo(gl, bench->blending);
-    framebuffer_bindings_set(gl, bench->old_framebuffers);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, bench->old_renderbuffer);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, bench->old_feedback);
-    gl->BindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, bench->old_buffer);
-    if (bench->paused)
+    displaced_program_restore(gl, recording->old_program);
+    gl_set_enabled(gl, GL_RASTERIZER_DISCARD, recording->discarded);
+    blending_undo(gl, recording->blending);
+    framebuffer_bindings_set(gl, recording->old_framebuffers);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, recording->old_renderbuffer);
+    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, recording->old_feedback);
+    gl->BindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, recording->old_buffer);
+    if (recording->paused)
         gl->ResumeTransformFeedback();
-    gl->DeleteTransformFeedbacks(1, &bench->feedback);
-    gl->DeleteBuffers(1, &bench->buffer);
-    gl->DeleteQueries(1, &bench->query);
-    gl->DeleteFramebuffers(1, &bench->framebuffer);
-    gl->DeleteRenderbuffers(1, &bench->renderbuffer);
+    gl->DeleteTransformFeedbacks(1, &recording->feedback);
+    gl->DeleteBuffers(1, &recording->buffer);
+    gl->DeleteQueries(1, &recording->query);
+    gl->DeleteFramebuffers(1, &recording->framebuffer);
+    gl->DeleteRenderbuffers(1, &recording->renderbuffer);
     gl_succeeded(gl);
 }
 
-static void feedback_begin(const struct gl_dispatch *gl, const struct bench *bench, size_t size, GLenum mode)
+static void feedback_begin(const struct gl_dispatch *gl, const struct recording *recording, size_t size, GLenum mode)
 {
     gl->BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
-    gl->BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, bench->query);
+    gl->BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, recording->query);
     gl->BeginTransformFeedback(mode);
 }
 
 /* Returns the primitives that were written. */
-static uint64_t feedback_end(const struct gl_dispatch *gl, const struct bench *bench)
+static uint64_t feedback_end(const struct gl_dispatch *gl, const struct recording *recording)
 {
     GLuint written = 0;
     gl->EndTransformFeedback();
     gl->EndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
-    gl->GetQueryObjectuiv(bench->query, GL_QUERY_RESULT, &written);
+    gl->GetQueryObjectuiv(recording->query, GL_QUERY_RESULT, &written);
     return written;
 }
 
@@ -157,11 +130,11 @@ static size_t vertex_size(const struct stage_outputs *outputs)
     return outputs->layout.words * sizeof *outputs->words;
 }
 
-static bool run_vertex_stage(const struct gl_dispatch *gl, const struct bench *bench,
+static bool run_vertex_stage(const struct gl_dispatch *gl, const struct recording *recording,
                              const struct draw_elements *elements, struct stage_outputs *outputs)
 {
     runs_plan(outputs, elements, MOST_BYTES / vertex_size(outputs));
-    feedback_begin(gl, bench, (outputs->slots + 1) * vertex_size(outputs), GL_POINTS);
+    feedback_begin(gl, recording, (outputs->slots + 1) * vertex_size(outputs), GL_POINTS);
     array_for_each(run, &outputs->runs) {
         uint32_t base = elements->parts.items[run->part].base_instance;
         if (base)
@@ -170,7 +143,7 @@ static bool run_vertex_stage(const struct gl_dispatch *gl, const struct bench *b
         else
             gl->DrawArraysInstanced(GL_POINTS, (GLint)run->first, (GLsizei)run->count, (GLsizei)run->instances);
     }
-    return feedback_end(gl, bench) == outputs->slots;
+    return feedback_end(gl, recording) == outputs->slots;
 }
 
 static int corners_put_out(const struct gl_dispatch *gl, GLuint program, GLenum stage)
@@ -183,36 +156,35 @@ static int corners_put_out(const struct gl_dispatch *gl, GLuint program, GLenum 
 }
 
 /* How much comes out is not known before, so the buffer grows until there is room to spare. */
-static bool run_all_stages(struct replay *replay, const struct bench *bench, const struct record *draw,
+static bool run_all_stages(struct replay *replay, const struct recording *recording, const struct record *draw,
                            struct stage_outputs *outputs, struct error *error)
 {
     static const GLenum modes[] = {GL_POINTS, GL_LINES, GL_TRIANGLES};
     bool ran = true;
     outputs->cut_short = true;
     for (size_t size = FIRST_GUESS_BYTES; ran && outputs->cut_short && size <= MOST_BYTES; size *= 16) {
-        feedback_begin(replay_gl(replay), bench, size, modes[outputs->corners - 1]);
+        feedback_begin(replay_gl(replay), recording, size, modes[outputs->corners - 1]);
         ran = replay_execute_call(replay, draw, error);
-        outputs->slots = feedback_end(replay_gl(replay), bench) * outputs->corners;
+        outputs->slots = feedback_end(replay_gl(replay), recording) * outputs->corners;
         outputs->cut_short = (outputs->slots + outputs->corners) * vertex_size(outputs) > size;
     }
     return ran;
 }
 
 /* Mesa refuses to choose any program's varyings while the bound feedback is active, even if it is paused. */
-static struct variant *create_recorder(struct replay *replay, const struct record_programs *programs,
-                                       struct recorder_request request, struct output_layout *layout,
-                                       struct error *error)
+static struct variant *create_recorder(struct replay *replay, struct recorder_request request,
+                                       struct output_layout *layout, struct error *error)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     if (!gl->can.transform_feedback || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
-        return recorder_variant_create(replay, programs, request, layout, error);
+        return recorder_variant_create(replay, request, layout, error);
     GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
     bool runs = feedback_is_running(gl);
     if (runs)
         gl->PauseTransformFeedback();
     gl->GenTransformFeedbacks(1, &idle);
     gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, idle);
-    struct variant *variant = recorder_variant_create(replay, programs, request, layout, error);
+    struct variant *variant = recorder_variant_create(replay, request, layout, error);
     gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, own);
     gl->DeleteTransformFeedbacks(1, &idle);
     if (runs)
@@ -227,25 +199,30 @@ bool outputs_record(struct replay *replay, const struct record *draw, const stru
     const struct gl_dispatch *gl = replay_gl(replay);
     struct record_programs programs = record_programs(replay, draw);
     *outputs = (struct stage_outputs){0};
-    struct variant *variant = create_recorder(replay, &programs, request, &outputs->layout, error);
+    struct variant *variant = create_recorder(replay, request, &outputs->layout, error);
     if (!variant)
         return false;
     GLuint program = variant_name(variant);
-    GLenum stage = request.last_stage ? last_stage_of(gl, &programs) : GL_VERTEX_SHADER;
-    if (interrupt(gl) || may_write_memory(gl, program))
+    GLenum stage = request.last_stage ? replay_last_vertex_stage(replay) : GL_VERTEX_SHADER;
+    bool leaves_traces = interrupt(gl);
+    for (int i = 0; i < programs.count; i++)
+        leaves_traces |= program_describe(replay, programs.objects[i])->writes_memory;
+    if (leaves_traces)
         replay_invalidate(replay);
     outputs->corners = stage == GL_VERTEX_SHADER ? 0 : corners_put_out(gl, program, stage);
 
-    struct bench bench = bench_begin(gl, variant);
-    bench.disabled_arrays = disable_unfed_arrays(gl, programs.objects[0]->name, program, &outputs->layout.unfed);
+    struct recording recording = recording_begin(gl, variant);
+    recording.disabled_arrays =
+        disable_unfed_arrays(gl, program_describe(replay, programs.objects[0])->variables.attribute_locations,
+                             variant_variables(variant), &outputs->layout.unfed);
     struct draw_guard guard = guard_begin_draw(replay, draw);
-    bool done = vertex_size(outputs) > 0 && (outputs->corners ? run_all_stages(replay, &bench, draw, outputs, error)
-                                                              : run_vertex_stage(gl, &bench, elements, outputs));
+    bool done = vertex_size(outputs) > 0 && (outputs->corners ? run_all_stages(replay, &recording, draw, outputs, error)
+                                                              : run_vertex_stage(gl, &recording, elements, outputs));
     guard_end_draw(replay, guard);
     size_t size = outputs->slots * vertex_size(outputs);
     done = gl_succeeded(gl) && done && (outputs->words = malloc(size + 1)) &&
            buffer_read_bound(gl, GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, outputs->words);
-    bench_end(gl, &bench);
+    recording_end(gl, &recording);
     variant_destroy(variant, gl);
     return done || fail(error, "the driver refused to record them with transform feedback; replay on another");
 }

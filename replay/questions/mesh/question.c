@@ -138,9 +138,8 @@ static const struct input_column *guess_position(const struct mesh *mesh)
 static bool gather(struct replay *replay, const struct record *draw, struct request *request, struct mesh *mesh,
                    cJSON *answer, struct error *error)
 {
-    struct record_programs programs = record_programs(replay, draw);
-    GLenum last = last_stage_of(replay_gl(replay), &programs);
-    bool has_later = last && last != GL_VERTEX_SHADER;
+    GLenum last = replay_last_vertex_stage(replay);
+    bool has_later = last != GL_VERTEX_SHADER;
     struct recorder_request wanted = {request->stage == VERTICES_RASTERIZED, request->format == FORMAT_OBJ};
     struct error cause;
     json_add_text(answer, "last_stage",

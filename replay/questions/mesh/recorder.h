@@ -1,8 +1,8 @@
-/* A copy of a draw's programs whose outputs go to transform feedback. */
+/* A variant of one of a draw's programs, whose outputs go to transform feedback. */
 #pragma once
 
 #include "common/gl/program/variant.h"
-#include "replay/engine/replay.h"
+#include "replay/engine/program.h"
 
 struct output_column {
     char *name;
@@ -24,11 +24,7 @@ struct recorder_request {
     bool position_only;
 };
 
-/* The last stage before the rasteriser, or 0 if the programs' sources are not known. */
-GLenum last_stage_of(const struct gl_dispatch *gl, const struct record_programs *programs);
-
 /* Returns NULL if there can be none, with the reason. Finish the layout either way. */
-struct variant *recorder_variant_create(struct replay *replay, const struct record_programs *programs,
-                                        struct recorder_request request, struct output_layout *layout,
-                                        struct error *error);
+struct variant *recorder_variant_create(struct replay *replay, struct recorder_request request,
+                                        struct output_layout *layout, struct error *error);
 void output_layout_finish(struct output_layout *layout);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/format/file.h"
+#include "replay/engine/program.h"
 #include "replay/questions/state/sheet.h"
 
 /* A variable of a block. In a storage block, the array of structures that holds it is described by its first. */
@@ -276,11 +277,8 @@ static void add_writable_blocks(struct sheet *sheet, const struct stage_program 
 
 void sheet_add_blocks(struct sheet *sheet, const struct stage_program *program)
 {
-    variable_list blocks = {0};
-    variables_list(sheet->gl, program->object->name, GL_UNIFORM_BLOCK, &blocks);
-    array_for_each(block, &blocks)
+    array_for_each(block, &program_describe(sheet->replay, program->object)->variables.blocks)
         add_uniform_block(sheet, program, block);
-    variables_finish(&blocks);
     if (sheet->gl->can.storage_buffers) {
         add_writable_blocks(sheet, program, GL_SHADER_STORAGE_BLOCK);
         add_writable_blocks(sheet, program, GL_ATOMIC_COUNTER_BUFFER);

@@ -1,5 +1,6 @@
 /* The sheet's programs, and their uniforms by name and type. */
 #include "khronos/enums.h"
+#include "replay/engine/program.h"
 #include "replay/questions/state/sheet.h"
 
 /* GLSL's name follows from GL's, piece by piece. */
@@ -70,18 +71,15 @@ cJSON *sheet_add_variable(struct sheet *sheet, const char *name, GLenum type, co
 
 static void add_uniforms(struct sheet *sheet, const struct stage_program *program)
 {
-    variable_list uniforms = {0};
-    variables_list(sheet->gl, program->object->name, GL_UNIFORM, &uniforms);
     sheet_enter(sheet, STAGE_UNIFORMS, sheet->has_several_programs ? "%s program" : NULL,
                 shader_stage_name(program->stage));
-    array_for_each(uniform, &uniforms) {
+    array_for_each(uniform, &program_describe(sheet->replay, program->object)->variables.uniforms) {
         const struct variable_type *type = variable_type_find(uniform->type) ?: variable_type_find(GL_INT);
         union uniform_value value = uniform_get(sheet->gl, program->object->name, uniform->location, type);
         const struct entry *entry = program_entry(program->entity, GL_UNIFORM, uniform->name);
         sheet_add_variable(sheet, uniform->name, uniform->type, &value,
                            entry ? entry->set_by : program->entity->linked_by);
     }
-    variables_finish(&uniforms);
 }
 
 void sheet_add_programs(struct sheet *sheet)

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "common/gl/program/link_record.h"
+#include "replay/glsl/glsl.h"
 #include "replay/questions/state/sheet.h"
 
 static void add_shader(const struct sheet *sheet, const struct stage_program *program, const char *source, cJSON *item)
@@ -33,14 +34,16 @@ static bool add_shaders(const struct sheet *sheet, GLenum wanted, struct asking 
 {
     cJSON *shaders = cJSON_AddArrayToObject(answer, "shaders");
     for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
-        const char *source = link_record_stage(&each->object->linked, each->stage);
-        if (wanted && source && each->stage != wanted)
+        const char *linked = link_record_stage(&each->object->linked, each->stage);
+        if (wanted && linked && each->stage != wanted)
             continue;
+        char *source = linked ? glsl_original_source(linked) : NULL;
         add_shader(sheet, each, source, json_add_item(shaders));
         if (wanted && source) {
             bytes_printf(&asking->attachment, "%s", source);
             asking->media_type = "text/plain";
         }
+        free(source);
     }
     if (!sheet->program_count)
         return fail(error, "no program is in use at call %" PRIu64 "; choose another draw or call", sheet->walk.call);

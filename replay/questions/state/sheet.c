@@ -6,25 +6,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "common/gl/program/link_record.h"
 #include "khronos/enums.h"
+#include "replay/engine/program.h"
 #include "replay/file/call_text.h"
-
-static const struct replay_object *program_at(const struct sheet *sheet, const struct pipeline_stage *stage)
-{
-    const struct gl_dispatch *gl = sheet->gl;
-    const struct replay_object *in_use = replay_program(sheet->replay);
-    /* A binary of unknown source does not say which stages it has. */
-    if (in_use)
-        return link_record_stage(&in_use->linked, stage->type) ||
-                       (!in_use->linked.size && stage->type == GL_VERTEX_SHADER)
-                   ? in_use
-                   : NULL;
-    GLint pipeline = gl->BindProgramPipeline ? gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING) : 0, name = 0;
-    if (pipeline && gl_provides(gl, &stage->providers))
-        gl->GetProgramPipelineiv(pipeline, stage->type, &name);
-    return replay_object(sheet->replay, OBJECT_PROGRAM, name);
-}
 
 void sheet_find_programs(struct sheet *sheet)
 {
@@ -34,7 +18,7 @@ void sheet_find_programs(struct sheet *sheet)
     for (size_t i = 0; i < LENGTH(pipeline_stages); i++) {
         GLenum stage = pipeline_stages[i].type;
         bool is_unused = stage == GL_COMPUTE_SHADER ? record_is_draw(record) : record_is_dispatch(record);
-        struct stage_program program = {stage, program_at(sheet, &pipeline_stages[i]),
+        struct stage_program program = {stage, replay_stage_program(sheet->replay, stage),
                                         history_program(sheet->history, stage), false};
         if (!program.object || !program.entity || (is_unused && !replay_program(sheet->replay)))
             continue;

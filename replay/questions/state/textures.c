@@ -1,5 +1,6 @@
 /* The sheet's texture units and image units. */
 #include "common/gl/state/texture_parameters.h"
+#include "replay/engine/program.h"
 #include "replay/engine/replay.h"
 #include "replay/questions/state/sheet.h"
 #include "replay/questions/why/incomplete.h"
@@ -147,18 +148,13 @@ static void add_image_unit(struct sheet *sheet, const struct units *units, GLint
     sheet_add_binding(sheet, "texture", sheet->context, GL_IMAGE_BINDING_NAME, unit);
 }
 
-static void list_users(const struct gl_dispatch *gl, GLuint program, struct units *units)
+static void list_users(const struct replay *replay, const struct replay_object *program, struct units *units)
 {
-    variable_list uniforms = {0};
-    variables_list(gl, program, GL_UNIFORM, &uniforms);
-    array_for_each(uniform, &uniforms) {
-        const struct variable_type *type = variable_type_find(uniform->type);
-        if (!type || type->sampler_target)
-            *array_add(&units->users) = (struct unit_user){
-                text_copy(uniform->name), uniform_get(gl, program, uniform->location, variable_type_find(GL_INT)).i[0],
-                type ? type->sampler_target : 0};
-    }
-    variables_finish(&uniforms);
+    array_for_each(resource, &program_describe(replay, program)->resources)
+        if (resource->kind == RESOURCE_SAMPLER || resource->kind == RESOURCE_IMAGE)
+            *array_add(&units->users) =
+                (struct unit_user){text_copy(resource->variable->name),
+                                   program_resource_binding(replay, program, resource), resource->target};
 }
 
 void sheet_add_textures(struct sheet *sheet)
@@ -167,7 +163,7 @@ void sheet_add_textures(struct sheet *sheet)
     struct units units = {0};
     for (int i = 0; i < sheet->program_count; i++)
         if (!sheet->programs[i].is_repeat)
-            list_users(gl, sheet->programs[i].object->name, &units);
+            list_users(sheet->replay, sheet->programs[i].object, &units);
     incomplete_textures_find(sheet->replay, &units.incomplete);
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     for (GLint unit = 0, count = gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit < count; unit++)

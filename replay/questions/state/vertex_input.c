@@ -1,5 +1,6 @@
 /* The sheet's vertex arrays and transform feedback. */
 #include "common/gl/draw.h"
+#include "replay/engine/program.h"
 #include "replay/questions/state/sheet.h"
 
 static void add_constant(struct sheet *sheet, GLuint index, const struct variable_type *type)
@@ -105,16 +106,15 @@ void sheet_add_vertex_input(struct sheet *sheet)
 {
     const struct gl_dispatch *gl = sheet->gl;
     const struct entity *array = history_vertex_array(sheet->history);
-    variable_list inputs = {0};
+    const struct program_description *program = program_describe(
+        sheet->replay,
+        sheet->program_count && sheet->programs[0].stage == GL_VERTEX_SHADER ? sheet->programs[0].object : NULL);
     sheet_enter(sheet, STAGE_VERTEX_INPUT, NULL);
     if (gl->BindVertexArray)
         sheet_add_binding(sheet, "GL_VERTEX_ARRAY_BINDING", sheet->context, GL_VERTEX_ARRAY_BINDING, 0);
     sheet_add_binding(sheet, "GL_ELEMENT_ARRAY_BUFFER_BINDING", array, GL_ELEMENT_ARRAY_BUFFER_BINDING, 0);
-    if (sheet->program_count && sheet->programs[0].stage == GL_VERTEX_SHADER)
-        variables_list(gl, sheet->programs[0].object->name, GL_PROGRAM_INPUT, &inputs);
     for (GLint index = 0; index < gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); index++)
-        add_attribute(sheet, array, index, input_at(&inputs, index));
-    variables_finish(&inputs);
+        add_attribute(sheet, array, index, input_at(&program->variables.attributes, index));
 }
 
 static void add_varyings(struct sheet *sheet, GLuint program)

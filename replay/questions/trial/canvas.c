@@ -114,16 +114,15 @@ bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximat
     STATE_CHANGE(&undo, BlendFunc, GL_CONSTANT_COLOR, GL_ONE);
     STATE_CHANGE(&undo, BlendColor, 1.0f / (float)steps_of_red(gl), 1, 0, 1);
 
-    const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
-    bool needs_own =
-        source && up_to >= TEST_DISCARD && !(trial->waived >> TEST_DISCARD & 1) &&
-        (source_may_discard(source) || source_may_set_depth(source) || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
+    const struct stage_description *fragment = replay_describe_stage(trial->replay, GL_FRAGMENT_SHADER);
+    bool needs_own = fragment && up_to >= TEST_DISCARD && !(trial->waived >> TEST_DISCARD & 1) &&
+                     (fragment->may_discard || fragment->may_set_depth || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
     bool is_own = needs_own && trial_draw(trial, PAINT_WHITE), drawn = is_own || trial_draw(trial, PAINT_PLAIN);
     state_undo(&undo);
     *approximate |= needs_own != is_own;
     return drawn || fail(error, "the draw's fragments cannot be counted: %s",
-                         source ? "its shaders do not build with a fragment shader of ours"
-                                : "the capture has no source for its program; capture with GLSPY_REFUSE_BINARIES=1");
+                         fragment ? "its shaders do not build with a fragment shader of ours"
+                                  : "the capture has no source for its program; capture with GLSPY_REFUSE_BINARIES=1");
 }
 
 void coverage_sum_up(struct coverage *coverage)

@@ -1,113 +1,116 @@
+/* The code that follows the draw's own shader uses only operators and constructors, which no shader can redefine. */
 #include "replay/questions/trial/paint.h"
 
-#include <stdlib.h>
-
-#include "common/gl/program/fragment_outputs.h"
 #include "common/gl/program/glsl_tokens.h"
-#include "common/gl/program/shaders.h"
+#include "common/gl/state/targets.h"
 
-bool source_may_discard(const char *source)
+struct painter {
+    const struct gl_dispatch *gl;
+    enum paint paint;
+    struct bytes statements;
+    const char *first_type; /* of the output for the first draw buffer, or NULL if there is none */
+};
+
+static bool is_integer(const char *type)
 {
-    return glsl_mentions(source, "discard") || glsl_mentions(source, "gl_SampleMask");
+    return *type == 'i' || *type == 'u';
 }
 
-bool source_may_set_depth(const char *source)
+static void paint_output(struct painter *painter, const char *name, const char *type, GLint location)
 {
-    return glsl_mentions(source, "gl_FragDepth") || glsl_mentions(source, "gl_FragDepthEXT");
-}
-
-static void write_plain(struct bytes *out, int version)
-{
-    if (version == 100)
-        bytes_printf(out, "void main() { gl_FragColor = vec4(1.0); }\n");
-    else
-        bytes_printf(out, "#version %d es\nout mediump vec4 glspy_out;\nvoid main() { glspy_out = vec4(1); }\n",
-                     version);
-}
-
-void write_with_main_renamed(struct bytes *out, const char *source)
-{
-    const char *copied = source;
-    for (struct glsl_token token = {source, 0}; glsl_next(&token);) {
-        if (!glsl_is(token, "main"))
-            continue;
-        bytes_printf(out, "%.*sglspy_main", (int)(token.text - copied), copied);
-        copied = token.text + token.length;
+    char last = type[strlen(type) - 1];
+    int components = isdigit((unsigned char)last) ? last - '0' : 1;
+    painter->first_type = location == 0 ? type : painter->first_type;
+    if (location != 0 && painter->paint == PAINT_WHITE)
+        return;
+    for (int i = 0; i < MIN(components, painter->paint == PAINT_OPPOSITE ? 4 : 3); i++) {
+        char *channel = components > 1 ? text_format("%s[%d]", name, i) : text_copy(name);
+        if (is_integer(type))
+            bytes_printf(&painter->statements, "%s = ~%s;\n", channel, channel);
+        else if (painter->paint == PAINT_WHITE)
+            bytes_printf(&painter->statements, "%s = 1.0;\n", channel);
+        else
+            bytes_printf(&painter->statements, "%s = %s < 0.5 ? 0.9 : 0.1;\n", channel, channel);
+        free(channel);
     }
-    bytes_printf(out, "%s\n", copied);
 }
 
-static bool is_numeric_type(struct glsl_token word)
+static void paint_builtin_outputs(struct painter *painter, const struct glsl_shader *shader)
 {
-    return glsl_is(word, "float") || glsl_is(word, "int") || glsl_is(word, "uint") ||
-           (word.length >= 4 && word.length <= 5 && strncmp(word.text + word.length - 4, "vec", 3) == 0);
-}
-
-/* Mesa finds "color[0]" for an output that is no array too, where that would name one channel. */
-static int name_length(const char *source, const char *name)
-{
-    size_t length = strcspn(name, "[");
-    bool is_plain = false;
-    for (struct glsl_token token = {source, 0}, previous = token; glsl_next(&token); previous = token) {
-        struct glsl_token next = token;
-        if (token.length != length || strncmp(token.text, name, length) != 0 || !glsl_next(&next))
-            continue;
-        if (glsl_is(previous, "]") || (is_numeric_type(previous) && glsl_is(next, "[")))
-            return (int)strlen(name);
-        is_plain |= !glsl_is(next, "[");
+    bool has_several = (painter->gl->has.EXT_draw_buffers && glsl_enables(shader, "GL_EXT_draw_buffers")) ||
+                       (painter->gl->has.NV_draw_buffers && glsl_enables(shader, "GL_NV_draw_buffers"));
+    uint32_t elements = glsl_elements_used(shader, "gl_FragData");
+    if (!elements)
+        paint_output(painter, "gl_FragColor", "vec4", 0);
+    for (int i = 0; i < MIN(has_several ? gl_integer(painter->gl, GL_MAX_DRAW_BUFFERS) : 1, 32); i++) {
+        char *name = text_format("gl_FragData[%d]", i);
+        if (elements >> i & 1)
+            paint_output(painter, name, "vec4", i);
+        free(name);
     }
-    return (int)(is_plain ? length : strlen(name));
 }
 
-/* These hold for a scalar and for any vector, since the source need not spell out the output's type. */
-static void write_assignment(struct bytes *out, const char *source, const struct fragment_output *output,
-                             enum paint paint)
+static void paint_declared_outputs(struct painter *painter, const struct glsl_shader *shader, GLuint program)
 {
-    char *name = text_format("%.*s%s", name_length(source, output->name), output->name,
-                             output->has_alpha && paint != PAINT_OPPOSITE ? ".rgb" : "");
-    if (*output->prefix)
-        bytes_printf(out, "%s = ~%s;\n", name, name);
-    else if (paint == PAINT_WHITE)
-        bytes_printf(out, "%s = max(step(0.0, %s), 1.0);\n", name, name);
+    const struct gl_dispatch *gl = painter->gl;
+    array_for_each(output, &shader->variables) {
+        if (!(output->qualifiers & (GLSL_OUT | GLSL_INOUT)) ||
+            (gl->GetFragDataIndexEXT && gl->GetFragDataIndexEXT(program, output->name) == 1))
+            continue;
+        for (int i = 0; i < (output->is_array ? MAX_COLOR_ATTACHMENTS : 1); i++) {
+            char *name = output->is_array ? text_format("%s[%d]", output->name, i) : text_copy(output->name);
+            GLint location = gl->GetFragDataLocation(program, name);
+            if (location >= 0)
+                paint_output(painter, name, output->type, location);
+            free(name);
+        }
+    }
+}
+
+/* Returns NULL if white cannot go to the first draw buffer. */
+static char *wrapped_source(const struct gl_dispatch *gl, const struct stage_description *fragment, enum paint paint)
+{
+    struct painter painter = {gl, paint, .first_type = NULL};
+    bool has_builtins = fragment->shader->version == 100;
+    if (has_builtins)
+        paint_builtin_outputs(&painter, fragment->shader);
     else
-        bytes_printf(out, "%s = 0.9 - 0.8 * step(0.5, %s);\n", name, name);
-    free(name);
+        paint_declared_outputs(&painter, fragment->shader, fragment->program->name);
+    bool adds_output = paint == PAINT_WHITE && !painter.first_type;
+    if (adds_output)
+        bytes_printf(&painter.statements, "%s = vec4(1.0);\n", has_builtins ? "gl_FragData[0]" : "$out");
+    char *code = text_format("%svoid main() {\n$main();\n%s}\n",
+                             adds_output && !has_builtins ? "layout(location = 0) out mediump vec4 $out;\n" : "",
+                             bytes_text(&painter.statements));
+    bool can_paint = paint != PAINT_WHITE || !is_integer(painter.first_type ?: "vec4");
+    char *source = can_paint ? glsl_wrap_main(fragment->shader, "", code) : NULL;
+    free(code);
+    bytes_finish(&painter.statements);
+    return source;
 }
 
-/* Returns false if white cannot go to the first draw buffer. */
-static bool write_wrapped(struct bytes *out, const char *source, const struct fragment_outputs *outputs,
-                          enum paint paint)
-{
-    const struct fragment_output *first = &outputs->at[0];
-    bool needs_output = paint == PAINT_WHITE && !first->name, is_old = glsl_version(source) == 100;
-    write_with_main_renamed(out, source);
-    if (needs_output && !is_old)
-        bytes_printf(out, "layout(location = 0) out mediump vec4 glspy_out;\n");
-    bytes_printf(out, "void main() {\nglspy_main();\n");
-    if (needs_output)
-        bytes_printf(out, "%s = vec4(1.0);\n", is_old ? "gl_FragData[0]" : "glspy_out");
-    for (int i = 0; i < (paint == PAINT_WHITE ? 1 : MAX_COLOR_ATTACHMENTS); i++)
-        if (outputs->at[i].name)
-            write_assignment(out, source, &outputs->at[i], paint);
-    bytes_printf(out, "}\n");
-    return paint != PAINT_WHITE || needs_output || !*first->prefix;
-}
-
-char *paint_source(const struct gl_dispatch *gl, GLuint program, const char *source, enum paint paint, int attempt)
+static char *plain_source(int version)
 {
     struct bytes out = {0};
-    bool is_either = glsl_mentions(source, "gl_FragData") && glsl_mentions(source, "gl_FragColor");
-    bool written = attempt <= (paint != PAINT_PLAIN && is_either);
-    if (written && paint == PAINT_PLAIN) {
-        write_plain(&out, glsl_version(source));
-    } else if (written) {
-        struct fragment_outputs outputs;
-        fragment_outputs_find(&outputs, gl, program, source, attempt == 0);
-        written = write_wrapped(&out, source, &outputs, paint);
-        fragment_outputs_finish(&outputs);
-    }
-    if (written)
-        return bytes_text(&out);
-    bytes_finish(&out);
-    return NULL;
+    glsl_write_version(&out, version);
+    bytes_printf(&out, version == 100 ? "void main() { gl_FragColor = vec4(1.0); }\n"
+                                      : "out mediump vec4 glspy_out;\nvoid main() { glspy_out = vec4(1); }\n");
+    return bytes_text(&out);
+}
+
+/* A pipeline's stages must declare the same variables on both sides, and the plain shader has no inputs. So it is
+ * linked with the program of the stage before it. */
+struct variant *paint_variant_create(struct replay *replay, enum paint paint)
+{
+    const struct gl_dispatch *gl = replay_gl(replay);
+    const struct stage_description *stage =
+        replay_describe_stage(replay, paint == PAINT_PLAIN ? replay_last_vertex_stage(replay) : GL_FRAGMENT_SHADER);
+    if (!stage)
+        return NULL;
+    char *source = paint == PAINT_PLAIN ? plain_source(stage->shader->version) : wrapped_source(gl, stage, paint);
+    struct variant *variant = source ? variant_create(gl, stage->program->name, &stage->program->linked,
+                                                      (struct variant_changes){.fragment = source})
+                                     : NULL;
+    free(source);
+    return variant;
 }

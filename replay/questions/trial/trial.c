@@ -81,9 +81,9 @@ void trial_relax(struct trial *trial, enum fragment_test up_to, struct state_und
 static void find_tests(struct trial *trial)
 {
     const struct gl_dispatch *gl = trial->gl;
-    const char *source = trial_set_fragment_source(trial->trials, &(GLuint){0});
-    trial->has_source = source;
-    trial->tests = 1 << TEST_RASTER | (!source || source_may_discard(source)) << TEST_DISCARD;
+    const struct stage_description *fragment = replay_describe_stage(trial->replay, GL_FRAGMENT_SHADER);
+    trial->has_source = fragment;
+    trial->tests = 1 << TEST_RASTER | (!fragment || fragment->may_discard) << TEST_DISCARD;
     for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
         if (test_of_capability(setting->selector) && gl->IsEnabled(setting->selector))
             trial->tests |= 1 << test_of_capability(setting->selector);
@@ -160,17 +160,15 @@ void trial_end(struct trial *trial)
 bool trial_draw(struct trial *trial, enum paint paint)
 {
     const struct gl_dispatch *gl = trial->gl;
-    GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
     struct variant *variant = paint == PAINT_OWN ? NULL : trial_set_variant(trial->trials, paint);
     if (paint != PAINT_OWN && !variant)
         return false;
-    if (variant)
-        variant_use(variant, gl);
+    struct displaced_program displaced = variant ? variant_use(variant, gl) : (struct displaced_program){0};
     gl_succeeded(gl);
     /* Not replay_execute, which would take an error of the experiment for a warning about the capture. */
     bool ran = replay_execute_call(trial->replay, trial->record, &(struct error){0}) && gl_succeeded(gl);
     if (variant)
-        gl->UseProgram(in_use);
+        displaced_program_restore(gl, displaced);
     if (event_use(trial->trials->usage, trial->event, STORE_ROLES, USE_WRITES))
         replay_invalidate(trial->replay);
     return ran;

@@ -42,9 +42,6 @@ void trial_set_close(struct trial_set *trials);
 /* The program that stands in, or NULL if there is no source or it does not build. */
 struct variant *trial_set_variant(struct trial_set *trials, enum paint paint);
 
-/* The fragment shader of the draw that the replay stands at, and its program. Returns NULL if it is not known. */
-const char *trial_set_fragment_source(struct trial_set *trials, GLuint *program);
-
 struct trial {
     struct trial_set *trials;
     struct replay *replay;

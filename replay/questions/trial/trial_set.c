@@ -5,14 +5,6 @@ struct kept_variant {
     struct variant *variant; /* NULL if it does not build */
 };
 
-struct draw_sources {
-    struct draw_programs programs;
-    const struct bytes *records[MAX_DRAW_STAGES];
-    uint64_t key;
-    const char *fragment; /* NULL unless all sources are known */
-    GLuint fragment_program;
-};
-
 bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struct error *error)
 {
     *trials = (struct trial_set){.usage = usage_get(inspector, error)};
@@ -33,59 +25,20 @@ void trial_set_close(struct trial_set *trials)
     replay_invalidate(trials->replay);
 }
 
-static struct draw_sources sources_get(struct replay *replay)
-{
-    struct record_programs programs = record_programs(replay, replay_record(replay));
-    struct draw_sources sources = {.programs.count = programs.count};
-    for (int i = 0; i < programs.count; i++) {
-        const struct replay_object *program = programs.objects[i];
-        GLuint name = sources.programs.names[i] = program->name;
-        if (!program->linked.size)
-            return (struct draw_sources){0};
-        const char *fragment = link_record_stage(&program->linked, GL_FRAGMENT_SHADER);
-        sources.records[i] = &program->linked;
-        sources.key = sources.key * 0x100000001b3u + program->link_serial;
-        sources.fragment = fragment ?: sources.fragment;
-        sources.fragment_program = fragment ? name : sources.fragment_program;
-    }
-    return sources;
-}
-
-const char *trial_set_fragment_source(struct trial_set *trials, GLuint *program)
-{
-    struct draw_sources sources = sources_get(trials->replay);
-    *program = sources.fragment_program;
-    return sources.fragment;
-}
-
-static struct variant *build(const struct gl_dispatch *gl, const struct draw_sources *sources, enum paint paint)
-{
-    struct variant *variant = NULL;
-    char *source;
-    for (int i = 0; !variant && (source = paint_source(gl, sources->fragment_program, sources->fragment, paint, i));
-         i++) {
-        variant = variant_create(gl, &sources->programs, sources->records, source);
-        free(source);
-    }
-    return variant;
-}
-
 struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
 {
-    const struct gl_dispatch *gl = replay_gl(trials->replay);
-    struct draw_sources sources = sources_get(trials->replay);
-    /* After a failed link, GL tells nothing of the code that still runs, and could not go back to it. */
-    for (int i = 0; i < sources.programs.count; i++)
-        if (!gl_program_integer(gl, sources.programs.names[i], GL_LINK_STATUS))
+    struct record_programs programs = record_programs(trials->replay, replay_record(trials->replay));
+    uint64_t key = paint; /* no two links have the same serial, even after a restart */
+    for (int i = 0; i < programs.count; i++) {
+        /* GL could not go back to a program whose last link failed. */
+        if (!program_describe(trials->replay, programs.objects[i])->is_linked)
             return NULL;
-    if (!sources.fragment)
-        return NULL;
-    /* No two links have the same serial, even after a restart. */
-    uint64_t key = sources.key * PAINT_COUNT + paint;
+        key = key * 0x100000001b3u + programs.objects[i]->link_serial;
+    }
     struct kept_variant *kept = map_get(&trials->variants, key);
     if (!kept) {
         map_put(&trials->variants, key, kept = NEW(struct kept_variant));
-        kept->variant = build(gl, &sources, paint);
+        kept->variant = paint_variant_create(trials->replay, paint);
     }
     return kept->variant;
 }

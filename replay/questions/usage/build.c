@@ -50,13 +50,13 @@ static void note_record(struct builder *builder, const struct record *record)
     const struct gl_call *call = &record->call;
     enum gl_command_id id = gl_call_canonical(call);
     if (gl_call_command(call)->flags & COMMAND_DRAW)
-        note_draw(builder, call);
+        note_draw(builder, record);
     else if (gl_call_command(call)->flags & COMMAND_CLEAR)
         note_clear(builder, call);
     else if (id == CMD_glBlitFramebuffer)
         note_blit(builder, call);
     else if (dispatches(id))
-        note_dispatch(builder, call);
+        note_dispatch(builder, record);
     else if (id == CMD_glInvalidateFramebuffer || id == CMD_glInvalidateSubFramebuffer)
         note_invalidation(builder, call);
     else if (id == CMD_eglSwapBuffers || id == CMD_glspyPicture)
@@ -150,7 +150,6 @@ static void *usage_create(struct inspector *inspector, struct error *error)
                 follow_setup(&builder, CHUNK_STATE, error) && follow_frames(&builder, error);
     replay_invalidate(replay);
     nodes_finish(&builder);
-    map_finish(&builder.interfaces, interface_destroy);
     map_finish(&builder.conditions, NULL);
     if (done)
         return builder.usage;

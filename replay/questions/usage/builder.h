@@ -27,7 +27,6 @@ struct builder {
     ARRAY(struct node *) nodes;
     struct map by_name;    /* nodes, by the replay's names */
     struct map images;     /* aliases, by an EGLImage's number */
-    struct map interfaces; /* by link_serial */
     struct map conditions; /* query nodes, by context */
 };
 
@@ -67,27 +66,9 @@ void note_framebuffer_read(struct builder *builder, enum use_role role, GLenum f
 void note_invalidation(struct builder *builder, const struct gl_call *call);
 void note_presentation(struct builder *builder, const struct gl_call *call);
 
-/* interface.c: what a linked program takes from its context. */
-
-struct program_slot {
-    enum use_role role;
-    unsigned access;
-    GLint id;      /* an attribute's or uniform's location, or a block's index; a binding for storage and atomics */
-    GLenum target; /* a sampler's */
-};
-
-struct program_interface {
-    ARRAY(struct program_slot) slots;
-    int feedback_buffers;
-    bool fetches_color, fetches_depth;
-};
-
-const struct program_interface *interface_of(struct builder *builder, GLuint program);
-void interface_destroy(void *interface);
-
 /* draws.c */
-void note_draw(struct builder *builder, const struct gl_call *call);
-void note_dispatch(struct builder *builder, const struct gl_call *call);
+void note_draw(struct builder *builder, const struct record *record);
+void note_dispatch(struct builder *builder, const struct record *record);
 
 /* transfers.c: uploads, copies, maps and read-backs. */
 void note_transfer(struct builder *builder, const struct record *record);

@@ -1,6 +1,6 @@
 /* What the shaders of a draw or dispatch read and write. */
 #include "common/gl/draw.h"
-#include "common/gl/program/variables.h"
+#include "replay/engine/program.h"
 #include "replay/questions/usage/builder.h"
 
 static GLint indexed(const struct gl_dispatch *gl, GLenum pname, GLuint index)
@@ -99,27 +99,20 @@ static void note_attribute(struct builder *builder, GLint location)
     use_add(builder, node_of(builder, OBJECT_BUFFER, buffer), use_of_all(USE_VERTICES, USE_READS, location));
 }
 
-static const struct program_interface *note_program(struct builder *builder, GLuint program, bool takes_vertices)
+static void note_resources(struct builder *builder, const struct replay_object *program)
 {
-    const struct gl_dispatch *gl = builder->gl;
-    const struct program_interface *interface = interface_of(builder, program);
-    array_for_each(slot, &interface->slots) {
-        GLint binding = slot->id;
-        if (slot->role == USE_SAMPLED || slot->role == USE_IMAGE)
-            gl->GetUniformiv(program, slot->id, &binding);
-        else if (slot->role == USE_UNIFORMS)
-            gl->GetActiveUniformBlockiv(program, slot->id, GL_UNIFORM_BLOCK_BINDING, &binding);
-
-        if (slot->role == USE_SAMPLED)
-            note_sampler(builder, binding, slot->target);
-        else if (slot->role == USE_IMAGE)
-            note_image(builder, binding, slot->access);
-        else if (slot->role != USE_VERTICES)
-            note_range(builder, slot->role, slot->access, binding);
-        else if (takes_vertices)
-            note_attribute(builder, binding);
+    static const enum use_role roles[] = {
+        [RESOURCE_UNIFORM_BLOCK] = USE_UNIFORMS, [RESOURCE_STORAGE] = USE_STORAGE, [RESOURCE_COUNTERS] = USE_ATOMIC};
+    array_for_each(resource, &program_describe(builder->replay, program)->resources) {
+        GLint binding = program_resource_binding(builder->replay, program, resource);
+        unsigned access = (resource->reads ? USE_READS : 0) | (resource->writes ? USE_WRITES : 0);
+        if (resource->kind == RESOURCE_SAMPLER)
+            note_sampler(builder, binding, resource->target);
+        else if (resource->kind == RESOURCE_IMAGE)
+            note_image(builder, binding, access);
+        else
+            note_range(builder, roles[resource->kind], access, binding);
     }
-    return interface;
 }
 
 static void note_queries(struct builder *builder)
@@ -149,38 +142,36 @@ static void note_commands(struct builder *builder, const struct gl_call *call)
                                                        size * gl_call_get(call, ROLE_COUNT, 0)));
 }
 
-void note_draw(struct builder *builder, const struct gl_call *call)
+void note_draw(struct builder *builder, const struct record *record)
 {
     const struct gl_dispatch *gl = builder->gl;
-    struct draw_programs programs = draw_programs_get(gl);
-    bool fetches_color = false, fetches_depth = false;
+    struct replay *replay = builder->replay;
+    struct record_programs programs = record_programs(replay, record);
     int feedback_buffers = 0;
-    note_commands(builder, call);
+    note_commands(builder, &record->call);
+    for (uint32_t left = program_describe(replay, programs.objects[0])->variables.attribute_locations; left;
+         left &= left - 1)
+        note_attribute(builder, __builtin_ctz(left));
     for (int i = 0; i < programs.count; i++) {
-        const struct program_interface *interface = note_program(builder, programs.names[i], i == 0);
-        fetches_color |= interface->fetches_color;
-        fetches_depth |= interface->fetches_depth;
-        feedback_buffers = interface->feedback_buffers ?: feedback_buffers;
+        note_resources(builder, programs.objects[i]);
+        feedback_buffers = program_describe(replay, programs.objects[i])->feedback_buffers ?: feedback_buffers;
     }
     if (feedback_buffers && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
         !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
         for (int i = 0; i < feedback_buffers; i++)
             note_range(builder, USE_FEEDBACK, USE_WRITES, i);
     note_queries(builder);
-    note_draw_targets(builder, fetches_color, fetches_depth);
+    const struct stage_description *fragment = replay_describe_stage(replay, GL_FRAGMENT_SHADER);
+    note_draw_targets(builder, fragment && fragment->fetches_color, fragment && fragment->fetches_depth);
 }
 
-void note_dispatch(struct builder *builder, const struct gl_call *call)
+void note_dispatch(struct builder *builder, const struct record *record)
 {
-    const struct gl_dispatch *gl = builder->gl;
-    if (!gl->can.compute_shaders)
+    const struct gl_call *call = &record->call;
+    if (!builder->gl->can.compute_shaders)
         return;
-    GLint program = gl_integer(gl, GL_CURRENT_PROGRAM), pipeline = gl_integer(gl, GL_PROGRAM_PIPELINE_BINDING);
-    if (!program && pipeline)
-        gl->GetProgramPipelineiv(pipeline, GL_COMPUTE_SHADER, &program);
     if (gl_call_canonical(call) == CMD_glDispatchComputeIndirect)
         use_add(builder, node_bound(builder, GL_DISPATCH_INDIRECT_BUFFER),
                 use_of_bytes(USE_INDIRECT, USE_READS, 0, call->args[0].u, 3 * sizeof(GLuint)));
-    if (program)
-        note_program(builder, program, false);
+    note_resources(builder, record_programs(builder->replay, record).objects[0]);
 }

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "common/gl/program/variables.h"
 #include "khronos/enums.h"
+#include "replay/engine/program.h"
 #include "replay/engine/replay.h"
 
 /* The texture that is bound on the active unit. */
@@ -196,21 +196,18 @@ void incomplete_textures_find(struct replay *replay, incomplete_list *list)
     struct draw_programs programs = draw_programs_get(gl);
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     for (int i = 0; i < programs.count; i++) {
-        variable_list uniforms = {0};
-        variables_list(gl, programs.names[i], GL_UNIFORM, &uniforms);
-        array_for_each(uniform, &uniforms) {
-            const struct variable_type *type = variable_type_find(uniform->type);
-            if (!type || !type->sampler_target || type->sampler_target == GL_TEXTURE_BUFFER)
+        const struct replay_object *program = replay_object(replay, OBJECT_PROGRAM, programs.names[i]);
+        array_for_each(sampler, &program_describe(replay, program)->resources) {
+            if (sampler->kind != RESOURCE_SAMPLER || sampler->target == GL_TEXTURE_BUFFER)
                 continue;
-            struct incomplete_texture found = {.unit = uniform_get(gl, programs.names[i], uniform->location, type).i[0],
-                                               .target = type->sampler_target,
-                                               .is_plain =
-                                                   uniform->type == GL_SAMPLER_2D || uniform->type == GL_SAMPLER_CUBE};
-            snprintf(found.uniform, sizeof found.uniform, "%s", uniform->name);
+            GLenum type = sampler->variable->type;
+            struct incomplete_texture found = {.unit = program_resource_binding(replay, program, sampler),
+                                               .target = sampler->target,
+                                               .is_plain = type == GL_SAMPLER_2D || type == GL_SAMPLER_CUBE};
+            snprintf(found.uniform, sizeof found.uniform, "%s", sampler->variable->name);
             if (check_unit(replay, &found))
                 *array_add(list) = found;
         }
-        variables_finish(&uniforms);
     }
     gl->ActiveTexture(active);
 }

@@ -40,19 +40,16 @@ static void name_suspects(struct inquiry *inquiry)
 {
     const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     const struct entity *program = history_program(&inquiry->walk.history, GL_VERTEX_SHADER);
-    GLuint name = draw_programs_get(gl).names[0];
-    variable_list variables = {0};
-    variables_list(gl, name, GL_PROGRAM_INPUT, &variables);
-    array_for_each(input, &variables) {
+    const struct replay_object *object = replay_stage_program(inquiry->trials.replay, GL_VERTEX_SHADER);
+    const struct program_variables *variables = &program_describe(inquiry->trials.replay, object)->variables;
+    array_for_each(input, &variables->attributes) {
         GLint enabled = 0;
         gl->GetVertexAttribiv(input->location, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
         if (!enabled)
             say(inquiry, "the attribute `%s` has no enabled array, so all vertices get one value", input->name);
     }
-    variables_finish(&variables);
-    variables_list(gl, name, GL_UNIFORM, &variables);
-    array_for_each(uniform, &variables) {
-        if (!is_zero_matrix(gl, name, uniform))
+    array_for_each(uniform, &variables->uniforms) {
+        if (!is_zero_matrix(gl, object->name, uniform))
             continue;
         const struct entry *entry = program_entry(program, GL_UNIFORM, uniform->name);
         say(inquiry, "the matrix `%s` is all zero (%s)", uniform->name,
@@ -60,7 +57,6 @@ static void name_suspects(struct inquiry *inquiry)
         advise(inquiry, entry ? entry->set_by : NO_CALL, phrase(inquiry, "give `%s` a value", uniform->name));
         break;
     }
-    variables_finish(&variables);
 }
 
 static const char *whereabouts(const struct primitive_tally *tally)

@@ -141,6 +141,14 @@ void entity_id(struct bytes *out, const struct entity *entity)
         bytes_printf(out, "#%u", entity->generation);
 }
 
+void entity_add_id(cJSON *item, const struct entity *entity)
+{
+    struct bytes id = {0};
+    entity_id(&id, entity);
+    cJSON_AddStringToObject(item, "id", bytes_text(&id));
+    bytes_finish(&id);
+}
+
 void entity_text(struct bytes *out, const struct entity *entity, const char *label)
 {
     bool has_name = entity->name && !name_is_stand_in(entity->name);
@@ -160,11 +168,9 @@ void entity_text(struct bytes *out, const struct entity *entity, const char *lab
 void entity_describe(cJSON *item, const struct entity *entity, const char *label)
 {
     struct bytes text = {0};
-    entity_id(&text, entity);
-    cJSON_AddStringToObject(item, "id", bytes_text(&text));
+    entity_add_id(item, entity);
     cJSON_AddStringToObject(item, "type", gl_object_kind_name(entity->kind));
     json_add_count(item, "name", entity->name);
-    text.size = 0;
     entity_text(&text, entity, label);
     json_add_text(item, "text", bytes_text(&text));
     if (label)

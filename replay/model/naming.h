@@ -35,6 +35,9 @@ bool entities_refuse(const struct entity *const *entities, size_t count, const c
 /* Appends the shortest text that selects it alone, such as `texture:3` or `program:28@2#1`. */
 void entity_id(struct bytes *out, const struct entity *entity);
 
+/* Adds that as `id`. */
+void entity_add_id(cJSON *item, const struct entity *entity);
+
 /* Appends `texture 3 "grass"` or `texture 3@2`, with the label's control characters escaped. `label` may be NULL. */
 void entity_text(struct bytes *out, const struct entity *entity, const char *label);
 

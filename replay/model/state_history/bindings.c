@@ -58,7 +58,7 @@ static bool bind_texture(struct state_history *history, GLenum target)
 {
     int index = texture_target_index(target);
     /* Binding an external texture again is how a program picks up its new contents. */
-    history->effect.is_news |= target == GL_TEXTURE_EXTERNAL_OES;
+    history->effect.is_needed |= target == GL_TEXTURE_EXTERNAL_OES;
     return index >= 0 && set_binding(history, texture_targets[index].binding, active_unit(history));
 }
 
@@ -96,9 +96,11 @@ static bool set_format(struct state_history *history, const union gl_value *args
     return set_in_array(history, GL_VERTEX_ATTRIB_ARRAY_TYPE, args[0].u, NULL, format, LENGTH(format));
 }
 
-static bool set_pointer(struct state_history *history, const union gl_value *args, bool is_integer)
+static bool set_pointer(struct state_history *history, const struct gl_call *call, bool is_integer)
 {
-    const union gl_value source[] = {args[5 - is_integer], args[4 - is_integer]};
+    const union gl_value *args = call->args, *pointer = &args[gl_call_command(call)->param_count - 1],
+                         *stride = pointer - 1;
+    const union gl_value source[] = {*pointer, *stride};
     set_format(history, args, is_integer, nothing[0]);
     set_in_array(history, GL_VERTEX_ATTRIB_BINDING, args[0].u, NULL, args, 1);
     return set_in_array(history, GL_VERTEX_BINDING_BUFFER, args[0].u,
@@ -132,7 +134,7 @@ static bool follow_vertex_array(struct state_history *history, const struct reco
                             &(union gl_value){.u = id == CMD_glEnableVertexAttribArray}, 1);
     case CMD_glVertexAttribPointer:
     case CMD_glVertexAttribIPointer:
-        return set_pointer(history, args, id == CMD_glVertexAttribIPointer);
+        return set_pointer(history, &record->call, id == CMD_glVertexAttribIPointer);
     case CMD_glVertexAttribFormat:
         return set_format(history, args, false, args[4]);
     case CMD_glVertexAttribIFormat:

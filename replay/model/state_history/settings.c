@@ -11,7 +11,7 @@ static void set(struct state_history *history, GLenum pname, uint32_t index, con
     for (uint32_t i = 0; index == ALL_INDICES && context->has_indexed && i < MOST_INDICES; i++) {
         struct entry *own = map_remove(&context->own.entries, entry_key(pname, i));
         if (own) {
-            history->effect.changes = history->effect.is_news = true;
+            history->effect.changes = history->effect.is_needed = true;
             history->others_digest++;
         }
         free(own);

@@ -157,14 +157,14 @@ struct entry *history_set(struct state_history *history, struct entity *owner, G
         toggle_in_digest(history, entry, pname);
     history->effect.sets = true;
     history->effect.changes |= !is_same;
-    history->effect.is_news |= !is_same || entry->stretch != history->stretch;
+    history->effect.is_needed |= !is_same || entry->section != history->section;
     owner->revision += !is_same;
     if (is_same && !history->is_own_call)
         return entry;
     *entry = (struct entry){.set_by = history->is_own_call ? history->call
                                       : history->call < 0  ? BEFORE_CAPTURE
                                                            : NO_CALL,
-                            .stretch = history->is_own_call ? history->stretch : 0,
+                            .section = history->is_own_call ? history->section : 0,
                             .hash = hash,
                             .object = object};
     for (size_t i = 0; values && i < count && i < LENGTH(entry->values); i++)
@@ -242,7 +242,7 @@ static void follow_label(struct state_history *history, const struct record *rec
 static void enter_context(struct state_history *history, uint32_t id)
 {
     struct history_context *context = id && id <= history->capture->contexts.count ? &history->contexts[id - 1] : NULL;
-    history->stretch += context != history->current;
+    history->section += context != history->current;
     history->current = context;
     if (context && !context->seen)
         context->own.born = history->call;
@@ -278,10 +278,10 @@ void history_follow(struct state_history *history, const struct record *record, 
     struct effect *effect = &history->effect;
     effect->objects.count = 0;
     effect->uniform = NULL;
-    effect->sets = effect->changes = effect->is_news = effect->sets_uniform = false;
+    effect->sets = effect->changes = effect->is_needed = effect->sets_uniform = false;
     history->call = call;
     history->is_own_call = call >= 0 && record_is_call(record);
-    history->stretch += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
+    history->section += canonical == CMD_glspyFrameEnd || canonical == CMD_eglSwapBuffers;
     enter_context(history, record->context);
     if (canonical == CMD_glspyImageEnd) /* it needs no context */
         entity_follow_storage(&history->table, 0, NULL, &record->call, NULL);

@@ -10,7 +10,8 @@
 
 struct entry {
     int64_t set_by;
-    uint64_t stretch, hash;
+    uint64_t section;         /* the history's when the program set it, or 0 */
+    uint64_t hash;            /* of the values, or 0 if they cannot be compared */
     struct entity *object;    /* of a binding */
     union gl_value values[4]; /* the first of the arguments that set it */
     enum gl_type border_type; /* of a border colour's values */
@@ -27,7 +28,7 @@ struct history_context {
 struct effect {
     ARRAY(struct entity *) objects; /* that it names, or reaches through a binding */
     bool sets, changes;
-    bool is_news; /* false if it only repeats what calls of this stretch have set */
+    bool is_needed; /* false if it only repeats what the program has set in this frame, in this context */
     bool sets_uniform;
     const char *uniform; /* its name, if the program has one at that location; lasts as long as the state history */
 };
@@ -41,7 +42,7 @@ struct state_history {
     ARRAY(struct surface_facts) surfaces;
     int64_t call;     /* being followed; BEFORE_CAPTURE in the set-up */
     bool is_own_call; /* the program's, and not a record of ours */
-    uint64_t stretch; /* goes up with each frame and each change of context */
+    uint64_t section; /* numbers the runs of calls between the ends of frames and changes of context */
     struct effect effect;
 
     /* Each is the same at two calls if what lies between leaves that state as it was. */

@@ -71,7 +71,7 @@ bool lint_calls(struct linter *linter, struct error *error)
             compiles_at_start = true;
         else if (builds_shader(command->canonical))
             tally_add(&compiles, linter, RULE_COMPILE, &walk);
-        else if ((command->flags & COMMAND_STATE) && effect->sets && !effect->is_news)
+        else if ((command->flags & COMMAND_STATE) && effect->sets && !effect->is_needed)
             tally_add(&repeats, linter, RULE_REDUNDANT_STATE, &walk);
     }
     tally_explain(&compiles, "shaders are built inside a frame, which holds it up",

@@ -1,7 +1,7 @@
 /* The `outline` question: frames, passes and debug groups as a tree.
  *
- * The answer has `frames[]`. Each node has `kind`, and a branch also `first_call`, `last_call`, `draws` (how many) and
- * `children[]`. The branches:
+ * The answer has `context_count` and `frames[]`. Each node has `kind`, and a branch also `first_call`, `last_call`,
+ * `draws` (how many) and `children[]`. The branches:
  *   frame  `frame`
  *   group  `name`; `call`, which opened it, unless that was before the capture
  *   pass   `pass`, `context`, `target` (text); `surface`, or `framebuffer` with perhaps `label` and with
@@ -184,6 +184,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     if (!outline || (wanted && !outline_frame_calls(outline, wanted, &calls, error)))
         return false;
     struct tree tree = {outline, {.outline = outline}, !options_get(&asking->options, "brief"), false, error};
+    json_add_count(answer, "context_count", inspector->capture->contexts.count);
     cJSON *frames = cJSON_AddArrayToObject(answer, "frames");
     struct span span = {outline->steps.items, outline->steps.items};
     array_for_each(frame, &outline->frames) {

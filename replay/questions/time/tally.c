@@ -140,6 +140,8 @@ static void add_object(const struct tally *tally, cJSON *item, const struct time
     else
         bytes_printf(&name, timed->pass && timed->pass->is_compute ? "compute" : "no target");
     json_add_text(item, "name", bytes_text(&name));
+    if (object)
+        entity_add_id(item, object);
     bytes_finish(&name);
 }
 

@@ -3,6 +3,7 @@
 import type { Scalar } from "../format";
 
 export interface GlObject {
+  id?: string;
   type: string;
   name: number;
   label?: string;
@@ -86,7 +87,7 @@ export interface Times {
   draws: (Cost & { call: number; draw: number })[];
   others: (Cost & { call: number })[];
   passes: (Cost & { last_call: number })[];
-  programs: (Cost & { program: number })[];
+  programs: (Cost & { program: number; id?: string })[];
 }
 
 export interface PixelValues {
@@ -121,7 +122,7 @@ export interface Pixel {
     conclusive: boolean;
     before?: PixelValues;
     after?: PixelValues;
-    sources?: { object: string; name: number; call: number }[];
+    sources?: { object: string; name: number; id?: string; call: number }[];
   }[];
 }
 
@@ -222,7 +223,7 @@ export interface Findings {
 }
 
 export interface Shaders {
-  shaders: { stage: string; program: number; label?: string; source: string | null }[];
+  shaders: { stage: string; program: number; id: string; label?: string; source: string | null }[];
 }
 
 export interface Edit {

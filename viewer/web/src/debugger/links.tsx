@@ -8,7 +8,7 @@ import { atCall } from "./capture";
 const WITH_CONTENTS = ["texture", "renderbuffer", "buffer"];
 const MOST_LISTED = 12;
 const REFERENCE =
-  /("[^"]*")|\b(call|draw|texture|renderbuffer|buffer|program|framebuffer|sampler|vertex array) (\d+)\b/gi;
+  /("[^"]*")|\b(call|draw|texture|renderbuffer|buffer|program|framebuffer|sampler|vertex array) (\d+)(@\d+)?\b/gi;
 
 /** What is chosen of one image or buffer means nothing for the next. */
 export const NO_OBJECT = { object: undefined, level: undefined, layer: undefined, face: undefined, aspect: undefined };
@@ -38,10 +38,10 @@ export function DrawLink({ draw, children }: { draw: number; children?: Componen
 }
 
 /** To its contents if it has any, and otherwise to the calls that use it. */
-export function ObjectLink({ type, name, text }: GlObject): JSX.Element {
-  const id = `${type}:${name}`;
+export function ObjectLink({ type, name, text, id = `${type}:${name}` }: GlObject): JSX.Element {
+  // At one place in the capture only one object has the name, so the resources do not count its uses.
   return WITH_CONTENTS.includes(type) ? (
-    <Link to={{ ...NO_OBJECT, object: id }}>{text}</Link>
+    <Link to={{ ...NO_OBJECT, object: id.split("#")[0] }}>{text}</Link>
   ) : (
     <Link to={{ list: "Calls", of: id, search: undefined }} title="List the calls that use it">
       {text}
@@ -62,13 +62,13 @@ export function Joined({ items }: { items: ComponentChildren[] }): JSX.Element {
 export function Linked({ text }: { text: string }): JSX.Element {
   const parts: ComponentChildren[] = [];
   let done = 0;
-  for (const { 0: whole, 2: word, 3: digits, index } of text.matchAll(REFERENCE)) {
+  for (const { 0: whole, 2: word, 3: digits, 4: owner = "", index } of text.matchAll(REFERENCE)) {
     if (!word) continue;
     const [type, number] = [word.toLowerCase(), Number(digits)];
     parts.push(text.slice(done, index));
     if (type === "call") parts.push(<CallLink call={number}>{whole}</CallLink>);
     else if (type === "draw") parts.push(<DrawLink draw={number}>{whole}</DrawLink>);
-    else parts.push(<ObjectLink type={type} name={number} text={whole} />);
+    else parts.push(<ObjectLink type={type} name={number} id={`${type}:${number}${owner}`} text={whole} />);
     done = index + whole.length;
   }
   return <>{[...parts, text.slice(done)]}</>;

@@ -26,8 +26,8 @@ function Event({ event }: { event: Pixel["history"][number] }): JSX.Element {
         <p class="faint">
           Read{" "}
           <Joined
-            items={sources.map(({ object, name, call }) => [
-              <ObjectLink type={object} name={name} text={`${object} ${name}`} />,
+            items={sources.map(({ object, name, id, call }) => [
+              <ObjectLink type={object} name={name} id={id} text={`${object} ${name}`} />,
               " from ",
               <CallLink call={call} />,
             ])}

@@ -26,8 +26,7 @@ export function ShadersPanel({ call }: { call: number }): JSX.Element {
   const show = ({ shaders }: Shaders): JSX.Element => {
     const shader = shaders.find(({ stage }) => stage === wanted) ?? shaders[0];
     if (!shader?.source) return <Empty>The capture has no source for this call’s program.</Empty>;
-    const { stage, program, label } = shader;
-    const draws = `program:${program}`;
+    const { stage, program, label, id: draws } = shader;
     const id = `${route} ${draws} ${stage}`;
     const edit = edits.find((one) => one.kind === "shader" && one.stage === stage && one.for === draws);
     const others = edits.filter((one) => one !== edit);
@@ -62,7 +61,12 @@ export function ShadersPanel({ call }: { call: number }): JSX.Element {
             choices={shaders.map((one) => one.stage)}
             onChange={(stage) => change({ stage })}
           />
-          <ObjectLink type="program" name={program} text={`program ${program}${label ? ` "${label}"` : ""}`} />
+          <ObjectLink
+            type="program"
+            name={program}
+            id={draws}
+            text={`program ${program}${label ? ` "${label}"` : ""}`}
+          />
         </Toolbar>
         <Editor
           key={id}

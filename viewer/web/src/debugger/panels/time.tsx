@@ -62,7 +62,7 @@ function Breakdown({ times }: { times: Times }): JSX.Element {
         <Costs
           title="Programs"
           costs={times.programs}
-          name={({ program, name }) => <ObjectLink type="program" name={program} text={name} />}
+          name={({ program, id, name }) => <ObjectLink type="program" name={program} id={id} text={name} />}
         />
       </table>
     </>

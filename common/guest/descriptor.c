@@ -13,17 +13,16 @@
 #include "common/base/memory.h"
 #include "common/base/message.h"
 
-/* Just under the usual limit of 1024. Higher numbers would only make the kernel's table larger. */
-enum { FIRST_CHOICE = 960, LEAST_LIMIT = 1024 };
+enum { USUAL_LIMIT = 1024 };
 
 /* Under a low limit, takes one of the highest numbers that are free. Returns -1 if none is. */
 static int duplicate_high(int fd)
 {
-    int high = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_CHOICE);
+    int high = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
     struct rlimit limit;
     if (high >= 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
         return high;
-    int top = limit.rlim_cur < LEAST_LIMIT ? (int)limit.rlim_cur : LEAST_LIMIT;
+    int top = limit.rlim_cur < USUAL_LIMIT ? (int)limit.rlim_cur : USUAL_LIMIT;
     for (int from = top - 1; high < 0 && from > STDERR_FILENO && from > fd; from--)
         high = fcntl(fd, F_DUPFD_CLOEXEC, from);
     return high;
@@ -45,7 +44,7 @@ bool descriptor_watch(struct descriptor *descriptor, int fd)
 
 bool descriptor_adopt(struct descriptor *descriptor, int fd)
 {
-    int high = fd >= 0 && fd < FIRST_CHOICE ? duplicate_high(fd) : -1;
+    int high = fd >= 0 && fd < FIRST_OWN_DESCRIPTOR ? duplicate_high(fd) : -1;
     if (high >= 0) {
         close(fd);
         fd = high;

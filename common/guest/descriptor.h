@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+/* Just under the usual limit. Higher numbers would only make the kernel's table larger. */
+enum { FIRST_OWN_DESCRIPTOR = 960 };
+
 /* Zeroed memory holds nothing. */
 struct descriptor {
     bool is_held;

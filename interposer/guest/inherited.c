@@ -23,7 +23,7 @@ static bool needs_trial(enum system_call call)
     return (call < CALL_openat || call > CALL_mprotect) && call < CALL_clone;
 }
 
-static bool has_filters(void)
+bool inherited_filters_exist(void)
 {
     static const char key[] = "\nSeccomp:\t";
     long fd = KERNEL_CALL(openat, AT_FDCWD, (long)"/proc/self/status", O_RDONLY | O_CLOEXEC), size;
@@ -118,7 +118,7 @@ void inherited_filters_examine(void)
     if (letters && strlen(letters) == SYSTEM_CALL_COUNT)
         for (int call = 0; call < SYSTEM_CALL_COUNT; call++)
             is_punished[call] = letters[call] != 'y';
-    else if (has_filters())
+    else if (inherited_filters_exist())
         run_trials();
     is_examined = true;
 }

@@ -8,6 +8,9 @@
 /* Holds a letter for each call, where a filter would punish that trial itself. */
 #define SANDBOX_VARIABLE "GLSPY_SANDBOX"
 
+/* Needs only the calls that the dynamic linker has made. */
+bool inherited_filters_exist(void);
+
 /* Whether the call kills or traps. One that merely fails is not told apart. Safe in a signal handler. */
 bool inherited_filters_punish(enum system_call call);
 

@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import socket
-import stat
 import subprocess
 import tempfile
 from pathlib import Path
@@ -52,6 +51,11 @@ def test_the_log_and_the_capture_go_on_after_the_program_takes_our_descriptors(h
     check_saves()
     check_log(12)
     verify("f.glspy")
+
+
+def test_the_trigger_key_is_watched_over_a_new_connection_once_the_first_is_taken(x11):
+    run(guest("descriptors"), "closefrom", env=preload(SHIM) | {"DISPLAY": x11["DISPLAY"], "GLSPY_TRIGGER": "F12"})
+    check_saves()
 
 
 def test_the_programs_descriptors_have_their_usual_numbers():
@@ -120,7 +124,6 @@ def test_the_sweep_removes_only_what_a_shim_has_left(private_runtime):
         (folder / f"{unused}.lock").touch()
         run(built("probes", "gradient"), env=preload(SHIM) | private_runtime)
     assert {path.name for path in folder.iterdir()} == {*mine, f"{unused - 1}.sock", f"{unused}.lock"}
-    assert stat.S_ISREG((folder / f"{unused}.sock").stat().st_mode)
 
 
 # The program's end

@@ -4,9 +4,6 @@
 
 enum { PRIOR_SAMPLES = 2, FEW_BLOCKS = 3, MANY_BLOCKS = 10 };
 
-/* Drift that lasts an eighth of a series makes even its thirds alike, and their standard error too small by this. */
-#define DRIFT_ALLOWANCE 1.25
-
 /* Student's t: from a table up to 9 degrees of freedom, and from a series in their reciprocal beyond. */
 double estimate_margin(struct estimate estimate, enum confidence confidence)
 {
@@ -75,8 +72,6 @@ static struct estimate mean_by_blocks(const double *series, size_t count, int bl
 static struct estimate series_mean(const double *series, size_t count)
 {
     struct estimate few = mean_by_blocks(series, count, FEW_BLOCKS), many = mean_by_blocks(series, count, MANY_BLOCKS);
-    if (few.standard_error > many.standard_error)
-        few.standard_error *= DRIFT_ALLOWANCE;
     return estimate_margin(few, CONFIDENCE_95) > estimate_margin(many, CONFIDENCE_95) ? few : many;
 }
 
@@ -87,7 +82,7 @@ struct estimate series_log_mean(const sample_list *times)
 }
 
 /* Woodruff's method: the interval for the share of times up to the percentile gives the ranks of its bounds. A bound
- * beyond the times that occurred is the most extreme of them, moved by twice the mean's margin. */
+ * beyond the times that occurred is the most extreme of them, moved by 2.5 times the mean's margin (by simulation). */
 struct interval series_percentile(const sample_list *times, double percent)
 {
     size_t count = times->count;
@@ -98,7 +93,7 @@ struct interval series_percentile(const sample_list *times, double percent)
     struct estimate if_independent = {percent, sqrt(percent * (100 - percent) / n), (int)count};
     double reach = fmax(estimate_margin(series_mean(is_within, count), CONFIDENCE_95),
                         estimate_margin(if_independent, CONFIDENCE_95) + 100 / n);
-    double beyond = exp(2 * estimate_margin(series_log_mean(times), CONFIDENCE_95));
+    double beyond = exp(2.5 * estimate_margin(series_log_mean(times), CONFIDENCE_95));
     struct interval interval = {
         value, sorted[percentile_index(count, percent - reach)] / (reach > percent ? beyond : 1),
         sorted[percentile_index(count, percent + reach)] * (percent + reach > 100 ? beyond : 1)};

@@ -16,7 +16,7 @@
 #define WAITING_FUNCTIONS(X) X(wait) X(waitpid) X(wait3) X(wait4) X(waitid) X(system) X(pclose)
 
 static struct {
-#define DECLARE(name) __typeof__(name) *name;
+#define DECLARE(name) __typeof__(name) *(name);
     WAITING_FUNCTIONS(DECLARE)
 } next;
 

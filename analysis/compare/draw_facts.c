@@ -3,7 +3,7 @@
 #include "common/base/hash.h"
 #include "common/gl/program/link_record.h"
 #include "replay/glsl/glsl.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 
 enum { ELEMENTS_COMPARED = 64 };
 
@@ -60,9 +60,9 @@ static void add_value(struct gatherer *gatherer, const char *stage, const cJSON 
     setting->object = json_at(object, "label") ? NULL : keep(gatherer->pool, json_string(object, "text"));
 }
 
-static void add_state(struct gatherer *gatherer, struct sheet *sheet)
+static void add_state(struct gatherer *gatherer, struct state_view *view)
 {
-    cJSON *stages = sheet_take_values(sheet);
+    cJSON *stages = state_view_take_values(view);
     const cJSON *values, *value;
     int stage = 0;
     cJSON_ArrayForEach(values, stages) {
@@ -74,9 +74,9 @@ static void add_state(struct gatherer *gatherer, struct sheet *sheet)
     cJSON_Delete(stages);
 }
 
-static void add_shaders(struct gatherer *gatherer, const struct sheet *sheet, struct draw_facts *draw)
+static void add_shaders(struct gatherer *gatherer, const struct state_view *view, struct draw_facts *draw)
 {
-    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+    for (const struct stage_program *each = view->programs; each < view->programs + view->program_count; each++) {
         char *original = glsl_original_source(link_record_stage(&each->object->linked, each->stage)
                                                   ?: "(a binary of unknown source)");
         const char *source = add_setting(gatherer, SHADER_STAGE, "", shader_stage_name(each->stage), original)->text;
@@ -110,17 +110,17 @@ static int by_key(const void *a, const void *b)
     return ORDER((uintptr_t)first->key, (uintptr_t)second->key) ?: strcmp(first->same, second->same);
 }
 
-static bool gather_draw(struct gatherer *gatherer, struct sheet *sheet, struct call_reader *reader, uint64_t call,
+static bool gather_draw(struct gatherer *gatherer, struct state_view *view, struct call_reader *reader, uint64_t call,
                         struct error *error)
 {
     struct capture_facts *facts = gatherer->facts;
     struct draw_facts *draw = array_add(&facts->draws);
     *draw = (struct draw_facts){.call = call, .first_setting = facts->settings.count};
-    if (!sheet_move(sheet, call, error) || !add_call(gatherer, reader, draw, error))
+    if (!state_view_move(view, call, error) || !add_call(gatherer, reader, draw, error))
         return false;
-    add_state(gatherer, sheet);
-    add_shaders(gatherer, sheet, draw);
-    gl_succeeded(sheet->gl);
+    add_state(gatherer, view);
+    add_shaders(gatherer, view, draw);
+    gl_succeeded(view->gl);
     draw->setting_count = facts->settings.count - draw->first_setting;
     if (draw->setting_count)
         qsort(facts->settings.items + draw->first_setting, draw->setting_count, sizeof(struct setting), by_key);
@@ -128,9 +128,9 @@ static bool gather_draw(struct gatherer *gatherer, struct sheet *sheet, struct c
         draw->state_hash = hash_pair(draw->state_hash, hash_pair((uintptr_t)facts->settings.items[i].key,
                                                                  (uintptr_t)facts->settings.items[i].same));
     struct target_picture target;
-    if (!replay_seek_call(sheet->replay, call, error))
+    if (!replay_seek_call(view->replay, call, error))
         return false;
-    if (replay_read_target(sheet->replay, (struct buffer_choice){0, -1}, &target, &(struct error){0})) {
+    if (replay_read_target(view->replay, (struct buffer_choice){0, -1}, &target, &(struct error){0})) {
         draw->picture_hash =
             hash_pair(hash_bytes(target.pixels.data, pixels_size(&target.pixels)), target.pixels.width) | 1;
         pixels_finish(&target.pixels);
@@ -143,15 +143,15 @@ bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector
 {
     const struct capture_index *index = &inspector->capture->index;
     struct gatherer gatherer = {.facts = facts, .pool = pool};
-    struct sheet sheet;
+    struct state_view view;
     *facts = (struct capture_facts){0};
-    bool done = sheet_open(&sheet, inspector, error);
-    struct call_reader reader = {.outline = sheet.outline};
-    sheet.most_elements = ELEMENTS_COMPARED;
+    bool done = state_view_open(&view, inspector, error);
+    struct call_reader reader = {.outline = view.outline};
+    view.most_elements = ELEMENTS_COMPARED;
     for (size_t i = 0; done && i < index->draw_calls.count; i++)
-        done = gather_draw(&gatherer, &sheet, &reader, index->draw_calls.items[i], error);
+        done = gather_draw(&gatherer, &view, &reader, index->draw_calls.items[i], error);
     call_reader_finish(&reader);
-    sheet_finish(&sheet);
+    state_view_finish(&view);
     bytes_finish(&gatherer.text);
     return done;
 }

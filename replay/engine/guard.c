@@ -4,6 +4,7 @@
 
 #include "common/format/limits.h"
 #include "common/gl/draw.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/elements.h"
 #include "replay/engine/program.h"
 
@@ -82,11 +83,11 @@ static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_arra
                             : vertex_array ? &(uint64_t){0}
                                            : &replay->current->buffered_at;
     uint32_t found = 0;
+    GLuint buffer;
     if (*buffered_at == replay->vertex_input_changes + 1)
         return 0;
     for (int i = 0, count = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i < count && i < CLIENT_ARRAYS; i++)
-        if (attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_ENABLED) &&
-            !attribute_integer(gl, i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING))
+        if (vertex_attribute_is_array(gl, i, &buffer) && !buffer)
             found |= 1u << i;
     *buffered_at = found ? 0 : replay->vertex_input_changes + 1;
     return found;
@@ -94,15 +95,9 @@ static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_arra
 
 static bool array_holds_draw(struct replay *replay, int index, const struct draw_elements *elements)
 {
-    const struct gl_dispatch *gl = &replay->gl;
     const struct bytes *array = &replay->current->client_arrays[index];
-    void *pointer = NULL;
-    gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
-    GLint components = attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    uint64_t size =
-        attribute_size(components > 4 ? 4 : components, attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_TYPE));
-    uint64_t step = (uint64_t)attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: size;
-    GLuint divisor = gl->VertexAttribDivisor ? attribute_integer(gl, index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
+    struct vertex_attribute attribute = vertex_attribute_get(&replay->gl, index);
+    uint64_t step = attribute.source.stride, divisor = attribute.source.divisor;
     array_for_each(part, &elements->parts) {
         if (!part->instances || part->highest < part->lowest)
             continue;
@@ -110,8 +105,8 @@ static bool array_holds_draw(struct replay *replay, int index, const struct draw
         int64_t last = divisor ? first + (int64_t)((part->instances - 1) / divisor) : part->highest;
         if (first < 0 || last > UINT32_MAX)
             return false;
-        uint64_t start = (uintptr_t)pointer + first * step - (uintptr_t)array->data;
-        if (start > array->size || (last - first) * step + size > array->size - start)
+        uint64_t start = (uintptr_t)attribute.source.offset + first * step - (uintptr_t)array->data;
+        if (start > array->size || (last - first) * step + attribute.size > array->size - start)
             return false;
     }
     return true;

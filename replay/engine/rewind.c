@@ -60,12 +60,9 @@ static void close_brackets(const struct gl_dispatch *gl)
                                            GL_TIME_ELAPSED_EXT};
     if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
         gl->EndTransformFeedback();
-    for (size_t i = 0; i < LENGTH(query_targets) && gl->GetQueryiv; i++) {
-        GLint query = 0;
-        gl->GetQueryiv(query_targets[i], GL_CURRENT_QUERY, &query);
-        if (query)
+    for (size_t i = 0; i < LENGTH(query_targets); i++)
+        if (running_query(gl, query_targets[i]))
             gl->EndQuery(query_targets[i]);
-    }
 }
 
 /* The state stream holds only what differs from a new context's. */

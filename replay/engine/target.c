@@ -1,3 +1,4 @@
+#include "common/gl/state/attachments.h"
 #include "replay/engine/session.h"
 
 static bool framebuffer_image(struct replay *replay, const struct replay_object *framebuffer, GLenum point,
@@ -8,10 +9,8 @@ static bool framebuffer_image(struct replay *replay, const struct replay_object 
         return false;
     /* Deleting a texture detaches it, so GL has the last word. */
     struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
-    GLint type = GL_NONE;
     gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
-    gl->GetFramebufferAttachmentParameteriv(read_framebuffer_target(gl), point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE,
-                                            &type);
+    GLenum type = attachment_get(gl, read_framebuffer_target(gl), point).type;
     framebuffer_bindings_set(gl, previous);
     return type != GL_NONE;
 }
@@ -21,10 +20,7 @@ bool target_image(struct replay *replay, struct target target, GLenum aspect, in
     const struct surface_facts *facts = target.surface;
     if (facts)
         return color <= 0 && surface_image(&facts->format, facts->width, facts->height, aspect, image);
-    GLenum point = aspect == GL_DEPTH     ? GL_DEPTH_ATTACHMENT
-                   : aspect == GL_STENCIL ? GL_STENCIL_ATTACHMENT
-                                          : GL_COLOR_ATTACHMENT0 + color;
-    return framebuffer_image(replay, target.framebuffer, point, image);
+    return framebuffer_image(replay, target.framebuffer, attachment_point(aspect, color), image);
 }
 
 static int first_color_drawn(const struct gl_dispatch *gl)

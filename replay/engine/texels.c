@@ -1,5 +1,6 @@
 /* Runs glspyTexels: draws what GL has no call to upload. */
 #include "common/gl/program/shaders.h"
+#include "common/gl/state/attachments.h"
 #include "common/gl/state/pixel_store.h"
 #include "common/gl/state/reader.h"
 #include "common/gl/state/vertex_attributes.h"
@@ -36,12 +37,8 @@ static bool draw_with(struct side_context *side, const char *shader, const struc
 
 static bool target_is_srgb(const struct gl_dispatch *gl)
 {
-    GLint encoding = GL_LINEAR;
-    if (gl->can.attachment_queries)
-        gl->GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER,
-                                                gl_integer(gl, GL_FRAMEBUFFER_BINDING) ? GL_COLOR_ATTACHMENT0 : GL_BACK,
-                                                GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
-    return encoding == GL_SRGB;
+    GLenum point = gl_integer(gl, GL_FRAMEBUFFER_BINDING) ? GL_COLOR_ATTACHMENT0 : GL_BACK;
+    return gl->can.attachment_queries && attachment_get(gl, GL_FRAMEBUFFER, point).is_srgb;
 }
 
 static bool restore_color(struct side_context *side, const struct pixels *pixels)

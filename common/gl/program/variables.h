@@ -36,13 +36,6 @@ struct program_variables {
 struct program_variables program_variables_read(const struct gl_dispatch *gl, GLuint program);
 void program_variables_finish(struct program_variables *variables);
 
-static inline GLint attribute_integer(const struct gl_dispatch *gl, GLuint index, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetVertexAttribiv(index, pname, &value);
-    return value;
-}
-
 enum sampled_kind { SAMPLED_FLOAT, SAMPLED_INT, SAMPLED_UINT, SAMPLED_SHADOW, SAMPLED_KIND_COUNT };
 
 struct variable_type {

@@ -4,6 +4,7 @@
 
 #include "common/gl/state/attachments.h"
 #include "common/gl/state/shadow.h"
+#include "common/gl/state/texture_parameters.h"
 #include "common/gl/state/vertex_attributes.h"
 
 static void add(state_call_list *out, struct gl_call call)
@@ -144,7 +145,7 @@ static struct gl_call read_sampler(const struct gl_dispatch *gl, GLuint unit)
 {
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
-    GLuint name = gl_integer(gl, GL_SAMPLER_BINDING);
+    GLuint name = bound_sampler(gl);
     gl->ActiveTexture(active);
     return GL_CALL(BindSampler, unit, name);
 }
@@ -262,8 +263,7 @@ static void read_texture_units(const struct gl_dispatch *gl, state_call_list *ou
             if (texture)
                 add(out, GL_CALL(BindTexture, texture_targets[i].target, texture));
         }
-        if (gl->can.sampler_objects)
-            add_if_bound(out, GL_CALL(BindSampler, unit, (GLuint)gl_integer(gl, GL_SAMPLER_BINDING)));
+        add_if_bound(out, GL_CALL(BindSampler, unit, bound_sampler(gl)));
     }
     gl->ActiveTexture(active);
     if (active != last_selected)

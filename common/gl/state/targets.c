@@ -126,6 +126,12 @@ struct indexed_buffer indexed_buffer_get(const struct gl_dispatch *gl, GLenum ta
     return buffer;
 }
 
+GLenum indexed_buffer_pname(GLenum target)
+{
+    const struct indexed_target *indexed = indexed_target_find(target);
+    return indexed ? indexed->start : 0;
+}
+
 struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer)
 {
     return (struct gl_call){buffer.size > 0 ? CMD_glBindBufferRange : CMD_glBindBufferBase,

@@ -40,6 +40,9 @@ struct indexed_buffer {
 GLuint indexed_buffer_count(const struct gl_dispatch *gl, GLenum target);
 struct indexed_buffer indexed_buffer_get(const struct gl_dispatch *gl, GLenum target, GLuint index);
 
+/* The pname of the offsets of a target's indexed buffers, which unlike their names it has to itself; or 0. */
+GLenum indexed_buffer_pname(GLenum target);
+
 /* The call that binds it. */
 struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer);
 

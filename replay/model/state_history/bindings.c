@@ -1,31 +1,14 @@
 /* The state history's entries for bindings, and for what vertex arrays, framebuffers, textures and samplers hold. */
 #include "common/gl/image/image.h"
+#include "common/gl/state/texture_parameters.h"
 #include "replay/model/state_history/parts.h"
 
 static const union gl_value nothing[1];
 
-GLenum indexed_binding_of(GLenum target)
-{
-    switch (target) {
-    case GL_UNIFORM_BUFFER:
-        return GL_UNIFORM_BUFFER_START;
-    case GL_SHADER_STORAGE_BUFFER:
-        return GL_SHADER_STORAGE_BUFFER_START;
-    case GL_ATOMIC_COUNTER_BUFFER:
-        return GL_ATOMIC_COUNTER_BUFFER_START;
-    case GL_TRANSFORM_FEEDBACK_BUFFER:
-        return GL_TRANSFORM_FEEDBACK_BUFFER_START;
-    default:
-        return 0;
-    }
-}
-
 static GLenum binding_of(GLenum buffer_target)
 {
-    for (int i = 0; i < BUFFER_TARGET_COUNT; i++)
-        if (buffer_targets[i].target == buffer_target)
-            return buffer_targets[i].binding;
-    return 0;
+    const struct binding_point *point = buffer_target_find(buffer_target);
+    return point ? point->binding : 0;
 }
 
 static struct entity *holder_of(struct state_history *history, GLenum buffer_target)
@@ -65,7 +48,7 @@ static bool bind_texture(struct state_history *history, GLenum target)
 static bool bind_indexed(struct state_history *history, const struct gl_call *call)
 {
     struct history_context *context = history->current;
-    GLenum target = call->args[0].u, pname = indexed_binding_of(target);
+    GLenum target = call->args[0].u, pname = indexed_buffer_pname(target);
     struct entity *owner = target == GL_TRANSFORM_FEEDBACK_BUFFER ? history_feedback(history) : &context->own;
     bool is_new = !entity_entry(owner, pname, call->args[1].u);
     struct entry *entry = history_set(history, owner, pname, call->args[1].u, named(history), call->args + 3,
@@ -207,7 +190,7 @@ static bool set_parameter(struct state_history *history, const struct record *re
         values[0].d = command->params[2].type == TYPE_FLOAT ? (double)values[0].f : (double)(GLint)values[0].i;
     if (owner)
         history_set(history, owner, args[1].u, 0, NULL, is_known ? values : NULL, LENGTH(values))->border_type =
-            strstr(command->name, "ParameterI") ? command->params[2].type : TYPE_FLOAT;
+            border_color_type(&record->call);
     return owner;
 }
 

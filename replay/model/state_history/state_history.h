@@ -101,9 +101,6 @@ static inline int64_t buffer_exposed_before(const struct entity *buffer, int64_t
     return buffer->exposed_by[buffer->exposed_by[0] == call];
 }
 
-/* The pname of an indexed buffer target's bindings, or 0. */
-GLenum indexed_binding_of(GLenum target);
-
 static inline bool command_dispatches(enum gl_command_id canonical)
 {
     return canonical == CMD_glDispatchCompute || canonical == CMD_glDispatchComputeIndirect;

@@ -21,14 +21,13 @@ static void fill(const struct gl_dispatch *gl, GLenum target, int level, struct 
     free(texels);
 }
 
-/* Leaves it bound. */
-static GLuint stand_in_create(const struct gl_dispatch *gl, GLenum target, const struct level *base)
+/* Binds a texture whose levels tell by their colour which was sampled. */
+static void bind_stand_in(struct state_undo *undo, GLenum target, const struct level *base)
 {
+    const struct gl_dispatch *gl = undo->gl;
     bool is_cube = target == GL_TEXTURE_CUBE_MAP;
     struct extent size = {base->width, base->height};
-    GLuint texture;
-    gl->GenTextures(1, &texture);
-    gl->BindTexture(target, texture);
+    state_bind_new(undo, OBJECT_TEXTURE, target);
     for (int level = 0; size.width > 1 || size.height > 1; level++) {
         size = (struct extent){size.width / 2 ?: 1, size.height / 2 ?: 1};
         for (int face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
@@ -36,28 +35,22 @@ static GLuint stand_in_create(const struct gl_dispatch *gl, GLenum target, const
                  level ? smaller_color : first_color);
     }
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    return texture;
 }
 
 /* Runs the draw into a framebuffer of ours. Having no depth or stencil, it lets every fragment through. */
 static bool draw_aside(struct replay *replay, struct extent size, struct pixels *out)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    struct framebuffer_bindings framebuffers = framebuffer_bindings_get(gl);
-    GLuint bound = bound_texture(gl, GL_TEXTURE_2D), texture, framebuffer;
-    gl->GenTextures(1, &texture);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
+    struct state_undo undo = {.gl = gl};
+    GLuint bound = bound_texture(gl, GL_TEXTURE_2D), texture = state_bind_new(&undo, OBJECT_TEXTURE, GL_TEXTURE_2D);
     fill(gl, GL_TEXTURE_2D, 0, size, background);
     gl->BindTexture(GL_TEXTURE_2D, bound);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    state_bind_new(&undo, OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     /* Not through replay_execute, which would take an error here for the capture's. */
     bool done = replay_execute_call(replay, replay_record(replay), &(struct error){0}) && gl_succeeded(gl) &&
                 pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);
-    framebuffer_bindings_set(gl, framebuffers);
-    gl->DeleteFramebuffers(1, &framebuffer);
-    gl->DeleteTextures(1, &texture);
+    state_undo(&undo);
     return done;
 }
 
@@ -81,12 +74,11 @@ double shrunk_share(struct replay *replay, int unit, GLenum target, const struct
         target_find(replay, &drawn_to, &(struct error){0}) ? target_extent(replay, drawn_to) : (struct extent){0};
     if (size.width <= 0 || size.height <= 0)
         return 0;
-    GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
-    gl->ActiveTexture(GL_TEXTURE0 + unit);
-    GLuint own = bound_texture(gl, target), sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
-    if (sampler)
-        gl->BindSampler(unit, 0);
-    GLuint stand_in = stand_in_create(gl, target, base);
+    struct state_undo undo = {.gl = gl};
+    STATE_CHANGE(&undo, ActiveTexture, GL_TEXTURE0 + unit);
+    if (gl->can.sampler_objects)
+        STATE_CHANGE(&undo, BindSampler, unit, 0);
+    bind_stand_in(&undo, target, base);
 
     struct pixels plain = {0}, mipmapped = {0};
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -95,12 +87,7 @@ double shrunk_share(struct replay *replay, int unit, GLenum target, const struct
     double share = drawn && draw_aside(replay, size, &mipmapped) ? share_that_differs(&plain, &mipmapped) : 0;
     pixels_finish(&plain);
     pixels_finish(&mipmapped);
-
-    gl->BindTexture(target, own);
-    gl->DeleteTextures(1, &stand_in);
-    if (sampler)
-        gl->BindSampler(unit, sampler);
-    gl->ActiveTexture(active);
+    state_undo(&undo);
     gl_succeeded(gl);
     return share;
 }

@@ -1,5 +1,6 @@
 /* The rules that need the driver at each draw: incomplete textures, feedback loops and missing mipmaps. */
 #include "common/format/file.h"
+#include "common/gl/state/texture_parameters.h"
 #include "replay/questions/lint/linter.h"
 #include "replay/questions/lint/shrinking.h"
 #include "replay/questions/resources/table.h"
@@ -38,10 +39,8 @@ static struct sampling sampling_of(const struct checker *checker, const struct u
         return (struct sampling){0};
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     gl->ActiveTexture(GL_TEXTURE0 + use->slot);
-    GLint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
     bool is_bound = bound_texture(gl, texture->entity.shape.target) == texture->name;
-    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(
-        sampler ? (GLuint)sampler : texture->entity.shape.target, GL_TEXTURE_MIN_FILTER, &filter);
+    GLint filter = sampling_integer(gl, texture->entity.shape.target, GL_TEXTURE_MIN_FILTER);
     gl->ActiveTexture(active);
     return (struct sampling){is_bound ? &texture->entity.shape : NULL, filter != GL_NEAREST && filter != GL_LINEAR};
 }

@@ -3,48 +3,8 @@
 #include <math.h>
 
 #include "common/gl/draw.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/program.h"
-
-static void read_constant(const struct gl_dispatch *gl, struct input_column *input)
-{
-    union uniform_value value = {0};
-    GLenum base = input->type->base;
-    if (base == GL_FLOAT)
-        gl->GetVertexAttribfv(input->location, GL_CURRENT_VERTEX_ATTRIB, value.f);
-    else
-        gl->GetVertexAttribIiv(input->location, GL_CURRENT_VERTEX_ATTRIB, value.i);
-    for (int c = 0; c < 4; c++)
-        input->constant[c] = base == GL_FLOAT ? (double)value.f[c]
-                             : base == GL_INT ? (double)value.i[c]
-                                              : (double)value.u[c];
-}
-
-static void read_layout(const struct gl_dispatch *gl, struct input_column *input)
-{
-    int location = input->location;
-    void *pointer = NULL;
-    input->components = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_SIZE);
-    input->format = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_TYPE);
-    input->normalized = attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED);
-    input->integer = gl->can.integer_attributes && attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_INTEGER);
-    if (gl->can.vertex_attrib_binding && input->source == INPUT_BUFFER) {
-        GLint binding = attribute_integer(gl, location, GL_VERTEX_ATTRIB_BINDING), stride = 0, divisor = 0;
-        GLint64 offset = 0;
-        gl->GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
-        gl->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
-        gl->GetIntegeri_v(GL_VERTEX_BINDING_DIVISOR, binding, &divisor);
-        input->offset = offset + attribute_integer(gl, location, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
-        input->stride = stride;
-        input->divisor = (GLuint)divisor;
-        return;
-    }
-    gl->GetVertexAttribPointerv(location, GL_VERTEX_ATTRIB_ARRAY_POINTER, &pointer);
-    input->offset = (uintptr_t)pointer;
-    input->stride = (size_t)attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_STRIDE)
-                        ?: attribute_size(input->components, input->format);
-    input->divisor =
-        gl->VertexAttribDivisor ? (GLuint)attribute_integer(gl, location, GL_VERTEX_ATTRIB_ARRAY_DIVISOR) : 0;
-}
 
 static void read_buffer(const struct gl_dispatch *gl, GLuint buffer, const struct draw_elements *elements,
                         struct input_column *input)
@@ -76,15 +36,22 @@ static void read_buffer(const struct gl_dispatch *gl, GLuint buffer, const struc
 static void read_input(struct replay *replay, const struct draw_elements *elements, struct input_column *input)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    if (!attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_ENABLED)) {
-        read_constant(gl, input);
+    struct vertex_attribute attribute = vertex_attribute_get(gl, input->location);
+    if (!attribute.enabled) {
+        vertex_attribute_constant(gl, input->location, input->type->base, input->constant);
         return;
     }
-    GLuint name = attribute_integer(gl, input->location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+    GLuint name = attribute.source.buffer;
     const struct replay_object *buffer = replay_object(replay, OBJECT_BUFFER, name);
     input->source = name ? INPUT_BUFFER : INPUT_CLIENT;
     input->buffer = buffer ? buffer->entity.name : 0;
-    read_layout(gl, input);
+    input->components = attribute.components;
+    input->format = attribute.type;
+    input->normalized = attribute.normalized;
+    input->integer = attribute.integer;
+    input->offset = attribute.source.offset + attribute.relative_offset;
+    input->stride = attribute.source.stride;
+    input->divisor = attribute.source.divisor;
     if (buffer) {
         read_buffer(gl, name, elements, input);
     } else if (!name) {

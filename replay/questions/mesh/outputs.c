@@ -2,25 +2,21 @@
  * needs no indexed draw, which ES 3.0 and 3.1 do not allow during feedback. */
 #include "replay/questions/mesh/outputs.h"
 
-#include "common/gl/state/draw_state.h"
+#include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 
 enum { MOST_BYTES = 256 << 20, FIRST_GUESS_BYTES = 1 << 20 };
 
 /* Our objects, and what they displaced. */
 struct recording {
-    GLuint feedback, buffer, query, framebuffer, renderbuffer;
+    GLuint query;
     struct displaced_program old_program;
-    GLuint old_feedback, old_buffer, old_renderbuffer;
-    struct framebuffer_bindings old_framebuffers;
-    uint32_t blending, disabled_arrays;
-    bool paused, discarded;
+    struct state_undo undo;
 };
 
 static bool end_query(const struct gl_dispatch *gl, GLenum target)
 {
-    GLint query = 0;
-    gl->GetQueryiv(target, GL_CURRENT_QUERY, &query);
+    GLuint query = running_query(gl, target);
     if (query)
         gl->EndQuery(target);
     return query;
@@ -41,70 +37,41 @@ static bool interrupt(const struct gl_dispatch *gl)
 }
 
 /* An attribute that feeds only outputs that the program leaves unused comes alive in the copy. Its array may dangle. */
-static uint32_t disable_unfed_arrays(const struct gl_dispatch *gl, uint32_t fed, const struct program_variables *copy,
-                                     struct bytes *names)
+static void disable_unfed_arrays(struct state_undo *undo, uint32_t fed, const struct program_variables *copy,
+                                 struct bytes *names)
 {
-    uint32_t disabled = 0;
     array_for_each(attribute, &copy->attributes)
         if (attribute_locations(attribute) & ~fed)
             bytes_printf(names, "%s%s", names->size ? ", " : "", attribute->name);
-    for (uint32_t left = copy->attribute_locations & ~fed; left; left &= left - 1) {
-        bool enabled = attribute_integer(gl, __builtin_ctz(left), GL_VERTEX_ATTRIB_ARRAY_ENABLED);
-        gl->DisableVertexAttribArray(__builtin_ctz(left));
-        disabled |= enabled ? left & -left : 0;
-    }
-    return disabled;
+    for (uint32_t left = copy->attribute_locations & ~fed; left; left &= left - 1)
+        STATE_CHANGE(undo, DisableVertexAttribArray, __builtin_ctz(left));
 }
 
 /* With a framebuffer of its own and no blending, the draw is valid whatever the program's are. */
 static struct recording recording_begin(const struct gl_dispatch *gl, struct variant *variant)
 {
-    struct recording recording = {
-
-        .old_feedback = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING),
-        .old_buffer = bound_buffer(gl, GL_TRANSFORM_FEEDBACK_BUFFER),
-        .old_renderbuffer = gl_integer(gl, GL_RENDERBUFFER_BINDING),
-        .old_framebuffers = framebuffer_bindings_get(gl),
-        .blending = blending_disable(gl),
-        .paused = feedback_is_running(gl),
-        .discarded = gl->IsEnabled(GL_RASTERIZER_DISCARD),
-    };
-    if (recording.paused)
-        gl->PauseTransformFeedback();
-    gl->GenTransformFeedbacks(1, &recording.feedback);
-    gl->GenBuffers(1, &recording.buffer);
-    gl->GenQueries(1, &recording.query);
-    gl->GenFramebuffers(1, &recording.framebuffer);
-    gl->GenRenderbuffers(1, &recording.renderbuffer);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, recording.feedback);
-    gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, recording.buffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, recording.renderbuffer);
+    struct recording recording = {.undo.gl = gl};
+    struct state_undo *undo = &recording.undo;
+    STATE_CHANGE(undo, PauseTransformFeedback);
+    STATE_CHANGE(undo, Disable, GL_BLEND);
+    STATE_CHANGE(undo, Enable, GL_RASTERIZER_DISCARD);
+    state_bind_new(undo, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK);
+    GLuint buffer = state_bind_new(undo, OBJECT_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER);
+    gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    GLuint renderbuffer = state_bind_new(undo, OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
     gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, recording.framebuffer);
-    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, recording.renderbuffer);
-    gl->Enable(GL_RASTERIZER_DISCARD);
+    state_bind_new(undo, OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
+    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    gl->GenQueries(1, &recording.query);
     recording.old_program = variant_use(variant, gl);
     return recording;
 }
 
-static void recording_end(const struct gl_dispatch *gl, const struct recording *recording)
+static void recording_end(const struct gl_dispatch *gl, struct recording *recording)
 {
-    for (uint32_t left = recording->disabled_arrays; left; left &= left - 1)
-        gl->EnableVertexAttribArray(__builtin_ctz(left));
     displaced_program_restore(gl, recording->old_program);
-    gl_set_enabled(gl, GL_RASTERIZER_DISCARD, recording->discarded);
-    blending_undo(gl, recording->blending);
-    framebuffer_bindings_set(gl, recording->old_framebuffers);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, recording->old_renderbuffer);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, recording->old_feedback);
-    gl->BindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, recording->old_buffer);
-    if (recording->paused)
-        gl->ResumeTransformFeedback();
-    gl->DeleteTransformFeedbacks(1, &recording->feedback);
-    gl->DeleteBuffers(1, &recording->buffer);
+    state_undo(&recording->undo);
     gl->DeleteQueries(1, &recording->query);
-    gl->DeleteFramebuffers(1, &recording->framebuffer);
-    gl->DeleteRenderbuffers(1, &recording->renderbuffer);
     gl_succeeded(gl);
 }
 
@@ -176,20 +143,14 @@ static struct variant *create_recorder(struct replay *replay, struct recorder_re
                                        struct output_layout *layout, struct error *error)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    if (!gl->can.transform_feedback || !gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE))
-        return recorder_variant_create(replay, request, layout, error);
-    GLuint own = gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING), idle;
-    bool runs = feedback_is_running(gl);
-    if (runs)
-        gl->PauseTransformFeedback();
-    gl->GenTransformFeedbacks(1, &idle);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, idle);
+    struct state_undo undo = {.gl = gl};
+    if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE)) {
+        STATE_CHANGE(&undo, PauseTransformFeedback);
+        state_bind_new(&undo, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK);
+        replay_invalidate(replay);
+    }
     struct variant *variant = recorder_variant_create(replay, request, layout, error);
-    gl->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, own);
-    gl->DeleteTransformFeedbacks(1, &idle);
-    if (runs)
-        gl->ResumeTransformFeedback();
-    replay_invalidate(replay);
+    state_undo(&undo);
     return variant;
 }
 
@@ -212,9 +173,8 @@ bool outputs_record(struct replay *replay, const struct record *draw, const stru
     outputs->corners = stage == GL_VERTEX_SHADER ? 0 : corners_put_out(gl, program, stage);
 
     struct recording recording = recording_begin(gl, variant);
-    recording.disabled_arrays =
-        disable_unfed_arrays(gl, program_describe(replay, programs.objects[0])->variables.attribute_locations,
-                             variant_variables(variant), &outputs->layout.unfed);
+    disable_unfed_arrays(&recording.undo, program_describe(replay, programs.objects[0])->variables.attribute_locations,
+                         variant_variables(variant), &outputs->layout.unfed);
     struct draw_guard guard = guard_begin_draw(replay, draw);
     bool done = vertex_size(outputs) > 0 && (outputs->corners ? run_all_stages(replay, &recording, draw, outputs, error)
                                                               : run_vertex_stage(gl, &recording, elements, outputs));

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/gl/state/pixel_store.h"
+#include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 
 bool position_parse(const struct options *options, struct position *position, struct error *error)
@@ -44,19 +45,15 @@ static bool read_one_pixel(const struct gl_dispatch *gl, const struct gl_image *
     struct pixels pixel = direct_layout(gl, &image->format, aspect);
     if (!pixel.format || image->samples || gl_integer(gl, GL_SAMPLE_BUFFERS))
         return false;
-    struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
+    struct state_undo undo = {.gl = gl};
     struct pixel_store store = pixel_store_tighten(gl, PIXELS_PACK);
-    gl->BindFramebuffer(read_framebuffer_target(gl), image->name);
-    GLenum read_buffer = aspect == GL_COLOR && gl->ReadBuffer ? gl_integer(gl, GL_READ_BUFFER) : 0;
-    bool reads_another = aspect == GL_COLOR && gl->ReadBuffer && image->name && read_buffer != image->attachment;
-    if (reads_another)
-        gl->ReadBuffer(image->attachment);
+    STATE_CHANGE(&undo, BindFramebuffer, read_framebuffer_target(gl), image->name);
+    if (aspect == GL_COLOR && gl->ReadBuffer)
+        STATE_CHANGE(&undo, ReadBuffer, image->attachment);
     pixel.data = memory;
     gl->ReadPixels((int)position.x, image->height - 1 - (int)position.y, 1, 1, pixel.format, pixel.type, memory);
-    if (reads_another)
-        gl->ReadBuffer(read_buffer);
     pixel_store_restore(gl, &store);
-    framebuffer_bindings_set(gl, previous);
+    state_undo(&undo);
     if (!gl_succeeded(gl))
         return false;
     pixels_get(&pixel, 0, value);

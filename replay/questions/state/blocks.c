@@ -1,9 +1,9 @@
-/* The sheet's uniform blocks, storage blocks and atomic counters, decoded from their buffers. */
+/* The state view's uniform blocks, storage blocks and atomic counters, decoded from their buffers. */
 #include <inttypes.h>
 
 #include "common/format/file.h"
 #include "replay/engine/program.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 
 /* A variable of a block. In a storage block, the array of structures that holds it is described by its first. */
 struct member {
@@ -27,11 +27,11 @@ struct block {
     bool is_shortened;
 };
 
-struct buffer_range sheet_add_range(struct sheet *sheet, GLenum target, GLuint index)
+struct buffer_range state_view_add_range(struct state_view *view, GLenum target, GLuint index)
 {
     const struct entity *owner =
-        target == GL_TRANSFORM_FEEDBACK_BUFFER ? history_feedback(sheet->history) : sheet->context;
-    GLenum pname = indexed_binding_of(target);
+        target == GL_TRANSFORM_FEEDBACK_BUFFER ? history_feedback(view->history) : view->context;
+    GLenum pname = indexed_buffer_pname(target);
     const struct entry *entry = entity_entry(owner, pname, index);
     struct buffer_range range = {.buffer = entry ? entry->object : NULL};
     GLenum binding = target == GL_UNIFORM_BUFFER          ? GL_UNIFORM_BUFFER_BINDING
@@ -42,16 +42,16 @@ struct buffer_range sheet_add_range(struct sheet *sheet, GLenum target, GLuint i
         range.offset = entry->values[0].u;
         range.size = entry->values[1].u ?: UINT64_MAX;
         if (entry->values[1].u)
-            put_text(sheet, "%" PRIu64 " bytes from %" PRIu64, range.size, range.offset);
-        sheet->gl->GetIntegeri_v(binding, index, (GLint *)&range.name);
-        sheet->gl->GetInteger64i_v(pname, index, (GLint64 *)&range.own_offset);
+            put_text(view, "%" PRIu64 " bytes from %" PRIu64, range.size, range.offset);
+        view->gl->GetIntegeri_v(binding, index, (GLint *)&range.name);
+        view->gl->GetInteger64i_v(pname, index, (GLint64 *)&range.own_offset);
     }
     /* Binding the name of one that another context has deleted would make a new buffer. */
-    range.name = sheet->gl->IsBuffer(range.name) && range.buffer && range.buffer->died == NO_CALL ? range.name : 0;
-    uint64_t whole = range.name ? buffer_info_named(sheet->gl, range.name).size : 0;
+    range.name = view->gl->IsBuffer(range.name) && range.buffer && range.buffer->died == NO_CALL ? range.name : 0;
+    uint64_t whole = range.name ? buffer_info_named(view->gl, range.name).size : 0;
     uint64_t rest = whole > range.own_offset ? whole - range.own_offset : 0;
     range.size = range.size < rest ? range.size : rest;
-    sheet_add_binding(sheet, "buffer", owner, pname, index);
+    state_view_add_binding(view, "buffer", owner, pname, index);
     return range;
 }
 
@@ -105,7 +105,8 @@ static uint64_t row_extent(const struct row *row)
            sizeof(GLint) * (by_rows ? type->columns : type->rows);
 }
 
-static void add_row(struct sheet *sheet, const struct row *row, const struct buffer_range *range, const uint8_t *data)
+static void add_row(struct state_view *view, const struct row *row, const struct buffer_range *range,
+                    const uint8_t *data)
 {
     const struct member *member = row->member;
     const struct variable_type *type = variable_type_find(member->type) ?: variable_type_find(GL_INT);
@@ -118,67 +119,67 @@ static void add_row(struct sheet *sheet, const struct row *row, const struct buf
                        sizeof(GLint) * (by_rows ? column : i),
                    sizeof(GLint));
     int64_t set_by = buffer_written_by(range->buffer, range->offset + row->offset, row_extent(row));
-    int64_t exposed_by = buffer_exposed_before(range->buffer, (int64_t)sheet->walk.call);
-    cJSON *item = sheet_add_variable(sheet, row->name, member->type, &value, set_by);
+    int64_t exposed_by = buffer_exposed_before(range->buffer, (int64_t)view->walk.call);
+    cJSON *item = state_view_add_variable(view, row->name, member->type, &value, set_by);
     json_add_count(item, "offset", row->offset);
     if (exposed_by >= 0 && exposed_by >= set_by)
         json_add_count(item, "perhaps_by", exposed_by);
 }
 
-static const char *why_unreadable(struct sheet *sheet, const struct buffer_range *range, uint8_t *data)
+static const char *why_unreadable(struct state_view *view, const struct buffer_range *range, uint8_t *data)
 {
     if (!range->name)
         return "the buffer has been deleted";
-    struct buffer_info info = buffer_info_named(sheet->gl, range->name);
+    struct buffer_info info = buffer_info_named(view->gl, range->name);
     if (info.mapping && !(info.access & GL_MAP_PERSISTENT_BIT_EXT))
         return "the buffer is mapped";
-    return data && buffer_read(sheet->gl, range->name, range->own_offset, range->size, data)
+    return data && buffer_read(view->gl, range->name, range->own_offset, range->size, data)
                ? NULL
                : "this driver would not give them";
 }
 
-static void add_contents(struct sheet *sheet, struct block *block, struct buffer_range range)
+static void add_contents(struct state_view *view, struct block *block, struct buffer_range range)
 {
     range.size = block->target != GL_SHADER_STORAGE_BUFFER && range.size > (uint64_t)block->size ? (uint64_t)block->size
                                                                                                  : range.size;
     uint8_t *data = malloc(range.size + 1);
-    const char *obstacle = why_unreadable(sheet, &range, data);
+    const char *obstacle = why_unreadable(view, &range, data);
     if (obstacle) {
-        put_text(sheet, "unknown: %s", obstacle);
-        sheet_add_fact(sheet, "contents", false);
+        put_text(view, "unknown: %s", obstacle);
+        state_view_add_fact(view, "contents", false);
     } else if (range.size < (uint64_t)block->size) {
-        put_text(sheet, "the block needs %d bytes, and only %" PRIu64 " are bound", block->size, range.size);
-        sheet_add_fact(sheet, "problem", false);
+        put_text(view, "the block needs %d bytes, and only %" PRIu64 " are bound", block->size, range.size);
+        state_view_add_fact(view, "problem", false);
     }
     array_for_each(member, &block->members)
-        list_rows(block, member, range.size, sheet->most_elements);
+        list_rows(block, member, range.size, view->most_elements);
     if (block->rows.count)
         qsort(block->rows.items, block->rows.count, sizeof *block->rows.items, compare_rows);
     array_for_each(row, &block->rows)
         if (!obstacle && row->offset + row_extent(row) <= range.size)
-            add_row(sheet, row, &range, data);
+            add_row(view, row, &range, data);
     /* The hash lets a difference show that lies in what is left out. */
     if (!obstacle && block->is_shortened) {
-        put_text(sheet, "--elements shows more of the %" PRIu64 " bytes, whose hash is %016" PRIx64, range.size,
+        put_text(view, "--elements shows more of the %" PRIu64 " bytes, whose hash is %016" PRIx64, range.size,
                  hash_bytes(data, range.size));
-        sheet_add_fact(sheet, "the rest", false);
+        state_view_add_fact(view, "the rest", false);
     }
     free(data);
 }
 
 /* Finishes the block. */
-static void add_block(struct sheet *sheet, const struct stage_program *program, struct block *block)
+static void add_block(struct state_view *view, const struct stage_program *program, struct block *block)
 {
     const char *kind = block->target == GL_UNIFORM_BUFFER          ? "uniform block"
                        : block->target == GL_SHADER_STORAGE_BUFFER ? "storage block"
                                                                    : "atomic counters";
-    sheet_enter(sheet, STAGE_BLOCKS, sheet->has_several_programs ? "%s %s of the %s program" : "%s %s", kind,
-                block->name, shader_stage_name(program->stage));
-    put_integer(sheet, block->binding);
-    sheet_add(sheet, "binding", block->binding == 0, block->binding_set_by);
-    struct buffer_range range = sheet_add_range(sheet, block->target, block->binding);
+    state_view_enter(view, STATE_BLOCKS, view->has_several_programs ? "%s %s of the %s program" : "%s %s", kind,
+                     block->name, shader_stage_name(program->stage));
+    put_integer(view, block->binding);
+    state_view_add(view, "binding", block->binding == 0, block->binding_set_by);
+    struct buffer_range range = state_view_add_range(view, block->target, block->binding);
     if (range.buffer)
-        add_contents(sheet, block, range);
+        add_contents(view, block, range);
     array_for_each(member, &block->members)
         free(member->name);
     array_for_each(row, &block->rows)
@@ -201,9 +202,10 @@ static struct member uniform_member(const struct gl_dispatch *gl, GLuint program
     return member;
 }
 
-static void add_uniform_block(struct sheet *sheet, const struct stage_program *program, const struct variable *variable)
+static void add_uniform_block(struct state_view *view, const struct stage_program *program,
+                              const struct variable *variable)
 {
-    const struct gl_dispatch *gl = sheet->gl;
+    const struct gl_dispatch *gl = view->gl;
     const struct entry *entry = program_entry(program->entity, GL_UNIFORM_BLOCK, variable->name);
     struct block block = {.target = GL_UNIFORM_BUFFER,
                           .name = text_copy(variable->name),
@@ -218,7 +220,7 @@ static void add_uniform_block(struct sheet *sheet, const struct stage_program *p
     for (GLint i = 0; i < count; i++)
         *array_add(&block.members) = uniform_member(gl, name, indices[i]);
     free(indices);
-    add_block(sheet, program, &block);
+    add_block(view, program, &block);
 }
 
 static GLint property(const struct gl_dispatch *gl, GLuint program, GLenum interface, GLuint index, GLenum pname)
@@ -252,9 +254,9 @@ static struct member storage_member(const struct gl_dispatch *gl, GLuint program
         resource_name(gl, program, GL_BUFFER_VARIABLE, index), v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]};
 }
 
-static void add_writable_blocks(struct sheet *sheet, const struct stage_program *program, GLenum interface)
+static void add_writable_blocks(struct state_view *view, const struct stage_program *program, GLenum interface)
 {
-    const struct gl_dispatch *gl = sheet->gl;
+    const struct gl_dispatch *gl = view->gl;
     bool is_storage = interface == GL_SHADER_STORAGE_BLOCK;
     GLuint name = program->object->name;
     GLint blocks = 0;
@@ -271,16 +273,16 @@ static void add_writable_blocks(struct sheet *sheet, const struct stage_program 
         for (GLint i = 0; i < count; i++)
             *array_add(&block.members) = (is_storage ? storage_member : uniform_member)(gl, name, indices[i]);
         free(indices);
-        add_block(sheet, program, &block);
+        add_block(view, program, &block);
     }
 }
 
-void sheet_add_blocks(struct sheet *sheet, const struct stage_program *program)
+void state_view_add_blocks(struct state_view *view, const struct stage_program *program)
 {
-    array_for_each(block, &program_describe(sheet->replay, program->object)->variables.blocks)
-        add_uniform_block(sheet, program, block);
-    if (sheet->gl->can.storage_buffers) {
-        add_writable_blocks(sheet, program, GL_SHADER_STORAGE_BLOCK);
-        add_writable_blocks(sheet, program, GL_ATOMIC_COUNTER_BUFFER);
+    array_for_each(block, &program_describe(view->replay, program->object)->variables.blocks)
+        add_uniform_block(view, program, block);
+    if (view->gl->can.storage_buffers) {
+        add_writable_blocks(view, program, GL_SHADER_STORAGE_BLOCK);
+        add_writable_blocks(view, program, GL_ATOMIC_COUNTER_BUFFER);
     }
 }

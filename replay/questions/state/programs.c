@@ -1,7 +1,7 @@
-/* The sheet's programs, and their uniforms by name and type. */
+/* The state view's programs, and their uniforms by name and type. */
 #include "khronos/enums.h"
 #include "replay/engine/program.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 
 /* GLSL's name follows from GL's, piece by piece. */
 void glsl_type_text(struct bytes *out, GLenum type)
@@ -44,64 +44,65 @@ void glsl_type_text(struct bytes *out, GLenum type)
     }
 }
 
-cJSON *sheet_add_variable(struct sheet *sheet, const char *name, GLenum type, const union uniform_value *value,
-                          int64_t set_by)
+cJSON *state_view_add_variable(struct state_view *view, const char *name, GLenum type, const union uniform_value *value,
+                               int64_t set_by)
 {
     static const struct variable_type counter = {.base = GL_UNSIGNED_INT, .columns = 1, .rows = 1};
     const struct variable_type *known = variable_type_find(type) ?: &counter;
     bool is_bool = type >= GL_BOOL && type <= GL_BOOL_VEC4, is_zero = true;
     for (int i = 0; i < known->columns * known->rows; i++) {
-        size_t comma = sheet->text.size;
+        size_t comma = view->text.size;
         is_zero &= value->u[i] == 0;
         if (is_bool)
-            put_bool(sheet, value->u[i]);
+            put_bool(view, value->u[i]);
         else if (known->base == GL_FLOAT)
-            put_float(sheet, value->f[i]);
+            put_float(view, value->f[i]);
         else
-            put_integer(sheet, known->base == GL_INT ? (int64_t)value->i[i] : value->u[i]);
+            put_integer(view, known->base == GL_INT ? (int64_t)value->i[i] : value->u[i]);
         if (i && i % known->rows == 0)
-            sheet->text.data[comma] = ';';
+            view->text.data[comma] = ';';
     }
-    cJSON *item = sheet_add(sheet, name, is_zero, set_by);
-    glsl_type_text(&sheet->text, type);
-    json_add_text(item, "type", bytes_text(&sheet->text));
-    sheet->text.size = 0;
+    cJSON *item = state_view_add(view, name, is_zero, set_by);
+    glsl_type_text(&view->text, type);
+    json_add_text(item, "type", bytes_text(&view->text));
+    view->text.size = 0;
     return item;
 }
 
-static void add_uniforms(struct sheet *sheet, const struct stage_program *program)
+static void add_uniforms(struct state_view *view, const struct stage_program *program)
 {
-    sheet_enter(sheet, STAGE_UNIFORMS, sheet->has_several_programs ? "%s program" : NULL,
-                shader_stage_name(program->stage));
-    array_for_each(uniform, &program_describe(sheet->replay, program->object)->variables.uniforms) {
+    state_view_enter(view, STATE_UNIFORMS, view->has_several_programs ? "%s program" : NULL,
+                     shader_stage_name(program->stage));
+    array_for_each(uniform, &program_describe(view->replay, program->object)->variables.uniforms) {
         const struct variable_type *type = variable_type_find(uniform->type) ?: variable_type_find(GL_INT);
-        union uniform_value value = uniform_get(sheet->gl, program->object->name, uniform->location, type);
+        union uniform_value value = uniform_get(view->gl, program->object->name, uniform->location, type);
         const struct entry *entry = program_entry(program->entity, GL_UNIFORM, uniform->name);
-        sheet_add_variable(sheet, uniform->name, uniform->type, &value,
-                           entry ? entry->set_by : program->entity->linked_by);
+        state_view_add_variable(view, uniform->name, uniform->type, &value,
+                                entry ? entry->set_by : program->entity->linked_by);
     }
 }
 
-void sheet_add_programs(struct sheet *sheet)
+void state_view_add_programs(struct state_view *view)
 {
-    const struct entity *pipeline = history_bound(sheet->history, GL_PROGRAM_PIPELINE_BINDING, 0);
-    const struct entity *in_use = history_bound(sheet->history, GL_CURRENT_PROGRAM, 0);
-    sheet_enter(sheet, STAGE_PROGRAM, NULL);
-    sheet_add_binding(sheet, "GL_CURRENT_PROGRAM", sheet->context, GL_CURRENT_PROGRAM, 0);
-    if (sheet->gl->BindProgramPipeline)
-        sheet_add_binding(sheet, "GL_PROGRAM_PIPELINE_BINDING", sheet->context, GL_PROGRAM_PIPELINE_BINDING, 0);
+    const struct entity *pipeline = history_bound(view->history, GL_PROGRAM_PIPELINE_BINDING, 0);
+    const struct entity *in_use = history_bound(view->history, GL_CURRENT_PROGRAM, 0);
+    state_view_enter(view, STATE_PROGRAM, NULL);
+    state_view_add_binding(view, "GL_CURRENT_PROGRAM", view->context, GL_CURRENT_PROGRAM, 0);
+    if (view->gl->BindProgramPipeline)
+        state_view_add_binding(view, "GL_PROGRAM_PIPELINE_BINDING", view->context, GL_PROGRAM_PIPELINE_BINDING, 0);
     for (size_t i = 0; pipeline && !in_use && i < LENGTH(pipeline_stages); i++)
         if (entity_bound(pipeline, pipeline_stages[i].type, 0))
-            sheet_add_binding(sheet, shader_stage_name(pipeline_stages[i].type), pipeline, pipeline_stages[i].type, 0);
-    if (in_use && sheet->program_count && sheet->programs[0].object->linked.size) {
-        for (int i = 0; i < sheet->program_count; i++)
-            put_text(sheet, "%s", shader_stage_name(sheet->programs[i].stage));
-        sheet_add(sheet, "stages", false, in_use->linked_by);
+            state_view_add_binding(view, shader_stage_name(pipeline_stages[i].type), pipeline, pipeline_stages[i].type,
+                                   0);
+    if (in_use && view->program_count && view->programs[0].object->linked.size) {
+        for (int i = 0; i < view->program_count; i++)
+            put_text(view, "%s", shader_stage_name(view->programs[i].stage));
+        state_view_add(view, "stages", false, in_use->linked_by);
     }
-    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+    for (const struct stage_program *each = view->programs; each < view->programs + view->program_count; each++) {
         if (!each->is_repeat) {
-            add_uniforms(sheet, each);
-            sheet_add_blocks(sheet, each);
+            add_uniforms(view, each);
+            state_view_add_blocks(view, each);
         }
     }
 }

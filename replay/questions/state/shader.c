@@ -8,12 +8,13 @@
 
 #include "common/gl/program/link_record.h"
 #include "replay/glsl/glsl.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 
-static void add_shader(const struct sheet *sheet, const struct stage_program *program, const char *source, cJSON *item)
+static void add_shader(const struct state_view *view, const struct stage_program *program, const char *source,
+                       cJSON *item)
 {
-    const struct entity *entity = program->entity, *whole = outline_entity(sheet->outline, entity);
-    const char *label = entity_label(whole, sheet->walk.call);
+    const struct entity *entity = program->entity, *whole = outline_entity(view->outline, entity);
+    const char *label = entity_label(whole, view->walk.call);
     struct bytes id = {0};
     entity_id(&id, whole);
     if (source)
@@ -29,24 +30,24 @@ static void add_shader(const struct sheet *sheet, const struct stage_program *pr
                   source ?: "it was loaded as a binary of unknown source; capture with --refuse-binaries");
 }
 
-static bool add_shaders(const struct sheet *sheet, GLenum wanted, struct asking *asking, cJSON *answer,
+static bool add_shaders(const struct state_view *view, GLenum wanted, struct asking *asking, cJSON *answer,
                         struct error *error)
 {
     cJSON *shaders = cJSON_AddArrayToObject(answer, "shaders");
-    for (const struct stage_program *each = sheet->programs; each < sheet->programs + sheet->program_count; each++) {
+    for (const struct stage_program *each = view->programs; each < view->programs + view->program_count; each++) {
         const char *linked = link_record_stage(&each->object->linked, each->stage);
         if (wanted && linked && each->stage != wanted)
             continue;
         char *source = linked ? glsl_original_source(linked) : NULL;
-        add_shader(sheet, each, source, json_add_item(shaders));
+        add_shader(view, each, source, json_add_item(shaders));
         if (wanted && source) {
             bytes_printf(&asking->attachment, "%s", source);
             asking->media_type = "text/plain";
         }
         free(source);
     }
-    if (!sheet->program_count)
-        return fail(error, "no program is in use at call %" PRIu64 "; choose another draw or call", sheet->walk.call);
+    if (!view->program_count)
+        return fail(error, "no program is in use at call %" PRIu64 "; choose another draw or call", view->walk.call);
     return shaders->child ||
            fail(error, "there is no %s shader there; leave out --stage to see all", shader_stage_name(wanted));
 }
@@ -56,15 +57,15 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     const char *stage = options_get(&asking->options, "stage");
     GLenum wanted = 0;
     uint64_t call;
-    if (!sheet_parse_call(inspector->capture, &asking->options, &call, error) ||
+    if (!state_view_parse_call(inspector->capture, &asking->options, &call, error) ||
         (stage && !shader_stage_parse(stage, &wanted, error)))
         return false;
     if (!stage && options_get(&asking->options, "output"))
         return fail(error, "--output writes one shader; add --stage vertex or --stage fragment");
-    struct sheet sheet;
-    bool done = sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, answer, error) &&
-                add_shaders(&sheet, wanted, asking, answer, error);
-    sheet_finish(&sheet);
+    struct state_view view;
+    bool done = state_view_start(&view, inspector, call, error) && state_view_describe_call(&view, answer, error) &&
+                add_shaders(&view, wanted, asking, answer, error);
+    state_view_finish(&view);
     return done;
 }
 

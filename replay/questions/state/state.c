@@ -15,11 +15,11 @@
  * for `value` and `text`. With `all`, the values that do not differ stay, and the first draw is compared with none. */
 #include "common/format/file.h"
 #include "replay/questions/place.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 
 enum { USUAL_ELEMENTS = 64 };
 
-const char *const stage_names[STAGE_COUNT] = {
+const char *const stage_names[STATE_STAGE_COUNT] = {
     "vertex-input", "program", "uniforms", "blocks", "textures",    "feedback",
     "rasterizer",   "stencil", "depth",    "blend",  "framebuffer", "other",
 };
@@ -57,7 +57,8 @@ static bool parse_comparison(struct capture_file *capture, const struct options 
     return true;
 }
 
-bool sheet_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call, struct error *error)
+bool state_view_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call,
+                           struct error *error)
 {
     struct place place;
     if (!options_get(options, "draw") && !options_get(options, "call"))
@@ -73,9 +74,9 @@ static bool parse_request(struct capture_file *capture, const struct options *op
 {
     const char *stage = options_get(options, "stage");
     *request = (struct request){.most_elements = USUAL_ELEMENTS, .stage = -1, .keeps_all = options_get(options, "all")};
-    return sheet_parse_call(capture, options, &request->call, error) &&
+    return state_view_parse_call(capture, options, &request->call, error) &&
            options_count(options, "elements", &request->most_elements, error) &&
-           (!stage || parse_choice(stage, "stage", stage_names, STAGE_COUNT, &request->stage, error)) &&
+           (!stage || parse_choice(stage, "stage", stage_names, STATE_STAGE_COUNT, &request->stage, error)) &&
            parse_comparison(capture, options, request, error);
 }
 
@@ -105,26 +106,26 @@ static struct map index_values(cJSON *values)
     return index;
 }
 
-cJSON *sheet_take_values(struct sheet *sheet)
+cJSON *state_view_take_values(struct state_view *view)
 {
     cJSON *stages = cJSON_CreateArray();
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        cJSON_AddItemToArray(stages, sheet->stages[stage] = cJSON_CreateArray());
-    sheet_add_vertex_input(sheet);
-    sheet_add_programs(sheet);
-    sheet_add_textures(sheet);
-    sheet_add_feedback(sheet);
-    sheet_add_framebuffer(sheet);
-    sheet_add_settings(sheet);
+    for (int stage = 0; stage < STATE_STAGE_COUNT; stage++)
+        cJSON_AddItemToArray(stages, view->stages[stage] = cJSON_CreateArray());
+    state_view_add_vertex_input(view);
+    state_view_add_programs(view);
+    state_view_add_textures(view);
+    state_view_add_feedback(view);
+    state_view_add_framebuffer(view);
+    state_view_add_settings(view);
     return stages;
 }
 
 /* No call set what is otherwise once the call's edits are taken back. */
-static void mark_edited(struct sheet *sheet, cJSON *stages)
+static void mark_edited(struct state_view *view, cJSON *stages)
 {
-    replay_take_back_edits(sheet->replay);
-    sheet_find_programs(sheet);
-    cJSON *unedited = sheet_take_values(sheet), *value;
+    replay_take_back_edits(view->replay);
+    state_view_find_programs(view);
+    cJSON *unedited = state_view_take_values(view), *value;
     for (cJSON *values = stages->child, *others = unedited->child; values && others;
          values = values->next, others = others->next) {
         struct map index = index_values(others);
@@ -143,15 +144,15 @@ static void mark_edited(struct sheet *sheet, cJSON *stages)
 static cJSON *read_values(struct inspector *inspector, const struct request *request, uint64_t call, cJSON *about,
                           struct error *error)
 {
-    struct sheet sheet;
+    struct state_view view;
     cJSON *stages = NULL;
-    if (sheet_start(&sheet, inspector, call, error) && sheet_describe_call(&sheet, about, error)) {
-        sheet.most_elements = request->most_elements;
-        stages = sheet_take_values(&sheet);
-        if (replay_is_edited(sheet.replay))
-            mark_edited(&sheet, stages);
+    if (state_view_start(&view, inspector, call, error) && state_view_describe_call(&view, about, error)) {
+        view.most_elements = request->most_elements;
+        stages = state_view_take_values(&view);
+        if (replay_is_edited(view.replay))
+            mark_edited(&view, stages);
     }
-    sheet_finish(&sheet);
+    state_view_finish(&view);
     return stages;
 }
 
@@ -192,7 +193,7 @@ static void drop_defaults(cJSON *values)
 static void add_stages(cJSON *answer, const struct request *request, cJSON *own, const cJSON *others)
 {
     cJSON *stages = cJSON_AddArrayToObject(answer, "stages");
-    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+    for (int stage = 0; stage < STATE_STAGE_COUNT; stage++) {
         cJSON *values = cJSON_DetachItemFromArray(own, 0);
         if (request->comparison == AGAINST_DEFAULT && !request->keeps_all)
             drop_defaults(values);

@@ -1,22 +1,22 @@
-/* The sheet's texture units and image units. */
+/* The state view's texture units and image units. */
 #include "common/gl/state/texture_parameters.h"
 #include "replay/engine/program.h"
 #include "replay/engine/replay.h"
-#include "replay/questions/state/sheet.h"
+#include "replay/questions/state/state_view.h"
 #include "replay/questions/why/incomplete.h"
 
-void put_shape(struct sheet *sheet, const struct shape *shape, int face, int level)
+void put_shape(struct state_view *view, const struct shape *shape, int face, int level)
 {
     const struct level *image = shape_level(shape, face, level);
     if (!image) {
-        put_text(sheet, "no image");
+        put_text(view, "no image");
         return;
     }
-    put_text(sheet, texture_target_is_layered(shape->target) ? "%dx%dx%d" : "%dx%d", image->width, image->height,
+    put_text(view, texture_target_is_layered(shape->target) ? "%dx%dx%d" : "%dx%d", image->width, image->height,
              image->depth);
-    put_enum(sheet, GROUP_InternalFormat, image->format.internal);
+    put_enum(view, GROUP_InternalFormat, image->format.internal);
     if (shape->samples)
-        put_text(sheet, "%d samples", shape->samples);
+        put_text(view, "%d samples", shape->samples);
 }
 
 static int lowest_level(const struct shape *shape)
@@ -28,10 +28,10 @@ static int lowest_level(const struct shape *shape)
 }
 
 /* `sampler` is the replay's name for `owner`, or 0 if that is the bound texture. */
-static void add_parameter(struct sheet *sheet, const struct texture_parameter *parameter, GLenum target,
+static void add_parameter(struct state_view *view, const struct texture_parameter *parameter, GLenum target,
                           const struct entity *owner, GLuint sampler)
 {
-    const struct gl_dispatch *gl = sheet->gl;
+    const struct gl_dispatch *gl = view->gl;
     GLenum pname = parameter->pname;
     GLfloat values[4] = {0};
     sampler ? gl->GetSamplerParameterfv(sampler, pname, values) : gl->GetTexParameterfv(target, pname, values);
@@ -45,29 +45,29 @@ static void add_parameter(struct sheet *sheet, const struct texture_parameter *p
         return;
     for (int i = 0; i < (is_border ? 4 : 1); i++) {
         if (is_border && entry && entry->border_type != TYPE_FLOAT)
-            put_integer(sheet, entry->border_type == TYPE_INT ? (GLint)entry->values[i].u : entry->values[i].i);
+            put_integer(view, entry->border_type == TYPE_INT ? (GLint)entry->values[i].u : entry->values[i].i);
         else if (is_border || parameter->is_float || pname == GL_TEXTURE_BASE_LEVEL || pname == GL_TEXTURE_MAX_LEVEL)
-            put_float(sheet, values[i]);
+            put_float(view, values[i]);
         else if (pname >= GL_TEXTURE_SWIZZLE_R && pname <= GL_TEXTURE_SWIZZLE_A)
-            put_enum(sheet, values[i] <= GL_ONE ? GROUP_BlendingFactor : GROUP_NONE, (GLenum)values[i]);
+            put_enum(view, values[i] <= GL_ONE ? GROUP_BlendingFactor : GROUP_NONE, (GLenum)values[i]);
         else
-            put_enum(sheet, GROUP_NONE, (GLenum)values[i]);
+            put_enum(view, GROUP_NONE, (GLenum)values[i]);
     }
-    sheet_add(sheet, pname_text(pname), is_default, origin_of(owner, pname, 0));
+    state_view_add(view, pname_text(pname), is_default, origin_of(owner, pname, 0));
 }
 
-static void add_sampling(struct sheet *sheet, GLuint unit, GLenum target)
+static void add_sampling(struct state_view *view, GLuint unit, GLenum target)
 {
-    const struct gl_dispatch *gl = sheet->gl;
-    const struct entity *sampler = entity_bound(sheet->context, GL_SAMPLER_BINDING, unit);
+    const struct gl_dispatch *gl = view->gl;
+    const struct entity *sampler = entity_bound(view->context, GL_SAMPLER_BINDING, unit);
     GLuint sampler_name = sampler ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
     if (gl->can.sampler_objects)
-        sheet_add_binding(sheet, "sampler", sheet->context, GL_SAMPLER_BINDING, unit);
+        state_view_add_binding(view, "sampler", view->context, GL_SAMPLER_BINDING, unit);
     for (const struct texture_parameter *each = texture_parameters; each < texture_parameters + texture_parameter_count;
          each++) {
         bool is_samplers = sampler && !each->texture_only;
         if (gl_provides(gl, &each->providers) && texture_parameter_applies(each, target))
-            add_parameter(sheet, each, target, is_samplers ? sampler : history_texture(sheet->history, target, unit),
+            add_parameter(view, each, target, is_samplers ? sampler : history_texture(view->history, target, unit),
                           is_samplers ? sampler_name : 0);
     }
 }
@@ -83,69 +83,69 @@ struct units {
     incomplete_list incomplete;
 };
 
-static bool put_users(struct sheet *sheet, const struct units *units, GLint unit, GLenum target)
+static bool put_users(struct state_view *view, const struct units *units, GLint unit, GLenum target)
 {
     array_for_each(user, &units->users)
         if (user->unit == unit && user->target == target)
-            put_text(sheet, "%s", user->name);
-    return sheet->parts->child;
+            put_text(view, "%s", user->name);
+    return view->parts->child;
 }
 
-static void add_texture_unit(struct sheet *sheet, const struct units *units, GLint unit,
+static void add_texture_unit(struct state_view *view, const struct units *units, GLint unit,
                              const struct binding_point *point)
 {
-    const struct gl_dispatch *gl = sheet->gl;
-    bool is_used = put_users(sheet, units, unit, point->target);
-    if (!is_used && !entity_bound(sheet->context, point->binding, unit))
+    const struct gl_dispatch *gl = view->gl;
+    bool is_used = put_users(view, units, unit, point->target);
+    if (!is_used && !entity_bound(view->context, point->binding, unit))
         return;
-    sheet_enter(sheet, STAGE_TEXTURES, "unit %d, %s", unit, pname_text(point->target));
+    state_view_enter(view, STATE_TEXTURES, "unit %d, %s", unit, pname_text(point->target));
     if (!is_used)
-        put_text(sheet, "no sampler of the program");
-    sheet_add_fact(sheet, "feeds", !is_used);
+        put_text(view, "no sampler of the program");
+    state_view_add_fact(view, "feeds", !is_used);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
     GLuint name = bound_texture(gl, point->target);
-    const struct replay_object *texture = name ? replay_object(sheet->replay, OBJECT_TEXTURE, name)
-                                               : replay_default_texture(sheet->replay, point->target);
+    const struct replay_object *texture =
+        name ? replay_object(view->replay, OBJECT_TEXTURE, name) : replay_default_texture(view->replay, point->target);
     if (!name && texture && texture->entity.shape.levels.count)
-        put_text(sheet, "the default texture");
+        put_text(view, "the default texture");
     if (texture && (name || texture->entity.shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
-        put_shape(sheet, &texture->entity.shape, 0, lowest_level(&texture->entity.shape));
+        put_shape(view, &texture->entity.shape, 0, lowest_level(&texture->entity.shape));
     size_t levels =
         texture ? texture->entity.shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
     if (levels > 1)
-        put_text(sheet, "%zu levels", levels);
-    sheet_add_binding(sheet, "texture", sheet->context, point->binding, unit);
+        put_text(view, "%zu levels", levels);
+    state_view_add_binding(view, "texture", view->context, point->binding, unit);
     array_for_each(found, &units->incomplete) {
         if (found->unit == unit && found->target == point->target) {
-            put_text(sheet, "%s", found->cause);
-            sheet_add_fact(sheet, "incomplete", false);
+            put_text(view, "%s", found->cause);
+            state_view_add_fact(view, "incomplete", false);
             break;
         }
     }
     /* Away from a draw, a texture is bound to be worked on. */
-    if (is_used || !record_is_draw(&sheet->walk.record))
-        add_sampling(sheet, unit, point->target);
+    if (is_used || !record_is_draw(&view->walk.record))
+        add_sampling(view, unit, point->target);
 }
 
-static void add_image_unit(struct sheet *sheet, const struct units *units, GLint unit)
+static void add_image_unit(struct state_view *view, const struct units *units, GLint unit)
 {
-    const struct entry *entry = entity_entry(sheet->context, GL_IMAGE_BINDING_NAME, unit);
-    bool is_used = put_users(sheet, units, unit, 0);
+    const struct entry *entry = entity_entry(view->context, GL_IMAGE_BINDING_NAME, unit);
+    bool is_used = put_users(view, units, unit, 0);
     if (!is_used && !(entry && entry->object))
         return;
-    sheet_enter(sheet, STAGE_TEXTURES, "image unit %d", unit);
+    state_view_enter(view, STATE_TEXTURES, "image unit %d", unit);
     if (!is_used)
-        put_text(sheet, "no image of the program");
-    sheet_add_fact(sheet, "feeds", !is_used);
+        put_text(view, "no image of the program");
+    state_view_add_fact(view, "feeds", !is_used);
     if (entry && entry->object) {
         GLint format = 0;
-        sheet->gl->GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, unit, &format);
-        put_text(sheet, "level %d", (int)entry->values[0].i);
-        put_text(sheet, entry->values[1].u ? "all layers" : "layer %d", (int)entry->values[2].i);
-        put_enum(sheet, GROUP_NONE, entry->values[3].u);
-        put_enum(sheet, GROUP_InternalFormat, format);
+        view->gl->GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, unit, &format);
+        put_text(view, "level %d", (int)entry->values[0].i);
+        put_text(view, entry->values[1].u ? "all layers" : "layer %d", (int)entry->values[2].i);
+        put_enum(view, GROUP_NONE, entry->values[3].u);
+        put_enum(view, GROUP_InternalFormat, format);
     }
-    sheet_add_binding(sheet, "texture", sheet->context, GL_IMAGE_BINDING_NAME, unit);
+    state_view_add_binding(view, "texture", view->context, GL_IMAGE_BINDING_NAME, unit);
 }
 
 static void list_users(const struct replay *replay, const struct replay_object *program, struct units *units)
@@ -157,21 +157,21 @@ static void list_users(const struct replay *replay, const struct replay_object *
                                    program_resource_binding(replay, program, resource), resource->target};
 }
 
-void sheet_add_textures(struct sheet *sheet)
+void state_view_add_textures(struct state_view *view)
 {
-    const struct gl_dispatch *gl = sheet->gl;
+    const struct gl_dispatch *gl = view->gl;
     struct units units = {0};
-    for (int i = 0; i < sheet->program_count; i++)
-        if (!sheet->programs[i].is_repeat)
-            list_users(sheet->replay, sheet->programs[i].object, &units);
-    incomplete_textures_find(sheet->replay, &units.incomplete);
+    for (int i = 0; i < view->program_count; i++)
+        if (!view->programs[i].is_repeat)
+            list_users(view->replay, view->programs[i].object, &units);
+    incomplete_textures_find(view->replay, &units.incomplete);
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     for (GLint unit = 0, count = gl_integer(gl, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS); unit < count; unit++)
         for (int i = 0; i < TEXTURE_TARGET_COUNT; i++)
-            add_texture_unit(sheet, &units, unit, &texture_targets[i]);
+            add_texture_unit(view, &units, unit, &texture_targets[i]);
     gl->ActiveTexture(active);
     for (GLint unit = 0, count = gl->can.image_units ? gl_integer(gl, GL_MAX_IMAGE_UNITS) : 0; unit < count; unit++)
-        add_image_unit(sheet, &units, unit);
+        add_image_unit(view, &units, unit);
     array_for_each(user, &units.users)
         free(user->name);
     array_finish(&units.users);

@@ -5,7 +5,7 @@
 #include "common/base/clock.h"
 #include "common/gl/draw.h"
 #include "common/gl/program/shaders.h"
-#include "common/gl/state/draw_state.h"
+#include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 
 enum { ROUND_TRIPS = 16 };
@@ -42,13 +42,10 @@ static void shorten_to_one_primitive(const struct gl_dispatch *gl, struct gl_cal
         call->args[count].i = vertices;
 }
 
-static void set_first_scissor(const struct gl_dispatch *gl, bool enabled, const GLint box[4])
+static void scissor_everything(struct state_undo *undo)
 {
-    scissor_test_set(gl, enabled);
-    if (gl->has.OES_viewport_array)
-        gl->ScissorIndexedvOES(0, box);
-    else
-        gl->Scissor(box[0], box[1], box[2], box[3]);
+    STATE_CHANGE(undo, Enable, GL_SCISSOR_TEST);
+    STATE_CHANGE(undo, Scissor, 0, 0, 0, 0);
 }
 
 /* One primitive of the draw, which reaches no pixel and no feedback buffer. */
@@ -57,16 +54,11 @@ static bool warm_up_draw(struct replay *replay, const struct record *record, str
     const struct gl_dispatch *gl = replay_gl(replay);
     struct record small = *record;
     shorten_to_one_primitive(gl, &small.call);
-    bool feeds = feedback_is_running(gl), scissored = gl->IsEnabled(GL_SCISSOR_TEST);
-    GLint box[4];
-    gl->GetIntegerv(GL_SCISSOR_BOX, box);
-    if (feeds)
-        gl->PauseTransformFeedback();
-    set_first_scissor(gl, true, (const GLint[4]){0});
+    struct state_undo undo = {.gl = gl};
+    STATE_CHANGE(&undo, PauseTransformFeedback);
+    scissor_everything(&undo);
     bool ran = replay_execute(replay, &small, error);
-    set_first_scissor(gl, scissored, box);
-    if (feeds)
-        gl->ResumeTransformFeedback();
+    state_undo(&undo);
     return ran;
 }
 
@@ -74,13 +66,11 @@ static bool warm_up_draw(struct replay *replay, const struct record *record, str
 static void warm_up_dispatch(const struct gl_dispatch *gl)
 {
     static const GLuint no_groups[3] = {0};
-    GLuint previous = bound_buffer(gl, GL_DISPATCH_INDIRECT_BUFFER), buffer;
-    gl->GenBuffers(1, &buffer);
-    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, buffer);
+    struct state_undo undo = {.gl = gl};
+    state_bind_new(&undo, OBJECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER);
     gl->BufferData(GL_DISPATCH_INDIRECT_BUFFER, sizeof no_groups, no_groups, GL_STATIC_DRAW);
     gl->DispatchComputeIndirect(0);
-    gl->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, previous);
-    gl->DeleteBuffers(1, &buffer);
+    state_undo(&undo);
 }
 
 /* Each run has new contexts, in which the driver compiles and allocates at first use. The running program paid for
@@ -101,17 +91,10 @@ struct lap {
     int64_t start_ns;
 };
 
-static bool elapsed_query_is_taken(const struct gl_dispatch *gl)
-{
-    GLint query = 0;
-    gl->GetQueryivEXT(GL_TIME_ELAPSED_EXT, GL_CURRENT_QUERY_EXT, &query);
-    return query;
-}
-
 static struct lap lap_start(const struct stopwatch *stopwatch)
 {
     const struct gl_dispatch *gl = replay_gl(stopwatch->replay);
-    bool taken = stopwatch->timer == GPU_METHOD_ELAPSED && elapsed_query_is_taken(gl);
+    bool taken = stopwatch->timer == GPU_METHOD_ELAPSED && running_query(gl, GL_TIME_ELAPSED_EXT);
     struct gpu_timer *timer = taken ? NULL : gpu_timer_create(gl, replay_egl(stopwatch->replay), stopwatch->timer);
     gl->Finish();
     if (timer) {
@@ -166,9 +149,10 @@ struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
         least = (struct reading){INFINITY, INFINITY};
         for (int i = 0; i < ROUND_TRIPS; i++) {
             /* As after a warm-up, the driver finds the scissor changed. */
-            set_first_scissor(gl, true, (const GLint[4]){0});
+            struct state_undo undo = {.gl = gl};
+            scissor_everything(&undo);
             cover_draw(gl);
-            set_first_scissor(gl, false, (const GLint[4]){0, 0, 1, 1});
+            state_undo(&undo);
             struct lap lap = lap_start(stopwatch);
             cover_draw(gl);
             struct reading reading = lap_end(gl, lap);

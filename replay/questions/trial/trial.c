@@ -94,14 +94,9 @@ static void find_tests(struct trial *trial)
 /* Queries do not nest. The program's loses what it has counted, which only a condition can tell in a replay. */
 static void set_query_aside(struct trial *trial)
 {
-    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
     const struct gl_dispatch *gl = trial->gl;
-    for (size_t i = 0; i < LENGTH(targets) && gl->can.occlusion_queries && !trial->query; i++) {
-        GLint name = 0;
-        gl->GetQueryiv(targets[i], GL_CURRENT_QUERY, &name);
-        trial->query = name ? targets[i] : 0;
-        trial->query_name = name;
-    }
+    trial->query = running_occlusion_target(gl);
+    trial->query_name = running_query(gl, trial->query);
     if (!trial->query)
         return;
     gl->EndQuery(trial->query);

@@ -1,38 +1,19 @@
 /* What the shaders of a draw or dispatch read and write. */
 #include "common/gl/draw.h"
+#include "common/gl/state/texture_parameters.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/program.h"
 #include "replay/questions/usage/builder.h"
 
-static GLint indexed(const struct gl_dispatch *gl, GLenum pname, GLuint index)
-{
-    GLint value = 0;
-    gl->GetIntegeri_v(pname, index, &value);
-    return value;
-}
-
 static void note_range(struct builder *builder, enum use_role role, unsigned access, GLint binding)
 {
-    static const GLenum names[USE_ROLE_COUNT][3] = {
-        [USE_UNIFORMS] = {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE},
-        [USE_STORAGE] = {GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
-                         GL_SHADER_STORAGE_BUFFER_SIZE},
-        [USE_ATOMIC] = {GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START,
-                        GL_ATOMIC_COUNTER_BUFFER_SIZE},
-        [USE_FEEDBACK] = {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_TRANSFORM_FEEDBACK_BUFFER_START,
-                          GL_TRANSFORM_FEEDBACK_BUFFER_SIZE},
-    };
-    GLint64 offset = 0, size = 0;
-    builder->gl->GetInteger64i_v(names[role][1], binding, &offset);
-    builder->gl->GetInteger64i_v(names[role][2], binding, &size);
-    use_add(builder, node_of(builder, OBJECT_BUFFER, indexed(builder->gl, names[role][0], binding)),
-            use_of_bytes(role, access, binding, offset, size));
-}
-
-static GLint texture_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetTexParameteriv(target, pname, &value);
-    return value;
+    static const GLenum targets[USE_ROLE_COUNT] = {[USE_UNIFORMS] = GL_UNIFORM_BUFFER,
+                                                   [USE_STORAGE] = GL_SHADER_STORAGE_BUFFER,
+                                                   [USE_ATOMIC] = GL_ATOMIC_COUNTER_BUFFER,
+                                                   [USE_FEEDBACK] = GL_TRANSFORM_FEEDBACK_BUFFER};
+    struct indexed_buffer range = indexed_buffer_get(builder->gl, targets[role], binding);
+    use_add(builder, node_of(builder, OBJECT_BUFFER, range.name),
+            use_of_bytes(role, access, binding, range.offset, range.size));
 }
 
 static void narrow_to_sampled(const struct gl_dispatch *gl, GLenum target, const struct shape *shape, struct use *use)
@@ -45,9 +26,7 @@ static void narrow_to_sampled(const struct gl_dispatch *gl, GLenum target, const
     use->aspect = by_stencil ? GL_STENCIL : format->depth_bits ? GL_DEPTH : GL_COLOR;
     if (shape->levels.count == 1)
         return;
-    GLint sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0, filter = 0;
-    (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ? (GLuint)sampler : target,
-                                                                  GL_TEXTURE_MIN_FILTER, &filter);
+    GLint filter = sampling_integer(gl, target, GL_TEXTURE_MIN_FILTER);
     if (gl->can.texture_base_level) {
         use->first_level = texture_integer(gl, target, GL_TEXTURE_BASE_LEVEL);
         use->last_level = texture_integer(gl, target, GL_TEXTURE_MAX_LEVEL);
@@ -76,14 +55,14 @@ static void note_sampler(struct builder *builder, GLint unit, GLenum target)
 static void note_image(struct builder *builder, GLint unit, unsigned access)
 {
     const struct gl_dispatch *gl = builder->gl;
-    struct node *texture = node_of(builder, OBJECT_TEXTURE, indexed(gl, GL_IMAGE_BINDING_NAME, unit));
-    GLenum allowed = indexed(gl, GL_IMAGE_BINDING_ACCESS, unit), target = node_shape(texture)->target;
+    struct node *texture = node_of(builder, OBJECT_TEXTURE, gl_integer_at(gl, GL_IMAGE_BINDING_NAME, unit));
+    GLenum allowed = gl_integer_at(gl, GL_IMAGE_BINDING_ACCESS, unit), target = node_shape(texture)->target;
     bool is_one_layer = (texture_target_is_layered(target) || target == GL_TEXTURE_CUBE_MAP) &&
-                        !indexed(gl, GL_IMAGE_BINDING_LAYERED, unit);
+                        !gl_integer_at(gl, GL_IMAGE_BINDING_LAYERED, unit);
     access &= allowed == GL_READ_ONLY ? USE_READS : allowed == GL_WRITE_ONLY ? USE_WRITES : access;
     struct use use =
-        use_of_image(USE_IMAGE, access, indexed(gl, GL_IMAGE_BINDING_LEVEL, unit),
-                     is_one_layer ? indexed(gl, GL_IMAGE_BINDING_LAYER, unit) : 0, is_one_layer ? 1 : USAGE_ALL);
+        use_of_image(USE_IMAGE, access, gl_integer_at(gl, GL_IMAGE_BINDING_LEVEL, unit),
+                     is_one_layer ? gl_integer_at(gl, GL_IMAGE_BINDING_LAYER, unit) : 0, is_one_layer ? 1 : USAGE_ALL);
     use.slot = unit;
     use.aspect = GL_COLOR;
     use_add(builder, texture, use);
@@ -91,12 +70,9 @@ static void note_image(struct builder *builder, GLint unit, unsigned access)
 
 static void note_attribute(struct builder *builder, GLint location)
 {
-    GLint enabled = 0, buffer = 0;
-    builder->gl->GetVertexAttribiv(location, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
-    if (!enabled)
-        return;
-    builder->gl->GetVertexAttribiv(location, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
-    use_add(builder, node_of(builder, OBJECT_BUFFER, buffer), use_of_all(USE_VERTICES, USE_READS, location));
+    GLuint buffer;
+    if (vertex_attribute_is_array(builder->gl, location, &buffer))
+        use_add(builder, node_of(builder, OBJECT_BUFFER, buffer), use_of_all(USE_VERTICES, USE_READS, location));
 }
 
 static void note_resources(struct builder *builder, const struct replay_object *program)
@@ -117,14 +93,9 @@ static void note_resources(struct builder *builder, const struct replay_object *
 
 static void note_queries(struct builder *builder)
 {
-    static const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
-    const struct gl_dispatch *gl = builder->gl;
+    GLuint query = running_query(builder->gl, running_occlusion_target(builder->gl));
     use_add(builder, map_get(&builder->conditions, builder->event.context), use_of_all(USE_QUERY, USE_READS, 0));
-    for (size_t i = 0; i < LENGTH(targets) && gl->can.occlusion_queries; i++) {
-        GLint query = 0;
-        gl->GetQueryiv(targets[i], GL_CURRENT_QUERY, &query);
-        use_add(builder, node_of(builder, OBJECT_QUERY, query), use_of_all(USE_QUERY, USE_WRITES, 0));
-    }
+    use_add(builder, node_of(builder, OBJECT_QUERY, query), use_of_all(USE_QUERY, USE_WRITES, 0));
 }
 
 static void note_commands(struct builder *builder, const struct gl_call *call)
@@ -156,8 +127,7 @@ void note_draw(struct builder *builder, const struct record *record)
         note_resources(builder, programs.objects[i]);
         feedback_buffers = program_describe(replay, programs.objects[i])->feedback_buffers ?: feedback_buffers;
     }
-    if (feedback_buffers && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
-        !gl_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED))
+    if (feedback_buffers && feedback_is_running(gl))
         for (int i = 0; i < feedback_buffers; i++)
             note_range(builder, USE_FEEDBACK, USE_WRITES, i);
     note_queries(builder);

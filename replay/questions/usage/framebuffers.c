@@ -1,4 +1,7 @@
 /* What calls do to the attachments of framebuffers and the buffers of surfaces. */
+#include "common/gl/state/attachments.h"
+#include "common/gl/state/reader.h"
+#include "common/gl/state/shadow.h"
 #include "replay/questions/usage/builder.h"
 
 struct attached {
@@ -6,13 +9,6 @@ struct attached {
     struct use use;
     int width, height, channels;
 };
-
-static GLint attachment_integer(const struct gl_dispatch *gl, GLenum target, GLenum point, GLenum pname)
-{
-    GLint value = 0;
-    gl->GetFramebufferAttachmentParameteriv(target, point, pname, &value);
-    return value;
-}
 
 static struct attached surface_buffer(struct builder *builder, uint32_t surface, GLenum aspect)
 {
@@ -32,32 +28,15 @@ static struct attached surface_buffer(struct builder *builder, uint32_t surface,
 
 static struct attached attachment(struct builder *builder, GLenum target, GLenum aspect, int color)
 {
-    const struct gl_dispatch *gl = builder->gl;
-    GLenum point = aspect == GL_DEPTH     ? GL_DEPTH_ATTACHMENT
-                   : aspect == GL_STENCIL ? GL_STENCIL_ATTACHMENT
-                                          : GL_COLOR_ATTACHMENT0 + color;
-    GLenum type = attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    if (type == GL_NONE)
+    struct gl_attachment at = attachment_get(builder->gl, target, attachment_point(aspect, color));
+    if (at.type == GL_NONE)
         return (struct attached){0};
-    struct attached found = {.node =
-                                 node_of(builder, type == GL_TEXTURE ? OBJECT_TEXTURE : OBJECT_RENDERBUFFER,
-                                         attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME))};
-    const struct shape *shape = node_shape(found.node);
-    int level = 0, face = 0, layer = 0;
-    bool is_layered = false;
-    if (type == GL_TEXTURE) {
-        level = attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-        if (shape->target == GL_TEXTURE_CUBE_MAP)
-            face = texture_target_face(
-                attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE));
-        if (texture_target_is_layered(shape->target))
-            layer = attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
-        is_layered = gl->FramebufferTexture && attachment_integer(gl, target, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
-    }
-    found.use = use_of_image(USE_TARGET, 0, level, is_layered ? 0 : face + layer, is_layered ? USAGE_ALL : 1);
+    struct attached found = {.node = node_of(builder, gl_object_kind_of(at.type), at.name)};
+    found.use =
+        use_of_image(USE_TARGET, 0, at.level, at.is_layered ? 0 : at.face + at.layer, at.is_layered ? USAGE_ALL : 1);
     found.use.aspect = aspect;
     found.use.slot = color;
-    const struct level *image = shape_level(shape, face, level);
+    const struct level *image = shape_level(node_shape(found.node), at.face, at.level);
     found.width = image ? image->width : INT32_MAX;
     found.height = image ? image->height : INT32_MAX;
     found.channels = image ? pixel_channels(image->format.format) ?: 4 : 4;
@@ -108,14 +87,10 @@ static struct attached read_buffer(struct builder *builder, GLenum aspect)
 /* USE_WRITES if the mask lets a channel through, and USE_REPLACES too if all. */
 static unsigned color_access(const struct gl_dispatch *gl, int index, int channels)
 {
-    GLboolean mask[4] = {0};
-    if (gl->ColorMaski && gl->GetBooleani_v)
-        gl->GetBooleani_v(GL_COLOR_WRITEMASK, index, mask);
-    else
-        gl->GetBooleanv(GL_COLOR_WRITEMASK, mask);
+    struct state_values mask = state_get(gl, GL_COLOR_WRITEMASK, index);
     int open = 0;
     for (int i = 0; i < channels; i++)
-        open += mask[i] != 0;
+        open += mask.of[i] != 0;
     return (open ? USE_WRITES : 0) | (open == channels ? USE_REPLACES : 0);
 }
 
@@ -138,7 +113,7 @@ static unsigned stencil_access(const struct gl_dispatch *gl)
     unsigned access = 0;
     for (int face = 0; face < 2 && gl->IsEnabled(GL_STENCIL_TEST); face++) {
         access |= compares(gl_integer(gl, faces[face][0])) ? USE_READS : 0;
-        for (int i = 2; i < 5 && (gl_integer(gl, faces[face][1]) & 0xff); i++) {
+        for (int i = 2; i < 5 && (state_integer(gl, faces[face][1]) & 0xff); i++) {
             GLenum operation = gl_integer(gl, faces[face][i]);
             if (operation != GL_KEEP)
                 access |= operation == GL_ZERO || operation == GL_REPLACE ? USE_WRITES : USE_WRITES | USE_READS;
@@ -156,7 +131,7 @@ void note_draw_targets(struct builder *builder, bool fetches_color, bool fetches
         if (!buffer.node)
             continue;
         unsigned access = color_access(gl, i, buffer.channels);
-        bool blends = access && (gl->BlendFunci ? gl->IsEnabledi(GL_BLEND, i) : gl->IsEnabled(GL_BLEND));
+        bool blends = access && state_get(gl, GL_BLEND, i).of[0];
         add(builder, buffer, USE_TARGET, (access | (blends || fetches_color ? USE_READS : 0)) & allowed);
     }
     if (gl->IsEnabled(GL_DEPTH_TEST))
@@ -190,7 +165,8 @@ void note_clear(struct builder *builder, const struct gl_call *call)
     GLbitfield mask = is_plain                              ? call->args[0].u
                       : call->args[0].u == GL_DEPTH_STENCIL ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT
                                                             : aspect_bit(call->args[0].u);
-    unsigned all = discards(gl) ? 0 : USE_WRITES | USE_REPLACES, stencil = gl_integer(gl, GL_STENCIL_WRITEMASK) & 0xff;
+    unsigned all = discards(gl) ? 0 : USE_WRITES | USE_REPLACES,
+             stencil = state_integer(gl, GL_STENCIL_WRITEMASK) & 0xff;
     for (int i = 0, count = draw_buffer_count(gl); (mask & GL_COLOR_BUFFER_BIT) && i < count; i++) {
         struct attached buffer = is_plain || call->args[1].i == i ? draw_buffer(builder, i) : (struct attached){0};
         if (buffer.node)

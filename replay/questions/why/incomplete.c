@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/gl/state/texture_parameters.h"
 #include "khronos/enums.h"
 #include "replay/engine/program.h"
 #include "replay/engine/replay.h"
@@ -13,26 +14,9 @@ struct sampled {
     const struct gl_dispatch *gl;
     const struct shape *shape;
     GLenum target;
-    GLuint sampler;
     int base, last;
     struct incomplete_texture *found;
 };
-
-static GLint of_texture(const struct sampled *sampled, GLenum pname)
-{
-    GLint value = 0;
-    sampled->gl->GetTexParameteriv(sampled->target, pname, &value);
-    return value;
-}
-
-static GLint of_sampler(const struct sampled *sampled, GLenum pname)
-{
-    GLint value = 0;
-    if (!sampled->sampler)
-        return of_texture(sampled, pname);
-    sampled->gl->GetSamplerParameteriv(sampled->sampler, pname, &value);
-    return value;
-}
 
 /* Returns true. */
 __attribute__((format(printf, 4, 5))) static bool blame(const struct sampled *sampled, GLenum parameter,
@@ -108,10 +92,11 @@ static bool breaks_es2_size_rule(const struct sampled *sampled, const struct lev
     const struct gl_dispatch *gl = sampled->gl;
     if (gl->can.npot_textures || !((base->width & (base->width - 1)) | (base->height & (base->height - 1))))
         return false;
-    GLenum parameter = needs_mipmaps(filter)                                        ? GL_TEXTURE_MIN_FILTER
-                       : of_sampler(sampled, GL_TEXTURE_WRAP_S) != GL_CLAMP_TO_EDGE ? GL_TEXTURE_WRAP_S
-                       : of_sampler(sampled, GL_TEXTURE_WRAP_T) != GL_CLAMP_TO_EDGE ? GL_TEXTURE_WRAP_T
-                                                                                    : 0;
+    GLenum parameter =
+        needs_mipmaps(filter)                                                                   ? GL_TEXTURE_MIN_FILTER
+        : sampling_integer(sampled->gl, sampled->target, GL_TEXTURE_WRAP_S) != GL_CLAMP_TO_EDGE ? GL_TEXTURE_WRAP_S
+        : sampling_integer(sampled->gl, sampled->target, GL_TEXTURE_WRAP_T) != GL_CLAMP_TO_EDGE ? GL_TEXTURE_WRAP_T
+                                                                                                : 0;
     return parameter && blame(sampled, parameter, fix, "ES 2.0 cannot %s a texture of %dx%d",
                               needs_mipmaps(filter) ? "use mipmaps of" : "repeat", base->width, base->height);
 }
@@ -125,7 +110,8 @@ static const char *unfilterable_kind(const struct sampled *sampled, const struct
         return "integer";
     if (format->stencil_bits &&
         (!format->depth_bits ||
-         (gl->can.stencil_texturing && of_texture(sampled, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX)))
+         (gl->can.stencil_texturing &&
+          texture_integer(sampled->gl, sampled->target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX)))
         return "stencil";
     if (is_color && format->type == GL_FLOAT && format->internal != GL_R11F_G11F_B10F &&
         format->internal != GL_RGB9_E5 && !gl->has.OES_texture_float_linear)
@@ -133,8 +119,8 @@ static const char *unfilterable_kind(const struct sampled *sampled, const struct
     if (is_color && format->type == GL_HALF_FLOAT_OES && !gl->can.half_float_filtering)
         return "16-bit float";
     bool is_sized = !pixel_channels(format->internal);
-    sampled->found->tolerated =
-        !is_color && is_sized && gl->can.depth_filter_rule && of_sampler(sampled, GL_TEXTURE_COMPARE_MODE) == GL_NONE;
+    sampled->found->tolerated = !is_color && is_sized && gl->can.depth_filter_rule &&
+                                sampling_integer(sampled->gl, sampled->target, GL_TEXTURE_COMPARE_MODE) == GL_NONE;
     return sampled->found->tolerated ? "depth" : NULL;
 }
 
@@ -142,7 +128,7 @@ static bool cannot_filter(const struct sampled *sampled, const struct level *bas
 {
     bool minifies_nearest = filter == GL_NEAREST || filter == GL_NEAREST_MIPMAP_NEAREST;
     GLenum parameter = minifies_nearest ? GL_TEXTURE_MAG_FILTER : GL_TEXTURE_MIN_FILTER;
-    filter = of_sampler(sampled, parameter);
+    filter = sampling_integer(sampled->gl, sampled->target, parameter);
     const char *kind = filter == GL_NEAREST ? NULL : unfilterable_kind(sampled, &base->format);
     return kind && blame(sampled, parameter, "set GL_TEXTURE_MIN_FILTER and GL_TEXTURE_MAG_FILTER to GL_NEAREST",
                          "its %s texels cannot be filtered by %s", kind, filter_name(filter));
@@ -153,8 +139,12 @@ static bool is_incomplete(struct sampled *sampled)
     const struct gl_dispatch *gl = sampled->gl;
     const struct shape *shape = sampled->shape;
     bool has_levels = !texture_target_is_multisample(sampled->target) && sampled->target != GL_TEXTURE_EXTERNAL_OES;
-    sampled->base = has_levels && gl->can.texture_base_level ? of_texture(sampled, GL_TEXTURE_BASE_LEVEL) : 0;
-    sampled->last = has_levels && gl->can.texture_max_level ? of_texture(sampled, GL_TEXTURE_MAX_LEVEL) : INT32_MAX;
+    sampled->base = has_levels && gl->can.texture_base_level
+                        ? texture_integer(sampled->gl, sampled->target, GL_TEXTURE_BASE_LEVEL)
+                        : 0;
+    sampled->last = has_levels && gl->can.texture_max_level
+                        ? texture_integer(sampled->gl, sampled->target, GL_TEXTURE_MAX_LEVEL)
+                        : INT32_MAX;
     if (shape->immutable_levels && sampled->base >= shape->immutable_levels)
         sampled->base = shape->immutable_levels - 1;
     const struct level *base = shape_level(shape, 0, sampled->base);
@@ -163,7 +153,7 @@ static bool is_incomplete(struct sampled *sampled)
                      "it has no image at level %d", sampled->base);
     if (!has_levels)
         return false;
-    GLenum filter = of_sampler(sampled, GL_TEXTURE_MIN_FILTER);
+    GLenum filter = sampling_integer(sampled->gl, sampled->target, GL_TEXTURE_MIN_FILTER);
     return lacks_faces(sampled, base) || breaks_es2_size_rule(sampled, base, filter) ||
            (needs_mipmaps(filter) && !shape->immutable_levels && lacks_levels(sampled, *base, filter)) ||
            cannot_filter(sampled, base, filter);
@@ -183,8 +173,7 @@ static bool check_unit(struct replay *replay, struct incomplete_texture *found)
         return blame(&sampled, 0, "bind a texture there, or point the sampler at the unit that has one",
                      "no texture is bound");
     sampled.shape = &texture->entity.shape;
-    sampled.sampler = gl->can.sampler_objects ? gl_integer(gl, GL_SAMPLER_BINDING) : 0;
-    const struct replay_object *sampler = replay_object(replay, OBJECT_SAMPLER, sampled.sampler);
+    const struct replay_object *sampler = replay_object(replay, OBJECT_SAMPLER, bound_sampler(gl));
     found->texture = texture->entity.name;
     found->sampler = sampler ? sampler->entity.name : 0;
     return is_incomplete(&sampled);

@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "common/gl/draw.h"
+#include "common/gl/state/attachments.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "khronos/enums.h"
 #include "replay/questions/why/inquiry.h"
 
@@ -49,9 +51,7 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
     for (int i = 0; i < MAX_COLOR_ATTACHMENTS + 2; i++) {
         int color = i < MAX_COLOR_ATTACHMENTS ? i : 0;
         GLenum aspect = i == color ? GL_COLOR : GL_DEPTH + i - MAX_COLOR_ATTACHMENTS;
-        GLenum point = i == color           ? (GLenum)(GL_COLOR_ATTACHMENT0 + i)
-                       : aspect == GL_DEPTH ? GL_DEPTH_ATTACHMENT
-                                            : GL_STENCIL_ATTACHMENT;
+        GLenum point = attachment_point(aspect, color);
         const struct entry *entry = entity_entry(framebuffer, point, 0);
         struct gl_image image;
         if (!entry || !entry->object)
@@ -104,13 +104,11 @@ static bool blame_mapping(struct inquiry *inquiry, bool has_indices)
 {
     const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     for (GLint i = has_indices ? -1 : 0; i < gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i++) {
-        GLint enabled = i < 0, buffer = i < 0 ? gl_integer(gl, GL_ELEMENT_ARRAY_BUFFER_BINDING) : 0;
-        if (i >= 0) {
-            gl->GetVertexAttribiv(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
-            gl->GetVertexAttribiv(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &buffer);
-        }
+        GLuint buffer = i < 0 ? bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER) : 0;
+        if (i >= 0)
+            vertex_attribute_is_array(gl, i, &buffer);
         const struct replay_object *object =
-            enabled && buffer ? replay_object(inquiry->trials.replay, OBJECT_BUFFER, buffer) : NULL;
+            buffer ? replay_object(inquiry->trials.replay, OBJECT_BUFFER, buffer) : NULL;
         if (!object || !object->mapping || (object->access & GL_MAP_PERSISTENT_BIT_EXT))
             continue;
         say(inquiry, "it reads buffer %u, which is mapped", object->entity.name);

@@ -1,4 +1,5 @@
 /* The evidence for a draw that is lost at a stage before the output. */
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/questions/why/inquiry.h"
 #include "replay/questions/why/primitives.h"
 
@@ -42,12 +43,9 @@ static void name_suspects(struct inquiry *inquiry)
     const struct entity *program = history_program(&inquiry->walk.history, GL_VERTEX_SHADER);
     const struct replay_object *object = replay_stage_program(inquiry->trials.replay, GL_VERTEX_SHADER);
     const struct program_variables *variables = &program_describe(inquiry->trials.replay, object)->variables;
-    array_for_each(input, &variables->attributes) {
-        GLint enabled = 0;
-        gl->GetVertexAttribiv(input->location, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
-        if (!enabled)
+    array_for_each(input, &variables->attributes)
+        if (!vertex_attribute_is_array(gl, input->location, NULL))
             say(inquiry, "the attribute `%s` has no enabled array, so all vertices get one value", input->name);
-    }
     array_for_each(uniform, &variables->uniforms) {
         if (!is_zero_matrix(gl, object->name, uniform))
             continue;

@@ -1,0 +1,115 @@
+/* The state at one call while it is being written down: the values come from the replay's GL, and the objects and
+ * the calls that set them from the state history. */
+#pragma once
+
+#include "common/json/json.h"
+#include "replay/engine/replay.h"
+#include "replay/glsl/shader_text.h"
+#include "replay/model/outline/parts.h"
+#include "replay/questions/question.h"
+
+extern const char *const stage_names[STATE_STAGE_COUNT];
+
+struct stage_program {
+    GLenum stage;
+    const struct replay_object *object;
+    const struct entity *entity;
+    bool is_repeat; /* an earlier stage has the same */
+};
+
+struct state_view {
+    struct replay *replay;
+    const struct gl_dispatch *gl;
+    const struct outline *outline;
+    struct walk walk;
+    struct state_history *history;
+    const struct entity *context;
+    struct stage_program programs[MAX_DRAW_STAGES + 1];
+    int program_count;
+    bool has_several_programs;
+    uint64_t most_elements; /* of an array in a storage block */
+
+    cJSON *stages[STATE_STAGE_COUNT]; /* arrays of values, which the caller gives and owns */
+    enum state_stage stage;           /* these two are where the next value goes */
+    struct bytes group;
+    cJSON *parts; /* of the next value */
+    struct bytes text;
+};
+
+/* From --draw or --call, one of which must be given. */
+bool state_view_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call,
+                           struct error *error);
+
+/* Goes to the call, in the replay and in the state history. Call state_view_finish even if this fails. */
+bool state_view_start(struct state_view *view, struct inspector *inspector, uint64_t call, struct error *error);
+void state_view_finish(struct state_view *view);
+
+/* state_view_start in two steps, of which the second may be taken again for a later call. */
+bool state_view_open(struct state_view *view, struct inspector *inspector, struct error *error);
+bool state_view_move(struct state_view *view, uint64_t call, struct error *error);
+
+/* Returns an array of each stage's values. */
+cJSON *state_view_take_values(struct state_view *view);
+
+/* Looks again which programs are in use. */
+void state_view_find_programs(struct state_view *view);
+
+/* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
+bool state_view_describe_call(const struct state_view *view, cJSON *answer, struct error *error);
+
+void state_view_enter(struct state_view *view, enum state_stage stage, const char *group_format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Each adds one part to the next value. */
+void put_bool(struct state_view *view, bool value);
+void put_integer(struct state_view *view, int64_t value);
+void put_mask(struct state_view *view, uint32_t value);
+void put_float(struct state_view *view, float value);
+void put_enum(struct state_view *view, enum gl_group group, GLenum value);
+void put_text(struct state_view *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts a variable's value, whose columns lie one after the other, and ends it as state_view_add does. */
+cJSON *state_view_add_variable(struct state_view *view, const char *name, GLenum type, const union uniform_value *value,
+                               int64_t set_by);
+
+/* The call that set an entry, or BEFORE_CAPTURE; or NO_CALL if it has not changed since its owner was made during
+ * the capture. */
+int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index);
+
+/* Ends the value and returns it. */
+cJSON *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by);
+
+/* For what follows from other values, and is set by no call. */
+cJSON *state_view_add_fact(struct state_view *view, const char *name, bool is_default);
+
+/* Adds what is bound there, or "none". Parts that were put before follow the object in the text. */
+cJSON *state_view_add_binding(struct state_view *view, const char *name, const struct entity *owner, GLenum pname,
+                              uint32_t index);
+
+/* GL's name of a value that glGet gives. */
+const char *pname_text(GLenum pname);
+
+/* Appends "vec3" or "usampler2DArray". */
+void glsl_type_text(struct bytes *out, GLenum type);
+
+/* What the other files add. */
+void state_view_add_settings(struct state_view *view);
+void state_view_add_vertex_input(struct state_view *view);
+void state_view_add_programs(struct state_view *view);
+void state_view_add_blocks(struct state_view *view, const struct stage_program *program);
+void state_view_add_feedback(struct state_view *view);
+void state_view_add_textures(struct state_view *view);
+void state_view_add_framebuffer(struct state_view *view);
+
+/* Puts a texture's or renderbuffer's size and format at one level. */
+void put_shape(struct state_view *view, const struct shape *shape, int face, int level);
+
+struct buffer_range {
+    GLuint name; /* these two are the replay's: an edit binds a copy of the range */
+    uint64_t own_offset;
+    const struct entity *buffer;
+    uint64_t offset, size; /* as far as the buffer reaches */
+};
+
+/* Adds the buffer at an indexed binding, and returns it. */
+struct buffer_range state_view_add_range(struct state_view *view, GLenum target, GLuint index);

@@ -3,18 +3,29 @@
 #include <inttypes.h>
 
 #include "common/gl/call_data.h"
-#include "common/gl/program/variables.h"
-#include "common/gl/state/draw_state.h"
+#include "common/gl/override/program_cache.h"
+#include "common/gl/override/state_overrides.h"
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
 #include "interposer/experiment/block.h"
 #include "interposer/loader/driver.h"
+#include "interposer/override/lasting.h"
+#include "interposer/override/uploads.h"
+#include "interposer/timing/frames.h"
 #include "interposer/track/objects.h"
 
 static uint64_t missed_calls[OVERRIDE_COUNT + 1], draws_in_frame;
-static SHIM_THREAD_LOCAL bool is_spared;
+static struct {
+    uint64_t in_frame, in_last_frame, in_all;
+} left_alone;
+
+/* Whether the overrides were chosen while the program ran, which is when it is expected to come back from them. */
+static bool were_switched;
+
+/* The first frame after the latest change from overrides that altered the picture, or 0. */
+static uint64_t changed_at_frame;
 
 struct override_choice override_choice(void)
 {
@@ -23,24 +34,40 @@ struct override_choice override_choice(void)
 
 void override_choose(const struct override_choice *choice)
 {
+    unsigned before = settings.overrides.active;
+    uint64_t dropped = uploads_take_dropped();
+    if (dropped)
+        message("%" PRIu64 " uploads were skipped for good, since no-uploads keeps no large ones if it is on from the "
+                "start; switch it on with `glspy ctl` instead",
+                dropped);
+    if (before & ~OVERRIDE_BIT(NO_VSYNC))
+        __atomic_store_n(&changed_at_frame, frames_current(), __ATOMIC_RELAXED);
+    if (!(before & choice->active & PICTURE_OVERRIDES))
+        lasting_forget();
+    __atomic_store_n(&were_switched, true, __ATOMIC_RELAXED);
     settings.overrides.program = choice->program;
+    settings.overrides.group = choice->group;
     settings.overrides.draws = choice->draws;
     __atomic_store_n(&settings.overrides.active, choice->active, __ATOMIC_RELAXED);
     intercept_select_tables();
 }
 
-void override_spare(bool spare)
+/* A capture holds what the program itself draws, so no override applies to it. */
+static unsigned chosen_now(void)
 {
-    is_spared = spare;
+    return capture_serial() ? 0 : __atomic_load_n(&settings.overrides.active, __ATOMIC_RELAXED);
 }
 
-/* A capture holds what the program itself draws, and a diagnosis is about that too. */
+/* The overrides of a diagnosis. If it repeats draws, they apply to the repeats and not to the program's own calls. */
+static unsigned diagnosing_now(void)
+{
+    struct block_settings block = block_settings_now();
+    return capture_serial() ? 0 : block.overrides & (block.probes & PROBE_REPEAT ? OVERRIDE_BIT(NO_VSYNC) : ~0u);
+}
+
 static unsigned active_now(void)
 {
-    if (capture_serial() || is_spared)
-        return 0;
-    return __atomic_load_n(block_is_running() ? &block_settings.overrides : &settings.overrides.active,
-                           __ATOMIC_RELAXED);
+    return chosen_now() | diagnosing_now();
 }
 
 static unsigned edits_now(void)
@@ -50,12 +77,34 @@ static unsigned edits_now(void)
 
 bool override_concerns(const struct context *context)
 {
-    return active_now() || edits_now() || context->overrides; /* our textures outlast the overrides */
+    /* Our textures and the skipped uploads outlast the overrides. */
+    return active_now() || edits_now() || context->overrides || uploads_are_deferred();
 }
 
 void override_next_frame(void)
 {
     __atomic_store_n(&draws_in_frame, 0, __ATOMIC_RELAXED);
+    left_alone.in_last_frame = __atomic_exchange_n(&left_alone.in_frame, 0, __ATOMIC_RELAXED);
+    left_alone.in_all += left_alone.in_last_frame;
+    if (chosen_now() & PICTURE_OVERRIDES)
+        lasting_next_frame();
+}
+
+void override_catch_up(struct context *context)
+{
+    if (uploads_are_deferred() && !(active_now() & OVERRIDE_BIT(NO_UPLOADS)))
+        uploads_catch_up(context);
+}
+
+bool override_left_trace(int age)
+{
+    uint64_t changed = __atomic_load_n(&changed_at_frame, __ATOMIC_RELAXED);
+    return changed && frames_current() < changed + age;
+}
+
+uint64_t override_draws_left_alone(void)
+{
+    return chosen_now() & DRAW_OVERRIDES ? left_alone.in_last_frame : 0;
 }
 
 static void count_misses(unsigned missed)
@@ -68,7 +117,7 @@ static void count_misses(unsigned missed)
         __atomic_fetch_add(&missed_calls[__builtin_ctz(missed)], 1, __ATOMIC_RELAXED);
 }
 
-static const struct bytes *linked(void *user, GLuint name, uint64_t *serial, bool *is_edited)
+static const struct bytes *find_link_record(void *user, GLuint name, uint64_t *serial, bool *is_edited)
 {
     shim_lock();
     const struct program *program = (struct program *)object_find(user, OBJECT_PROGRAM, name);
@@ -99,30 +148,65 @@ static bool is_chosen_draw(const struct context *context)
     bool of_program = !choice->program;
     struct draw_programs programs = of_program ? (struct draw_programs){0} : draw_programs_get(&context->gl);
     for (int i = 0; i < programs.count; i++)
-        of_program |= programs.names[i] == choice->program;
+        of_program |= programs.names[i] == choice->program && (!choice->group || choice->group == context->group->id);
     return of_program && draw >= choice->draws.first && draw <= choice->draws.last;
 }
 
 static struct overrides *overrides_of(struct context *context)
 {
     if (!context->overrides)
-        context->overrides = overrides_create(
-            &(struct override_host){&context->gl, context->egl, context, linked, begin_own_work, end_own_work});
+        context->overrides = overrides_create(&(struct override_host){&context->gl, context->egl, context,
+                                                                      find_link_record, begin_own_work, end_own_work});
     return context->overrides;
+}
+
+const struct program_set *override_programs(struct context *context)
+{
+    return overrides_draw_programs(overrides_of(context));
+}
+
+/* Follows the call if rendering that lasts is being protected, and returns whether it is such. A user who names draws
+ * or a program gets exactly those. */
+static bool must_be_left_alone(struct context *context, const struct gl_call *call)
+{
+    if (!(chosen_now() & PICTURE_OVERRIDES) || !__atomic_load_n(&were_switched, __ATOMIC_RELAXED) ||
+        override_choice_is_narrowed(&settings.overrides))
+        return false;
+    int64_t start = clock_now_ns();
+    mute_debug_output(context);
+    bool lasts = lasting_note(context, call);
+    unmute_debug_output(context);
+    frames_leave_out(clock_now_ns() - start);
+    return lasts;
+}
+
+unsigned override_select(struct context *context, const struct gl_call *draw)
+{
+    unsigned chosen = chosen_now() & DRAW_OVERRIDES;
+    if (!capture_serial())
+        override_catch_up(context); /* for a share group other than the one that ends frames */
+    if (must_be_left_alone(context, draw)) {
+        __atomic_fetch_add(&left_alone.in_frame, chosen != 0, __ATOMIC_RELAXED);
+        chosen = 0;
+    }
+    return (chosen && is_chosen_draw(context) ? chosen : 0) | edits_now();
+}
+
+unsigned override_draw(struct context *context, struct gl_call *call, unsigned overrides)
+{
+    gl_function draw = driver_gl_function(call->id);
+    if (draw && overrides)
+        return overrides_draw(overrides_of(context), overrides, call, draw);
+    if (draw)
+        gl_call_command(call)->invoke(draw, call);
+    return 0;
 }
 
 static void on_draw(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    unsigned active = active_now() & DRAW_OVERRIDES;
-    gl_function draw = driver_gl_function(call->id);
-    if (active && !block_is_running() && !is_chosen_draw(context))
-        active = 0;
-    /* For a diagnosis, no primitive is nearer to one than all of them are. */
-    if (block_is_running() && (active & OVERRIDE_BIT(ONE_PRIMITIVE)) && gl_call_find(call, ROLE_INDIRECT) >= 0)
-        active |= OVERRIDE_BIT(NO_DRAWS);
-    active |= edits_now();
-    if (active && draw)
-        count_misses(overrides_draw(overrides_of(context), active, call, draw));
+    unsigned overrides = override_select(context, call);
+    if (overrides)
+        count_misses(override_draw(context, call, overrides));
     else
         forward(context, call, next);
 }
@@ -137,61 +221,27 @@ static void on_dispatch(struct context *context, struct gl_call *call, const str
 
 static void on_clear(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    if ((active_now() & OVERRIDE_BIT(NO_CLEAR)) && driver_gl_function(call->id))
+    unsigned active = must_be_left_alone(context, call) ? diagnosing_now() : active_now();
+    if ((active & OVERRIDE_BIT(NO_CLEAR)) && driver_gl_function(call->id))
         clear_nothing(&context->gl, call, driver_gl_function(call->id));
     else
         forward(context, call, next);
 }
 
-/* Stale indices or commands could make the driver read outside the program's memory. */
-static bool steers_draws(const struct gl_call *call)
+static enum upload_policy upload_policy(void)
 {
-    GLenum target = gl_call_get(call, ROLE_TARGET, 0);
-    return target == GL_ELEMENT_ARRAY_BUFFER || target == GL_DRAW_INDIRECT_BUFFER ||
-           target == GL_DISPATCH_INDIRECT_BUFFER;
+    if (chosen_now() & OVERRIDE_BIT(NO_UPLOADS))
+        return __atomic_load_n(&were_switched, __ATOMIC_RELAXED) ? UPLOADS_DEFER : UPLOADS_DEFER_SMALL;
+    return active_now() & OVERRIDE_BIT(NO_UPLOADS) ? UPLOADS_DROP : UPLOADS_RUN;
 }
 
-/* An update of nothing still has most of its arguments checked. */
-static void on_update(struct context *context, struct gl_call *call, const struct hook *next)
+/* An upload, a copy, or another call that a skipped upload must not be moved across. */
+static void on_transfer(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    struct gl_call changed = *call;
-    const int sizes[] = {call->id == CMD_glBufferSubData ? 2 : gl_call_find(call, ROLE_WIDTH),
-                         gl_call_find(call, ROLE_IMAGE_SIZE)};
-    for (size_t i = 0; i < LENGTH(sizes) && (active_now() & OVERRIDE_BIT(NO_UPLOADS)) && !steers_draws(call); i++)
-        if (sizes[i] >= 0 && changed.args[sizes[i]].i > 0)
-            changed.args[sizes[i]].i = 0;
-    forward(context, &changed, next);
-}
-
-/* Whether the call gives an object the very size and format that it has, and so is only an update. */
-static bool redefines_alike(struct context *context, const struct gl_call *call)
-{
-    GLenum target = call->args[0].u;
-    if (call->id == CMD_glBufferData) {
-        struct buffer_info info =
-            bound_buffer(&context->gl, target) ? buffer_info_bound(&context->gl, target) : (struct buffer_info){0};
-        return !steers_draws(call) && !info.mapping && !info.immutable && info.size == call->args[1].u &&
-               info.usage == call->args[3].u;
-    }
-    shim_lock();
-    const struct texture *texture = target == GL_RENDERBUFFER ? NULL : texture_bound(context, target);
-    const struct level *level =
-        texture ? shape_level(&texture->shape, texture_target_face(target), call->args[1].i) : NULL;
-    struct gl_format format =
-        gl_format_describe(call->args[2].u, gl_call_get(call, ROLE_FORMAT, 0), gl_call_get(call, ROLE_TYPE, 0));
-    bool alike = level && !texture->shape.immutable_levels && !texture->image && !texture->exports.count &&
-                 level->width == gl_call_get(call, ROLE_WIDTH, 0) &&
-                 level->height == gl_call_get(call, ROLE_HEIGHT, 0) &&
-                 level->depth == gl_call_get(call, ROLE_DEPTH, 1) && level->format.internal == format.internal &&
-                 level->format.type == format.type;
-    shim_unlock();
-    return alike;
-}
-
-static void on_define(struct context *context, struct gl_call *call, const struct hook *next)
-{
-    if (!(active_now() & OVERRIDE_BIT(NO_UPLOADS)) || !redefines_alike(context, call))
-        forward(context, call, next);
+    if (lasting_follows_copy(gl_call_canonical(call)))
+        must_be_left_alone(context, call);
+    unsigned let_through = uploads_filter(context, call, next, upload_policy());
+    __atomic_fetch_add(&missed_calls[OVERRIDE_NO_UPLOADS], let_through, __ATOMIC_RELAXED);
 }
 
 void override_before_swap(struct context *context)
@@ -210,14 +260,16 @@ void override_before_swap(struct context *context)
 /* A program may use any texture name without asking for it, also one that we took. */
 static void on_texture_name(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    enum gl_command_id id = gl_call_canonical(call);
-    if (context->overrides && id == CMD_glDeleteTextures) {
-        for (size_t i = 0; i < call_array_length(call, 1); i++)
-            overrides_yield_texture(context->overrides, ((const GLuint *)gl_pointer(call->args[1]))[i]);
-    } else if (context->overrides) {
-        overrides_yield_texture(context->overrides, call->args[id == CMD_glBindTexture].u);
-    }
+    if (context->overrides)
+        overrides_yield_texture(context->overrides, call->args[state_call_object(call)].u);
     forward(context, call, next);
+}
+
+static void on_delete_textures(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    for (size_t i = 0; context->overrides && i < call_array_length(call, 1); i++)
+        overrides_yield_texture(context->overrides, ((const GLuint *)gl_pointer(call->args[1]))[i]);
+    on_transfer(context, call, next);
 }
 
 static void on_delete_program(struct context *context, struct gl_call *call, const struct hook *next)
@@ -232,35 +284,20 @@ hook_function *override_hook(enum gl_command_id canonical)
     switch (canonical) {
     case CMD_glBindTexture:
     case CMD_glIsTexture:
-    case CMD_glDeleteTextures:
         return on_texture_name;
+    case CMD_glDeleteTextures:
+        return on_delete_textures;
     case CMD_glDeleteProgram:
         return on_delete_program;
     case CMD_glDispatchCompute:
     case CMD_glDispatchComputeIndirect:
         return on_dispatch;
-    case CMD_glBufferSubData:
-    case CMD_glTexSubImage2D:
-    case CMD_glTexSubImage3D:
-    case CMD_glCompressedTexSubImage2D:
-    case CMD_glCompressedTexSubImage3D:
-        return on_update;
-    case CMD_glBufferData:
-    case CMD_glTexImage2D:
-    case CMD_glTexImage3D:
-    case CMD_glCompressedTexImage2D:
-    case CMD_glCompressedTexImage3D:
-        return on_define;
     default:
         return gl_commands[canonical].flags & COMMAND_DRAW    ? on_draw
                : gl_commands[canonical].flags & COMMAND_CLEAR ? on_clear
+               : uploads_concern(canonical)                   ? on_transfer
                                                               : NULL;
     }
-}
-
-bool override_skips_upload(enum gl_command_id canonical)
-{
-    return override_hook(canonical) == on_update || override_hook(canonical) == on_define;
 }
 
 void override_print_misses(void)
@@ -270,12 +307,16 @@ void override_print_misses(void)
         [OVERRIDE_NULL_FS] = "draws that feed back vertices, or whose program was deleted or came as a binary",
         [OVERRIDE_NO_DRAWS] = "draws whose commands are only forwarded",
         [OVERRIDE_ONE_PRIMITIVE] = "indirect draws",
+        [OVERRIDE_NO_UPLOADS] = "uploads, which a later copy, mapping or mipmap needed or which could not be kept",
         [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set",
     };
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if (missed_calls[i])
             message("%s did not reach %" PRIu64 " %s, so it rules nothing out", override_names[i], missed_calls[i],
                     what[i] ?: "draws whose program's last link failed");
+    if (left_alone.in_all)
+        message("the overrides left %" PRIu64 " draws alone, because later frames may depend on them",
+                left_alone.in_all);
     if (missed_calls[OVERRIDE_COUNT])
         message("edited shaders did not reach %" PRIu64 " draws that feed back vertices, or whose program was deleted "
                 "or does not link with its pipeline",

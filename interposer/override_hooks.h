@@ -5,23 +5,35 @@
 
 struct override_choice override_choice(void);
 
-/* Needs the shim's lock. */
+/* Switches the overrides of the running program. Needs the shim's lock. */
 void override_choose(const struct override_choice *choice);
 
 /* Whether the context's calls must pass override_hook. */
 bool override_concerns(const struct context *context);
 
-/* Between true and false, this thread's calls are left alone by a block's overrides. */
-void override_spare(bool spare);
+/* The overrides and edits that are in force for a draw. Call it once for each, since it counts them. */
+unsigned override_select(struct context *context, const struct gl_call *draw);
 
-/* Whether no-uploads applies to the command. */
-bool override_skips_upload(enum gl_command_id canonical);
+/* Runs a draw with these overrides, and returns those that could not reach it. */
+unsigned override_draw(struct context *context, struct gl_call *call, unsigned overrides);
 
-/* Draws count from 0 again. */
+/* What is known of the programs that a draw would run now, or NULL. */
+const struct program_set *override_programs(struct context *context);
+
+/* Draws count from 0 again. Needs the shim's lock. */
 void override_next_frame(void);
+
+/* Makes up for skipped uploads once no-uploads is off. Call it before each frame, within egl_work_begin. */
+void override_catch_up(struct context *context);
 
 /* Call within egl_work_begin, just before the real swap. */
 void override_before_swap(struct context *context);
+
+/* Whether a buffer of this age may still show an override that has since been changed. */
+bool override_left_trace(int age);
+
+/* How many draws of the latest frame were not overridden, because later frames may depend on them. */
+uint64_t override_draws_left_alone(void);
 
 /* Says how many calls each override could not reach, if any. */
 void override_print_misses(void);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/diagnose/inference.h"
+
 #define NO_GEOMETRY (OVERRIDE_BIT(NULL_VIEWPORT) | OVERRIDE_BIT(ONE_PRIMITIVE))
 #define FLOOR (NO_GEOMETRY | OVERRIDE_BIT(NO_CLEAR))
 
@@ -31,8 +33,14 @@ const struct experiment experiments[EXPERIMENT_COUNT] = {
                                PROBE_PROFILE},
     [EXPERIMENT_DOUBLE_UPLOADS] = {"double-uploads", "no pixels, geometry or clears, and each upload made twice", FLOOR,
                                    PROBE_PROFILE | PROBE_DOUBLE_UPLOADS},
+    [EXPERIMENT_REPEAT] = {"repeat", "each draw repeated without effect", 0, 0},
     [EXPERIMENT_NOTHING] = {"nothing", "no change, to show the noise", 0, 0},
 };
+
+struct experiment experiment_for(enum experiment_id id, const struct facts *facts)
+{
+    return facts->is_attached ? attached_experiment(id) : experiments[id];
+}
 
 void measurements_finish(struct measurements *measurements)
 {
@@ -52,8 +60,7 @@ void measurements_add(struct measurements *measurements, enum experiment_id id, 
     double frames = (double)result->frames, baseline_ns = sqrt(before_ns * after_ns) * frames;
     *array_add(&series->log_ratios) = log((double)result->ns / baseline_ns);
     series->missed_draws = MAX(series->missed_draws, result->missed_draws / result->frames);
-    series->spared_draws = MAX(series->spared_draws, result->spared_draws / result->frames);
-    if (!(experiments[id].probes & PROBE_PROFILE))
+    if (!(experiment_for(id, &measurements->facts).probes & PROBE_PROFILE))
         return;
     /* The profile is a baseline of its own. */
     double whole_ns = id == EXPERIMENT_PROFILE ? (double)result->ns : baseline_ns;
@@ -93,7 +100,12 @@ void estimates_make(struct estimates *estimates, const struct measurements *meas
             estimates->spent[id][activity] = estimate_trimmed_mean(&series->spent[activity], variance * value * value);
         }
     }
-    estimates->other_threads = estimate_trimmed_mean(&measurements->series[EXPERIMENT_NO_DRAWS].other_threads, 0).value;
+    const struct facts *facts = &measurements->facts;
+    estimates->is_attached = facts->is_attached;
+    estimates->round_trips = facts->waits * facts->round_trip_ns / facts->frame_ns;
+    estimates->other_threads =
+        facts->is_attached ? infer_other_threads(measurements)
+                           : estimate_trimmed_mean(&measurements->series[EXPERIMENT_NO_DRAWS].other_threads, 0).value;
     estimates->null_fs_missed = measurements->series[EXPERIMENT_NULL_FS].missed_draws > 0;
 }
 
@@ -104,11 +116,15 @@ static double read_estimate(struct estimate estimate, unsigned short *seed)
 
 void readings_take(struct readings *readings, const struct estimates *estimates, unsigned short *seed)
 {
+    readings->has_run = 0;
     for (int id = 0; id < EXPERIMENT_COUNT; id++) {
+        readings->has_run |= (unsigned)(estimates->log_ratio[id].degrees_of_freedom > 0) << id;
         readings->ratio[id] = exp(read_estimate(estimates->log_ratio[id], seed));
         for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
             readings->spent[id][activity] = fmax(0, read_estimate(estimates->spent[id][activity], seed));
     }
     readings->other_threads = estimates->other_threads;
     readings->null_fs_missed = estimates->null_fs_missed;
+    if (estimates->is_attached)
+        readings_infer(readings, estimates->round_trips);
 }

@@ -24,6 +24,7 @@ enum experiment_id {
     EXPERIMENT_ONE_PRIMITIVE,
     EXPERIMENT_NO_UPLOADS,
     EXPERIMENT_DOUBLE_UPLOADS,
+    EXPERIMENT_REPEAT, /* what the others are compared with in a program that we attached to; see inference.h */
     EXPERIMENT_NOTHING,
     EXPERIMENT_COUNT,
 };
@@ -44,9 +45,12 @@ struct facts {
     bool has_window, is_attached, is_replay;
 };
 
+/* The experiment as it runs on this program. */
+struct experiment experiment_for(enum experiment_id id, const struct facts *facts);
+
 struct series {
     sample_list log_ratios, spent[ACTIVITY_COUNT], other_threads;
-    uint64_t missed_draws, spared_draws; /* the most in a block */
+    uint64_t missed_draws; /* the most in a block */
 };
 
 struct measurements {
@@ -64,12 +68,14 @@ void measurements_add(struct measurements *measurements, enum experiment_id id, 
 struct estimates {
     struct estimate log_ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT];
     double other_threads; /* their CPU time when nothing is drawn */
-    bool null_fs_missed;
+    double round_trips;   /* the share of the frame that its waits would take with nothing drawn */
+    bool null_fs_missed, is_attached;
 };
 
 /* One value for each estimate. An experiment that has not run changes nothing. */
 struct readings {
     double ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT], other_threads;
+    unsigned has_run; /* a bit for each experiment */
     bool null_fs_missed;
 };
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/diagnose/inference.h"
+
 /* As shares of the frame, or of what they are compared with. */
 #define NOTICEABLE 0.1
 #define SUBSTANTIAL 0.25
@@ -222,5 +224,5 @@ unsigned experiments_wanted(const struct readings *readings, const struct facts 
         wanted |= 1u << EXPERIMENT_ONE_PRIMITIVE;
     if (facts->upload_bytes > 0 && floor[ACTIVITY_UPLOADS] + floor[ACTIVITY_WAITS] + floor[ACTIVITY_SWAP] > NOTICEABLE)
         wanted |= 1u << (facts->is_attached ? EXPERIMENT_DOUBLE_UPLOADS : EXPERIMENT_NO_UPLOADS);
-    return wanted;
+    return facts->is_attached ? attached_experiments_needed(wanted, facts) : wanted;
 }

@@ -46,7 +46,7 @@ static void measure_round_trip(struct sampler *sampler)
     double ns[ROUND_TRIP_DRAWS];
     size_t count = 0;
     order.overrides |= experiments[EXPERIMENT_FLOOR].overrides;
-    order.probes |= PROBE_TIME_DRAWS;
+    order.probes |= PROBE_TIME_DRAWS | (sampler->measurements->facts.is_attached ? PROBE_REPEAT : 0);
     order.min_ns = 0;
     order.warm_frames = sampler->measurements->facts.frame_ns < SLOW_FRAME_NS;
     order.draws.last = ROUND_TRIP_DRAWS - 1;
@@ -64,7 +64,7 @@ static bool warm_up(struct sampler *sampler)
     struct facts *facts = &sampler->measurements->facts;
     struct block_order *baseline = &sampler->baseline;
     struct block block;
-    *baseline = (struct block_order){.probes = facts->is_attached ? PROBE_SPARE : 0, .frames = 1, .min_ns = BLOCK_NS};
+    *baseline = (struct block_order){.frames = 1, .min_ns = BLOCK_NS};
     int64_t start = clock_now_ns();
     uint64_t frames = 0;
     do {
@@ -87,8 +87,9 @@ static struct block_order order_for(struct sampler *sampler, enum experiment_id 
 {
     double frame_ns = sampler->measurements->facts.frame_ns;
     struct block_order order = sampler->baseline;
-    order.overrides |= experiments[id].overrides;
-    order.probes |= experiments[id].probes;
+    struct experiment experiment = experiment_for(id, &sampler->measurements->facts);
+    order.overrides |= experiment.overrides;
+    order.probes |= experiment.probes;
     if (id == EXPERIMENT_DELAY)
         order.delay_ns = (int64_t)fmin(DELAY_SHARE * frame_ns, MAX_BLOCK_DELAY_NS);
     if (id == EXPERIMENT_VSYNC || id == EXPERIMENT_VSYNC_FLOOR) {
@@ -96,7 +97,8 @@ static struct block_order order_for(struct sampler *sampler, enum experiment_id 
         order.warm_frames = order.frames = frame_ns < DEAR_FRAME_NS ? VSYNC_FRAMES : 1;
     }
     /* The first frame under an override makes the driver compile. */
-    order.warm_frames += sampler->ordered[id]++ == 0 && experiments[id].overrides && frame_ns < SLOW_FRAME_NS;
+    bool compiles = experiment.overrides || experiment.probes & PROBE_REPEAT;
+    order.warm_frames += sampler->ordered[id]++ == 0 && compiles && frame_ns < SLOW_FRAME_NS;
     return order;
 }
 
@@ -120,6 +122,9 @@ static enum experiment_id choose_experiment(struct sampler *sampler)
     struct verdict verdict = verdict_reach(measurements);
     if (verdict.is_settled)
         return rounds >= LEAST_SAMPLES ? EXPERIMENT_COUNT : next;
+    /* Each inferred saving is a difference from this one, so it needs as many blocks as any other. */
+    if (wanted >> EXPERIMENT_REPEAT & 1 && sampler->ordered[EXPERIMENT_REPEAT] < sampler->ordered[verdict.most_doubted])
+        verdict.most_doubted = EXPERIMENT_REPEAT;
     return sampler->choices++ % 2 && wanted >> verdict.most_doubted & 1 ? verdict.most_doubted : next;
 }
 
@@ -128,6 +133,7 @@ static bool has_time(const struct sampler *sampler)
     const struct subject *subject = sampler->subject;
     double frame_ns = sampler->measurements->facts.frame_ns, whole = (double)(subject->deadline_ns - subject->start_ns);
     double pair_ns = 2 * (BLOCK_NS + (1 + sampler->baseline.warm_frames) * frame_ns);
+    pair_ns *= sampler->measurements->facts.is_attached ? 1.5 : 1; /* repeats can double a frame */
     double kept_ns = fmin(FRAMES_FOR_TOP_DRAWS * frame_ns + whole / 30, whole / 4);
     return (double)(subject->deadline_ns - clock_now_ns()) > pair_ns + kept_ns;
 }

@@ -81,6 +81,7 @@ void subject_order(struct subject *subject, struct block_order order)
 {
     if (subject->is_lost)
         return;
+    order.probes |= subject->request->launch ? 0 : PROBE_KEEP_PASSES;
     control_send(&subject->control, (struct request){.type = REQUEST_BLOCK, .block = order}, NULL);
     subject->blocks_ordered++;
 }

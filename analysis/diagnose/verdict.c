@@ -4,13 +4,9 @@
 #define SETTLED_CONFIDENCE 0.99
 enum { RESAMPLINGS = 500 };
 
-static bool has_run(const struct estimates *estimates, unsigned wanted)
+static bool has_run(const struct readings *readings, unsigned wanted)
 {
-    for (int id = 0; id < EXPERIMENT_COUNT; id++)
-        if (wanted >> id & 1 && id != EXPERIMENT_NOTHING && id != EXPERIMENT_NO_FILTER &&
-            estimates->log_ratio[id].degrees_of_freedom == 0)
-            return false;
-    return true;
+    return !(wanted & ~readings->has_run & ~(1u << EXPERIMENT_NOTHING | 1u << EXPERIMENT_NO_FILTER));
 }
 
 static bool agree(enum cause a, enum cause b)
@@ -37,7 +33,7 @@ struct verdict verdict_reach(const struct measurements *measurements)
     struct readings likeliest, other;
     estimates_make(&estimates, measurements);
     readings_take(&likeliest, &estimates, NULL);
-    if (!has_run(&estimates, experiments_wanted(&likeliest, facts)))
+    if (!has_run(&likeliest, experiments_wanted(&likeliest, facts)))
         return (struct verdict){.judgement.cause = CAUSE_NOISE, .likeliest = CAUSE_NOISE};
     struct verdict verdict = {.judgement = judge(&likeliest, facts)};
     verdict.likeliest = verdict.judgement.cause;

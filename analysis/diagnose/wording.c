@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/diagnose/inference.h"
 #include "common/base/bytes.h"
 #include "common/base/clock.h"
 #include "common/json/json.h"
@@ -68,13 +69,20 @@ struct saving {
     bool is_beyond_noise;
 };
 
+static struct interval shown_ratio(const struct estimates *estimates, enum experiment_id id)
+{
+    if (ratio_is_inferred(estimates, id))
+        return inferred_ratio(estimates, id);
+    struct estimate log_ratio = shown_log_ratio(estimates, id);
+    double margin = estimate_margin(log_ratio, CONFIDENCE_99);
+    return (struct interval){exp(log_ratio.value), exp(log_ratio.value - margin), exp(log_ratio.value + margin)};
+}
+
 static struct saving saving_of(const struct estimates *estimates, enum experiment_id id)
 {
-    struct estimate log_ratio = shown_log_ratio(estimates, id);
-    double margin = estimate_margin(log_ratio, CONFIDENCE_99), share = -expm1(log_ratio.value);
-    return (struct saving){percent(share), percent(-expm1(log_ratio.value + margin)),
-                           percent(-expm1(log_ratio.value - margin)),
-                           log_ratio.value + margin < 0 && share >= LEAST_SAVING};
+    struct interval ratio = shown_ratio(estimates, id);
+    return (struct saving){percent(1 - ratio.value), percent(1 - ratio.high), percent(1 - ratio.low),
+                           ratio.high < 1 && 1 - ratio.value >= LEAST_SAVING};
 }
 
 /* The figure of a part's row in the table. */
@@ -191,8 +199,7 @@ static void add_experiment(cJSON *item, enum experiment_id id, const struct seri
     cJSON_AddNumberToObject(item, "high_pct", saving.high_pct);
     cJSON_AddBoolToObject(item, "saves", saving.is_beyond_noise);
     json_add_count(item, "blocks", series->log_ratios.count);
-    json_add_count(item, "unreached_draws",
-                   series->missed_draws + (experiments[id].overrides ? series->spared_draws : 0));
+    json_add_count(item, "unreached_draws", series->missed_draws);
 }
 
 static bool is_larger(const cJSON *a, const cJSON *b)
@@ -237,8 +244,9 @@ void describe_verdict(cJSON *answer, const struct measurements *measurements)
     json_add_count(answer, "waits_per_frame", (uint64_t)round(facts->waits));
     json_add_count(answer, "upload_bytes_per_frame", (uint64_t)round(facts->upload_bytes));
     add_parts(cJSON_AddArrayToObject(answer, "parts"), &verdict.judgement);
+    cJSON_AddBoolToObject(answer, "inferred", facts->is_attached);
     cJSON *items = cJSON_AddArrayToObject(answer, "experiments");
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
-        if (id != EXPERIMENT_PROFILE && measurements->series[id].log_ratios.count > 0)
+        if (id != EXPERIMENT_PROFILE && id != EXPERIMENT_REPEAT && measurements->series[id].log_ratios.count > 0)
             add_experiment(json_add_item(items), id, &measurements->series[id], saving_of(&estimates, id));
 }

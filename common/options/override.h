@@ -1,6 +1,7 @@
 /* The overrides, as settings and messages name them and as common/gl/ carries them out. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Of frames or draws. */
@@ -31,9 +32,16 @@ enum override { OVERRIDES(OVERRIDE_ID) OVERRIDE_COUNT };
 
 #define OVERRIDE_BIT(name) (1u << OVERRIDE_##name)
 #define DRAW_OVERRIDES (OVERRIDE_BIT(NO_CLEAR) - 1)
+#define PICTURE_OVERRIDES (DRAW_OVERRIDES | OVERRIDE_BIT(NO_CLEAR))
 
 struct override_choice {
     uint32_t active;    /* a bit for each */
     uint32_t program;   /* whose draws alone are overridden, or 0 */
+    uint32_t group;     /* the share group of that program, or 0 for any */
     struct range draws; /* within each frame */
 };
+
+static inline bool override_choice_is_narrowed(const struct override_choice *choice)
+{
+    return choice->program || choice->draws.first || choice->draws.last != UINT64_MAX;
+}

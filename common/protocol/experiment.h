@@ -9,8 +9,11 @@ enum probe {
     PROBE_DOUBLE_UPLOADS = 1 << 1, /* unlike no-uploads, this leaves no trace */
     PROBE_PROFILE = 1 << 2,        /* fills `spent_ns` */
     PROBE_TIME_DRAWS = 1 << 3,     /* a struct draw_cost follows the result for each group of the last frame */
-    PROBE_SPARE = 1 << 4,          /* leaves alone the draws whose absence would last */
-    PROBE_ALL = (1 << 5) - 1,
+    PROBE_REPEAT = 1 << 4,         /* the overrides and the half viewport apply to repeats of the draws, not to them */
+    PROBE_BLEND_REPEATS = 1 << 5,  /* a repeat of a blended draw blends too, with a constant shader and no weight */
+    PROBE_DRAIN = 1 << 6,          /* the GPU is waited for before each wait of the program's, as ACTIVITY_DRAINING */
+    PROBE_KEEP_PASSES = 1 << 7,    /* the GPU is never waited for in a pass whose picture that could change */
+    PROBE_ALL = (1 << 8) - 1,
 };
 
 enum { MAX_DRAW_GROUPS = 512, MAX_BLOCK_FRAMES = 100000 };
@@ -35,7 +38,9 @@ enum activity {
     ACTIVITY_WAITS,     /* for the GPU, at the program's wish */
     ACTIVITY_SWAP,      /* and the wait for the frame before */
     ACTIVITY_COMPILES,  /* and links */
-    ACTIVITY_UNREACHED, /* work that no override changes: compute, blits, copies, mipmaps and spared draws */
+    ACTIVITY_UNREACHED, /* work that no override changes: compute, blits, copies, mipmaps, and unrepeatable draws */
+    ACTIVITY_DRAINING,  /* waiting for the drawing so far, with PROBE_DRAIN */
+    ACTIVITY_VERTICES,  /* draws that discard their primitives, with PROBE_DRAIN */
     ACTIVITY_COUNT,
 };
 
@@ -45,7 +50,7 @@ struct block_result {
     int64_t ns;
     int64_t outstanding_ns; /* of it, waiting for frames that the program had not waited for itself */
     uint64_t draws, upload_bytes;
-    uint64_t missed_draws, spared_draws;
+    uint64_t missed_draws;
     uint32_t disturbed; /* by a capture, a pause or a pace */
     uint32_t has_window;
 

@@ -1,9 +1,9 @@
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
-#include "interposer/experiment/block.h"
 #include "interposer/experiment/call_profile.h"
 #include "interposer/hud/hud.h"
+#include "interposer/override_hooks.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
@@ -59,7 +59,7 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     call_profile_switch(outer);
     /* An age of 0 makes the program draw everything. */
     if (done && *value > 0 &&
-        (block_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
+        (override_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
         *value = 0;
     return done;
 }

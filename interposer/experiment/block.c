@@ -7,6 +7,8 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/experiment/call_profile.h"
 #include "interposer/experiment/probes.h"
+#include "interposer/experiment/scratch_storage.h"
+#include "interposer/track/objects.h"
 
 /* A driver that has lost its GPU must not hang the program here. */
 #define FENCE_TIMEOUT_NS (10 * NS_PER_SECOND)
@@ -19,8 +21,7 @@ static struct block {
     uint32_t warm_frames_left;
     bool is_timing;
     int64_t start_ns;
-    uint64_t missed_draws;
-    uint64_t clean_since; /* the first frame after the last that an experiment changed */
+    uint64_t missed_draws; /* any thread counts them */
 
     const struct egl_dispatch *egl;
     EGLDisplay display;
@@ -29,15 +30,11 @@ static struct block {
 
 static void publish(bool running)
 {
-    __atomic_store_n(&block_settings.overrides, running ? block.order.overrides : 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&block_settings.probes, running ? block.order.probes : 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&block_settings.running, running, __ATOMIC_RELAXED);
+    struct block_settings now = {0};
+    if (running)
+        now = (struct block_settings){block.order.overrides, block.order.probes, true};
+    __atomic_store(&block_settings, &now, __ATOMIC_RELAXED);
     intercept_select_tables();
-}
-
-static bool changes_picture(void)
-{
-    return (block.order.overrides & ~OVERRIDE_BIT(NO_VSYNC)) || (block.order.probes & PROBE_HALF_VIEWPORT);
 }
 
 void block_start(struct context *context, const struct block_order *order)
@@ -74,11 +71,23 @@ static void wait_for_gpu(struct context *context)
     (block.last_frame ? context->gl.Flush : context->gl.Finish)();
 }
 
+/* With EXT_multisampled_render_to_texture, a flush in mid-pass may resolve the samples and drop the depth. */
+bool block_may_wait(struct context *context)
+{
+    const struct framebuffer *framebuffer =
+        (struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.draw);
+    for (size_t i = 0; block_has(PROBE_KEEP_PASSES) && framebuffer && i < framebuffer->attachments.count; i++) {
+        const struct attachment *attachment = &framebuffer->attachments.items[i];
+        if (attachment->texture->shape.implicit_resolve || gl_call_get(&attachment->call, ROLE_SAMPLES, 0))
+            return false;
+    }
+    return true;
+}
+
 static void finish_block(void)
 {
     struct bytes payload = {0};
     block.result.missed_draws = __atomic_load_n(&block.missed_draws, __ATOMIC_RELAXED);
-    block.result.spared_draws = spared_draws_take();
     if (block_has(PROBE_PROFILE))
         call_profile_stop(&block.result);
     bytes_append(&payload, &block.result, sizeof block.result);
@@ -104,10 +113,7 @@ void block_end_frame(struct context *context)
     shim_lock();
     const struct frame_row *row = frames_row(frames_current() - 1);
     block.result.disturbed |= row->captured;
-    if (changes_picture())
-        __atomic_store_n(&block.clean_since, frames_current(), __ATOMIC_RELAXED);
-    if (block_has(PROBE_SPARE))
-        sparing_end_frame();
+    scratch_storage_next_frame();
     call_profile_end_frame();
     if (block.is_timing) {
         block.result.frames++;
@@ -136,7 +142,6 @@ void block_begin_frame(bool was_held)
     if (!block.is_timing && block.warm_frames_left == 0) {
         block.is_timing = true;
         __atomic_store_n(&block.missed_draws, 0, __ATOMIC_RELAXED);
-        spared_draws_take();
         if (block_has(PROBE_PROFILE))
             call_profile_start();
         block.start_ns = clock_now_ns();
@@ -150,7 +155,6 @@ void block_begin_frame(bool was_held)
 void blocks_end(void)
 {
     call_profile_stop(&block.result);
-    sparing_finish();
     drop_fence();
     publish(false);
 }
@@ -159,12 +163,6 @@ void blocks_reset_in_child(void)
 {
     block = (struct block){0};
     block_settings = (struct block_settings){0};
-}
-
-bool block_left_trace(int age)
-{
-    uint64_t clean_since = __atomic_load_n(&block.clean_since, __ATOMIC_RELAXED);
-    return clean_since && frames_current() < clean_since + age;
 }
 
 void block_count_missed_draw(void)

@@ -4,19 +4,29 @@
 #include "common/protocol/experiment.h"
 #include "interposer/intercept.h"
 
-/* The running block's, or all zero. Any thread may read them without the lock. */
+/* The running block's, or all zero. Any thread may read them without the lock. They are one word, so that none ever
+ * sees the overrides without the probe that confines them to repeats. */
 extern struct block_settings {
-    uint32_t running, overrides, probes;
+    _Alignas(uint32_t) uint16_t overrides;
+    uint16_t probes : 15, running : 1;
 } block_settings;
+_Static_assert(OVERRIDE_COUNT <= 16 && PROBE_ALL < 1 << 15, "a block's settings must fit one word");
+
+static inline struct block_settings block_settings_now(void)
+{
+    struct block_settings now;
+    __atomic_load(&block_settings, &now, __ATOMIC_RELAXED);
+    return now;
+}
 
 static inline bool block_is_running(void)
 {
-    return __atomic_load_n(&block_settings.running, __ATOMIC_RELAXED);
+    return block_settings_now().running;
 }
 
 static inline bool block_has(enum probe probe)
 {
-    return __atomic_load_n(&block_settings.probes, __ATOMIC_RELAXED) & probe;
+    return block_settings_now().probes & probe;
 }
 
 /* It starts with the next frame. */
@@ -29,9 +39,6 @@ void block_begin_frame(bool was_held);
 /* The client has gone. */
 void blocks_end(void);
 void blocks_reset_in_child(void);
-
-/* Whether a buffer of this age may still show an experiment. Needs no lock. */
-bool block_left_trace(int age);
 
 /* Needs no lock. */
 void block_count_missed_draw(void);

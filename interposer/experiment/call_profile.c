@@ -53,10 +53,8 @@ static int64_t time_asleep(int64_t now, int64_t gap)
     return after.sleeps == before.sleeps || off < 0 ? 0 : off < gap ? off : gap;
 }
 
-enum activity call_profile_switch(enum activity next)
+static enum activity switch_to(enum activity next)
 {
-    if (!profile)
-        return ACTIVITY_OWN;
     enum activity last = profile->activity;
     int64_t now = clock_now_ns(), gap = now - profile->since_ns;
     int64_t asleep = last == ACTIVITY_OWN && gap > RESOLUTION_NS ? time_asleep(now, gap) : 0;
@@ -70,6 +68,19 @@ enum activity call_profile_switch(enum activity next)
     profile->activity = next;
     profile->since_ns = now;
     return last;
+}
+
+enum activity call_profile_switch(enum activity next)
+{
+    if (!profile)
+        return ACTIVITY_OWN;
+    bool begins_to_wait = profile->activity == ACTIVITY_OWN && (next == ACTIVITY_WAITS || next == ACTIVITY_SWAP);
+    if (!begins_to_wait || !block_has(PROBE_DRAIN) || !current_context->is_es || !block_may_wait(current_context))
+        return switch_to(next);
+    switch_to(ACTIVITY_DRAINING);
+    current_context->gl.Finish();
+    switch_to(next);
+    return ACTIVITY_OWN;
 }
 
 static enum activity activity_of(const struct gl_call *call)
@@ -99,25 +110,33 @@ static void follow_maps(const struct gl_call *call, enum activity activity)
     profile->open_maps -= id == CMD_glUnmapBuffer && profile->open_maps > 0;
 }
 
-void call_profile_unreached(struct context *context, struct gl_call *call, const struct hook *next)
+enum activity call_profile_begin_alone(struct context *context, enum activity activity)
 {
-    if (!profile) {
-        forward(context, call, next);
-        return;
-    }
-    enum activity outer = call_profile_switch(ACTIVITY_SWAP); /* where the earlier work would have been waited for */
-    context->gl.Finish();
-    call_profile_switch(ACTIVITY_UNREACHED);
-    forward(context, call, next);
-    context->gl.Finish();
+    /* The earlier work would otherwise have been waited for in the swap. */
+    enum activity outer = call_profile_switch(block_has(PROBE_DRAIN) ? ACTIVITY_DRAINING : ACTIVITY_SWAP);
+    if (profile && block_may_wait(context))
+        context->gl.Finish();
+    call_profile_switch(activity);
+    return outer;
+}
+
+void call_profile_end_alone(struct context *context, enum activity outer)
+{
+    if (profile && block_may_wait(context))
+        context->gl.Finish();
     call_profile_switch(outer);
 }
 
 void call_profile_call(struct context *context, struct gl_call *call, const struct hook *chain)
 {
-    enum activity activity = activity_of(call), outer = call_profile_switch(activity);
-    (activity == ACTIVITY_UNREACHED ? call_profile_unreached : forward)(context, call, chain);
-    call_profile_switch(outer);
+    enum activity activity = activity_of(call);
+    bool runs_alone = activity == ACTIVITY_UNREACHED;
+    enum activity outer = runs_alone ? call_profile_begin_alone(context, activity) : call_profile_switch(activity);
+    forward(context, call, chain);
+    if (runs_alone)
+        call_profile_end_alone(context, outer);
+    else
+        call_profile_switch(outer);
     if (!profile)
         return;
     follow_maps(call, activity);

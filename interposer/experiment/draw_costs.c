@@ -10,7 +10,9 @@ static struct {
     struct range draws;
     uint64_t group_size, next_draw;
     ARRAY(struct draw_cost) groups;
-    bool is_open; /* the last group has not been waited for */
+    bool is_open;    /* the last group has not been waited for */
+    bool ends_group; /* the draw that is running is the last of its group */
+    int64_t draw_start_ns;
 } timing;
 
 void draw_costs_begin_frame(const struct block_order *order)
@@ -31,21 +33,27 @@ static void open_group(struct context *context, const struct gl_call *call, uint
     timing.is_open = true;
 }
 
-void draw_costs_time(struct context *context, struct gl_call *call, const struct hook *next)
+void draw_costs_begin_draw(struct context *context, const struct gl_call *call)
 {
     shim_lock();
     uint64_t draw = timing.next_draw++, place = (draw - timing.draws.first) % timing.group_size;
-    bool is_chosen = draw >= timing.draws.first && draw <= timing.draws.last;
-    if (is_chosen && place == 0 && timing.groups.count < MAX_DRAW_GROUPS)
+    if (!block_may_wait(context)) {
+        timing.groups.count -= timing.is_open; /* it cannot be timed to its end */
+        timing.is_open = false;
+    } else if (range_holds(timing.draws, draw) && place == 0 && timing.groups.count < MAX_DRAW_GROUPS) {
         open_group(context, call, draw);
-    int64_t start = clock_now_ns();
-    forward(context, call, next);
-    if (timing.is_open) {
-        timing.is_open = place + 1 < timing.group_size && draw < timing.draws.last;
-        if (!timing.is_open)
-            context->gl.Finish();
-        timing.groups.items[timing.groups.count - 1].ns += clock_now_ns() - start;
     }
+    timing.ends_group = place + 1 == timing.group_size || draw >= timing.draws.last;
+    timing.draw_start_ns = clock_now_ns();
+}
+
+void draw_costs_end_draw(struct context *context)
+{
+    if (timing.is_open && timing.ends_group)
+        context->gl.Finish();
+    if (timing.is_open)
+        array_last(&timing.groups)->ns += clock_now_ns() - timing.draw_start_ns;
+    timing.is_open &= !timing.ends_group;
     shim_unlock();
 }
 

@@ -9,25 +9,22 @@ void call_profile_start(void);
 void call_profile_end_frame(void);
 void call_profile_stop(struct block_result *result);
 
-/* For work on the GPU that no override reaches: runs it alone, if calls are being profiled. */
-void call_profile_unreached(struct context *context, struct gl_call *call, const struct hook *next);
+/* Bracket GPU work that no override reaches. If calls are being profiled, it runs alone and counts as `activity`. */
+enum activity call_profile_begin_alone(struct context *context, enum activity activity);
+void call_profile_end_alone(struct context *context, enum activity outer);
 
 /* draw_costs.c */
 
 void draw_costs_begin_frame(const struct block_order *order);
-void draw_costs_time(struct context *context, struct gl_call *call, const struct hook *next);
+
+/* Bracket each draw. They hold the shim's lock in between. */
+void draw_costs_begin_draw(struct context *context, const struct gl_call *call);
+void draw_costs_end_draw(struct context *context);
 
 /* Appends a struct draw_cost for each group of the frame that has ended. */
 void draw_costs_take(struct bytes *payload);
 
-/* sparing.c */
+/* block.c */
 
-/* Notes a draw or clear, and returns whether leaving it out would show in later frames. */
-bool sparing_needed(struct context *context, const struct gl_call *call);
-
-/* After a frame in which all draws and clears were noted. */
-void sparing_end_frame(void);
-void sparing_finish(void);
-
-/* hooks.c: since the last call. */
-uint64_t spared_draws_take(void);
+/* Whether the running block may wait for the GPU at this point. */
+bool block_may_wait(struct context *context);

@@ -83,6 +83,7 @@ static void next_frame(struct context *context)
     if (capture_serial() && !hitch_is_recording())
         frames_note_capturing();
     shim_unlock();
+    override_catch_up(context);
     block_begin_frame(was_held);
     if (context->open_batches == 0)
         intercept_watch_stalls(context, false);

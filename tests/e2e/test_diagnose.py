@@ -3,7 +3,6 @@ import contextlib
 import os
 import pty
 import subprocess
-import time
 from pathlib import Path
 
 import numpy
@@ -79,21 +78,10 @@ def test_a_running_program_is_left_as_it_was():
         assert draws_as_usual(process)
 
 
-def test_a_picture_that_accumulates_is_spared():
-    with started(built("probes", "accumulating")) as process:
-        answer = ask("diagnose", "--pid", process.pid, "--seconds", 4)
-        assert any(item["unreached_draws"] for item in answer["experiments"])
-        ask("watch", "--pid", process.pid, "--frames", 3)
-
-
-def test_the_experiments_end_with_their_client(steered):
-    with subprocess.Popen([GLSPY, "diagnose", "--pid", str(steered.process.pid)]) as client:
-        while "no blue" not in steered.signs():
-            assert client.poll() is None
-            time.sleep(0.002)
-        client.kill()
-    steered.frame()
-    assert all(steered.signs() <= {"unblended"} for _ in range(5))
+def test_a_running_program_gets_its_verdict():
+    with started(PLANTED, "vertex", "1000000") as process:
+        answer = conclusion("--pid", process.pid)
+    assert answer["bound"] == "vertex" and answer["inferred"] and answer["top_draws"][0]["draw"] == 3
 
 
 def test_a_terminal_gets_a_progress_bar():

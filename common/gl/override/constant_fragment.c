@@ -1,6 +1,6 @@
 #include "common/gl/override/constant_fragment.h"
 
-#include "common/gl/program/fragment_outputs.h"
+#include "common/gl/override/discarding_fragment.h"
 #include "common/gl/program/glsl_tokens.h"
 
 #define MAGENTA "(1, 0, 1, 1)"
@@ -46,7 +46,7 @@ static void write_declared_outputs(struct bytes *out, const struct fragment_outp
 /* A pipeline's stages must declare the same variables on both sides, and the new shader has no inputs. So it is
  * linked with the program of the stage before it, and takes that stage's version. */
 struct variant *constant_fragment_variant(const struct gl_dispatch *gl, const struct draw_programs *programs,
-                                          const struct bytes *const *records)
+                                          const struct bytes *const *records, bool discards)
 {
     int last = programs->count - 1, host = 0, version = 100;
     const char *original = link_record_stage(records[last], GL_FRAGMENT_SHADER);
@@ -66,8 +66,10 @@ struct variant *constant_fragment_variant(const struct gl_dispatch *gl, const st
     write_extensions(&out, gl, original, version);
     (glsl_version(original) == 100 ? write_builtin_outputs : write_declared_outputs)(&out, &outputs);
     fragment_outputs_finish(&outputs);
+    char *discarding = discards ? discarding_fragment_source(bytes_text(&out), &(struct fragment_outputs){0}) : NULL;
     struct variant *variant = variant_create(gl, programs->names[host], records[host],
-                                             (struct variant_changes){.fragment = bytes_text(&out)});
+                                             (struct variant_changes){.fragment = discarding ?: bytes_text(&out)});
+    free(discarding);
     bytes_finish(&out);
     return variant;
 }

@@ -3,19 +3,12 @@
 #include "common/gl/override/draw_arguments.h"
 #include "common/gl/override/program_cache.h"
 #include "common/gl/override/tiny_textures.h"
-#include "common/gl/state/draw_state.h"
-
-struct displaced_texture {
-    GLenum unit, target;
-    GLuint name;
-};
+#include "common/gl/override/state_overrides.h"
 
 struct overrides {
     struct override_host host;
     struct program_cache programs;
     struct tiny_textures tiny;
-    ARRAY(struct displaced_texture) displaced;
-    ARRAY(struct saved_filters) filters;
 };
 
 struct overrides *overrides_create(const struct override_host *host)
@@ -31,8 +24,6 @@ void overrides_destroy(struct overrides *overrides)
     if (!overrides)
         return;
     program_cache_finish(&overrides->programs);
-    array_finish(&overrides->displaced);
-    array_finish(&overrides->filters);
     free(overrides);
 }
 
@@ -48,56 +39,63 @@ static GLuint tiny_texture(struct overrides *overrides, const struct variable_ty
     return name;
 }
 
-/* For tex2x2 and no-filter. Leaves another unit active, and returns whether each sampler could be given a stand-in. */
-static bool change_textures(struct overrides *overrides, const struct program_set *set, unsigned active)
+/* Applies tex2x2 and no-filter. Returns whether each sampler could be given a 2x2 texture, if that was asked for. */
+static bool change_textures(struct overrides *overrides, const struct program_set *set, unsigned active,
+                            struct state_undo *undo)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
     bool all = true;
     array_for_each(sampler, &set->samplers) {
         GLenum target = sampler->type->sampler_target;
-        GLenum unit = GL_TEXTURE0 + uniform_get(gl, sampler->program, sampler->location, sampler->type).i[0];
-        GLuint tiny = active & OVERRIDE_BIT(TEX2X2) ? tiny_texture(overrides, sampler->type) : 0;
-        all &= tiny || !(active & OVERRIDE_BIT(TEX2X2));
-        gl->ActiveTexture(unit);
-        if (tiny) {
-            *array_add(&overrides->displaced) = (struct displaced_texture){unit, target, bound_texture(gl, target)};
-            gl->BindTexture(target, tiny);
+        STATE_CHANGE(undo, ActiveTexture, sampler_unit(gl, sampler));
+        if (active & OVERRIDE_BIT(TEX2X2)) {
+            /* A texture that another context has deleted could not be bound again. */
+            GLuint own = bound_texture(gl, target);
+            GLuint tiny = !own || gl->IsTexture(own) ? tiny_texture(overrides, sampler->type) : 0;
+            if (tiny)
+                STATE_CHANGE(undo, BindTexture, target, tiny);
+            all &= tiny != 0;
         }
         if (active & OVERRIDE_BIT(NO_FILTER))
-            *array_add(&overrides->filters) = filters_make_nearest(gl, unit, target);
+            filters_make_nearest(undo, target);
     }
     return all;
 }
 
-static void restore_textures(struct overrides *overrides, GLenum active_unit)
+/* Puts the edited programs and the variant of the fragment shader in use. Returns the bits of what it could not. */
+static unsigned change_programs(struct overrides *overrides, struct program_set *set, unsigned active,
+                                struct variants_in_use *used)
 {
-    const struct gl_dispatch *gl = overrides->host.gl;
-    while (overrides->filters.count)
-        filters_undo(gl, &overrides->filters.items[--overrides->filters.count]);
-    while (overrides->displaced.count) {
-        const struct displaced_texture *texture = &overrides->displaced.items[--overrides->displaced.count];
-        gl->ActiveTexture(texture->unit);
-        gl->BindTexture(texture->target, texture->name);
-    }
-    gl->ActiveTexture(active_unit);
+    unsigned of_fragments = active & (OVERRIDE_BIT(NULL_FS) | OVERRIDE_DISCARD), missed = 0;
+    enum variant_kind kind = !(active & OVERRIDE_DISCARD)     ? VARIANT_NULL_FRAGMENT
+                             : active & OVERRIDE_BIT(NULL_FS) ? VARIANT_NULL_DISCARDING
+                                                              : VARIANT_DISCARDING;
+    if ((active & OVERRIDE_EDITS) && !program_cache_use_edits(&overrides->programs, set, used))
+        missed |= OVERRIDE_EDITS;
+    if (of_fragments && !program_cache_use_variant(&overrides->programs, set, kind, used))
+        missed |= of_fragments;
+    return missed;
 }
 
-/* The overrides that need nothing of the program. */
-static unsigned draw_with_plain_state(const struct gl_dispatch *gl, unsigned active, const struct gl_call *call,
+/* Applies the overrides that need nothing of the program, and draws. */
+static unsigned draw_with_plain_state(struct state_undo *undo, unsigned active, const struct gl_call *call,
                                       gl_function draw)
 {
     struct gl_call changed = *call;
-    struct saved_viewport viewport = {0};
     GLsizei count;
-    bool missed = (active & OVERRIDE_BIT(ONE_PRIMITIVE)) && !draw_keep_first_primitive(gl, &changed, &count);
-    uint32_t blending = active & OVERRIDE_BIT(NO_BLEND) ? blending_disable(gl) : 0;
+    bool missed = (active & OVERRIDE_BIT(ONE_PRIMITIVE)) && !draw_keep_first_primitive(undo->gl, &changed, &count);
+    if (active & OVERRIDE_BIT(NO_BLEND))
+        STATE_CHANGE(undo, Disable, GL_BLEND);
     if (active & OVERRIDE_BIT(NULL_VIEWPORT))
-        viewport = viewport_collapse(gl);
+        viewport_collapse(undo);
     gl_call_command(call)->invoke(draw, &changed);
-    if (active & OVERRIDE_BIT(NULL_VIEWPORT))
-        viewport_undo(gl, &viewport);
-    blending_undo(gl, blending);
     return missed ? OVERRIDE_BIT(ONE_PRIMITIVE) : 0;
+}
+
+const struct program_set *overrides_draw_programs(struct overrides *overrides)
+{
+    struct draw_programs programs = draw_programs_get(overrides->host.gl);
+    return programs.count ? program_cache_get(&overrides->programs, &programs) : NULL;
 }
 
 unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_call *call, gl_function draw)
@@ -107,25 +105,23 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
         return draw_nothing(gl, call, draw) ? 0 : OVERRIDE_BIT(NO_DRAWS);
 
     unsigned of_textures = active & (OVERRIDE_BIT(TEX2X2) | OVERRIDE_BIT(NO_FILTER));
-    unsigned of_programs = of_textures | (active & OVERRIDE_BIT(NULL_FS));
+    unsigned of_fragments = active & (OVERRIDE_BIT(NULL_FS) | OVERRIDE_DISCARD);
     struct draw_programs programs =
-        of_programs || (active & OVERRIDE_EDITS) ? draw_programs_get(gl) : (struct draw_programs){0};
+        of_textures || of_fragments || (active & OVERRIDE_EDITS) ? draw_programs_get(gl) : (struct draw_programs){0};
     struct program_set *set = programs.count ? program_cache_get(&overrides->programs, &programs) : NULL;
-    if (!set)
-        return draw_with_plain_state(gl, active, call, draw) | (programs.count ? of_programs : 0);
-
-    GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    struct state_undo undo = {.gl = gl};
     struct variants_in_use used = {0};
-    unsigned missed = of_textures && !change_textures(overrides, set, active) ? OVERRIDE_BIT(TEX2X2) : 0;
-    if ((active & OVERRIDE_EDITS) && !program_cache_use_edits(&overrides->programs, set, &used))
-        missed |= OVERRIDE_EDITS;
-    if ((active & OVERRIDE_BIT(NULL_FS)) &&
-        !program_cache_use_variant(&overrides->programs, set, VARIANT_NULL_FRAGMENT, &used))
-        missed |= OVERRIDE_BIT(NULL_FS);
-    missed |= draw_with_plain_state(gl, active, call, draw);
+    unsigned missed = set              ? change_programs(overrides, set, active, &used)
+                      : programs.count ? of_textures | of_fragments
+                                       : 0;
+    if (set && of_textures && !change_textures(overrides, set, active, &undo))
+        missed |= OVERRIDE_BIT(TEX2X2);
+    if ((active & OVERRIDE_NEEDS_VARIANT) && (!set || (missed & of_fragments)))
+        missed |= OVERRIDE_NEEDS_VARIANT;
+    else
+        missed |= draw_with_plain_state(&undo, active, call, draw);
+    state_undo(&undo);
     variants_leave(gl, &used);
-    if (of_textures)
-        restore_textures(overrides, active_unit);
     return missed;
 }
 

@@ -7,8 +7,14 @@
 #include "common/options/override.h"
 #include "khronos/dispatch.h"
 
-/* Beside the overrides' bits: programs whose shaders were edited run with those. */
-enum { OVERRIDE_EDITS = 1u << OVERRIDE_COUNT };
+/* These go beside the bits of enum override. */
+enum {
+    OVERRIDE_EDITS = 1u << OVERRIDE_COUNT,  /* programs whose shaders were edited run with the edits */
+    OVERRIDE_DISCARD = OVERRIDE_EDITS << 1, /* each fragment is shaded and then discarded */
+
+    /* If null-fs or the discard cannot reach the draw, nothing is drawn, and this bit comes back as missed. */
+    OVERRIDE_NEEDS_VARIANT = OVERRIDE_EDITS << 2,
+};
 
 /* What the overrides need from the shim or the replayer. */
 struct override_host {
@@ -35,6 +41,9 @@ void overrides_destroy(struct overrides *overrides);
 
 /* `active` has a bit for each enum override. Returns the bits of those that could not reach this draw. */
 unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_call *call, gl_function draw);
+
+/* What is known of the programs that a draw would run now (program_cache.h), or NULL. */
+const struct program_set *overrides_draw_programs(struct overrides *overrides);
 
 /* Runs a dispatch with the compute shader as edited. */
 void overrides_dispatch(struct overrides *overrides, struct gl_call *call, gl_function dispatch);

@@ -1,6 +1,8 @@
 #include "common/gl/override/program_cache.h"
 
 #include "common/gl/override/constant_fragment.h"
+#include "common/gl/override/discarding_fragment.h"
+#include "common/gl/program/glsl_tokens.h"
 
 static void set_destroy(struct program_set *set, const struct gl_dispatch *gl)
 {
@@ -9,6 +11,7 @@ static void set_destroy(struct program_set *set, const struct gl_dispatch *gl)
     for (int kind = 0; kind < VARIANT_COUNT; kind++)
         variant_destroy(set->variants[kind], gl);
     array_finish(&set->samplers);
+    array_finish(&set->storage);
     free(set);
 }
 
@@ -19,7 +22,7 @@ void program_cache_finish(struct program_cache *cache)
     map_finish(&cache->sets, NULL);
 }
 
-static void list_samplers(struct program_set *set, const struct gl_dispatch *gl, GLuint program)
+static void list_samplers_and_images(struct program_set *set, const struct gl_dispatch *gl, GLuint program)
 {
     variable_list uniforms = {0};
     variables_list(gl, program, GL_UNIFORM, &uniforms);
@@ -27,8 +30,57 @@ static void list_samplers(struct program_set *set, const struct gl_dispatch *gl,
         const struct variable_type *type = variable_type_find(uniform->type);
         if (type && type->sampler_target)
             *array_add(&set->samplers) = (struct sampler_uniform){program, uniform->location, type};
+        if (uniform->type >= GL_IMAGE_2D && uniform->type <= GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY) {
+            GLint unit = 0;
+            gl->GetUniformiv(program, uniform->location, &unit);
+            *array_add(&set->storage) = (struct storage_binding){GL_IMAGE_BINDING_NAME, unit};
+        }
     }
     variables_finish(&uniforms);
+}
+
+static void list_buffers(struct program_set *set, const struct gl_dispatch *gl, GLuint program, GLenum interface,
+                         GLenum target)
+{
+    GLint count = 0, index = 0;
+    gl->GetProgramInterfaceiv(program, interface, GL_ACTIVE_RESOURCES, &count);
+    for (GLint i = 0; i < count; i++) {
+        gl->GetProgramResourceiv(program, interface, i, 1, &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &index);
+        *array_add(&set->storage) = (struct storage_binding){target, index};
+    }
+}
+
+/* Whether a storage block lacks `readonly`, or an image or counter may be written. */
+static bool source_writes_storage(const char *source)
+{
+    bool is_readonly = false;
+    glsl_for_each_token(token, source) {
+        if ((glsl_is(token, "buffer") && !is_readonly) || glsl_is(token, "imageStore") ||
+            glsl_starts_with(token, "imageAtomic") || glsl_is(token, "atomic_uint"))
+            return true;
+        is_readonly = !token.directive && !glsl_is(token, ";") && (is_readonly || glsl_is(token, "readonly"));
+    }
+    return false;
+}
+
+static void describe_program(struct program_set *set, const struct override_host *host, GLuint program)
+{
+    const struct gl_dispatch *gl = host->gl;
+    size_t storage_before = set->storage.count;
+    list_samplers_and_images(set, gl, program);
+    if (!gl->can.storage_buffers)
+        return;
+    list_buffers(set, gl, program, GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER);
+    list_buffers(set, gl, program, GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER);
+    bool has_storage = set->storage.count > storage_before;
+    const struct bytes *record = host->link_record(host->user, program, &(uint64_t){0}, &(bool){0});
+    set->may_write_storage |= has_storage && !record;
+    set->may_test_early |= !record;
+    for (int i = 0; record && i < MAX_DRAW_STAGES; i++) {
+        const char *source = link_record_stage(record, pipeline_stages[i].type) ?: "";
+        set->may_write_storage |= has_storage && source_writes_storage(source);
+        set->may_test_early |= glsl_mentions(source, "early_fragment_tests");
+    }
 }
 
 /* A pipeline pairs one program with many others, so the key has them all. */
@@ -56,7 +108,7 @@ struct program_set *program_cache_get(struct program_cache *cache, const struct 
             return NULL;
     set = memory_copy(&wanted, sizeof wanted);
     for (int i = 0; i < programs->count; i++)
-        list_samplers(set, host->gl, programs->names[i]);
+        describe_program(set, host, programs->names[i]);
     set_destroy(map_put(&cache->sets, set_key(programs), set), host->gl);
     return set;
 }
@@ -73,8 +125,12 @@ static void build_variant(const struct override_host *host, struct program_set *
             set->variants[kind] =
                 variant_create(host->gl, set->programs.names[i], records[i], (struct variant_changes){0});
     }
-    if (all_known && kind == VARIANT_NULL_FRAGMENT)
-        set->variants[kind] = constant_fragment_variant(host->gl, &set->programs, records);
+    int last = set->programs.count - 1;
+    if (all_known && (kind == VARIANT_NULL_FRAGMENT || kind == VARIANT_NULL_DISCARDING))
+        set->variants[kind] =
+            constant_fragment_variant(host->gl, &set->programs, records, kind == VARIANT_NULL_DISCARDING);
+    if (all_known && last >= 0 && kind == VARIANT_DISCARDING)
+        set->variants[kind] = discarding_variant(host->gl, set->programs.names[last], records[last]);
     set->tried[kind] = true;
     host->end_own_calls(host->user);
 }

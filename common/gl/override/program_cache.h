@@ -11,8 +11,22 @@ struct sampler_uniform {
     const struct variable_type *type;
 };
 
+/* The texture unit that it reads now, from GL_TEXTURE0. */
+static inline GLenum sampler_unit(const struct gl_dispatch *gl, const struct sampler_uniform *sampler)
+{
+    return GL_TEXTURE0 + uniform_get(gl, sampler->program, sampler->location, sampler->type).i[0];
+}
+
+/* A binding through which a shader may write. */
+struct storage_binding {
+    GLenum target; /* GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, or GL_IMAGE_BINDING_NAME for an image unit */
+    GLuint index;
+};
+
 enum variant_kind {
     VARIANT_NULL_FRAGMENT,
+    VARIANT_DISCARDING,
+    VARIANT_NULL_DISCARDING,
     VARIANT_EDITED, /* of the set's first program; the others' follow */
     VARIANT_COUNT = VARIANT_EDITED + MAX_DRAW_STAGES,
 };
@@ -28,6 +42,9 @@ struct program_set {
     struct draw_programs programs;
     uint64_t serials[MAX_DRAW_STAGES];
     ARRAY(struct sampler_uniform) samplers;
+    ARRAY(struct storage_binding) storage;
+    bool may_write_storage; /* not all of it is declared readonly */
+    bool may_test_early;    /* then a fragment counts in a query even if it is discarded */
     bool is_edited[MAX_DRAW_STAGES];
     struct variant *variants[VARIANT_COUNT];
     bool tried[VARIANT_COUNT];

@@ -1,0 +1,160 @@
+#include "analysis/diagnose/inference.h"
+
+#include <math.h>
+
+/* No frame takes no time, and a ratio must have a logarithm. */
+#define LEAST_RATIO 0.002
+
+/* Half the width and half the height leave a quarter of the pixels. */
+#define HALF_VIEWPORT_SAVING 0.75
+
+enum { INTERVAL_DRAWS = 600 };
+
+struct experiment attached_experiment(enum experiment_id id)
+{
+    struct experiment experiment = experiments[id];
+    switch (id) {
+    case EXPERIMENT_PROFILE:
+    case EXPERIMENT_VSYNC:
+    case EXPERIMENT_DELAY:
+    case EXPERIMENT_NOTHING:
+        return experiment;
+    case EXPERIMENT_DOUBLE_UPLOADS:
+        experiment.overrides = 0;
+        return experiment;
+    case EXPERIMENT_FLOOR: /* shows what the calls cost once the drawing is out of their way */
+        experiment.overrides = OVERRIDE_BIT(NO_DRAWS);
+        experiment.probes |= PROBE_DRAIN;
+        break;
+    case EXPERIMENT_NO_BLEND: /* a repeat cannot write without blending, so it adds blending to null-fs instead */
+        experiment.overrides = OVERRIDE_BIT(NULL_FS);
+        experiment.probes |= PROBE_BLEND_REPEATS;
+        break;
+    default:
+        break;
+    }
+    /* All are profiled, so that the cost of profiling drops out of their differences. */
+    experiment.probes |= PROBE_REPEAT | PROBE_PROFILE;
+    return experiment;
+}
+
+unsigned attached_experiments_needed(unsigned wanted, const struct facts *facts)
+{
+    /* What repeats do not show, such as writing pixels, may hide blending or uploads, so those are always tried. */
+    wanted |= 1u << EXPERIMENT_REPEAT | 1u << EXPERIMENT_NULL_FS | 1u << EXPERIMENT_NO_BLEND;
+    if (facts->upload_bytes > 0)
+        wanted |= 1u << EXPERIMENT_DOUBLE_UPLOADS;
+    return wanted & ~(1u << EXPERIMENT_NO_DRAWS | 1u << EXPERIMENT_VSYNC_FLOOR);
+}
+
+static double positive(double value)
+{
+    return fmax(0, value);
+}
+
+static double waiting(const double *spent)
+{
+    return spent[ACTIVITY_WAITS] + spent[ACTIVITY_SWAP];
+}
+
+/* Fills in where the drawing thread's time would go without pixels, geometry or clears, and returns its sum. That is
+ * all but its waits for the drawing. Those are the drained time, and the part of any other activity that grew when
+ * whole draws were repeated: some drivers shade vertices inside the draw call, and a thread may sleep until another
+ * has drawn. */
+static double infer_floor(double *floor, const struct readings *measured, double round_trips, double uploads)
+{
+    const double *usual = measured->spent[EXPERIMENT_PROFILE], *drained = measured->spent[EXPERIMENT_FLOOR];
+    const double *whole = measured->spent[EXPERIMENT_REPEAT], *empty = measured->spent[EXPERIMENT_NO_GEOMETRY];
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        floor[activity] = fmin(usual[activity], drained[activity]);
+    static const enum activity may_hide_drawing[] = {ACTIVITY_ASLEEP, ACTIVITY_CALLS, ACTIVITY_UPLOADS};
+    for (const enum activity *a = may_hide_drawing; a < may_hide_drawing + LENGTH(may_hide_drawing); a++)
+        floor[*a] = positive(floor[*a] - positive(whole[*a] - empty[*a]));
+    floor[ACTIVITY_UNREACHED] = drained[ACTIVITY_UNREACHED];
+
+    /* A driver with a thread of its own also works on calls and uploads while the program waits. */
+    double behind =
+        round_trips + positive(waiting(empty) - waiting(usual)) + positive(uploads - usual[ACTIVITY_UPLOADS]);
+    double in_waits = fmin(behind, usual[ACTIVITY_WAITS] - floor[ACTIVITY_WAITS]);
+    floor[ACTIVITY_WAITS] += in_waits;
+    floor[ACTIVITY_SWAP] = fmin(usual[ACTIVITY_SWAP], floor[ACTIVITY_SWAP] + behind - in_waits);
+
+    double sum = 0;
+    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
+        sum += floor[activity];
+    return fmin(1, sum);
+}
+
+static double repeat_saving(const struct readings *measured, enum experiment_id id)
+{
+    return measured->has_run >> id & 1 ? measured->ratio[EXPERIMENT_REPEAT] - measured->ratio[id] : 0;
+}
+
+void readings_infer(struct readings *readings, double round_trips)
+{
+    const struct readings measured = *readings;
+    const double *raw = measured.ratio, *drained = measured.spent[EXPERIMENT_FLOOR];
+    double *ratio = readings->ratio, *floor = readings->spent[EXPERIMENT_FLOOR];
+    double uploads = measured.has_run >> EXPERIMENT_DOUBLE_UPLOADS & 1
+                         ? raw[EXPERIMENT_DOUBLE_UPLOADS] - raw[EXPERIMENT_PROFILE]
+                         : 0;
+    double drawing = 1 - infer_floor(floor, &measured, round_trips, uploads);
+
+    double blending = raw[EXPERIMENT_NO_BLEND] - raw[EXPERIMENT_NULL_FS];
+    double pixels = repeat_saving(&measured, EXPERIMENT_NO_PIXELS) + positive(blending);
+    double vertices = raw[EXPERIMENT_NO_PIXELS] - raw[EXPERIMENT_NO_GEOMETRY] + drained[ACTIVITY_VERTICES];
+
+    /* Repeats can make a frame wait for a GPU that had time to spare. Only what it waits for as it is can be saved. */
+    double scale = fmin(1, drawing / fmax(LEAST_RATIO, positive(pixels) + positive(vertices)));
+    double savings[EXPERIMENT_COUNT] = {
+        [EXPERIMENT_NO_PIXELS] = pixels,
+        [EXPERIMENT_NO_GEOMETRY] = pixels + vertices,
+        [EXPERIMENT_NULL_FS] = repeat_saving(&measured, EXPERIMENT_NULL_FS),
+        [EXPERIMENT_TEX2X2] = repeat_saving(&measured, EXPERIMENT_TEX2X2),
+        [EXPERIMENT_NO_BLEND] = blending,
+        [EXPERIMENT_HALF_VIEWPORT] =
+            repeat_saving(&measured, EXPERIMENT_HALF_VIEWPORT) + HALF_VIEWPORT_SAVING * positive(blending),
+        [EXPERIMENT_NO_FILTER] = repeat_saving(&measured, EXPERIMENT_NO_FILTER),
+        [EXPERIMENT_ONE_PRIMITIVE] = repeat_saving(&measured, EXPERIMENT_ONE_PRIMITIVE) + drained[ACTIVITY_VERTICES],
+    };
+    for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
+        if (attached_experiment(id).probes & PROBE_REPEAT)
+            ratio[id] = fmax(LEAST_RATIO, 1 - fmin(drawing, scale * savings[id]));
+
+    /* The drawing that repeats do not account for is clearing and writing pixels. */
+    ratio[EXPERIMENT_FLOOR] = ratio[EXPERIMENT_NO_DRAWS] = fmax(LEAST_RATIO, 1 - drawing);
+    memcpy(readings->spent[EXPERIMENT_NO_DRAWS], drained, sizeof readings->spent[EXPERIMENT_NO_DRAWS]);
+    ratio[EXPERIMENT_DOUBLE_UPLOADS] = fmax(LEAST_RATIO, ratio[EXPERIMENT_FLOOR] + uploads);
+    ratio[EXPERIMENT_VSYNC_FLOOR] = ratio[EXPERIMENT_VSYNC];
+}
+
+static double other_threads_in(const struct measurements *measurements, enum experiment_id id)
+{
+    return estimate_trimmed_mean(&measurements->series[id].other_threads, 0).value;
+}
+
+double infer_other_threads(const struct measurements *measurements)
+{
+    double drawing =
+        other_threads_in(measurements, EXPERIMENT_REPEAT) - other_threads_in(measurements, EXPERIMENT_NO_GEOMETRY);
+    return positive(other_threads_in(measurements, EXPERIMENT_FLOOR) - positive(drawing));
+}
+
+bool ratio_is_inferred(const struct estimates *estimates, enum experiment_id id)
+{
+    return estimates->is_attached && (id == EXPERIMENT_DOUBLE_UPLOADS || attached_experiment(id).probes & PROBE_REPEAT);
+}
+
+struct interval inferred_ratio(const struct estimates *estimates, enum experiment_id id)
+{
+    struct readings readings;
+    unsigned short seed[3] = {0};
+    double ratios[INTERVAL_DRAWS];
+    for (int i = 0; i < INTERVAL_DRAWS; i++) {
+        readings_take(&readings, estimates, seed);
+        ratios[i] = readings.ratio[id];
+    }
+    readings_take(&readings, estimates, NULL);
+    return (struct interval){readings.ratio[id], fmin(readings.ratio[id], percentile_of(ratios, INTERVAL_DRAWS, 0.5)),
+                             fmax(readings.ratio[id], percentile_of(ratios, INTERVAL_DRAWS, 99.5))};
+}

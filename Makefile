@@ -32,7 +32,7 @@ CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
 GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 # glslang is C++. Its runtime is linked in, since loading libstdc++.so would slow the start of every command.
-TOOL_LIBRARIES = $(shell pkg-config --libs glslang) -l:libstdc++.a -Wl,--gc-sections \
+TOOL_LIBRARIES = $(shell pkg-config --libs glslang) -l:libstdc++.a -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL \
 	-lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lcapstone -lresolv -lm -pthread
 
 .PHONY: all shim demo test lint format bench docs clean test-programs packages shim-packages

@@ -42,7 +42,9 @@ static bool driver_defines(void *user, const char *name)
     const struct macro_question *question = user;
     struct bytes source = {0};
     glsl_write_version(&source, question->version);
-    bytes_printf(&source, "#ifndef %s\n#error\n#endif\nvoid main() {}\n", name);
+    /* The comment keeps Mesa's shader cache from answering for a run with other extensions. */
+    bytes_printf(&source, "#ifndef %s\n#error\n#endif\nvoid main() {} // %s\n", name,
+                 question->gl->GetString(GL_EXTENSIONS));
     GLenum stage = question->stage == GL_FRAGMENT_SHADER ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER;
     bool is_defined = shader_compiles(question->gl, stage, bytes_text(&source), NULL);
     bytes_finish(&source);
@@ -56,15 +58,8 @@ static const struct stage_description *describe_stage(const struct gl_dispatch *
     if (stage->shader || !(stage->source = link_record_stage(&program->linked, type)))
         return stage->shader ? stage : NULL;
     struct macro_question question = {gl, type, glsl_version(stage->source)};
-    const struct glsl_shader *shader = stage->shader =
-        glsl_parse(stage->source, (struct glsl_macros){driver_defines, &question});
+    stage->shader = glsl_parse(stage->source, (struct glsl_macros){driver_defines, &question});
     stage->program = program;
-    stage->may_discard = glsl_uses(shader, "discard") || glsl_uses(shader, "gl_SampleMask");
-    stage->may_set_depth = glsl_uses(shader, "gl_FragDepth") || glsl_uses(shader, "gl_FragDepthEXT");
-    stage->fetches_depth = glsl_uses(shader, "gl_LastFragDepthARM") || glsl_uses(shader, "gl_LastFragStencilARM");
-    stage->fetches_color = glsl_uses(shader, "gl_LastFragData") || glsl_uses(shader, "gl_LastFragColorARM");
-    array_for_each(variable, &shader->variables)
-        stage->fetches_color |= (variable->qualifiers & GLSL_INOUT) != 0;
     return stage;
 }
 
@@ -73,22 +68,15 @@ static struct program_resource declared_resource(const struct gl_dispatch *gl, c
                                                  enum resource_kind kind, const char *name)
 {
     struct program_resource resource = {.kind = kind};
-    size_t length = strcspn(name, "[");
-    bool is_declared = false;
     for (size_t i = 0; i < LENGTH(pipeline_stages); i++) {
         const struct stage_description *stage = describe_stage(gl, program, pipeline_stages[i].type);
-        for (size_t n = 0; stage && n < stage->shader->variables.count; n++) {
-            const struct glsl_variable *variable = &stage->shader->variables.items[n];
-            const char *own = kind == RESOURCE_IMAGE ? variable->name : variable->block ?: "";
-            if (!(variable->qualifiers & (kind == RESOURCE_IMAGE ? GLSL_UNIFORM : GLSL_BUFFER)) ||
-                strncmp(own, name, length) != 0 || own[length])
-                continue;
-            is_declared = true;
-            resource.reads |= !(variable->qualifiers & GLSL_WRITEONLY);
-            resource.writes |= !(variable->qualifiers & GLSL_READONLY);
-        }
+        struct glsl_access access =
+            stage ? glsl_access_of(stage->shader, name, kind == RESOURCE_STORAGE) : (struct glsl_access){0};
+        resource.reads |= access.reads;
+        resource.writes |= access.writes;
     }
-    return is_declared ? resource : (struct program_resource){kind, .reads = true, .writes = true};
+    return resource.reads || resource.writes ? resource
+                                             : (struct program_resource){kind, .reads = true, .writes = true};
 }
 
 static void list_buffers(struct program_description *description, const struct gl_dispatch *gl,

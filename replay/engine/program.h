@@ -36,10 +36,6 @@ struct stage_description {
     const struct replay_object *program;
     const char *source;
     struct glsl_shader *shader;
-
-    /* Of a fragment stage. */
-    bool may_discard; /* or may drop some of a fragment's samples */
-    bool may_set_depth, fetches_color, fetches_depth;
 };
 
 /* The program that a draw or dispatch would run for a stage now: the one in use, or else the bound pipeline's. A

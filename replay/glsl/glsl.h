@@ -52,6 +52,10 @@ struct glsl_shader {
     ARRAY(struct glsl_function) functions;
     ARRAY(struct glsl_statement) statements;
     ARRAY(char *) strings; /* owns all text above */
+
+    /* Of a fragment shader. */
+    bool may_discard; /* or may drop some of a fragment's samples */
+    bool may_set_depth, fetches_color, fetches_depth;
 };
 
 /* The macros that a driver defines. It is asked once about each name in the shader that starts with GL_. */
@@ -73,6 +77,14 @@ bool glsl_contains(const struct glsl_shader *shader, const char *word);
 
 /* Whether a statement that main can reach has this keyword or built-in name. */
 bool glsl_uses(const struct glsl_shader *shader, const char *word);
+
+struct glsl_access {
+    bool reads, writes;
+};
+
+/* What `readonly` and `writeonly` allow for an image uniform or a storage block, as GL names it. It is neither if the
+ * shader does not declare it. */
+struct glsl_access glsl_access_of(const struct glsl_shader *shader, const char *name, bool is_block);
 
 /* A bit for each of the first 32 elements of a built-in array that the shader names. An index that is not a plain
  * number may be any. */

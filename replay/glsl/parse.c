@@ -192,6 +192,16 @@ static void mark_reachable(struct glsl_shader *shader)
     array_finish(&called);
 }
 
+static void find_fragment_effects(struct glsl_shader *shader)
+{
+    shader->may_discard = glsl_uses(shader, "discard") || glsl_uses(shader, "gl_SampleMask");
+    shader->may_set_depth = glsl_uses(shader, "gl_FragDepth") || glsl_uses(shader, "gl_FragDepthEXT");
+    shader->fetches_depth = glsl_uses(shader, "gl_LastFragDepthARM") || glsl_uses(shader, "gl_LastFragStencilARM");
+    shader->fetches_color = glsl_uses(shader, "gl_LastFragData") || glsl_uses(shader, "gl_LastFragColorARM");
+    array_for_each(variable, &shader->variables)
+        shader->fetches_color |= (variable->qualifiers & GLSL_INOUT) != 0;
+}
+
 struct glsl_shader *glsl_parse(const char *source, struct glsl_macros macros)
 {
     struct glsl_shader *shader = NEW(struct glsl_shader);
@@ -199,6 +209,7 @@ struct glsl_shader *glsl_parse(const char *source, struct glsl_macros macros)
     for (struct parser parser = {shader, 0}; *peek(&parser);)
         parse_external_declaration(&parser);
     mark_reachable(shader);
+    find_fragment_effects(shader);
     return shader;
 }
 

@@ -29,6 +29,21 @@ bool glsl_uses(const struct glsl_shader *shader, const char *word)
     return false;
 }
 
+struct glsl_access glsl_access_of(const struct glsl_shader *shader, const char *name, bool is_block)
+{
+    struct glsl_access access = {false, false};
+    size_t length = strcspn(name, "[");
+    array_for_each(variable, &shader->variables) {
+        const char *own = is_block ? variable->block ?: "" : variable->name;
+        if (!(variable->qualifiers & (is_block ? GLSL_BUFFER : GLSL_UNIFORM)) || strncmp(own, name, length) != 0 ||
+            own[length])
+            continue;
+        access.reads |= !(variable->qualifiers & GLSL_WRITEONLY);
+        access.writes |= !(variable->qualifiers & GLSL_READONLY);
+    }
+    return access;
+}
+
 uint32_t glsl_elements_used(const struct glsl_shader *shader, const char *array)
 {
     uint32_t elements = 0;

@@ -78,9 +78,9 @@ test("step, inspect, edit a shader, and recover from a crash", () => {
     await page.getByRole("treeitem", { name: /1 ?glDrawArrays/ }).click();
 
     await openTab(page, "Shaders");
-    await typeShader(page, "void main() {\n  gl_FragColor = nonsense;\n}");
+    await typeShader(page, "#line 40\nvoid main() {\n  gl_FragColor = nonsense;\n}");
     await page.keyboard.press("Control+Enter");
-    await seen(inspector, /line 2: .*nonsense/);
+    await seen(inspector, /line 3: .*nonsense/);
     assert.match((await page.locator(".cm-lintRange-error").allTextContents()).join(""), /gl_FragColor = nonsense/);
     await typeShader(page, "void main() { gl_FragColor = vec4(1, 0, 1, 1); }");
     await button(page, "Apply to the replay").click();

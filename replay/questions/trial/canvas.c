@@ -116,7 +116,8 @@ bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximat
 
     const struct stage_description *fragment = replay_describe_stage(trial->replay, GL_FRAGMENT_SHADER);
     bool needs_own = fragment && up_to >= TEST_DISCARD && !(trial->waived >> TEST_DISCARD & 1) &&
-                     (fragment->may_discard || fragment->may_set_depth || gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
+                     (fragment->shader->may_discard || fragment->shader->may_set_depth ||
+                      gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE));
     bool is_own = needs_own && trial_draw(trial, PAINT_WHITE), drawn = is_own || trial_draw(trial, PAINT_PLAIN);
     state_undo(&undo);
     *approximate |= needs_own != is_own;

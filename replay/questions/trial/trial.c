@@ -83,7 +83,7 @@ static void find_tests(struct trial *trial)
     const struct gl_dispatch *gl = trial->gl;
     const struct stage_description *fragment = replay_describe_stage(trial->replay, GL_FRAGMENT_SHADER);
     trial->has_source = fragment;
-    trial->tests = 1 << TEST_RASTER | (!fragment || fragment->may_discard) << TEST_DISCARD;
+    trial->tests = 1 << TEST_RASTER | (!fragment || fragment->shader->may_discard) << TEST_DISCARD;
     for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
         if (test_of_capability(setting->selector) && gl->IsEnabled(setting->selector))
             trial->tests |= 1 << test_of_capability(setting->selector);

@@ -3,9 +3,10 @@
 
 #include "common/gl/program/variant.h"
 #include "common/gl/state/undo.h"
+#include "replay/engine/program.h"
 #include "replay/engine/replay.h"
+#include "replay/glsl/paint.h"
 #include "replay/questions/inspector.h"
-#include "replay/questions/trial/paint.h"
 
 /* Everything that can stop a fragment, in the pipeline's order; here clipping and culling count as tests too. A trial
  * "up to" a test leaves that test and those before it as the program set them, and switches off those after it. */

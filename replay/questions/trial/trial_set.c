@@ -25,6 +25,39 @@ void trial_set_close(struct trial_set *trials)
     replay_invalidate(trials->replay);
 }
 
+struct output_question {
+    const struct gl_dispatch *gl;
+    GLuint program;
+};
+
+/* The second source of dual-source blending goes to no draw buffer. */
+static int output_location(const void *user, const char *name)
+{
+    const struct output_question *question = user;
+    const struct gl_dispatch *gl = question->gl;
+    bool is_second = gl->GetFragDataIndexEXT && gl->GetFragDataIndexEXT(question->program, name) == 1;
+    return is_second ? -1 : gl->GetFragDataLocation(question->program, name);
+}
+
+/* A pipeline's stages must declare the same variables on both sides, and the plain shader has no inputs. So it is
+ * linked with the program of the stage before it. */
+static struct variant *build_variant(struct replay *replay, enum paint paint)
+{
+    const struct gl_dispatch *gl = replay_gl(replay);
+    const struct stage_description *stage =
+        replay_describe_stage(replay, paint == PAINT_PLAIN ? replay_last_vertex_stage(replay) : GL_FRAGMENT_SHADER);
+    if (!stage)
+        return NULL;
+    struct output_question question = {gl, stage->program->name};
+    int draw_buffers = gl->DrawBuffers ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
+    char *source = paint_source(stage->shader, paint, (struct output_places){output_location, &question, draw_buffers});
+    struct variant *variant = source ? variant_create(gl, stage->program->name, &stage->program->linked,
+                                                      (struct variant_changes){.fragment = source})
+                                     : NULL;
+    free(source);
+    return variant;
+}
+
 struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
 {
     struct record_programs programs = record_programs(trials->replay, replay_record(trials->replay));
@@ -38,7 +71,7 @@ struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
     struct kept_variant *kept = map_get(&trials->variants, key);
     if (!kept) {
         map_put(&trials->variants, key, kept = NEW(struct kept_variant));
-        kept->variant = paint_variant_create(trials->replay, paint);
+        kept->variant = build_variant(trials->replay, paint);
     }
     return kept->variant;
 }

@@ -132,7 +132,8 @@ void note_draw(struct builder *builder, const struct record *record)
             note_range(builder, USE_FEEDBACK, USE_WRITES, i);
     note_queries(builder);
     const struct stage_description *fragment = replay_describe_stage(replay, GL_FRAGMENT_SHADER);
-    note_draw_targets(builder, fragment && fragment->fetches_color, fragment && fragment->fetches_depth);
+    note_draw_targets(builder, fragment && fragment->shader->fetches_color,
+                      fragment && fragment->shader->fetches_depth);
 }
 
 void note_dispatch(struct builder *builder, const struct record *record)

@@ -31,16 +31,17 @@ struct block_order {
 
 /* Where the time of the thread that ends frames goes. */
 enum activity {
-    ACTIVITY_OWN,       /* running outside GL */
-    ACTIVITY_ASLEEP,    /* blocked outside GL */
-    ACTIVITY_CALLS,     /* draws, state and all other calls */
-    ACTIVITY_UPLOADS,   /* also writing to a mapping */
-    ACTIVITY_WAITS,     /* for the GPU, at the program's wish */
-    ACTIVITY_SWAP,      /* and the wait for the frame before */
-    ACTIVITY_COMPILES,  /* and links */
-    ACTIVITY_UNREACHED, /* work that no override changes: compute, blits, copies, mipmaps, and unrepeatable draws */
-    ACTIVITY_DRAINING,  /* waiting for the drawing so far, with PROBE_DRAIN */
-    ACTIVITY_VERTICES,  /* draws that discard their primitives, with PROBE_DRAIN */
+    ACTIVITY_OWN,         /* running outside GL */
+    ACTIVITY_ASLEEP,      /* blocked outside GL */
+    ACTIVITY_CALLS,       /* draws, state and all other calls */
+    ACTIVITY_UPLOADS,     /* also writing to a mapping */
+    ACTIVITY_WAITS,       /* for the GPU, at the program's wish */
+    ACTIVITY_SWAP,        /* and the wait for the frame before */
+    ACTIVITY_COMPILES,    /* and links */
+    ACTIVITY_UNREACHED,   /* work that no override changes: compute, blits, copies, mipmaps, and unrepeatable draws */
+    ACTIVITY_DRAINING,    /* waiting for the drawing so far, with PROBE_DRAIN */
+    ACTIVITY_VERTICES,    /* draws that discard their primitives, with PROBE_DRAIN */
+    ACTIVITY_SMALL_DRAWS, /* quick draws of a few vertices, and their repeats, with PROBE_REPEAT */
     ACTIVITY_COUNT,
 };
 

@@ -9,6 +9,9 @@
 /* The thread's CPU clock costs a system call, so a shorter gap between calls counts as running. */
 #define RESOLUTION_NS (NS_PER_MS / 10)
 
+enum { SMALL_DRAW_VERTICES = 32 };
+#define SMALL_DRAW_NS (NS_PER_MS / 2)
+
 struct reading {
     int64_t wall_ns, cpu_ns;
     long sleeps;
@@ -127,11 +130,23 @@ void call_profile_end_alone(struct context *context, enum activity outer)
     call_profile_switch(outer);
 }
 
+/* Repeating a small draw costs many times what the draw does, all of it in changes of state. Counted with the other
+ * calls, the noise of that would hide how much of those is vertex work. */
+static void set_small_draw_aside(const struct gl_call *call, int64_t ns)
+{
+    int64_t vertices = gl_call_find(call, ROLE_DRAW_COUNT) < 0 ? gl_call_get(call, ROLE_COUNT, INT32_MAX) : INT32_MAX;
+    if (ns > SMALL_DRAW_NS || vertices * gl_call_get(call, ROLE_INSTANCES, 1) > SMALL_DRAW_VERTICES)
+        return;
+    profile->totals.spent_ns[ACTIVITY_CALLS] -= ns;
+    profile->totals.spent_ns[ACTIVITY_SMALL_DRAWS] += ns;
+}
+
 void call_profile_call(struct context *context, struct gl_call *call, const struct hook *chain)
 {
     enum activity activity = activity_of(call);
     bool runs_alone = activity == ACTIVITY_UNREACHED;
     enum activity outer = runs_alone ? call_profile_begin_alone(context, activity) : call_profile_switch(activity);
+    int64_t calls_before_ns = profile ? profile->totals.spent_ns[ACTIVITY_CALLS] : 0;
     forward(context, call, chain);
     if (runs_alone)
         call_profile_end_alone(context, outer);
@@ -144,6 +159,8 @@ void call_profile_call(struct context *context, struct gl_call *call, const stru
     if (gl_call_command(call)->flags & COMMAND_DRAW) {
         profile->totals.mid_frame_waits += profile->waits_since_draw;
         profile->waits_since_draw = 0;
+        if (block_has(PROBE_REPEAT) && !block_has(PROBE_DRAIN))
+            set_small_draw_aside(call, profile->totals.spent_ns[ACTIVITY_CALLS] - calls_before_ns);
     }
 }
 

@@ -129,10 +129,10 @@ void frames_collect_counters(struct context *context)
 static uint32_t changes_in_force(void)
 {
     struct override_choice choice = override_choice();
-    bool is_narrowed = choice.program || choice.draws.first > 0 || choice.draws.last != UINT64_MAX;
     if (current_row()->captured || capture_serial())
         return 0;
-    return choice.active | (choice.active & DRAW_OVERRIDES && is_narrowed ? CHANGE_SOME_DRAWS : 0) |
+    return choice.active |
+           (choice.active & DRAW_OVERRIDES && override_choice_is_narrowed(&choice) ? CHANGE_SOME_DRAWS : 0) |
            (edited_program_count ? CHANGE_SHADERS : 0);
 }
 

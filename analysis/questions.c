@@ -103,3 +103,31 @@ cJSON *question_ask_with(const struct question *question, struct question_input 
     bytes_finish(&asking.attachment);
     return answer;
 }
+
+cJSON *answer_caveats(const cJSON *answer, const char *prefix, int most_marks)
+{
+    cJSON *lines = cJSON_CreateArray();
+    int marks = 0;
+    if (json_optional_bool(answer, "cut_off"))
+        json_append_line(lines, "%sthe file was cut off; only its complete part is used", prefix);
+    if (json_optional_bool(answer, "partial"))
+        json_append_line(lines, "%sthe capture is partial, so its replay may differ from what the program drew",
+                         prefix);
+    json_for_each_in(mark, json_at(answer, "marks"))
+        if (marks++ < most_marks)
+            json_append_line(lines, "%s: %s: %s", json_string(mark, "fidelity"), json_string(mark, "subject"),
+                             json_string(mark, "reason"));
+    if (marks > most_marks)
+        json_append_line(lines, "and %d more marks; `glspy info --json` lists them all", marks - most_marks);
+    json_for_each_in(warning, json_at(answer, "warnings"))
+        json_append_line(lines, "%s%s", prefix, warning->valuestring);
+    return lines;
+}
+
+const char *verification_summary(const cJSON *answer)
+{
+    return json_number(answer, "checked") == 0 ? "inconclusive: there was no picture or read-back to compare"
+           : json_number(answer, "mismatched") > 0
+               ? "{mismatched} of {checked} pictures and read-backs differ from the program's own"
+               : "{checked} of {checked} pictures and read-backs match the program's own";
+}

@@ -40,3 +40,10 @@ cJSON *question_ask(const struct question *question, struct question_input *inpu
 /* The same without an attachment. `words` are pairs of an option's name and its value, with NULL behind them. */
 cJSON *question_ask_with(const struct question *question, struct question_input *input, const char *const *words,
                          struct error *error);
+
+/* What limits the trust in any answer, as an array of sentences: `cut_off`, `partial`, `marks` and `warnings`.
+ * A mark starts with its fidelity, and the others with the prefix. */
+cJSON *answer_caveats(const cJSON *answer, const char *prefix, int most_marks);
+
+/* The outcome of verify_question in a sentence, as a template (common/json/template.h) for its answer. */
+const char *verification_summary(const cJSON *answer);

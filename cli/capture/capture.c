@@ -138,7 +138,7 @@ static bool request_capture(const struct arguments *arguments, struct control *c
 {
     const char *after = option(arguments, "after");
     double after_s = 0, limit_ms = 0;
-    if (!refuse_launch_options(arguments, error))
+    if (!refuse_launch_option(arguments, "frame", error) || !refuse_launch_options(arguments, error))
         return false;
     if (after && !parse_amount(after, "s", &after_s, error))
         return option_blame("after", error);
@@ -207,12 +207,6 @@ static int capture(const struct arguments *arguments)
         launch_set(&launch, frames ? "CAPTURE" : "AFTER", "%s", frames ?: after);
     if (limit)
         launch_set(&launch, "WHEN_SLOWER_THAN", "%s", limit);
-    if (option(arguments, "stacks"))
-        launch_set(&launch, "STACKS", "1");
-    if (option(arguments, "all-objects"))
-        launch_set(&launch, "ALL_OBJECTS", "1");
-    if (option(arguments, "exit"))
-        launch_set(&launch, "EXIT", "1");
     cJSON *answer = ready && launch_run(&launch, &error)
                         ? describe_captures(&launch, path ?: own_name, frames ? &range : NULL, limit_ms, &error)
                         : NULL;
@@ -237,9 +231,7 @@ const struct command capture_command = {
             {"after", 0, "SECONDS", "instead, the first frame after this time"},
             {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
             PID_OPTIONS,
-            {"exit", 0, NULL, "end the program once the file is whole"},
-            {"stacks", 0, NULL, "store where the program made each draw from"},
-            {"all-objects", 0, NULL, "also store the objects that the frames never touch"},
+            CAPTURE_OPTIONS,
             SHIM_OPTIONS,
         },
 };

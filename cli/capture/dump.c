@@ -9,15 +9,11 @@ static void print_legend(const cJSON *overlay)
 {
     if (!overlay)
         return;
-    printf("%s%s", json_string(overlay, "name"), json_bool(overlay, "approximate") ? " (approximate)" : "");
-    if (json_at(overlay, "pass"))
-        printf(" of pass %.0f: %.0f fragments from %.0f draw%s, at most %.0f on a pixel", json_number(overlay, "pass"),
-               json_number(overlay, "fragments"), json_number(overlay, "draws"), plural(json_number(overlay, "draws")),
-               json_number(overlay, "most"));
+    print_from(overlay, "{name}{approximate? (approximate)}");
+    print_if_present(overlay, " of pass {pass}: {fragments} fragments from {draws#draw}, at most {most} on a pixel");
     printf("\n");
     json_for_each(line, overlay, "legend")
-        printf("  %s  %-22s %8.0f pixel%s\n", json_string(line, "color"), json_string(line, "meaning"),
-               json_number(line, "pixels"), plural(json_number(line, "pixels")));
+        print_from(line, "  {color}  {meaning:-22s} {pixels:8.0f} pixel%s\n", plural(json_number(line, "pixels")));
 }
 
 static void print_dump(const cJSON *answer)
@@ -26,9 +22,7 @@ static void print_dump(const cJSON *answer)
     int written = 0;
     if (!json_at(answer, "folder")) {
         print_picture_line(pictures->child);
-        if (json_at(pictures->child, "nan"))
-            printf("pixels with NaN: %.0f; with infinity: %.0f\n", json_number(pictures->child, "nan"),
-                   json_number(pictures->child, "infinite"));
+        print_if_present(pictures->child, "pixels with NaN: {nan}; with infinity: {infinite}\n");
         print_legend(json_at(pictures->child, "overlay"));
         return;
     }
@@ -36,10 +30,9 @@ static void print_dump(const cJSON *answer)
         written += !json_at(picture, "skipped");
         skipped = skipped ?: json_at(picture, "skipped") ? picture : NULL;
     }
-    printf("wrote %d picture%s to %s\n", written, plural(written), printable(json_string(answer, "folder")));
+    print_from(answer, "wrote %d picture%s to {folder}\n", written, plural(written));
     if (skipped)
-        printf("skipped %d, first draw %.0f: %s\n", cJSON_GetArraySize(pictures) - written,
-               json_number(skipped, "draw"), json_string(skipped, "skipped"));
+        print_from(skipped, "skipped %d, first draw {draw}: {skipped}\n", cJSON_GetArraySize(pictures) - written);
 }
 
 static cJSON *dump_pictures(struct inspector *inspector, const char *path, struct place place, bool all_draws,

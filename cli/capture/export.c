@@ -60,7 +60,7 @@ static const struct export_format *choose_format(const struct arguments *argumen
 
 static void print_export(const cJSON *answer)
 {
-    printf("wrote %s; %s\n", printable(json_string(answer, "path")), json_string(answer, "usage"));
+    print_from(answer, "wrote {path}; {usage}\n");
 }
 
 static int export(const struct arguments *arguments)

@@ -13,8 +13,7 @@ static void print_caller(const cJSON *caller)
 {
     const char *problem = json_optional_string(caller, "problem");
     if (caller)
-        printf("%43sfrom %s%s%s\n", "", printable(json_string(caller, "text")), problem[0] ? "; the binary is " : "",
-               problem);
+        print_from(caller, "%43sfrom {text}%s%s\n", "", problem[0] ? "; the binary is " : "", problem);
 }
 
 static void print_item(cJSON *item, void *user)
@@ -28,8 +27,7 @@ static void print_item(cJSON *item, void *user)
     } else if (printer->draws_only) {
         if (printer->count == 0)
             printf("%5s %6s %6s %8s %12s\n", "draw", "call", "frame", "program", "framebuffer");
-        printf("%5.0f %6.0f %6.0f %8.0f %12.0f  ", json_number(item, "draw"), json_number(item, "call"), frame,
-               json_number(item, "program"), json_number(item, "framebuffer"));
+        print_from(item, "{draw:5.0f} {call:6.0f} {frame:6.0f} {program:8.0f} {framebuffer:12.0f}  ");
         print_call_text(item, false);
         print_caller(json_at(item, "caller"));
     } else {
@@ -78,8 +76,9 @@ static int stream(const struct arguments *arguments, const struct outline *outli
     return whole ? EXIT_DONE : print_failure(false, &error);
 }
 
-static int list(const struct arguments *arguments, bool draws_only)
+static int list(const struct arguments *arguments)
 {
+    bool draws_only = strcmp(arguments->command->name, draws_command.name) == 0;
     struct error error;
     struct call_filter filter = {0};
     struct inspector *inspector =
@@ -94,28 +93,18 @@ static int list(const struct arguments *arguments, bool draws_only)
     return status;
 }
 
-static int calls(const struct arguments *arguments)
-{
-    return list(arguments, false);
-}
-
-static int draws(const struct arguments *arguments)
-{
-    return list(arguments, true);
-}
-
 const struct command draws_command = {
     .name = "draws",
     .summary = "List a capture's draws",
     .operands = TAKES_FILE,
-    .run = draws,
+    .run = list,
     .options = {FILTER_OPTIONS},
 };
 const struct command calls_command = {
     .name = "calls",
     .summary = "List a capture's calls",
     .operands = TAKES_FILE,
-    .run = calls,
+    .run = list,
     .options = {FILTER_OPTIONS,
                 {"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
 };

@@ -4,19 +4,18 @@
 static void print_summary(const cJSON *answer)
 {
     const cJSON *parts = json_at(answer, "parts"), *only = cJSON_GetArraySize(parts) == 1 ? parts->child : NULL;
-    printf("Draw %.0f (call %.0f): %s", json_number(answer, "draw"), json_number(answer, "call"),
-           json_string(answer, "mode"));
+    print_from(answer, "Draw {draw} (call {call}): {mode}");
     if (only && cJSON_IsString(json_at(answer, "index_type")))
-        printf(", %.0f indices (%s)", json_number(only, "count"), json_string(answer, "index_type"));
+        print_from(only, ", {count} indices (%s)", json_string(answer, "index_type"));
     else if (only)
-        printf(", %.0f vertices", json_number(only, "count"));
+        print_from(only, ", {count} vertices");
     else if (parts->child)
         printf(", %d parts", cJSON_GetArraySize(parts));
     if (only && json_number(only, "instances") != 1)
-        printf(", %.0f instances", json_number(only, "instances"));
-    printf(", %.0f primitive%s", json_number(answer, "primitives"), plural(json_number(answer, "primitives")));
-    if (strcmp(json_string(answer, "stage"), "last") == 0 && json_at(answer, "last_stage"))
-        printf(" after the %s stage", json_string(answer, "last_stage"));
+        print_from(only, ", {instances} instances");
+    print_from(answer, ", {primitives#primitive}");
+    if (strcmp(json_string(answer, "stage"), "last") == 0)
+        print_if_present(answer, " after the {last_stage} stage");
     printf("\n");
 }
 
@@ -24,23 +23,18 @@ static void print_inputs(const cJSON *answer)
 {
     struct columns columns = {0};
     json_for_each(input, answer, "inputs") {
-        columns_add(&columns, "  %.0f", json_number(input, "location"));
-        columns_add(&columns, "%s", json_string(input, "name"));
+        columns_add_from(&columns, input, "  {location}\t{name}");
         if (!json_at(input, "format")) {
-            columns_add(&columns, "no array: a constant");
+            columns_add(&columns, "a constant, since no array is enabled");
         } else {
-            double buffer = json_number(input, "buffer");
-            columns_add(&columns, "%.0f x %s%s", json_number(input, "size"), json_string(input, "format"),
-                        json_bool(input, "normalized") ? ", normalized" : "");
-            if (strcmp(json_string(input, "source"), "client") == 0)
-                columns_add(&columns, "the program's memory");
-            else if (buffer == 0)
-                columns_add(&columns, "a deleted buffer + %.0f", json_number(input, "offset"));
-            else
-                columns_add(&columns, "buffer %.0f + %.0f", buffer, json_number(input, "offset"));
-            columns_add(&columns, "stride %.0f", json_number(input, "stride"));
-            if (json_number(input, "divisor") > 0)
-                columns_add(&columns, "divisor %.0f", json_number(input, "divisor"));
+            columns_add_from(&columns, input, "{size} x {format}{normalized?, normalized}");
+            columns_add_from(&columns, input,
+                             strcmp(json_string(input, "source"), "client") == 0 ? "the program's memory"
+                             : json_number(input, "buffer") == 0                 ? "a deleted buffer + {offset}"
+                                                                                 : "buffer {buffer} + {offset}");
+            columns_add_from(&columns, input,
+                             json_number(input, "divisor") > 0 ? "stride {stride}\tdivisor {divisor}"
+                                                               : "stride {stride}");
         }
         columns_end_row(&columns);
     }
@@ -62,9 +56,8 @@ static bool tells_something(const cJSON *answer, const char *key)
 
 static void print_rows(const cJSON *answer)
 {
-    static const char *const keys[] = {"row", "primitive", "part", "instance", "index", "vertex"}, *const sides[] = {
-                                                                                                       "inputs",
-                                                                                                       "outputs"};
+    static const char *const keys[] = {"row", "primitive", "part", "instance", "index", "vertex"};
+    static const char *const sides[] = {"inputs", "outputs"};
     struct columns columns = {0};
     bool shown[LENGTH(keys)];
     for (size_t i = 0; i < LENGTH(keys); i++)
@@ -91,14 +84,11 @@ static void print_rows(const cJSON *answer)
 
 static void print_mesh(const cJSON *answer)
 {
-    const cJSON *obj = json_at(answer, "obj");
     print_summary(answer);
     print_inputs(answer);
     if (json_at(answer, "rows")->child)
         print_rows(answer);
-    if (obj)
-        printf("The OBJ has %.0f vertices, placed by %s.\n", json_number(obj, "vertices"),
-               printable(json_string(obj, "position")));
+    print_if_present(answer, "The OBJ file has {obj.vertices} vertices, whose positions come from {obj.position}.\n");
     print_table_end(answer);
 }
 

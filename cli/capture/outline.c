@@ -6,8 +6,7 @@ static void print_attachments(const cJSON *pass)
     const cJSON *attachments = json_at(pass, "attachments");
     json_for_each_in(attachment, attachments) {
         double level = json_number(attachment, "level"), layer = json_number(attachment, "layer");
-        printf("%s%s: %s", attachment == attachments->child ? " (" : ", ", json_string(attachment, "point"),
-               printable(json_string(attachment, "text")));
+        print_from(attachment, "%s{point}: {text}", attachment == attachments->child ? " (" : ", ");
         if (level != 0)
             printf(" level %.0f", level);
         if (layer != 0)
@@ -19,33 +18,29 @@ static void print_attachments(const cJSON *pass)
 static void print_branch(const cJSON *node)
 {
     const char *kind = json_string(node, "kind");
-    double draws = json_number(node, "draws"), first = json_number(node, "first_call"),
-           last = json_number(node, "last_call");
+    bool is_one_call = json_number(node, "first_call") == json_number(node, "last_call");
     if (strcmp(kind, "group") == 0)
-        printf("group \"%s\"", printable(json_string(node, "name")));
+        print_from(node, "group \"{name}\"");
     else
         printf("%s %.0f", kind, json_number(node, kind));
     if (json_at(node, "continued"))
         printf(", continued");
-    if (json_at(node, "target"))
-        printf(": %s", printable(json_string(node, "target")));
-    if (json_at(node, "width"))
-        printf(", %.0fx%.0f", json_number(node, "width"), json_number(node, "height"));
+    print_if_present(node, ": {target}");
+    print_if_present(node, ", {width}x{height}");
     print_attachments(node);
-    printf(first == last ? "; %.0f draw%s, call %.0f\n" : "; %.0f draw%s, calls %.0f-%.0f\n", draws, plural(draws),
-           first, last);
+    print_from(node, is_one_call ? "; {draws#draw}, call {first_call}\n"
+                                 : "; {draws#draw}, calls {first_call}-{last_call}\n");
 }
 
 static void print_leaf(const cJSON *leaf)
 {
-    if (json_at(leaf, "draw"))
-        printf("draw %.0f, ", json_number(leaf, "draw"));
-    printf("call %.0f  %s", json_number(leaf, "call"), printable(json_string(leaf, "text")));
+    print_if_present(leaf, "draw {draw}, ");
+    print_from(leaf, "call {call}  {text}");
     json_for_each(object, leaf, "objects")
         if (strcmp(json_string(object, "type"), "program") == 0 ||
             (json_at(object, "label") && strcmp(json_string(object, "type"), "framebuffer") != 0))
-            printf("  %s", printable(json_string(object, "text")));
-    printf(json_at(leaf, "error") ? "  raised %s\n" : "\n", json_optional_string(leaf, "error"));
+            print_from(object, "  {text}");
+    print_from(leaf, json_at(leaf, "error") ? "  raised {error}\n" : "\n");
 }
 
 static void print_nodes(const cJSON *nodes, int depth)

@@ -46,27 +46,23 @@ static void print_values(const cJSON *before, const cJSON *after)
 
 static void print_entry(const cJSON *entry)
 {
-    const char *result = json_string(entry, "result");
-    bool passed = strcmp(result, "passed") == 0;
-    printf("call %.0f, %s", json_number(entry, "call"), json_string(entry, "name"));
-    if (cJSON_IsNumber(json_at(entry, "draw")))
-        printf(" [draw %.0f]", json_number(entry, "draw"));
-    printf(": %s%s%s%s\n    ", passed ? "" : "stopped by ", result,
-           passed && !json_at(entry, "changed")->child ? ", and changed nothing" : "",
-           json_bool(entry, "conclusive") ? "" : " (inconclusive)");
+    bool passed = strcmp(json_string(entry, "result"), "passed") == 0;
+    print_from(entry, "call {call}, {name}");
+    print_if_present(entry, " [draw {draw}]");
+    print_from(entry, ": %s{result}%s{conclusive! (inconclusive)}\n    ", passed ? "" : "stopped by ",
+               passed && !json_length(entry, "changed") ? ", and changed nothing" : "");
     print_values(json_at(entry, "before"), json_at(entry, "after"));
     json_for_each_in(source, json_at(entry, "sources")) {
         const char *kind = cJSON_IsNumber(json_at(source, "draw")) ? "draw" : "call";
-        printf("    reads %s %.0f, whose own pixels have their history at --%s %.0f\n", json_string(source, "object"),
-               json_number(source, "name"), kind, json_number(source, kind));
+        print_from(source, "    reads {object} {name}, whose own pixels have their history at --%s %.0f\n", kind,
+                   json_number(source, kind));
     }
 }
 
 static void print_pixel(const cJSON *answer)
 {
     const cJSON *history = json_at(answer, "history");
-    printf("pixel %.0f, %.0f in frame %.0f: ", json_number(answer, "x"), json_number(answer, "y"),
-           json_number(answer, "frame"));
+    print_from(answer, "pixel {x}, {y} in frame {frame}: ");
     print_picture_line(answer);
     json_for_each_in(entry, history)
         print_entry(entry);

@@ -6,11 +6,10 @@
 
 static void print_replay(const cJSON *answer)
 {
-    double frames = json_number(answer, "frames");
-    printf("replayed %.0f frame%s on %s", frames, plural(frames), printable(json_string(answer, "renderer")));
+    print_from(answer, "replayed {frames#frame} on {renderer}");
     if (json_at(answer, "ms_per_frame"))
-        printf(", %.2f ms a frame %s", json_number(answer, "ms_per_frame"),
-               json_at(answer, "turns") ? "after the first turn" : "with the driver's first-use compiles");
+        print_from(answer, ", {ms_per_frame:.2f} ms a frame %s",
+                   json_at(answer, "turns") ? "after the first turn" : "with the driver's first-use compiles");
     printf("\n");
 }
 

@@ -85,9 +85,10 @@ static void print_resources(const cJSON *answer)
         columns_add(&columns, "%s", i != 1 || has_labels ? headings[i] : "");
     json_for_each_in(resource, resources) {
         columns_end_row(&columns);
-        columns_add(&columns, "%s", json_string(resource, "id"));
-        columns_add(&columns, "%s",
-                    json_at(resource, "deleted") ? "(deleted)" : json_optional_string(resource, "label"));
+        columns_add_from(&columns, resource,
+                         json_at(resource, "deleted") ? "{id}\t(deleted)"
+                         : json_at(resource, "label") ? "{id}\t{label}"
+                                                      : "{id}\t");
         add_owned(&columns, shape_text(resource));
         add_owned(&columns, size_text(json_at(resource, "bytes")));
         add_owned(&columns, runs_text(json_at(resource, "read_by"), MOST_RUNS_IN_LIST));
@@ -99,7 +100,7 @@ static void print_resources(const cJSON *answer)
     columns_print(&columns);
     char *total = size_text(json_at(answer, "total_bytes"));
     int count = cJSON_GetArraySize(resources);
-    printf("%d object%s after call %.0f, %s in all.\n", count, plural(count), json_number(answer, "call"), total);
+    print_from(answer, "%d object%s after call {call}, %s in all.\n", count, plural(count), total);
     free(total);
     print_table_end(answer);
 }
@@ -149,17 +150,14 @@ static void add_values(struct columns *columns, const char *name, const cJSON *v
 
 static void print_image(const cJSON *answer)
 {
-    const cJSON *at = json_at(answer, "at"), *range = json_at(answer, "range"), *raw = json_at(answer, "raw");
+    const cJSON *at = json_at(answer, "at"), *raw = json_at(answer, "raw");
     struct columns columns = {0};
-    printf("\nLevel %.0f", json_number(answer, "level"));
+    print_from(answer, "\nLevel {level}");
     if (json_number(json_at(answer, "resource"), "layers") > 1)
-        printf(", layer %.0f", json_number(answer, "layer"));
-    if (json_at(answer, "face"))
-        printf(", face %s", json_string(answer, "face"));
-    if (json_at(answer, "sample"))
-        printf(", sample %.0f", json_number(answer, "sample"));
-    printf(" after call %.0f: %.0fx%.0f%s\n", json_number(answer, "call"), json_number(answer, "width"),
-           json_number(answer, "height"), json_bool(answer, "approximate") ? " (approximate)" : "");
+        print_from(answer, ", layer {layer}");
+    print_if_present(answer, ", face {face}");
+    print_if_present(answer, ", sample {sample}");
+    print_from(answer, " after call {call}: {width}x{height}{approximate? (approximate)}\n");
     columns_add(&columns, " ");
     for (const char *channel = json_string(answer, "channels"); *channel; channel++)
         strchr("zs", *channel) ? columns_add(&columns, "%s", json_string(answer, "aspect"))
@@ -171,29 +169,25 @@ static void print_image(const cJSON *answer)
         add_values(&columns, "there", json_at(at, "value"));
     columns_print(&columns);
     if (json_number(answer, "nan") + json_number(answer, "infinite") > 0)
-        printf("Texels with NaN: %.0f; with infinity: %.0f. In a PNG, --nan shows where.\n", json_number(answer, "nan"),
-               json_number(answer, "infinite"));
-    if (range && json_at(answer, "path"))
-        printf("Shaded from %.6g to %.6g.\n", range->child->valuedouble, range->child->next->valuedouble);
+        print_from(answer, "Texels with NaN: {nan}; with infinity: {infinite}. In a PNG, --nan shows where.\n");
+    if (json_at(answer, "path"))
+        print_if_present(answer, "Shaded from {range.0:.6g} to {range.1:.6g}.\n");
     if (raw)
-        printf("The bytes are %s%s%s, from row 0 on, without padding.\n", json_string(raw, "format"),
-               json_at(raw, "type") ? " as " : "", json_optional_string(raw, "type"));
+        print_from(raw, "The bytes are {format}%s%s, from row 0 on, without padding.\n",
+                   json_at(raw, "type") ? " as " : "", json_optional_string(raw, "type"));
 }
 
 static void print_rows(const cJSON *answer)
 {
     struct columns columns = {0};
-    printf("\nAfter call %.0f", json_number(answer, "call"));
-    printf(json_at(answer, "layout_from") ? ", laid out as draw %.0f reads it:\n" : ":\n",
-           json_optional_number(answer, "layout_from"));
-    columns_add(&columns, "row");
-    columns_add(&columns, "offset");
+    print_from(answer, "\nAfter call {call}");
+    print_from(answer, json_at(answer, "layout_from") ? ", laid out as draw {layout_from} reads it:\n" : ":\n");
+    columns_add_from(&columns, answer, "row\toffset");
     json_for_each(item, answer, "columns")
-        columns_add(&columns, "%s (%s)", json_string(item, "name"), json_string(item, "type"));
+        columns_add_from(&columns, item, "{name} ({type})");
     columns_end_row(&columns);
     json_for_each_in(row, json_at(answer, "rows")) {
-        columns_add(&columns, "%.0f", json_number(row, "row"));
-        columns_add(&columns, "%.0f", json_number(row, "offset"));
+        columns_add_from(&columns, row, "{row}\t{offset}");
         json_for_each(item, row, "values")
             columns_add_numbers(&columns, item);
         columns_end_row(&columns);
@@ -205,7 +199,7 @@ static void print_resource(const cJSON *answer)
 {
     const cJSON *resource = json_at(answer, "resource");
     char *shape = shape_text(resource), *size = size_text(json_at(resource, "bytes"));
-    printf("%s: %s, %s\n", printable(json_string(resource, "text")), shape, size);
+    print_from(resource, "{text}: %s, %s\n", shape, size);
     free(shape);
     free(size);
     print_uses(resource);

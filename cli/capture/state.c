@@ -5,16 +5,14 @@ enum { NAME_COLUMNS = 40, VALUE_COLUMNS = 76 };
 
 static void print_place(const cJSON *answer)
 {
-    if (json_at(answer, "draw"))
-        printf("draw %.0f, ", json_number(answer, "draw"));
-    printf("call %.0f", json_number(answer, "call"));
+    print_if_present(answer, "draw {draw}, ");
+    print_from(answer, "call {call}");
 }
 
 static void print_heading(const cJSON *answer)
 {
     print_place(answer);
-    printf(": %s", printable(json_string(answer, "text")));
-    printf(json_at(answer, "gl_error") ? "  raised %s\n" : "\n", json_optional_string(answer, "gl_error"));
+    print_from(answer, json_at(answer, "gl_error") ? ": {text}  raised {gl_error}\n" : ": {text}\n");
 }
 
 static int pad(int column, int wanted)
@@ -28,22 +26,21 @@ static void print_origin(const cJSON *value, int column)
     if (*origin)
         pad(column, VALUE_COLUMNS);
     if (strcmp(origin, "call") == 0)
-        printf("call %.0f", json_number(value, "set_by"));
+        print_from(value, "call {set_by}");
     else if (*origin)
         printf("%s", json_bool(value, "default") && strcmp(origin, "edit") != 0 ? "default" : origin);
-    if (json_at(value, "perhaps_by"))
-        printf(", or a shader up to call %.0f", json_number(value, "perhaps_by"));
+    print_if_present(value, ", or a shader up to call {perhaps_by}");
 }
 
 static void print_value(const cJSON *value)
 {
     const cJSON *was = json_at(value, "was"), *text = json_at(value, "text");
-    int column = printf("%s%s%s%s", json_at(value, "group") ? "    " : "  ", json_optional_string(value, "type"),
-                        json_at(value, "type") ? " " : "", printable(json_string(value, "name")));
+    int column = print_from(value, "%s%s%s{name}", json_at(value, "group") ? "    " : "  ",
+                            json_optional_string(value, "type"), json_at(value, "type") ? " " : "");
     column = pad(column, NAME_COLUMNS);
     column += printf("%s", printable(cJSON_GetStringValue(text) ?: "(not there)"));
     if (was)
-        column += printf(cJSON_IsString(was) ? " (was %s)" : " (new)", printable(json_optional_string(value, "was")));
+        column += print_from(value, cJSON_IsString(was) ? " (was {was})" : " (new)");
     print_origin(value, column);
     printf("\n");
 }
@@ -61,10 +58,10 @@ static void print_state(const cJSON *answer)
     }
     json_for_each(stage, answer, "stages") {
         const char *group = "";
-        printf("\n%s\n", json_string(stage, "stage"));
+        print_from(stage, "\n{stage}\n");
         json_for_each(value, stage, "values") {
             if (json_at(value, "group") && strcmp(group, json_string(value, "group")) != 0)
-                printf("  %s\n", printable(json_string(value, "group")));
+                print_from(value, "  {group}\n");
             group = json_optional_string(value, "group");
             print_value(value);
         }
@@ -91,17 +88,14 @@ static void print_source(const char *source)
 static void print_shaders(const cJSON *answer)
 {
     if (json_at(answer, "path")) {
-        printf("wrote %s\n", printable(json_string(answer, "path")));
+        print_from(answer, "wrote {path}\n");
         return;
     }
     print_heading(answer);
     json_for_each(shader, answer, "shaders") {
-        printf(json_at(shader, "stage") ? "\n%s shader of " : "\n", json_optional_string(shader, "stage"));
-        printf("program %.0f", json_number(shader, "program"));
-        if (json_at(shader, "label"))
-            printf(" \"%s\"", printable(json_string(shader, "label")));
-        printf(json_at(shader, "unavailable") ? " has no sources: %s\n" : "\n",
-               json_optional_string(shader, "unavailable"));
+        print_from(shader, json_at(shader, "stage") ? "\n{stage} shader of program {program}" : "\nprogram {program}");
+        print_if_present(shader, " \"{label}\"");
+        print_from(shader, json_at(shader, "unavailable") ? " has no sources: {unavailable}\n" : "\n");
         print_source(json_optional_string(shader, "source"));
     }
 }

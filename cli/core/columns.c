@@ -16,6 +16,14 @@ void columns_add(struct columns *columns, const char *format, ...)
     *array_add(&columns->cells) = text_copy(printable(text));
 }
 
+void columns_add_from(struct columns *columns, const cJSON *object, const char *template)
+{
+    char *format = template_fill(template, object, append_printable), *rest = format;
+    for (const char *cell; (cell = strsep(&rest, "\t"));)
+        columns_add(columns, cell, NULL);
+    free(format);
+}
+
 void columns_add_numbers(struct columns *columns, const cJSON *numbers)
 {
     struct bytes text = {0};
@@ -65,10 +73,9 @@ void print_table_end(const cJSON *answer)
 {
     double first = json_optional_number(answer, "first"), shown = cJSON_GetArraySize(json_at(answer, "rows"));
     if (shown > 0 && shown < json_number(answer, "row_count"))
-        printf("Rows %.0f to %.0f of %.0f; --first and --count choose others.\n", first, first + shown - 1,
-               json_number(answer, "row_count"));
+        print_from(answer, "Rows %.0f to %.0f of {row_count}; --first and --count choose others.\n", first,
+                   first + shown - 1);
     json_for_each_in(note, json_at(answer, "notes"))
         printf("Note: %s.\n", printable(note->valuestring));
-    if (json_at(answer, "path"))
-        printf("Wrote %s\n", printable(json_string(answer, "path")));
+    print_if_present(answer, "Wrote {path}\n");
 }

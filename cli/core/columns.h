@@ -12,6 +12,9 @@ struct columns {
 /* Takes any text: it is made printable. */
 void columns_add(struct columns *columns, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Adds the cells of a template (see print_from), which tabs separate. */
+void columns_add_from(struct columns *columns, const cJSON *object, const char *template);
+
 /* An array of numbers, or "?" for anything else. */
 void columns_add_numbers(struct columns *columns, const cJSON *numbers);
 void columns_end_row(struct columns *columns);

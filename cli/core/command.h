@@ -12,7 +12,8 @@ enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
 
 enum { MAX_FILES = 64 };
 
-/* Where a file will do too, a program must follow `--`. */
+/* What follows the options. Where a command takes either a file or a program, the program must follow `--`.
+ * TAKES_ONE_OF_ALL is a file, --pid or a program. */
 enum operands {
     TAKES_NOTHING,
     TAKES_FILE,
@@ -37,7 +38,7 @@ struct command {
     const char *name, *summary;
     enum operands operands;
     int (*run)(const struct arguments *arguments);
-    struct option_spec options[MAX_OPTIONS]; /* --json and --help go without saying */
+    struct option_spec options[MAX_OPTIONS]; /* every command also takes --json and --help */
 
     /* A command that asks a question gives these. What it leaves out above comes from the question, and its options
      * follow the question's. */
@@ -54,11 +55,17 @@ extern const struct command run_command, capture_command, info_command, calls_co
     pixel_command, time_command, stack_command, export_command, diagnose_command, edit_command, view_command,
     profile_command, report_command, source_command, symbolicate_command, threads_command, compare_command;
 
-extern const size_t command_count;
-struct command command_at(size_t index);
+/* The commands by job, as --help lists them. Both lists end with a zeroed item. */
+extern const struct command_group {
+    const char *heading;
+    const struct command *const *commands;
+} command_groups[];
+
+/* The command with all that it takes from its question. */
+struct command command_complete(const struct command *command);
 
 /* Returns false if there is none of that name. */
-bool command_find(const char *name, struct command *command);
+bool command_find(const char *name, struct command *found);
 
 /* `words` are those after the command's name, with a NULL behind them. Sets `*wants_help` instead of failing
  * for --help. */

@@ -2,11 +2,17 @@
 
 #include <stdio.h>
 
+#include "cli/live/launching.h"
 #include "common/base/version.h"
 #include "common/options/settings.h"
 
 #define PURPOSE "glspy times, captures and replays the frames of OpenGL ES programs, and profiles any program."
-#define STATUSES "0 done, 1 a comparison failed, 2 bad usage or unusable input."
+#define SHIM                                                                                                           \
+    "The shim, libglspy.so, is a library that glspy preloads into your program, so that nothing needs to be "          \
+    "rebuilt.\n"                                                                                                       \
+    "It sits between the program and the GL driver, where it times and records the calls. The commands that start a\n" \
+    "program preload it for you. You can also do that yourself, and set it up with GLSPY_ variables."
+#define STATUSES "0 done, 1 a comparison or a budget failed, 2 bad usage or unusable input."
 
 /* Prints one entry of a list. */
 typedef void entry_printer(const char *term, const char *meaning);
@@ -14,25 +20,20 @@ typedef void entry_printer(const char *term, const char *meaning);
 static void list_variables(entry_printer *print)
 {
     static const char *const variables[][2] = {
-        {"GLSPY_OVERRIDE=A,B", "draw with overrides; see `glspy help overrides`"},
-        {"GLSPY_LOG=FILE.csv", "write a row for each frame"},
-        {"GLSPY_HUD=1", "draw the dashboard over the program's picture"},
-        {"GLSPY_CAPTURE=N|N-M|all", "capture these frames"},
+        {"GLSPY_CAPTURE=N|N-M|all", "capture these frames, counted from 0"},
         {"GLSPY_AFTER=SECONDS", "capture the first frame after this time"},
-        {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer"},
-        {"GLSPY_TRIGGER=SIGNAL|KEY", "capture a frame to a numbered file at each SIGUSR1, say, or F12"},
-        {"GLSPY_OUT=FILE", "the capture's path"},
-        {"GLSPY_STACKS=1", "store each draw's call stack in the capture"},
-        {"GLSPY_ALL_OBJECTS=1", "also capture the objects that the frames never touch"},
-        {"GLSPY_EXIT=1", "end the program once the capture is whole"},
-        {"GLSPY_FRAMES=N", "end the program after N frames"},
-        {"GLSPY_FRAME_END=CALL", "what ends a frame: swap, finish, flush or readpixels"},
-        {"GLSPY_SURFACE=WxH|N", "the surface whose swap ends a frame, by size or order of creation"},
-        {"GLSPY_REFUSE_BINARIES=1", "refuse program binaries of unknown source, so that the program compiles"},
-        {"GLSPY_GPU_TIMER=METHOD", "skip the timer test and use timestamps, flushes, elapsed, fences or none"},
+        {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer than this"},
+        {"GLSPY_OUT=FILE", "write the capture to this file"},
+        {"GLSPY_GPU_TIMER=METHOD", "measure GPU time by timestamps, flushes, elapsed, fences or none, without a test"},
         {"GLSPY_RUNTIME_DIR=FOLDER", "keep control sockets here, not in /tmp/glspy-UID; set it for glspy too"},
         {"GLSPY_QUIET=1", "print only problems"},
     };
+    for (const struct option_spec *spec = shim_options; spec->name; spec++) {
+        char *name = option_in_capitals(spec->name), *term = text_format("GLSPY_%s=%s", name, spec->value ?: "1");
+        print(term, spec->help);
+        free(term);
+        free(name);
+    }
     for (size_t i = 0; i < LENGTH(variables); i++)
         print(variables[i][0], variables[i][1]);
 }
@@ -67,25 +68,31 @@ static char *usage_of(const struct command *command)
                                            " [FILE...] [-- PROGRAM [ARGUMENT...]]"};
     struct bytes usage = {0};
     bytes_printf(&usage, "glspy %s [OPTION...]%s", command->name, operands[command->operands]);
+    if (command->operands == TAKES_NOTHING && options_find(&(struct options){.specs = command->options}, "pid") >= 0)
+        bytes_printf(&usage, " --pid P");
     for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++) {
-        int index = options_find(&(struct options){.specs = command->options}, command->question->bare[i]);
-        bytes_printf(&usage, " %s", command->options[index].value);
+        char *word = option_in_capitals(command->question->bare[i]);
+        bytes_printf(&usage, " %s", word);
+        free(word);
     }
     return bytes_text(&usage);
 }
 
 static void print_line(const char *term, const char *meaning)
 {
-    printf("  %-28s %s\n", term, meaning);
+    printf("  %-30s %s\n", term, meaning);
 }
 
 void help_print_overview(void)
 {
-    printf(PURPOSE "\n\nUsage: glspy COMMAND [OPTION...]\n       LD_PRELOAD=libglspy.so ./game\n\n");
-    for (size_t i = 0; i < command_count; i++)
-        printf("  %-12s %s\n", command_at(i).name, command_at(i).summary);
-    printf("\nSee `glspy COMMAND --help` for options, and `glspy help variables` for the shim's.\n"
-           "Exit status: " STATUSES "\n");
+    printf(PURPOSE "\n\nUsage: glspy COMMAND [OPTION...]\n       LD_PRELOAD=libglspy.so ./game\n\n" SHIM "\n");
+    for (const struct command_group *group = command_groups; group->heading; group++) {
+        printf("\n%s:\n", group->heading);
+        for (const struct command *const *each = group->commands; *each; each++)
+            printf("  %-12s %s\n", command_complete(*each).name, command_complete(*each).summary);
+    }
+    printf("\nSee `glspy COMMAND --help` for a command's options, `glspy help variables` for the shim's variables,\n"
+           "and `glspy help overrides` for the ways to change how a program draws.\nExit status: " STATUSES "\n");
 }
 
 void help_print_command(const struct command *command)
@@ -115,15 +122,17 @@ static void print_man_page(void)
     printf(".\\\" -*- coding: UTF-8 -*-\n.TH GLSPY 1 \"\" \"glspy " GLSPY_VERSION "\"\n.nh\n.ad l\n"
            ".SH NAME\nglspy \\- frame debugger and profiler for OpenGL ES\n"
            ".SH SYNOPSIS\n.B glspy\nCOMMAND [OPTION...]\n.br\n.B LD_PRELOAD=libglspy.so\n\\&./game\n"
-           ".SH DESCRIPTION\n" PURPOSE "\nNothing needs to be rebuilt. To see it at work, run\n.BR \"glspy demo\" .\n"
+           ".SH DESCRIPTION\n" PURPOSE "\n" SHIM "\nTo see it at work, run\n.BR \"glspy demo\" .\n"
            ".SH COMMANDS\n");
-    for (size_t i = 0; i < command_count; i++) {
-        struct command command = command_at(i);
-        char *usage = usage_of(&command);
-        print_roff(".SS ", usage, "");
-        print_roff("", command.summary, ".");
-        list_options(&command, print_roff_entry);
-        free(usage);
+    for (const struct command_group *group = command_groups; group->heading; group++) {
+        for (const struct command *const *each = group->commands; *each; each++) {
+            struct command command = command_complete(*each);
+            char *usage = usage_of(&command);
+            print_roff(".SS ", usage, "");
+            print_roff("", command.summary, ".");
+            list_options(&command, print_roff_entry);
+            free(usage);
+        }
     }
     printf(".SH ENVIRONMENT\nThe shim reads these.\n");
     list_variables(print_roff_entry);

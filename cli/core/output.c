@@ -42,12 +42,8 @@ int print_failure(bool json, const struct error *error)
     return EXIT_UNUSABLE;
 }
 
-const char *printable(const char *text)
+void append_printable(struct bytes *out, const char *text)
 {
-    static struct bytes buffers[4];
-    static unsigned next;
-    struct bytes *out = &buffers[next++ % 4];
-    out->size = 0;
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         bool is_c1 = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0; /* U+009B does what ESC [ does */
         at += is_c1;
@@ -56,7 +52,35 @@ const char *printable(const char *text)
         else
             bytes_append(out, at, 1);
     }
+}
+
+const char *printable(const char *text)
+{
+    static struct bytes buffers[4];
+    static unsigned next;
+    struct bytes *out = &buffers[next++ % 4];
+    out->size = 0;
+    append_printable(out, text);
     return bytes_text(out);
+}
+
+int print_from(const cJSON *object, const char *template, ...)
+{
+    char *format = template_fill(template, object, append_printable);
+    va_list values;
+    va_start(values, template);
+    int length = vprintf(format, values);
+    va_end(values);
+    free(format);
+    return length;
+}
+
+void print_list(const cJSON *object, const char *key, const char *heading, const char *row)
+{
+    if (json_length(object, key))
+        print_from(object, heading, NULL);
+    json_for_each(item, object, key)
+        print_from(item, row, NULL);
 }
 
 const char *plural(double count)
@@ -66,20 +90,11 @@ const char *plural(double count)
 
 void print_caveats(const cJSON *answer)
 {
-    int shown = 0, marks = cJSON_GetArraySize(json_at(answer, "marks"));
+    cJSON *caveats = answer_caveats(answer, "warning: ", MOST_MARKS_SHOWN);
     fflush(stdout);
-    if (json_optional_bool(answer, "cut_off"))
-        message("warning: this file was cut off; only what is whole in it is used");
-    if (json_optional_bool(answer, "partial"))
-        message("warning: this capture is partial, so its replay may differ from what the program drew");
-    json_for_each_in(item, json_at(answer, "marks"))
-        if (shown++ < MOST_MARKS_SHOWN)
-            message("%s: %s: %s", json_string(item, "fidelity"), printable(json_string(item, "subject")),
-                    printable(json_string(item, "reason")));
-    if (marks > MOST_MARKS_SHOWN)
-        message("and %d more marks; `glspy info --json` has them all", marks - MOST_MARKS_SHOWN);
-    json_for_each_in(item, json_at(answer, "warnings"))
-        message("warning: %s", printable(item->valuestring));
+    json_for_each_in(caveat, caveats)
+        message("%s", printable(caveat->valuestring));
+    cJSON_Delete(caveats);
 }
 
 int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_text)(const cJSON *answer),

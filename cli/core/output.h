@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cli/core/command.h"
-#include "common/json/json.h"
+#include "common/json/template.h"
 
 /* Prints the message, and with --json also {"error": ...}. Returns EXIT_UNUSABLE. */
 int print_failure(bool json, const struct error *error);
@@ -27,6 +27,16 @@ int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_
 
 /* A program's text without the control characters that would steer a terminal. Lasts for the next few calls. */
 const char *printable(const char *text);
+void append_printable(struct bytes *out, const char *text);
+
+/* printf, with the object's values in place of the template's {keys}. Strings are made printable. */
+int print_from(const cJSON *object, const char *template, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same if the template's first key is there, and neither null nor "". */
+#define print_if_present(object, template) (template_applies(template, object) ? print_from(object, template) : 0)
+
+/* Prints the heading unless the array at `key` is empty, and then the row for each of its items. */
+void print_list(const cJSON *object, const char *key, const char *heading, const char *row);
 
 /* "s" unless the count is 1. */
 const char *plural(double count);

@@ -9,19 +9,17 @@
 static void print_demo(const cJSON *answer)
 {
     const cJSON *run = json_at(answer, "runs")->child;
-    printf("On %s, the scene has %.0f draws a frame.\n", json_string(answer, "renderer"),
-           json_number(run, "draws_per_frame"));
-    printf("The median of %.0f frames takes %.2f ms, with %.2f ms of CPU time", json_number(run, "frames"),
-           json_number(json_at(run, "frame_ms"), "median"), json_number(json_at(run, "cpu_ms"), "median"));
+    print_from(answer, "On {renderer}, the scene has %.0f draws a frame.\n", json_number(run, "draws_per_frame"));
+    print_from(run,
+               "The median of {frames} frames takes {frame_ms.median:.2f} ms, with {cpu_ms.median:.2f} ms of CPU time");
     if (cJSON_IsObject(json_at(run, "gpu_ms")))
-        printf(" and %.2f ms of GPU time (by %s)", json_number(json_at(run, "gpu_ms"), "median"),
-               json_string(run, "gpu_method"));
+        print_from(run, " and {gpu_ms.median:.2f} ms of GPU time (by {gpu_method})");
     printf(".\n");
     printf("\nCaptured and replayed a frame: ");
     print_verification(answer);
-    printf("Its picture, and one after each of its %d draws, are in %s/\n", json_length(answer, "pictures"),
-           printable(json_string(answer, "folder")));
-    printf("To walk through them: glspy step %s\n\n", printable(json_string(answer, "capture")));
+    print_from(answer, "Its picture, and one after each of its %d draws, are in {folder}/\n",
+               json_length(answer, "pictures"));
+    print_from(answer, "To walk through them: glspy step {capture}\n\n");
     print_diagnosis(json_at(answer, "diagnosis"));
 }
 

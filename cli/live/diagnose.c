@@ -10,17 +10,16 @@ static void print_experiments(const cJSON *answer)
 {
     struct columns table = {0};
     if (json_bool(answer, "vsync_off"))
-        printf("\nWhat each experiment saves, with its 99%% interval. Most ran with vsync off, against %.2f ms:\n",
-               json_number(answer, "baseline_ms"));
+        print_from(answer, "\nWhat each experiment saves, with its 99%% interval. Most ran with vsync off, against "
+                           "{baseline_ms:.2f} ms:\n");
     else
         printf("\nWhat each experiment saves, with its 99%% interval:\n");
     json_for_each(item, answer, "experiments") {
-        double unreached = json_number(item, "unreached_draws");
-        columns_add(&table, "  %s", json_string(item, "name"));
-        columns_add(&table, "%4.0f%%%s", json_number(item, "saving_pct"), json_bool(item, "saves") ? " *" : "");
-        columns_add(&table, "%4.0f to %.0f%%", json_number(item, "low_pct"), json_number(item, "high_pct"));
-        columns_add(&table, unreached ? "%s; it did not reach %.0f draw%s, and rules nothing out" : "%s",
-                    json_string(item, "summary"), unreached, plural(unreached));
+        columns_add_from(&table, item, "  {name}\t{saving_pct:4.0f}%%{saves? *}\t{low_pct:4.0f} to {high_pct}%%");
+        columns_add_from(&table, item,
+                         json_number(item, "unreached_draws")
+                             ? "{summary}; it did not reach {unreached_draws#draw}, so it rules nothing out"
+                             : "{summary}");
         columns_end_row(&table);
     }
     columns_print(&table);
@@ -30,27 +29,20 @@ static void print_experiments(const cJSON *answer)
 void print_diagnosis(const cJSON *answer)
 {
     const char *bound = json_string(answer, "bound");
-    double draws = json_number(answer, "draws_per_frame"), waits = json_number(answer, "waits_per_frame");
-    printf("A frame takes %.2f ms on %s.\nIt has %.0f draw%s in %.0f calls, %.0f wait%s and %.2f MB of uploads.\n",
-           json_number(answer, "frame_ms"), printable(json_string(answer, "renderer")), draws, plural(draws),
-           json_number(answer, "calls_per_frame"), waits, plural(waits),
-           json_number(answer, "upload_bytes_per_frame") / 1e6);
+    print_from(answer,
+               "A frame takes {frame_ms:.2f} ms on {renderer}.\nIt has {draws_per_frame#draw} in "
+               "{calls_per_frame} calls, {waits_per_frame#wait} and %.2f MB of uploads.\n",
+               json_number(answer, "upload_bytes_per_frame") / 1e6);
     if (json_at(answer, "experiments")->child)
         print_experiments(answer);
-    if (json_at(answer, "parts")->child)
-        printf("\nWhat the %.2f ms go to, approximately:\n", json_number(answer, "baseline_ms"));
-    json_for_each(item, answer, "parts")
-        printf("  %3.0f%%  %s\n", json_number(item, "pct"), json_string(item, "summary"));
-    if (json_at(answer, "top_draws")->child)
-        printf("\nThe costliest draws, each timed alone:\n");
-    json_for_each(item, answer, "top_draws")
-        printf("  draw %-6.0f %8.2f ms  %s, program %.0f, framebuffer %.0f\n", json_number(item, "draw"),
-               json_number(item, "ms"), printable(json_string(item, "name")), json_number(item, "program"),
-               json_number(item, "framebuffer"));
+    print_list(answer, "parts", "\nWhat the {baseline_ms:.2f} ms go to, approximately:\n",
+               "  {pct:3.0f}%%  {summary}\n");
+    print_list(answer, "top_draws", "\nThe costliest draws, each timed alone:\n",
+               "  draw {draw:-6.0f} {ms:8.2f} ms  {name}, program {program}, framebuffer {framebuffer}\n");
     if (json_at(answer, "top_functions")->child)
         printf("\nWhere the drawing thread runs; `glspy profile` has more:\n");
     json_for_each(item, answer, "top_functions")
-        printf("  %3.0f%%  %-6s  %s\n", json_number(item, "self_pct"), json_string(item, "kind"), function_label(item));
+        print_from(item, "  {self_pct:3.0f}%%  {kind:-6s}  %s\n", function_label(item));
     printf("\nVerdict: %s", bound);
     if (strcmp(bound, "inconclusive") != 0)
         printf(json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",

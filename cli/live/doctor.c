@@ -7,8 +7,7 @@
 static void print_findings(const cJSON *answer)
 {
     json_for_each(finding, answer, "findings")
-        printf("%-8s %-20s %s\n", json_string(finding, "status"), json_string(finding, "topic"),
-               json_string(finding, "text"));
+        print_from(finding, "{status:-8s} {topic:-20s} {text}\n");
 }
 
 static int doctor(const struct arguments *arguments)

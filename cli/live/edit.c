@@ -32,14 +32,12 @@ static void print_listing(const cJSON *answer)
     if (!programs->child)
         printf("it has linked no program yet\n");
     json_for_each_in(program, programs) {
-        columns_add(&table, has_groups ? "program %.0f of group %.0f" : "program %.0f", json_number(program, "program"),
-                    json_number(program, "group"));
-        columns_add(&table, "%s", json_string(program, "label"));
-        if (!json_at(program, "shaders")->child)
-            columns_add(&table, "came as a binary; see --refuse-binaries");
+        columns_add_from(&table, program,
+                         has_groups ? "program {program} of group {group}\t{label}" : "program {program}\t{label}");
+        if (!json_length(program, "shaders"))
+            columns_add(&table, "loaded as a binary; see --refuse-binaries");
         json_for_each(shader, program, "shaders")
-            columns_add(&table, "%s, %.0f line%s%s", json_string(shader, "stage"), json_number(shader, "lines"),
-                        plural(json_number(shader, "lines")), json_bool(shader, "edited") ? ", edited" : "");
+            columns_add_from(&table, shader, "{stage}, {lines#line}{edited?, edited}");
         columns_end_row(&table);
     }
     columns_print(&table);
@@ -104,13 +102,13 @@ static bool save(const struct editing *editing, struct error *error)
 
 static void print_saved(const cJSON *answer)
 {
-    printf("saved %s\n", printable(json_string(answer, "path")));
+    print_from(answer, "saved {path}\n");
 }
 
 static void print_outcome(const cJSON *answer)
 {
     if (json_optional_bool(answer, "applied"))
-        printf("in force from frame %.0f\n", json_number(answer, "frame"));
+        print_from(answer, "in force from frame {frame}\n");
     fflush(stdout);
 }
 

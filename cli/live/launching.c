@@ -1,6 +1,6 @@
 #include "cli/live/launching.h"
 
-#include <inttypes.h>
+#include <ctype.h>
 
 #include "cli/core/output.h"
 #include "common/base/files.h"
@@ -18,53 +18,58 @@ bool pass_path(struct launch *launch, const char *variable, const char *path, co
     return true;
 }
 
-bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error)
+const struct option_spec shim_options[] = {SHIM_OPTIONS, FRAMES_OPTION, CAPTURE_OPTIONS, {0}};
+
+char *option_in_capitals(const char *option_name)
+{
+    char *name = text_copy(option_name);
+    for (char *at = name; *at; at++)
+        *at = *at == '-' ? '_' : (char)toupper(*at);
+    return name;
+}
+
+/* The shim would only warn of a bad value, and let the program run. */
+static bool check_values(const struct arguments *arguments, struct error *error)
 {
     const char *overrides = option(arguments, "override"), *frame_end = option(arguments, "frame-end"),
-               *surface = option(arguments, "surface"), *log = option(arguments, "log");
+               *surface = option(arguments, "surface"), *trigger = option(arguments, "trigger");
+    uint64_t frames = 1;
+    return (!overrides || parse_overrides(overrides, &(unsigned){0}, error) || option_blame("override", error)) &&
+           (!frame_end || parse_frame_end(frame_end, &(enum frame_end){0}, error) ||
+            option_blame("frame-end", error)) &&
+           (!surface || parse_surface(surface, &(struct surface_choice){0}, error) || option_blame("surface", error)) &&
+           (!trigger || parse_trigger(trigger, &(struct trigger){0}, error) || option_blame("trigger", error)) &&
+           option_count(arguments, "frames", &frames, error) &&
+           (frames > 0 || fail(error, "--frames: with 0 the program would not draw at all; give 1 or more"));
+}
+
+bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error)
+{
+    const char *log = option(arguments, "log");
     *launch = (struct launch){.command = arguments->program};
-    if (overrides && !parse_overrides(overrides, &(unsigned){0}, error))
-        return option_blame("override", error);
-    if (frame_end && !parse_frame_end(frame_end, &(enum frame_end){0}, error))
-        return option_blame("frame-end", error);
-    if (surface && !parse_surface(surface, &(struct surface_choice){0}, error))
-        return option_blame("surface", error);
-    const char *trigger = option(arguments, "trigger");
-    if (trigger && !parse_trigger(trigger, &(struct trigger){0}, error))
-        return option_blame("trigger", error);
-    uint64_t frames = UINT64_MAX;
-    if (!option_count(arguments, "frames", &frames, error))
-        return false;
-    if (frames == 0)
-        return fail(error, "--frames: 0 frames would be no run; give 1 or more");
-    if (frames != UINT64_MAX)
-        launch_set(launch, "FRAMES", "%" PRIu64, frames);
-    if (trigger)
-        launch_set(launch, "TRIGGER", "%s", trigger);
-    if (overrides)
-        launch_set(launch, "OVERRIDE", "%s", overrides);
-    if (frame_end)
-        launch_set(launch, "FRAME_END", "%s", frame_end);
-    if (surface)
-        launch_set(launch, "SURFACE", "%s", surface);
-    if (option(arguments, "hud"))
-        launch_set(launch, "HUD", "1");
-    if (option(arguments, "refuse-binaries"))
-        launch_set(launch, "REFUSE_BINARIES", "1");
-    return !log || pass_path(launch, "LOG", log, MEDIA_CSV, error);
+    for (const struct option_spec *spec = shim_options; spec->name; spec++) {
+        const char *value = option(arguments, spec->name);
+        char *name = option_in_capitals(spec->name);
+        if (value && value != log)
+            launch_set(launch, name, "%s", spec->value ? value : "1");
+        free(name);
+    }
+    return check_values(arguments, error) && (!log || pass_path(launch, "LOG", log, MEDIA_CSV, error));
+}
+
+bool refuse_launch_option(const struct arguments *arguments, const char *name, struct error *error)
+{
+    return !option(arguments, name) || fail(error, "--%s is for a program that glspy starts; leave it out %s", name,
+                                            arguments->file            ? "with a capture"
+                                            : option(arguments, "pid") ? "with --pid"
+                                                                       : "or add a program after --");
 }
 
 bool refuse_launch_options(const struct arguments *arguments, struct error *error)
 {
-    static const char *const need_a_start[] = {"frame", "exit",      "override",   "trigger",
-                                               "log",   "frame-end", "surface",    "refuse-binaries",
-                                               "hud",   "stacks",    "all-objects"};
-    for (size_t i = 0; i < LENGTH(need_a_start); i++)
-        if (option(arguments, need_a_start[i]))
-            return fail(error, "--%s is for a program that glspy starts; leave it out %s", need_a_start[i],
-                        arguments->file            ? "with a capture"
-                        : option(arguments, "pid") ? "with --pid"
-                                                   : "or add one after --");
+    for (const struct option_spec *spec = shim_options; spec->name; spec++)
+        if (!refuse_launch_option(arguments, spec->name, error))
+            return false;
     return true;
 }
 

@@ -27,15 +27,13 @@ bool connect_to_pid(const struct arguments *arguments, struct control *control, 
 
 void print_overrides(const cJSON *status)
 {
-    const cJSON *names = json_at(status, "overrides"), *range = json_at(status, "draws_overridden");
+    const cJSON *names = json_at(status, "overrides");
     json_for_each_in(name, names)
         printf("%s%s", name == names->child ? "" : ",", name->valuestring);
     if (cJSON_GetArraySize(names) == 0)
         printf("none");
-    if (range)
-        printf(" on draws %.0f-%.0f", range->child->valuedouble, range->child->next->valuedouble);
-    if (json_at(status, "program"))
-        printf(" of program %.0f", json_number(status, "program"));
+    print_if_present(status, " on draws {draws_overridden.0}-{draws_overridden.1}");
+    print_if_present(status, " of program {program}");
 }
 
 static void print_programs(const cJSON *answer)
@@ -49,12 +47,12 @@ static void print_programs(const cJSON *answer)
         const char *state = json_optional_bool(program, "paused") ? "paused"
                             : json_bool(program, "drawing")       ? "drawing"
                                                                   : "not drawing";
-        printf("%8.0f %-12s ", json_number(program, "pid"), state);
+        print_from(program, "{pid:8.0f} %-12s ", state);
         if (cJSON_IsNumber(json_at(program, "frame_ms")))
-            printf("%9.0f %9.2f", json_number(program, "frame"), json_number(program, "frame_ms"));
+            print_from(program, "{frame:9.0f} {frame_ms:9.2f}");
         else
             printf("%9s %9s", "", "");
-        printf("  %.60s\n", printable(json_string(program, "command")));
+        print_from(program, "  {command:.60s}\n");
     }
 }
 
@@ -65,13 +63,12 @@ static int ps(const struct arguments *arguments)
 
 static void print_status(const cJSON *status)
 {
-    printf("process %.0f is %s frame %.0f; overrides: ", json_number(status, "pid"),
-           json_bool(status, "paused") ? "paused before" : "drawing", json_number(status, "frame"));
+    print_from(status, "process {pid} is {paused?paused before}{paused!drawing} frame {frame}; overrides: ");
     print_overrides(status);
     if (json_number(status, "pace_ms"))
-        printf("; it waits %.0f ms after each frame", json_number(status, "pace_ms"));
+        print_from(status, "; it waits {pace_ms} ms after each frame");
     if (json_number(status, "edited_programs"))
-        printf("; edited programs: %.0f", json_number(status, "edited_programs"));
+        print_from(status, "; edited programs: {edited_programs}");
     printf("\n");
 }
 

@@ -71,15 +71,16 @@ static void draw(struct dashboard *board, const cJSON *status)
         top = fmax(top, values[i]);
 
     cJSON *now = control_describe_status((pid_t)json_number(status, "pid"), latest);
-    printf("\033[H%.*s\033[K\nframe %.0f", columns, printable(json_string(status, "command")),
-           json_number(now, "frame"));
+    print_from(status, "\033[H%.*s\033[K\nframe %.0f", columns, printable(json_string(status, "command")),
+               json_number(now, "frame"));
     if (silent_s > 1)
         printf(" (no frame for %.0f s)", silent_s);
     printf(", overrides: ");
     print_overrides(now);
-    printf("\033[K\n%.0f draws, %.0f primitives, %.0f state changes, %.1f KiB uploaded\033[K\n\033[K\n",
-           json_number(now, "draws"), json_number(now, "primitives"), json_number(now, "state_changes"),
-           json_number(now, "upload_bytes") / 1024);
+    print_from(now,
+               "\033[K\n{draws} draws, {primitives} primitives, {state_changes} state changes, %.1f KiB "
+               "uploaded\033[K\n\033[K\n",
+               json_number(now, "upload_bytes") / 1024);
     cJSON_Delete(now);
     for (enum measure measure = MEASURE_FRAME; measure < MEASURE_COUNT; measure++)
         print_graph(board, measure, columns, top);

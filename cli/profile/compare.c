@@ -14,9 +14,9 @@ static void print_frames(const cJSON *frames)
         printf("  %-6s", figures[i]);
         for (int side = BEFORE; side <= AFTER; side++) {
             const cJSON *figure = json_at(json_at(frames, side_names[side]), figures[i]);
-            int width = printf("  %.2f (%.2f ", json_number(figure, "ms"), json_number(figure, "low_ms"));
-            width += cJSON_IsNull(json_at(figure, "high_ms")) ? printf("or more)")
-                                                              : printf("to %.2f)", json_number(figure, "high_ms"));
+            int width = print_from(figure, "  {ms:.2f} ({low_ms:.2f} ");
+            width +=
+                cJSON_IsNull(json_at(figure, "high_ms")) ? printf("or more)") : print_from(figure, "to {high_ms:.2f})");
             printf("%*s", side == BEFORE && width < 28 ? 28 - width : 0, side == BEFORE ? "" : "\n");
         }
     }
@@ -27,28 +27,24 @@ static void print_runs(const cJSON *answer)
     if (json_at(answer, "frames"))
         print_frames(json_at(answer, "frames"));
     else
-        printf("\nThe run takes %.0f ms before, and %.0f ms after.\n", json_number(answer, "before_ms"),
-               json_number(answer, "after_ms"));
-    printf("\nEach function's own ms a %s (* more than noise):\n     change    before     after\n",
-           json_string(answer, "unit"));
+        print_from(answer, "\nThe run takes {before_ms} ms before, and {after_ms} ms after.\n");
+    print_from(answer, "\nEach function's self time, in ms a {unit} (* changed by more than noise):\n     change    "
+                       "before     after\n");
     json_for_each(item, answer, "functions")
-        printf("  %+9.2f %9.2f %9.2f %c %s\n", json_number(item, "change_ms"), json_number(item, "before_ms"),
-               json_number(item, "after_ms"), json_bool(item, "changed") ? '*' : ' ', function_label(item));
+        print_from(item, "  {change_ms:+9.2f} {before_ms:9.2f} {after_ms:9.2f} {changed?*}{changed! } %s\n",
+                   function_label(item));
     if (json_at(answer, "critical_path"))
-        printf("\nOn the critical path, in ms a %s:\n            before             after\n",
-               json_string(answer, "unit"));
+        print_from(answer, "\nOn the critical path, in ms a {unit}:\n            before             after\n");
     json_for_each_in(item, json_at(answer, "critical_path"))
         if (json_number(item, "before_pct") + json_number(item, "after_pct") >= 1)
-            printf("  %9.2f %5.1f%%  %9.2f %5.1f%%  %s\n", json_number(item, "before_ms"),
-                   json_number(item, "before_pct"), json_number(item, "after_ms"), json_number(item, "after_pct"),
-                   thread_label(item));
-    printf("\nVerdict: %s\n  %s\n", json_string(answer, "verdict"), printable(json_string(answer, "explanation")));
+            print_from(item, "  {before_ms:9.2f} {before_pct:5.1f}%%  {after_ms:9.2f} {after_pct:5.1f}%%  %s\n",
+                       thread_label(item));
+    print_from(answer, "\nVerdict: {verdict}\n  {explanation}\n");
 }
 
 static void print_draw(const cJSON *draw)
 {
-    printf("%s%s%s\n", printable(json_string(draw, "text")), json_string(draw, "labels")[0] ? "  " : "",
-           printable(json_string(draw, "labels")));
+    print_from(draw, "{text}%s{labels}\n", json_string(draw, "labels")[0] ? "  " : "");
 }
 
 static void print_rest(const cJSON *list, double count, int shown, int indent)
@@ -63,7 +59,7 @@ static void print_lone_draws(const cJSON *list, double count, const char *title)
     if (count > 0)
         printf("\n%s:\n", title);
     json_for_each_in(item, list) {
-        printf("  draw %.0f  ", json_number(item, "draw"));
+        print_from(item, "  draw {draw}  ");
         print_draw(item);
     }
     print_rest(list, count, INT_MAX, 2);
@@ -75,16 +71,13 @@ static void print_changed_draws(const cJSON *answer)
         printf("\nChanged:\n");
     json_for_each(item, answer, "changed") {
         int shown = 0;
-        printf("  draw %.0f, now %.0f  ", json_number(json_at(item, "before"), "draw"),
-               json_number(json_at(item, "after"), "draw"));
+        print_from(item, "  draw {before.draw}, now {after.draw}  ");
         print_draw(json_at(item, "after"));
         json_for_each(change, item, "changes") {
             if (shown++ >= CHANGES_SHOWN)
                 break;
-            printf("    %s: %s%s%s: ", json_string(change, "stage"), printable(json_string(change, "group")),
-                   json_string(change, "group")[0] ? ", " : "", printable(json_string(change, "name")));
-            printf("%.100s -> %.100s\n", printable(json_string(change, "before")),
-                   printable(json_string(change, "after")));
+            print_from(change, "    {stage}: {group}%s{name}: {before:.100s} -> {after:.100s}\n",
+                       json_string(change, "group")[0] ? ", " : "");
         }
         print_rest(json_at(item, "changes"), json_length(item, "changes"), CHANGES_SHOWN, 4);
     }
@@ -95,17 +88,13 @@ static void print_shaders(const cJSON *answer)
 {
     json_for_each(item, answer, "shaders") {
         int shown = 0;
-        printf("\nThe %s shader of draw %.0f:\n", json_string(item, "stage"), json_number(item, "after_draw"));
+        print_from(item, "\nThe {stage} shader of draw {after_draw}:\n");
         json_for_each(line, item, "lines")
             if (shown++ < LINES_SHOWN)
-                printf("  %c %4.0f  %s\n", json_string(line, "only")[0] == 'b' ? '-' : '+', json_number(line, "line"),
-                       printable(json_string(line, "text")));
+                print_from(line, "  %c {line:4.0f}  {text}\n", json_string(line, "only")[0] == 'b' ? '-' : '+');
         print_rest(json_at(item, "lines"), shown, LINES_SHOWN, 2);
     }
-    if (json_number(answer, "renamed_count") > 0)
-        printf("\nTaken for the same object under another number:\n");
-    json_for_each(item, answer, "renamed")
-        printf("  %s, now %s\n", json_string(item, "before"), json_string(item, "after"));
+    print_list(answer, "renamed", "\nThese objects only have another name now:\n", "  {before}, now {after}\n");
     print_rest(json_at(answer, "renamed"), json_number(answer, "renamed_count"), INT_MAX, 2);
 }
 
@@ -116,35 +105,30 @@ static void print_picture(const cJSON *picture)
     else if (json_number(picture, "differing") == 0)
         printf("the same\n");
     else
-        printf("%.0f of %.0f pixels differ, by up to %.0f\n", json_number(picture, "differing"),
-               json_number(picture, "of"), json_number(picture, "largest"));
+        print_from(picture, "{differing} of {of} pixels differ, by up to {largest}\n");
 }
 
 static void print_captures(const cJSON *answer)
 {
     const cJSON *first = json_at(answer, "first_difference");
-    printf("\n%.0f draws match, of which %.0f changed; %.0f added, %.0f removed.\n", json_number(answer, "matched"),
-           json_number(answer, "changed_count"), json_number(answer, "added_count"),
-           json_number(answer, "removed_count"));
+    print_from(
+        answer,
+        "\n{matched} draws match, of which {changed_count} changed; {added_count} added, {removed_count} removed.\n");
     print_lone_draws(json_at(answer, "added"), json_number(answer, "added_count"), "Added");
     print_lone_draws(json_at(answer, "removed"), json_number(answer, "removed_count"), "Removed");
     print_changed_draws(answer);
     print_shaders(answer);
     printf("\n");
     if (cJSON_IsObject(first)) {
-        printf("The pictures first differ after draw %.0f, now %.0f: ", json_number(json_at(first, "before"), "draw"),
-               json_number(json_at(first, "after"), "draw"));
+        print_from(first, "The pictures first differ after draw {before.draw}, now {after.draw}: ");
         print_picture(json_at(answer, "first_picture"));
     }
-    if (json_at(first, "follows_added") || json_at(first, "follows_removed"))
-        printf("  The likely cause is the %s draw %.0f, which comes before it.\n",
-               json_at(first, "follows_added") ? "added" : "removed",
-               json_optional_number(first, "follows_added") + json_optional_number(first, "follows_removed"));
+    print_if_present(first, "  The likely cause is the added draw {follows_added}, which comes before it.\n");
+    print_if_present(first, "  The likely cause is the removed draw {follows_removed}, which comes before it.\n");
     printf("The final pictures: ");
     print_picture(json_at(answer, "final_picture"));
-    if (json_at(answer, "difference_picture"))
-        printf("%s shows where, in red.\n", printable(json_string(answer, "difference_picture")));
-    printf("\nVerdict: %s\n", json_string(answer, "verdict"));
+    print_if_present(answer, "{difference_picture} shows where, in red.\n");
+    print_from(answer, "\nVerdict: {verdict}\n");
 }
 
 static bool is_of_runs(const cJSON *answer)
@@ -154,9 +138,7 @@ static bool is_of_runs(const cJSON *answer)
 
 static void print_comparison(const cJSON *answer)
 {
-    for (int side = BEFORE; side <= AFTER; side++)
-        printf("%-6s  %s: %s\n", side_names[side], printable(json_string(json_at(answer, side_names[side]), "path")),
-               printable(json_string(json_at(answer, side_names[side]), "command")));
+    print_from(answer, "before  {before.path}: {before.command}\nafter   {after.path}: {after.command}\n");
     (is_of_runs(answer) ? print_runs : print_captures)(answer);
     if (json_optional_bool(answer, "failed") && is_of_runs(answer))
         printf("  That is more than --fail-if-slower allows.\n");

@@ -10,8 +10,7 @@ void print_missing_symbols(const cJSON *answer)
         printf("\nWithout symbols:\n");
     json_for_each(item, answer, "missing_symbols") {
         const char *id = json_string(item, "build_id");
-        printf("  %5.1f%%  %s%s%s\n          %s\n", json_number(item, "pct"), printable(json_string(item, "path")),
-               id[0] ? ", build id " : "", printable(id), json_string(item, "advice"));
+        print_from(item, "  {pct:5.1f}%%  {path}%s{build_id}\n          {advice}\n", id[0] ? ", build id " : "");
     }
 }
 
@@ -43,12 +42,9 @@ const char *thread_label(const cJSON *thread)
 
 void print_span(const cJSON *answer)
 {
-    double from = json_number(answer, "from_s"), to = json_number(answer, "to_s");
-    double first = json_optional_number(answer, "first_frame"), last = json_optional_number(answer, "last_frame");
-    if (from == 0)
-        printf("%.2f s", to);
+    print_from(answer, json_number(answer, "from_s") == 0 ? "{to_s:.2f} s" : "{from_s:.3f} to {to_s:.3f} s");
+    if (json_optional_number(answer, "first_frame") == json_optional_number(answer, "last_frame"))
+        print_if_present(answer, ", frame {first_frame}");
     else
-        printf("%.3f to %.3f s", from, to);
-    if (json_at(answer, "first_frame"))
-        printf(first == last ? ", frame %.0f" : ", frames %.0f to %.0f", first, last);
+        print_from(answer, ", frames {first_frame} to {last_frame}");
 }

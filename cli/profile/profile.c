@@ -18,13 +18,13 @@ static void show_samples(double spent_s, uint64_t samples, uint64_t lost)
 
 static bool read_target(const struct arguments *arguments, struct profiling_request *request, struct error *error)
 {
-    static const char *const need_a_start[] = {"counts", "threads", "gl-calls", "timer", "frames"};
+    static const char *const need_a_start[] = {"counts", "threads", "gl-calls", "timer"};
     uint64_t pid = 0;
     if (arguments->program)
         return true;
     for (size_t i = 0; i < LENGTH(need_a_start); i++)
-        if (option(arguments, need_a_start[i]))
-            return fail(error, "--%s is for a program that glspy starts; give one after --", need_a_start[i]);
+        if (!refuse_launch_option(arguments, need_a_start[i], error))
+            return false;
     if (!refuse_launch_options(arguments, error) || !option_count(arguments, "pid", &pid, error))
         return false;
     request->pid = option(arguments, "all") ? ALL_PROCESSES : (pid_t)pid;
@@ -124,14 +124,14 @@ const struct command profile_command = {
 static void print_symbolication(const cJSON *answer)
 {
     json_for_each(item, answer, "improved")
-        printf("%s now has %s\n", printable(json_string(item, "module")),
-               strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
+        print_from(item, "{module} now has %s\n",
+                   strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
     if (!json_at(answer, "improved")->child)
         printf("No module got better symbols than it had.\n");
-    printf("Wrote %s\n", printable(json_string(answer, "path")));
+    print_from(answer, "Wrote {path}\n");
     json_for_each(item, answer, "remembered")
-        printf("Later runs will look in %s; %s lists such places.\n", printable(item->valuestring),
-               printable(json_string(answer, "remembered_in")));
+        print_from(answer, "Later runs will look in %s; {remembered_in} lists such places.\n",
+                   printable(item->valuestring));
     print_missing_symbols(answer);
 }
 

@@ -22,9 +22,9 @@ static void print_calls(const cJSON *answer)
 static void print_edits(const cJSON *answer)
 {
     json_for_each(edit, answer, "edits")
-        printf("edit %.0f: %s\n", json_number(edit, "id"), printable(json_string(edit, "description")));
+        print_from(edit, "edit {id}: {description}\n");
     if (json_at(answer, "error"))
-        printf("%s\n", printable(json_string(answer, "error")));
+        print_from(answer, "{error}\n");
     else if (!json_length(answer, "edits"))
         printf("no edits\n");
 }
@@ -42,9 +42,8 @@ struct command step_question_command(const struct question *question)
     for (size_t i = 0; i < LENGTH(only_at_prompt); i++)
         if (only_at_prompt[i].question == question)
             return asking_command(&only_at_prompt[i]);
-    struct command command = {0};
-    for (size_t i = 0; i < command_count && command.question != question; i++)
-        command = command_at(i);
+    struct command command;
+    command_find(question == &verify_question ? "replay" : question->name, &command);
     command.name = question->name;
     return command;
 }

@@ -45,20 +45,14 @@ void json_add_text(cJSON *object, const char *key, const char *text)
     cJSON_AddItemToObject(object, key, json_text(text));
 }
 
-void json_add_line(cJSON *object, const char *key, const char *format, ...)
+void json_append_line(cJSON *array, const char *format, ...)
 {
     char text[4096];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    cJSON_AddItemToArray(json_at(object, key) ?: cJSON_AddArrayToObject(object, key), json_text(text));
-}
-
-double json_increase(cJSON *object, const char *key, double amount)
-{
-    cJSON *number = json_at(object, key) ?: cJSON_AddNumberToObject(object, key, 0);
-    return cJSON_SetNumberHelper(number, number->valuedouble + amount);
+    cJSON_AddItemToArray(array, json_text(text));
 }
 
 void json_add_share(cJSON *object, const char *key, double part, double whole)
@@ -92,11 +86,9 @@ bool json_optional_bool(const cJSON *object, const char *key)
     return cJSON_IsTrue(json_at(object, key));
 }
 
-/* `types` are cJSON's bits. */
-static const cJSON *required(const cJSON *object, const char *key, int types)
+const cJSON *json_require(const cJSON *value, const char *key, int types)
 {
     static const cJSON nothing = {.valuestring = ""};
-    const cJSON *value = json_at(object, key);
     if (value && (value->type & types))
         return value;
     message("internal error: an answer has no usable '%s', so what is shown for it is wrong; please report this", key);
@@ -107,20 +99,40 @@ static const cJSON *required(const cJSON *object, const char *key, int types)
 
 double json_number(const cJSON *object, const char *key)
 {
-    return required(object, key, cJSON_Number)->valuedouble;
+    return json_require(json_at(object, key), key, cJSON_Number)->valuedouble;
 }
 
 const char *json_string(const cJSON *object, const char *key)
 {
-    return required(object, key, cJSON_String)->valuestring;
+    return json_require(json_at(object, key), key, cJSON_String)->valuestring;
 }
 
 bool json_bool(const cJSON *object, const char *key)
 {
-    return cJSON_IsTrue(required(object, key, cJSON_True | cJSON_False));
+    return cJSON_IsTrue(json_require(json_at(object, key), key, cJSON_True | cJSON_False));
 }
 
 const cJSON *json_array(const cJSON *object, const char *key)
 {
-    return required(object, key, cJSON_Array);
+    return json_require(json_at(object, key), key, cJSON_Array);
+}
+
+void json_rows_add(json_rows *rows, const cJSON *array, double (*weight)(const cJSON *item))
+{
+    json_for_each_in(item, array) {
+        struct json_row row = {item, weight(item), rows->count};
+        *array_add(rows) = row;
+    }
+}
+
+static int heaviest_first(const void *a, const void *b)
+{
+    const struct json_row *x = a, *y = b;
+    return ORDER(y->weight, x->weight) ?: ORDER(x->order, y->order);
+}
+
+void json_rows_sort(json_rows *rows)
+{
+    if (rows->count)
+        qsort(rows->items, rows->count, sizeof *rows->items, heaviest_first);
 }

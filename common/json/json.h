@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/base/array.h"
+
 /* Appends a new object to an array and returns it. */
 cJSON *json_add_item(cJSON *array);
 
@@ -20,11 +22,10 @@ static inline void json_add_count(cJSON *object, const char *key, uint64_t count
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
-/* Adds to the number at `key`, which is 0 if it is not there. Returns the sum. */
-double json_increase(cJSON *object, const char *key, double amount);
-
-/* Appends a sentence to the array at `key`. */
-void json_add_line(cJSON *object, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Appends a sentence to an array; the second to the array at `key`, which it makes if need be. */
+void json_append_line(cJSON *array, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define json_add_line(object, key, ...) \
+    json_append_line(json_at(object, key) ?: cJSON_AddArrayToObject(object, key), __VA_ARGS__)
 
 /* As a percentage of `whole`, to two decimals; 0 if that is 0. */
 void json_add_share(cJSON *object, const char *key, double part, double whole);
@@ -51,11 +52,23 @@ double json_number(const cJSON *object, const char *key);
 const char *json_string(const cJSON *object, const char *key);
 bool json_bool(const cJSON *object, const char *key);
 const cJSON *json_array(const cJSON *object, const char *key);
+const cJSON *json_require(const cJSON *value, const char *key, int types); /* `types` are cJSON's bits */
 
 static inline int json_length(const cJSON *object, const char *key)
 {
     return cJSON_GetArraySize(json_array(object, key));
 }
+
+/* The items of one or more arrays, to be shown in another order. */
+struct json_row {
+    const cJSON *item;
+    double weight;
+    size_t order;
+};
+typedef ARRAY(struct json_row) json_rows;
+
+void json_rows_add(json_rows *rows, const cJSON *array, double (*weight)(const cJSON *item));
+void json_rows_sort(json_rows *rows); /* the heaviest first; equal ones keep their order */
 
 /* These declare `item`. The first is for an array that must be there, the second for any array, or NULL. */
 #define json_for_each(item, object, key) json_for_each_in(item, json_array(object, key))

@@ -46,8 +46,10 @@ def written_words():
 
 def test_every_key_that_is_read_is_written_somewhere():
     """An optional key that was renamed would otherwise just never show."""
-    read = set(re.findall(READING, sources("analysis", "cli", "viewer")))
-    assert len(read) > 200 and {key for key in read - written_words() if not key.endswith("_count")} == set()
+    code = sources("analysis", "cli", "viewer")
+    in_templates = re.findall(r'\{([a-z][\w.]*)[:#?!}]', " ".join(re.findall(r'"(?:[^"\\\n]|\\.)*"', code)))
+    read = set(re.findall(READING, code)) | set(re.findall(r"[a-z]\w*", " ".join(in_templates)))
+    assert len(read) > 200 and read - written_words() == set()
 
 
 @pytest.mark.unsanitized("other tests ask the same")

@@ -9,7 +9,7 @@
 #include "common/base/files.h"
 #include "common/base/map.h"
 #include "common/base/memory.h"
-#include "common/json/json.h"
+#include "common/json/template.h"
 #include "common/stats/histogram.h"
 
 TEST(a_missing_key_is_fatal_in_tests)
@@ -28,6 +28,24 @@ TEST(a_missing_key_is_fatal_in_tests)
         assert_true(strcmp(*key, "number") == 0 ? WEXITSTATUS(status) == 1 : WTERMSIG(status) == SIGABRT);
     }
     cJSON_Delete(answer);
+}
+
+static void append_quoted(struct bytes *out, const char *text)
+{
+    bytes_printf(out, "<%s>", text);
+}
+
+TEST(a_template_takes_values_and_keeps_text_as_text)
+{
+    cJSON *object =
+        cJSON_Parse("{\"n\": 1, \"ms\": 2.25, \"on\": true, \"text\": \"%n{n}\", \"in\": {\"list\": [5, 6]}}");
+    char *text =
+        template_fill("%d {n#draw} {in.list.1#call} {ms:5.2f}{on?!}{on!?} {text} {text:.2s}", object, append_quoted);
+    assert_string_equal(text, "%d 1 draw 6 calls  2.25! <%%n{n}> <%%");
+    assert_true(template_applies("{in.list.0} {absent}", object));
+    assert_false(template_applies("{in.list.2}", object));
+    free(text);
+    cJSON_Delete(object);
 }
 
 TEST(a_map_agrees_with_an_array)
@@ -106,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_missing_key_is_fatal_in_tests),
+        cmocka_unit_test(a_template_takes_values_and_keeps_text_as_text),
         cmocka_unit_test(a_map_agrees_with_an_array),
         cmocka_unit_test(varints_come_back_and_a_reader_stops_at_the_end),
         cmocka_unit_test(percentiles_are_within_their_promise),

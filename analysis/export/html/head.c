@@ -1,5 +1,6 @@
 /* The top of the page: its style, what was captured, and how far the rest can be trusted. */
 #include "analysis/export/html/report.h"
+#include "analysis/questions.h"
 
 static const char start[] =
     "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n"
@@ -39,38 +40,28 @@ static const char start[] =
 
 static void add_verification(struct bytes *page, const cJSON *answer)
 {
-    double checked = json_number(answer, "checked"), mismatched = json_number(answer, "mismatched");
-    if (checked == 0)
-        markup_add(page, "<p class=warning>Inconclusive: there was nothing to compare the replay with.");
-    else if (mismatched > 0)
-        markup_add(page, "<p class=warning>%.0f of %.0f pictures and read-backs differ from the program's own.",
-                   mismatched, checked);
-    else
-        markup_add(page, "<p>%.0f of %.0f pictures and read-backs match the program's own.", checked, checked);
-    if (json_bool(answer, "cut_off"))
-        markup_add(page, "\n<p class=warning>The file was cut off; only what is whole in it is used.");
-    if (json_bool(answer, "partial"))
-        markup_add(page, "\n<p class=warning>The capture is partial, so its replay may differ from what was drawn.");
-    json_for_each(item, answer, "marks")
-        markup_add(page, "\n<p class=warning>%s: %s: %s", json_string(item, "fidelity"), json_string(item, "subject"),
-                   json_string(item, "reason"));
-    json_for_each(item, answer, "warnings")
-        markup_add(page, "\n<p class=warning>%s", item->valuestring);
+    cJSON *caveats = answer_caveats(answer, "", INT_MAX);
+    bool matches = json_number(answer, "checked") > 0 && json_number(answer, "mismatched") == 0;
+    markup_add(page, matches ? "<p>" : "<p class=warning>");
+    markup_from(page, answer, verification_summary(answer), NULL);
+    json_for_each_in(caveat, caveats)
+        markup_add(page, "\n<p class=warning>%s", caveat->valuestring);
+    cJSON_Delete(caveats);
 }
 
 void report_add_head(struct html_report *report)
 {
     struct bytes *page = &report->page;
     const cJSON *info = report->info;
-    const char *command = json_string(info, "command");
+    double frame = (double)report->frame;
     bytes_append(page, start, sizeof start - 1);
-    markup_add(page, "<title>%s, frame %.0f - glspy</title>\n<h1>%s, frame %.0f</h1>\n", command, (double)report->frame,
-               command, (double)report->frame);
+    markup_from(page, info, "<title>{command}, frame %.0f - glspy</title>\n<h1>{command}, frame %.0f</h1>\n", frame,
+                frame);
     markup_add(page, "<nav><a href=#verdict>Verdict</a><a href=#times>Times</a><a href=#findings>Findings</a>"
                      "<a href=#draws>Draws</a></nav>\n");
-    markup_add(page, "<table>\n<tr><th>Frames<td>%.0f, from %.0f\n<tr><th>Calls<td>%.0f\n<tr><th>Draws<td>%.0f\n",
-               json_number(info, "frame_count"), json_number(info, "first_frame"), json_number(info, "call_count"),
-               json_number(info, "draw_count"));
+    markup_from(page, info,
+                "<table>\n<tr><th>Frames<td>{frame_count}, from {first_frame}\n"
+                "<tr><th>Calls<td>{call_count}\n<tr><th>Draws<td>{draw_count}\n");
     markup_add(page, "<tr><th>Captured on<td>%s\n<tr><th>Replayed on<td>%s\n</table>\n",
                json_optional_string(cJSON_GetArrayItem(json_at(info, "contexts"), 0), "renderer"),
                json_string(report->verification, "renderer"));

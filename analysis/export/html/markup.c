@@ -3,6 +3,7 @@
 #include <resolv.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static void add_text(struct bytes *page, const char *text)
 {
@@ -14,10 +15,12 @@ static void add_text(struct bytes *page, const char *text)
     }
 }
 
-void markup_add(struct bytes *page, const char *format, ...)
+void markup_from(struct bytes *page, const cJSON *object, const char *template, ...)
 {
+    char *filled = template_fill(template, object, add_text);
+    const char *format = filled;
     va_list values;
-    va_start(values, format);
+    va_start(values, template);
     for (const char *at; (at = strchr(format, '%'));) {
         char conversion[16];
         int length = (int)strspn(at + 1, ".0123456789") + 2;
@@ -33,6 +36,7 @@ void markup_add(struct bytes *page, const char *format, ...)
     }
     bytes_append(page, format, strlen(format));
     va_end(values);
+    free(filled);
 }
 
 void markup_add_picture(struct bytes *page, const struct picture *picture, const char *description)

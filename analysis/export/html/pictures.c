@@ -80,22 +80,21 @@ static cJSON *add_plate(struct html_report *report, struct place place, uint64_t
 
 static void add_caption(struct bytes *page, const cJSON *draw, const cJSON *cost, const cJSON *picture)
 {
-    markup_add(page, "<figcaption title=\"%s\"><b>%.0f</b> %s<br><small>call %.0f", json_string(draw, "text"),
-               json_number(draw, "draw"), json_string(draw, "name"), json_number(draw, "call"));
+    markup_from(page, draw, "<figcaption title=\"{text}\"><b>{draw}</b> {name}<br><small>call {call}");
     if (cost)
-        markup_add(page, ", %.3f ms", json_number(cost, "gpu_ms"));
+        markup_from(page, cost, ", {gpu_ms:.3f} ms");
     json_for_each(object, draw, "objects")
         if (strcmp(json_string(object, "type"), "program") == 0)
-            markup_add(page, ", %s", json_string(object, "text"));
+            markup_from(page, object, ", {text}");
     if (picture) {
-        const char *target = json_at(picture, "surface") ? "surface" : "framebuffer";
-        markup_add(page, "<br>%s of %s %.0f, %.0f&times;%.0f%s", json_string(picture, "buffer"), target,
-                   json_number(picture, target), json_number(picture, "width"), json_number(picture, "height"),
-                   json_bool(picture, "approximate") ? ", approximate" : "");
+        markup_from(page, picture,
+                    json_at(picture, "surface") ? "<br>{buffer} of surface {surface}"
+                                                : "<br>{buffer} of framebuffer {framebuffer}");
+        markup_from(page, picture, ", {width}&times;{height}{approximate?, approximate}");
     }
     markup_add(page, "</small>");
     if (json_at(draw, "error"))
-        markup_add(page, "<br><span class=warning>%s</span>", json_string(draw, "error"));
+        markup_from(page, draw, "<br><span class=warning>{error}</span>");
     markup_add(page, "</figcaption>");
 }
 

@@ -28,14 +28,12 @@ static double whole(double value)
 static void add_experiment(struct bytes *page, const cJSON *item)
 {
     double low = json_number(item, "low_pct"), high = json_number(item, "high_pct");
-    markup_add(page, "<tr%s><td>%s<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
-               json_bool(item, "saves") ? "" : " class=faint", json_string(item, "name"),
-               whole(json_number(item, "saving_pct")), whole(low), whole(high));
+    markup_from(page, item, "<tr{saves! class=faint}><td>{name}<td class=number>%.0f%%<td class=number>%.0f to %.0f%%",
+                whole(json_number(item, "saving_pct")), whole(low), whole(high));
     add_bar(page, low, high);
-    markup_add(page, "<td>%s", json_string(item, "summary"));
+    markup_from(page, item, "<td>{summary}");
     if (json_number(item, "unreached_draws") > 0)
-        markup_add(page, "; it did not reach %.0f of the draws, and rules nothing out",
-                   json_number(item, "unreached_draws"));
+        markup_from(page, item, "; it did not reach {unreached_draws} of the draws, so it rules nothing out");
     markup_add(page, "\n");
 }
 
@@ -46,18 +44,18 @@ void report_add_verdict(struct html_report *report)
     const cJSON *answer = answer_or_excuse(page, &report->diagnosis);
     if (!answer)
         return;
-    markup_add(page, "<p><b>%s</b>", json_string(answer, "bound"));
+    markup_from(page, answer, "<p><b>{bound}</b>");
     if (strcmp(json_string(answer, "bound"), "inconclusive") != 0)
         markup_add(page, json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",
                    100 * json_number(answer, "confidence"));
-    markup_add(page, ". %s\n<p>%s\n", json_string(answer, "explanation"), json_string(answer, "advice"));
+    markup_from(page, answer, ". {explanation}\n<p>{advice}\n");
     json_for_each(item, answer, "warnings")
         markup_add(page, "<p class=faint>Note: %s.\n", item->valuestring);
     markup_add(page, "<table><tr><th>Experiment<th class=number>Saves<th class=number>99%% interval<th><th>\n");
     json_for_each(item, answer, "experiments")
         add_experiment(page, item);
-    markup_add(page, "</table>\n<p class=faint>A replayed frame takes %.2f ms. Grey rows show no clear saving.\n",
-               json_number(answer, "frame_ms"));
+    markup_from(page, answer,
+                "</table>\n<p class=faint>A replayed frame takes {frame_ms:.2f} ms. Grey rows show no clear saving.\n");
 }
 
 static void add_frame_times(struct bytes *page, const cJSON *info)
@@ -67,21 +65,19 @@ static void add_frame_times(struct bytes *page, const cJSON *info)
     int count = cJSON_GetArraySize(times);
     markup_add(page, "<h3>In the program</h3>\n");
     if (json_at(info, "hitch"))
-        markup_add(page, "<p>Frame %.0f was the first to take over %g ms.\n", json_number(info, "first_frame"),
-                   json_number(json_at(info, "hitch"), "limit_ms"));
+        markup_from(page, info, "<p>Frame {first_frame} was the first to take over {hitch.limit_ms:g} ms.\n");
     json_for_each_in(item, json_at(json_at(info, "hitch"), "slow_calls"))
-        markup_add(page, "<p>%s: %.1f ms, the longest in %s.\n", json_string(item, "kind"), json_number(item, "ms"),
-                   json_string(item, "call"));
+        markup_from(page, item, "<p>{kind}: {ms:.1f} ms, the longest in {call}.\n");
     markup_add(page,
                "<details%s><summary>Frames timed: %.0f</summary><table>\n<tr><th class=number>Frame"
                "<th class=number>Frame ms<th class=number>CPU ms<th class=number>GPU ms<th>\n",
                count > MOST_FRAMES_UNFOLDED ? "" : " open", (double)count);
     json_for_each_in(item, times) {
-        markup_add(page, "<tr><td class=number>%.0f", json_number(item, "frame"));
+        markup_from(page, item, "<tr><td class=number>{frame}");
         for (size_t i = 0; i < LENGTH(keys); i++)
             markup_add(page, cJSON_IsNumber(json_at(item, keys[i])) ? "<td class=number>%.2f" : "<td>",
                        json_optional_number(item, keys[i]));
-        markup_add(page, "<td class=faint>%s\n", json_bool(item, "slowed") ? "slowed by glspy" : "");
+        markup_from(page, item, "<td class=faint>{slowed?slowed by glspy}\n");
     }
     markup_add(page, "</table></details>\n");
 }
@@ -93,33 +89,30 @@ static void start_costs(struct bytes *page, const char *title)
 
 static void add_cost(struct bytes *page, const cJSON *item)
 {
-    markup_add(page, "<tr><td class=number>%.3f<td class=number>%.3f<td class=number>%.1f%%",
-               json_number(item, "gpu_ms"), json_number(item, "spread_ms"), json_number(item, "pct"));
+    markup_from(page, item,
+                "<tr><td class=number>{gpu_ms:.3f}<td class=number>{spread_ms:.3f}<td class=number>{pct:.1f}%%");
     add_bar(page, 0, json_number(item, "pct"));
 }
 
-static int costliest_first(const void *a, const void *b)
+static double gpu_ms_of(const cJSON *item)
 {
-    double x = json_number(*(const cJSON *const *)a, "gpu_ms"), y = json_number(*(const cJSON *const *)b, "gpu_ms");
-    return (x < y) - (x > y);
+    return json_number(item, "gpu_ms");
 }
 
 static void add_costliest_draws(struct bytes *page, const cJSON *draws)
 {
-    ARRAY(const void *) sorted = {0};
-    json_for_each_in(item, draws)
-        *array_add(&sorted) = item;
-    if (!sorted.count)
+    json_rows rows = {0};
+    json_rows_add(&rows, draws, gpu_ms_of);
+    json_rows_sort(&rows);
+    if (!rows.count)
         return;
-    qsort(sorted.items, sorted.count, sizeof *sorted.items, costliest_first);
     start_costs(page, "Costliest draws");
-    for (size_t i = 0; i < sorted.count && i < COSTLIEST_DRAWS; i++) {
-        double draw = json_number(sorted.items[i], "draw");
-        add_cost(page, sorted.items[i]);
-        markup_add(page, "<td><a href=#draw%.0f>draw %.0f</a> %s\n", draw, draw, json_string(sorted.items[i], "name"));
+    for (size_t i = 0; i < rows.count && i < COSTLIEST_DRAWS; i++) {
+        add_cost(page, rows.items[i].item);
+        markup_from(page, rows.items[i].item, "<td><a href=#draw{draw}>draw {draw}</a> {name}\n");
     }
     markup_add(page, "</table>\n");
-    array_finish(&sorted);
+    array_finish(&rows);
 }
 
 static void add_costs_by(struct bytes *page, const char *title, const cJSON *groups)
@@ -127,8 +120,7 @@ static void add_costs_by(struct bytes *page, const char *title, const cJSON *gro
     start_costs(page, title);
     json_for_each_in(item, groups) {
         add_cost(page, item);
-        markup_add(page, json_at(item, "pass") ? "<td>pass %.0f, " : "<td>", json_optional_number(item, "pass"));
-        markup_add(page, "%s\n", json_string(item, "name"));
+        markup_from(page, item, json_at(item, "pass") ? "<td>pass {pass}, {name}\n" : "<td>{name}\n");
     }
     markup_add(page, "</table>\n");
 }
@@ -144,10 +136,9 @@ void report_add_times(struct html_report *report)
         markup_add(page, "<p>Nothing in this frame gives the GPU work.\n");
     if (!answer || !total->child)
         return;
-    markup_add(page, "<p>%.3f ms (spread %.3f), %s after %.0f runs. Method: %s.\n", json_number(total, "gpu_ms"),
-               json_number(total, "spread_ms"),
-               json_bool(answer, "steady") ? "steady" : "approximate, since not steady", json_number(answer, "runs"),
-               json_string(answer, "method_description"));
+    markup_from(page, answer,
+                "<p>{total.gpu_ms:.3f} ms (spread {total.spread_ms:.3f}), "
+                "{steady!approximate, since not }steady after {runs#run}. Method: {method_description}.\n");
     add_costliest_draws(page, json_at(answer, "draws"));
     add_costs_by(page, "By pass", json_at(answer, "passes"));
     add_costs_by(page, "By program", json_at(answer, "programs"));
@@ -156,9 +147,9 @@ void report_add_times(struct html_report *report)
 static void add_finding(struct bytes *page, const cJSON *finding)
 {
     const cJSON *call = json_at(finding, "calls")->child;
-    markup_add(page, "<h3>%s <small>%s, %.0f&times;</small></h3>\n<p>%s.\n<p>Fix: %s.\n<p class=faint>Calls",
-               json_string(finding, "rule"), json_string(finding, "severity"), json_number(finding, "count"),
-               json_string(finding, "message"), json_string(finding, "fix"));
+    markup_from(page, finding,
+                "<h3>{rule} <small>{severity}, {count}&times;</small></h3>\n<p>{message}.\n<p>Fix: {fix}.\n"
+                "<p class=faint>Calls");
     for (int shown = 0; call && shown < MOST_CALLS_SHOWN; shown++, call = call->next)
         markup_add(page, "%s %.0f", shown ? "," : "", call->valuedouble);
     markup_add(page, "%s\n", call ? " and more" : "");
@@ -178,15 +169,14 @@ void report_add_findings(struct html_report *report)
     const cJSON *lost = answer_or_excuse(page, &report->lost_draws);
     if (!lost)
         return;
-    markup_add(page, "<p>%.0f of %.0f were found. <span class=faint>%s</span>\n<table>\n",
-               (double)json_length(lost, "draws"), json_number(lost, "draw_count"), json_string(lost, "explanation"));
+    markup_from(page, lost, "<p>%.0f of {draw_count} were found. <span class=faint>{explanation}</span>\n<table>\n",
+                (double)json_length(lost, "draws"));
     const cJSON *shown = json_at(report->draws, "calls");
     double first = shown->child ? json_number(shown->child, "draw") : 0, end = first + cJSON_GetArraySize(shown);
     json_for_each(item, lost, "draws") {
         double draw = json_number(item, "draw");
         markup_add(page, draw >= first && draw < end ? "<tr><td><a href=#draw%.0f>" : "<tr><td><a>", draw);
-        markup_add(page, "draw %.0f</a><td>%s%s<td>%s\n", draw, json_string(item, "reason"),
-                   json_bool(item, "conclusive") ? "" : " (inconclusive)", json_string(item, "explanation"));
+        markup_from(page, item, "draw {draw}</a><td>{reason}{conclusive! (inconclusive)}<td>{explanation}\n");
     }
     markup_add(page, "</table>\n");
 }

@@ -12,7 +12,7 @@ static bool parse_limit(char *text, struct limit *limit, struct error *error)
     static const char *const statistics[] = {"median", "p95", "p99", "p50"};
     char *equals = strchr(text, '=');
     if (!equals)
-        return fail(error, "'%s' is no limit; write one such as p95=16.6, with a decimal point", text);
+        return fail(error, "'%s' is not a limit; write one such as p95=16.6, with a decimal point", text);
     *equals = '\0';
     char *dot = strchr(text, '.');
     if (dot)

@@ -21,7 +21,8 @@ static bool stopped_drawing(struct control *control, struct error *error)
 {
     control->timed_out = true;
     return fail(error,
-                "process %d ended no frame in %g s, so it could not answer; make it draw, or give a longer --timeout",
+                "process %d finished no frame in %g s, and it answers only between frames; make it draw, or give a "
+                "longer --timeout",
                 control->pid, control->timeout_s);
 }
 
@@ -79,7 +80,7 @@ bool control_open(struct control *control, pid_t pid, double timeout_s, struct e
         return fail(error, "process %d does not draw under the shim; start it with `glspy run`, or see `glspy ps`",
                     pid);
     if (errno == EPERM)
-        return fail(error, "process %d is another user's; run glspy as that user", pid);
+        return fail(error, "process %d belongs to another user; run glspy as that user", pid);
     return fail(error, "there is no process %d; see `glspy ps`", pid);
 }
 
@@ -110,7 +111,7 @@ bool control_receive(struct control *control, struct reply *reply, struct error 
         return !is_sandboxed(control->pid, error) &&
                fail(error, "process %d has ended, or has closed the connection; see `glspy ps`", control->pid);
     if (size != sizeof *reply || reply->version != CONTROL_VERSION)
-        return fail(error, "process %d has another version of the shim; use the glspy that goes with it", control->pid);
+        return fail(error, "process %d has another version of the shim; use the glspy of that version", control->pid);
     reply->text[sizeof reply->text - 1] = '\0';
     return reply->type != REPLY_FAILED || fail(error, "process %d: %s", control->pid, reply->text);
 }

@@ -48,7 +48,8 @@ static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const s
     find(answer, "depth read-back", depth ? STATUS_OK : STATUS_LIMITED, "%s",
          depth ? "works" : "depth that earlier frames left in renderbuffers and surfaces will be marked missing");
     find(answer, "samples", samples ? STATUS_OK : STATUS_LIMITED, "%s",
-         samples ? "kept one by one, except a surface's" : "multisample renderbuffers will be marked approximate");
+         samples ? "each sample is captured, except in a window's own buffers"
+                 : "multisample renderbuffers will be marked approximate");
     find(answer, "buffers", STATUS_OK, "%s",
          buffers_are_readable(gl) ? "read back when captured"
                                   : "cannot be read back, so the shim keeps copies in a file");

@@ -49,13 +49,15 @@ void launch_set(struct launch *launch, const char *name, const char *format, ...
     if (vasprintf(&variable->value, format, arguments) < 0)
         variable->value = NULL;
     va_end(arguments);
-    variable->name = name;
+    variable->name = text_copy(name);
 }
 
 void launch_finish(struct launch *launch)
 {
-    array_for_each(variable, &launch->variables)
+    array_for_each(variable, &launch->variables) {
+        free(variable->name);
         free(variable->value);
+    }
     array_finish(&launch->variables);
     array_finish(&launch->libraries);
     array_finish(&launch->reports);

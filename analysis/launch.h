@@ -8,7 +8,7 @@
 #include "common/protocol/report.h"
 
 struct launch_variable {
-    const char *name; /* after GLSPY_ */
+    char *name; /* after GLSPY_ */
     char *value;
 };
 

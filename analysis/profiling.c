@@ -68,8 +68,9 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
            keep_up(profiling))
         continue;
     if (launch->signal && !launch->interrupted)
-        profile_note(recorder_profile(recorder), "the program was ended by signal %d (%s); the profile goes up to then",
-                     launch->signal, strsignal(launch->signal));
+        profile_note(recorder_profile(recorder),
+                     "the program was ended by signal %d (%s); the profile covers the time until then", launch->signal,
+                     strsignal(launch->signal));
     if (!runs && launch->has_children && !launch->ended_by_us && !launch->interrupted)
         profile_note(recorder_profile(recorder),
                      "the program left processes running, which were profiled only until it ended");

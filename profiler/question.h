@@ -16,7 +16,7 @@ bool open_profile_read(struct open_profile *opened, const char *path, const char
 void open_profile_close(struct open_profile *opened);
 
 /* clang-format off */
-#define SOURCE_MAP_OPTION {"source-map", 0, "OLD=NEW|PATH...", "where the source is now: a new start of its paths, or its folder"}
+#define SOURCE_MAP_OPTION {"source-map", 0, "OLD=NEW|PATH...", "find moved source files: replace the prefix OLD with NEW, or look in a folder"}
 /* clang-format on */
 
 extern const struct question report_question, source_question, overview_question, threads_question, timeline_question;

@@ -46,7 +46,8 @@ static bool answer_capture(struct viewer *viewer, int id, const char *action, st
     struct open_file *file = open_files_find(&viewer->open_files, id),
                      *second = open_files_find(&viewer->open_files, other);
     if (!file || !second)
-        return exchange_refuse(exchange, HTTP_NOT_FOUND, "the viewer was not given this file; name it to `glspy view`");
+        return exchange_refuse(exchange, HTTP_NOT_FOUND,
+                               "the viewer was not given this file; add it to the `glspy view` command");
     if (!question || (rest != NULL) != (question == &compare_question))
         return exchange_refuse(exchange, HTTP_NOT_FOUND, "there is no question '%s'", action);
     return question == &edits_question ? open_file_answer_edits(file, exchange)

@@ -9,20 +9,11 @@ const char *const side_names[2] = {"before", "after"};
 
 void comparison_add_side(struct comparison *comparison, int side, cJSON *about)
 {
-    const char *path = comparison->paths[side];
-    json_add_text(about, "path", path);
-    if (json_bool(about, "cut_off"))
-        error_set(&comparison->gap, "%s was cut off; record it again", path);
-    if (json_bool(about, "cut_off"))
-        json_add_line(comparison->answer, "warnings", "%s was cut off; only what is whole in it is used", path);
-    if (json_optional_bool(about, "partial"))
-        json_add_line(comparison->answer, "warnings",
-                      "%s is partial, so its replay may differ from what the program drew", path);
-    json_for_each_in(item, json_at(about, "marks"))
-        json_add_line(comparison->answer, "warnings", "%s: %s: %s: %s", path, json_string(item, "fidelity"),
-                      json_string(item, "subject"), json_string(item, "reason"));
-    json_for_each(item, about, "warnings")
-        json_add_line(comparison->answer, "warnings", "in %s, %s", path, item->valuestring);
+    cJSON *caveats = answer_caveats(about, "", INT_MAX);
+    json_for_each_in(caveat, caveats)
+        json_add_line(comparison->answer, "warnings", "in %s, %s", comparison->paths[side], caveat->valuestring);
+    cJSON_Delete(caveats);
+    json_add_text(about, "path", comparison->paths[side]);
     cJSON_AddItemToObject(comparison->answer, side_names[side], about);
 }
 

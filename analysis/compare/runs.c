@@ -93,7 +93,7 @@ static const char *why_inconclusive(const struct run_side sides[2], bool by_fram
 {
     for (int side = BEFORE; side <= AFTER && !by_frames; side++) {
         if (sides[side].opened.profile->run.was_stopped || sides[side].opened.profile->run.was_cut_off)
-            return "One run was stopped, and one has fewer than 20 frames, so there is no time to compare.";
+            return "A run was stopped, so its length means nothing, and one has fewer than 20 frames to go by.";
         if (sides[side].opened.profile->run.length_ns < LEAST_RUN_NS)
             return "A run of under 0.1 s is too short to compare.";
     }

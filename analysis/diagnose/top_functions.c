@@ -37,7 +37,7 @@ void add_top_functions(struct recorder *recorder, struct subject *subject, cJSON
 {
     struct error error;
     if (!(subject->request->launch ? recorder_resume : recorder_attach)(recorder, subject->control.pid, &error)) {
-        json_add_line(answer, "warnings", "the functions at fault are not named: %s", error.text);
+        json_add_line(answer, "warnings", "the costliest functions cannot be listed: %s", error.text);
         recorder_destroy(recorder);
         return;
     }

@@ -50,7 +50,8 @@ static void explain_cut_off(const struct launch *launch, const char *path, struc
         older = is_there ? kept : older;
         free(is_there ? NULL : kept);
     }
-    error_set(error, "the program ended before the capture was whole; %s is cut off, and opens as far as it goes%s%s",
+    error_set(error,
+              "the program ended before the capture was whole; %s is cut off, but its complete part can be opened%s%s",
               path, older ? ". The older file of that name is now " : "", older ?: "");
     free(older);
 }
@@ -78,9 +79,8 @@ static void explain_no_capture(const struct launch *launch, const char *wanted, 
                   "ended without exit(); check that the program is set to use OpenGL ES",
                   range->first);
     else if (!range)
-        error_set(
-            error,
-            "the program ended before a frame was captured; choose a shorter --after, or pull the trigger sooner");
+        error_set(error, "the program ended before a frame was captured; choose a shorter --after, or send the "
+                         "--trigger signal or key sooner");
     else if (summary->frames == 0)
         error_set(error, "frame %" PRIu64 " never came: the program ended no frame; try --frame-end, or --frame all",
                   range->first);
@@ -194,7 +194,8 @@ static int capture(const struct arguments *arguments)
     double limit_ms = 0;
     bool ready = prepare_launch(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
                  (!frames || !(after || limit) ||
-                  fail(&error, "--frame and --%s both say when; give one", after ? "after" : "when-slower-than")) &&
+                  fail(&error, "--frame and --%s each choose the frame to capture; give one",
+                       after ? "after" : "when-slower-than")) &&
                  (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
                  (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
     const char *program = basename(arguments->program[0]);
@@ -226,10 +227,11 @@ const struct command capture_command = {
     .run = capture,
     .options =
         {
-            {"frame", 0, "N|N-M|all", "the frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
+            {"frame", 0, "N|N-M|all", "capture these frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
             {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
-            {"after", 0, "SECONDS", "instead, the first frame after this time"},
-            {"when-slower-than", 0, "MS", "instead, the first frame that takes longer, with the times around it"},
+            {"after", 0, "SECONDS", "capture the first frame after this time instead"},
+            {"when-slower-than", 0, "MS",
+             "capture the first frame that takes longer instead, with its neighbours' times"},
             PID_OPTIONS,
             CAPTURE_OPTIONS,
             SHIM_OPTIONS,

@@ -76,15 +76,15 @@ static int dump(const struct arguments *arguments)
 
 const struct command dump_command = {
     .name = "dump",
-    .summary = "Write the picture after a draw, or at the end, as a PNG",
+    .summary = "Write the framebuffer after a draw, or a frame's final picture, as a PNG",
     .operands = TAKES_FILE,
     .run = dump,
     .options =
         {
-            {"output", 'o', "PATH", "the PNG, or with --draw all the folder"},
-            {"draw", 0, "N|all", "the draw's target just after it"},
-            {"call", 0, "N", "the same after any call, such as a clear or a blit"},
-            {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
+            {"output", 'o', "PATH", "the PNG file to write; with `--draw all`, a folder"},
+            {"draw", 0, "N|all", "the framebuffer just after this draw, or after each draw"},
+            {"call", 0, "N", "the framebuffer just after this call, such as a clear or a blit"},
+            {"frame", 0, "N", "the final picture of this frame (the default: the last frame)"},
             DUMP_OPTIONS,
             EDIT_OPTIONS,
             FORCE_OPTION,

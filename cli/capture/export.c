@@ -47,7 +47,7 @@ static const struct export_format *choose_format(const struct arguments *argumen
     for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++) {
         if (option(arguments, spec->name) &&
             options_find(&(struct options){.specs = formats[index].options}, spec->name) < 0) {
-            error_set(error, "--%s means nothing to --format %s; leave it out", spec->name, formats[index].name);
+            error_set(error, "--%s does not apply to --format %s; leave it out", spec->name, formats[index].name);
             return NULL;
         }
     }
@@ -79,13 +79,14 @@ static int export(const struct arguments *arguments)
 
 const struct command export_command = {
     .name = "export",
-    .summary = "Write a capture or a profile for other people and tools",
+    .summary = "Export a capture as C or a web page, or a profile for other tools",
     .operands = TAKES_FILE,
     .run = export,
     .options =
         {
-            {"format", 0, "c|html|perfetto|pprof|folded", "what to write"},
-            {"output", 'o', "PATH", "for C, a folder; otherwise a file"},
+            {"format", 0, "c|html|perfetto|pprof|folded",
+             "a C program or a web page from a capture, or a format for other profile viewers"},
+            {"output", 'o', "PATH", "the file to write; for --format c, a folder"},
             HTML_OPTIONS,
             FORCE_OPTION,
             FILTERING_OPTIONS,

@@ -45,8 +45,8 @@ static void print_capture_info(const cJSON *info)
     json_for_each(item, info, "surfaces")
         print_surface(item);
     print_from(info, "file       %.1f KiB, written by glspy {written_by}\n", json_number(info, "bytes") / 1024);
-    printf("fidelity   %s\n", json_bool(info, "partial")   ? "partial; see the marks"
-                              : json_length(info, "marks") ? "exact but for what is marked"
+    printf("fidelity   %s\n", json_bool(info, "partial")   ? "partial; the marks above say what is missing"
+                              : json_length(info, "marks") ? "exact, except for what the marks above name"
                                                            : "exact");
 }
 

@@ -106,5 +106,5 @@ const struct command calls_command = {
     .operands = TAKES_FILE,
     .run = list,
     .options = {FILTER_OPTIONS,
-                {"setup", 0, NULL, "list instead the calls with which glspy recreates what came before"}},
+                {"setup", 0, NULL, "list the calls that recreate the objects and state from before the capture"}},
 };

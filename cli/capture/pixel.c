@@ -54,7 +54,7 @@ static void print_entry(const cJSON *entry)
     print_values(json_at(entry, "before"), json_at(entry, "after"));
     json_for_each_in(source, json_at(entry, "sources")) {
         const char *kind = cJSON_IsNumber(json_at(source, "draw")) ? "draw" : "call";
-        print_from(source, "    reads {object} {name}, whose own pixels have their history at --%s %.0f\n", kind,
+        print_from(source, "    reads {object} {name}, whose pixels you can follow with `pixel X Y` --%s %.0f\n", kind,
                    json_number(source, kind));
     }
 }

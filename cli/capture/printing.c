@@ -39,7 +39,7 @@ void print_verification(const cJSON *answer)
         else
             printf(" differs; the capture holds too little of it to say how much\n");
     }
-    print_if_present(answer, "{difference_picture} shows where\n");
+    print_if_present(answer, "{difference_picture} shows the differing pixels\n");
     print_from(answer, verification_summary(answer), NULL);
     printf("\n");
     if (json_number(answer, "inconclusive") > 0)

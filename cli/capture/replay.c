@@ -9,7 +9,7 @@ static void print_replay(const cJSON *answer)
     print_from(answer, "replayed {frames#frame} on {renderer}");
     if (json_at(answer, "ms_per_frame"))
         print_from(answer, ", {ms_per_frame:.2f} ms a frame %s",
-                   json_at(answer, "turns") ? "after the first turn" : "with the driver's first-use compiles");
+                   json_at(answer, "turns") ? "after the first loop" : "including the driver's shader compiles");
     printf("\n");
 }
 

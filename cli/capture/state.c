@@ -29,7 +29,7 @@ static void print_origin(const cJSON *value, int column)
         print_from(value, "call {set_by}");
     else if (*origin)
         printf("%s", json_bool(value, "default") && strcmp(origin, "edit") != 0 ? "default" : origin);
-    print_if_present(value, ", or a shader up to call {perhaps_by}");
+    print_if_present(value, ", or perhaps a shader write up to call {perhaps_by}");
 }
 
 static void print_value(const cJSON *value)
@@ -54,7 +54,7 @@ static void print_state(const cJSON *answer)
         cJSON_IsString(other) ? (void)printf("the default") : print_place(other);
         printf("\n");
     } else if (!json_at(answer, "stages")->child) {
-        printf("that stage has nothing here\n");
+        printf("that stage has no state at this call\n");
     }
     json_for_each(stage, answer, "stages") {
         const char *group = "";
@@ -101,6 +101,7 @@ static void print_shaders(const cJSON *answer)
 }
 
 const struct command state_command = {.question = &state_question, .print = print_state};
-const struct command shader_command = {.question = &shader_question,
-                                       .print = print_shaders,
-                                       .options = {{"output", 'o', "FILE", "write the source of one --stage there"}}};
+const struct command shader_command = {
+    .question = &shader_question,
+    .print = print_shaders,
+    .options = {{"output", 'o', "FILE", "write the source of the --stage shader to this file"}}};

@@ -82,11 +82,12 @@ static bool check_operands(const struct arguments *arguments, struct error *erro
         return arguments->files[1] || fail(error, "%s needs two files; write glspy %s A.glspy B.glspy", name, name);
     if (option(arguments, "all"))
         return (!pid && !arguments->program) ||
-               fail(error, "--all and %s both say what to run on; give one", pid ? "--pid" : "a program");
+               fail(error, "--all and %s each choose what to work on; give one", pid ? "--pid" : "a program");
     if (pid && (arguments->program || arguments->file))
-        return fail(error, "--pid and a %s both say what to run on; give one", arguments->file ? "file" : "program");
+        return fail(error, "--pid and a %s each choose what to work on; give one",
+                    arguments->file ? "file" : "program");
     if (operands == TAKES_ONE_OF_ALL && arguments->program && arguments->file)
-        return fail(error, "a file and a program both say what to run on; give one");
+        return fail(error, "a file and a program each choose what to work on; give one");
     return operands == TAKES_NOTHING || operands == TAKES_FILES_OR_PROGRAM || arguments->program || arguments->file ||
            pid || fail(error, "%s needs a program; write glspy %s -- ./game", name, name);
 }

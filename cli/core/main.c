@@ -26,7 +26,8 @@ static bool is_json;
 /* Without allocating. */
 static void give_up_for_memory(void)
 {
-    static const char text[] = "out of memory: the job needs more than this machine, or a limit on it, allows";
+    static const char text[] =
+        "out of memory: this needs more memory than the machine has, or than a limit such as ulimit -v allows";
     message("%s", text);
     if (is_json)
         dprintf(fileno(json_output()), "{\"error\": \"%s\"}\n", text);

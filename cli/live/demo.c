@@ -45,10 +45,10 @@ static int run_demo(const struct arguments *arguments)
 
 const struct command demo_command = {
     .name = "demo",
-    .summary = "Time, capture, replay and diagnose the bundled scene",
+    .summary = "See glspy at work: time, capture, replay and diagnose the bundled scene",
     .operands = TAKES_NOTHING,
     .run = run_demo,
-    .options = {{"output", 'o', "FOLDER", "for the capture and its pictures (the default: glspy-demo-output)"},
-                {"plant", 0, "KIND", "diagnose it with a bottleneck planted: cpu, vertex, blend and so on"},
+    .options = {{"output", 'o', "FOLDER", "write the capture and its pictures here (the default: glspy-demo-output)"},
+                {"plant", 0, "KIND", "give the scene this bottleneck for the diagnosis: cpu, vertex, blend and so on"},
                 SECONDS_OPTION},
 };

@@ -35,12 +35,12 @@ void print_diagnosis(const cJSON *answer)
                json_number(answer, "upload_bytes_per_frame") / 1e6);
     if (json_at(answer, "experiments")->child)
         print_experiments(answer);
-    print_list(answer, "parts", "\nWhat the {baseline_ms:.2f} ms go to, approximately:\n",
+    print_list(answer, "parts", "\nWhat the {baseline_ms:.2f} ms are spent on, approximately:\n",
                "  {pct:3.0f}%%  {summary}\n");
     print_list(answer, "top_draws", "\nThe costliest draws, each timed alone:\n",
                "  draw {draw:-6.0f} {ms:8.2f} ms  {name}, program {program}, framebuffer {framebuffer}\n");
     if (json_at(answer, "top_functions")->child)
-        printf("\nWhere the drawing thread runs; `glspy profile` has more:\n");
+        printf("\nWhere the drawing thread spends its CPU time; `glspy profile` has more:\n");
     json_for_each(item, answer, "top_functions")
         print_from(item, "  {self_pct:3.0f}%%  {kind:-6s}  %s\n", function_label(item));
     printf("\nVerdict: %s", bound);

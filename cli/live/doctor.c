@@ -20,7 +20,7 @@ static int doctor(const struct arguments *arguments)
 
 const struct command doctor_command = {
     .name = "doctor",
-    .summary = "Say what works on this machine",
+    .summary = "Check which of glspy's features work on this machine and its driver",
     .operands = TAKES_NOTHING,
     .run = doctor,
 };

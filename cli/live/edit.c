@@ -30,7 +30,7 @@ static void print_listing(const cJSON *answer)
     bool has_groups =
         programs->child && json_number(programs->child, "group") != json_number(programs->child->prev, "group");
     if (!programs->child)
-        printf("it has linked no program yet\n");
+        printf("the process has not linked a GL program yet\n");
     json_for_each_in(program, programs) {
         columns_add_from(&table, program,
                          has_groups ? "program {program} of group {group}\t{label}" : "program {program}\t{label}");
@@ -63,7 +63,7 @@ static const cJSON *choose_program(struct editing *editing, struct error *error)
     error_set(error, "%s; `glspy edit --pid %d` lists them",
               matches                                 ? "several contexts have a program of that name, so add --group"
               : option(editing->arguments, "program") ? "there is no such program"
-                                                      : "add --program to say which",
+                                                      : "add --program to choose a GL program",
               editing->control.pid);
     return NULL;
 }
@@ -76,7 +76,9 @@ static bool choose_shader(struct editing *editing, struct error *error)
     if (!program || (stage_name && !shader_stage_parse(stage_name, &stage, error) && !option_blame("stage", error)))
         return false;
     if (!shaders->child)
-        return fail(error, "that program came as a binary of unknown source; start it with --refuse-binaries");
+        return fail(
+            error,
+            "that GL program was loaded as a binary of unknown source; start the process with --refuse-binaries");
     if (!stage && !shaders->child->next)
         shader_stage_parse(json_string(shaders->child, "stage"), &stage, error);
     editing->choice.stage = stage;
@@ -84,7 +86,7 @@ static bool choose_shader(struct editing *editing, struct error *error)
         if (strcmp(json_string(shader, "stage"), shader_stage_name(stage)) == 0)
             editing->source = json_string(shader, "source");
     if (!stage)
-        return !editing->path || fail(error, "add --stage, or give the file an ending such as .vert or .frag");
+        return !editing->path || fail(error, "add --stage, or give the file an extension such as .vert or .frag");
     return editing->source || fail(error, "that program has no %s shader", shader_stage_name(stage));
 }
 
@@ -96,7 +98,7 @@ static bool save(const struct editing *editing, struct error *error)
                    strcmp(bytes_text(&old), editing->source) != 0;
     bytes_finish(&old);
     if (differs)
-        return fail(error, "%s holds something else; remove it, or choose another name", editing->path);
+        return fail(error, "%s exists and holds other text; remove it, or choose another name", editing->path);
     return output_file_write(editing->path, MEDIA_TEXT, editing->source, strlen(editing->source), 0, error);
 }
 
@@ -108,7 +110,7 @@ static void print_saved(const cJSON *answer)
 static void print_outcome(const cJSON *answer)
 {
     if (json_optional_bool(answer, "applied"))
-        print_from(answer, "in force from frame {frame}\n");
+        print_from(answer, "applied from frame {frame}\n");
     fflush(stdout);
 }
 
@@ -174,7 +176,7 @@ static cJSON *watch_file(struct editing *editing, struct error *error)
     int events = inotify_init1(IN_CLOEXEC);
     cJSON *answer = NULL;
     if (real && inotify_add_watch(events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0) {
-        message("applying %s at each save; Ctrl-C leaves the last edit in force", printable(editing->path));
+        message("applying %s at each save; Ctrl-C stops watching, and the last edit stays", printable(editing->path));
         answer = cJSON_CreateObject();
         apply_each_save(editing, events, basename(real), cJSON_AddArrayToObject(answer, "edits"));
     } else {
@@ -211,7 +213,7 @@ static int edit(const struct arguments *arguments)
     struct error error;
     if ((actions <= 1 || fail(&error, "--save, --replace and --revert exclude each other; give one")) &&
         (actions || !(option(arguments, "program") || option(arguments, "stage")) ||
-         fail(&error, "say what to do with it: --save FILE, --replace FILE or --revert")) &&
+         fail(&error, "say what to do with that shader: --save FILE, --replace FILE or --revert")) &&
         (replacement || !option(arguments, "watch") || fail(&error, "--watch needs a file; add --replace FILE")) &&
         connect_to_pid(arguments, &editing.control, &error))
         editing.listing = live_shaders_list(&editing.control, &error);
@@ -237,12 +239,12 @@ const struct command edit_command = {
     .options =
         {
             PID_OPTIONS,
-            {"program", 0, "NAME", "the GL program"},
-            {"group", 0, "N", "its share group, if several have that name"},
-            {"stage", 0, "STAGE", "vertex, fragment and so on (the default: by the file's ending)"},
+            {"program", 0, "NAME", "the GL program that the shader belongs to, by its number"},
+            {"group", 0, "N", "that program's share group, if several groups have a program of that number"},
+            {"stage", 0, "STAGE", "vertex, fragment and so on (the default: from the file's extension)"},
             {"save", 0, "FILE", "write the shader to this file"},
-            {"replace", 0, "FILE", "run this file in the shader's place"},
-            {"watch", 0, NULL, "do so at each save of the file, which is first made if it is missing"},
-            {"revert", 0, NULL, "go back to the program's own; without --program, everywhere"},
+            {"replace", 0, "FILE", "replace the shader with this file"},
+            {"watch", 0, NULL, "replace it again each time the file is saved; a missing file is created first"},
+            {"revert", 0, NULL, "restore the original shader; without --program, restore all of them"},
         },
 };

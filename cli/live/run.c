@@ -8,7 +8,7 @@
 static void print_budget(const cJSON *answer)
 {
     json_for_each_in(limit, json_at(answer, "budget"))
-        message("budget %s: %s is %.2f ms, and may be %g", json_bool(limit, "met") ? "met" : "MISSED",
+        message("budget %s: %s is %.2f ms, and the limit is %g", json_bool(limit, "met") ? "met" : "MISSED",
                 json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
 }
 
@@ -44,10 +44,10 @@ static int run(const struct arguments *arguments)
 
 const struct command run_command = {
     .name = "run",
-    .summary = "Run a program with the shim, and sum up its frame times",
+    .summary = "Run a program under the shim, and summarise its frame times",
     .operands = TAKES_PROGRAM,
     .run = run,
     .options = {FRAMES_OPTION,
-                {"budget", 0, "LIMITS", "exit with 1 unless, say, p95=16.6,gpu.median=8 hold"},
+                {"budget", 0, "LIMITS", "exit with 1 if a time exceeds its limit in ms, such as p95=16.6,gpu.median=8"},
                 SHIM_OPTIONS},
 };

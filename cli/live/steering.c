@@ -39,7 +39,7 @@ void print_overrides(const cJSON *status)
 static void print_programs(const cJSON *answer)
 {
     if (json_length(answer, "programs") == 0) {
-        printf("no program of yours draws under the shim; start one with `glspy run`\n");
+        printf("none of your programs is drawing under the shim; start one with `glspy run`\n");
         return;
     }
     printf("%8s %-12s %9s %9s  %s\n", "pid", "state", "frame", "frame ms", "command");
@@ -78,7 +78,7 @@ static bool parse_override_request(const struct arguments *arguments, struct req
     uint64_t program = 0;
     *request = (struct request){.type = names ? REQUEST_OVERRIDE : REQUEST_STATUS, .overrides.draws.last = UINT64_MAX};
     if (!names && (draws || option(arguments, "program")))
-        return fail(error, "--draws and --program narrow an override; add --override");
+        return fail(error, "--draws and --program limit an override to some draws; add --override");
     if (names && !parse_overrides(names, &request->overrides.active, error))
         return option_blame("override", error);
     if (draws && !parse_range(draws, "draws", &request->overrides.draws, error))
@@ -142,12 +142,12 @@ const struct command ctl_command = {
     .options =
         {
             PID_OPTIONS,
-            {"override", 0, "A,B|none", "the overrides from now on; see `glspy help overrides`"},
-            {"draws", 0, "N|N-M", "apply them only to these draws of each frame"},
-            {"program", 0, "NAME", "apply them only to the draws of this GL program"},
-            {"pause", 0, NULL, "stop at the end of the frame"},
+            {"override", 0, "A,B|none", "use these overrides from now on; see `glspy help overrides`"},
+            {"draws", 0, "N|N-M", "apply the overrides only to these draws of each frame"},
+            {"program", 0, "NAME", "apply the overrides only to the draws of this GL program"},
+            {"pause", 0, NULL, "pause the program at the end of its frame"},
             {"step", 0, NULL, "draw one frame, and pause"},
-            {"resume", 0, NULL, "go on, at full speed"},
+            {"resume", 0, NULL, "end a pause or slow motion"},
             {"slow", 0, "MS", "slow motion: wait this long after each frame"},
         },
 };

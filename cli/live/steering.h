@@ -4,10 +4,10 @@
 #include "analysis/control.h"
 #include "cli/core/command.h"
 
-#define PID_OPTIONS                                                                  \
-    {"pid", 'p', "P", "a process that runs under the shim; see ps"},                 \
-    {                                                                                \
-        "timeout", 0, "SECONDS", "how long to wait for its answer (the default: 10)" \
+#define PID_OPTIONS                                                                              \
+    {"pid", 'p', "P", "a process that runs under the shim; `glspy ps` lists them"},              \
+    {                                                                                            \
+        "timeout", 0, "SECONDS", "how long to wait for that process to answer (the default: 10)" \
     }
 
 bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s, struct error *error);

@@ -56,7 +56,7 @@ static bool parse_settings(const struct arguments *arguments, struct viewer_sett
     return options_amount(&arguments->options, "timeout", "s", &settings->timeout_s, error) &&
            (settings->timeout_s > 0 || fail(error, "--timeout: give more than 0")) &&
            ((stat(settings->output_folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
-            fail(error, "--output: %s is no folder; make it first", settings->output_folder));
+            fail(error, "--output: %s is not a folder; create it first", settings->output_folder));
 }
 
 /* The URL comes before the program's own output. JSON is one object, so it waits until the program has started. */
@@ -94,9 +94,10 @@ const struct command view_command = {
     .options =
         {
             {"no-browser", 0, NULL, "only print the URL"},
-            {"listen", 0, "HOST:PORT", "serve here, such as 0.0.0.0:8080 (the default: a free port on loopback)"},
-            {"output", 'o', "FOLDER", "for the frames that the page captures (the default: this one)"},
-            {"timeout", 0, "SECONDS", "stop a replay that takes longer over one answer (the default: 30)"},
+            {"listen", 0, "HOST:PORT",
+             "listen on this address, such as 0.0.0.0:8080 (the default: a free port on loopback)"},
+            {"output", 'o', "FOLDER", "save the frames that the page captures here (the default: the current folder)"},
+            {"timeout", 0, "SECONDS", "treat a replay as hung if one answer takes longer than this (the default: 30)"},
             FRAME_OPTIONS,
             SOURCE_MAP_OPTION,
             FORCE_OPTION,

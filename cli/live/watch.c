@@ -84,7 +84,7 @@ static void draw(struct dashboard *board, const cJSON *status)
     cJSON_Delete(now);
     for (enum measure measure = MEASURE_FRAME; measure < MEASURE_COUNT; measure++)
         print_graph(board, measure, columns, top);
-    printf("\033[K\nCtrl-C leaves; the program goes on.\033[J");
+    printf("\033[K\nCtrl-C stops watching; the program keeps running.\033[J");
     fflush(stdout);
     board->drawn_ns = clock_now_ns();
 }
@@ -164,5 +164,5 @@ const struct command watch_command = {
     .summary = "Show a running program's frame times as they come",
     .operands = TAKES_NOTHING,
     .run = watch,
-    .options = {PID_OPTIONS, {"frames", 0, "N", "leave after N frames"}},
+    .options = {PID_OPTIONS, {"frames", 0, "N", "stop watching after N frames"}},
 };

@@ -127,7 +127,7 @@ static void print_captures(const cJSON *answer)
     print_if_present(first, "  The likely cause is the removed draw {follows_removed}, which comes before it.\n");
     printf("The final pictures: ");
     print_picture(json_at(answer, "final_picture"));
-    print_if_present(answer, "{difference_picture} shows where, in red.\n");
+    print_if_present(answer, "{difference_picture} shows the differing pixels in red.\n");
     print_from(answer, "\nVerdict: {verdict}\n");
 }
 

@@ -30,7 +30,7 @@ static bool read_target(const struct arguments *arguments, struct profiling_requ
     request->pid = option(arguments, "all") ? ALL_PROCESSES : (pid_t)pid;
     request->duration_s = ATTACHED_DURATION_S;
     return option(arguments, "all") || (pid > 0 && pid <= INT_MAX) ||
-           fail(error, "--pid: %" PRIu64 " is no process's id; see `ps`", pid);
+           fail(error, "--pid: %" PRIu64 " is not a process id; see `ps`", pid);
 }
 
 static bool read_request(const struct arguments *arguments, struct profiling_request *request, struct error *error)
@@ -40,7 +40,7 @@ static bool read_request(const struct arguments *arguments, struct profiling_req
         !options_amount(&arguments->options, "duration", "s", &request->duration_s, error))
         return false;
     if (option(arguments, "duration") && request->duration_s == 0)
-        return fail(error, "--duration: 0 s would be no run; give more");
+        return fail(error, "--duration: nothing can be sampled in 0 s; give a longer time");
     request->options = (struct recorder_options){.path = option(arguments, "output") ?: DEFAULT_PATH,
                                                  .rate = (unsigned)rate,
                                                  .counts = option(arguments, "counts"),
@@ -107,12 +107,12 @@ const struct command profile_command = {
     .run = profile,
     .options =
         {
-            {"output", 'o', "FILE", "where to save it (the default: " DEFAULT_PATH ")"},
+            {"output", 'o', "FILE", "save the profile here (the default:  " DEFAULT_PATH ")"},
             {"pid", 0, "P", "sample this running process; it needs no shim"},
             {"all", 0, NULL, "sample every process that you may see"},
             {"duration", 0, "SECONDS", "stop after this time (the default with --pid and --all: 30)"},
             FRAMES_OPTION,
-            {"rate", 0, "HZ", "samples a second of each thread's CPU time (the default: 1000)"},
+            {"rate", 0, "HZ", "samples for each second of a thread's CPU time (the default: 1000)"},
             {"counts", 0, NULL, "count the calls of code built with -pg or -finstrument-functions"},
             {"threads", 0, NULL, "record each wait and who ended it, for `glspy threads`"},
             {"gl-calls", 0, NULL, "record the time of each GL call, for `glspy export --format perfetto`"},
@@ -127,10 +127,10 @@ static void print_symbolication(const cJSON *answer)
         print_from(item, "{module} now has %s\n",
                    strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
     if (!json_at(answer, "improved")->child)
-        printf("No module got better symbols than it had.\n");
+        printf("Those files gave no new symbols for this profile.\n");
     print_from(answer, "Wrote {path}\n");
     json_for_each(item, answer, "remembered")
-        print_from(answer, "Later runs will look in %s; {remembered_in} lists such places.\n",
+        print_from(answer, "Later runs will also look for symbols in %s; that is noted in {remembered_in}.\n",
                    printable(item->valuestring));
     print_missing_symbols(answer);
 }

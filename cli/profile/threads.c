@@ -23,7 +23,7 @@ static void print_deadlocks(const cJSON *answer)
         printf("\nDeadlock:\n");
         json_for_each_in(item, cycle) {
             print_from(item, "  %s has waited {ms} ms for {waits_for}", thread_label(item));
-            printf(", and so for %s\n", thread_label(json_at(item, "holder")));
+            printf(", which depends on %s\n", thread_label(json_at(item, "holder")));
             print_stack(json_at(item, "stack"), 6);
         }
     }
@@ -42,7 +42,7 @@ static void print_path(const cJSON *answer)
         print_from(answer, "  {unattributed_pct:.1f}%% of it is unattributed waiting.\n");
     for (const char *const *key = (const char *[]){"functions", "lines", NULL}; *key; key++) {
         if (json_at(answer, *key)->child)
-            printf("\nThe %s that ran on it:\n", *key);
+            printf("\nThe %s that ran on the critical path:\n", *key);
         json_for_each(item, answer, *key)
             if (json_number(item, "self_pct") >= LEAST_PCT)
                 print_from(item, "  {self_pct:5.1f}%%  {self_ms:8.1f} ms  {kind:-6s}  %s\n", function_label(item));
@@ -52,7 +52,7 @@ static void print_path(const cJSON *answer)
 static void print_concurrency(const cJSON *answer)
 {
     int shown = 0, count = json_length(answer, "threads");
-    print_from(answer, "\nThreads that ran or were ready to, on {cores#core}:\n");
+    print_from(answer, "\nHow many threads ran or were ready to run, on {cores#core}:\n");
     json_for_each(item, answer, "concurrency") {
         const cJSON *top = json_number(item, "pct") >= 1 ? json_at(item, "functions")->child : NULL;
         print_from(item, top ? "  {pct:5.1f}%%  {level:-14s}  most in %s\n" : "  {pct:5.1f}%%  {level}\n%s",

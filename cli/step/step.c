@@ -51,7 +51,7 @@ static int converse(struct stepper *stepper)
     if (!stepper_go(stepper, (struct place){draw_count(stepper) ? PLACE_DRAW : PLACE_CALL, 0}, &error))
         return print_failure(false, &error);
     if (interactive)
-        printf("Enter steps to the next draw; help lists the rest.\n");
+        printf("Press Enter for the next draw, or type help for all the words.\n");
     for (char *line; !stepper->quit && fflush(stdout) == 0 && (line = read_line(stepper, interactive)); free(line)) {
         if (!stepper_run_line(stepper, line, interactive, &error))
             failed |= print_failure(false, &error) && !interactive;
@@ -93,5 +93,5 @@ const struct command step_command = {
     .summary = "Step through a capture's draws at a prompt, or by commands from a pipe",
     .operands = TAKES_FILE,
     .run = step,
-    .options = {{"no-picture", 0, NULL, "do not draw in the terminal"}, EDIT_OPTIONS, FORCE_OPTION},
+    .options = {{"no-picture", 0, NULL, "do not show pictures in the terminal"}, EDIT_OPTIONS, FORCE_OPTION},
 };

@@ -16,7 +16,7 @@ static void print_calls(const cJSON *answer)
     if (!calls->child)
         printf("no calls\n");
     else if (end < total)
-        printf("and %.0f more; --first %.0f goes on\n", total - end, end);
+        printf("and %.0f more; --first %.0f lists the next ones\n", total - end, end);
 }
 
 static void print_edits(const cJSON *answer)
@@ -43,7 +43,8 @@ struct command step_question_command(const struct question *question)
         if (only_at_prompt[i].question == question)
             return asking_command(&only_at_prompt[i]);
     struct command command;
-    command_find(question == &verify_question ? "replay" : question->name, &command);
+    if (!command_find(question == &verify_question ? "replay" : question->name, &command))
+        command = asking_command(&(struct command){.question = question, .print = print_json});
     command.name = question->name;
     return command;
 }

@@ -203,18 +203,18 @@ static const struct word {
     const char *name, *operand, *help;
     bool (*run)(struct stepper *stepper, const char *text, struct error *error);
 } words[] = {
-    {"next", "[N]", "go forward by one draw, or by N; so does an empty line", next},
-    {"previous", "[N]", "go back", previous},
-    {"goto", "N|last", "go to a draw; so does its number alone", go_to_draw},
+    {"next", "[N]", "go forward by one draw, or by N; Enter alone also goes forward", next},
+    {"previous", "[N]", "go back by one draw, or by N", previous},
+    {"goto", "N|last", "go to draw N; the number alone does the same", go_to_draw},
     {"call", "[N]", "show the call, or go to any call, such as a clear", go_to_call},
     {"list", "", "show the calls since the previous draw", list},
-    {"show", "[OPTION...]", "show the picture again, and from now on with these options of dump", choose_view},
+    {"show", "[OPTION...]", "show the picture again; options of `dump` apply to it from now on", choose_view},
     {"buffer", "[NAME]", "look at color, colorK, depth or stencil", choose_buffer},
     {"dump", "[FILE]", "write the picture as a PNG", dump},
     {"if", "[OPTION...]", "from now on replay with --skip, --uniform, --set or --use-shader", what_if},
-    {"undo", "[N]", "take back that edit, or all", revert},
+    {"undo", "[N]", "take back edit N, or all edits", revert},
     {"help", "", "show this", help},
-    {"quit", "", "leave; so does Ctrl-D", quit},
+    {"quit", "", "leave the prompt, as Ctrl-D does", quit},
 };
 
 static bool help(struct stepper *stepper, const char *unused, struct error *error)
@@ -222,7 +222,7 @@ static bool help(struct stepper *stepper, const char *unused, struct error *erro
     (void)stepper, (void)unused, (void)error;
     for (size_t i = 0; i < LENGTH(words); i++)
         printf("  %s %-*s %s\n", words[i].name, 17 - (int)strlen(words[i].name), words[i].operand, words[i].help);
-    printf("The first letter is enough.\n\n");
+    printf("A word's first letter is enough.\n\n");
     step_questions_print_help();
     return true;
 }
@@ -245,5 +245,5 @@ bool stepper_run_line(struct stepper *stepper, char *line, bool interactive, str
     struct command command;
     if (step_question_find(line, length, &command))
         return ask(stepper, &command, rest, error);
-    return fail(error, "there is no word '%.*s' here; type help", (int)length, line);
+    return fail(error, "there is no word '%.*s' at this prompt; type help for the list", (int)length, line);
 }

@@ -230,7 +230,7 @@ const struct question source_question = {
     .options =
         {
             {"function", 0, "NAME", "the function (the default: the heaviest)"},
-            {"lines", 0, "N-M", "add up these lines"},
+            {"lines", 0, "N-M", "add up the cost of these lines"},
             {"assembly", 0, NULL, "show the instructions too"},
             SOURCE_MAP_OPTION,
             {"symbols", 0, "PATH...", "where the binary is now, for its assembly"},

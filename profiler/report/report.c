@@ -280,10 +280,10 @@ const struct question report_question = {
     .options =
         {
             {"top", 0, "N", "list this many functions (the default: 25, or all in JSON)"},
-            {"sort", 0, "self|total|calls", "what the list goes by"},
+            {"sort", 0, "self|total|calls", "sort the functions by this"},
             {"tree", 0, "top-down|bottom-up", "show the call tree"},
-            {"min-pct", 0, "PCT", "leave smaller branches out of it (the default: 1)"},
-            {"function", 0, "NAME", "show its callers and callees"},
+            {"min-pct", 0, "PCT", "leave smaller branches out of the tree (the default: 1)"},
+            {"function", 0, "NAME", "show this function's callers and callees"},
             {"slowest", 0, NULL, "show what the slowest frames do that the usual ones don't"},
             SELECTION_OPTIONS,
         },

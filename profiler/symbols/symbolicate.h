@@ -8,7 +8,7 @@
 #define SYMBOLICATE_OPTIONS                                                                   \
     {"symbols", 0, "PATH...", "an unstripped binary, a debug file, or a folder that has some"}, \
     {"output", 'o', "FILE", "write the profile here, and leave the given one as it is"},      \
-    {"once", 0, NULL, "do not remember the places for later runs"}
+    {"once", 0, NULL, "do not remember the --symbols paths for later runs"}
 /* clang-format on */
 
 /* Stores symbols in the profile at `path`. Returns NULL on failure, and the file is then as it was. */

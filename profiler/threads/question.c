@@ -119,11 +119,12 @@ const struct question threads_question = {
     .options =
         {
             {"top", 0, "N", "list this many functions and waits (the default: 8, or 20 in JSON)"},
-            {"sort", 0, "path|waiting", "list waits by their time on the path, or by all the time spent in them"},
+            {"sort", 0, "path|waiting",
+             "list waits by their time on the critical path, or by all the time spent in them"},
             {"time", 0, "A-B", "only these seconds of the run"},
             {"frame", 0, "N|N-M", "only these frames"},
-            {"process", 0, "NAME|PID", "end the path in this process"},
-            {"thread", 0, "NAME|TID", "end the path on this thread"},
+            {"process", 0, "NAME|PID", "follow the critical path back from this process"},
+            {"thread", 0, "NAME|TID", "follow the critical path back from this thread"},
             HIDING_OPTIONS,
         },
 };

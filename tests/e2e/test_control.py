@@ -78,8 +78,8 @@ def test_captures_in_a_row_hold_the_programs_pixels(steered):
 def test_a_program_that_has_stopped_drawing_gives_a_message_and_ignores_what_was_given_up():
     with started(built("probes", "steered")) as process:
         steered = Steered(process)
-        assert "ended no frame in 0.2 s" in glspy("ctl", "--pid", process.pid, "--pause", "--timeout", "0.2 s",
-                                                  status=2).stderr
+        assert "finished no frame in 0.2 s" in glspy("ctl", "--pid", process.pid, "--pause", "--timeout", "0.2 s",
+                                                     status=2).stderr
         assert [program["drawing"] for program in ask("ps")["programs"] if program["pid"] == process.pid] == [False]
         assert not steered.tell("ctl")["paused"]
 
@@ -108,7 +108,7 @@ def test_watch_draws_graphs_and_leaves_the_terminal_as_it_was():
     with started(*DEMO) as process, subprocess.Popen([GLSPY, "watch", "--pid", str(process.pid)],
                                                      stdout=theirs) as watcher:
         shown = b""
-        while b"Ctrl-C leaves" not in shown:
+        while b"Ctrl-C stops" not in shown:
             shown += os.read(ours, 1 << 16)
         watcher.send_signal(signal.SIGINT)
         while not shown.endswith(b"\033[?1049l") and select.select([ours], [], [], 30)[0]:

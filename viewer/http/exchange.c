@@ -38,7 +38,8 @@ bool exchange_options(struct exchange *exchange, const struct option_spec *specs
     cJSON_ArrayForEach(item, exchange->parameters) {
         int index = options_find(options, item->string);
         if (index < 0 || !cJSON_IsString(item))
-            return exchange_refuse(exchange, HTTP_BAD_REQUEST, "this route takes no text named '%s'", item->string);
+            return exchange_refuse(exchange, HTTP_BAD_REQUEST,
+                                   "this route has no parameter '%s', or its value is not a string", item->string);
         if (names_file(&specs[index]))
             return exchange_refuse(exchange, HTTP_FORBIDDEN, "the viewer opens only the files that it was given");
         if (!options_give(options, index, item->valuestring, &exchange->error))

@@ -68,7 +68,7 @@ bool listener_open(struct listener *listener, const char *address, struct error 
         const char *port_text = split_host(address + strspn(address, " "), listener->name);
         listener->name[strcspn(listener->name, " ")] = '\0';
         if (port_text && !parse_count(port_text, &port, error))
-            return fail(error, "--listen: '%s' is no port; write HOST:PORT, such as 0.0.0.0:8080", port_text);
+            return fail(error, "--listen: '%s' is not a port; write HOST:PORT, such as 0.0.0.0:8080", port_text);
     }
     if (port > UINT16_MAX)
         return fail(error, "--listen: a port is at most %d", UINT16_MAX);

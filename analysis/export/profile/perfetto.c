@@ -183,7 +183,7 @@ cJSON *export_perfetto(const char *file, const char *path, const struct options 
         return export_encoded(file, path, options, encode, error);
     for (const struct option_spec *spec = (const struct option_spec[]){SELECTION_OPTIONS, {0}}; spec->name; spec++) {
         if (options_get(options, spec->name)) {
-            error_set(error, "--%s is for a profile, and %s is none; leave it out", spec->name, file);
+            error_set(error, "--%s is for a profile, and %s is a capture; leave it out", spec->name, file);
             return NULL;
         }
     }

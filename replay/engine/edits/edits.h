@@ -11,11 +11,11 @@
 /* Each value but that of --skip may end in @DRAWS, in place of --for. */
 /* clang-format off */
 #define EDIT_OPTIONS                                                                                           \
-    {"skip", 0, "DRAWS...", "what if these were left out: 3, 5-9, program:2 or call:40"},                      \
-    {"uniform", 0, "NAME=VALUE...", "what if a uniform had this value, such as tint=1,0,0,1"},                 \
-    {"set", 0, "STATE=VALUE...", "what if state differed, such as depth-test=off or blend-func=one,one"},      \
-    {"use-shader", 0, "FILE...", "what if this were the shader; write vertex=FILE unless it tells its stage"}, \
-    {"for", 0, "DRAWS", "the draws that --uniform, --set and --use-shader change (or end each in @DRAWS)"}
+    {"skip", 0, "DRAWS...", "replay without these draws: 3, 5-9, program:2 or call:40"},                      \
+    {"uniform", 0, "NAME=VALUE...", "replay with this value for a uniform, such as tint=1,0,0,1"},                 \
+    {"set", 0, "STATE=VALUE...", "replay with other state, such as depth-test=off or blend-func=one,one"},      \
+    {"use-shader", 0, "FILE...", "replay with this shader; write vertex=FILE if the extension gives no stage"}, \
+    {"for", 0, "DRAWS", "limit --uniform, --set and --use-shader to these draws; VALUE@DRAWS limits one"}
 /* clang-format on */
 
 /* Adds those of EDIT_OPTIONS that are given: all of them or none. */

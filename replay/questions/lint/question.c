@@ -124,5 +124,5 @@ const struct question lint_question = {
     .ask = ask,
     .cost = QUESTION_WHOLE_FRAME,
     .options = {{"only", 0, "RULES", "only these rules or severities, such as error,redundant-state"},
-                {"ignore", 0, "RULES", "leave these out, such as tiling"}},
+                {"ignore", 0, "RULES", "skip these rules or severities, such as tiling"}},
 };

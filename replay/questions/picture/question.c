@@ -55,15 +55,15 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
 
 const struct question picture_question = {
     .name = "picture",
-    .summary = "The picture after a draw, or at the end",
+    .summary = "Describe or write the framebuffer after a draw, or a frame's final picture",
     .ask = ask_picture,
     .options =
         {
             PLACE_OPTIONS,
-            {"frame", 0, "N", "the final picture of this frame (the default: of the last)"},
+            {"frame", 0, "N", "the final picture of this frame (the default: the last frame)"},
             DUMP_OPTIONS,
             {"size", 0, "N", "shrink it until neither side has more than N pixels"},
-            {"x", 0, "X", "also give the exact values in this column"},
-            {"y", 0, "Y", "and this row, counted from the top"},
+            {"x", 0, "X", "also give the exact values of the pixel in this column and row --y"},
+            {"y", 0, "Y", "the row for --x, counted from the top"},
         },
 };

@@ -289,9 +289,9 @@ const struct question pixel_question = {
         {
             {"x", 0, "X", "the column, from the left"},
             {"y", 0, "Y", "the row, from the top"},
-            {"draw", 0, "N", "in this draw's target, up to the draw"},
-            {"call", 0, "N", "the same up to any call, such as a clear or a blit"},
-            {"frame", 0, "N", "in this frame's final picture (the default: in the last)"},
+            {"draw", 0, "N", "the history in this draw's framebuffer, up to the draw"},
+            {"call", 0, "N", "the history up to this call, such as a clear or a blit"},
+            {"frame", 0, "N", "the history in this frame's final picture (the default: the last frame)"},
             BUFFER_OPTION,
         },
 };

@@ -11,7 +11,7 @@
 #define CATALOG_OPTIONS \
     {"draw", 0, "N", "just after this draw"}, \
     {"call", 0, "N", "just after any call"}, \
-    {"frame", 0, "N", "at the end of this frame (the default: of the last)"}
+    {"frame", 0, "N", "at the end of this frame (the default: the last frame)"}
 /* clang-format on */
 
 struct resource {

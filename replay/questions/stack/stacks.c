@@ -160,7 +160,7 @@ static bool ask_stack(struct inspector *inspector, struct asking *asking, cJSON 
 
 const struct question stack_question = {
     .name = "stack",
-    .summary = "Where the program made a draw from, in a capture by --stacks",
+    .summary = "Show the call stack of a draw, if the capture was made with --stacks",
     .ask = ask_stack,
-    .options = {PLACE_OPTIONS, {"symbols", 0, "PATH...", "a binary or debug file of that build, or a folder of them"}},
+    .options = {PLACE_OPTIONS, {"symbols", 0, "PATH...", "the program's binary or debug file, or a folder of them"}},
 };

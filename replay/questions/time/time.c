@@ -157,7 +157,7 @@ const struct question time_question = {
             {"draw", 0, "N", "only this draw"},
             {"call", 0, "N", "only this call, such as a clear or a dispatch"},
             {"frame", 0, "N", "only this frame"},
-            {"seconds", 0, "S", "stop repeating after S seconds, even if not steady (the default: 5)"},
+            {"seconds", 0, "S", "stop repeating after S seconds, even if the times still vary (the default: 5)"},
             {"runs", 0, "N", "repeat exactly N times"},
         },
 };

@@ -118,5 +118,6 @@ const struct question why_question = {
     .summary = "Find the stage at which a draw is lost, or list the draws that add nothing",
     .ask = ask_why,
     .cost = QUESTION_BY_PLACE,
-    .options = {{"draw", 0, "N", "the draw that is missing"}, {"call", 0, "N", "the same by its call's number"}},
+    .options = {{"draw", 0, "N", "the draw that is missing"},
+                {"call", 0, "N", "the missing draw, by the number of its call"}},
 };

@@ -109,8 +109,8 @@ static bool edit_stage(struct context *context, struct program *program, GLenum 
     if (builds)
         program_set_edit(program, &record);
     bytes_finish(&record);
-    return builds ||
-           fail(error, "program %u does not build so, and keeps the shaders that it had", program->object.name);
+    return builds || fail(error, "program %u does not build with this shader, and keeps the shaders that it had",
+                          program->object.name);
 }
 
 bool shader_edits_apply(struct context *context, const struct shader_choice *choice, const char *source,

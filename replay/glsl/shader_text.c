@@ -8,6 +8,7 @@
 #include "common/gl/program/variables.h"
 #include "common/options/settings.h"
 #include "common/base/output/inputs.h"
+#include "khronos/enums.h"
 #include "replay/glsl/glsl.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -57,6 +58,47 @@ GLenum shader_stage_guess(const char *source)
         first++;
     glsl_destroy(shader);
     return first < LENGTH(signs) ? signs[first].stage : GL_FRAGMENT_SHADER;
+}
+
+/* GLSL's name follows from GL's, piece by piece. */
+void glsl_type_text(struct bytes *out, GLenum type)
+{
+    static const char *const pieces[][2] = {
+        {"UNSIGNED_INT_ATOMIC_COUNTER", "atomic_uint"},
+        {"SAMPLER_EXTERNAL_2D_Y2Y_EXT", "__samplerExternal2DY2YEXT"},
+        {"UNSIGNED_INT_", "u"},
+        {"UNSIGNED_INT", "uint"},
+        {"INT_", "i"},
+        {"INT", "int"},
+        {"BOOL_", "b"},
+        {"BOOL", "bool"},
+        {"FLOAT_", ""},
+        {"FLOAT", "float"},
+        {"VEC", "vec"},
+        {"MAT", "mat"},
+        {"SAMPLER", "sampler"},
+        {"IMAGE", "image"},
+        {"_CUBE_MAP", "Cube"},
+        {"_CUBE", "Cube"},
+        {"_ARRAY", "Array"},
+        {"_SHADOW", "Shadow"},
+        {"_MULTISAMPLE", "MS"},
+        {"_BUFFER", "Buffer"},
+        {"_EXTERNAL", "External"},
+        {"_", ""},
+    };
+    const char *name = gl_enum_name(GROUP_UniformType, type);
+    if (!name) {
+        bytes_printf(out, "0x%04X", type);
+        return;
+    }
+    for (name += strlen("GL_"); *name;) {
+        size_t i = 0;
+        while (i < LENGTH(pieces) && strncmp(name, pieces[i][0], strlen(pieces[i][0])) != 0)
+            i++;
+        i < LENGTH(pieces) ? bytes_printf(out, "%s", pieces[i][1]) : bytes_printf(out, "%c", *name);
+        name += i < LENGTH(pieces) ? strlen(pieces[i][0]) : 1;
+    }
 }
 
 char *shader_text_clean(const void *data, size_t size, struct error *error)

@@ -89,9 +89,6 @@ cJSON *state_view_add_binding(struct state_view *view, const char *name, const s
 /* GL's name of a value that glGet gives. */
 const char *pname_text(GLenum pname);
 
-/* Appends "vec3" or "usampler2DArray". */
-void glsl_type_text(struct bytes *out, GLenum type);
-
 /* What the other files add. */
 void state_view_add_settings(struct state_view *view);
 void state_view_add_vertex_input(struct state_view *view);

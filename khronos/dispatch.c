@@ -44,12 +44,8 @@ bool extension_listed(const char *list, const char *name)
 
 bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers)
 {
-    if (gl_version_reaches(gl->version, GL_API_ES, providers->version))
-        return true;
-    for (const uint16_t *id = providers->extensions; *id != EXT_ID_COUNT; id++)
-        if (gl->extensions[*id])
-            return true;
-    return false;
+    return gl_version_reaches(gl->version, GL_API_ES, providers->version) ||
+           gl_has_any_extension(gl->extensions, providers->extensions);
 }
 
 bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id))

@@ -17,7 +17,7 @@ struct gl_version gl_version_parse(const char *text)
     return (struct gl_version){is_es ? GL_API_ES : GL_API_DESKTOP, (int)major * 10 + end[1] - '0'};
 }
 
-static bool has_any(const bool extensions[EXT_ID_COUNT], const uint16_t *ids)
+bool gl_has_any_extension(const bool extensions[EXT_ID_COUNT], const uint16_t *ids)
 {
     while (*ids != EXT_ID_COUNT && !extensions[*ids])
         ids++;
@@ -28,7 +28,7 @@ struct gl_features gl_features_of(struct gl_version version, const bool extensio
 {
 #define X(name, es, desktop, ...)                                                                                 \
     .name = gl_version_reaches(version, GL_API_ES, es) || gl_version_reaches(version, GL_API_DESKTOP, desktop) || \
-            has_any(extensions, (const uint16_t[]){__VA_ARGS__ __VA_OPT__(, ) EXT_ID_COUNT}),
+            gl_has_any_extension(extensions, (const uint16_t[]){__VA_ARGS__ __VA_OPT__(, ) EXT_ID_COUNT}),
     return (struct gl_features){GL_FEATURES(X)};
 #undef X
 }

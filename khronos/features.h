@@ -60,4 +60,7 @@ static inline bool gl_version_reaches(struct gl_version version, enum gl_api api
     return version.api == api && number && version.number >= number;
 }
 
+/* `ids` ends with EXT_ID_COUNT. */
+bool gl_has_any_extension(const bool extensions[EXT_ID_COUNT], const uint16_t *ids);
+
 struct gl_features gl_features_of(struct gl_version version, const bool extensions[EXT_ID_COUNT]);

@@ -187,6 +187,9 @@ bool state_read_before(const struct gl_dispatch *gl, const struct gl_call *call,
     case CMD_glBindSampler:
         add(out, read_sampler(gl, first));
         return true;
+    case CMD_glBindImageTexture:
+        add(out, read_image_unit(gl, first));
+        return true;
     case CMD_glBindBufferBase:
     case CMD_glBindBufferRange: /* it sets the target's general binding too */
         add(out, indexed_buffer_call(first, indexed_buffer_get(gl, first, call->args[1].u)));

@@ -31,7 +31,8 @@ int state_call_object(const struct gl_call *call);
 void state_read_setting(const struct gl_dispatch *gl, const struct gl_setting *setting, state_call_list *out);
 
 /* Reads what `call` would overwrite. It knows settings, bindings, a texture's or sampler's single parameters, draw and
- * read buffers, enabled vertex arrays, and the pausing of transform feedback. Returns false for any other call. */
+ * read buffers, the disabling of a vertex array, and the pausing of transform feedback. Returns false for any other
+ * call. */
 bool state_read_before(const struct gl_dispatch *gl, const struct gl_call *call, state_call_list *out);
 
 /* Reads every setting, current attribute and binding that is not as in a new context. */

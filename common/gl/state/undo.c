@@ -15,10 +15,11 @@ bool state_save_before(struct state_undo *undo, const struct gl_call *call)
     return is_known;
 }
 
-void state_change(struct state_undo *undo, struct gl_call call)
+bool state_change(struct state_undo *undo, struct gl_call call)
 {
     size_t before = undo->calls.count;
-    state_save_before(undo, &call);
+    if (!state_save_before(undo, &call))
+        return false;
     const struct gl_call *saved = undo->calls.count == before + 1 ? &array_last(&undo->calls)->call : NULL;
     bool is_same = saved && saved->id == call.id;
     for (int i = 0; is_same && i < gl_call_command(&call)->param_count; i++)
@@ -27,6 +28,7 @@ void state_change(struct state_undo *undo, struct gl_call call)
         undo->calls.count--;
     else
         state_run(undo->gl, call);
+    return true;
 }
 
 void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, const double *values)

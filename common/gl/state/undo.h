@@ -18,8 +18,9 @@ struct state_undo {
 /* Saves what a call that is about to run would overwrite. Returns false unless state_read_before knows the call. */
 bool state_save_before(struct state_undo *undo, const struct gl_call *call);
 
-/* Saves that, and runs the call unless it would change nothing. */
-void state_change(struct state_undo *undo, struct gl_call call);
+/* Saves that, and runs the call unless it would change nothing. A call that could not be taken back is not run, and
+ * gives false. */
+bool state_change(struct state_undo *undo, struct gl_call call);
 #define STATE_CHANGE(undo, name, ...) state_change(undo, GL_CALL(name, __VA_ARGS__))
 
 /* Changes a setting for one draw buffer or viewport, or for all if the context has only one. */

@@ -51,8 +51,3 @@ static inline GLint gl_program_integer(const struct gl_dispatch *gl, GLuint prog
     gl->GetProgramiv(program, pname, &value);
     return value;
 }
-
-static inline void gl_set_enabled(const struct gl_dispatch *gl, GLenum capability, bool enabled)
-{
-    (enabled ? gl->Enable : gl->Disable)(capability);
-}

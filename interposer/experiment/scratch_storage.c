@@ -85,8 +85,7 @@ static bool bind_image_copy(struct scratch_storage *scratch, struct context *con
     GLint layered = gl_integer_at(gl, GL_IMAGE_BINDING_LAYERED, unit),
           layer = gl_integer_at(gl, GL_IMAGE_BINDING_LAYER, unit);
     GLenum format = gl_integer_at(gl, GL_IMAGE_BINDING_FORMAT, unit);
-    state_undo_add(undo, GL_CALL(BindImageTexture, unit, name, level.level, layered, layer, access, format), NULL);
-    gl->BindImageTexture(unit, *copy, 0, layered, layer, access, format);
+    STATE_CHANGE(undo, BindImageTexture, unit, *copy, 0, layered, layer, access, format);
     return true;
 }
 

@@ -84,5 +84,5 @@ def test_bad_input_is_named_and_loses_nothing(staircase, words, cause):
 
 
 def test_an_option_of_another_format_is_refused(staircase):
-    assert "--size means nothing" in glspy("export", staircase, "--format", "c", "-o", "c", "--size", 9,
-                                           status=2).stderr
+    assert "--size does not apply" in glspy("export", staircase, "--format", "c", "-o", "c", "--size", 9,
+                                            status=2).stderr

@@ -96,7 +96,7 @@ def test_a_captures_trace_has_its_calls_in_order(staircase):
 def test_a_format_that_does_not_fit_is_refused(stacks, staircase):
     assert "no CPU samples" in refusal("export", staircase, "--format", "pprof", "-o", "out")
     assert "is a profile" in refusal("export", stacks, "--format", "c", "-o", "out")
-    assert "means nothing" in refusal("export", stacks, "--format", "folded", "--size", 3, "-o", "out")
+    assert "does not apply" in refusal("export", stacks, "--format", "folded", "--size", 3, "-o", "out")
     shutil.copy(stacks, "own.glspy")
     assert "write over" in refusal("export", "own.glspy", "--format", "folded", "-o", "./own.glspy")
     assert "main;" in glspy("export", stacks, "--format", "folded", "-o", "/dev/stdout").stdout

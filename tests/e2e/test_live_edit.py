@@ -23,7 +23,7 @@ def test_a_shader_is_saved_replaced_and_reverted(steered):
     steered.tell("edit", *which, "--save", "my shader.frag")
     assert "gl_FragColor = paint;" in Path("my shader.frag").read_text()
     Path("my shader.frag").write_bytes(b"\xef\xbb\xbf" + GREEN.replace("\n", "\r\n").encode())
-    assert "something else" in steered.tell("edit", *which, "--save", "my shader.frag", status=2)["error"]
+    assert "other text" in steered.tell("edit", *which, "--save", "my shader.frag", status=2)["error"]
     assert paint(steered) == [0, 255]
     assert steered.tell("edit", *which, "--replace", "my shader.frag")["applied"]
     assert paint(steered) == [255, 0]

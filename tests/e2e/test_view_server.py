@@ -164,7 +164,8 @@ def test_listen_takes_a_host_or_a_port(viewer):
 
 @pytest.mark.parametrize("words, cause", [
     (["missing.glspy"], "missing.glspy"), (["--", "./missing"], "cannot start ./missing"),
-    (["--listen", "127.0.0.1:x"], "not a port"), (["--listen", "70000"], "at most"), (["-o", "missing"], "no folder"),
+    (["--listen", "127.0.0.1:x"], "not a port"), (["--listen", "70000"], "at most"),
+    (["-o", "missing"], "not a folder"),
     (["--override", "tex2x2"], "a program that glspy starts"),
 ])
 def test_bad_usage_is_named(words, cause):

@@ -66,8 +66,8 @@ static void write_token(struct input *input, struct glsl_token token)
 {
     char *text = glsl_token_text(token);
     bool is_ours = strcmp(text, "__LINE__") == 0 || strcmp(text, "__VERSION__") == 0;
-    bool starts_line_number =
-        strcmp(text, "line") == 0 && glsl_in_directive(token, "line") && input->code.data[input->code.size - 1] == '#';
+    bool starts_line_number = strcmp(text, "line") == 0 && glsl_in_directive(token, "line") &&
+                              bytes_text(&input->code)[input->code.size - 1] == '#';
     bool needs_space = token.after_space && !starts_line_number;
     bytes_printf(&input->code, "%s%s%s%s", needs_space ? " " : "", is_ours ? input->shader->prefix : "", text,
                  starts_line_number ? " 1 +" : "");

@@ -131,10 +131,10 @@ static void judge(struct comparison *comparison, const struct run_side sides[2],
     struct function_changes changes = add_function_changes(comparison, sides);
     double moved = changes.moved_ms / sides[BEFORE].unit_ms;
     bool is_explained = fabs(moved) >= EXPLAINED && moved * log_ratio > 0;
-    double margin =
-        hypot(within_runs, log1p(is_explained ? fmin(NOISE_EXPLAINED, comparison->noise) : comparison->noise));
+    double noise = is_explained ? fmin(NOISE_EXPLAINED, comparison->noise) : comparison->noise;
+    double margin = hypot(within_runs, log1p(noise));
     const char *doubt = why_inconclusive(sides, by_frames);
-    comparison->verdict = doubt ? FOUND_INCONCLUSIVE : verdict_for(log_ratio, margin, comparison->noise);
+    comparison->verdict = doubt ? FOUND_INCONCLUSIVE : verdict_for(log_ratio, margin, noise);
     comparison->change_pct = as_percent(log_ratio);
     json_add_text(answer, "unit", by_frames ? "frame" : "run");
     cJSON_AddNumberToObject(answer, "before_ms", sides[BEFORE].unit_ms);

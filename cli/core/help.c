@@ -24,6 +24,7 @@ static void list_variables(entry_printer *print)
         {"GLSPY_AFTER=SECONDS", "capture the first frame after this time"},
         {"GLSPY_WHEN_SLOWER_THAN=MS", "capture the first frame that takes longer than this"},
         {"GLSPY_OUT=FILE", "write the capture to this file"},
+        {"GLSPY_COUNT_AFTER=SECONDS", "leave earlier frames, such as loading, out of the summary and GLSPY_FRAMES"},
         {"GLSPY_GPU_TIMER=METHOD", "measure GPU time by timestamps, flushes, elapsed, fences or none, without a test"},
         {"GLSPY_RUNTIME_DIR=FOLDER", "keep control sockets here, not in /tmp/glspy-UID; set it for glspy too"},
         {"GLSPY_QUIET=1", "print only problems"},

@@ -3,7 +3,6 @@
 #include "analysis/run_summary.h"
 #include "cli/core/output.h"
 #include "cli/live/launching.h"
-#include "common/options/settings.h"
 
 static void print_budget(const cJSON *answer)
 {
@@ -12,12 +11,13 @@ static void print_budget(const cJSON *answer)
                 json_string(limit, "limit"), json_number(limit, "actual_ms"), json_number(limit, "limit_ms"));
 }
 
-/* The frames that --frames or its variable asked for, if the program ended before them, or else 0. */
-static uint64_t unreached_frames(const struct arguments *arguments, const struct launch *launch)
+/* Other commands have an --after of their own, so prepare_launch leaves it alone. */
+static bool pass_after(struct launch *launch, const struct arguments *arguments, struct error *error)
 {
-    const char *text = option(arguments, "frames") ?: getenv("GLSPY_FRAMES");
-    uint64_t frames;
-    return text && !launch->ended_by_us && parse_count(text, &frames, &(struct error){0}) ? frames : 0;
+    const char *after = option(arguments, "after");
+    if (after)
+        launch_set(launch, "COUNT_AFTER", "%s", after);
+    return options_amount(&arguments->options, "after", "s", &(double){0}, error);
 }
 
 static int run(const struct arguments *arguments)
@@ -26,10 +26,10 @@ static int run(const struct arguments *arguments)
     struct error error;
     struct launch launch;
     budget limits = {0};
-    bool ready = prepare_launch(&launch, arguments, &error) &&
+    bool ready = prepare_launch(&launch, arguments, &error) && pass_after(&launch, arguments, &error) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
-    if (answer && budget_text && !budget_judge(&limits, unreached_frames(arguments, &launch), answer, &error)) {
+    if (answer && budget_text && !budget_judge(&limits, launch_unreached_frames(&launch), answer, &error)) {
         cJSON_Delete(answer);
         answer = NULL;
     }
@@ -48,6 +48,8 @@ const struct command run_command = {
     .operands = TAKES_PROGRAM,
     .run = run,
     .options = {FRAMES_OPTION,
+                {"after", 0, "SECONDS",
+                 "count no frame before this time, such as loading, in any figure or for --frames"},
                 {"budget", 0, "LIMITS", "exit with 1 if a time exceeds its limit in ms, such as p95=16.6,gpu.median=8"},
                 SHIM_OPTIONS},
 };

@@ -75,6 +75,8 @@ static void draw(struct dashboard *board, const cJSON *status)
                json_number(now, "frame"));
     if (silent_s > 1)
         printf(" (no frame for %.0f s)", silent_s);
+    else if (latest->fps > 0)
+        printf(", %.1f fps", latest->fps);
     printf(", overrides: ");
     print_overrides(now);
     print_from(now,

@@ -17,7 +17,7 @@ test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
       .last();
     assert.equal(await draws.textContent(), String(status().draws));
 
-    await seen(page, /over (\d\d|\d\d\d) frames/);
+    await seen(page, /The table has \d\d+ frames/);
     await page.getByLabel("no-draws").click();
     await seen(page.getByRole("region", { name: "Changes" }), /→ .* ms \(-\d+%\)/);
     assert.deepEqual(status().overrides, ["no-draws"]);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from steering import until
+from steering import started, until, viewing
 from support import GLSPY, ask, built, glspy, log_rows
 
 PACING = built("probes", "pacing")
@@ -48,6 +48,21 @@ def test_the_frame_rate_is_frames_over_time():
     assert f"{fps:.1f} fps" in done.stderr
 
 
+def test_a_running_program_shows_frames_over_time_everywhere():
+    with started(PACING, "uneven", "endless", env={"GLSPY_LOG": "times.csv"}) as process, viewing() as viewer:
+        def rates():
+            return [ask("ps")["programs"][0]["fps"], ask("watch", "--pid", process.pid, "--frames", 1)["fps"],
+                    until(lambda: viewer.api(f"programs/{process.pid}/frames")["fps"]),
+                    float(glspy("ps").stdout.splitlines()[1].split()[4])]
+
+        draw_more(40)
+        assert all(0 < fps < 1000 / 14 for fps in rates()), "1000 over the median would be 200"
+        ask("ctl", "--pid", process.pid, "--slow", 100)
+        draw_more(4)
+        until(lambda: viewer.api(f"programs/{process.pid}/frames")["pace_ms"] == 100)
+        assert all(0 < fps < 10 for fps in rates())
+
+
 def test_slow_motion_counts_in_the_frame_rate_and_a_pause_does_not():
     with running() as (pid, answer):
         draw_more(3)
@@ -83,10 +98,34 @@ def test_overridden_frames_are_kept_apart(at_start):
                                                   [at_start] * (len(rows) - third))
     own = rows[:first] + rows[third:]
     assert (answer["frames"], answer["frame_ms"]["frames"]) == (len(rows), len(own))
-    assert answer["overrides"] == at_start.split() and answer["fps"] == pytest.approx(rate(own[1:]), rel=0.001)
+    assert answer["overrides"] == at_start.split()
+    # Switching an override off is work of ours, which takes time but is in no frame time.
+    assert 0.5 < answer["fps"] / rate(own[1:]) < 1.001
     assert answer["budget"][0]["actual_ms"] == answer["frame_ms"]["median"]
     assert all(rows[worst["frame"]]["overrides"] == at_start for worst in answer["worst_frames"])
     assert [(group["overrides"], group["frame_ms"]["frames"]) for group in answer["other_frames"]] == [
         (["null-fs", "no-clear"], second - first), (["null-fs", "some-draws"], third - second)]
     assert f"{len(own)} frames with {at_start or 'no overrides'}:" in answer["summary"]
     assert f"{second - first} frames with null-fs+no-clear:" in answer["summary"]
+
+
+def test_frames_before_after_count_in_no_figure():
+    """A slow start only moves more frames into the first seconds, so the log says which are left."""
+    answer = ask("run", "--after", 1, "--frames", 20, "--log", "times.csv", "--", PACING, "loading", "endless")
+    rows = log_rows("times.csv")
+    early, counted = rows[:-20], rows[-20:]
+    assert sum(float(row["frame_ms"]) for row in early[:-1]) < 1000 <= sum(float(row["frame_ms"]) for row in early) + 1
+    assert (answer["frames"], answer["frame_ms"]["frames"]) == (20, 20)
+    assert answer["draws_per_frame"] == pytest.approx(sum(int(row["draws"]) for row in counted) / 20)
+    assert answer["fps"] == pytest.approx(rate(counted), rel=0.001)
+    assert answer["frame_ms"]["p99"] == pytest.approx(max(float(row["frame_ms"]) for row in counted), rel=0.005)
+    assert min(worst["frame"] for worst in answer["worst_frames"]) >= len(early)
+
+
+def test_a_program_that_ends_before_after_has_no_figures():
+    scene = built("probes", "staircase")
+    done = glspy("run", "--json", "--after", 1000, "--", scene)
+    assert [json.loads(done.stdout)[key] for key in ("frames", "fps", "frame_ms")] == [0, None, None]
+    assert "drew 0 frames after its first 1000 s, and 6 within them" in done.stderr
+    glspy("run", "--after", 1000, "--budget", "p95=1000", "--", scene, status=2)
+    assert "--after" in glspy("run", "--after", "1,5", "--", scene, status=2).stderr

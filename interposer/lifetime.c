@@ -13,6 +13,7 @@
 #include "interposer/experiment/block.h"
 #include "interposer/guest/ending.h"
 #include "interposer/guest/sandbox.h"
+#include "interposer/guest/sudden_end.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 #include "interposer/track/spill.h"
@@ -49,6 +50,7 @@ void lifetime_start_drawing(void)
     uses_gl = true;
     sandbox_start_telling();
     report_keep_pipe_open();
+    sudden_end_watch();
 }
 
 /* The child is a process of its own: it counts frames from 0 and leaves the parent's files alone. */

@@ -86,6 +86,16 @@ static bool is_consumed(int number)
     return false;
 }
 
+static int stack_flag(int number)
+{
+    for (int slot = 0; slot < MAX_WATCHERS; slot++) {
+        const struct signal_watcher *watcher = watcher_at(number, slot);
+        if (watcher && watcher->needs_full_stack)
+            return 0;
+    }
+    return SA_ONSTACK;
+}
+
 /* The signal is delivered as the handler returns, so a core dump shows the place and the cause as without us. */
 static void send_again(int number, siginfo_t *info)
 {
@@ -136,7 +146,7 @@ static void wrap_action(int number)
         set_program_action(number, &action);
         watched->is_wrapped = action.sa_handler != SIG_IGN || is_consumed(number);
         action.sa_flags &= (int)~SA_RESETHAND;
-        action.sa_flags |= SA_SIGINFO | (has_handler(&action) ? 0 : SA_RESTART | SA_ONSTACK);
+        action.sa_flags |= SA_SIGINFO | (has_handler(&action) ? 0 : SA_RESTART | stack_flag(number));
         action.sa_sigaction = on_signal;
         if (watched->is_wrapped)
             call_sigaction(number, &action, NULL);

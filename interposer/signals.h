@@ -10,6 +10,9 @@ struct signal_watcher {
 
     /* The signal is meant for the shim: it also arrives if the program ignores it, and it never ends the program. */
     bool consumes;
+
+    /* It needs more room than an alternate signal stack may have. */
+    bool needs_full_stack;
 };
 
 /* Both need the shim's lock, and may be called again. Unless it is consumed, the signal's default action must be to

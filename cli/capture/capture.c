@@ -20,12 +20,18 @@ static void print_nothing(const cJSON *answer)
     (void)answer; /* the shim has spoken */
 }
 
-static bool has_exited(const struct launch *launch, uint32_t pid)
+static bool has_reported(const struct launch *launch, uint32_t pid, enum report_type type)
 {
     array_for_each(report, &launch->reports)
-        if (report->type == REPORT_SUMMARY && report->pid == pid)
+        if (report->type == type && report->pid == pid)
             return true;
     return false;
+}
+
+/* Such a process has finished its capture, or removed it. */
+static bool has_exited(const struct launch *launch, uint32_t pid)
+{
+    return has_reported(launch, pid, REPORT_SUMMARY) && !has_reported(launch, pid, REPORT_CUT_OFF);
 }
 
 /* Until its first frame has ended, a capture bears its process's id. The caller frees the path. */
@@ -76,7 +82,7 @@ static void explain_no_capture(const struct launch *launch, const char *wanted, 
     else if (!summary)
         error_set(error,
                   "frame %" PRIu64 " never came: no process drew with OpenGL ES 2.0 or later, or it "
-                  "ended without exit(); check that the program is set to use OpenGL ES",
+                  "was killed; check that the program is set to use OpenGL ES",
                   range->first);
     else if (!range)
         error_set(error, "the program ended before a frame was captured; choose a shorter --after, or send the "

@@ -13,6 +13,7 @@ enum report_type {
     REPORT_QUIT,         /* the shim ends the process, as it was asked to */
     REPORT_DRAWING,      /* the process has ended its first frame */
     REPORT_BEGUN,        /* a capture is being written; `text` is its path for now */
+    REPORT_CUT_OFF,      /* the process is ending without finishing its capture */
     REPORT_CHILD_KILLED, /* `signal` has killed its `child`, whose id is 0 if unknown; `text` is its own name */
     REPORT_MESSAGE, /* `text` is for the user, and the process no longer has the standard error that it started with */
 };

@@ -13,14 +13,15 @@ enum { MOST_SURVIVED = 16 };
 
 static struct crash_signal {
     int number;
-    const char *name;
+    const char *event;
     int survived;
 } crash_signals[] = {
-    {SIGSEGV, .name = "SIGSEGV"}, {SIGBUS, .name = "SIGBUS"},   {SIGILL, .name = "SIGILL"},
-    {SIGFPE, .name = "SIGFPE"},   {SIGABRT, .name = "SIGABRT"}, {SIGTRAP, .name = "SIGTRAP"},
+    {SIGSEGV, .event = "got SIGSEGV"}, {SIGBUS, .event = "got SIGBUS"},   {SIGILL, .event = "got SIGILL"},
+    {SIGFPE, .event = "got SIGFPE"},   {SIGABRT, .event = "got SIGABRT"}, {SIGTRAP, .event = "got SIGTRAP"},
 };
 
 static const char *capture_path;
+static uint64_t salvaged_at; /* the number of frames that had ended at the last salvage, plus 1; or 0 */
 
 /* Its pointers stay bare addresses, since one of them may be what is wrong. */
 static struct record unfinished_call(void)
@@ -32,10 +33,11 @@ static struct record unfinished_call(void)
     return record;
 }
 
-static void salvage(const char *signal_name)
+/* `event` is what the program did, such as "got SIGSEGV". */
+static void salvage(const char *event)
 {
     static const char subject[] = "the program";
-    char reason[160], *end = stpcpy(stpcpy(reason, "got "), signal_name);
+    char reason[160], *end = stpcpy(reason, event);
     if (call_in_progress)
         stpcpy(stpcpy(stpcpy(end, " in "), gl_call_command(call_in_progress)->name),
                ", which is the last call here and is not replayed");
@@ -45,6 +47,7 @@ static void salvage(const char *signal_name)
     record_set_data(&mark, 1, subject, sizeof subject);
     record_set_data(&mark, 2, reason, strlen(reason) + 1);
     struct record call = call_in_progress ? unfinished_call() : mark;
+    salvaged_at = recording.frames_ended + 1;
     record_writer_salvage(recording.writer, &mark, call_in_progress ? &call : NULL);
 }
 
@@ -66,6 +69,16 @@ void crash_record_unfinished_call(void)
                    "is the last call here; the program ended inside it, and it is not replayed");
 }
 
+void crash_salvage(const char *event)
+{
+    if (!running_capture || hitch_is_recording())
+        return;
+    /* A crash handler that calls _exit must not hide the crash. */
+    if (salvaged_at != recording.frames_ended + 1)
+        salvage(event);
+    report_event(REPORT_CUT_OFF, "");
+}
+
 static void on_crash_signal(int number, bool is_fatal)
 {
     struct crash_signal *signal = crash_signals;
@@ -77,7 +90,7 @@ static void on_crash_signal(int number, bool is_fatal)
     bool locked = shim_lock_soon();
     bool has_file = (locked || is_fatal) && running_capture && !hitch_is_recording();
     if (has_file)
-        salvage(signal->name);
+        salvage(signal->event);
     if (has_file && is_fatal)
         name_the_file();
     /* Until the end, no other thread may add to the file. */
@@ -90,6 +103,7 @@ static const struct signal_watcher watcher = {.on_signal = on_crash_signal};
 void crash_watch(const char *path)
 {
     capture_path = path;
+    salvaged_at = 0;
     for (size_t i = 0; i < LENGTH(crash_signals); i++)
         signal_watch(crash_signals[i].number, &watcher);
 }

@@ -25,6 +25,7 @@ struct summary {
     struct group *groups[FRAME_GROUPS];     /* the first has the overrides that the program was started with */
     struct worst_frame worst[WORST_FRAMES]; /* of the first group, the slowest first */
     uint64_t captured_frames, experiment_frames;
+    struct bytes text; /* has its room from the start, since a signal handler may print the summary */
 };
 
 static struct summary *summary;
@@ -35,6 +36,7 @@ void summary_greet(const struct context *context)
     const struct gl_dispatch *gl = &context->gl;
     summary = NEW(struct summary);
     snprintf(summary->renderer, sizeof summary->renderer, "%s", (const char *)gl->GetString(GL_RENDERER) ?: "");
+    bytes_reserve(&summary->text, 4096);
     summary->groups[0] = NEW(struct group);
     summary->groups[0]->changes = settings.overrides.active;
     struct bytes overrides = {0};
@@ -174,31 +176,30 @@ static void print_details(struct bytes *out)
 
 static void print_summary(const struct report *report, uint64_t early_frames)
 {
-    struct bytes out = {0};
-    bytes_printf(&out, "%s (process %d) drew %" PRIu64 " frames", program_invocation_short_name, getpid(),
+    struct bytes *out = &summary->text;
+    bytes_printf(out, "%s (process %d) drew %" PRIu64 " frames", program_invocation_short_name, getpid(),
                  report->frames);
     if (early_frames)
-        bytes_printf(&out, " after its first %g s, and %" PRIu64 " within them, which are left out here",
+        bytes_printf(out, " after its first %g s, and %" PRIu64 " within them, which are left out here",
                      settings.count_after_s, early_frames);
     if (summary->captured_frames)
-        bytes_printf(&out, "; the %" PRIu64 " captured are left out here", summary->captured_frames);
+        bytes_printf(out, "; the %" PRIu64 " captured are left out here", summary->captured_frames);
     if (summary->experiment_frames)
-        bytes_printf(&out, "; the %" PRIu64 " of a diagnosis are left out here", summary->experiment_frames);
+        bytes_printf(out, "; the %" PRIu64 " of a diagnosis are left out here", summary->experiment_frames);
     for (const struct frame_group *group = report->groups; group < report->groups + FRAME_GROUPS; group++) {
         uint64_t frames = group->measures[MEASURE_FRAME].frames;
         if (frames == 0)
             continue;
         if (group->changes || summary->groups[1]) {
-            bytes_printf(&out, "\n %" PRIu64 " frames with %s", frames, group->changes ? "" : "no overrides");
-            frames_name_changes((uint32_t)group->changes, &out);
-            bytes_printf(&out, ":");
+            bytes_printf(out, "\n %" PRIu64 " frames with %s", frames, group->changes ? "" : "no overrides");
+            frames_name_changes((uint32_t)group->changes, out);
+            bytes_printf(out, ":");
         }
-        print_times(&out, group);
+        print_times(out, group);
         if (group == report->groups)
-            print_details(&out);
+            print_details(out);
     }
-    message("%s", bytes_text(&out));
-    bytes_finish(&out);
+    message("%s", bytes_text(out));
 }
 
 void summary_finish(uint64_t frames, uint64_t early_frames)
@@ -222,6 +223,8 @@ void summary_reset_in_child(void)
 {
     for (int i = 0; summary && i < FRAME_GROUPS; i++)
         free(summary->groups[i]);
+    if (summary)
+        bytes_finish(&summary->text);
     free(summary);
     summary = NULL;
 }

@@ -64,7 +64,7 @@ cJSON *live_shaders_edit(struct control *control, struct shader_choice choice, c
     struct reply reply = {0};
     struct bytes payload = {.data = (uint8_t *)source, .size = source ? strlen(source) : 0};
     if (source && !*source) {
-        error_set(error, "the shader is empty, so the old one goes on running");
+        error_set(error, "the new shader is empty, so the old one stays in use");
         return NULL;
     }
     control_send(control, (struct request){.type = REQUEST_EDIT, .shader = choice}, source ? &payload : NULL);

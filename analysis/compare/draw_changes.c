@@ -102,7 +102,7 @@ static void compare_setting(struct differ *differ, const struct pairing *pair, c
                    (!before->object || !after->object || are_partners(differ, before->object, after->object));
     if (is_same || !differ->changes || !either)
         return;
-    bool is_shader = strcmp(either->stage, SHADER_STAGE) == 0;
+    bool is_shader = either->is_shader;
     cJSON *item = json_add_item(differ->changes);
     json_add_text(item, "stage", either->stage);
     json_add_text(item, "group", either->group);

@@ -45,33 +45,29 @@ static struct setting *add_setting(struct gatherer *gatherer, const char *stage,
     return setting;
 }
 
-/* The numbers of objects may differ between two runs that draw the same. */
-static void add_value(struct gatherer *gatherer, const char *stage, const cJSON *value)
+/* The names of objects may differ between two runs that draw the same, so an object counts by its kind and label. */
+static void add_value(struct gatherer *gatherer, const struct state_value *value)
 {
-    const cJSON *object = json_at(value, "object");
-    const char *text = json_string(value, "text"), *named = object ? strstr(text, json_string(object, "text")) : NULL;
+    state_value_text(&gatherer->text, value);
     struct setting *setting =
-        add_setting(gatherer, stage, json_optional_string(value, "group"), json_string(value, "name"), text);
-    if (!named)
+        add_setting(gatherer, stage_names[value->stage], value->group, value->name, keep_gathered(gatherer));
+    if (!value->object)
         return;
-    bytes_printf(&gatherer->text, "%.*s%s %s%s", (int)(named - text), text, json_string(object, "type"),
-                 json_optional_string(object, "label"), named + strlen(json_string(object, "text")));
+    bytes_printf(&gatherer->text, "%d\n%s\n%s", value->object->kind, value->label ?: "", value->text);
     setting->same = keep_gathered(gatherer);
-    setting->object = json_at(object, "label") ? NULL : keep(gatherer->pool, json_string(object, "text"));
+    if (!value->label) {
+        entity_text(&gatherer->text, value->object, NULL);
+        setting->object = keep_gathered(gatherer);
+    }
 }
 
 static void add_state(struct gatherer *gatherer, struct state_view *view)
 {
-    cJSON *stages = state_view_take_values(view);
-    const cJSON *values, *value;
-    int stage = 0;
-    cJSON_ArrayForEach(values, stages) {
-        cJSON_ArrayForEach(value, values)
-            if (!cJSON_IsTrue(json_at(value, "default")))
-                add_value(gatherer, stage_names[stage], value);
-        stage++;
-    }
-    cJSON_Delete(stages);
+    state_values values = state_view_take_values(view);
+    array_for_each(value, &values)
+        if (!value->is_default)
+            add_value(gatherer, value);
+    state_values_finish(&values);
 }
 
 static void add_shaders(struct gatherer *gatherer, const struct state_view *view, struct draw_facts *draw)
@@ -79,7 +75,9 @@ static void add_shaders(struct gatherer *gatherer, const struct state_view *view
     for (const struct stage_program *each = view->programs; each < view->programs + view->program_count; each++) {
         char *original = glsl_original_source(link_record_stage(&each->object->linked, each->stage)
                                                   ?: "(a binary of unknown source)");
-        const char *source = add_setting(gatherer, SHADER_STAGE, "", shader_stage_name(each->stage), original)->text;
+        struct setting *setting = add_setting(gatherer, "shader", "", shader_stage_name(each->stage), original);
+        const char *source = setting->text;
+        setting->is_shader = true;
         free(original);
         draw->shaders_hash = hash_pair(draw->shaders_hash, (uintptr_t)source);
         draw->vertex_shader_hash = each->stage == GL_VERTEX_SHADER ? (uintptr_t)source : draw->vertex_shader_hash;
@@ -91,16 +89,16 @@ static bool add_call(struct gatherer *gatherer, struct call_reader *reader, stru
 {
     if (!call_reader_read(reader, draw->call, error))
         return false;
-    cJSON *call = cJSON_CreateObject();
-    const cJSON *object;
-    call_describe(reader, call);
-    draw->text = keep(gatherer->pool, json_string(call, "text"));
-    cJSON_ArrayForEach(object, json_at(call, "objects"))
-        if (json_at(object, "label"))
-            bytes_printf(&gatherer->text, "%s%s \"%s\"", gatherer->text.size ? ", " : "", json_string(object, "type"),
-                         json_optional_string(object, "label"));
+    const struct outline *outline = reader->outline;
+    draw->text = keep(gatherer->pool, bytes_text(&reader->text));
+    for (size_t i = outline->calls.items[draw->call].first_object; i < outline_objects_end(outline, draw->call); i++) {
+        const struct entity *object = outline->objects.items[i];
+        const char *label = entity_label(object, draw->call);
+        if (label)
+            bytes_printf(&gatherer->text, "%s%s \"%s\"", gatherer->text.size ? ", " : "",
+                         gl_object_kind_name(object->kind), label);
+    }
     draw->labels = keep_gathered(gatherer);
-    cJSON_Delete(call);
     return true;
 }
 
@@ -120,7 +118,6 @@ static bool gather_draw(struct gatherer *gatherer, struct state_view *view, stru
         return false;
     add_state(gatherer, view);
     add_shaders(gatherer, view, draw);
-    gl_succeeded(view->gl);
     draw->setting_count = facts->settings.count - draw->first_setting;
     if (draw->setting_count)
         qsort(facts->settings.items + draw->first_setting, draw->setting_count, sizeof(struct setting), by_key);

@@ -18,6 +18,7 @@ struct setting {
     const char *key;    /* the first three in one */
     const char *object; /* "texture 3" if the text only names that, and it has no label; or NULL */
     const char *same;   /* the text without an object's number */
+    bool is_shader;
 };
 
 struct draw_facts {
@@ -32,8 +33,6 @@ struct capture_facts {
     ARRAY(struct draw_facts) draws;
     ARRAY(struct setting) settings;
 };
-
-#define SHADER_STAGE "shader"
 
 bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct text_pool *pool,
                         struct error *error);

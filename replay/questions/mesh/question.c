@@ -248,13 +248,13 @@ static bool ask_mesh(struct inspector *inspector, struct asking *asking, cJSON *
 
 const struct question mesh_question = {
     .name = "mesh",
-    .summary = "A draw's vertices and indices, before and after the vertex stage",
+    .summary = "Show or export a draw's vertices and indices, before and after its shaders",
     .ask = ask_mesh,
     .options =
         {
             PLACE_OPTIONS,
-            {"stage", 0, "STAGE", "input; output, of the vertex stage; or last, after geometry and tessellation"},
-            {"format", 0, "csv|obj", "of the file (the default: by its name)"},
+            {"stage", 0, "STAGE", "input, output (of the vertex shader) or last (after geometry and tessellation)"},
+            {"format", 0, "csv|obj", "the format of --output (the default: from its extension)"},
             {"position", 0, "NAME", "the attribute that an OBJ of the input takes as position"},
             PAGE_OPTIONS,
         },

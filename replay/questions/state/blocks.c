@@ -120,10 +120,9 @@ static void add_row(struct state_view *view, const struct row *row, const struct
                    sizeof(GLint));
     int64_t set_by = buffer_written_by(range->buffer, range->offset + row->offset, row_extent(row));
     int64_t exposed_by = buffer_exposed_before(range->buffer, (int64_t)view->walk.call);
-    cJSON *item = state_view_add_variable(view, row->name, member->type, &value, set_by);
-    json_add_count(item, "offset", row->offset);
-    if (exposed_by >= 0 && exposed_by >= set_by)
-        json_add_count(item, "perhaps_by", exposed_by);
+    struct state_value *added = state_view_add_variable(view, row->name, member->type, &value, set_by);
+    added->offset = (int64_t)row->offset;
+    added->perhaps_by = exposed_by >= set_by ? exposed_by : -1;
 }
 
 static const char *why_unreadable(struct state_view *view, const struct buffer_range *range, uint8_t *data)

@@ -2,8 +2,8 @@
 #include "replay/engine/program.h"
 #include "replay/questions/state/state_view.h"
 
-cJSON *state_view_add_variable(struct state_view *view, const char *name, GLenum type, const union uniform_value *value,
-                               int64_t set_by)
+struct state_value *state_view_add_variable(struct state_view *view, const char *name, GLenum type,
+                                            const union uniform_value *value, int64_t set_by)
 {
     static const struct variable_type counter = {.base = GL_UNSIGNED_INT, .columns = 1, .rows = 1};
     const struct variable_type *known = variable_type_find(type) ?: &counter;
@@ -20,11 +20,9 @@ cJSON *state_view_add_variable(struct state_view *view, const char *name, GLenum
         if (i && i % known->rows == 0)
             view->text.data[comma] = ';';
     }
-    cJSON *item = state_view_add(view, name, is_zero, set_by);
-    glsl_type_text(&view->text, type);
-    json_add_text(item, "type", bytes_text(&view->text));
-    view->text.size = 0;
-    return item;
+    struct state_value *added = state_view_add(view, name, is_zero, set_by);
+    added->type = type;
+    return added;
 }
 
 static void add_uniforms(struct state_view *view, const struct stage_program *program)

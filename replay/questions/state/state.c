@@ -13,6 +13,7 @@
  * With `diff`, only the values that differ are there, and the answer has `compared_with`: "default" or {draw, call}.
  * Against another call each has `was`: the other's text, or null if it had none; one that only the other had, has null
  * for `value` and `text`. With `all`, the values that do not differ stay, and the first draw is compared with none. */
+#include "common/base/hash.h"
 #include "common/format/file.h"
 #include "replay/questions/place.h"
 #include "replay/questions/state/state_view.h"
@@ -80,133 +81,149 @@ static bool parse_request(struct capture_file *capture, const struct options *op
            parse_comparison(capture, options, request, error);
 }
 
-static uint64_t value_key(const cJSON *value)
+/* The state at one call. The values' objects belong to the view. */
+struct reading {
+    struct state_view view;
+    state_values values;
+};
+
+static uint64_t value_key(const struct state_value *value)
 {
-    char *text = text_format("%s\n%s\n%d", json_optional_string(value, "group"), json_string(value, "name"),
-                             json_at(value, "type") != NULL);
-    uint64_t key = hash_bytes(text, strlen(text));
-    free(text);
-    return key;
+    return hash_pair(hash_pair(hash_text(value->group), hash_text(value->name)), 2 * value->stage + !value->type);
 }
 
-/* A name that was given out again is another object. */
-static bool is_same(const cJSON *one, const cJSON *other)
-{
-    return strcmp(json_string(one, "text"), json_optional_string(other, "text")) == 0 &&
-           json_optional_number(json_at(one, "object"), "made_by") ==
-               json_optional_number(json_at(other, "object"), "made_by");
-}
-
-static struct map index_values(cJSON *values)
+static struct map index_values(const state_values *values)
 {
     struct map index = {0};
-    cJSON *value;
-    cJSON_ArrayForEach(value, values)
+    array_for_each(value, values)
         map_put(&index, value_key(value), value);
     return index;
 }
 
-cJSON *state_view_take_values(struct state_view *view)
+/* An object whose name was given out again is another object. */
+static bool is_same(const struct state_value *one, const struct state_value *other)
 {
-    cJSON *stages = cJSON_CreateArray();
-    for (int stage = 0; stage < STATE_STAGE_COUNT; stage++)
-        cJSON_AddItemToArray(stages, view->stages[stage] = cJSON_CreateArray());
-    state_view_add_vertex_input(view);
-    state_view_add_programs(view);
-    state_view_add_textures(view);
-    state_view_add_feedback(view);
-    state_view_add_framebuffer(view);
-    state_view_add_settings(view);
-    return stages;
+    if (!other || strcmp(one->text, other->text) != 0 || !one->object != !other->object)
+        return false;
+    return !one->object || (one->object->kind == other->object->kind && one->object->name == other->object->name &&
+                            one->object->born == other->object->born && one->object->owner == other->object->owner);
 }
 
-/* No call set what is otherwise once the call's edits are taken back. */
-static void mark_edited(struct state_view *view, cJSON *stages)
+/* A value that changes when the call's edits are taken back was set by an edit. */
+static void mark_edited(struct reading *reading)
 {
-    replay_take_back_edits(view->replay);
-    state_view_find_programs(view);
-    cJSON *unedited = state_view_take_values(view), *value;
-    for (cJSON *values = stages->child, *others = unedited->child; values && others;
-         values = values->next, others = others->next) {
-        struct map index = index_values(others);
-        cJSON_ArrayForEach(value, values) {
-            if (json_at(value, "origin") && !is_same(value, map_get(&index, value_key(value)))) {
-                cJSON_ReplaceItemInObject(value, "origin", cJSON_CreateString("edit"));
-                cJSON_ReplaceItemInObject(value, "set_by", cJSON_CreateNull());
-            }
-        }
-        map_finish(&index, NULL);
+    replay_take_back_edits(reading->view.replay);
+    state_view_find_programs(&reading->view);
+    state_values unedited = state_view_take_values(&reading->view);
+    struct map index = index_values(&unedited);
+    array_for_each(value, &reading->values)
+        if (value->set_by != SET_BY_NOTHING && !is_same(value, map_get(&index, value_key(value))))
+            value->set_by = SET_BY_EDIT;
+    map_finish(&index, NULL);
+    state_values_finish(&unedited);
+}
+
+/* Also describes the call in `about`. */
+static bool read_state(struct reading *reading, struct inspector *inspector, const struct request *request,
+                       uint64_t call, cJSON *about, struct error *error)
+{
+    if (!state_view_start(&reading->view, inspector, call, error) ||
+        !state_view_describe_call(&reading->view, about, error))
+        return false;
+    reading->view.most_elements = request->most_elements;
+    reading->values = state_view_take_values(&reading->view);
+    if (replay_is_edited(reading->view.replay))
+        mark_edited(reading);
+    return true;
+}
+
+/* A NULL value gives null. */
+static void add_text(cJSON *item, const char *key, const struct state_value *value)
+{
+    struct bytes text = {0};
+    if (value)
+        state_value_text(&text, value);
+    cJSON_AddItemToObject(item, key, value ? json_text(bytes_text(&text)) : cJSON_CreateNull());
+    bytes_finish(&text);
+}
+
+static cJSON *add_named(cJSON *list, const struct state_value *value)
+{
+    cJSON *item = json_add_item(list);
+    if (*value->group)
+        json_add_text(item, "group", value->group);
+    json_add_text(item, "name", value->name);
+    return item;
+}
+
+static cJSON *add_value(cJSON *list, const struct state_value *value)
+{
+    cJSON *item = add_named(list, value), *first = value->parts->child;
+    cJSON_AddItemToObject(item, "value",
+                          first ? cJSON_Duplicate(first->next ? value->parts : first, true) : cJSON_CreateNull());
+    add_text(item, "text", value);
+    cJSON_AddBoolToObject(item, "default", value->is_default);
+    if (value->set_by != SET_BY_NOTHING) {
+        json_add_text(item, "origin",
+                      value->set_by >= 0             ? "call"
+                      : value->set_by == NO_CALL     ? "initial"
+                      : value->set_by == SET_BY_EDIT ? "edit"
+                                                     : "before the capture");
+        cJSON_AddItemToObject(item, "set_by",
+                              value->set_by >= 0 ? cJSON_CreateNumber((double)value->set_by) : cJSON_CreateNull());
     }
-    cJSON_Delete(unedited);
-}
-
-/* Returns an array of each stage's values, or NULL. Describes the call in `about`. */
-static cJSON *read_values(struct inspector *inspector, const struct request *request, uint64_t call, cJSON *about,
-                          struct error *error)
-{
-    struct state_view view;
-    cJSON *stages = NULL;
-    if (state_view_start(&view, inspector, call, error) && state_view_describe_call(&view, about, error)) {
-        view.most_elements = request->most_elements;
-        stages = state_view_take_values(&view);
-        if (replay_is_edited(view.replay))
-            mark_edited(&view, stages);
+    if (value->object) {
+        cJSON *object = cJSON_AddObjectToObject(item, "object");
+        entity_describe(object, value->object, value->label);
+        if (value->object->born >= 0)
+            json_add_count(object, "made_by", value->object->born);
     }
-    state_view_finish(&view);
-    return stages;
+    if (value->type) {
+        struct bytes type = {0};
+        glsl_type_text(&type, value->type);
+        json_add_text(item, "type", bytes_text(&type));
+        bytes_finish(&type);
+    }
+    if (value->offset >= 0)
+        json_add_count(item, "offset", value->offset);
+    if (value->perhaps_by >= 0)
+        json_add_count(item, "perhaps_by", value->perhaps_by);
+    return item;
 }
 
-static void compare(cJSON *values, cJSON *others, bool keeps_all)
+static void add_stages(cJSON *answer, const struct request *request, const state_values *own,
+                       const state_values *others)
 {
+    cJSON *stages = cJSON_AddArrayToObject(answer, "stages"), *lists[STATE_STAGE_COUNT];
     struct map unmatched = index_values(others);
-    cJSON *other;
-    for (cJSON *value = values->child, *next; value; value = next) {
-        next = value->next;
-        if (!(other = map_remove(&unmatched, value_key(value))) || !is_same(value, other))
-            cJSON_AddItemToObject(value, "was",
-                                  other ? json_text(json_optional_string(other, "text")) : cJSON_CreateNull());
-        else if (!keeps_all)
-            cJSON_Delete(cJSON_DetachItemViaPointer(values, value));
+    for (int stage = 0; stage < STATE_STAGE_COUNT; stage++)
+        lists[stage] = cJSON_CreateArray();
+    array_for_each(value, own) {
+        const struct state_value *other = map_remove(&unmatched, value_key(value));
+        bool differs = request->comparison == AGAINST_CALL ? !is_same(value, other) : !value->is_default;
+        if (differs && request->comparison == AGAINST_CALL)
+            add_text(add_value(lists[value->stage], value), "was", other);
+        else if (differs || request->comparison == ALL_VALUES || request->keeps_all)
+            add_value(lists[value->stage], value);
     }
-    cJSON_ArrayForEach(other, others) {
+    array_for_each(other, others) {
         if (!map_get(&unmatched, value_key(other)))
             continue;
-        cJSON *gone = json_add_item(values);
-        cJSON_AddItemToObject(gone, "group", cJSON_Duplicate(json_at(other, "group"), false));
-        json_add_text(gone, "name", json_string(other, "name"));
+        cJSON *gone = add_named(lists[other->stage], other);
         cJSON_AddNullToObject(gone, "value");
         cJSON_AddNullToObject(gone, "text");
-        json_add_text(gone, "was", json_optional_string(other, "text"));
+        add_text(gone, "was", other);
     }
-    map_finish(&unmatched, NULL);
-}
-
-static void drop_defaults(cJSON *values)
-{
-    for (cJSON *value = values->child, *next; value; value = next) {
-        next = value->next;
-        if (cJSON_IsTrue(json_at(value, "default")))
-            cJSON_Delete(cJSON_DetachItemViaPointer(values, value));
-    }
-}
-
-static void add_stages(cJSON *answer, const struct request *request, cJSON *own, const cJSON *others)
-{
-    cJSON *stages = cJSON_AddArrayToObject(answer, "stages");
     for (int stage = 0; stage < STATE_STAGE_COUNT; stage++) {
-        cJSON *values = cJSON_DetachItemFromArray(own, 0);
-        if (request->comparison == AGAINST_DEFAULT && !request->keeps_all)
-            drop_defaults(values);
-        else if (request->comparison == AGAINST_CALL)
-            compare(values, cJSON_GetArrayItem(others, stage), request->keeps_all);
-        if (!values->child || (request->stage >= 0 && stage != request->stage)) {
-            cJSON_Delete(values);
+        if (!lists[stage]->child || (request->stage >= 0 && stage != request->stage)) {
+            cJSON_Delete(lists[stage]);
             continue;
         }
         cJSON *item = json_add_item(stages);
         cJSON_AddStringToObject(item, "stage", stage_names[stage]);
-        cJSON_AddItemToObject(item, "values", values);
+        cJSON_AddItemToObject(item, "values", lists[stage]);
     }
+    map_finish(&unmatched, NULL);
 }
 
 static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
@@ -214,20 +231,24 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     struct request request;
     if (!parse_request(inspector->capture, &asking->options, &request, error))
         return false;
-    cJSON *own = NULL, *others = NULL, *about = NULL;
+    struct reading readings[2] = {0}, *own = &readings[0], *other = &readings[1];
+    cJSON *about = NULL;
     if (request.comparison == AGAINST_DEFAULT)
         cJSON_AddStringToObject(answer, "compared_with", "default");
     else if (request.comparison == AGAINST_CALL)
         about = cJSON_AddObjectToObject(answer, "compared_with");
     /* The earlier call is read first, so that the replay need not start again. */
     bool other_is_first = about && request.other_call < request.call;
-    bool done = (!other_is_first || (others = read_values(inspector, &request, request.other_call, about, error))) &&
-                (own = read_values(inspector, &request, request.call, answer, error)) &&
-                (!about || others || (others = read_values(inspector, &request, request.other_call, about, error)));
+    bool done = (!other_is_first || read_state(other, inspector, &request, request.other_call, about, error)) &&
+                read_state(own, inspector, &request, request.call, answer, error) &&
+                (!about || other_is_first || read_state(other, inspector, &request, request.other_call, about, error));
     if (done)
-        add_stages(answer, &request, own, others);
-    cJSON_Delete(own);
-    cJSON_Delete(others);
+        add_stages(answer, &request, &own->values, &other->values);
+    for (size_t i = 0; i < LENGTH(readings); i++) {
+        state_values_finish(&readings[i].values);
+        if (readings[i].view.history) /* it was started */
+            state_view_finish(&readings[i].view);
+    }
     return done;
 }
 

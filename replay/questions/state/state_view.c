@@ -81,14 +81,6 @@ bool state_view_describe_call(const struct state_view *view, cJSON *answer, stru
     return read;
 }
 
-static void state_view_describe_object(const struct state_view *view, cJSON *item, const struct entity *object)
-{
-    object = outline_entity(view->outline, object);
-    entity_describe(item, object, entity_label(object, view->walk.call));
-    if (object->born >= 0)
-        json_add_count(item, "made_by", object->born);
-}
-
 static void append_formatted(struct bytes *out, const char *format, va_list arguments)
 {
     char *text;
@@ -177,54 +169,66 @@ int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index)
     return entry ? entry->set_by : owner->born < 0 ? BEFORE_CAPTURE : NO_CALL;
 }
 
-cJSON *state_view_add_fact(struct state_view *view, const char *name, bool is_default)
+struct state_value *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by)
 {
-    cJSON *item = json_add_item(view->stages[view->stage]), *parts = view->parts;
-    if (view->group.size)
-        json_add_text(item, "group", bytes_text(&view->group));
-    json_add_text(item, "name", name);
-    if (parts->child && parts->child->next)
-        view->parts = cJSON_CreateArray();
-    else
-        parts = cJSON_DetachItemFromArray(parts, 0) ?: cJSON_CreateNull();
-    cJSON_AddItemToObject(item, "value", parts);
-    json_add_text(item, "text", bytes_text(&view->text));
-    cJSON_AddBoolToObject(item, "default", is_default);
+    struct state_value *value = array_add(&view->values);
+    *value = (struct state_value){view->stage,          text_copy(bytes_text(&view->group)),
+                                  text_copy(name),      .text = text_copy(bytes_text(&view->text)),
+                                  .parts = view->parts, .is_default = is_default,
+                                  .set_by = set_by,     .offset = -1,
+                                  .perhaps_by = -1};
+    view->parts = cJSON_CreateArray();
     view->text.size = 0;
-    return item;
+    return value;
 }
 
-cJSON *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by)
+void state_view_add_fact(struct state_view *view, const char *name, bool is_default)
 {
-    cJSON *item = state_view_add_fact(view, name, is_default);
-    cJSON_AddStringToObject(item, "origin",
-                            set_by >= 0         ? "call"
-                            : set_by == NO_CALL ? "initial"
-                                                : "before the capture");
-    cJSON_AddItemToObject(item, "set_by", set_by >= 0 ? cJSON_CreateNumber((double)set_by) : cJSON_CreateNull());
-    return item;
+    state_view_add(view, name, is_default, SET_BY_NOTHING);
 }
 
-cJSON *state_view_add_binding(struct state_view *view, const char *name, const struct entity *owner, GLenum pname,
-                              uint32_t index)
+void state_view_add_binding(struct state_view *view, const char *name, const struct entity *owner, GLenum pname,
+                            uint32_t index)
 {
     const struct entity *object = entity_bound(owner, pname, index);
-    char *details = text_copy(bytes_text(&view->text));
-    cJSON *described = object ? cJSON_CreateObject() : NULL;
-    if (object)
-        state_view_describe_object(view, described, object);
+    if (!object && !view->text.size)
+        bytes_printf(&view->text, "none");
     cJSON_Delete(view->parts);
     cJSON_AddItemToArray(view->parts = cJSON_CreateArray(), cJSON_CreateNumber(object ? object->name : 0));
-    view->text.size = 0;
-    bytes_printf(&view->text, "%s%s%s",
-                 object     ? json_string(described, "text")
-                 : *details ? ""
-                            : "none",
-                 object && *details ? ", " : "", details);
-    free(details);
-    cJSON *item = state_view_add(view, name, !object, origin_of(owner, pname, index));
-    cJSON_AddItemToObject(item, "object", described);
-    return item;
+    struct state_value *value = state_view_add(view, name, !object, origin_of(owner, pname, index));
+    value->object = object ? outline_entity(view->outline, object) : NULL;
+    value->label = object ? entity_label(value->object, view->walk.call) : NULL;
+}
+
+state_values state_view_take_values(struct state_view *view)
+{
+    view->values = (state_values){0};
+    state_view_add_vertex_input(view);
+    state_view_add_programs(view);
+    state_view_add_textures(view);
+    state_view_add_feedback(view);
+    state_view_add_framebuffer(view);
+    state_view_add_settings(view);
+    gl_succeeded(view->gl);
+    return view->values;
+}
+
+void state_values_finish(state_values *values)
+{
+    array_for_each(value, values) {
+        free(value->group);
+        free(value->name);
+        free(value->text);
+        cJSON_Delete(value->parts);
+    }
+    array_finish(values);
+}
+
+void state_value_text(struct bytes *out, const struct state_value *value)
+{
+    if (value->object)
+        entity_text(out, value->object, value->label);
+    bytes_printf(out, "%s%s", value->object && *value->text ? ", " : "", value->text);
 }
 
 const char *pname_text(GLenum pname)

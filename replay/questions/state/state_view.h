@@ -17,6 +17,27 @@ struct stage_program {
     bool is_repeat; /* an earlier stage has the same */
 };
 
+enum { SET_BY_EDIT = NO_CALL - 1, SET_BY_NOTHING = NO_CALL - 2 }; /* the last for what follows from other values */
+
+struct state_value {
+    enum state_stage stage;
+    char *group, *name;          /* the group is "" if it has none */
+    const struct entity *object; /* of a binding, or NULL */
+    const char *label;           /* the object's, or NULL */
+    char *text;                  /* exact, so that equal values have equal texts; without the object */
+    cJSON *parts;                /* the same as numbers, booleans or strings */
+    bool is_default;
+    int64_t set_by;             /* see origin_of */
+    GLenum type;                /* of a uniform or a block's member, or 0 */
+    int64_t offset, perhaps_by; /* of a block's member, or -1 */
+};
+
+typedef ARRAY(struct state_value) state_values;
+void state_values_finish(state_values *values);
+
+/* Appends the object's name and the text. */
+void state_value_text(struct bytes *out, const struct state_value *value);
+
 struct state_view {
     struct replay *replay;
     const struct gl_dispatch *gl;
@@ -29,8 +50,8 @@ struct state_view {
     bool has_several_programs;
     uint64_t most_elements; /* of an array in a storage block */
 
-    cJSON *stages[STATE_STAGE_COUNT]; /* arrays of values, which the caller gives and owns */
-    enum state_stage stage;           /* these two are where the next value goes */
+    state_values values;
+    enum state_stage stage; /* these two are where the next value goes */
     struct bytes group;
     cJSON *parts; /* of the next value */
     struct bytes text;
@@ -48,8 +69,8 @@ void state_view_finish(struct state_view *view);
 bool state_view_open(struct state_view *view, struct inspector *inspector, struct error *error);
 bool state_view_move(struct state_view *view, uint64_t call, struct error *error);
 
-/* Returns an array of each stage's values. */
-cJSON *state_view_take_values(struct state_view *view);
+/* Reads the values. The caller finishes them; their objects last as long as the view. */
+state_values state_view_take_values(struct state_view *view);
 
 /* Looks again which programs are in use. */
 void state_view_find_programs(struct state_view *view);
@@ -69,22 +90,22 @@ void put_enum(struct state_view *view, enum gl_group group, GLenum value);
 void put_text(struct state_view *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Puts a variable's value, whose columns lie one after the other, and ends it as state_view_add does. */
-cJSON *state_view_add_variable(struct state_view *view, const char *name, GLenum type, const union uniform_value *value,
-                               int64_t set_by);
+struct state_value *state_view_add_variable(struct state_view *view, const char *name, GLenum type,
+                                            const union uniform_value *value, int64_t set_by);
 
 /* The call that set an entry, or BEFORE_CAPTURE; or NO_CALL if it has not changed since its owner was made during
  * the capture. */
 int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index);
 
-/* Ends the value and returns it. */
-cJSON *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by);
+/* Ends the value, and returns it until the next is added. */
+struct state_value *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by);
 
 /* For what follows from other values, and is set by no call. */
-cJSON *state_view_add_fact(struct state_view *view, const char *name, bool is_default);
+void state_view_add_fact(struct state_view *view, const char *name, bool is_default);
 
 /* Adds what is bound there, or "none". Parts that were put before follow the object in the text. */
-cJSON *state_view_add_binding(struct state_view *view, const char *name, const struct entity *owner, GLenum pname,
-                              uint32_t index);
+void state_view_add_binding(struct state_view *view, const char *name, const struct entity *owner, GLenum pname,
+                            uint32_t index);
 
 /* GL's name of a value that glGet gives. */
 const char *pname_text(GLenum pname);

@@ -192,17 +192,19 @@ static void end_descendants(void)
     }
 }
 
-/* A closed pipe is how `a | head` ends `a`, and what follows our own or the user's request to end is no news. */
+/* `parent` is NULL for an orphan. A closed pipe is how `a | head` ends `a`, so that is no news, nor is what follows
+ * a request to end. */
 static void tell_of_death(struct launch *launch, pid_t child, const char *parent, int signal)
 {
     enum { MOST_TOLD = 10 };
     if (signal == SIGPIPE || launch->interrupted || launch->ended_by_us || ++launch->supervisor->deaths > MOST_TOLD)
         return;
-    char id[24] = "";
-    if (child)
-        snprintf(id, sizeof id, " (process %d)", child);
-    message("a child of %s%s was killed by signal %d (%s)%s", parent, id, signal, strsignal(signal),
+    char *relation = parent ? text_format("a child of %s", parent) : text_format("started by %s", launch->command[0]);
+    char *subject = child ? text_format("process %d, %s,", child, relation) : text_copy(relation);
+    message("%s was killed by signal %d (%s)%s", subject, signal, strsignal(signal),
             launch->supervisor->deaths == MOST_TOLD ? "; further ones are not named" : "");
+    free(subject);
+    free(relation);
 }
 
 /* The shim limits how long its exit handlers run. */
@@ -239,7 +241,7 @@ static bool reap(struct launch *launch, pid_t program, bool *has_children)
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid != program && WIFSIGNALED(status))
-            tell_of_death(launch, pid, basename(launch->command[0]), WTERMSIG(status));
+            tell_of_death(launch, pid, NULL, WTERMSIG(status));
         if (pid != program)
             continue;
         ended = true;

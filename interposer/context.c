@@ -87,6 +87,7 @@ static void describe(struct context *context)
     gpu_start(context);
     intercept_add_context(context);
     if (frames_start()) {
+        lifetime_start_drawing();
         server_start(context);
         trigger_start();
     }

@@ -44,9 +44,10 @@ static void print_programs(const cJSON *answer)
     }
     printf("%8s %-12s %9s %9s %7s  %s\n", "pid", "state", "frame", "frame ms", "fps", "command");
     json_for_each(program, answer, "programs") {
-        const char *state = json_optional_bool(program, "paused") ? "paused"
-                            : json_bool(program, "drawing")       ? "drawing"
-                                                                  : "not drawing";
+        const char *state = json_optional_bool(program, "paused")       ? "paused"
+                            : cJSON_IsNull(json_at(program, "drawing")) ? "unknown"
+                            : json_bool(program, "drawing")             ? "drawing"
+                                                                        : "not drawing";
         print_from(program, "{pid:8.0f} %-12s ", state);
         if (cJSON_IsNumber(json_at(program, "frame_ms")))
             print_from(program, "{frame:9.0f} {frame_ms:9.2f}");

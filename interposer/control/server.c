@@ -12,7 +12,6 @@
 #include "interposer/control/status.h"
 #include "interposer/control/sweep.h"
 #include "interposer/guest/sandbox.h"
-#include "interposer/lifetime.h"
 #include "interposer/override_hooks.h"
 #include "interposer/track/objects.h"
 
@@ -91,7 +90,6 @@ static void post_status(void)
 
 void server_start(const struct context *context)
 {
-    lifetime_start_drawing();
     sweep_runtime_folder();
     server = (struct server){.address.sun_family = AF_UNIX, .latest = {.version = CONTROL_VERSION, .ns = {-1, -1, -1}}};
     snprintf(server.latest.text, sizeof server.latest.text, "%s",

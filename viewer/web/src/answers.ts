@@ -19,7 +19,7 @@ export interface Programs {
   programs: {
     pid: number;
     command: string;
-    drawing: boolean;
+    drawing: boolean | null;
     started: boolean;
     paused?: boolean;
     renderer?: string;

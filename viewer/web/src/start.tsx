@@ -42,7 +42,15 @@ function ProgramTable({ programs }: Pick<Programs, "programs">): JSX.Element {
             <a href={hrefOf({ pid: program.pid })}>{shortCommand(program.command)}</a>
           </td>
           <td class="number">{program.pid}</td>
-          <td>{program.paused ? "paused" : program.drawing ? "drawing" : "not drawing"}</td>
+          <td>
+            {program.paused
+              ? "paused"
+              : program.drawing === null
+                ? "unknown"
+                : program.drawing
+                  ? "drawing"
+                  : "not drawing"}
+          </td>
           <td class="number">{ms(program.frame_ms)}</td>
           <td class="faint">{program.renderer}</td>
         </tr>

@@ -5,6 +5,9 @@
 /* No frame takes no time, and a ratio must have a logarithm. */
 #define LEAST_RATIO 0.002
 
+/* As a share of the frame. */
+#define NOTICEABLE_DRAWING 0.1
+
 /* Half the width and half the height leave a quarter of the pixels. */
 #define HALF_VIEWPORT_SAVING 0.75
 
@@ -38,10 +41,12 @@ struct experiment attached_experiment(enum experiment_id id)
     return experiment;
 }
 
-unsigned attached_experiments_needed(unsigned wanted, const struct facts *facts)
+unsigned attached_experiments_needed(unsigned wanted, const struct readings *readings, const struct facts *facts)
 {
-    /* What repeats do not show, such as writing pixels, may hide blending or uploads, so those are always tried. */
-    wanted |= 1u << EXPERIMENT_REPEAT | 1u << EXPERIMENT_NULL_FS | 1u << EXPERIMENT_NO_BLEND;
+    wanted |= 1u << EXPERIMENT_REPEAT;
+    /* Drawing that plain repeats do not show may be blending, or uploads that the driver finishes later. */
+    if (readings->ratio[EXPERIMENT_FLOOR] < 1 - NOTICEABLE_DRAWING)
+        wanted |= 1u << EXPERIMENT_NULL_FS | 1u << EXPERIMENT_NO_BLEND;
     if (facts->upload_bytes > 0)
         wanted |= 1u << EXPERIMENT_DOUBLE_UPLOADS;
     return wanted & ~(1u << EXPERIMENT_NO_DRAWS | 1u << EXPERIMENT_VSYNC_FLOOR);
@@ -57,16 +62,21 @@ static double waiting(const double *spent)
     return spent[ACTIVITY_WAITS] + spent[ACTIVITY_SWAP];
 }
 
-/* Fills in where the drawing thread's time would go without pixels, geometry or clears, and returns its sum. That is
- * all but its waits for the drawing. Those are the drained time, and the part of any other activity that grew when
- * whole draws were repeated: some drivers shade vertices inside the draw call, and a thread may sleep until another
- * has drawn. */
+/* Fills in where the drawing thread's time would go without pixels, geometry or clears, and returns the share that
+ * would be saved. That is its waits for the drawing. Those are the drained time, and the part of any other activity
+ * that grew when whole draws were repeated: some drivers shade vertices inside the draw call, and a thread may sleep
+ * until another has drawn. */
 static double infer_floor(double *floor, const struct readings *measured, double round_trips, double uploads)
 {
     const double *usual = measured->spent[EXPERIMENT_PROFILE], *drained = measured->spent[EXPERIMENT_FLOOR];
     const double *whole = measured->spent[EXPERIMENT_REPEAT], *empty = measured->spent[EXPERIMENT_NO_GEOMETRY];
-    for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-        floor[activity] = fmin(usual[activity], drained[activity]);
+    memcpy(floor, usual, ACTIVITY_COUNT * sizeof *floor);
+    floor[ACTIVITY_WAITS] = fmin(usual[ACTIVITY_WAITS], drained[ACTIVITY_WAITS]);
+    floor[ACTIVITY_SWAP] = fmin(usual[ACTIVITY_SWAP], drained[ACTIVITY_SWAP]);
+
+    /* A draw that ran alone took its time out of the calls. */
+    double alone = drained[ACTIVITY_VERTICES] + positive(drained[ACTIVITY_UNREACHED] - usual[ACTIVITY_UNREACHED]);
+    floor[ACTIVITY_CALLS] -= fmin(alone, positive(usual[ACTIVITY_CALLS] - drained[ACTIVITY_CALLS]));
     static const enum activity may_hide_drawing[] = {ACTIVITY_ASLEEP, ACTIVITY_CALLS, ACTIVITY_UPLOADS};
     for (const enum activity *a = may_hide_drawing; a < may_hide_drawing + LENGTH(may_hide_drawing); a++)
         floor[*a] = positive(floor[*a] - positive(whole[*a] - empty[*a]));
@@ -79,30 +89,35 @@ static double infer_floor(double *floor, const struct readings *measured, double
     floor[ACTIVITY_WAITS] += in_waits;
     floor[ACTIVITY_SWAP] = fmin(usual[ACTIVITY_SWAP], floor[ACTIVITY_SWAP] + behind - in_waits);
 
-    double sum = 0;
+    double saved = 0;
     for (enum activity activity = 0; activity < ACTIVITY_COUNT; activity++)
-        sum += floor[activity];
-    return fmin(1, sum);
+        saved += usual[activity] - floor[activity];
+    return fmin(1, positive(saved));
+}
+
+/* How much more the first experiment's frames took than the second's, or 0 unless both have run. */
+static double excess(const struct readings *measured, enum experiment_id first, enum experiment_id second)
+{
+    bool have_run = measured->has_run >> first & measured->has_run >> second & 1;
+    return have_run ? measured->ratio[first] - measured->ratio[second] : 0;
 }
 
 static double repeat_saving(const struct readings *measured, enum experiment_id id)
 {
-    return measured->has_run >> id & 1 ? measured->ratio[EXPERIMENT_REPEAT] - measured->ratio[id] : 0;
+    return excess(measured, EXPERIMENT_REPEAT, id);
 }
 
 void readings_infer(struct readings *readings, double round_trips)
 {
     const struct readings measured = *readings;
-    const double *raw = measured.ratio, *drained = measured.spent[EXPERIMENT_FLOOR];
+    const double *drained = measured.spent[EXPERIMENT_FLOOR];
     double *ratio = readings->ratio, *floor = readings->spent[EXPERIMENT_FLOOR];
-    double uploads = measured.has_run >> EXPERIMENT_DOUBLE_UPLOADS & 1
-                         ? raw[EXPERIMENT_DOUBLE_UPLOADS] - raw[EXPERIMENT_PROFILE]
-                         : 0;
-    double drawing = 1 - infer_floor(floor, &measured, round_trips, uploads);
+    double uploads = excess(&measured, EXPERIMENT_DOUBLE_UPLOADS, EXPERIMENT_PROFILE);
+    double drawing = infer_floor(floor, &measured, round_trips, uploads);
 
-    double blending = raw[EXPERIMENT_NO_BLEND] - raw[EXPERIMENT_NULL_FS];
+    double blending = excess(&measured, EXPERIMENT_NO_BLEND, EXPERIMENT_NULL_FS);
     double pixels = repeat_saving(&measured, EXPERIMENT_NO_PIXELS) + positive(blending);
-    double vertices = raw[EXPERIMENT_NO_PIXELS] - raw[EXPERIMENT_NO_GEOMETRY] + drained[ACTIVITY_VERTICES];
+    double vertices = excess(&measured, EXPERIMENT_NO_PIXELS, EXPERIMENT_NO_GEOMETRY) + drained[ACTIVITY_VERTICES];
 
     /* Repeats can make a frame wait for a GPU that had time to spare. Only what it waits for as it is can be saved. */
     double scale = fmin(1, drawing / fmax(LEAST_RATIO, positive(pixels) + positive(vertices)));
@@ -119,7 +134,7 @@ void readings_infer(struct readings *readings, double round_trips)
     };
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
         if (attached_experiment(id).probes & PROBE_REPEAT)
-            ratio[id] = fmax(LEAST_RATIO, 1 - fmin(drawing, scale * savings[id]));
+            ratio[id] = fmax(LEAST_RATIO, 1 - fmax(-drawing, fmin(drawing, scale * savings[id])));
 
     /* The drawing that repeats do not account for is clearing and writing pixels. */
     ratio[EXPERIMENT_FLOOR] = ratio[EXPERIMENT_NO_DRAWS] = fmax(LEAST_RATIO, 1 - drawing);

@@ -8,7 +8,7 @@
 struct experiment attached_experiment(enum experiment_id id);
 
 /* Turns a set of experiments whose results are wanted into the set that must run. Each has a bit. */
-unsigned attached_experiments_needed(unsigned wanted, const struct facts *facts);
+unsigned attached_experiments_needed(unsigned wanted, const struct readings *readings, const struct facts *facts);
 
 /* Replaces what was measured with repeats by what the experiments would measure on the program's own draws.
  * `round_trips` is the share of the frame that its waits would take with nothing drawn. */

@@ -224,5 +224,5 @@ unsigned experiments_wanted(const struct readings *readings, const struct facts 
         wanted |= 1u << EXPERIMENT_ONE_PRIMITIVE;
     if (facts->upload_bytes > 0 && floor[ACTIVITY_UPLOADS] + floor[ACTIVITY_WAITS] + floor[ACTIVITY_SWAP] > NOTICEABLE)
         wanted |= 1u << (facts->is_attached ? EXPERIMENT_DOUBLE_UPLOADS : EXPERIMENT_NO_UPLOADS);
-    return facts->is_attached ? attached_experiments_needed(wanted, facts) : wanted;
+    return facts->is_attached ? attached_experiments_needed(wanted, readings, facts) : wanted;
 }

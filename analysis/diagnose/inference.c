@@ -29,7 +29,7 @@ struct experiment attached_experiment(enum experiment_id id)
         experiment.overrides = OVERRIDE_BIT(NO_DRAWS);
         experiment.probes |= PROBE_DRAIN;
         break;
-    case EXPERIMENT_NO_BLEND: /* a repeat cannot write without blending, so it adds blending to null-fs instead */
+    case EXPERIMENT_NO_BLEND: /* a repeat cannot write without blending, so this measures filling blended draws */
         experiment.overrides = OVERRIDE_BIT(NULL_FS);
         experiment.probes |= PROBE_BLEND_REPEATS;
         break;
@@ -63,9 +63,9 @@ static double waiting(const double *spent)
 }
 
 /* Fills in where the drawing thread's time would go without pixels, geometry or clears, and returns the share that
- * would be saved. That is its waits for the drawing. Those are the drained time, and the part of any other activity
- * that grew when whole draws were repeated: some drivers shade vertices inside the draw call, and a thread may sleep
- * until another has drawn. */
+ * would be saved. That share is its waits for the drawing: the drained time, and the part of any other activity that
+ * grew when whole draws were repeated. Some drivers shade vertices inside the draw call, and a thread may sleep until
+ * another has drawn. */
 static double infer_floor(double *floor, const struct readings *measured, double round_trips, double uploads)
 {
     const double *usual = measured->spent[EXPERIMENT_PROFILE], *drained = measured->spent[EXPERIMENT_FLOOR];
@@ -115,8 +115,10 @@ void readings_infer(struct readings *readings, double round_trips)
     double uploads = excess(&measured, EXPERIMENT_DOUBLE_UPLOADS, EXPERIMENT_PROFILE);
     double drawing = infer_floor(floor, &measured, round_trips, uploads);
 
-    double blending = excess(&measured, EXPERIMENT_NO_BLEND, EXPERIMENT_NULL_FS);
-    double pixels = repeat_saving(&measured, EXPERIMENT_NO_PIXELS) + positive(blending);
+    double blending = excess(&measured, EXPERIMENT_NO_BLEND, EXPERIMENT_NO_PIXELS);
+    double discarded = repeat_saving(&measured, EXPERIMENT_NO_PIXELS);
+    double written = positive(repeat_saving(&measured, EXPERIMENT_NULL_FS) + blending - discarded);
+    double pixels = discarded + written;
     double vertices = excess(&measured, EXPERIMENT_NO_PIXELS, EXPERIMENT_NO_GEOMETRY) + drained[ACTIVITY_VERTICES];
 
     /* Repeats can make a frame wait for a GPU that had time to spare. Only what it waits for as it is can be saved. */
@@ -128,7 +130,7 @@ void readings_infer(struct readings *readings, double round_trips)
         [EXPERIMENT_TEX2X2] = repeat_saving(&measured, EXPERIMENT_TEX2X2),
         [EXPERIMENT_NO_BLEND] = blending,
         [EXPERIMENT_HALF_VIEWPORT] =
-            repeat_saving(&measured, EXPERIMENT_HALF_VIEWPORT) + HALF_VIEWPORT_SAVING * positive(blending),
+            repeat_saving(&measured, EXPERIMENT_HALF_VIEWPORT) + HALF_VIEWPORT_SAVING * written,
         [EXPERIMENT_NO_FILTER] = repeat_saving(&measured, EXPERIMENT_NO_FILTER),
         [EXPERIMENT_ONE_PRIMITIVE] = repeat_saving(&measured, EXPERIMENT_ONE_PRIMITIVE) + drained[ACTIVITY_VERTICES],
     };

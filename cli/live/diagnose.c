@@ -24,6 +24,8 @@ static void print_experiments(const cJSON *answer)
     }
     columns_print(&table);
     printf("  (* more than noise)\n");
+    if (json_bool(answer, "inferred"))
+        printf("  The program's own draws ran unchanged, and the savings are inferred from repeats of them.\n");
 }
 
 void print_diagnosis(const cJSON *answer)

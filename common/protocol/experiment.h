@@ -10,7 +10,7 @@ enum probe {
     PROBE_PROFILE = 1 << 2,        /* fills `spent_ns` */
     PROBE_TIME_DRAWS = 1 << 3,     /* a struct draw_cost follows the result for each group of the last frame */
     PROBE_REPEAT = 1 << 4,         /* the overrides and the half viewport apply to repeats of the draws, not to them */
-    PROBE_BLEND_REPEATS = 1 << 5,  /* a repeat of a blended draw blends too, with a constant shader and no weight */
+    PROBE_BLEND_REPEATS = 1 << 5,  /* only the repeats of blended draws have pixels, which they blend with no weight */
     PROBE_DRAIN = 1 << 6,          /* the GPU is waited for before each wait of the program's, as ACTIVITY_DRAINING */
     PROBE_KEEP_PASSES = 1 << 7,    /* the GPU is never waited for in a pass whose picture that could change */
     PROBE_ALL = (1 << 8) - 1,
@@ -41,7 +41,7 @@ enum activity {
     ACTIVITY_UNREACHED,   /* work that no override changes: compute, blits, copies, mipmaps, and unrepeatable draws */
     ACTIVITY_DRAINING,    /* waiting for the drawing so far, with PROBE_DRAIN */
     ACTIVITY_VERTICES,    /* draws that discard their primitives, with PROBE_DRAIN */
-    ACTIVITY_SMALL_DRAWS, /* quick draws of a few vertices, and their repeats, with PROBE_REPEAT */
+    ACTIVITY_SMALL_DRAWS, /* draws of a few vertices in a frame of many draws, with PROBE_REPEAT */
     ACTIVITY_COUNT,
 };
 

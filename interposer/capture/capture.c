@@ -111,8 +111,6 @@ void recording_end_frame(struct context *context)
     if (frames_current() >= recording.last_frame || record_writer_flush(recording.writer) != 0 ||
         output_error(&captures.output) != 0)
         stop(context);
-    else
-        crash_watch(captures.output.file.path);
 }
 
 void capture_start_if_due(void)

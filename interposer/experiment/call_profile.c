@@ -9,8 +9,7 @@
 /* The thread's CPU clock costs a system call, so a shorter gap between calls counts as running. */
 #define RESOLUTION_NS (NS_PER_MS / 10)
 
-enum { SMALL_DRAW_VERTICES = 32 };
-#define SMALL_DRAW_NS (NS_PER_MS / 2)
+enum { SMALL_DRAW_VERTICES = 32, FEW_DRAWS = 200 };
 
 struct reading {
     int64_t wall_ns, cpu_ns;
@@ -23,7 +22,7 @@ static struct call_profile {
     int64_t since_ns, others_at_start_ns;
     struct reading reading;
     int open_maps;
-    uint64_t waits_since_draw;
+    uint64_t waits_since_draw, draws_in_frame;
 } the_profile;
 
 static SHIM_THREAD_LOCAL struct call_profile *profile;
@@ -130,12 +129,12 @@ void call_profile_end_alone(struct context *context, enum activity outer)
     call_profile_switch(outer);
 }
 
-/* Repeating a small draw costs many times what the draw does, all of it in changes of state. Counted with the other
- * calls, the noise of that would hide how much of those is vertex work. */
+/* Repeating a small draw costs many times what the draw does, all of it in changes of state. In a frame with many
+ * draws, the noise of that would hide how much of the calls' time is vertex work. */
 static void set_small_draw_aside(const struct gl_call *call, int64_t ns)
 {
     int64_t vertices = gl_call_find(call, ROLE_DRAW_COUNT) < 0 ? gl_call_get(call, ROLE_COUNT, INT32_MAX) : INT32_MAX;
-    if (ns > SMALL_DRAW_NS || vertices * gl_call_get(call, ROLE_INSTANCES, 1) > SMALL_DRAW_VERTICES)
+    if (++profile->draws_in_frame <= FEW_DRAWS || vertices * gl_call_get(call, ROLE_INSTANCES, 1) > SMALL_DRAW_VERTICES)
         return;
     profile->totals.spent_ns[ACTIVITY_CALLS] -= ns;
     profile->totals.spent_ns[ACTIVITY_SMALL_DRAWS] += ns;
@@ -167,7 +166,7 @@ void call_profile_call(struct context *context, struct gl_call *call, const stru
 void call_profile_end_frame(void)
 {
     if (profile)
-        profile->waits_since_draw = profile->open_maps = 0;
+        profile->waits_since_draw = profile->draws_in_frame = profile->open_maps = 0;
 }
 
 void call_profile_stop(struct block_result *result)

@@ -84,6 +84,8 @@ static bool draw_without_effect(struct context *context, struct gl_call *call, u
         }
         *missed |= OVERRIDE_BIT(NO_BLEND);
     }
+    if (probes & PROBE_BLEND_REPEATS)
+        overrides |= OVERRIDE_BIT(NULL_VIEWPORT);
 
     unsigned missed_now = override_draw(context, call, overrides | OVERRIDE_DISCARD | OVERRIDE_NEEDS_VARIANT);
     *missed |= missed_now;

@@ -38,11 +38,11 @@ enum gl_data_rule {
     DATA_OFFSET,      /* an offset into a buffer, or the address of a client array */
     DATA_ARRAY,       /* `factor` elements, times the related parameter if there is one */
     DATA_STRING,      /* a negative or absent related length means that it ends at a NUL */
-    DATA_LABEL,       /* the same, where a length of zero means so */
+    DATA_LABEL,       /* the same, but here a length of zero means that it ends at a NUL */
     DATA_STRINGS,     /* `count` strings, kept end to end with their NULs */
     DATA_UNPACK,      /* pixels, kept without padding, or an offset into the unpack buffer */
     DATA_COMPRESSED,  /* `imageSize` bytes, or an offset into the unpack buffer */
-    DATA_PACK,        /* where read pixels go */
+    DATA_PACK,        /* the destination of a pixel read */
     DATA_TEXEL,       /* one pixel */
     DATA_CLEAR_VALUE, /* four values for a colour buffer, else one */
     DATA_PARAMETER,   /* four values for a border colour, else one */
@@ -61,7 +61,7 @@ enum gl_object_kind {
     OBJECT_SHADER,
     OBJECT_PROGRAM,
     OBJECT_SYNC,
-    OBJECT_FRAMEBUFFER, /* from here on, a context does not share them */
+    OBJECT_FRAMEBUFFER, /* this kind and those below are not shared between contexts */
     OBJECT_VERTEX_ARRAY,
     OBJECT_TRANSFORM_FEEDBACK,
     OBJECT_PROGRAM_PIPELINE,
@@ -78,7 +78,7 @@ enum gl_command_flag {
     COMMAND_WRITES_FRAMEBUFFER = 1 << 2, /* apart from draws and clears */
     COMMAND_READS_FRAMEBUFFER = 1 << 3,
     COMMAND_READS_BUFFERS = 1 << 4, /* apart from draws */
-    COMMAND_WAITS = 1 << 5,         /* possibly for another thread */
+    COMMAND_WAITS = 1 << 5,         /* the call can block, possibly until another thread acts */
     COMMAND_GENERATES = 1 << 6,
     COMMAND_DELETES = 1 << 7,
     COMMAND_QUERY = 1 << 8,
@@ -158,7 +158,7 @@ static inline enum gl_command_id gl_call_canonical(const struct gl_call *call)
     return gl_commands[call->id].canonical;
 }
 
-/* Whether it is like glGenTextures: a count, and then the names of objects that we follow. */
+/* Whether the command is like glGenTextures: it takes a count, and returns names of a kind that we track. */
 static inline bool command_generates_names(const struct gl_command *command)
 {
     return (command->flags & COMMAND_GENERATES) && command->param_count == 2 &&

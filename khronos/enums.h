@@ -20,7 +20,7 @@ extern const size_t gl_enum_name_count;
 extern const struct gl_enum_origin gl_enum_origins[];
 extern const size_t gl_enum_origin_count;
 
-/* Returns NULL for an unknown value, and for a small one outside the group: those mean many things. */
+/* Returns NULL for an unknown value, and for a small value outside the group, since those have many names. */
 const char *gl_enum_name(enum gl_group group, GLenum value);
 
 /* Returns NULL unless the group has the value. */

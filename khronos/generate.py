@@ -78,7 +78,8 @@ def _param_entry(argument: Argument) -> str:
             f"GROUP_{argument.group or 'NONE'}}}")
 
 
-def _enum_tables(api: Model) -> Lines:
+def enum_tables(api: Model) -> Lines:
+    yield '#include "khronos/enums.h"'
     enums = [enum for enum in api.registry.enums.values() if 0 <= enum.value <= 0xFFFFFFFF]
     groups = {group: index for index, group in enumerate(["NONE", *_groups(api)])}
     names: dict[tuple[int, int], str] = {}
@@ -97,11 +98,6 @@ def _enum_tables(api: Model) -> Lines:
         version = min((enum.version for enum in spellings if enum.version), default=0)
         yield f"    {{{value:#x}, {_providers(version, (name for enum in spellings for name in enum.extensions))}}},"
     yield f"}};\nconst size_t gl_enum_origin_count = {len(by_value)};"
-
-
-def enum_tables(api: Model) -> Lines:
-    yield '#include "khronos/enums.h"'
-    yield from _enum_tables(api)
 
 
 def command_tables(api: Model) -> Lines:
@@ -187,12 +183,12 @@ def emitters(api: Model) -> Lines:
 def extension_page(api: Model) -> Lines:
     yield "# Extensions\n"
     yield "`make docs` writes this page from khronos/annotations.toml.\n"
-    yield "Every extension is forwarded to the driver. A capture covers it in one of three ways:\n"
+    yield "Every extension is forwarded to the driver. A capture supports it at one of three levels:\n"
     yield "- **exact**: its calls, state and data are captured and replayed."
-    yield "- **approximate**: it is captured, with the loss that the table names."
-    yield ("- **only forwarded**: a call of it that can change the picture makes the capture partial, and is named. "
-           "State that it adds to core calls is not saved when a capture starts; `replay --verify` shows whether "
-           "that mattered.\n")
+    yield "- **approximate**: it is captured, but loses what the remark says."
+    yield ("- **only forwarded**: it is not captured. If the program makes one of its calls that can change the "
+           "picture, the capture is marked as partial and names the call. State that the extension adds to core "
+           "calls is not saved when a capture starts; `replay --verify` shows whether that mattered.\n")
     yield "| Extension | Capture | Remark |\n|---|---|---|"
     for name in api.registry.extensions:
         word, remark = api.fidelity.get(name, ("only forwarded", ""))

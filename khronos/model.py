@@ -54,7 +54,7 @@ class Model:
     registry: Registry
     calls: list[Call]
     roles: list[str]
-    fidelity: dict[str, tuple[str, str]]  # extension: its word in the docs, and a remark
+    fidelity: dict[str, tuple[str, str]]  # for each extension, "exact" or "approximate", and a remark
 
     @property
     def gl_calls(self) -> list[Call]:

@@ -1,5 +1,5 @@
-/* A recorded run: tables of integers that refer to each other by row. docs/format.md describes them as stored.
- * Times count from the start of the recording. Texts are rows of `strings`, of which 0 is empty. */
+/* A recorded run, as tables of integers that refer to each other by row number. docs/format.md has the stored form.
+ * Times count from the start of the recording. A text is a row number in `strings`, where row 0 is "". */
 #pragma once
 
 #include "common/base/array.h"
@@ -14,10 +14,10 @@ struct run {
     uint32_t method, cores;
     int64_t period_ns, length_ns;
     uint64_t lost_samples, dropped_events, uncounted_calls;
-    uint64_t guessed_samples; /* whose stacks were pieced together */
+    uint64_t guessed_samples; /* samples whose stacks were partly guessed */
     uint32_t first_thread;    /* the program's main thread */
     bool sees_kernel, has_counts, has_waits, has_switches;
-    bool was_stopped; /* while the program still ran */
+    bool was_stopped; /* recording stopped while the program was still running */
     bool has_symbols, was_cut_off;
     bool ended_early;     /* the program crashed, or ended before the frames that were asked for */
     uint32_t exit_status; /* 0 if glspy ended the program, or did not start it */
@@ -31,15 +31,15 @@ struct process {
 
 struct thread {
     uint32_t process, tid, name;
-    int64_t start_ns, end_ns; /* the end is 0 if it was not seen */
-    int64_t kernel_ns;        /* where samples do not see the kernel */
-    uint32_t creator;         /* its row plus 1, or 0 */
+    int64_t start_ns, end_ns; /* `end_ns` is 0 if the end was not seen */
+    int64_t kernel_ns;        /* its time in the kernel, if samples do not cover the kernel */
+    uint32_t creator;         /* the creating thread's row plus 1, or 0 if unknown */
 };
 
 enum code_kind { CODE_USER, CODE_SYSTEM, CODE_DRIVER, CODE_GLSPY, CODE_KIND_COUNT };
 extern const char *const code_kind_names[CODE_KIND_COUNT];
 
-/* Later is better. */
+/* How good a module's symbols are, from worst to best. */
 enum symbol_level {
     SYMBOLS_NO_FILE,
     SYMBOLS_OTHER_BUILD,
@@ -50,30 +50,31 @@ enum symbol_level {
 };
 
 struct module {
-    uint32_t path, build_id; /* the latter in hexadecimal */
+    uint32_t path, build_id; /* the build id is in hexadecimal */
     uint64_t file_size;
     int64_t modified_ns;
     uint32_t kind, level;
-    uint32_t jit_pid; /* for the code that this process made at run time */
+    uint32_t jit_pid; /* if not 0, the module stands for the JIT code of this process */
 };
 
 /* The first rows of `modules` and `locations`. */
 enum { MODULE_NONE, MODULE_KERNEL };
 enum { LOCATION_UNKNOWN, LOCATION_KERNEL, LOCATION_CUT };
 
-/* An instruction. For a caller it is the last byte of the call. */
+/* A code address. In a caller's frame it is the last byte of the call instruction. */
 struct location {
     uint32_t module;
     uint64_t address;
-    uint32_t first_site, site_count; /* the innermost inlined function first; one at least, once there are symbols */
-    uint64_t code_start, code_size;  /* of the function that holds it */
+    uint32_t first_site, site_count; /* rows of `sites`, innermost function first; at least 1 if has_symbols */
+    uint64_t code_start, code_size;  /* the range of the function that contains it */
 };
 
+/* A source line in a function. A location has several if functions were inlined there. */
 struct site {
     uint32_t function, source, line;
 };
 
-/* The first row of `functions` stands for callers that are all hidden. */
+/* The first row of `functions` takes the samples whose frames are all hidden. */
 enum { FUNCTION_HIDDEN };
 
 struct function {
@@ -83,14 +84,14 @@ struct function {
     bool is_unnamed;
 };
 
-/* Row 0 is no file. */
+/* A source file. Row 0 stands for none. */
 struct source {
     uint32_t path;
     uint64_t hash;  /* of its text when it was first read, or 0 */
-    bool was_newer; /* than the binary, then */
+    bool was_newer; /* when it was hashed, it was newer than the binary */
 };
 
-/* Stacks share their outer frames. Row 0 is the empty stack, and a parent comes before its children. */
+/* A stack frame. Stacks share their outer frames; row 0 is the empty stack, and a parent precedes its children. */
 struct node {
     uint32_t parent, location;
 };
@@ -98,16 +99,16 @@ struct node {
 struct sample {
     int64_t time_ns;
     uint32_t thread, node;
-    uint32_t weight; /* in periods */
+    uint32_t weight; /* how many sampling periods it stands for */
 };
 
 struct frame {
     uint32_t thread;
     uint64_t number;
-    int64_t end_ns, length_ns, cpu_ns, gpu_ns; /* the last is negative if unknown */
+    int64_t end_ns, length_ns, cpu_ns, gpu_ns; /* `gpu_ns` is negative if unknown */
 };
 
-/* The whole machine's, since the row before. */
+/* The whole machine's CPU load since the previous row. */
 struct load {
     int64_t time_ns;
     uint32_t busy_ticks, all_ticks;
@@ -119,7 +120,7 @@ struct arc {
     uint64_t count;
 };
 
-/* As struct trace_event has it. */
+/* The fields mean the same as in struct trace_event. */
 struct event {
     int64_t time_ns;
     uint32_t thread, node;
@@ -128,7 +129,7 @@ struct event {
     int64_t other;
 };
 
-/* Something waited for that lies in a module's data. */
+/* A global variable, such as a mutex, that a thread waited for. */
 struct profile_variable {
     uint32_t process, module, name;
     uint64_t address, offset;
@@ -159,27 +160,27 @@ struct profile {
 
     struct {
         struct map strings, locations, nodes;
-    } rows; /* by their contents */
+    } rows; /* maps the hash of a row's contents to its number */
 };
 
-/* With the first rows that each table always has. */
+/* Creates a profile that has only the fixed first rows of each table. */
 struct profile *profile_create(void);
 void profile_destroy(struct profile *profile);
 
-/* These give the row that has these contents, and add it if there is none. */
+/* These return the row with the given contents, adding it if there is none. */
 uint32_t profile_string(struct profile *profile, const char *text);
 uint32_t profile_location(struct profile *profile, uint32_t module, uint64_t address);
 uint32_t profile_node(struct profile *profile, uint32_t parent, uint32_t location);
 
-/* Something that every reader of the profile must be told. */
+/* Adds a warning that every answer about the profile will include. A repeated one is dropped. */
 void profile_note(struct profile *profile, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 uint32_t profile_add_module(struct profile *profile, const struct module_identity *identity);
 
-/* Its path belongs to the profile. */
+/* The path in the result is owned by the profile. */
 struct module_identity profile_identity(const struct profile *profile, const struct module *module);
 
-/* In hexadecimal. The caller frees it. */
+/* Returns the build id in hexadecimal. The caller frees it. */
 char *build_id_text(const struct module_identity *identity);
 
 static inline const char *text_of(const struct profile *profile, uint32_t string)
@@ -192,7 +193,7 @@ static inline const char *module_name(const struct profile *profile, uint32_t mo
     return basename(text_of(profile, profile->modules.items[module].path));
 }
 
-/* One of the libraries that the profiler preloads. */
+/* Whether the module is one of the libraries that the profiler preloads (libglspy-*.so). */
 static inline bool module_is_runtime(const struct profile *profile, uint32_t module)
 {
     return profile->modules.items[module].kind == CODE_GLSPY && strchr(module_name(profile, module), '-');

@@ -7,7 +7,7 @@
 bool open_profile_read(struct open_profile *opened, const char *path, const char *program, struct error *error)
 {
     *opened = (struct open_profile){0};
-    if (program && gmon_is_in(program)) /* in gprof's order */
+    if (program && gmon_is_in(program)) /* gprof takes the program first, so accept that order too */
         opened->profile = gmon_read(program, path, error);
     else if (gmon_is_in(path) && program)
         opened->profile = gmon_read(path, program, error);

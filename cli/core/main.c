@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,9 +106,23 @@ static void fill_closed_standard_streams(void)
             open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* Makes passing `ulimit -f` fail with EFBIG, which we report, rather than kill us. Unlike SIG_IGN, a handler is not
+ * inherited by the programs that we start. */
+static void survive_file_size_limit(void)
+{
+    if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
+}
+
 int main(int count, char **words)
 {
     fill_closed_standard_streams();
+    survive_file_size_limit();
     /* Pictures and chunks come and go by the megabyte, and fresh pages for each would cost more than the work. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);

@@ -1,4 +1,4 @@
-/* `compare` as text. */
+/* Prints the answer of `compare` as text. */
 #include "analysis/compare/compare.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"

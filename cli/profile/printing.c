@@ -19,7 +19,7 @@ const char *function_label(const cJSON *function)
     static struct bytes label;
     const char *name = json_string(function, "name"), *module = json_string(function, "module");
     int length = (int)MIN(strlen(name), LONGEST_NAME);
-    while (((unsigned char)name[length] & 0xc0) == 0x80 && length > 0) /* not within a character */
+    while (((unsigned char)name[length] & 0xc0) == 0x80 && length > 0) /* do not cut a UTF-8 character in half */
         length--;
     label.size = 0;
     bytes_printf(&label, "%.*s%s", length, name, name[length] ? "..." : "");

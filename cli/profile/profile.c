@@ -1,12 +1,10 @@
-/* The commands that write a profile: profile and symbolicate. */
+/* `profile`: records a profile, and prints its summary. */
 #include <inttypes.h>
 
 #include "analysis/profiling.h"
 #include "cli/core/output.h"
 #include "cli/live/launching.h"
-#include "cli/profile/printing.h"
 #include "common/base/process.h"
-#include "profiler/symbols/symbolicate.h"
 #include "common/base/output/output_file.h"
 
 #define DEFAULT_PATH "profile.glspy"
@@ -60,7 +58,7 @@ static char *command_text(const struct arguments *arguments, pid_t pid)
     return bytes_text(&text);
 }
 
-/* On standard error, since the program has standard output. */
+/* The summary goes to standard error, because standard output belongs to the program. */
 static void print_summary(const cJSON *answer)
 {
     const char *path = printable(json_string(answer, "path"));
@@ -107,7 +105,7 @@ const struct command profile_command = {
     .run = profile,
     .options =
         {
-            {"output", 'o', "FILE", "save the profile here (the default:  " DEFAULT_PATH ")"},
+            {"output", 'o', "FILE", "save the profile here (the default: " DEFAULT_PATH ")"},
             {"pid", 0, "P", "sample this running process; it needs no shim"},
             {"all", 0, NULL, "sample every process that you may see"},
             {"duration", 0, "SECONDS", "stop after this time (the default with --pid and --all: 30)"},
@@ -119,33 +117,4 @@ const struct command profile_command = {
             {"timer", 0, NULL, "sample by a timer inside the program, even where perf events are allowed"},
             FRAME_OPTIONS,
         },
-};
-
-static void print_symbolication(const cJSON *answer)
-{
-    json_for_each(item, answer, "improved")
-        print_from(item, "{module} now has %s\n",
-                   strcmp(json_string(item, "symbols"), "lines") == 0 ? "functions and lines" : "function names");
-    if (!json_at(answer, "improved")->child)
-        printf("Those files gave no new symbols for this profile.\n");
-    print_from(answer, "Wrote {path}\n");
-    json_for_each(item, answer, "remembered")
-        print_from(answer, "Later runs will also look for symbols in %s; that is noted in {remembered_in}.\n",
-                   printable(item->valuestring));
-    print_missing_symbols(answer);
-}
-
-static int add_symbols(const struct arguments *arguments)
-{
-    struct error error;
-    return print_answer(arguments, symbolicate(arguments->file, &arguments->options, &error), print_symbolication,
-                        &error);
-}
-
-const struct command symbolicate_command = {
-    .name = "symbolicate",
-    .summary = "Add symbols to a recorded profile, and remember where they are",
-    .operands = TAKES_FILE,
-    .run = add_symbols,
-    .options = {SYMBOLICATE_OPTIONS},
 };

@@ -1,4 +1,4 @@
-/* `report` and `source` as text. */
+/* Prints the answers of `report` and `source` as text. */
 #include "cli/core/columns.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"

@@ -1,4 +1,4 @@
-/* `threads` as text. */
+/* Prints the answer of `threads` as text. */
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
 

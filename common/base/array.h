@@ -58,3 +58,12 @@ static inline void *array_make_room(void *items, size_t count, size_t *capacity,
     memset((char *)items + count * item_size, 0, item_size);
     return items;
 }
+
+/* Defines a function for array_sort that puts items in rising order of one field. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type
+#define DEFINE_ORDER_BY(name, type, field)                                \
+    static int name(const void *a, const void *b)                         \
+    {                                                                     \
+        return ORDER(((const type *)a)->field, ((const type *)b)->field); \
+    }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -52,7 +52,7 @@ static bool check_header(const struct chunk_file *file, struct error *error)
     return true;
 }
 
-/* Of one chunk, and of all of its type. Those of a type that we do not know are never loaded. */
+/* The size limits for one chunk, and for all chunks of a type. An unknown type needs none: it is never loaded. */
 static const struct size_limits {
     uint64_t each, all;
 } size_limits[] = {
@@ -88,7 +88,7 @@ static bool find_chunks(struct chunk_file *file, struct error *error)
         if (chunk->index != file->chunks.count)
             return chunk_damaged(file, chunk, "is out of order", error);
         if (chunk->coding == CODING_PLAIN && chunk->size != chunk->stored_size)
-            return chunk_damaged(file, chunk, "has two sizes", error);
+            return chunk_damaged(file, chunk, "is not compressed, yet its two sizes differ", error);
         if (!check_limits(file, chunk, totals, error))
             return false;
         size_t padding = chunk_padding(chunk->stored_size);
@@ -96,7 +96,7 @@ static bool find_chunks(struct chunk_file *file, struct error *error)
         if (!zeros)
             break;
         if (memcmp(zeros, (uint8_t[CHUNK_ALIGNMENT]){0}, padding) != 0)
-            return chunk_damaged(file, chunk, "has stray bytes behind it", error);
+            return chunk_damaged(file, chunk, "has padding that is not zero", error);
         *array_add(&file->chunks) = chunk;
         if (chunk->type == CHUNK_END)
             return !reader_has_more(&reader) || chunk_damaged(file, chunk, "is the last, yet data follows", error);

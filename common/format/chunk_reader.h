@@ -11,7 +11,7 @@ struct chunk_file {
     const uint8_t *data;
     size_t size;
     ARRAY(const struct chunk_header *) chunks;
-    bool cut_off; /* it lacks its last chunks; those listed are whole */
+    bool cut_off; /* the file ends early; the chunks listed are complete */
     struct ZSTD_DCtx_s *zstd;
 };
 
@@ -21,7 +21,7 @@ void chunk_file_close(struct chunk_file *file);
 
 bool chunk_file_has(const struct chunk_file *file, enum chunk_type type);
 
-/* A chunk's contents, which lie in the file's mapping or in `owned`. */
+/* A chunk's contents. `data` points into the mapped file, or at `owned` if it had to be decompressed. */
 struct payload {
     const uint8_t *data;
     size_t size;

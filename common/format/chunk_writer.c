@@ -15,7 +15,7 @@
 enum {
     QUEUE_LIMIT = 64 << 20,
     COMPRESSION_LEVEL = 1,
-    CHAIN_LENGTH = 64, /* a reader can start at every chunk that is not chained */
+    CHAIN_LENGTH = 64, /* every 64th frames chunk is compressed by itself, so that a reader can start there */
     SALVAGE_PATIENCE_MS = 2000,
     FILTER_FROM = 128 << 10,
     FILTER_SAMPLE = 8 << 10,
@@ -33,17 +33,17 @@ struct chunk_writer {
     pthread_cond_t changed;
     struct job *first, **last;
     size_t queued_bytes;
-    bool is_halted; /* from a salvage until the next chunk shows that the process lives on */
+    bool is_halted; /* set by a salvage; cleared when the next chunk shows that the process survived */
     atomic_int error;
 
-    pthread_mutex_t file_lock; /* taken first. A job leaves the queue under it, once it is in the file */
+    pthread_mutex_t file_lock; /* locked before `lock`, and held while a job is written and dequeued */
     struct descriptor file;
     uint32_t chunks;
     off_t size;
-    bool has_salvage; /* behind `size` */
-    bool is_shared;   /* the file holds more than ours, as a redirected standard output can */
+    bool has_salvage; /* salvaged chunks follow the first `size` bytes of the file */
+    bool is_shared;   /* the file has other contents too, as a redirected standard output can */
 
-    /* The thread's own. */
+    /* Only the writer's thread uses these. */
     uint32_t frame_chunks;
     ZSTD_CCtx *zstd;
     struct bytes packed, filtered, previous_frames;
@@ -55,7 +55,7 @@ static void put(struct chunk_writer *writer, const void *data, size_t size)
         writer->error = errno;
 }
 
-/* Into `packed`. Returns false if it gets no smaller. */
+/* Compresses the data into `packed`. Returns false if that does not make it smaller. */
 static bool pack(struct chunk_writer *writer, const void *data, size_t size, size_t prefix_size)
 {
     ZSTD_CCtx_reset(writer->zstd, ZSTD_reset_session_only);
@@ -66,7 +66,7 @@ static bool pack(struct chunk_writer *writer, const void *data, size_t size, siz
     return !ZSTD_isError(packed_size);
 }
 
-static bool filter_pays(struct chunk_writer *writer, const struct job *job)
+static bool filter_helps(struct chunk_writer *writer, const struct job *job)
 {
     uint8_t sample[FILTER_SAMPLE];
     if (job->type != CHUNK_BLOB || job->payload.size < FILTER_FROM)
@@ -78,24 +78,24 @@ static bool filter_pays(struct chunk_writer *writer, const struct job *job)
     return pack(writer, sample, sizeof sample, 0) && writer->packed.size < unfiltered_size / 8 * 7;
 }
 
-/* Returns the coding, with the result in `packed` unless it is CODING_PLAIN. The job stays as it is. */
+/* Returns the coding that it chose. Unless that is CODING_PLAIN, the result is in `packed`. */
 static enum chunk_coding compress(struct chunk_writer *writer, const struct job *job)
 {
     const struct bytes *payload = &job->payload;
-    if (filter_pays(writer, job)) {
+    if (filter_helps(writer, job)) {
         writer->filtered.size = 0;
         bytes_append(&writer->filtered, payload->data, payload->size);
         filter_apply(writer->filtered.data, payload->size);
         return pack(writer, writer->filtered.data, payload->size, 0) ? CODING_ZSTD_FILTERED : CODING_PLAIN;
     }
-    /* A frame is much like the one before it. */
+    /* A frame is much like the one before it, so that one makes a good dictionary. */
     bool chained = job->type == CHUNK_FRAMES && writer->frame_chunks++ % CHAIN_LENGTH != 0;
     if (!pack(writer, payload->data, payload->size, chained ? writer->previous_frames.size : 0))
         return CODING_PLAIN;
     return chained ? CODING_ZSTD_CHAINED : CODING_ZSTD;
 }
 
-/* Returns how many bytes it takes. */
+/* Returns the number of bytes written. */
 static size_t put_chunk(struct chunk_writer *writer, struct chunk_header header, const struct bytes *stored)
 {
     static const uint8_t zeros[CHUNK_ALIGNMENT];
@@ -108,8 +108,8 @@ static size_t put_chunk(struct chunk_writer *writer, struct chunk_header header,
     return sizeof header + stored->size + chunk_padding(stored->size);
 }
 
-/* Returns false for a pipe, a device or a shared file. */
-static bool cut_back(struct chunk_writer *writer)
+/* Removes salvaged chunks from the end of the file. Returns false for a pipe, a device or a shared file. */
+static bool drop_salvage(struct chunk_writer *writer)
 {
     return !writer->is_shared && descriptor_truncate(&writer->file, writer->size);
 }
@@ -131,7 +131,7 @@ static void write_first_job(struct chunk_writer *writer, struct job *job)
 {
     struct chunk_header header = {.type = job->type, .coding = compress(writer, job), .size = job->payload.size};
     lock_file_unless_halted(writer);
-    if (writer->has_salvage && !cut_back(writer))
+    if (writer->has_salvage && !drop_salvage(writer))
         writer->error = errno;
     writer->has_salvage = false;
     header.index = writer->chunks++;
@@ -150,7 +150,7 @@ static void write_first_job(struct chunk_writer *writer, struct job *job)
 static void *write_chunks(void *argument)
 {
     struct chunk_writer *writer = argument;
-    /* So that waking this thread does not take the core from the one that draws. */
+    /* With this policy, waking the writer does not preempt the thread that draws. */
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     for (bool ended = false; !ended;) {
         pthread_mutex_lock(&writer->lock);
@@ -181,12 +181,12 @@ void chunk_writer_salvage(struct chunk_writer *writer, const struct typed_payloa
         return;
     if (mutex_lock_within(&writer->lock, SALVAGE_PATIENCE_MS)) {
         uint32_t index = writer->chunks;
-        writer->is_halted = writer->has_salvage = cut_back(writer);
+        writer->is_halted = writer->has_salvage = drop_salvage(writer);
         for (const struct job *job = writer->first; writer->has_salvage && job; job = job->next)
             put_plain(writer, job->type, &job->payload, &index);
         for (size_t i = 0; writer->has_salvage && i < count; i++)
             put_plain(writer, more[i].type, &more[i].payload, &index);
-        /* A thread that waits for room must wake to end the halt. */
+        /* Wake any thread that is waiting for room in the queue, since only adding a chunk ends the halt. */
         pthread_cond_broadcast(&writer->changed);
         pthread_mutex_unlock(&writer->lock);
     }

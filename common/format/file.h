@@ -17,10 +17,10 @@ struct file_header {
 
 /* The first four are streams of calls. A replay runs them one after another. */
 enum chunk_type {
-    CHUNK_FACTS,   /* about the capture; nothing to run */
-    CHUNK_OBJECTS, /* makes the objects that existed before the capture */
-    CHUNK_STATE,   /* sets each context's state as it was */
-    CHUNK_FRAMES,  /* what the program called */
+    CHUNK_FACTS,   /* describes the capture; these calls are not executed */
+    CHUNK_OBJECTS, /* creates the objects that existed before the capture */
+    CHUNK_STATE,   /* sets each context's state as it was when the capture began */
+    CHUNK_FRAMES,  /* the program's own calls */
     STREAM_COUNT,
     CHUNK_NAMES = 16,
     CHUNK_BLOB,
@@ -45,7 +45,7 @@ struct chunk_header {
 
 _Static_assert(sizeof(struct file_header) == 16 && sizeof(struct chunk_header) == 40, "no padding");
 
-/* Payloads are padded with zeros to this, so that GL can read them where they lie. */
+/* Payloads are padded with zeros to a multiple of this, so that GL can read them straight from the mapped file. */
 enum { CHUNK_ALIGNMENT = 8 };
 
 static inline size_t chunk_padding(uint64_t stored_size)

@@ -1,9 +1,9 @@
-/* Turns pixels into their differences to the pixel before, which for a smooth picture compress better and faster. */
+/* Replaces each pixel by its difference from the one before, so that a smooth picture compresses better. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Each byte but the first four becomes itself less the one four before it. A tail of under four bytes stays. */
+/* Subtracts from each byte the one four bytes earlier. The first four bytes, and a partial last pixel, stay. */
 void filter_apply(uint8_t *data, size_t size);
 void filter_undo(uint8_t *data, size_t size);

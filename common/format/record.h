@@ -1,14 +1,14 @@
-/* One call as a file holds it. */
+/* One recorded call, and the constants of its encoding in a file. */
 #pragma once
 
 #include "khronos/commands.h"
 
-/* The slot of a call's result, behind those of its arguments. */
+/* A record has a slot for each argument, and then one for the result. */
 enum { RECORD_RESULT = GL_CALL_MAX_ARGS, RECORD_SLOTS };
 
 enum record_flag {
     RECORD_SYNTHETIC = 1 << 0, /* glspy wrote it; the program did not call it */
-    RECORD_REPLACED = 1 << 1,  /* synthetic calls do its work in a replay */
+    RECORD_REPLACED = 1 << 1,  /* a replay runs synthetic calls in its place */
 };
 
 struct record {
@@ -16,23 +16,23 @@ struct record {
     uint32_t context, thread;
     GLenum error; /* what the call raised in the program */
     uint8_t flags;
-    uint16_t has_data; /* a bit for each pointer that leads to `sizes` bytes; the others are bare numbers */
+    uint16_t has_data; /* a bit for each slot that points at `sizes` bytes; other pointers are just numbers */
     size_t sizes[RECORD_SLOTS];
 };
 
-/* How well a capture holds something. */
+/* How faithfully something was captured. */
 enum fidelity {
     FIDELITY_EXACT,
-    FIDELITY_NOTE, /* exact, with something to know */
+    FIDELITY_NOTE, /* exact, but with a remark for the user */
     FIDELITY_APPROXIMATE,
     FIDELITY_MISSING,
     FIDELITY_UNSUPPORTED, /* a call that was only forwarded: the capture is partial */
 };
 
-/* The low bits of the number that starts a call in a file; the command's number is above them. */
-enum { WIRE_PLACE = 1 << 0, WIRE_STATUS = 1 << 1, WIRE_COMMAND_SHIFT = 2 };
+/* In a file, a call starts with its command's number, shifted left, and flags for the optional fields that follow. */
+enum { WIRE_CONTEXT = 1 << 0, WIRE_STATUS = 1 << 1, WIRE_COMMAND_SHIFT = 2 };
 
-/* The number that starts a pointer in a file. */
+/* In a file, a pointer starts with one of these. */
 enum wire_pointer { WIRE_NUMBER, WIRE_INLINE, WIRE_BLOB };
 
 static inline bool record_has_data(const struct record *record, int slot)
@@ -78,7 +78,7 @@ static inline char wire_code(const struct gl_param *param)
     }
 }
 
-/* The letters of the parameters, then of the result. */
+/* Writes the letters of the parameters, followed by that of the result. */
 static inline void wire_signature(const struct gl_command *command, char signature[RECORD_SLOTS + 1])
 {
     for (int i = 0; i < command->param_count; i++)

@@ -133,8 +133,8 @@ static inline void get_value(struct record_cursor *cursor, struct record *record
             memcpy(value, bytes, gl_type_size(param->type));
     } else if (code != 'v') {
         uint64_t number = reader_varint(&cursor->reader);
-        value->u = code == 'i' ? number >> 1 ^ -(number & 1) : number;
-        /* What is checked must be what GL is given. */
+        value->u = code == 'i' ? number >> 1 ^ -(number & 1) : number; /* zigzag decoding */
+        /* Truncate to the parameter's width, so that later checks see the value that GL will get. */
         if (param->type == TYPE_INT)
             value->i = (GLint)value->i;
         else if (param->type == TYPE_UINT || param->type == TYPE_ENUM || param->type == TYPE_BITFIELD)
@@ -153,7 +153,7 @@ bool record_cursor_next(struct record_cursor *cursor, struct record *record, str
         return false;
 
     uint64_t head = reader_varint(reader), number = head >> WIRE_COMMAND_SHIFT;
-    if (head & WIRE_PLACE) {
+    if (head & WIRE_CONTEXT) {
         cursor->context = reader_varint(reader);
         cursor->thread = reader_varint(reader);
     }

@@ -6,7 +6,7 @@
 
 struct record_file {
     struct chunk_file chunks;
-    ARRAY(uint16_t) commands; /* by their numbers in the file */
+    ARRAY(uint16_t) commands; /* maps the file's command numbers to enum gl_command_id */
     ARRAY(const struct chunk_header *) blobs;
 };
 
@@ -17,7 +17,7 @@ void record_file_close(struct record_file *file);
 struct record_cursor {
     struct record_file *file;
     enum chunk_type stream;
-    bool skip_data; /* large data other than text is not loaded: its size is known, and its address is NULL */
+    bool skip_data; /* do not load blobs other than text: their size is set, but their address is NULL */
     bool failed;
 
     size_t next_chunk;
@@ -31,11 +31,11 @@ struct record_cursor {
 void record_cursor_init(struct record_cursor *cursor, struct record_file *file, enum chunk_type stream);
 void record_cursor_finish(struct record_cursor *cursor);
 
-/* Returns false at the end, and on damage, which sets `failed`. The record's data lasts until the next call.
- * Strings are known to end within their data. */
+/* Returns false at the end of the stream, or if the file is damaged, which also sets `failed`. The record's data
+ * is valid until the next call. Its strings have been checked to end with a NUL. */
 bool record_cursor_next(struct record_cursor *cursor, struct record *record, struct error *error);
 
-/* A cursor over what is left of this one's chunk, which skips data. Finish it before the original moves. */
+/* Returns a cursor over the rest of this one's chunk, with `skip_data` set. Finish it before this one moves. */
 struct record_cursor record_cursor_look_ahead(const struct record_cursor *cursor);
 
 struct record_mark {
@@ -46,8 +46,8 @@ struct record_mark {
 
 struct record_mark record_cursor_mark(const struct record_cursor *cursor);
 
-/* Returns false if the cursor has left the mark's chunk. */
+/* Goes back to the mark. Returns false if the cursor has since moved on to another chunk. */
 bool record_cursor_return(struct record_cursor *cursor, struct record_mark mark);
 
-/* A string argument, or "" if the record has none there. */
+/* Returns a string argument, or "" if the record has no data for it. */
 const char *record_string(const struct record *record, int index);

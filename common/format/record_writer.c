@@ -10,15 +10,15 @@
 
 enum {
     INLINE_LIMIT = 2048,
-    SALVAGE_ROOM = 512, /* for a record without large data */
+    SALVAGE_ROOM = 512, /* enough for a record without large data */
     CHUNK_TARGET = 1 << 20,
-    BLOBS_REMEMBERED = 1 << 17, /* keeps memory flat; a forgotten blob is only stored again */
+    BLOBS_REMEMBERED = 1 << 17, /* bounds the memory used; a forgotten blob is merely stored a second time */
 };
 
 struct stream {
     struct bytes bytes;
     size_t last_size;
-    size_t whole_size; /* without a record that is being added */
+    size_t whole_size; /* the size up to the end of the last complete record */
     uint32_t context, thread;
 };
 
@@ -27,12 +27,12 @@ struct known_blob {
 };
 
 struct record_writer {
-    struct chunk_writer *chunks; /* NULL while it is held */
+    struct chunk_writer *chunks; /* NULL while the chunks are held in memory */
     ARRAY(struct typed_payload) held;
     size_t held_size, prelude_chunks;
     struct stream streams[STREAM_COUNT];
     struct bytes new_names;
-    uint16_t numbers[CMD_COUNT]; /* in the file, plus one */
+    uint16_t numbers[CMD_COUNT]; /* each command's number in the file plus 1, or 0 if it has none yet */
     uint16_t number_count;
     struct map blobs;
     uint64_t blob_count;
@@ -78,7 +78,7 @@ bool record_writer_release(struct record_writer *writer, int fd)
     record_writer_flush(writer);
     if (!(writer->chunks = chunk_writer_create(fd)))
         return false;
-    /* The state of a context that joined late is still that from before any of its frames. */
+    /* Write the frames last: a context that was first used later still needs its state set before them. */
     array_for_each(chunk, &writer->held)
         if (chunk->type != CHUNK_FRAMES)
             put_chunk(writer, chunk->type, &chunk->payload);
@@ -173,11 +173,12 @@ static inline void put_record(struct record_writer *writer, struct stream *strea
 {
     struct bytes *out = &stream->bytes;
     const struct gl_command *command = gl_call_command(&record->call);
-    bool placed = out->size == 0 || stream->context != record->context || stream->thread != record->thread;
+    bool has_context = out->size == 0 || stream->context != record->context || stream->thread != record->thread;
     bool has_status = record->error || record->flags;
 
-    bytes_append_varint(out, number << WIRE_COMMAND_SHIFT | (placed ? WIRE_PLACE : 0) | (has_status ? WIRE_STATUS : 0));
-    if (placed) {
+    bytes_append_varint(out, number << WIRE_COMMAND_SHIFT | (has_context ? WIRE_CONTEXT : 0) |
+                                 (has_status ? WIRE_STATUS : 0));
+    if (has_context) {
         bytes_append_varint(out, stream->context = record->context);
         bytes_append_varint(out, stream->thread = record->thread);
     }
@@ -224,7 +225,7 @@ void record_writer_salvage(struct record_writer *writer, const struct record *fa
 
 int record_writer_flush(struct record_writer *writer)
 {
-    /* In this order, a file that is cut off holds all that its calls depend on. */
+    /* Names go first and frames last, so that a truncated file has everything that its calls depend on. */
     if (writer->new_names.size)
         put_chunk(writer, CHUNK_NAMES, &writer->new_names);
     for (int type = 0; type < STREAM_COUNT; type++) {

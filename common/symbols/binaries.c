@@ -1,4 +1,4 @@
-/* Finds the files of one build. Not through libdwfl, which may ask a server and takes some files on trust. */
+/* Finds a build's binary and debug files. libdwfl is not used: it may ask a server, and does not check all files. */
 #include "common/symbols/parts.h"
 
 #include <elfutils/libdwelf.h>
@@ -15,7 +15,7 @@ bool module_is_same_build(const struct module_identity *a, const struct module_i
     return a->file_size == b->file_size && a->modified_ns == b->modified_ns;
 }
 
-/* Frees the path. */
+/* Adds the file at `path` if it belongs to this build. Frees `path`. */
 static void try_path(const struct module_identity *identity, char *path, binary_list *binaries)
 {
     struct image *image = image_open(path);

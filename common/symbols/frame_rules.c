@@ -1,5 +1,5 @@
-/* One step of unwinding. libdw reads the call frame information, once for each address; its own unwinder would read it
- * again for every sample. */
+/* Unwinds one stack frame by its DWARF call frame information. The rule for each address is parsed once and cached;
+ * libdw's own unwinder would parse it again for every sample. */
 #include "common/symbols/parts.h"
 
 #include <dwarf.h>
@@ -7,12 +7,12 @@
 enum { DEEPEST_EXPRESSION = 16, START_CODE_SIZE = 256 };
 
 struct expression {
-    int target; /* a register */
+    int target; /* the register that it restores */
     size_t first, count;
 };
 
 struct frame_rule {
-    enum step step;
+    enum unwind_step step;
     int return_register;
     struct expression frame_address;
     ARRAY(struct expression) saved;
@@ -41,7 +41,7 @@ static void read_rule(Dwarf_Frame *frame, struct frame_rule *rule)
     for (int number = 0; number < REGISTER_COUNT; number++) {
         if (dwarf_frame_register(frame, number, room, &operations, &count) != 0)
             continue;
-        /* Any other register without a rule keeps its value: libdw calls rbx undefined, though calls preserve it. */
+        /* Other registers without a rule keep their values: libdw calls rbx undefined, though calls preserve it. */
         if (count == 0 && operations && number == rule->return_register)
             rule->step = STEP_OUTERMOST;
         if (count > 0)
@@ -70,7 +70,7 @@ static const struct frame_rule *rule_at(struct image *image, uint64_t address)
     if (rule)
         return rule;
     rule = NEW(struct frame_rule);
-    /* The dynamic loader's entry point has no rule. */
+    /* The dynamic loader's entry point has no unwind rule, but it is the outermost frame. */
     bool is_start = image->header.e_entry && address - image->header.e_entry < START_CODE_SIZE;
     rule->step = is_start ? STEP_OUTERMOST : STEP_NO_RULE;
     Dwarf_Frame *frame = find_frame(image, address);
@@ -102,7 +102,7 @@ struct machine {
     uint64_t frame_address;
     uint64_t values[DEEPEST_EXPRESSION];
     int depth;
-    bool is_value; /* and not the place of one */
+    bool is_value; /* the result is the value itself, rather than its address */
 };
 
 static bool push(struct machine *machine, uint64_t value)
@@ -138,7 +138,7 @@ static bool combine(uint8_t atom, uint64_t *left, uint64_t right)
     }
 }
 
-/* The operations that compilers, linkers and libc use for frames. */
+/* Runs one DWARF operation. Only those that compilers, linkers and libc use in unwind rules are supported. */
 static bool operate(struct machine *machine, const Dwarf_Op *operation)
 {
     uint8_t atom = operation->atom;
@@ -181,7 +181,8 @@ static bool evaluate(struct machine *machine, const struct frame_rule *rule, con
     return machine->is_value ? (*result = top, true) : machine->stack->read(machine->stack, top, result);
 }
 
-enum step image_step(struct image *image, uint64_t address, struct registers *registers, struct stack_reader *stack)
+enum unwind_step image_step(struct image *image, uint64_t address, struct registers *registers,
+                            struct stack_reader *stack)
 {
     const struct frame_rule *rule = rule_at(image, address);
     if (rule->step != STEP_CALLER && rule->step != STEP_INTERRUPTED)
@@ -194,7 +195,7 @@ enum step image_step(struct image *image, uint64_t address, struct registers *re
     if (!evaluate(&machine, rule, &rule->frame_address, &machine.frame_address))
         return STEP_UNREADABLE;
     caller.values[REGISTER_SP] = machine.frame_address;
-    /* In an epilogue, a register that has been popped is said to lie below the stack, and holds its value again. */
+    /* A read may fail in an epilogue: a popped register's slot is below the stack pointer, but its value is right. */
     stack->return_slot = 0;
     array_for_each(saved, &rule->saved) {
         bool is_read = evaluate(&machine, rule, saved, &caller.values[saved->target]);
@@ -204,7 +205,7 @@ enum step image_step(struct image *image, uint64_t address, struct registers *re
             return STEP_UNREADABLE;
         stack->return_slot = machine.is_value ? 0 : machine.values[machine.depth - 1];
     }
-    /* The top bits may be a signature. */
+    /* Clear the top bits, which may hold an ARM pointer authentication code. */
     caller.values[REGISTER_PC] = caller.values[rule->return_register] & (UINT64_MAX >> 16);
     *registers = caller;
     return caller.values[REGISTER_PC] ? rule->step : STEP_OUTERMOST;

@@ -1,5 +1,5 @@
-/* An executable or library as the loader sees it: its segments, code and unwinding tables. Addresses are as in the
- * ELF file. Not for two threads at once. */
+/* An executable or library as the loader sees it: its segments, code and unwind tables. Addresses are those in the
+ * ELF file, without the load bias. Not thread-safe. */
 #pragma once
 
 #include "common/base/registers.h"
@@ -7,24 +7,24 @@
 
 struct image;
 
-/* Returns NULL if it is no ELF file. VDSO_PATH opens the kernel's. */
+/* Returns NULL if the file is not ELF. VDSO_PATH opens the kernel's vDSO. */
 struct image *image_open(const char *path);
 void image_close(struct image *image);
 
-/* All but the path. */
+/* Fills in everything but the path. */
 void image_identify(const struct image *image, struct module_identity *identity);
 
-/* Stays open, even if the file is deleted. -1 for the kernel's. */
+/* The descriptor stays open even if the file is deleted. It is -1 for the vDSO. */
 int image_descriptor(const struct image *image);
 
-/* As in the ELF header. */
+/* Returns the ELF header's e_machine. */
 int image_machine(const struct image *image);
 size_t image_word_size(const struct image *image);
 
-/* The address of the executable mapping that starts at this offset in the file. */
+/* Converts the file offset at which an executable mapping starts to its address. */
 bool image_address_of(const struct image *image, uint64_t offset, uint64_t *address);
 
-/* Whether a segment holds it, be it code or data. */
+/* Whether any segment, code or data, contains the address. */
 bool image_holds(const struct image *image, uint64_t address);
 
 /* From the start of its first executable segment to the end of its last. */
@@ -35,13 +35,13 @@ const uint8_t *image_code(const struct image *image, struct code_range range);
 
 enum call_type { NOT_A_CALL, DIRECT_CALL, INDIRECT_CALL };
 
-/* What the instruction before the address looks like. */
+/* Tells whether the instruction that ends at the address looks like a call. */
 enum call_type image_call_before(const struct image *image, uint64_t address);
 
-/* Where it goes, if it is a direct call; or else 0. */
+/* Returns the target of that instruction if it is a direct call, or else 0. */
 uint64_t image_call_target(const struct image *image, uint64_t address);
 
-/* The function around the address, by the table for unwinding. Empty if that has none. */
+/* Returns the range of the function around the address, from the unwind table. It is empty if there is none. */
 struct code_range image_function(const struct image *image, uint64_t address);
 
 struct stack_reader {
@@ -49,13 +49,14 @@ struct stack_reader {
     uint64_t return_slot; /* where the last step found its return address, or 0 */
 };
 
-enum step {
+enum unwind_step {
     STEP_CALLER,
-    STEP_INTERRUPTED, /* a signal came at the new pc, so that is no return address */
+    STEP_INTERRUPTED, /* the new pc is where a signal interrupted the code, not a return address */
     STEP_OUTERMOST,
     STEP_NO_RULE,
     STEP_UNREADABLE,
 };
 
-/* Turns the registers of the frame at `address` into its caller's, or else leaves them alone. */
-enum step image_step(struct image *image, uint64_t address, struct registers *registers, struct stack_reader *stack);
+/* Replaces the registers of the frame at `address` by its caller's. On failure they are unchanged. */
+enum unwind_step image_step(struct image *image, uint64_t address, struct registers *registers,
+                            struct stack_reader *stack);

@@ -1,4 +1,4 @@
-/* DWARF. The ranges are gathered here: libdw's own lookup needs .debug_aranges, which clang does not write. */
+/* Finds DWARF source lines. We index the ranges: libdw's lookup needs .debug_aranges, which clang does not write. */
 #include "common/symbols/parts.h"
 
 #include <dwarf.h>
@@ -8,7 +8,7 @@ enum { DEEPEST_NESTING = 256 };
 static void add_ranges(span_list *spans, Dwarf_Die *die)
 {
     Dwarf_Addr base, start, end;
-    /* The linker leaves code that it has dropped at address 0. */
+    /* Code that the linker has discarded is listed at address 0. */
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
         if (start > 0 && start < end)
             *array_add(spans) = (struct span){.start = start, .end = end, .die = *die};
@@ -77,7 +77,7 @@ static const char *name_of(Dwarf_Die *die)
     return string_of(die, DW_AT_linkage_name) ?: string_of(die, DW_AT_MIPS_linkage_name) ?: string_of(die, DW_AT_name);
 }
 
-/* Not dwarf_decl_file, which takes DWARF 5's file 0 for none. */
+/* dwarf_decl_file will not do here: it treats file 0 as missing, though that is a valid file in DWARF 5. */
 static const char *file_of(Dwarf_Attribute *attribute)
 {
     Dwarf_Word index;
@@ -107,7 +107,7 @@ static void note_call_site(Dwarf_Die *inlined, struct raw_frame *caller)
         caller->line = (int)line;
 }
 
-/* Moves to the child that holds the address. */
+/* Moves `scope` to its child that contains the address. Returns false if there is none. */
 static bool descend(Dwarf_Die *scope, uint64_t address)
 {
     Dwarf_Die die;

@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* Declarations that are private to common/symbols/. */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -11,7 +11,7 @@
 
 struct span {
     uint64_t start, end;
-    uint64_t reach; /* the highest end up to this one */
+    uint64_t reach; /* the highest `end` of this span and all before it */
     const char *name;
     Dwarf_Die die;
 };
@@ -20,7 +20,7 @@ typedef ARRAY(struct span) span_list;
 
 void spans_sort(span_list *spans);
 
-/* The one that starts last among those that hold the address, or NULL. */
+/* Of the spans that contain the address, returns the one that starts last, or NULL. */
 struct span *spans_find(const span_list *spans, uint64_t address);
 
 /* frame_rules.c */
@@ -42,7 +42,7 @@ struct image {
     GElf_Ehdr header;
     const uint8_t *bytes;
     size_t size;
-    char *copy; /* of the kernel's */
+    char *copy; /* the vDSO's contents, or NULL for a file */
     ARRAY(GElf_Phdr) segments;
     GElf_Phdr function_table;
     struct frame_rules rules;
@@ -52,17 +52,17 @@ struct image {
 
 typedef ARRAY(struct image *) binary_list;
 
-/* Opens each file that is this very build. Returns whether its own path holds a file at all. */
+/* Opens every file that belongs to this build. Returns whether there is any file at the module's own path. */
 bool binaries_open(const struct module_identity *identity, const char *const *places, binary_list *binaries);
 void binaries_close(binary_list *binaries);
 
 /* tables.c */
 
-/* The symbols of one type, such as STT_FUNC. Returns false if there are only those that a library exports. */
+/* Reads the symbols of one type, such as STT_FUNC. Returns false if only the exported ones were found. */
 bool tables_read(const binary_list *binaries, unsigned type, span_list *spans);
 
-/* Whether the address is in the linker's jumps to other libraries. */
-bool tables_is_stub(const struct image *image, uint64_t address);
+/* Whether the address is in a procedure linkage table. */
+bool tables_is_plt(const struct image *image, uint64_t address);
 
 /* lines.c */
 

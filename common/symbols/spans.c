@@ -1,18 +1,13 @@
 #include "common/symbols/parts.h"
 
-static int compare_starts(const void *a, const void *b)
-{
-    const struct span *x = a, *y = b;
-    return (x->start > y->start) - (x->start < y->start);
-}
+DEFINE_ORDER_BY(by_start, struct span, start)
 
 void spans_sort(span_list *spans)
 {
     uint64_t reach = 0;
-    if (spans->count)
-        qsort(spans->items, spans->count, sizeof *spans->items, compare_starts);
+    array_sort(spans, by_start);
     array_for_each(span, spans)
-        span->reach = reach = span->end > reach ? span->end : reach;
+        span->reach = reach = MAX(span->end, reach);
 }
 
 struct span *spans_find(const span_list *spans, uint64_t address)

@@ -6,7 +6,7 @@
 
 #include "common/base/hash.h"
 
-#define GLIBC_ALIAS "__GI_" /* what its functions go by inside it */
+#define GLIBC_ALIAS "__GI_" /* the prefix of glibc's internal names for its functions */
 
 struct module_symbols {
     enum module_state state;
@@ -114,7 +114,7 @@ static char *whole_path(const char *folder, const char *file)
     return file[0] != '/' && folder && folder[0] == '/' ? text_format("%s/%s", folder, file) : text_copy(file);
 }
 
-/* `symbol` is the one at the address, for the outermost frame. */
+/* `symbol` is the ELF symbol at the address if this is the outermost frame, and otherwise NULL. */
 static struct source_frame make_readable(const struct raw_frame *raw, const struct span *symbol, bool inlined)
 {
     struct source_frame frame = {.file = whole_path(raw->folder, raw->file),
@@ -147,7 +147,7 @@ struct source_frames module_symbols_find(struct module_symbols *symbols, uint64_
     if (!raw.count)
         (void)array_add(&raw);
     const struct span *symbol = spans_find(&symbols->functions, address);
-    if (!symbol && !raw.items->name && symbols->binaries.count && tables_is_stub(symbols->binaries.items[0], address))
+    if (!symbol && !raw.items->name && symbols->binaries.count && tables_is_plt(symbols->binaries.items[0], address))
         raw.items->name = "[jumps to libraries]";
 
     struct source_frame *items = memory_zeroed(raw.count * sizeof *items);

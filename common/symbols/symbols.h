@@ -1,5 +1,4 @@
-/* From an address in a binary to its function, file and line. Reads only this machine's files. Not for two threads
- * at once. */
+/* Maps an address in a binary to its function, file and line, using only files on this machine. Not thread-safe. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +13,7 @@ struct module_identity {
     char *path;
     uint8_t build_id[MAX_BUILD_ID_SIZE];
     size_t build_id_size;
-    uint64_t file_size; /* these two stand in for a build id that it lacks */
+    uint64_t file_size; /* the size and time identify a file that has no build id */
     int64_t modified_ns;
 };
 
@@ -26,8 +25,8 @@ struct code_range {
 
 enum module_state {
     MODULE_HAS_LINES,
-    MODULE_HAS_NAMES, /* without debug information: only the functions of its symbol table */
-    MODULE_CHANGED,   /* the file there is another build, and is not used */
+    MODULE_HAS_NAMES, /* there is no debug information, only a symbol table */
+    MODULE_CHANGED,   /* the file at its path is now another build, and is not used */
     MODULE_MISSING,
 };
 
@@ -37,13 +36,13 @@ struct source_frame {
     int line;             /* or 0 */
     bool inlined;         /* into the next frame */
 
-    /* Of the function, whether inlined or not. */
+    /* Where the function is declared, whether or not it was inlined. */
     const char *declared_in; /* or NULL */
     int declared_at;
-    uint64_t key; /* tells it from others of its name in the module */
+    uint64_t key; /* distinguishes functions of the same name in one module */
 };
 
-/* The innermost first. There is at least one. */
+/* The frames at one address, with the innermost inlined function first. There is at least one. */
 struct source_frames {
     const struct source_frame *items;
     size_t count;
@@ -52,14 +51,14 @@ struct source_frames {
 struct image;
 struct module_symbols;
 
-/* Never NULL. Looks at the module's own path, in the system's folder of debug files, and in `places`: a list that
- * ends with NULL, or NULL. Each is a binary or debug file, a folder of them, or the root of a copied system. */
+/* Looks at the module's own path, in /usr/lib/debug, and in `places`, an optional NULL-terminated list. A place is
+ * a binary, a debug file, a folder of them, or the root of a copied system. Never returns NULL. */
 struct module_symbols *module_symbols_open(const struct module_identity *identity, const char *const *places);
 void module_symbols_close(struct module_symbols *symbols);
 
 enum module_state module_symbols_state(const struct module_symbols *symbols);
 
-/* Whether it names only the functions that it exports. */
+/* Whether only its exported functions have names. */
 bool module_symbols_is_stripped(const struct module_symbols *symbols);
 
 /* The file that has the code, or NULL if only debug files were found. */
@@ -71,6 +70,6 @@ struct code_range module_symbols_extent(const struct module_symbols *symbols, ui
 /* The name of the variable at the address, with any offset, or NULL. The caller frees it. */
 char *module_symbols_variable(struct module_symbols *symbols, uint64_t address);
 
-/* `address` is as in the ELF file: the one in memory less the load bias. For a return address give the byte before,
- * which is in the call. The frames last until the symbols are closed, and asking again is cheap. */
+/* `address` is the address in memory minus the load bias. For a return address, pass the byte before it, which is
+ * inside the call instruction. The frames are cached, and stay valid until the symbols are closed. */
 struct source_frames module_symbols_find(struct module_symbols *symbols, uint64_t address);

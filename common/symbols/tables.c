@@ -1,4 +1,4 @@
-/* ELF symbol tables. */
+/* Reads ELF symbol tables. */
 #include "common/symbols/parts.h"
 
 static void read_table(const struct image *image, GElf_Word table, unsigned type, span_list *spans)
@@ -18,7 +18,7 @@ static void read_table(const struct image *image, GElf_Word table, unsigned type
     }
 }
 
-/* Of several names for one thing, the one with the fewest underscores in front is the public one. */
+/* Where a symbol has aliases, the name with the fewest leading underscores is the public one. */
 static void prefer_public_names(span_list *spans)
 {
     for (size_t i = 1; i < spans->count; i++) {
@@ -44,7 +44,7 @@ bool tables_read(const binary_list *binaries, unsigned type, span_list *spans)
     return is_whole;
 }
 
-bool tables_is_stub(const struct image *image, uint64_t address)
+bool tables_is_plt(const struct image *image, uint64_t address)
 {
     GElf_Shdr header;
     size_t names = 0;

@@ -31,7 +31,7 @@ static struct module_symbols *find_symbols(struct code_finder *finder, const str
     return map_get(&finder->symbols, module);
 }
 
-/* The innermost of the location's sites that is in the function, or NULL. */
+/* Returns the innermost of the location's sites that is in the function, or NULL. */
 static const struct site *site_in_function(const struct profile *profile, uint32_t location, uint32_t function)
 {
     for (const struct site *site = innermost_site(profile, location); site <= outermost_site(profile, location); site++)
@@ -40,10 +40,7 @@ static const struct site *site_in_function(const struct profile *profile, uint32
     return NULL;
 }
 
-static int by_start(const void *a, const void *b)
-{
-    return ORDER(((const struct code_range *)a)->start, ((const struct code_range *)b)->start);
-}
+DEFINE_ORDER_BY(by_start, struct code_range, start)
 
 static range_list find_ranges(const struct profile *profile, uint32_t function)
 {
@@ -140,7 +137,7 @@ bool code_init(struct code *code, struct code_finder *finder, const struct profi
     uint32_t module = profile->functions.items[function].module;
     const char *path = text_of(profile, profile->modules.items[module].path);
     if (module <= MODULE_KERNEL || profile->modules.items[module].jit_pid)
-        return fail(error, "the code of %s is in no file, so there is no assembly", function_name(profile, function));
+        return fail(error, "%s is not in a binary file, so there is no assembly", function_name(profile, function));
     struct module_symbols *symbols = find_symbols(finder, profile, module);
     csh disassembler;
     if (!module_symbols_image(symbols))
@@ -158,8 +155,8 @@ bool code_init(struct code *code, struct code_finder *finder, const struct profi
     array_finish(&ranges);
     cs_close(&disassembler);
     add_samples(code, weights);
-    return code->instructions.count || fail(error, "nothing says where %s starts and ends, so there is no assembly",
-                                            function_name(profile, function));
+    return code->instructions.count ||
+           fail(error, "the address range of %s is unknown, so there is no assembly", function_name(profile, function));
 }
 
 void code_finish(struct code *code)

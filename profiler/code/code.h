@@ -1,10 +1,10 @@
-/* A function's machine code, with its samples. It needs the binary. */
+/* Disassembles a function and puts its samples on its instructions. This needs the binary. */
 #pragma once
 
 #include "profiler/report/selection.h"
 #include "profiler/symbols/places.h"
 
-/* Zeroed memory is one that knows only the remembered places. */
+/* Finds and caches each module's symbols. A zeroed one is valid, and searches only the remembered places. */
 struct code_finder {
     struct places places;
     bool has_remembered;
@@ -14,12 +14,12 @@ struct code_finder {
 void code_finder_finish(struct code_finder *finder);
 
 struct instruction {
-    uint64_t address, target; /* the latter of a direct jump or call, or 0 */
+    uint64_t address, target; /* `target` is where a direct jump or call goes, or 0 */
     char mnemonic[32], operands[160];
     bool is_call, is_entry;
-    bool is_own;   /* and not of a function that it was inlined into */
+    bool is_own;   /* it belongs to this function, not to one that this function was inlined into */
     uint32_t line; /* in the function's own source, or 0 */
-    uint64_t self; /* samples here, of this function and what was inlined into it */
+    uint64_t self; /* the samples at this instruction, including those of inlined functions */
     uint64_t in_callees;
 };
 
@@ -27,7 +27,7 @@ struct code {
     const struct profile *profile;
     uint32_t function;
     bool is_arm;
-    ARRAY(struct instruction) instructions; /* by address: each function that holds a copy with samples */
+    ARRAY(struct instruction) instructions; /* sorted by address; covers each function that has a sampled copy */
     size_t unreadable_bytes;
 };
 

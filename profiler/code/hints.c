@@ -3,9 +3,9 @@
 #include <fnmatch.h>
 
 enum { LEAST_SAMPLES = 10 };
-#define HOT_INSTRUCTIONS 0.2 /* of the function's samples */
+#define HOT_INSTRUCTIONS 0.2 /* as a share of the function's samples */
 #define HOT_LOOP 0.5
-#define SPILLING 0.33 /* of its instructions */
+#define SPILLING 0.33 /* the share of its instructions that access the stack */
 
 /* Shell patterns over "mnemonic operands", for x86 in Intel's syntax and for 64-bit ARM. */
 /* clang-format off */
@@ -36,7 +36,7 @@ struct finding {
     uint32_t line;
 };
 
-/* The processor takes a timer's interrupt once the slow instruction is done, so the sample falls on the next. */
+/* The processor takes a timer interrupt after the slow instruction ends, so the sample falls on the next one. */
 static struct finding find_hot(const struct code *code, const char *const *patterns, double samples)
 {
     struct finding finding = {0};
@@ -69,7 +69,7 @@ static bool is_scalar_loop(const struct instruction *first, const struct instruc
     return computes && walks_memory;
 }
 
-/* The shortest jump back that spans most of the samples. */
+/* Finds the shortest loop (a backward jump) that contains most of the samples, and reports it if it is scalar. */
 static struct finding find_scalar_loop(const struct code *code, double samples)
 {
     enum { LONGEST_LOOP = 200 };
@@ -95,7 +95,7 @@ static struct finding find_scalar_loop(const struct code *code, double samples)
     return first && is_scalar_loop(first, last) ? finding : (struct finding){0};
 }
 
-/* Without optimisation, every variable is loaded from the stack for each use, though registers are left over. */
+/* Unoptimised code loads each variable from the stack at every use, even though it has registers to spare. */
 static bool is_unoptimised(const struct code *code)
 {
     double spills = 0;
@@ -142,8 +142,6 @@ void add_hints(const struct code *code, cJSON *list)
         add_hint(code, "atomic", atomic,
                  "it waits for an atomic instruction; add up in each thread, and share the result less often", list);
     if (loop.share > 0)
-        add_hint(
-            code, "scalar-loop", loop,
-            "its loop works on one element at a time; -O3, restrict, -ffast-math for sums, or SIMD may take several",
-            list);
+        add_hint(code, "scalar-loop", loop,
+                 "its loop is not vectorised; try -O3, restrict, -ffast-math for sums, or SIMD intrinsics", list);
 }

@@ -1,4 +1,4 @@
-/* Causes that a function's hot instructions show. */
+/* Suggests why a function is slow, from the kind of instructions that have its samples. */
 #pragma once
 
 #include "profiler/code/code.h"

@@ -14,10 +14,10 @@ struct view {
     struct selection selection;
     struct weights weights;
     uint32_t function, source;
-    struct range lines; /* that have samples */
+    struct range lines; /* the range of lines that have samples */
 };
 
-/* Its file is the one that most of its code is from. */
+/* Chooses the source file that most of the function's code comes from, and finds its range of lines there. */
 static void find_lines(struct view *view)
 {
     const struct profile *profile = view->profile;
@@ -36,7 +36,7 @@ static void find_lines(struct view *view)
     view->lines.last = MIN(view->lines.last, view->lines.first + MOST_LINES);
 }
 
-/* Fills a cost for each line, and returns that of the `summed` ones. A sample counts once in each. */
+/* Fills in each line's cost, and returns the cost of the `summed` lines. A recursive sample counts only once. */
 static struct cost weigh_lines(const struct view *view, struct range summed, struct cost *costs)
 {
     const struct profile *profile = view->profile;
@@ -72,8 +72,8 @@ static void warn_of_state(const struct source_file *file, cJSON *answer)
 {
     static const char *const states[] = {"same", "maybe-changed", "changed", "missing"};
     static const char *const warnings[] = {
-        NULL, "is newer than the build, and may have changed; the costs may then stand at the wrong lines",
-        "has changed since the build, so the costs may stand at the wrong lines; give the built version with "
+        NULL, "is newer than the build, and may have changed; if so, costs are shown on the wrong lines",
+        "has changed since the build, so costs may be shown on the wrong lines; give the built version with "
         "--source-map",
         "cannot be read; if the source has moved, give --source-map OLD=NEW, or its folder"};
     json_add_text(answer, "file", file->path);
@@ -82,7 +82,7 @@ static void warn_of_state(const struct source_file *file, cJSON *answer)
         json_add_line(answer, "warnings", "%s %s", file->path, warnings[file->state]);
 }
 
-/* On to a closing brace that is indented no further than the function's first line. */
+/* Extends the listing to the function's closing brace: the next one indented no further than its first line. */
 static uint64_t last_line_shown(const struct view *view, const struct text_file *text)
 {
     for (uint64_t line = view->lines.last; line <= text->lines.count && line < view->lines.last + LINES_TO_BRACE;
@@ -153,7 +153,7 @@ static void add_instructions(const struct view *view, const struct code *code, s
                       "(unknown) may be misread");
 }
 
-/* Without the binary there are no hints, which is a failure only if assembly was asked for. */
+/* Adds hints and assembly, which both need the binary. Lacking it is a failure only if assembly is needed. */
 static bool add_code(const struct view *view, const struct options *options, bool has_lines, cJSON *answer,
                      struct error *error)
 {
@@ -174,12 +174,10 @@ static bool add_code(const struct view *view, const struct options *options, boo
     return has_code || (has_lines && !options_get(options, "assembly"));
 }
 
-/* The one that was asked for, or else the heaviest. */
+/* Chooses the named function, or else the one with the most samples of its own. */
 static bool choose_function(struct view *view, const char *name, cJSON *answer, struct error *error)
 {
-    struct call_tree tree;
-    call_tree_init(&tree, &view->selection, &view->weights);
-    struct cost *costs = call_tree_costs(&tree, view->profile->functions.count);
+    struct cost *costs = function_costs(&view->selection, &view->weights);
     for (uint32_t i = 0; i < view->profile->functions.count; i++)
         view->function = costs[i].self > costs[view->function].self ? i : view->function;
     bool chosen = name ? find_function(view->profile, name, &view->function, error)
@@ -188,7 +186,6 @@ static bool choose_function(struct view *view, const char *name, cJSON *answer, 
     describe_function(view->profile, view->function, item);
     describe_cost(view->profile, costs[view->function], view->weights.sum, item);
     free(costs);
-    call_tree_finish(&tree);
     return chosen;
 }
 

@@ -13,7 +13,7 @@ static char *keep_if_file(char *path)
 
 static char *replace_prefix(const char *path, const char *rule)
 {
-    /* Either side may have an equals sign of its own. */
+    /* The rule is OLD=NEW, but either path may contain an equals sign, so try each one. */
     for (const char *equals = rule; (equals = strchr(equals, '=')); equals++) {
         size_t length = equals - rule;
         while (length > 0 && rule[length - 1] == '/')

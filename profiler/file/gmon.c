@@ -12,9 +12,9 @@
 #include "profiler/symbols/symbolize.h"
 
 enum {
-    TEXT_ROUNDING = 16,   /* of the histogram's ends */
+    TEXT_ROUNDING = 16,   /* glibc rounds the ends of the histogram's range to at most this */
     LATEST_HOOK = 256,    /* a function calls mcount within this many bytes of its start */
-    DEEPEST_ESTIMATE = 64 /* of stacks */
+    DEEPEST_ESTIMATE = 64 /* the most frames in an estimated stack */
 };
 
 struct bin {
@@ -50,7 +50,7 @@ static uint64_t take(struct reader *reader, size_t size)
     return value;
 }
 
-static bool foreign(const struct gmon *gmon, const char *sign, uint64_t address, struct error *error)
+static bool fail_other_build(const struct gmon *gmon, const char *sign, uint64_t address, struct error *error)
 {
     return fail(error,
                 "%s was not written by this build of %s: %s at 0x%" PRIx64 "; run the program again, or give the "
@@ -68,12 +68,12 @@ static bool take_histogram(struct gmon *gmon, struct reader *reader, struct erro
     bool ends_with_code = high + TEXT_ROUNDING > code.end ? high <= code.end + TEXT_ROUNDING
                                                           : !module_symbols_extent(gmon->symbols, high).end;
     if (!reader->failed && (low >= high || !ends_with_code || !image_holds(gmon->image, high - TEXT_ROUNDING)))
-        return foreign(gmon, "its code ended", high, error);
+        return fail_other_build(gmon, "its code ended", high, error);
     reader->failed |= rate == 0 || rate > NS_PER_SECOND || count == 0;
     if (reader->failed)
         return true;
     gmon->profile->run.period_ns = NS_PER_SECOND / (int64_t)rate;
-    /* As glibc's __monstartup works it out, in single precision, for profil. */
+    /* Compute profil's scale exactly as glibc's __monstartup does, in single precision. */
     uint64_t scale = 2 * count < high - low ? (uint64_t)((float)(2 * count) / (float)(high - low) * 0x10000) : 0x10000;
     for (uint64_t i = 0; i < count && scale && !reader->failed; i++) {
         uint32_t ticks = (uint32_t)take(reader, sizeof(uint16_t));
@@ -91,7 +91,7 @@ static uint32_t function_location(struct gmon *gmon, uint64_t address)
     return profile_location(gmon->profile, gmon->module, extent.end ? extent.start : address);
 }
 
-/* The address may have been rounded down into the function before the caller, or into the gap behind that. */
+/* Finds the call instruction. `from` was rounded down, so it may lie in the previous function or in padding. */
 static uint64_t find_call(const struct gmon *gmon, uint64_t from, uint64_t callee)
 {
     for (uint64_t end = from; end < from + 2 * gmon->word_size; end++)
@@ -113,7 +113,7 @@ static bool take_arc(struct gmon *gmon, struct reader *reader, struct error *err
     bool knows_calls = image_machine(gmon->image) == EM_X86_64 || image_machine(gmon->image) == EM_AARCH64;
     if (!callee.end || site - callee.start > LATEST_HOOK ||
         (knows_calls && image_call_before(gmon->image, site) == NOT_A_CALL))
-        return foreign(gmon, "it counts a function that is not", site, error);
+        return fail_other_build(gmon, "it counts calls, but no function is", site, error);
     uint32_t location = function_location(gmon, site);
     uint32_t caller = function_location(gmon, knows_calls ? find_call(gmon, from, callee.start) : from);
     *array_add(&gmon->profile->arcs) =
@@ -143,10 +143,7 @@ static bool take_records(struct gmon *gmon, struct reader *reader, struct error 
            fail(error, "%s is cut off or damaged near byte %zu; run the program again", gmon->path, reader->at);
 }
 
-static int by_callee(const void *a, const void *b)
-{
-    return ORDER(((const struct arc *)a)->callee, ((const struct arc *)b)->callee);
-}
+DEFINE_ORDER_BY(by_callee, struct arc, callee)
 
 static bool is_among(const uint32_t *locations, size_t count, uint32_t location)
 {
@@ -155,8 +152,8 @@ static bool is_among(const uint32_t *locations, size_t count, uint32_t location)
     return count > 0;
 }
 
-/* One of the callers of the last function on the path that are not on it, in proportion to their calls; or 0. */
-static uint32_t draw_caller(const struct profile *profile, const uint32_t *path, size_t depth, unsigned short seed[3])
+/* Picks a random caller of the path's last function, weighted by calls, among those not yet on the path; or 0. */
+static uint32_t pick_caller(const struct profile *profile, const uint32_t *path, size_t depth, unsigned short seed[3])
 {
     uint32_t chosen = 0;
     double calls = 0;
@@ -169,7 +166,7 @@ static uint32_t draw_caller(const struct profile *profile, const uint32_t *path,
     return chosen;
 }
 
-/* gprof's assumption, that every call of a function costs the same, as a stack for each tick. */
+/* gmon.out has no stacks, so estimate them with gprof's assumption that all calls of a function cost the same. */
 static void estimate_stacks(struct gmon *gmon)
 {
     enum { STACKS_PER_BIN = 64 };
@@ -181,7 +178,7 @@ static void estimate_stacks(struct gmon *gmon)
             uint32_t path[DEEPEST_ESTIMATE] = {
                 function_location(gmon, profile->locations.items[bin->location].address)};
             uint32_t depth = 1, node = 0, weight = left / stacks;
-            while (depth < DEEPEST_ESTIMATE && (path[depth] = draw_caller(profile, path, depth, seed)))
+            while (depth < DEEPEST_ESTIMATE && (path[depth] = pick_caller(profile, path, depth, seed)))
                 depth++;
             for (path[0] = bin->location; depth > 0;)
                 node = profile_node(profile, node, path[--depth]);

@@ -1,4 +1,4 @@
-/* The gmon.out that glibc writes for a program built with -pg. */
+/* Reads the gmon.out that glibc writes for a program built with -pg. */
 #pragma once
 
 #include "common/base/message.h"
@@ -6,5 +6,5 @@
 
 bool gmon_is_in(const char *path);
 
-/* Returns NULL on failure, as for the file of another program. Its stacks are estimated from the counts. */
+/* Returns NULL on failure, such as when another program wrote the file. Stacks are estimated from call counts. */
 struct profile *gmon_read(const char *path, const char *program, struct error *error);

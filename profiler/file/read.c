@@ -5,7 +5,7 @@
 #include "profiler/file/tables.h"
 #include "profiler/symbols/symbolize.h"
 
-/* Three years, so that no sum of times overflows. */
+/* Times are limited to about three years, so that no sum of them overflows. */
 #define LONGEST_NS (INT64_C(100000000) * 1000000000)
 enum { DEEPEST_STACK = 1 << 14, DEEPEST_INLINING = 1024 };
 
@@ -29,7 +29,7 @@ static bool take_strings(struct profile *profile, struct reader *reader, uint64_
     return true;
 }
 
-/* `column` is NULL for one that a newer glspy wrote. */
+/* Reads a column of zigzag varints. `column` is NULL to skip one that a newer glspy added. */
 static void take_column(struct reader *reader, const struct column *column, uint8_t *row, size_t row_size,
                         uint64_t count)
 {
@@ -123,7 +123,7 @@ static bool take_chunks(struct profile *profile, struct chunk_file *file, struct
             reader.failed |= !take_rows(profile, &reader);
         payload_finish(&payload);
         if (reader.failed)
-            return chunk_damaged(file, *chunk, "holds no proper tables", error);
+            return chunk_damaged(file, *chunk, "holds malformed tables", error);
     }
     return is_sound(profile) || fail(error, "%s is damaged: its tables do not fit together; profile again", file->path);
 }

@@ -1,4 +1,4 @@
-/* The columns of a profile's tables, by which they are written, read and checked. Both only ever grow at the end. */
+/* Describes the profile's tables for writing, reading and checking. Add new tables and columns only at the end. */
 #pragma once
 
 #include "profiler/profile.h"
@@ -26,11 +26,11 @@ enum table_id {
 };
 
 struct column {
-    uint8_t offset, size; /* 1, 4 or 8 */
-    bool is_delta;        /* stored as the difference to the row before */
-    bool is_row;          /* of the table `limit` */
+    uint8_t offset, size; /* of the field in its row; the size is 1, 4 or 8 */
+    bool is_delta;        /* the file stores the difference from the previous row */
+    bool is_row;          /* the value is a row number in the table whose id is `limit` */
     bool is_time;
-    uint32_t limit; /* otherwise above every value, unless it is 0 */
+    uint32_t limit; /* unless is_row is set: values must be below this, or 0 for no limit */
 };
 
 enum { MAX_COLUMNS = 20 };
@@ -47,10 +47,10 @@ struct rows {
     size_t count, capacity;
 };
 
-/* A copy of the array's head. The run is a table of one row. */
+/* Returns a copy of the table's array header. `run` is treated as a table with one row. */
 struct rows table_rows(const struct profile *profile, const struct table *table);
 
-/* New rows are zero. Returns false if there is not the memory. */
+/* New rows are zeroed. Returns false if there is not enough memory. */
 bool table_resize(struct profile *profile, const struct table *table, size_t count);
 
 size_t table_column_count(const struct table *table);

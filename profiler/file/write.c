@@ -10,7 +10,7 @@ struct profile_writer {
     char *path;
     struct output_file file;
     struct chunk_writer *chunks;
-    size_t written[TABLE_COUNT]; /* rows in the file */
+    size_t written[TABLE_COUNT]; /* how many rows of each table are in the file */
 };
 
 static void destroy(struct profile_writer *writer)
@@ -48,7 +48,7 @@ static void put_column(struct bytes *out, const struct table *table, const struc
     }
 }
 
-/* One chunk holds all that its rows refer to. */
+/* Writes all tables in one chunk, so that a truncated file never refers to rows that it lacks. */
 static void put_tables(struct profile_writer *writer, const struct profile *profile, bool is_last)
 {
     struct bytes out = {0};

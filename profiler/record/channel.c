@@ -24,8 +24,10 @@ bool channel_create(struct recorder *recorder, struct error *error)
                        ? mmap(NULL, TRACE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, channel->fd, 0)
                        : MAP_FAILED;
     if (memory == MAP_FAILED)
-        return fail(error, "cannot share %d MiB of addresses with the program: %s; see `ulimit -v` and `ulimit -f`",
-                    (int)(TRACE_SIZE >> 20), strerror(errno));
+        return fail(error,
+                    "cannot create the %d MiB sparse file that the profiler shares with the program: %s; raise "
+                    "`ulimit -%c`",
+                    (int)(TRACE_SIZE >> 20), strerror(errno), errno == EFBIG ? 'f' : 'v');
     snprintf(channel->path, sizeof channel->path, "/proc/%d/fd/%d", getpid(), channel->fd);
     channel->header = memory;
     channel->header->version = TRACE_VERSION;
@@ -45,7 +47,7 @@ void channel_finish(struct channel *channel)
     }
     if (channel->fd >= 0)
         close(channel->fd);
-    array_finish(&channel->arc_places);
+    array_finish(&channel->arc_indices);
     map_finish(&channel->creations, free);
 }
 
@@ -59,7 +61,7 @@ static uint32_t slots_used(const struct channel *channel)
     return channel->header ? MIN(channel->header->slots_used, TRACE_SLOTS) : 0;
 }
 
-/* Copies the next event's head, since the program can write anything here. Returns NULL if there is none. */
+/* Copies the next event's header, since the program could overwrite it. Returns the event's data, or NULL. */
 static const uint8_t *next_event(struct channel *channel, uint32_t index, struct trace_event *event)
 {
     struct trace_slot *slot = &channel->header->slots[index];
@@ -191,7 +193,7 @@ static bool peek_arc(struct recorder *recorder, struct feed *feed, int64_t *time
            (*time_ns = arc_at(&recorder->channel, recorder->channel.arcs_taken)->time_ns);
 }
 
-/* Its addresses mean something only now; its count is taken at the end. */
+/* Resolves a call arc's addresses now, while their mappings are current. Its count is read at the end of the run. */
 static void take_arc(struct recorder *recorder, struct feed *feed)
 {
     (void)feed;
@@ -204,7 +206,7 @@ static void take_arc(struct recorder *recorder, struct feed *feed)
     struct arc row = {task->thread, arc->function ? space_location(recorder, task->space, arc->function) : site, site,
                       space_location(recorder, task->space, arc->from - 1), 0};
     *array_add(&recorder->profile->arcs) = row;
-    *array_add(&channel->arc_places) = channel->arcs_taken - 1;
+    *array_add(&channel->arc_indices) = channel->arcs_taken - 1;
 }
 
 void channel_add_feeds(struct recorder *recorder, feed_list *feeds)
@@ -259,11 +261,11 @@ void channel_settle(struct recorder *recorder)
         return;
     for (uint32_t i = 0; i < slots_used(channel); i++)
         note_open_wait(recorder, &channel->header->slots[i]);
-    /* One that a killed thread left unfinished has held up those behind it. */
+    /* An arc that a killed thread left half written has blocked those after it, so take all that remain. */
     for (uint32_t left = MIN(channel->header->arcs_used, TRACE_ARCS) - channel->arcs_taken; left > 0; left--)
         take_arc(recorder, NULL);
     for (size_t i = 0; i < profile->arcs.count; i++)
-        profile->arcs.items[i].count = arc_at(channel, channel->arc_places.items[i])->count;
+        profile->arcs.items[i].count = arc_at(channel, channel->arc_indices.items[i])->count;
     note_sandbox(profile, channel->header);
     profile->run.has_counts = profile->arcs.count > 0;
     profile->run.lost_samples += channel->header->dropped_samples;

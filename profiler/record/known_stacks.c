@@ -18,7 +18,7 @@ static uint64_t key_of(const struct space *space, const struct stack_copy *copy)
                      copy->registers.values[REGISTER_SP]);
 }
 
-/* Without leaving early, so that the reads, which miss the cache, overlap. */
+/* There is no early exit, so that the processor can overlap the reads, which mostly miss the cache. */
 static bool matches(const struct known_stack *known, const struct stack_copy *copy)
 {
     uint64_t differences = 0;

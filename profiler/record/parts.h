@@ -1,4 +1,4 @@
-/* What the files of this folder share. Times here are CLOCK_MONOTONIC's. */
+/* Declarations that are private to the recorder. Times here are from CLOCK_MONOTONIC. */
 #pragma once
 
 #include <linux/perf_event.h>
@@ -16,18 +16,18 @@ struct binary {
 
 struct mapping {
     uint64_t start, end;
-    uint64_t bias; /* an address less this is the module's own */
+    uint64_t bias; /* subtract this from an address in memory to get the address in the ELF file */
     const struct binary *binary;
 };
 
-/* A process, and the code in it. */
+/* A process's address space: which code is mapped where. */
 struct space {
     pid_t pid;
     uint32_t process;
     ARRAY(struct mapping) mappings; /* sorted, without overlaps */
     struct binary *jit;
-    uint64_t revision;      /* of the mappings */
-    uint64_t round_of_maps; /* in which /proc was last asked */
+    uint64_t revision;      /* counts changes to the mappings */
+    uint64_t round_of_maps; /* the recorder's round in which /proc/PID/maps was last read */
     struct map variables;   /* the addresses that have been looked up */
 };
 
@@ -35,13 +35,13 @@ struct task {
     pid_t tid;
     uint32_t thread;
     struct space *space;
-    uint64_t kernel_ticks; /* when /proc was last asked */
-    bool is_active;        /* since then */
+    uint64_t kernel_ticks; /* as last read from /proc */
+    bool is_active;        /* it has had an event since that read */
 };
 
-/* Where events come from, each in the order of time. */
+/* A source of events in time order: a perf ring, a thread's trace ring, or the table of call arcs. */
 struct feed {
-    /* Returns false if it has none. */
+    /* Gives the time of the next event. Returns false if there is none. */
     bool (*peek)(struct recorder *recorder, struct feed *feed, int64_t *time_ns);
     void (*take)(struct recorder *recorder, struct feed *feed);
     uint32_t index;
@@ -58,7 +58,7 @@ struct perf_ring {
 struct perf {
     ARRAY(struct perf_ring) rings;
     ARRAY(int) events;
-    ARRAY(int) samplers; /* those of them that only take samples */
+    ARRAY(int) samplers; /* the subset of `events` that only take samples */
     struct perf_event_attr attributes;
     size_t ring_size;
     struct bytes unwrapped;
@@ -69,14 +69,14 @@ struct channel {
     char path[48];
     struct trace_header *header;
     uint32_t arcs_taken;
-    ARRAY(uint32_t) arc_places; /* of each of the profile's arcs */
-    struct map creations;       /* by token */
+    ARRAY(uint32_t) arc_indices; /* for each of the profile's arcs, its index in the shared table */
+    struct map creations;        /* maps a new thread's token to its creator */
 };
 
 struct code_address {
     const struct binary *binary; /* or NULL */
     uint64_t address;
-    uint64_t return_slot; /* where its return address lies, or 0 */
+    uint64_t return_slot; /* the stack address of its return address, or 0 */
 };
 
 struct recorder {
@@ -93,7 +93,7 @@ struct recorder {
     uint64_t busy_ticks, all_ticks;
     struct perf perf;
     struct channel channel;
-    struct map tasks, spaces, binaries; /* the latest of each id; binaries by a hash */
+    struct map tasks, spaces, binaries; /* by tid, by pid (the latest to have that id), and by a hash of the file */
     ARRAY(struct space *) all_spaces;
     ARRAY(struct code_address) frames; /* of the stack being unwound */
     struct map known_stacks;
@@ -104,11 +104,11 @@ struct recorder {
 struct space *space_of(struct recorder *recorder, pid_t pid);
 struct task *task_of(struct recorder *recorder, pid_t pid, pid_t tid, int64_t time_ns);
 
-/* A new thread, or a new process if the two differ in that. */
+/* Adds a thread that `parent` created. If `pid` is not the parent's, it is a new process. */
 void task_fork(struct recorder *recorder, struct task *parent, pid_t pid, pid_t tid, int64_t time_ns);
 void task_rename(struct recorder *recorder, struct task *task, const char *name, size_t size);
 
-/* Takes in a process as it is now, with these threads. */
+/* Adds a process that is already running, with its current mappings and these threads. */
 void tasks_adopt(struct recorder *recorder, pid_t pid, const id_list *threads);
 
 /* Reads the names and kernel times of the active threads, or of all, and the machine's load. */
@@ -124,14 +124,14 @@ struct mapped_file {
 
 void space_map(struct recorder *recorder, struct space *space, const struct mapped_file *file);
 
-/* From the text of /proc/PID/maps, which this changes. It leaves known addresses as they are. */
+/* Adds the mappings in the text of /proc/PID/maps that are not yet known. Modifies `text`. */
 void space_add_maps(struct recorder *recorder, struct space *space, char *text);
 void space_read_maps(struct recorder *recorder, struct space *space);
 
-/* NULL if no code is there. */
+/* Returns NULL if no code is mapped at the address. */
 const struct mapping *space_find(const struct space *space, uint64_t address);
 
-/* The same, but it asks /proc before it gives up. */
+/* Like space_find, but reads /proc/PID/maps again before giving up. */
 const struct mapping *space_look_up(struct recorder *recorder, struct space *space, uint64_t address);
 uint32_t space_location(struct recorder *recorder, struct space *space, uint64_t address);
 
@@ -165,7 +165,7 @@ uint32_t unwind(struct recorder *recorder, struct space *space, const struct sta
 bool known_stacks_find(const struct recorder *recorder, const struct space *space, const struct stack_copy *copy,
                        uint32_t *node);
 
-/* For the one that has just been unwound to its end, without a guess. */
+/* Remembers the stack that was just unwound. It must be complete, with no guessed frames. */
 void known_stacks_add(struct recorder *recorder, const struct space *space, const struct stack_copy *copy,
                       uint32_t node);
 void known_stacks_forget(struct recorder *recorder);
@@ -178,13 +178,13 @@ void recorder_add_event(struct recorder *recorder, struct task *task, const stru
 
 /* perf_events.c. A failure leaves its cause in errno. */
 
-/* For what this thread starts. */
+/* Samples every program that this thread starts from now on. */
 bool perf_follow_children(struct recorder *recorder);
 bool perf_is_allowed(void);
 bool perf_attach(struct recorder *recorder, pid_t pid, struct error *error);
 void perf_explain_refusal(int cause, struct error *error);
 
-/* With `waits`, the samples alone can be turned off. */
+/* Turns the samples on or off, while context switches are still recorded. Works only with the option `waits`. */
 void perf_set_sampling(struct perf *perf, bool on);
 void perf_stop(struct perf *perf);
 void perf_finish(struct perf *perf);
@@ -194,7 +194,7 @@ void perf_finish(struct perf *perf);
 extern const uint64_t perf_register_mask;
 void perf_add_feeds(struct recorder *recorder, feed_list *feeds);
 
-/* channel.c: the recorder's side of trace.h. */
+/* channel.c: the recorder's side of the shared memory that common/protocol/trace.h describes. */
 
 bool channel_create(struct recorder *recorder, struct error *error);
 void channel_add_feeds(struct recorder *recorder, feed_list *feeds);
@@ -202,6 +202,6 @@ void channel_add_feeds(struct recorder *recorder, feed_list *feeds);
 /* Frees the slots of threads that have gone. */
 void channel_sweep(struct recorder *recorder);
 
-/* After the last drain: takes the counts, and the waits that never ended. */
+/* Call after the last drain. Collects the call counts and the waits that never ended. */
 void channel_settle(struct recorder *recorder);
 void channel_finish(struct channel *channel);

@@ -1,5 +1,5 @@
-/* Opens perf events: one for each processor and thread, since the kernel maps no inherited event that spans processors.
- * All of a processor's write to one ring. */
+/* Opens perf events, one for each pair of CPU and thread, because the kernel cannot map an inherited event that
+ * covers all CPUs. The events of one CPU all write to one ring buffer. */
 #include "profiler/record/parts.h"
 
 #include <errno.h>
@@ -139,7 +139,7 @@ static bool open_rings_of_size(struct perf *perf, pid_t tid)
     return perf->rings.count > 0;
 }
 
-/* As large as the limit on locked memory allows. */
+/* Opens the largest ring buffers that the limit on locked memory allows. */
 static bool open_rings(struct recorder *recorder, pid_t tid, bool from_exec)
 {
     struct perf *perf = &recorder->perf;
@@ -158,7 +158,7 @@ static bool open_rings(struct recorder *recorder, pid_t tid, bool from_exec)
     return false;
 }
 
-/* The events are never on for us: we do not call exec. */
+/* The events are enabled at exec, so they sample the programs that we start but not glspy itself. */
 bool perf_follow_children(struct recorder *recorder)
 {
     return perf_is_allowed() && open_rings(recorder, THIS_THREAD, true);
@@ -179,7 +179,7 @@ static bool attach_thread(struct perf *perf, pid_t tid)
     return true;
 }
 
-/* Returns 0, or the cause of the failure. */
+/* Returns 0, or an errno. */
 static int attach_process(struct recorder *recorder, pid_t pid)
 {
     id_list threads = {0}, later = {0};
@@ -221,8 +221,8 @@ static bool attach_all(struct recorder *recorder, struct error *error)
     array_finish(&processes);
     if (refused)
         profile_note(recorder->profile,
-                     "%d processes of other users, or that are shielded, were not sampled; root, or "
-                     "kernel.perf_event_paranoid=0, sees all",
+                     "%d processes of other users, or that forbid tracing, were not sampled; run as root, or set "
+                     "kernel.perf_event_paranoid=0",
                      refused);
     if (cause)
         perf_explain_refusal(cause, error);
@@ -244,7 +244,7 @@ bool perf_attach(struct recorder *recorder, pid_t pid, struct error *error)
     if (cause == ESRCH)
         return fail(error, "process %d has ended; see `ps`", pid);
     if (cause == EACCES || cause == EPERM)
-        return fail(error, "process %d is another user's, or shields itself; run glspy as that user, or as root", pid);
+        return fail(error, "process %d is another user's, or forbids tracing; run glspy as that user, or as root", pid);
     if (cause)
         perf_explain_refusal(cause, error);
     return !cause;

@@ -1,4 +1,4 @@
-/* Reads the kernel's rings. perf_event_open(2) has the layouts. */
+/* Reads the records in the perf ring buffers. perf_event_open(2) describes their layouts. */
 #include "profiler/record/parts.h"
 
 #include <unistd.h>
@@ -16,7 +16,7 @@ const uint64_t perf_register_mask = 0;
 #define DWARF_NUMBER(index) (index)
 #endif
 
-/* It starts a sample, and ends every other record. */
+/* These fields are at the start of a sample record, and at the end of every other record. */
 struct origin {
     uint32_t pid, tid;
     int64_t time_ns;
@@ -94,7 +94,7 @@ static void take_name(struct recorder *recorder, const struct perf_event_header 
         task->space->mappings.count = 0;
 }
 
-static void take_life(struct recorder *recorder, const struct perf_event_header *header, int64_t time_ns)
+static void take_fork_or_exit(struct recorder *recorder, const struct perf_event_header *header, int64_t time_ns)
 {
     const struct {
         int32_t pid, parent_pid, tid, parent_tid;
@@ -120,8 +120,8 @@ static void take_record(struct recorder *recorder, const struct perf_event_heade
     const struct origin *origin = header->type == PERF_RECORD_SAMPLE
                                       ? reader_take(&reader, sizeof *origin)
                                       : (const void *)(reader.data + reader.size - sizeof *origin);
-    bool has_thread = (pid_t)origin->tid > 0; /* not the idle task, nor one that has been reaped */
-    /* Samplers come on again by themselves at an exec, and for us too when we turn them on. */
+    bool has_thread = (pid_t)origin->tid > 0; /* it is neither the idle task nor a reaped thread */
+    /* Drop unwanted samples: exec re-enables samplers that we turned off, and enabling them samples glspy too. */
     bool is_stray = header->type == PERF_RECORD_SAMPLE && recorder->options.waits &&
                     (recorder->pace.uses_timer || (pid_t)origin->pid == getpid());
     if (header->type == PERF_RECORD_SAMPLE && has_thread && !is_stray)
@@ -135,11 +135,11 @@ static void take_record(struct recorder *recorder, const struct perf_event_heade
     else if (header->type == PERF_RECORD_COMM)
         take_name(recorder, header, origin->time_ns);
     else if (header->type == PERF_RECORD_FORK || header->type == PERF_RECORD_EXIT)
-        take_life(recorder, header, origin->time_ns);
+        take_fork_or_exit(recorder, header, origin->time_ns);
     else if (header->type == PERF_RECORD_LOST)
         recorder->profile->run.lost_samples += ((const uint64_t *)(header + 1))[1];
     else if (header->type == PERF_RECORD_THROTTLE)
-        profile_note(recorder->profile, "the kernel held sampling back, so times are too low; give a lower --rate, or "
+        profile_note(recorder->profile, "the kernel throttled sampling, so times are too low; give a lower --rate, or "
                                         "raise kernel.perf_event_max_sample_rate");
 }
 

@@ -12,7 +12,7 @@
 #define POLL_NS (200 * NS_PER_MS)
 enum { LONGEST_INTERVAL_MS = 50, BUSY_INTERVAL_MS = 10, CROWDED_SLOTS = TRACE_SLOTS / 8 };
 
-/* A little off the round figure, so that the samples do not fall in step with work that comes every millisecond. */
+/* The period is slightly off the round figure, so that samples do not synchronise with periodic work. */
 static int64_t period_for(unsigned rate)
 {
     return NS_PER_SECOND * 9973 / 10000 / rate;
@@ -57,7 +57,7 @@ static void start_clock(struct recorder *recorder)
     tasks_poll(recorder, false);
 }
 
-/* For an event on each thread and processor, and each binary. A program that we start keeps the limit that it had. */
+/* We need a descriptor for each binary, and each thread on each CPU. Call this after starting the program. */
 static void allow_many_files(void)
 {
     struct rlimit limit;
@@ -67,7 +67,7 @@ static void allow_many_files(void)
 
 static void use_timer(struct recorder *recorder, int refusal)
 {
-    struct error cause = {"you asked for it"};
+    struct error cause = {"--timer was given"};
     struct run *run = &recorder->profile->run;
     if (!recorder->options.prefers_timer)
         perf_explain_refusal(refusal, &cause);
@@ -125,7 +125,7 @@ bool recorder_resume(struct recorder *recorder, pid_t pid, struct error *error)
     return true;
 }
 
-/* A quarter of the time in which a ring fills. */
+/* Returns a quarter of the time that a ring takes to fill. */
 int recorder_interval_ms(const struct recorder *recorder)
 {
     const struct perf *perf = &recorder->perf;
@@ -141,8 +141,8 @@ static bool is_due(struct recorder *recorder, struct feed *feed, int64_t horizon
     return feed->peek(recorder, feed, &feed->next_ns) && feed->next_ns <= horizon_ns;
 }
 
-/* In the order of time, so that each address is looked up in the mappings of its moment. Whatever led to an event
- * before the horizon is in some ring by now. */
+/* Processes events in time order, so that each address is looked up in the mappings of its moment. Every event that
+ * caused one before the horizon is already in some ring. */
 static void take_until(struct recorder *recorder, int64_t horizon_ns)
 {
     feed_list feeds = {0};
@@ -163,8 +163,8 @@ static void take_until(struct recorder *recorder, int64_t horizon_ns)
     array_finish(&feeds);
 }
 
-/* The task clock sets a hardware timer at each context switch, which takes a virtual machine some 15 microseconds.
- * So while threads wait very often, the timer inside the program takes over the samples. */
+/* Perf's task clock sets a hardware timer at each context switch, which takes about 15 microseconds in a virtual
+ * machine. So while threads block very often, the timer inside the program takes the samples instead. */
 static void choose_sampler(struct recorder *recorder, int64_t now)
 {
     enum { MANY_WAITS = 3000, FEW_WAITS = 1000, SHORT_LOOK_MS = 20, LONG_LOOK_MS = 250 };
@@ -204,7 +204,7 @@ void recorder_drain(struct recorder *recorder)
     }
 }
 
-/* A program can write any time into the trace. */
+/* Makes a time relative to the start of the run. It is clamped, since the program can write anything to the trace. */
 static int64_t within_run(const struct recorder *recorder, int64_t time_ns)
 {
     return MIN(MAX(time_ns, recorder->start_ns), recorder->start_ns + INT32_MAX * NS_PER_MS) - recorder->start_ns;
@@ -251,7 +251,7 @@ uint64_t recorder_sample_count(const struct recorder *recorder)
     return recorder->samples;
 }
 
-/* Through our descriptors, a binary that has been rebuilt or deleted since still gives its symbols. */
+/* Reads symbols through our open descriptors, so that a binary that was rebuilt or deleted meanwhile still works. */
 static void add_symbols(struct recorder *recorder)
 {
     struct places places = {0};

@@ -1,4 +1,4 @@
-/* Records a profile of other processes. Whoever uses it starts the program, and calls recorder_drain often. */
+/* Records a profile of other processes. The caller starts the program, and then calls recorder_drain often. */
 #pragma once
 
 #include <sys/types.h>
@@ -9,7 +9,7 @@
 enum { DEFAULT_SAMPLE_RATE = 1000, HIGHEST_SAMPLE_RATE = 20000, ALL_PROCESSES = -1 };
 
 struct recorder_options {
-    const char *path; /* of the file to write; NULL keeps all in memory */
+    const char *path; /* the file to write, or NULL to keep the profile in memory */
     const char *command;
     unsigned rate; /* samples a second */
     bool counts, waits, gl_calls;
@@ -25,12 +25,12 @@ struct recorder;
 /* Returns NULL on failure. */
 struct recorder *recorder_create(const struct recorder_options *options, struct error *error);
 
-/* Writes nothing. */
+/* Frees the recorder without saving the profile. */
 void recorder_destroy(struct recorder *recorder);
 
-/* What a program must be started with. Both belong to the recorder. */
+/* What to put in the program's environment. The recorder owns the strings. */
 struct recorder_needs {
-    const char *libraries[4]; /* to preload, by file name; NULL follows the last */
+    const char *libraries[4]; /* the file names to preload, ending with NULL */
     const char *trace_path;   /* for TRACE_VARIABLE */
 };
 
@@ -38,23 +38,23 @@ struct recorder_needs {
 bool recorder_prepare(struct recorder *recorder, struct recorder_needs *needs, struct error *error);
 void recorder_note_started(struct recorder *recorder, pid_t pid);
 
-/* After `starts_paused`: the recording starts now, and is of this process. */
+/* With `starts_paused`, this starts the recording of the given process. */
 bool recorder_resume(struct recorder *recorder, pid_t pid, struct error *error);
 
-/* Samples a process that runs, and what it starts, or ALL_PROCESSES. */
+/* Samples a running process and its future children, or ALL_PROCESSES. */
 bool recorder_attach(struct recorder *recorder, pid_t pid, struct error *error);
 
-/* How long recorder_drain may be left uncalled. */
+/* The longest that the caller may wait between calls of recorder_drain. */
 int recorder_interval_ms(const struct recorder *recorder);
 void recorder_drain(struct recorder *recorder);
 
-/* For frames that came another way. Their times are CLOCK_MONOTONIC's, and `thread` is ignored. */
+/* Adds a frame that did not come through the trace. Its times are from CLOCK_MONOTONIC; its `thread` is ignored. */
 void recorder_add_frame(struct recorder *recorder, pid_t pid, pid_t tid, struct frame frame);
 
-/* So far. Only its run and its notes may be used, and the notes added to. */
+/* Returns the unfinished profile. The caller may only use its `run` and its notes. */
 struct profile *recorder_profile(struct recorder *recorder);
 uint64_t recorder_sample_count(const struct recorder *recorder);
 
-/* Stops, adds symbols, writes the file and frees the recorder. `was_stopped`: the program still runs, or was ended for
- * us. Returns NULL on failure. With a file, the profile that is returned lacks the samples and events. */
+/* Stops, adds symbols, writes the file and frees the recorder. `was_stopped` says that the program did not end by
+ * itself. Returns NULL on failure. If a file was written, the returned profile lacks the samples and events. */
 struct profile *recorder_finish(struct recorder *recorder, bool was_stopped, struct error *error);

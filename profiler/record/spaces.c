@@ -1,4 +1,4 @@
-/* Which code lies where in a process. */
+/* Tracks which binary is mapped at each address of a process. */
 #include "profiler/record/parts.h"
 
 #include <inttypes.h>
@@ -31,10 +31,10 @@ static const struct binary *jit_binary(struct recorder *recorder, struct space *
     return space->jit;
 }
 
-/* The process may have a root of its own, and the file may have been replaced. The caller frees the path. */
+/* Finds the mapped file, even if the process has its own root or the file was replaced. The caller frees the path. */
 static char *find_mapped_file(pid_t pid, const struct mapped_file *file, struct stat *status)
 {
-    /* Layered file systems give the kernel and stat different inodes. A file that is not new is then the same. */
+    /* On overlayfs, perf and stat report different inodes. There we trust a file that has not changed recently. */
     enum { NEW_FOR_S = 2 };
     char *paths[] = {text_format("/proc/%d/root%s", pid, file->path), text_copy(file->path),
                      text_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, file->start, file->end),
@@ -43,10 +43,9 @@ static char *find_mapped_file(pid_t pid, const struct mapped_file *file, struct 
     for (size_t i = 0; i < LENGTH(paths) && !found; i++)
         if (stat(paths[i], status) == 0 && status->st_ino == file->inode)
             found = text_copy(paths[i]);
-    if (!found && stat(paths[0], status) == 0 && status->st_ctime + NEW_FOR_S < time(NULL))
-        found = text_copy(paths[0]);
-    if (!found && stat(paths[1], status) == 0 && status->st_ctime + NEW_FOR_S < time(NULL))
-        found = text_copy(paths[1]);
+    for (size_t i = 0; i < 2 && !found; i++)
+        if (stat(paths[i], status) == 0 && status->st_ctime + NEW_FOR_S < time(NULL))
+            found = text_copy(paths[i]);
     for (size_t i = 0; i < LENGTH(paths); i++)
         free(paths[i]);
     return found;
@@ -83,7 +82,7 @@ static void insert(struct space *space, size_t place, struct mapping mapping)
     *at = mapping;
 }
 
-/* Returns the place of the gap. */
+/* Removes a range of addresses, and returns the index at which a mapping for that range belongs. */
 static size_t unmap(struct space *space, uint64_t start, uint64_t end)
 {
     size_t first = array_count_up_to(&space->mappings, end, start);
@@ -169,7 +168,7 @@ uint32_t space_location(struct recorder *recorder, struct space *space, uint64_t
                    : LOCATION_UNKNOWN;
 }
 
-/* A module's data follows its code. */
+/* A module's data is mapped after its code, so the nearest code mapping below the address gives the module. */
 void space_note_variable(struct recorder *recorder, struct space *space, uint64_t address)
 {
     size_t after = array_count_up_to(&space->mappings, start, address);

@@ -85,7 +85,7 @@ void tasks_adopt(struct recorder *recorder, pid_t pid, const id_list *threads)
     }
 }
 
-/* The first line of /proc/stat, as proc(5) has it. */
+/* Reads the machine's CPU load from the first line of /proc/stat; see proc(5). */
 static void poll_load(struct recorder *recorder)
 {
     enum { IDLE = 3, IO_WAIT, FIELDS = 8 };

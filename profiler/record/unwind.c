@@ -1,7 +1,7 @@
-/* From registers and a copy of the stack to the chain of callers.
+/* Turns registers and a copy of the stack into the chain of callers.
  *
- * Where the tables give out, in JIT code or past the end of the copy, it guesses. A guess stands only if the rest of
- * the stack then unwinds to its outermost frame, through return addresses that each follow a call. */
+ * Where unwind tables do not help, in JIT code or past the end of the copy, it guesses. A guess is accepted only if the
+ * rest of the stack then unwinds to its outermost frame, and each return address on the way follows a call. */
 #include "profiler/record/parts.h"
 
 #include <sys/uio.h>
@@ -9,7 +9,7 @@
 enum { MOST_FRAMES = 4000, SCANNED_WORDS = 4096, MOST_GUESSES = 64, LIVE_BLOCK = 4096, WORD = sizeof(uint64_t) };
 
 struct walk {
-    struct stack_reader reader; /* first, so that it leads back here */
+    struct stack_reader reader; /* must be first: read_word casts it to the walk */
     struct recorder *recorder;
     struct space *space;
     const struct stack_copy *copy;
@@ -17,11 +17,11 @@ struct walk {
     int guesses_left;
 
     bool may_read_live, has_tried_live;
-    uint64_t live_start; /* or 0 */
+    uint64_t live_start; /* the address of the block cached in `live`, or 0 */
     uint64_t live[LIVE_BLOCK / WORD];
 };
 
-/* The outer frames of a deep stack have most likely not changed since the sample. */
+/* Reads past the copy, from the running process. Outer frames have probably not changed since the sample. */
 static bool read_live(struct walk *walk, uint64_t address, uint64_t *word)
 {
     uint64_t start = address & -(uint64_t)LIVE_BLOCK;
@@ -42,7 +42,7 @@ static bool read_word(struct stack_reader *reader, uint64_t address, uint64_t *w
     return stack_copy_read(walk->copy, address, word) || read_live(walk, address, word);
 }
 
-/* JIT code is taken on trust: we do not have it. */
+/* We do not have the bytes of JIT code, so any address in it is assumed to follow a call. */
 static enum call_type call_before(const struct walk *walk, uint64_t address)
 {
     const struct mapping *mapping = space_find(walk->space, address);
@@ -53,7 +53,7 @@ static enum call_type call_before(const struct walk *walk, uint64_t address)
 
 static bool walk_from(struct walk *walk, struct registers registers, bool is_return, bool is_strict);
 
-/* `from_jit`: no direct call leads to JIT code from a file. */
+/* Tries to unwind from a guessed caller. If the callee is JIT code (`from_jit`), the call must be indirect. */
 static bool try_caller(struct walk *walk, struct registers registers, uint64_t pc, uint64_t sp, uint64_t fp,
                        bool from_jit)
 {
@@ -77,7 +77,7 @@ static bool is_in_file(const struct walk *walk, uint64_t address)
     return mapping && mapping->binary->image;
 }
 
-/* A function without a frame of its own, then the frame pointer, then any word that looks like a return address. */
+/* Guesses in turn: a function without a frame, the frame pointer, then any word that looks like a return address. */
 static bool guess_caller(struct walk *walk, struct registers registers, bool is_innermost, bool from_jit)
 {
     uint64_t sp = registers.values[REGISTER_SP], fp = registers.values[REGISTER_FP], pc, saved_fp;
@@ -111,7 +111,7 @@ static bool try_live_memory(struct walk *walk, struct registers registers, bool 
     if (walk->has_tried_live || !walk->copy->is_sample)
         return false;
     walk->may_read_live = walk->has_tried_live = true;
-    walk->recorder->frames.count--; /* it is added again */
+    walk->recorder->frames.count--; /* walk_from adds this frame again */
     bool is_whole = walk_from(walk, registers, is_return, true);
     walk->may_read_live = false;
     walk->recorder->frames.count = is_whole ? walk->recorder->frames.count : count;
@@ -131,7 +131,7 @@ static bool walk_from(struct walk *walk, struct registers registers, bool is_ret
         struct code_address frame = {mapping ? mapping->binary : NULL, mapping ? pc - mapping->bias : 0, 0};
         struct image *image = mapping ? mapping->binary->image : NULL;
         *array_add(&recorder->frames) = frame;
-        enum step step = image ? image_step(image, frame.address, &registers, &walk->reader) : STEP_NO_RULE;
+        enum unwind_step step = image ? image_step(image, frame.address, &registers, &walk->reader) : STEP_NO_RULE;
         array_last(&recorder->frames)->return_slot = step == STEP_CALLER ? walk->reader.return_slot : 0;
         if (step == STEP_OUTERMOST)
             return true;

@@ -90,6 +90,15 @@ struct cost *call_tree_costs(const struct call_tree *tree, size_t count)
     return costs;
 }
 
+struct cost *function_costs(const struct selection *selection, const struct weights *weights)
+{
+    struct call_tree tree;
+    call_tree_init(&tree, selection, weights);
+    struct cost *costs = call_tree_costs(&tree, selection->profile->functions.count);
+    call_tree_finish(&tree);
+    return costs;
+}
+
 static int lightest_first(const void *a, const void *b, void *branches)
 {
     uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;

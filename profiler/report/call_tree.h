@@ -1,4 +1,4 @@
-/* Samples by their path of functions, with inlined ones as frames and hidden ones left out. */
+/* The call tree of a set of samples. Inlined functions appear as frames, and hidden functions are left out. */
 #pragma once
 
 #include "profiler/report/selection.h"
@@ -16,22 +16,24 @@ struct call_tree {
 
 void call_tree_init(struct call_tree *tree, const struct selection *selection, const struct weights *weights);
 
-/* From each function that has samples of its own, through its callers. */
+/* Builds the bottom-up tree: its top level has the functions with samples of their own, and below are callers. */
 void call_tree_init_inverted(struct call_tree *inverted, const struct call_tree *tree);
 
-/* With no samples; call_tree_sum must follow any change to `self`. */
+/* Starts a tree without samples. Call call_tree_sum after changing any branch's `self`. */
 void call_tree_init_empty(struct call_tree *tree);
 uint32_t call_tree_child(struct call_tree *tree, uint32_t parent, uint32_t function);
 void call_tree_sum(struct call_tree *tree);
 
 void call_tree_finish(struct call_tree *tree);
 
-/* Calls `visit` for each branch but the root, depth first and the heaviest first. It returns whether to go into it. */
+/* Visits each branch but the root, depth first and heaviest first. `visit` returns whether to enter its children. */
 void call_tree_walk(const struct call_tree *tree, bool (*visit)(uint32_t row, int depth, void *user), void *user);
 
 struct cost {
-    uint64_t self, total; /* a recursive function has each sample once */
+    uint64_t self, total; /* in `total`, a sample counts once even if the function is recursive */
 };
 
-/* One for each of `count` functions. The caller frees them. */
+/* Returns the cost of each of `count` functions. The caller frees the array. */
 struct cost *call_tree_costs(const struct call_tree *tree, size_t count);
+/* The same for all of the profile's functions, where the caller has no other use for the tree. */
+struct cost *function_costs(const struct selection *selection, const struct weights *weights);

@@ -4,7 +4,7 @@
 
 #include "common/base/clock.h"
 
-/* Less is not worth a warning. */
+/* A smaller share of the samples is not worth a warning. */
 #define LEAST_SHARE 0.005
 
 static void warn_of_stacks(const struct profile *profile, cJSON *answer)
@@ -45,7 +45,7 @@ static void warn_of_losses(const struct run *run, cJSON *answer)
                       "many threads; frames and waits are approximate",
                       run->dropped_events);
     if (run->uncounted_calls)
-        json_add_line(answer, "warnings", "%" PRIu64 " calls found no counter, so the counts are too low",
+        json_add_line(answer, "warnings", "%" PRIu64 " calls could not be counted, so the counts are too low",
                       run->uncounted_calls);
 }
 

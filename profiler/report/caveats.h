@@ -1,4 +1,4 @@
-/* What every answer about a profile must own up to. */
+/* The warnings and context that every answer about a profile includes. */
 #pragma once
 
 #include "common/json/json.h"

@@ -31,7 +31,7 @@ void describe_cost(const struct profile *profile, struct cost cost, uint64_t who
     json_add_time(item, "total_ms", samples_ns(profile, cost.total));
 }
 
-/* Higher is closer: "draw" is "draw", then "Scene::draw(int)", then "redraw". */
+/* Scores a match. For the word "draw", the best is "draw", then "Scene::draw(int)", "Draw" and "redraw". */
 static int closeness(const char *name, const char *word)
 {
     size_t length = strlen(word);
@@ -43,8 +43,8 @@ static int closeness(const char *name, const char *word)
     return strcasecmp(name, word) == 0 ? 2 : strcasestr(name, word) != NULL;
 }
 
-static bool refuse_doubt(const struct profile *profile, const char *word, const ranking *candidates,
-                         struct error *error)
+static bool refuse_ambiguous(const struct profile *profile, const char *word, const ranking *candidates,
+                             struct error *error)
 {
     struct bytes names = {0};
     for (size_t i = 0; i < candidates->count && i < CANDIDATES_SHOWN; i++) {
@@ -54,7 +54,7 @@ static bool refuse_doubt(const struct profile *profile, const char *word, const 
                      function->source ? basename(text_of(profile, profile->sources.items[function->source].path))
                                       : module_name(profile, function->module));
     }
-    error_set(error, "--function: %zu functions go by '%s'; give more of the name, or a number: %s", candidates->count,
+    error_set(error, "--function: %zu functions match '%s'; give more of the name, or a number: %s", candidates->count,
               word, bytes_text(&names));
     bytes_finish(&names);
     return false;
@@ -62,7 +62,7 @@ static bool refuse_doubt(const struct profile *profile, const char *word, const 
 
 static bool find_by_name(const struct profile *profile, const char *word, uint32_t *function, struct error *error)
 {
-    /* Functions that better symbols have replaced are at no location. */
+    /* Skip rows that better symbols have replaced; no location refers to them any more. */
     bool *is_used = NEW_ARRAY(bool, profile->functions.count);
     array_for_each(location, &profile->locations)
         for (uint32_t i = 0; i < location->site_count; i++)
@@ -79,7 +79,7 @@ static bool find_by_name(const struct profile *profile, const char *word, uint32
     }
     bool found =
         best.count == 1 ||
-        (best.count ? refuse_doubt(profile, word, &best, error)
+        (best.count ? refuse_ambiguous(profile, word, &best, error)
                     : fail(error, "--function: no sample is in a function called '%s'; see `glspy report`", word));
     array_finish(&best);
     free(is_used);
@@ -118,9 +118,7 @@ ranking rank_rows(const double *keys, size_t count)
 void add_heaviest(const struct selection *selection, const struct weights *weights, size_t most, cJSON *list)
 {
     const struct profile *profile = selection->profile;
-    struct call_tree tree;
-    call_tree_init(&tree, selection, weights);
-    struct cost *costs = call_tree_costs(&tree, profile->functions.count);
+    struct cost *costs = function_costs(selection, weights);
     double *keys = NEW_ARRAY(double, profile->functions.count);
     for (size_t i = 0; i < profile->functions.count; i++)
         keys[i] = (double)costs[i].self;
@@ -133,7 +131,6 @@ void add_heaviest(const struct selection *selection, const struct weights *weigh
     array_finish(&rows);
     free(keys);
     free(costs);
-    call_tree_finish(&tree);
 }
 
 void resolve_arc(const struct profile *profile, const struct arc *arc, uint32_t *caller, uint32_t *callee)
@@ -143,7 +140,7 @@ void resolve_arc(const struct profile *profile, const struct arc *arc, uint32_t 
     *caller = (profile->run.method == METHOD_GMON ? outermost_site : innermost_site)(profile, arc->from)->function;
     if (arc->callee == arc->site)
         return;
-    /* -finstrument-functions also counts an inlined call, whose return address is that of the function around it. */
+    /* -finstrument-functions counts inlined calls too, but reports the enclosing function's return address for them. */
     while (site < holder && site->function != *callee)
         site++;
     if (site < holder)

@@ -1,4 +1,4 @@
-/* Functions as answers show them, and as users name them. */
+/* Describes functions in answers, and finds them by the names that users give. */
 #pragma once
 
 #include "profiler/report/call_tree.h"
@@ -12,15 +12,15 @@ void describe_site(const struct profile *profile, const struct site *site, cJSON
 /* Adds `self_pct`, `total_pct`, `self_ms` and `total_ms`. */
 void describe_cost(const struct profile *profile, struct cost cost, uint64_t whole, cJSON *item);
 
-/* By its name, with or without scope and parameters, by a part of it, or as "#ID". Fails if that leaves a doubt. */
+/* Accepts a name with or without scope and parameters, a part of a name, or "#ID". Fails if it is ambiguous. */
 bool find_function(const struct profile *profile, const char *text, uint32_t *function, struct error *error);
 
-/* Rows, by a key for each of `count`: the largest first, and none whose key is 0. */
+/* rank_rows returns the indices of `keys` in order of falling key, leaving out those whose key is 0. */
 typedef ARRAY(uint32_t) ranking;
 ranking rank_rows(const double *keys, size_t count);
 
-/* Adds the `most` that have most samples of their own, as an array of the two descriptions above. */
+/* Adds the `most` functions with the most samples of their own, each with describe_function and describe_cost. */
 void add_heaviest(const struct selection *selection, const struct weights *weights, size_t most, cJSON *list);
 
-/* The functions at the two ends of a counted call. */
+/* Finds the calling and the called function of a counted call. */
 void resolve_arc(const struct profile *profile, const struct arc *arc, uint32_t *caller, uint32_t *callee);

@@ -11,7 +11,7 @@ static size_t column_at(const struct profile *profile, int64_t time_ns, size_t c
     return (size_t)MIN(MAX(place, 0), (double)columns - 1);
 }
 
-/* In cores. */
+/* Adds the number of busy cores in each column. */
 static void add_load(const struct selection *selection, size_t columns, cJSON *answer)
 {
     const struct profile *profile = selection->profile;
@@ -24,7 +24,7 @@ static void add_load(const struct selection *selection, size_t columns, cJSON *a
     free(cores);
 }
 
-/* The slowest of those that end in each column. */
+/* Adds the slowest frame that ends in each column. */
 static void add_frames(const struct selection *selection, size_t columns, cJSON *answer)
 {
     const struct frame **slowest = NEW_ARRAY(const struct frame *, columns);

@@ -3,7 +3,7 @@
 
 #include "profiler/report/functions.h"
 
-/* usage.c: adds `threads` and `machine`, and `saturated` if one thread is while cores are idle. */
+/* usage.c: adds `threads` and `machine`, and `saturated` if one thread is always busy while cores are idle. */
 void add_usage(const struct selection *selection, cJSON *answer);
 
 /* Adds `thread`, its name, and `tid`, `pid` and `process`. */

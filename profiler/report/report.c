@@ -77,7 +77,7 @@ static void add_functions(const struct report *report, cJSON *answer)
     for (size_t i = 0; i < count; i++) {
         double self = (double)report->costs[i].self, total = (double)report->costs[i].total;
         double calls = report->calls ? report->calls[i] : 0, figures[] = {self, total, calls};
-        /* What follows the first term only breaks ties. */
+        /* The second term is small, and only breaks ties. */
         keys[i] = figures[report->order] + ((report->order == BY_TOTAL ? self : total) + calls / (calls + 1)) / whole;
     }
     ranking rows = rank_rows(keys, count);
@@ -143,7 +143,7 @@ static void add_tree(const struct report *report, cJSON *answer)
     call_tree_finish(&inverted);
 }
 
-/* The samples that pass between the function and each of its callers, or callees; each of them once. */
+/* Counts the samples shared with each caller, or each callee, of the function. Recursion counts a sample once. */
 static double *weigh_neighbours(const struct report *report, uint32_t function, bool wants_callers)
 {
     const struct branch *branches = report->tree.branches.items;

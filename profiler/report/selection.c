@@ -10,7 +10,7 @@
 
 enum { NAMES_OFFERED = 8 };
 
-/* How well a row goes by what the user typed. */
+/* How well a thread, process or library matches what the user typed. */
 enum match { MATCH_NONE, MATCH_LOOSE, MATCH_EXACT };
 
 struct chooser {
@@ -180,7 +180,7 @@ static bool choose_span(struct selection *selection, const struct options *optio
     return true;
 }
 
-/* Counting calls, and the shim's trial of the driver's timers. */
+/* Whether the function is glspy's own overhead: counting calls, or the shim's test of the driver's GPU timers. */
 static bool is_own_cost(const struct profile *profile, uint32_t function)
 {
     static const char *const names[] = {"mcount",         "mcount_internal", "fentry__",
@@ -192,7 +192,7 @@ static bool is_own_cost(const struct profile *profile, uint32_t function)
     return strcmp(module_name(profile, profile->functions.items[function].module), "libglspy-counts.so") == 0;
 }
 
-/* The other runtimes stand between the program and libc, so what they call is not their cost. */
+/* The timer and threads libraries only pass the program's calls on to libc, so their callees are not overhead. */
 static void find_overhead(struct selection *selection)
 {
     const struct profile *profile = selection->profile;

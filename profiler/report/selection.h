@@ -23,15 +23,15 @@ struct selection {
     const struct profile *profile;
     int64_t from_ns, to_ns;
     bool is_whole_run;
-    bool *threads, *libraries; /* by row; the latter is NULL for all */
+    bool *threads, *libraries; /* which rows are selected; `libraries` is NULL if all are */
     bool *hidden;              /* by function */
     bool *is_overhead;         /* by node: a sample there is the profiler's own cost */
 
-    /* In the span, of the selected process that has most. They are not a copy. */
+    /* The frames in the time range, from the selected process that has the most. They point into the profile. */
     ARRAY(const struct frame *) frames;
 };
 
-/* `options` may lack any of the above, or be NULL. Call selection_finish even if this fails. */
+/* `options` may be NULL, and need not define all the options above. Call selection_finish even if this fails. */
 bool selection_init(struct selection *selection, const struct profile *profile, const struct options *options,
                     struct error *error);
 void selection_finish(struct selection *selection);
@@ -48,20 +48,20 @@ static inline bool selection_has(const struct selection *selection, const struct
 /* Whether a sample with this stack is in the selected libraries, and not the profiler's own cost. */
 bool selection_counts(const struct selection *selection, uint32_t node);
 
-/* Samples by node. */
+/* How many samples each stack node has. */
 struct weights {
     uint64_t *of_node;
-    uint64_t sum, overhead; /* the latter is in neither of the others */
+    uint64_t sum, overhead; /* overhead samples are counted in neither `of_node` nor `sum` */
 };
 
 void weights_init(struct weights *weights, const struct profile *profile);
 void weights_add(struct weights *weights, const struct selection *selection, const struct sample *sample);
 void weights_finish(struct weights *weights);
 
-/* Starts them with all that is selected. */
+/* Initialises the weights with all the selected samples. */
 void selection_weigh(const struct selection *selection, struct weights *weights);
 
-/* The innermost of the stack that is not hidden, or NULL. */
+/* Returns the stack's innermost site that is not hidden, or NULL. */
 const struct site *selection_leaf_site(const struct selection *selection, uint32_t node);
 
 static inline int64_t samples_ns(const struct profile *profile, uint64_t samples)

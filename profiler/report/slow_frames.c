@@ -1,4 +1,4 @@
-/* What the slowest frames do that the usual ones don't. */
+/* Finds the functions that take more time in the slowest frames than in typical ones. */
 #include "profiler/report/parts.h"
 
 #include <math.h>
@@ -26,17 +26,14 @@ struct side {
     struct cost *costs;
 };
 
+DEFINE_ORDER_BY(by_time, struct ranked_frame, end_ns)
+
 static int slowest_first(const void *a, const void *b)
 {
     return ORDER(((const struct ranked_frame *)b)->length_ns, ((const struct ranked_frame *)a)->length_ns);
 }
 
-static int by_time(const void *a, const void *b)
-{
-    return ORDER(((const struct ranked_frame *)a)->end_ns, ((const struct ranked_frame *)b)->end_ns);
-}
-
-/* The slowest twentieth, but only its real hitches if it has any; against the middle half. */
+/* "Slow" is the slowest 5% of frames, or just the clearly slow among them if any are. "Usual" is the middle half. */
 static void group_frames(frame_list *frames, struct side sides[2], cJSON *numbers)
 {
     array_sort(frames, slowest_first);
@@ -74,10 +71,7 @@ static void weigh_sides(const struct selection *selection, const frame_list *fra
             weights_add(&sides[frame->group].weights, selection, sample);
     }
     for (struct side *side = sides; side < sides + 2; side++) {
-        struct call_tree tree;
-        call_tree_init(&tree, selection, &side->weights);
-        side->costs = call_tree_costs(&tree, profile->functions.count);
-        call_tree_finish(&tree);
+        side->costs = function_costs(selection, &side->weights);
         weights_finish(&side->weights);
     }
 }
@@ -87,12 +81,13 @@ static double per_frame_ms(const struct profile *profile, const struct side *sid
     return samples / side->frames * ns_to_ms(profile->run.period_ns);
 }
 
-/* Samples fall like a Poisson process. Those of the timer come several at a time. */
-static bool is_beyond_chance(const struct side sides[2], double slow, double usual, double lump)
+/* Models samples as a Poisson process. Timer samples come in groups, whose mean size is `group_size`. */
+static bool is_beyond_chance(const struct side sides[2], double slow, double usual, double group_size)
 {
     double share = sides[GROUP_SLOW].frames / (sides[GROUP_SLOW].frames + sides[GROUP_USUAL].frames);
-    double all = (slow + usual) / lump;
-    return slow / lump >= DEVIATIONS && slow / lump - all * share > DEVIATIONS * sqrt(all * share * (1 - share));
+    double all = (slow + usual) / group_size;
+    return slow / group_size >= DEVIATIONS &&
+           slow / group_size - all * share > DEVIATIONS * sqrt(all * share * (1 - share));
 }
 
 static void add_functions(const struct profile *profile, const struct side sides[2], size_t most, cJSON *list)
@@ -145,7 +140,7 @@ bool add_slowest_frames(const struct selection *selection, size_t most, cJSON *a
 {
     frame_list frames = {0};
     array_for_each(frame, &selection->frames)
-        if ((*frame)->number > 0) /* that one holds the program's start */
+        if ((*frame)->number > 0) /* frame 0 includes the program's start-up */
             *array_add(&frames) = (struct ranked_frame){(*frame)->end_ns, (*frame)->length_ns, *frame, GROUP_NEITHER};
     bool has_enough = frames.count >= LEAST_FRAMES ||
                       fail(error,

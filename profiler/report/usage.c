@@ -1,4 +1,4 @@
-/* How busy each thread and the machine were. */
+/* Reports how busy each thread and the whole machine were. */
 #include "profiler/report/parts.h"
 
 #define SATURATED 0.85 /* of a core */
@@ -14,7 +14,7 @@ void describe_thread(const struct profile *profile, uint32_t thread, cJSON *item
                   text_of(profile, profile->processes.items[profile->threads.items[thread].process].name));
 }
 
-/* Negative if it is not known. */
+/* Returns the busy share of the machine's CPU time, or a negative number if it is unknown. */
 static double machine_load(const struct selection *selection)
 {
     double busy = 0, all = 0;
@@ -29,7 +29,7 @@ static double machine_load(const struct selection *selection)
     return all > 0 ? MIN(1, busy / all) : -1;
 }
 
-/* Within the selection. */
+/* Returns how long the thread existed within the selected time range. */
 static double life_ns(const struct selection *selection, const struct thread *thread)
 {
     int64_t end_ns = thread->end_ns ? MIN(thread->end_ns, selection->to_ns) : selection->to_ns;
@@ -55,8 +55,8 @@ static double *thread_times(const struct selection *selection, cJSON *answer)
     }
     if (unsampled > KERNEL_SHARE * (sampled + unsampled))
         json_add_line(answer, "warnings",
-                      "about %.0f%% of the CPU time was in the kernel, and is in no function's share; "
-                      "kernel.perf_event_paranoid=1, or --timer, samples it",
+                      "about %.0f%% of the CPU time was in the kernel, which was not sampled; "
+                      "to sample it, set kernel.perf_event_paranoid=1 or use --timer",
                       100 * unsampled / (sampled + unsampled));
     return ns;
 }

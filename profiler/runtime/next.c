@@ -1,6 +1,6 @@
 #include "profiler/runtime/runtime.h"
 
-/* The linker gathers them. */
+/* The linker defines these at the two ends of the section that NEXT puts its entries in. */
 extern struct next_function __start_next_functions[] __attribute__((visibility("hidden")));
 extern struct next_function __stop_next_functions[] __attribute__((visibility("hidden")));
 
@@ -11,8 +11,8 @@ void *next_look_up(struct next_function *next)
     return address;
 }
 
-/* A lookup takes the dynamic linker's lock, clears the program's dlerror() and may call free(). That is fatal in a
- * signal handler, and inside an allocator that locks a mutex, as Firefox's does. */
+/* Looks everything up at start. A later dlsym would take the dynamic linker's lock, clear the program's dlerror() and
+ * perhaps call free(). That is fatal in a signal handler, or inside an allocator that locks a mutex, like Firefox's. */
 __attribute__((constructor(101))) static void look_up_all(void)
 {
     for (struct next_function *next = __start_next_functions; next != __stop_next_functions; next++)

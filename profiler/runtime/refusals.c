@@ -1,4 +1,4 @@
-/* What a sandbox keeps the profiler's libraries from doing goes to the recorder, which notes it in the profile. */
+/* Tells the recorder which system calls the program's sandbox denied us, so that the profile can warn of it. */
 #include "common/guest/sandbox.h"
 #include "common/protocol/trace_writer.h"
 

@@ -16,8 +16,8 @@ struct next_function {
 
 void *next_look_up(struct next_function *next);
 
-/* The function that we stand in front of. next.c looks all of them up as the library starts, but another library's
- * constructor can come sooner. `version` may be NULL. */
+/* Gives the real function that our hook wraps. next.c looks them all up when the library is loaded, but another
+ * library's constructor can call a hook before that. `version` may be NULL. */
 #define NEXT_OF_VERSION(name, version)                                                                            \
     ({                                                                                                            \
         __attribute__((section("next_functions"), aligned(sizeof(void *)))) static struct next_function next_ = { \
@@ -27,15 +27,15 @@ void *next_look_up(struct next_function *next);
 
 #define NEXT(name) NEXT_OF_VERSION(name, NULL)
 
-/* spawn.c hooks the creation of threads. Each library that has it defines these. */
+/* spawn.c hooks the creation of threads. Each library that links it must define the three functions below. */
 
-/* In the creator. The result is the new thread's `token`. */
+/* Called in the creating thread. The result is passed to thread_started as `token`. */
 uint64_t thread_creating(void);
 
-/* In the new thread, whose stack has been measured. */
+/* Called in the new thread, once the bounds of its stack are known. */
 void thread_started(uint64_t token);
 
-/* As it ends, in whatever way. */
+/* Called when a thread ends, whether it returns, exits or is cancelled. */
 void thread_ending(void);
 
 /* Measures the stack of a thread that we did not see start, and has thread_ending called for it. */

@@ -15,7 +15,7 @@ $(BUILD)/libglspy-threads.so: private VERSIONS := -Wl,--version-script=profiler/
 $(call runtime_objects,counts): private override CFLAGS += -mno-avx
 endif
 
-# Bound at once, since a lazy lookup would run inside a signal handler or mcount.
+# -z now binds all symbols at load time, since a lazy lookup could run inside a signal handler or mcount.
 $(RUNTIMES): $(call objects,profiler/runtime/next.c profiler/runtime/refusals.c) $(BUILD)/libcommon.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@ $(filter %.o,$^) $(BUILD)/libcommon.a -ldl -lrt -pthread $(VERSIONS) $(GUARD_FLAGS) \
 		-Wl,--exclude-libs,ALL,-z,text,-z,defs,-z,nodelete,-z,now,-Bsymbolic-functions,--gc-sections,--as-needed

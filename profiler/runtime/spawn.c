@@ -53,7 +53,7 @@ static int run_c11_thread(void *given)
     return start.run_c11(start.argument);
 }
 
-/* NULL if the thread is to start as it would without us. */
+/* Returns NULL if nothing is being recorded. The thread then starts without our wrapper. */
 static struct start *prepare(struct start start)
 {
     struct start *kept = trace_open() ? malloc(sizeof *kept) : NULL;

@@ -2,10 +2,7 @@
 
 #include <stdio.h>
 
-static int by_start(const void *a, const void *b)
-{
-    return ORDER(((const struct jit_symbol *)a)->start, ((const struct jit_symbol *)b)->start);
-}
+DEFINE_ORDER_BY(by_start, struct jit_symbol, start)
 
 void jit_map_init(struct jit_map *map, uint32_t pid)
 {
@@ -20,7 +17,7 @@ void jit_map_init(struct jit_map *map, uint32_t pid)
         symbol.name = text_trim(at);
         if (symbol.size && symbol.name[0]) {
             *array_add(&map->symbols) = symbol;
-            map->longest = symbol.size > map->longest ? symbol.size : map->longest;
+            map->longest = MAX(symbol.size, map->longest);
         }
     }
     array_sort(&map->symbols, by_start);

@@ -30,7 +30,7 @@ static enum code_kind kind_by_path(const char *path)
     return matches_any(system_files, path) ? CODE_SYSTEM : CODE_USER;
 }
 
-/* Code made at run time is the driver's if that is who mostly calls it: a software renderer's shaders. */
+/* JIT code counts as driver code if the driver is its main caller, as with a software renderer's shaders. */
 static void classify_jit_code(struct profile *profile)
 {
     int64_t *votes = NEW_ARRAY(int64_t, profile->modules.count);

@@ -18,8 +18,8 @@ static bool fits_any_module(const struct profile *profile, const struct module_i
     return false;
 }
 
-/* game, game.debug and game-unstripped are all meant for game. */
-static const struct module *namesake(const struct profile *profile, const char *path)
+/* Finds the module that a file's name suggests: game, game.debug and game-unstripped all suggest game. */
+static const struct module *module_named_like(const struct profile *profile, const char *path)
 {
     const struct module *best = NULL;
     const char *name = basename(path);
@@ -36,7 +36,7 @@ static const struct module *namesake(const struct profile *profile, const char *
 
 static bool refuse(const struct profile *profile, const struct module_identity *file, struct error *error)
 {
-    const struct module *module = namesake(profile, file->path);
+    const struct module *module = module_named_like(profile, file->path);
     const char *name = module ? basename(text_of(profile, module->path)) : NULL;
     char *id = build_id_text(file);
     if (module && !module->build_id)
@@ -56,7 +56,7 @@ static bool refuse(const struct profile *profile, const struct module_identity *
     return false;
 }
 
-/* A place must hold something for this profile. What else it has under a module's name is only warned of. */
+/* Fails unless the place has a file for this profile. If it also has one of another build, that is only a warning. */
 static bool add_place(struct places *places, const struct profile *profile, const char *path, cJSON *answer,
                       struct error *error)
 {
@@ -71,7 +71,7 @@ static bool add_place(struct places *places, const struct profile *profile, cons
         const struct module_identity *file = &places->files.items[i];
         bool fits = fits_any_module(profile, file);
         fitting += fits;
-        if (!fits && !misfit && (!S_ISDIR(status.st_mode) || namesake(profile, file->path)))
+        if (!fits && !misfit && (!S_ISDIR(status.st_mode) || module_named_like(profile, file->path)))
             misfit = file;
     }
     if (misfit && !refuse(profile, misfit, error) && fitting)

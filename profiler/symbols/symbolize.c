@@ -39,7 +39,7 @@ static uint32_t source_row(struct symbolizer *symbolizer, const char *path)
     return map_put_index(&symbolizer->sources, string, profile->sources.count - 1);
 }
 
-/* Inlined and not, a function may come with and without its scope; the longer name is kept. */
+/* A function's inlined and standalone copies may be named with and without its scope. The longer name is kept. */
 static uint32_t function_row(struct symbolizer *symbolizer, const struct source_frame *frame, bool is_unnamed)
 {
     struct profile *profile = symbolizer->profile;

@@ -1,14 +1,14 @@
-/* Gives a profile's addresses their functions and lines, so that it needs no binaries from then on. */
+/* Stores the function and line of each address in the profile, so that it no longer needs the binaries. */
 #pragma once
 
 #include "common/base/text.h"
 #include "profiler/symbols/places.h"
 
-/* Also looks in the remembered places, which it adds to `places`; that may be NULL. A module keeps the symbols that it
- * has unless better ones are found. */
+/* Searches `places`, which may be NULL, after adding the remembered places to it. A module keeps the symbols that it
+ * already has unless better ones are found. */
 void profile_symbolize(struct profile *profile, struct places *places);
 
-/* The same for each way of ending lines. Never 0. */
+/* The hash does not depend on the style of line endings, and is never 0. */
 uint64_t source_hash(const struct text_file *file);
 
 /* kinds.c */
@@ -33,5 +33,5 @@ struct jit_map {
 void jit_map_init(struct jit_map *map, uint32_t pid);
 void jit_map_finish(struct jit_map *map);
 
-/* The last one listed that holds the address, or NULL. `*was_reused` is set if another name held it before. */
+/* Returns the last listed symbol that contains the address, or NULL. Sets `*was_reused` if another name did too. */
 const struct jit_symbol *jit_map_find(const struct jit_map *map, uint64_t address, bool *was_reused);

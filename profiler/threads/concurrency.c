@@ -1,4 +1,4 @@
-/* How many threads wanted a core, and how each spent its time. */
+/* Reports how many threads wanted a core at each time, and how each thread spent its time. */
 #include "profiler/threads/parts.h"
 
 #include "profiler/report/parts.h"
@@ -48,7 +48,7 @@ static void add_threads(const struct path *path, cJSON *list)
     const struct schedule *schedule = path->schedule;
     size_t count = schedule->profile->threads.count;
     int64_t *ns = NEW_ARRAY(int64_t, count * PARTS);
-    double *keys_of_rows = NEW_ARRAY(double, count);
+    double *sort_keys = NEW_ARRAY(double, count);
     for (size_t i = 0; i < count; i++) {
         array_for_each(span, &schedule->lanes[i].spans) {
             bool is_unseen =
@@ -56,11 +56,11 @@ static void add_threads(const struct path *path, cJSON *list)
             ns[i * PARTS + (is_unseen ? UNATTRIBUTED : span->activity)] +=
                 overlap_ns(span->start_ns, span->end_ns, path->from_ns, path->to_ns);
         }
-        keys_of_rows[i] =
+        sort_keys[i] =
             (double)ns[i * PARTS + ACTIVITY_RUNNING] +
             (overlap_ns(schedule->lanes[i].start_ns, schedule->lanes[i].end_ns, path->from_ns, path->to_ns) > 0);
     }
-    ranking rows = rank_rows(keys_of_rows, count);
+    ranking rows = rank_rows(sort_keys, count);
     array_for_each(row, &rows) {
         cJSON *item = json_add_item(list);
         describe_thread(schedule->profile, *row, item);
@@ -68,7 +68,7 @@ static void add_threads(const struct path *path, cJSON *list)
             json_add_time(item, keys[part], ns[*row * PARTS + part]);
     }
     array_finish(&rows);
-    free(keys_of_rows);
+    free(sort_keys);
     free(ns);
 }
 

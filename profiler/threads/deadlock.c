@@ -1,16 +1,18 @@
-/* Cycles among the waits that never ended. */
+/* Finds deadlocks: cycles among the waits that never ended. */
 #include "profiler/threads/parts.h"
 
 #include "profiler/report/parts.h"
 
+typedef ARRAY(uint32_t) thread_list;
+
 struct stuck {
     const struct wait *wait; /* or NULL */
-    ranking holders;
+    thread_list holders;
     size_t next_holder;
     enum { UNSEEN, ON_TRAIL, DONE } state;
 };
 
-static void set_holding(ranking *holders, uint32_t thread, bool holds)
+static void set_holding(thread_list *holders, uint32_t thread, bool holds)
 {
     array_for_each(holder, holders)
         if (*holder == thread) {
@@ -21,11 +23,11 @@ static void set_holding(ranking *holders, uint32_t thread, bool holds)
         *array_add(holders) = thread;
 }
 
-/* While a lock has a waiter, each taking and each release of it is recorded. */
-static ranking find_holders(const struct schedule *schedule, const struct wait *wait)
+/* Works out who holds the lock at the end. While a lock has a waiter, every lock and unlock of it is recorded. */
+static thread_list find_holders(const struct schedule *schedule, const struct wait *wait)
 {
     const struct profile *profile = schedule->profile;
-    ranking holders = {0};
+    thread_list holders = {0};
     struct handover *end, *handover = wakers_during(schedule, wait, &end);
     set_holding(&holders,
                 wait->kind == WAIT_JOIN ? wait->waker
@@ -50,7 +52,7 @@ static void add_readers(const struct profile *profile, struct stuck *threads)
     }
 }
 
-static void add_cycle(const struct schedule *schedule, const struct stuck *threads, const ranking *trail,
+static void add_cycle(const struct schedule *schedule, const struct stuck *threads, const thread_list *trail,
                       uint32_t first, cJSON *list)
 {
     cJSON *cycle = cJSON_CreateArray();
@@ -74,7 +76,7 @@ static void add_cycle(const struct schedule *schedule, const struct stuck *threa
 
 static void search_from(const struct schedule *schedule, struct stuck *threads, uint32_t start, cJSON *list)
 {
-    ranking trail = {0};
+    thread_list trail = {0};
     threads[*array_add(&trail) = start].state = ON_TRAIL;
     while (trail.count) {
         struct stuck *last = &threads[*array_last(&trail)];

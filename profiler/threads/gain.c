@@ -1,16 +1,16 @@
-/* Runs the schedule again without one object's waits, keeping for each thread how far ahead it then is. */
+/* Estimates the gain from removing one object's waits: replays the schedule, tracking how far ahead each thread is. */
 #include "profiler/threads/path.h"
 
 struct dependency {
     int64_t end_ns, length_ns;
-    int64_t released_ns; /* by the other thread */
-    int64_t slack_ns;    /* from then until this one needed that */
+    int64_t released_ns; /* when the other thread released this one */
+    int64_t slack_ns;    /* how long after the release this thread needed it */
     uint32_t thread, other, object;
 };
 
 struct dependencies {
     const struct path *path;
-    ARRAY(struct dependency) list; /* by their ends */
+    ARRAY(struct dependency) list; /* sorted by `end_ns` */
 };
 
 struct lead {
@@ -19,10 +19,7 @@ struct lead {
 
 typedef ARRAY(struct lead) lead_list;
 
-static int by_end(const void *a, const void *b)
-{
-    return ORDER(((const struct dependency *)a)->end_ns, ((const struct dependency *)b)->end_ns);
-}
+DEFINE_ORDER_BY(by_end, struct dependency, end_ns)
 
 static void add(struct dependencies *dependencies, const struct wait *wait, int64_t start_ns, int64_t end_ns)
 {
@@ -50,9 +47,9 @@ static void add_thread(struct dependencies *dependencies, uint32_t thread)
             add(dependencies, &schedule->waits.items[span->wait], span->start_ns, span->end_ns);
     for (uint32_t i = 0; i < lane->wait_count; i++) {
         const struct wait *wait = &schedule->waits.items[lane->first_wait + i];
-        if (wait_is_for_gl(wait)) /* in which a driver may spin */
+        if (wait_is_for_gl(wait)) /* use the whole call, since a driver may spin rather than block */
             add(dependencies, wait, wait->start_ns, wait->end_ns);
-        else if (wait->kind == WAIT_JOIN && wait->woken_ns < wait->start_ns) /* for a thread that had ended */
+        else if (wait->kind == WAIT_JOIN && wait->woken_ns < wait->start_ns) /* the joined thread had already ended */
             add(dependencies, wait, wait->end_ns, wait->end_ns);
     }
 }

@@ -1,4 +1,4 @@
-/* What threads waited for. */
+/* Reports the objects that threads waited for. */
 #include "profiler/threads/parts.h"
 
 #include <inttypes.h>
@@ -14,7 +14,7 @@ enum { DEEPEST_STACK = 32, MOST_GAINS = 32, MOST_ADVICE = 3 };
 cJSON *describe_stack(const struct profile *profile, uint32_t node)
 {
     cJSON *stack = cJSON_CreateArray();
-    bool is_inside = true; /* our own code, of which only the GL function that the program called is shown */
+    bool is_inside = true; /* still in glspy's frames, of which only the GL function that the program called is shown */
     for (int depth = 0; node && depth < DEEPEST_STACK; node = profile->nodes.items[node].parent) {
         uint32_t location = profile->nodes.items[node].location, module = profile->locations.items[location].module;
         uint32_t caller =
@@ -29,8 +29,8 @@ cJSON *describe_stack(const struct profile *profile, uint32_t node)
     return stack;
 }
 
-/* The innermost function of the program's own that has a name, or else the innermost library but ours and libc. */
-static const char *calling_place(const struct profile *profile, uint32_t node)
+/* Returns the innermost named function of the program, or else the innermost library other than ours and libc. */
+static const char *calling_code(const struct profile *profile, uint32_t node)
 {
     const char *library = NULL;
     for (; node; node = profile->nodes.items[node].parent) {
@@ -55,7 +55,7 @@ char *object_label(const struct schedule *schedule, uint32_t row)
                                                        [WAIT_GPU] = "the GPU"};
     const struct wait_object *object = &schedule->objects.items[row];
     const char *kind = words[object->kind] ?: wait_kind_names[object->kind];
-    const char *function = calling_place(schedule->profile, object->node);
+    const char *function = calling_code(schedule->profile, object->node);
     if (object->name)
         return text_format("%s %s", kind, text_of(schedule->profile, object->name));
     if (object->address)
@@ -66,7 +66,7 @@ char *object_label(const struct schedule *schedule, uint32_t row)
 struct tally {
     uint64_t count;
     int64_t ns;
-    const struct wait *last, *typical; /* the latter has the stacks that have waited longest */
+    const struct wait *last, *typical; /* `typical` has the pair of stacks with the most waiting time */
     int64_t typical_ns;
 };
 
@@ -96,7 +96,7 @@ static struct tally *tally_objects(const struct path *path)
         }
     }
     map_finish(&by_stacks, free);
-    array_for_each(wait, &schedule->waits) /* in which the thread never left its processor */
+    array_for_each(wait, &schedule->waits) /* also cover waits in which the thread never left its core */
         if (!tallies[wait->object].typical && path->held_up_ns[wait->object])
             tallies[wait->object].typical = wait;
     return tallies;
@@ -125,13 +125,13 @@ static void describe_object(const struct path *path, uint32_t row, const struct 
     free(label);
 }
 
-/* A join only says that the work was another thread's. */
+/* Waiting for a thread or child to end is not worth advice: it only shows that the work was done elsewhere. */
 static bool is_ending(enum wait_kind kind)
 {
     return kind == WAIT_JOIN || kind == WAIT_CHILD;
 }
 
-/* What is off the path gains nothing. Each of the others takes a pass over all waits, so the last stay unknown: -1. */
+/* An object off the path gains 0. Each other costs a pass over all waits, so after MOST_GAINS they get -1 (unknown). */
 static double *find_gains(const struct path *path, const double *on_path)
 {
     size_t count = path->schedule->objects.count;
@@ -157,10 +157,10 @@ static void advise(const struct path *path, uint32_t row, const struct wait *typ
     if (typical->waker != NO_THREAD)
         bytes_printf(&text, ", which thread %s %s", thread_name(path->schedule->profile, typical->waker),
                      kind <= WAIT_RWLOCK   ? "holds"
-                     : kind == WAIT_SOCKET ? "asks for"
+                     : kind == WAIT_SOCKET ? "sends the requests on"
                                            : "ends");
     else if (kind < WAIT_SLEEP && typical->result == RESULT_GAVE_UP)
-        bytes_printf(&text, ", which mostly runs until its time-out, as when a program keeps a pace");
+        bytes_printf(&text, ", which mostly times out, as when a program limits its frame rate");
     bytes_printf(&text, ", this would end at most %.1f ms sooner (%.0f%%).", gain_ns / NS_PER_MS,
                  100 * gain_ns / (double)(path->to_ns - path->from_ns));
     json_add_text(item, "object", name);

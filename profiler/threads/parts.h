@@ -4,18 +4,18 @@
 #include "profiler/question.h"
 #include "profiler/threads/path.h"
 
-/* Made on first use, and kept with the open profile. Returns NULL if the profile has no waits. */
+/* Builds the schedule on first use, and keeps it with the open profile. Returns NULL if the profile has no waits. */
 const struct schedule *open_profile_schedule(struct open_profile *opened, struct error *error);
 
 /* objects.c */
 
-/* "mutex queue_lock", "sleep in pace_frames". The caller frees it. */
+/* Returns a label such as "mutex queue_lock" or "sleep in pace_frames". The caller frees it. */
 char *object_label(const struct schedule *schedule, uint32_t object);
 
-/* An array of `name`, `module` and `kind`, with `file` and `line` of the call; the innermost first. */
+/* Returns the frames, innermost first, each with `name`, `module`, `kind`, and the call's `file` and `line`. */
 cJSON *describe_stack(const struct profile *profile, uint32_t node);
 
-/* Adds `objects`, the first `most` by their time on the path or else by waiting, and `advice`. */
+/* Adds `advice`, and `objects`: the top `most` by time on the critical path, or by all waiting time. */
 void add_objects(const struct path *path, size_t most, bool by_waiting, cJSON *answer);
 
 /* concurrency.c: adds `concurrency` and `threads`. */

@@ -7,11 +7,11 @@ struct walker {
     const struct schedule *schedule;
     uint32_t thread;
     int64_t now_ns;
-    size_t idle_moves;        /* to other threads, since time last went back */
+    size_t idle_moves;        /* how often the walk changed threads without going back in time */
     int64_t *counted_from_ns; /* by object */
 };
 
-/* Takes the time from `start_ns` to now. */
+/* Adds the time from `start_ns` to `now_ns` to the path, and moves `now_ns` back to `start_ns`. */
 static void take(struct walker *walker, uint32_t thread, int64_t start_ns, enum activity activity, uint32_t wait)
 {
     struct path *path = walker->path;
@@ -24,7 +24,7 @@ static void take(struct walker *walker, uint32_t thread, int64_t start_ns, enum 
         *array_add(&path->steps) = step;
 }
 
-/* Threads that wait for each other would pass the path round for ever. */
+/* Continues the walk on another thread. The count ends the loop that deadlocked threads would cause. */
 static bool move_to(struct walker *walker, uint32_t thread)
 {
     if (thread == NO_THREAD || walker->idle_moves++ > walker->schedule->profile->threads.count)
@@ -41,7 +41,7 @@ static void blame(struct walker *walker, const struct wait *wait, int64_t start_
     *counted_from_ns = MIN(*counted_from_ns, start_ns);
 }
 
-/* Back through the batches that each had to wait for the one before, to the thread that submitted the first. */
+/* Walks back through GPU batches that each waited for the one before, to the thread that submitted the first. */
 static void follow_gpu(struct walker *walker, const struct wait *wait, const struct batch *batch)
 {
     blame(walker, wait, wait->start_ns);
@@ -52,7 +52,7 @@ static void follow_gpu(struct walker *walker, const struct wait *wait, const str
     walker->thread = batch->thread;
 }
 
-/* Returns the time down to which the thread's own spans count. */
+/* Returns how far back the thread's own spans apply, or INT64_MAX if the walk has gone on through the GPU. */
 static int64_t follow_gl_wait(struct walker *walker)
 {
     const struct schedule *schedule = walker->schedule;
@@ -73,7 +73,7 @@ static void follow_wait(struct walker *walker, const struct span *span, int64_t 
 {
     const struct wait *wait = &walker->schedule->waits.items[span->wait];
     uint32_t thread = walker->thread;
-    /* From the request to the reply, the time is the peer's. */
+    /* The time from a request to its reply is spent in the socket's peer. */
     if (wait->kind == WAIT_SOCKET && wait->waker != NO_THREAD) {
         blame(walker, wait, MAX(start_ns, wait->woken_ns));
         take(walker, thread, MAX(start_ns, wait->woken_ns), ACTIVITY_WAITING, span->wait);
@@ -82,7 +82,7 @@ static void follow_wait(struct walker *walker, const struct span *span, int64_t 
     }
     if (move_to(walker, wait->waker))
         return;
-    /* Without GPU times, a wait for the GPU is all that there is to see of it. */
+    /* Without GPU timings, waiting for the GPU is the only sign that it is busy. */
     if (wait->kind == WAIT_GPU && !walker->schedule->batches.count)
         take(walker, GPU_THREAD, start_ns, ACTIVITY_RUNNING, NO_WAIT);
     else
@@ -100,7 +100,7 @@ static void walk_once(struct walker *walker)
         return;
     }
     const struct span *span = &lane->spans.items[before - 1];
-    take(walker, thread, span->end_ns, ACTIVITY_RUNNING, NO_WAIT); /* after its last span, it is on its way out */
+    take(walker, thread, span->end_ns, ACTIVITY_RUNNING, NO_WAIT); /* time after its last span is spent exiting */
     int64_t limit_ns = follow_gl_wait(walker), start_ns = MAX(span->start_ns, limit_ns);
     if (limit_ns == INT64_MAX)
         return;
@@ -121,7 +121,7 @@ static int64_t running_ns(const struct lane *lane)
     return sum;
 }
 
-/* If the program was stopped while its main thread waited for nobody that we know, it is the busiest. */
+/* If the run was stopped while its main thread waited for no known thread, the path ends on the busiest thread. */
 static uint32_t last_thread_of_run(const struct schedule *schedule)
 {
     const struct profile *profile = schedule->profile;
@@ -142,7 +142,7 @@ static uint32_t last_thread_of_run(const struct schedule *schedule)
     return busiest;
 }
 
-/* Returns the time from which to walk: what matters to a span of a run without frames shows only at the run's end. */
+/* Returns the time to walk back from. Without frames that is the run's end, even if only a part of it is selected. */
 static int64_t choose_end(struct path *path, const struct selection *selection)
 {
     const struct profile *profile = selection->profile;

@@ -1,16 +1,16 @@
-/* The critical path: back from the end, through each wait to the thread that ended it. */
+/* The critical path. It is found by walking back from the end, following each wait to the thread that ended it. */
 #pragma once
 
 #include "profiler/report/selection.h"
 #include "profiler/threads/schedule.h"
 
-/* As one more thread. */
+/* The path treats the GPU as one more thread. */
 #define GPU_THREAD (NO_THREAD - 1)
 
 struct step {
     int64_t start_ns, end_ns;
     uint32_t thread;
-    uint32_t wait; /* if it waits, and for something that we know */
+    uint32_t wait; /* the wait's row, or NO_WAIT if it is not waiting or the cause is unknown */
     enum activity activity;
 };
 
@@ -22,8 +22,8 @@ struct path {
     int64_t *held_up_ns;      /* by object: how long a thread on the path waited for it */
 };
 
-/* The selection's span, which for a program with frames ends with one. The path ends on the thread that draws, on
- * the one that ends the program, or on the only one that is selected. */
+/* Covers the selected time range, which ends with a frame if the program has frames. The path ends on the thread that
+ * draws, on the thread that ends the program, or on the only thread that is selected. */
 void path_init(struct path *path, const struct schedule *schedule, const struct selection *selection);
 void path_finish(struct path *path);
 

@@ -6,14 +6,14 @@ const char *const wait_kind_names[WAIT_KIND_COUNT] = {"mutex",  "rwlock", "condi
                                                       "futex",  "join",   "child",     "sleep",       "io",
                                                       "socket", "gpu",    "swap",      "unattributed"};
 
-/* Events at the same time keep their order. */
+/* Events with equal times keep their order. */
 static int by_time(const void *a, const void *b)
 {
     const struct event *first = *(const struct event *const *)a, *second = *(const struct event *const *)b;
     return ORDER(first->time_ns, second->time_ns) ?: ORDER(first, second);
 }
 
-/* A wait comes before those inside it. */
+/* A wait sorts before the waits that are nested in it. */
 static int by_thread_and_start(const void *a, const void *b)
 {
     const struct wait *first = a, *second = b;
@@ -37,7 +37,7 @@ static bool is_switch(const struct event *event)
     return event->type == EVENT_RUN || event->type == EVENT_PREEMPT || event->type == EVENT_BLOCK;
 }
 
-/* Leaves only the switches in the list. A wait whose end was dropped is left out. */
+/* Turns a thread's events into waits, and leaves only its context switches in the list. Skips unpaired events. */
 static void read_thread(struct schedule *schedule, struct lane *lane, event_list *events)
 {
     const struct event *begun = NULL;
@@ -71,8 +71,8 @@ static void read_thread(struct schedule *schedule, struct lane *lane, event_list
     }
 }
 
-/* Without perf events, a thread that was not seen to end did so with its process. */
-static void find_lives(struct schedule *schedule)
+/* Without perf events, a thread whose end was not seen is taken to end with its process. */
+static void find_lifetimes(struct schedule *schedule)
 {
     const struct profile *profile = schedule->profile;
     int64_t *exits_ns = NEW_ARRAY(int64_t, profile->processes.count);
@@ -91,7 +91,7 @@ static void find_lives(struct schedule *schedule)
         lane->end_ns = thread->end_ns ?: lane->end_ns ?: exits_ns[thread->process] ?: profile->run.length_ns;
         lane->end_ns = MAX(lane->start_ns, MIN(lane->end_ns, profile->run.length_ns));
     }
-    /* Of a child that left by _exit, only its parent tells. */
+    /* A child that called _exit reported no end, so use the time at which its parent reaped it. */
     struct map reaped = {0};
     array_for_each(event, &profile->events)
         if (event->type == EVENT_LATE_WAIT && event->kind == WAIT_CHILD)
@@ -105,7 +105,7 @@ static void find_lives(struct schedule *schedule)
     free(exits_ns);
 }
 
-/* What the driver waits for inside a GL call is part of that call's wait. */
+/* Trims nested waits: whatever the driver waits for inside a GL call is part of that call's wait. */
 static void remove_overlaps(struct schedule *schedule)
 {
     size_t kept = 0;
@@ -157,7 +157,7 @@ static void build_lanes(struct schedule *schedule, const event_list *switches)
     array_finish(&samples);
 }
 
-/* The innermost that is the program's own, or else the innermost. */
+/* Returns a key for where a wait happens: the program's innermost location, or else a number for the whole stack. */
 static uint32_t calling_location(const struct profile *profile, uint32_t node)
 {
     for (uint32_t at = node; at; at = profile->nodes.items[at].parent)
@@ -188,10 +188,7 @@ static void find_objects(struct schedule *schedule)
     map_finish(&names, NULL);
 }
 
-static int by_submission(const void *a, const void *b)
-{
-    return ORDER(((const struct batch *)a)->submitted_ns, ((const struct batch *)b)->submitted_ns);
-}
+DEFINE_ORDER_BY(by_submission, struct batch, submitted_ns)
 
 struct batch_queue {
     event_list submissions;
@@ -219,7 +216,7 @@ static void find_batches(struct schedule *schedule)
             *array_add(&queue->submissions) = event;
         } else if (queue->answered < queue->submissions.count) {
             const struct event *submission = queue->submissions.items[queue->answered++];
-            /* Until it is placed: its length, and the time by which it was done. */
+            /* Until the loop below places the batch, start_ns holds its length and end_ns its latest possible end. */
             if (event->other > 0)
                 *array_add(&schedule->batches) =
                     (struct batch){event->other, event->time_ns, submission->time_ns, submission->thread};
@@ -235,10 +232,7 @@ static void find_batches(struct schedule *schedule)
     }
 }
 
-static int levels_by_time(const void *a, const void *b)
-{
-    return ORDER(((const struct level *)a)->time_ns, ((const struct level *)b)->time_ns);
-}
+DEFINE_ORDER_BY(levels_by_time, struct level, time_ns)
 
 static void find_levels(struct schedule *schedule)
 {
@@ -264,7 +258,7 @@ struct schedule *schedule_create(const struct profile *profile)
     struct schedule *schedule = NEW(struct schedule);
     event_list *events = NEW_ARRAY(event_list, profile->threads.count);
     *schedule = (struct schedule){.profile = profile, .lanes = NEW_ARRAY(struct lane, profile->threads.count)};
-    find_lives(schedule);
+    find_lifetimes(schedule);
     array_for_each(event, &profile->events)
         *array_add(&events[event->thread]) = event;
     for (size_t i = 0; i < profile->threads.count; i++)

@@ -7,7 +7,7 @@ extern const char *const wait_kind_names[WAIT_KIND_COUNT];
 
 enum activity { ACTIVITY_RUNNING, ACTIVITY_READY, ACTIVITY_WAITING, ACTIVITY_COUNT };
 
-/* Something that threads wait for: a lock, say. Waits without one, such as sleeps, go by their place in the code. */
+/* Something that threads wait for, such as a lock. Sleeps and other waits without one are grouped by call site. */
 struct wait_object {
     enum wait_kind kind;
     uint32_t process, name;
@@ -19,7 +19,7 @@ struct wait {
     int64_t start_ns, end_ns;
     int64_t woken_ns;
     uint32_t thread, node;
-    uint32_t waker, waker_node; /* the former is NO_THREAD if nobody is known to have ended it */
+    uint32_t waker, waker_node; /* `waker` is NO_THREAD if no thread is known to have ended the wait */
     uint32_t object;
     uint8_t kind, result;
     bool is_open; /* it had not ended when the thread or the recording did */
@@ -28,13 +28,14 @@ struct wait {
 
 #define NO_WAIT UINT32_MAX
 
-/* A thread's spans leave no gaps. One that waits may be empty. */
+/* A period in which a thread does one thing. Its spans leave no gaps; a waiting span may be empty. */
 struct span {
     int64_t start_ns, end_ns;
-    uint32_t wait; /* if it waits */
+    uint32_t wait; /* the wait's row, if the activity is waiting */
     enum activity activity;
 };
 
+/* One thread's timeline. */
 struct lane {
     int64_t start_ns, end_ns;
     uint64_t handle; /* its pthread_t */
@@ -43,23 +44,23 @@ struct lane {
     ARRAY(struct span) spans;
 };
 
-/* The GPU's work. Its length is measured; it is placed as early as its submission and the batch before allow. */
+/* A batch of GPU work. Its length is measured; it starts as early as its submission and the previous batch allow. */
 struct batch {
     int64_t start_ns, end_ns, submitted_ns;
     uint32_t thread;
 };
 
-/* From then on, this many threads run or are ready to. */
+/* From `time_ns` on, `active` threads are running or ready to run. */
 struct level {
     int64_t time_ns;
     int32_t active;
 };
 
-/* A release, or the taking of a lock that others wait for. */
+/* An event that passes an object on: a release, or the taking of a lock that others wait for. */
 struct handover {
     uint64_t key;
     const struct event *event;
-    bool is_used; /* by the one wait that it could end */
+    bool is_used; /* it could wake only one waiter, and has been matched to one */
 };
 
 struct schedule {
@@ -100,11 +101,11 @@ static inline int64_t overlap_ns(int64_t start_ns, int64_t end_ns, int64_t from_
 /* Fills `handovers`. */
 void wakers_index(struct schedule *schedule);
 
-/* Gives each wait its waker, and splits off the part of a condition's wait that was for its mutex. The waits are
- * then in no order. */
+/* Finds the thread that ended each wait. The part of a condition wait that was spent relocking the mutex becomes a
+ * wait of its own. Afterwards the waits are no longer sorted. */
 void wakers_match(struct schedule *schedule);
 
-/* The handovers of the wait's object during it; `*end` follows the last. */
+/* Returns the first handover of the wait's object during the wait, and sets `*end` to just past the last. */
 struct handover *wakers_during(const struct schedule *schedule, const struct wait *wait, struct handover **end);
 
 /* The latest thread of the process with this id, or NO_THREAD. */
@@ -114,7 +115,7 @@ uint32_t thread_with_tid(const struct profile *profile, uint32_t process, uint64
 
 typedef ARRAY(const struct event *) event_list;
 
-/* Adds the waits that only the scheduler or the timer saw, to those of one thread, which are the last. */
+/* Adds the thread's waits that no hook saw, from context switches or samples. Its waits must be last in the array. */
 void spans_find_unseen_waits(struct schedule *schedule, uint32_t thread, const event_list *switches,
                              const struct sample *samples, size_t sample_count);
 void spans_build(struct schedule *schedule, uint32_t thread, const event_list *switches);

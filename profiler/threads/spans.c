@@ -1,4 +1,4 @@
-/* When a thread ran. The scheduler's records decide where there are some, and the waits only give the reasons. */
+/* Works out when each thread ran. Context switches decide that where there are any; the waits give the reasons. */
 #include "profiler/threads/schedule.h"
 
 #include "common/base/clock.h"
@@ -19,8 +19,7 @@ static const struct wait *wait_at(const struct schedule *schedule, uint32_t thre
     return wait && time_ns < wait->end_ns ? wait : NULL;
 }
 
-/* Goes through the time between the thread's waits. Turns `share` of each stretch into an unseen wait, and returns
- * their whole length. */
+/* Returns the total length of the gaps between the thread's waits, and turns `share` of each into an unseen wait. */
 static int64_t visit_gaps(struct schedule *schedule, uint32_t thread, int64_t from_ns, int64_t to_ns, double share)
 {
     int64_t sum = 0;
@@ -34,7 +33,7 @@ static int64_t visit_gaps(struct schedule *schedule, uint32_t thread, int64_t fr
     return sum;
 }
 
-/* A sample of the timer stands for all the CPU time since the one before. The rest was spent off the processor. */
+/* A timer sample accounts for all CPU time since the previous one, so the rest of that interval was spent waiting. */
 static void find_by_timer(struct schedule *schedule, uint32_t thread, const struct sample *samples, size_t count)
 {
     const struct lane *lane = &schedule->lanes[thread];
@@ -63,7 +62,7 @@ void spans_find_unseen_waits(struct schedule *schedule, uint32_t thread, const e
     }
 }
 
-/* From where the last ended. */
+/* Adds a span from the end of the lane's last span to `end_ns`. */
 static void extend(struct lane *lane, int64_t end_ns, enum activity activity, uint32_t wait)
 {
     struct span *last = lane->spans.count ? array_last(&lane->spans) : NULL;
@@ -75,7 +74,7 @@ static void extend(struct lane *lane, int64_t end_ns, enum activity activity, ui
         *array_add(&lane->spans) = (struct span){start_ns, end_ns, wait, activity};
 }
 
-/* Once it has been woken, it only waits for a processor. */
+/* After the wake-up, the thread counts as ready: it is only waiting for a core. */
 static void extend_by_wait(const struct schedule *schedule, struct lane *lane, const struct wait *wait, int64_t end_ns)
 {
     extend(lane, wait->waker == NO_THREAD || wait->kind == WAIT_SOCKET ? end_ns : MIN(wait->woken_ns, end_ns),
@@ -90,9 +89,9 @@ void spans_build(struct schedule *schedule, uint32_t thread, const event_list *s
         for (uint32_t i = 0; i < lane->wait_count; i++) {
             const struct wait *wait = &schedule->waits.items[lane->first_wait + i];
             extend(lane, wait->start_ns, ACTIVITY_RUNNING, NO_WAIT);
-            bool was_over =
+            bool had_ended =
                 wait->waker != NO_THREAD && wait->woken_ns < wait->start_ns; /* a join, of a thread that had ended */
-            if (wait->result != RESULT_NO_WAIT && !was_over)
+            if (wait->result != RESULT_NO_WAIT && !had_ended)
                 extend_by_wait(schedule, lane, wait, wait->end_ns);
         }
     } else if (switches->count) {

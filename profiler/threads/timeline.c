@@ -21,11 +21,11 @@ struct view {
     cJSON *labels;
 };
 
-/* Joins stretches that are narrower than a column into one, of the code that has the majority of their time. */
+/* Merges spans that are narrower than a column into one, with the code that has the majority of their time. */
 struct reducer {
     const struct view *view;
     cJSON *out;
-    int64_t start_ns, end_ns, lead_ns; /* of those being joined */
+    int64_t start_ns, end_ns, lead_ns; /* the merged span so far, and by how much its code leads the others */
     int code;
     cJSON *last_end;
     int last_code;
@@ -104,7 +104,7 @@ static void add_lane(struct view *view, uint32_t thread, cJSON *item, cJSON *wak
         const struct span *span = &lane->spans.items[i];
         const struct wait *wait = span->activity == ACTIVITY_WAITING ? &view->schedule->waits.items[span->wait] : NULL;
         reduce(&reducer, span->start_ns, span->end_ns, code_of(view, span));
-        /* Only for waits that are wide enough to see. */
+        /* Add a wake-up arrow only for a wait that is wide enough to see. */
         if (!wait || wait->waker == NO_THREAD || view->lane_of[wait->waker] < 0 || wait->is_open ||
             span->end_ns != wait->woken_ns || span->end_ns < next_mark_ns ||
             span->end_ns - span->start_ns < 2 * view->column_ns)
@@ -150,7 +150,7 @@ static int by_row(const void *a, const void *b)
     return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-/* The same in every window: those that lived longest, in the order of their starts. */
+/* Chooses the longest-lived threads, in the order in which they started, so that every window has the same lanes. */
 static void choose_lanes(struct view *view, cJSON *answer)
 {
     size_t count = view->schedule->profile->threads.count;

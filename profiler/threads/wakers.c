@@ -1,4 +1,4 @@
-/* Who ended each wait. */
+/* Finds the thread that ended each wait. */
 #include "profiler/threads/schedule.h"
 
 #include "common/base/hash.h"
@@ -53,7 +53,7 @@ static bool take_waker(struct wait *wait, const struct handover *handover)
     return true;
 }
 
-/* For what the waiter has to take: others may have got in before it. */
+/* For an object that the waiter must acquire, the last release counts: other threads may have taken earlier ones. */
 static bool match_last(const struct schedule *schedule, struct wait *wait)
 {
     struct handover *end, *first = wakers_during(schedule, wait, &end);
@@ -63,7 +63,7 @@ static bool match_last(const struct schedule *schedule, struct wait *wait)
     return false;
 }
 
-/* For what ends a wait at once. */
+/* For a wake-up that ends the wait at once, the first one counts that no other wait has used. */
 static bool match_first(const struct schedule *schedule, struct wait *wait)
 {
     struct handover *end, *first = wakers_during(schedule, wait, &end);
@@ -84,7 +84,7 @@ uint32_t thread_with_tid(const struct profile *profile, uint32_t process, uint64
     return NO_THREAD;
 }
 
-/* Threads by what a join or a wait for a child names, each with the one that had that name before. */
+/* Finds threads by pthread_t (for joins) or pid (for children). `earlier` links to the previous user of that id. */
 struct endings {
     struct map latest;
     uint32_t *earlier[2];
@@ -112,7 +112,7 @@ static void index_endings(const struct schedule *schedule, struct endings *endin
     }
 }
 
-/* The waits come from the last back, so each passes over the threads that started after it for good. */
+/* Call this for the latest wait first: it drops threads that started after the wait from the index for good. */
 static void match_ending(const struct schedule *schedule, struct endings *endings, struct wait *wait)
 {
     uint64_t key = ending_key(schedule->profile, wait->thread, wait->kind, wait->address);
@@ -133,14 +133,14 @@ static void match_lock(const struct schedule *schedule, struct wait *wait)
     const struct profile *profile = schedule->profile;
     if (!wait->is_open && match_last(schedule, wait))
         return;
-    /* The release came just too soon to see the waiter, or never. */
+    /* No release was recorded: it came just before the waiter was counted, or never. Use the holder at the start. */
     uint32_t holder =
         wait->detail ? thread_with_tid(profile, profile->threads.items[wait->thread].process, wait->detail) : NO_THREAD;
     wait->waker = holder == wait->thread ? NO_THREAD : holder;
     wait->woken_ns = wait->end_ns;
 }
 
-/* Returns whether the rest of the wait was for the mutex, and is then `relocking`. */
+/* Returns true if the end of the wait was spent relocking the mutex, and then describes that part in `relocking`. */
 static bool match_condition(const struct schedule *schedule, struct wait *wait, struct wait *relocking)
 {
     if (wait->is_open || !match_first(schedule, wait))
@@ -157,10 +157,7 @@ static bool match_condition(const struct schedule *schedule, struct wait *wait, 
     return true;
 }
 
-static int by_end(const void *a, const void *b)
-{
-    return ORDER(((const struct wait *)a)->end_ns, ((const struct wait *)b)->end_ns);
-}
+DEFINE_ORDER_BY(by_end, struct wait, end_ns)
 
 void wakers_match(struct schedule *schedule)
 {

@@ -3,6 +3,7 @@ import json
 import os
 import resource
 import shutil
+import signal
 import stat
 import subprocess
 from pathlib import Path
@@ -165,6 +166,25 @@ def test_a_full_disk_leaves_the_older_file_whole(command):
     Path("out").write_text("older")
     glspy("profile", "-o", "p", "--", "true")
     refused(*words_of(command, "out"), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)))
+
+
+def limit_files_to(size):
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def test_a_limit_on_file_size_gives_a_message_and_not_a_signal():
+    assert "ulimit -f" in refused("profile", "--", "true", **limit_files_to(1 << 20))
+    with open("listing", "w") as file:
+        done = subprocess.run([GLSPY, "calls", "f"], stdout=file, stderr=subprocess.PIPE, **limit_files_to(20))
+    assert done.returncode == 2 and b"cannot write to standard output" in done.stderr
+
+
+@pytest.mark.parametrize("action", [signal.SIG_DFL, signal.SIG_IGN])
+def test_a_started_program_inherits_the_action_for_that_signal(action):
+    show = ["grep", "SigIgn", "/proc/self/status"]
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGXFSZ, action)}
+    ignored = int(glspy("profile", "--", *show, **options).stdout.split()[1], 16)
+    assert bool(ignored >> signal.SIGXFSZ - 1 & 1) == (action == signal.SIG_IGN)
 
 
 @pytest.mark.parametrize("command, ending", [

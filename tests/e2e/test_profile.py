@@ -68,7 +68,7 @@ def test_cpp_functions_have_their_whole_names():
     assert {"engine::Mesh<float>::skin(float)", "engine::Mesh<double>::skin(double)", "engine::cull(int)"} <= set(
         functions())
     assert ask("report", "run.glspy", "--function", " cull ")["callers"][0]["name"] == "main"
-    assert "2 functions go by 'skin'" in refusal("report", "run.glspy", "--function", "skin")
+    assert "2 functions match 'skin'" in refusal("report", "run.glspy", "--function", "skin")
 
 
 @METHODS

@@ -6,7 +6,7 @@
 
 #define BUCKET_MASK 0x3fff
 
-/* Never NULL. */
+/* Never NULL: a thread that has counted nothing points at a shared empty table. */
 extern TRACE_THREAD_LOCAL struct trace_arc **count_buckets;
 
 static inline size_t count_bucket(uint64_t site, uint64_t from)
@@ -14,5 +14,5 @@ static inline size_t count_bucket(uint64_t site, uint64_t from)
     return (site * 5 + from) & BUCKET_MASK;
 }
 
-/* For an arc that the table lacks. `function` is 0 if the hook is not told it. */
+/* Adds a call arc that is not yet in the table. `function` is 0 if the hook does not receive it. */
 void count_first_call(uint64_t site, uint64_t from, uint64_t function);

@@ -1,4 +1,4 @@
-/* What instrumented code calls. */
+/* The hooks that code built with -pg or -finstrument-functions calls. */
 #include "profiler/runtime/counts/counts.h"
 
 #include <stddef.h>
@@ -26,7 +26,7 @@ EXPORT NOT_COUNTED void __cyg_profile_func_exit(void *function, void *from)
     (void)function, (void)from;
 }
 
-/* glibc's would sample with SIGPROF, and write a gmon.out without counts over a good one. */
+/* Replace glibc's versions, which would sample with SIGPROF and overwrite a good gmon.out with one without counts. */
 EXPORT void __monstartup(unsigned long low, unsigned long high)
 {
     (void)low, (void)high;
@@ -43,10 +43,10 @@ EXPORT void _mcleanup(void)
 
 _Static_assert(offsetof(struct trace_arc, from) == 8 && offsetof(struct trace_arc, count) == 16 &&
                    offsetof(struct trace_arc, next) == 24,
-               "as the assembly has them");
+               "the assembly below uses these offsets");
 
-/* These are called while the function's arguments are still in their registers, and the stack may be unaligned. As
- * glibc's, they may change r10 and r11. `from` is where the function's return address lies. */
+/* These are called while the function's arguments are still in their registers, and the stack may be unaligned. Like
+ * glibc's versions, they may clobber r10 and r11. `from` is the stack slot of the function's return address. */
 /* clang-format off */
 __asm__(".macro counter name, from\n"
         ".globl \\name\n .type \\name, @function\n .p2align 6\n"

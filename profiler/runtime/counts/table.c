@@ -1,5 +1,5 @@
-/* Adds to the tables. Once the trace is open, nothing here may touch the upper halves of the vector registers, as
- * libc's string functions do: they may hold the arguments of the function being counted. */
+/* Adds call arcs to the threads' hash tables. Once the trace is open, this code must not change the upper halves of
+ * the vector registers, which may hold the counted function's arguments. So it cannot call libc's string functions. */
 #include "profiler/runtime/counts/counts.h"
 
 #include <pthread.h>
@@ -25,14 +25,14 @@ static void drop_buckets(void *unused)
         munmap(buckets, BUCKETS_SIZE);
 }
 
-/* Its calls are its own. */
+/* A forked child counts its calls separately from its parent. */
 static void start_in_child(void)
 {
     own_pid = (uint32_t)getpid();
     drop_buckets(NULL);
 }
 
-/* Other libraries' constructors come before ours, and may be counted. */
+/* Other libraries' constructors can run before ours and be counted, so count_first_call calls this too. */
 __attribute__((constructor)) static void start(void)
 {
     static atomic_bool started;
@@ -59,10 +59,10 @@ static bool add_arc(uint64_t site, uint64_t from, uint64_t function)
 {
     if (trace->arcs_used >= TRACE_ARCS || (count_buckets == no_buckets && !make_buckets()))
         return false;
-    uint32_t place = trace->arcs_used++;
-    if (place >= TRACE_ARCS)
+    uint32_t index = trace->arcs_used++;
+    if (index >= TRACE_ARCS)
         return false;
-    struct trace_arc *arc = &arcs[place], **bucket = &count_buckets[count_bucket(site, from)];
+    struct trace_arc *arc = &arcs[index], **bucket = &count_buckets[count_bucket(site, from)];
     arc->site = site;
     arc->from = from;
     arc->function = function;
@@ -70,7 +70,7 @@ static bool add_arc(uint64_t site, uint64_t from, uint64_t function)
     arc->pid = own_pid;
     arc->tid = own_tid;
     arc->time_ns = clock_now_ns();
-    /* If a signal handler's arc is lost from the chain here, its count is not. */
+    /* A signal handler that adds an arc here may lose its link in the chain, but the recorder still has its count. */
     arc->next = *bucket;
     __atomic_store_n(bucket, arc, __ATOMIC_RELEASE);
     return true;
@@ -91,7 +91,7 @@ static bool is_loaded(uint64_t address)
     return dladdr((const void *)(uintptr_t)address, &info);
 }
 
-/* Another library may come to lie at the same addresses. */
+/* Retires the arcs of the unloaded library, because another may later be loaded at the same addresses. */
 EXPORT int dlclose(void *library)
 {
     int result = NEXT(dlclose)(library);

@@ -1,4 +1,4 @@
-/* <threads.h>, which glibc builds on its pthread functions without calling them by name. */
+/* Hooks <threads.h>. glibc implements it with internal pthread calls, which bypass our pthread hooks. */
 #include "profiler/runtime/threads/waits.h"
 
 #include <pthread.h>

@@ -1,10 +1,10 @@
-/* Condition variables. A waiter that has been signalled takes its mutex again inside libc, where we do not see it. So
- * from the signal on, it counts as one of that mutex's waiters, and whoever holds it up is recorded. */
+/* Hooks condition variables. A signalled waiter relocks its mutex inside libc, where we cannot see it. So from the
+ * signal on we count it as waiting for that mutex, which makes the mutex's holder record its unlock. */
 #include "profiler/runtime/threads/waits.h"
 
 #include <pthread.h>
 
-/* x86-64 has an older version of these, for another layout. exports.map leaves that one to libc. */
+/* On x86-64, glibc also has older versions of these with another struct layout. exports.map leaves those to libc. */
 #ifdef __x86_64__
 #define NEXT_CURRENT(name) NEXT_OF_VERSION(name, "GLIBC_2.3.2")
 #else
@@ -14,25 +14,25 @@
 struct sleepers {
     _Alignas(8) uint16_t waiting;
     uint16_t signalled;
-    uint32_t mutex_place; /* of the first to wait */
+    uint32_t mutex_bucket; /* the bucket of the first waiter's mutex */
 };
 
-static struct sleepers conditions[WAITER_PLACES];
+static struct sleepers conditions[WAITER_BUCKETS];
 
 static struct sleepers read_sleepers(const volatile void *condition)
 {
     struct sleepers now;
-    __atomic_load(&conditions[waiter_place(condition)], &now, __ATOMIC_RELAXED);
+    __atomic_load(&conditions[waiter_bucket(condition)], &now, __ATOMIC_RELAXED);
     return now;
 }
 
 static bool replace_sleepers(const volatile void *condition, struct sleepers *before, struct sleepers after)
 {
-    if (!__atomic_compare_exchange(&conditions[waiter_place(condition)], before, &after, true, __ATOMIC_SEQ_CST,
+    if (!__atomic_compare_exchange(&conditions[waiter_bucket(condition)], before, &after, true, __ATOMIC_SEQ_CST,
                                    __ATOMIC_RELAXED))
         return false;
     if (after.signalled != before->signalled)
-        waiter_counts[after.mutex_place] += after.signalled - before->signalled;
+        waiter_counts[after.mutex_bucket] += after.signalled - before->signalled;
     return true;
 }
 
@@ -40,13 +40,13 @@ void conditions_leave(const volatile void *condition)
 {
     struct sleepers now = read_sleepers(condition);
     while (!replace_sleepers(condition, &now,
-                             (struct sleepers){now.waiting - 1, now.signalled - (now.signalled > 0), now.mutex_place}))
+                             (struct sleepers){now.waiting - 1, now.signalled - (now.signalled > 0), now.mutex_bucket}))
         continue;
 }
 
 void conditions_reset_in_child(void)
 {
-    for (size_t i = 0; i < WAITER_PLACES; i++)
+    for (size_t i = 0; i < WAITER_BUCKETS; i++)
         if (conditions[i].waiting)
             conditions[i] = (struct sleepers){0};
 }
@@ -57,7 +57,7 @@ static uint32_t begin_sleep(pthread_cond_t *condition, pthread_mutex_t *mutex)
     struct sleepers now = read_sleepers(condition);
     while (!replace_sleepers(
         condition, &now,
-        (struct sleepers){now.waiting + 1, now.signalled, now.waiting ? now.mutex_place : waiter_place(mutex)}))
+        (struct sleepers){now.waiting + 1, now.signalled, now.waiting ? now.mutex_bucket : waiter_bucket(mutex)}))
         continue;
     if (has_waiters(mutex))
         note_wake(WAIT_MUTEX, mutex, clock_now_ns(), false);
@@ -97,10 +97,10 @@ static int wake(int (*signal)(pthread_cond_t *), pthread_cond_t *condition, bool
         return signal(condition);
     struct sleepers now = read_sleepers(condition);
     int64_t time_ns = clock_now_ns();
-    while (
-        now.signalled < now.waiting &&
-        !replace_sleepers(condition, &now,
-                          (struct sleepers){now.waiting, wakes_one ? now.signalled + 1 : now.waiting, now.mutex_place}))
+    while (now.signalled < now.waiting &&
+           !replace_sleepers(
+               condition, &now,
+               (struct sleepers){now.waiting, wakes_one ? now.signalled + 1 : now.waiting, now.mutex_bucket}))
         continue;
     int result = signal(condition);
     note_wake(WAIT_CONDITION, condition, time_ns, wakes_one);

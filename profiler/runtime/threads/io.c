@@ -1,5 +1,5 @@
-/* Calls that only sometimes wait: for I/O, and for a child. They are recorded afterwards, and only if they did.
- * Of I/O, a pipe or an event counter shows who ended the wait, and a socket who asked for what ended it. */
+/* Hooks calls that only sometimes block: I/O, and waiting for a child. They are recorded afterwards, if they blocked.
+ * For a pipe or an eventfd we can tell which thread ended the wait; for a socket, which thread sent the request. */
 #undef _FORTIFY_SOURCE
 #undef _FILE_OFFSET_BITS
 #include "profiler/runtime/threads/waits.h"
@@ -49,7 +49,7 @@ static int64_t io_begin(void)
     return now;
 }
 
-/* The object is the same in every process, and for both ends of a pipe. Event counters share one inode, of no type. */
+/* Gives both ends of a pipe the same id in every process. All eventfds share one inode, so those use pid and fd. */
 static void identify(int fd, struct trace_event *event)
 {
     struct stat64 status;
@@ -70,7 +70,7 @@ static bool has_blocked(void)
     return getrusage(RUSAGE_THREAD, &usage) == 0 && (own.blocks = usage.ru_nvcsw) != before;
 }
 
-/* `id` is the descriptor, or the child's. */
+/* `id` is the file descriptor, or for WAIT_CHILD the child's pid. */
 static void io_end(int64_t start_ns, enum wait_kind kind, int id)
 {
     if (!start_ns)
@@ -89,7 +89,7 @@ static void io_end(int64_t start_ns, enum wait_kind kind, int id)
     errno = saved_errno;
 }
 
-/* Returns 0 if nobody can be waiting for what is written. */
+/* Returns the time, or 0 if no thread is waiting for I/O and the write need not be recorded. */
 static int64_t write_begin(void)
 {
     return trace && trace->io_waiters ? clock_now_ns() : 0;
@@ -122,7 +122,7 @@ static int first_set(const fd_set *set, int count, int result)
     return NO_DESCRIPTOR;
 }
 
-/* `id` may look at `result`. */
+/* The expression `id` may use `result`. */
 #define HOOK(kind, id, type, name, parameters, ...) \
     EXPORT type name parameters;                    \
     EXPORT type name parameters                     \

@@ -1,4 +1,4 @@
-/* Mutexes and read-write locks. Trying first tells whether there is a wait. */
+/* Hooks mutexes and read-write locks. Each hook calls trylock first, and records a wait only if that fails. */
 #include "profiler/runtime/threads/waits.h"
 
 #include <pthread.h>
@@ -6,7 +6,7 @@
 
 enum { MOST_READ_LOCKS = 8 };
 
-/* A lock does not know its readers, and a deadlock can run through them. */
+/* The read locks that this thread holds. A lock does not record its readers, but deadlock detection needs them. */
 static TRACE_THREAD_LOCAL struct {
     const pthread_rwlock_t *locks[MOST_READ_LOCKS];
     int count;
@@ -22,7 +22,7 @@ void locks_note_reads(void)
                     NULL, 0);
 }
 
-/* `attempt` never waits, and `call` may. */
+/* `attempt` is the trylock, and `call` is the blocking call that the program made. */
 #define TAKE(kind, lock, holder, attempt, call)                                \
     ({                                                                         \
         int result_ = (attempt);                                               \
@@ -39,15 +39,15 @@ void locks_note_reads(void)
 #define TAKE_MUTEX(mutex, call) \
     TAKE(WAIT_MUTEX, mutex, (uint32_t)(mutex)->__data.__owner, NEXT(pthread_mutex_trylock)(mutex), call)
 
-__attribute__((noinline)) static int lock_watchfully(pthread_mutex_t *mutex)
+__attribute__((noinline)) static int lock_and_trace(pthread_mutex_t *mutex)
 {
-    /* glibc then needs no atomic instruction, but its trylock uses one. */
+    /* With a single thread, glibc's lock needs no atomic instruction, while its trylock would use one. */
     if (__libc_single_threaded && !mutex->__data.__lock)
         return NEXT(pthread_mutex_lock)(mutex);
     return TAKE_MUTEX(mutex, NEXT(pthread_mutex_lock)(mutex));
 }
 
-/* What glibc does with a plain mutex that is free. Going through its trylock would take half as long again. */
+/* Takes a free default mutex the way glibc does. Calling glibc's trylock instead would take 50% longer. */
 static bool take_plain_mutex(pthread_mutex_t *mutex)
 {
     int unlocked = 0;
@@ -66,7 +66,7 @@ static bool take_plain_mutex(pthread_mutex_t *mutex)
 EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
     if (!take_plain_mutex(mutex))
-        return lock_watchfully(mutex);
+        return lock_and_trace(mutex);
     if (has_waiters(mutex))
         note_hold(WAIT_MUTEX, mutex);
     return 0;
@@ -91,7 +91,7 @@ EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, cons
 
 __attribute__((noinline)) static int unlock_with_waiters(pthread_mutex_t *mutex)
 {
-    bool stays_held = mutex->__data.__count > 1; /* it is recursive */
+    bool stays_held = mutex->__data.__count > 1; /* a recursive mutex, locked more than once */
     int64_t now = clock_now_ns();
     int result = NEXT(pthread_mutex_unlock)(mutex);
     if (result == 0 && !stays_held)
@@ -116,7 +116,7 @@ static int note_read(const pthread_rwlock_t *lock, int result)
 #define TAKE_TO_READ(lock, call) note_read(lock, TAKE_RWLOCK(lock, pthread_rwlock_tryrdlock, call))
 #define TAKE_TO_WRITE(lock, call) TAKE_RWLOCK(lock, pthread_rwlock_trywrlock, call)
 
-/* These refuse a bad time even if the lock is free. */
+/* The timed rwlock functions must fail on an invalid deadline even if the lock is free. */
 static bool is_deadline(clockid_t clock, const struct timespec *until)
 {
     return is_wait_clock(clock) && (uint64_t)until->tv_nsec < NS_PER_SECOND;

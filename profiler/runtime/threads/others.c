@@ -1,4 +1,4 @@
-/* Semaphores, barriers, futexes, joins and sleeps. */
+/* Hooks semaphores, barriers, futexes, joins and sleeps. */
 #include "profiler/runtime/threads/waits.h"
 
 #include <linux/futex.h>
@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* `succeeded` may look at `result`. */
+/* The expression `succeeded` may use `result`. */
 #define WAIT_FOR(kind, object, call, succeeded)       \
     ({                                                \
         uint32_t wait_ = wait_begin(kind, object, 0); \
@@ -17,7 +17,7 @@
         result;                                       \
     })
 
-/* Not sem_trywait, which is no cancellation point. */
+/* sem_trywait will not do here: unlike sem_wait, it is not a cancellation point. */
 static bool is_posted(sem_t *semaphore)
 {
     int value;

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-_Atomic uint32_t waiter_counts[WAITER_PLACES];
+_Atomic uint32_t waiter_counts[WAITER_BUCKETS];
 TRACE_THREAD_LOCAL pid_t own_tid;
 
 static TRACE_THREAD_LOCAL struct {
@@ -23,7 +23,7 @@ void wait_end(uint32_t wait, enum wait_result result)
         return;
     current.serial++;
     if (is_counted(current.kind))
-        waiter_counts[waiter_place(current.object)]--;
+        waiter_counts[waiter_bucket(current.object)]--;
     if (current.kind == WAIT_CONDITION)
         conditions_leave(current.object);
     trace_write((struct trace_event){.type = EVENT_WAITED, .time_ns = clock_now_ns(), .detail = result}, NULL, 0);
@@ -35,10 +35,10 @@ uint32_t wait_begin(enum wait_kind kind, const volatile void *object, uint64_t d
     current.kind = kind;
     current.object = object;
     uint32_t wait = ++current.serial;
-    /* Taken first, so that every release that sees us is later. */
+    /* Read the clock first, so that any release that sees this waiter has a later time. */
     int64_t now = clock_now_ns();
     if (is_counted(kind))
-        waiter_counts[waiter_place(object)]++;
+        waiter_counts[waiter_bucket(object)]++;
     trace_write_stack(
         (struct trace_event){
             .type = EVENT_WAIT, .kind = kind, .time_ns = now, .object = (uintptr_t)object, .detail = detail},
@@ -100,7 +100,7 @@ void thread_ending(void)
 
 static void start_in_child(void)
 {
-    for (size_t i = 0; i < WAITER_PLACES; i++)
+    for (size_t i = 0; i < WAITER_BUCKETS; i++)
         if (waiter_counts[i])
             waiter_counts[i] = 0;
     conditions_reset_in_child();
@@ -117,7 +117,7 @@ __attribute__((constructor)) static void start(void)
     pthread_atfork(NULL, NULL, start_in_child);
 }
 
-/* A wait stays open if a signal handler calls exit: it may be part of a deadlock. */
+/* If a signal handler calls exit during a wait, that wait is left open, because it may be part of a deadlock. */
 __attribute__((destructor)) static void finish(void)
 {
     note_end(EVENT_EXIT);

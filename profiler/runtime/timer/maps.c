@@ -33,8 +33,8 @@ void maps_send(void)
     send(now);
 }
 
-/* Code has only been added since they were last sent. Dated back, they go before the samples that the recorder has not
- * yet taken. */
+/* Code can only have been added since the last send. Backdating the mappings to then puts them before the samples
+ * that the recorder has not yet read. */
 __attribute__((destructor)) void maps_send_late(void)
 {
     send(sent_ns + 1);

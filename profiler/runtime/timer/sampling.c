@@ -12,7 +12,7 @@ static TRACE_THREAD_LOCAL struct {
 } own;
 
 static atomic_bool can_sample;
-static char our_timers; /* its address marks their signals */
+static char our_timers; /* its address is the signal value that identifies our timers */
 
 static void read_registers(const mcontext_t *machine, struct registers *registers)
 {
@@ -66,7 +66,7 @@ static void start_timer(void)
     errno = saved_errno;
 }
 
-/* It has none of its parent's timers. */
+/* A forked child inherits no timers. */
 static void start_in_child(void)
 {
     maps_reset_in_child();
@@ -77,7 +77,7 @@ static void before_sandbox(bool (*will_allow)(enum system_call call))
 {
     if (!will_allow(CALL_openat))
         maps_send_late();
-    /* The timers that run already would then kill the program as their handler returns. */
+    /* If the filter forbids sigreturn, a running timer would kill the program when its handler returned. */
     if (!will_allow(CALL_rt_sigreturn) && atomic_exchange(&can_sample, false)) {
         signals_discard();
         sandbox_note_refusal(CALL_rt_sigreturn);
@@ -110,7 +110,7 @@ uint64_t thread_creating(void)
 void thread_started(uint64_t token)
 {
     if (can_sample && SANDBOX_ALLOWS(rt_sigprocmask, SIG_UNBLOCK))
-        signals_admit(token);
+        signals_unblock(token);
     start_timer();
 }
 

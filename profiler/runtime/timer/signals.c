@@ -1,5 +1,5 @@
-/* Our signal stays ours and unblocked, whatever the program does to all signals at once, while the program reads back
- * what it set. If it does use that very signal, it gets it even while it has it blocked. */
+/* Keeps our handler installed and our signal unblocked, even if the program resets or blocks all signals. The program
+ * still reads back what it set. If it uses this very signal itself, it receives it even while it has it blocked. */
 #include "profiler/runtime/timer/timer.h"
 
 static bool (*sampler)(const siginfo_t *info, const ucontext_t *context);
@@ -35,7 +35,7 @@ void signals_discard(void)
     NEXT(sigaction)(SAMPLE_SIGNAL, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
 }
 
-void signals_admit(bool seems_blocked)
+void signals_unblock(bool seems_blocked)
 {
     sigset_t ours, before;
     sigemptyset(&ours);
@@ -104,7 +104,7 @@ EXPORT sighandler_t signal(int number, sighandler_t handler)
     return change_handler(NEXT(signal), number, handler);
 }
 
-/* What `signal` is in strict ISO C. */
+/* In strict ISO C mode, `signal` is compiled to this. */
 EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
 {
     return change_handler(NEXT(__sysv_signal), number, handler);

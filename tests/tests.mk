@@ -28,7 +28,7 @@ $(UNIT_TESTS) $(TESTS)/bench/seeking: $(TESTS)/%: tests/%.c $(TOOL_OBJECTS) $(BU
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) $(LDFLAGS) -MMD -MP -o $@ $(filter-out %.h,$^) $(TOOL_LIBRARIES) -lcmocka
 
-PYTEST = BUILD=$(abspath $(BUILD)) BUILD_AS_GIVEN=$(BUILD) $(PYTHON) -B -m pytest -q -p no:cacheprovider -n $(JOBS)
+PYTEST = BUILD=$(abspath $(BUILD)) BUILD_AS_GIVEN=$(BUILD) $(PYTHON) -B -m pytest -q -p no:cacheprovider --timeout 300 -n $(JOBS)
 
 test:
 	@tools/packages.sh install test

@@ -11,7 +11,7 @@
 #include "interposer/timing/summary.h"
 #include "interposer/timing/timeline.h"
 
-/* A frame whose GPU time has not come after this many more goes without. */
+/* A frame's GPU time stays unknown if it has not come this many frames later. */
 enum { ROWS = 128 };
 #define RECENT_NS (2 * NS_PER_SECOND)
 

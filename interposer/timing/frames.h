@@ -1,4 +1,4 @@
-/* Each frame's times and counts, held until the GPU has answered, then logged and summed up. */
+/* Each frame's times and counts, which are kept until its GPU time is known, and then logged and summarised. */
 #pragma once
 
 #include "common/base/clock.h"
@@ -7,21 +7,21 @@
 
 struct frame_row {
     uint64_t number;
-    pid_t tid; /* that ended it */
+    pid_t tid; /* the thread that ended it */
     int64_t end_ns;
     int64_t ns[MEASURE_COUNT]; /* negative if unknown */
     int64_t period_ns;         /* since the frame before, with slow motion and work of ours, but without a pause */
-    uint32_t changes;          /* see CHANGE_COUNT */
+    uint32_t changes;          /* the overrides' bits, and the CHANGE_ bits of report.h */
     struct counters counters;
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
-    bool captured, in_experiment; /* so that its time is not the program's own */
+    bool captured, in_experiment; /* if so, its time is not the program's own */
     bool is_early;                /* it began before GLSPY_COUNT_AFTER */
-    int open_batches;             /* whose GPU time is yet to come */
+    int open_batches;             /* the batches whose GPU time has not come yet */
 };
 
 /* All but the wait functions need the shim's lock. */
 
-/* Starts frame 0, the first time, and then returns true. */
+/* The first call starts frame 0 and returns true. Later ones do nothing. */
 bool frames_start(void);
 
 /* Leaves the time since the last frame ended, which was not the program's own, out of this one's frame time. */
@@ -33,13 +33,13 @@ void frames_note_hold(uint32_t pace_ms, int64_t paused_ns);
 /* For a change of the main surface: the frame began at the new one's previous swap, and not at the old one's. */
 void frames_begin_no_earlier_than(int64_t start_ns);
 
-/* Takes work of ours off this frame's time. Needs no lock. */
+/* Subtracts time that the shim spent on its own work from this frame's time. It needs no lock. */
 void frames_leave_out(int64_t ns);
 
-/* Since this frame began. */
+/* The time since this frame began. */
 int64_t frames_elapsed_ns(void);
 
-/* Since frame 0 began. */
+/* The time since frame 0 began. */
 int64_t frames_run_ns(void);
 
 /* The number of the frame in progress. */
@@ -61,10 +61,10 @@ void frames_name_changes(uint32_t changes, struct bytes *text);
 void frames_note_capturing(void);
 void frames_note_experiment(void);
 
-/* Of a frame that has ended, or NULL if that was too long ago. */
+/* The row of a frame that has ended, or NULL if it is no longer kept. */
 const struct frame_row *frames_row(uint64_t number);
 
-/* A batch of the current frame, whose number this returns, will be answered: with a negative time if it has none. */
+/* Makes the current frame, whose number it returns, wait for one batch's GPU time. A negative time means unknown. */
 uint64_t frames_expect_gpu_time(void);
 void frames_add_gpu_time(uint64_t frame, int64_t ns);
 
@@ -74,7 +74,7 @@ void frames_collect_counters(struct context *context);
 void frames_at_exit(void);
 void frames_reset_in_child(void);
 
-/* This thread has waited for the GPU or the display. */
+/* Records that this thread has waited for the GPU or the display. */
 void wait_add(enum wait_kind kind, int64_t ns);
 
 static inline double frame_rate(uint64_t frames, int64_t ns)
@@ -82,7 +82,7 @@ static inline double frame_rate(uint64_t frames, int64_t ns)
     return ns > 0 ? (double)frames * NS_PER_SECOND / (double)ns : 0;
 }
 
-/* Bracket such a wait. */
+/* Call these before and after such a wait. */
 static inline int64_t wait_begin(void)
 {
     return clock_now_ns();

@@ -207,9 +207,9 @@ void summary_finish(uint64_t frames, uint64_t early_frames)
     struct report report = {.type = REPORT_SUMMARY, .frames = frames, .gpu_method = gpu_method};
     if (summary) {
         const struct group *first = summary->groups[0];
+        report.draws_per_frame = (double)first->totals.draws / (double)MAX(1, first->periods.count);
         for (int i = 0; i < FRAME_GROUPS && summary->groups[i]; i++)
             report.groups[i] = summarize_group(summary->groups[i]);
-        report.draws_per_frame = (double)first->totals.draws / (double)MAX(1, first->periods.count);
         snprintf(report.text, sizeof report.text, "%s", summary->renderer);
         memcpy(report.worst, summary->worst, sizeof report.worst);
         if (!settings.quiet && (first->periods.count || summary->groups[1] || early_frames))

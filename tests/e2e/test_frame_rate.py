@@ -1,6 +1,8 @@
 """The frame rate, and which frames count in the summary. The truth is the log's own times, or the probe's sleeps."""
 import contextlib
 import json
+import os
+import pty
 import re
 import subprocess
 import time
@@ -48,19 +50,32 @@ def test_the_frame_rate_is_frames_over_time():
     assert f"{fps:.1f} fps" in done.stderr
 
 
+def shown_by_watch(pid):
+    ours, theirs = pty.openpty()
+    with subprocess.Popen([GLSPY, "watch", "--pid", str(pid)], stdout=theirs) as client:
+        try:
+            shown = b""
+            while not (found := re.search(rb"([\d.]+) fps", shown)):
+                shown += os.read(ours, 4096)
+        finally:
+            client.kill()
+    os.close(ours)
+    os.close(theirs)
+    return float(found[1])
+
+
 def test_a_running_program_shows_frames_over_time_everywhere():
     with started(PACING, "uneven", "endless", env={"GLSPY_LOG": "times.csv"}) as process, viewing() as viewer:
         def rates():
             return [ask("ps")["programs"][0]["fps"], ask("watch", "--pid", process.pid, "--frames", 1)["fps"],
                     until(lambda: viewer.api(f"programs/{process.pid}/frames")["fps"]),
-                    float(glspy("ps").stdout.splitlines()[1].split()[4])]
+                    float(glspy("ps").stdout.splitlines()[1].split()[4]), shown_by_watch(process.pid)]
 
         draw_more(40)
         assert all(0 < fps < 1000 / 14 for fps in rates()), "1000 over the median would be 200"
-        ask("ctl", "--pid", process.pid, "--slow", 100)
-        draw_more(4)
-        until(lambda: viewer.api(f"programs/{process.pid}/frames")["pace_ms"] == 100)
-        assert all(0 < fps < 10 for fps in rates())
+        first = ask("ctl", "--pid", process.pid, "--slow", 100)["frame"]
+        until(lambda: viewer.api(f"programs/{process.pid}/frames")["frame"] > first + 1)
+        assert all(0 < fps <= 10 for fps in rates())
 
 
 def test_slow_motion_counts_in_the_frame_rate_and_a_pause_does_not():

@@ -6,7 +6,7 @@
 #include "common/json/json.h"
 #include "common/stats/samples.h"
 
-/* A change costs a few frames, to build shaders for one, so those right after a mark are left out. */
+/* The first frames after a change are slow, as when shaders are compiled for it, so they are left out. */
 enum { BINS = 40, MARK_SPAN = 60, MARK_WARM_UP = 3, MARK_LEAST = 5 };
 
 static uint64_t oldest(uint64_t count, uint64_t room)

@@ -6,7 +6,7 @@
 /* What a block can do besides the overrides. */
 enum probe {
     PROBE_HALF_VIEWPORT = 1 << 0,  /* a quarter of the pixels for the same primitives */
-    PROBE_DOUBLE_UPLOADS = 1 << 1, /* unlike no-uploads, this leaves no trace */
+    PROBE_DOUBLE_UPLOADS = 1 << 1, /* each upload is made twice, which changes no contents */
     PROBE_PROFILE = 1 << 2,        /* fills `spent_ns` */
     PROBE_TIME_DRAWS = 1 << 3,     /* a struct draw_cost follows the result for each group of the last frame */
     PROBE_REPEAT = 1 << 4,         /* the overrides and the half viewport apply to repeats of the draws, not to them */
@@ -21,8 +21,8 @@ enum { MAX_DRAW_GROUPS = 512, MAX_BLOCK_FRAMES = 100000 };
 
 struct block_order {
     uint32_t overrides, probes;
-    uint32_t warm_frames; /* not timed. With none, the GPU is waited for at both ends instead */
-    uint32_t frames;      /* at least this many, */
+    uint32_t warm_frames; /* untimed frames at the start; if 0, each frame ends with glFinish instead */
+    uint32_t frames;      /* at least this many frames are timed, */
     int64_t min_ns;       /* and for at least this long */
     int64_t delay_ns;     /* slept at each frame's start */
     struct range draws;   /* for PROBE_TIME_DRAWS, which times them in groups of `group_size` */
@@ -35,8 +35,8 @@ enum activity {
     ACTIVITY_ASLEEP,      /* blocked outside GL */
     ACTIVITY_CALLS,       /* draws, state and all other calls */
     ACTIVITY_UPLOADS,     /* also writing to a mapping */
-    ACTIVITY_WAITS,       /* for the GPU, at the program's wish */
-    ACTIVITY_SWAP,        /* and the wait for the frame before */
+    ACTIVITY_WAITS,       /* in calls by which the program waits for the GPU */
+    ACTIVITY_SWAP,        /* in the swap, and waiting for the previous frame */
     ACTIVITY_COMPILES,    /* and links */
     ACTIVITY_UNREACHED,   /* work that no override changes: compute, blits, copies, mipmaps, and unrepeatable draws */
     ACTIVITY_DRAINING,    /* waiting for the drawing so far, with PROBE_DRAIN */
@@ -49,7 +49,7 @@ enum activity {
 struct block_result {
     uint64_t frames;
     int64_t ns;
-    int64_t outstanding_ns; /* of it, waiting for frames that the program had not waited for itself */
+    int64_t outstanding_ns; /* the part of `ns` spent waiting for frames that the program left unfinished */
     uint64_t draws, upload_bytes;
     uint64_t missed_draws;
     uint32_t disturbed; /* by a capture, a pause or a pace */
@@ -61,7 +61,7 @@ struct block_result {
     uint64_t mid_frame_waits; /* that another draw followed */
 };
 
-/* Of a group of draws that ran alone, with the GPU waited for before and after. The rest is about its first draw. */
+/* The time of a group of draws, with the GPU waited for before and after. The other fields describe its first draw. */
 struct draw_cost {
     uint64_t draw;
     int64_t ns;

@@ -25,10 +25,10 @@ static struct block {
 
     const struct egl_dispatch *egl;
     EGLDisplay display;
-    EGLSyncKHR last_frame;
+    EGLSyncKHR previous_frame_fence;
 } block;
 
-static void publish(bool running)
+static void set_block_settings(bool running)
 {
     struct block_settings now = {0};
     if (running)
@@ -45,30 +45,30 @@ void block_start(struct context *context, const struct block_order *order)
     block.result = (struct block_result){.has_window = context->draw && !context->draw->is_pbuffer};
     if (order->warm_frames == 0)
         context->gl.Finish();
-    publish(true);
+    set_block_settings(true);
 }
 
-static void drop_fence(void)
+static void destroy_fence(void)
 {
-    if (block.last_frame)
-        block.egl->DestroySyncKHR(block.display, block.last_frame);
-    block.last_frame = NULL;
+    if (block.previous_frame_fence)
+        block.egl->DestroySyncKHR(block.display, block.previous_frame_fence);
+    block.previous_frame_fence = NULL;
 }
 
-/* With one frame in flight, as a window allows, a frame's time is that of the slower side. Without a limit it could
- * be no more than the time to queue the work. */
+/* Lets one frame be in flight, as a window does, so that a frame takes as long as the slower of the CPU and the GPU.
+ * Without that limit, a block could measure only the time that it takes to queue the work. */
 static void wait_for_gpu(struct context *context)
 {
     const struct egl_dispatch *egl = context->egl;
-    if (block.last_frame)
-        block.egl->ClientWaitSyncKHR(block.display, block.last_frame, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR,
+    if (block.previous_frame_fence)
+        block.egl->ClientWaitSyncKHR(block.display, block.previous_frame_fence, EGL_SYNC_FLUSH_COMMANDS_BIT_KHR,
                                      FENCE_TIMEOUT_NS);
-    drop_fence();
+    destroy_fence();
     block.egl = egl;
     block.display = context->display;
     if (block.order.warm_frames > 0 && egl->CreateSyncKHR && context->gl.has.OES_EGL_sync)
-        block.last_frame = egl->CreateSyncKHR(context->display, EGL_SYNC_FENCE_KHR, NULL);
-    (block.last_frame ? context->gl.Flush : context->gl.Finish)();
+        block.previous_frame_fence = egl->CreateSyncKHR(context->display, EGL_SYNC_FENCE_KHR, NULL);
+    (block.previous_frame_fence ? context->gl.Flush : context->gl.Finish)();
 }
 
 /* With EXT_multisampled_render_to_texture, a flush in mid-pass may resolve the samples and drop the depth. */
@@ -93,7 +93,7 @@ static void finish_block(void)
     bytes_append(&payload, &block.result, sizeof block.result);
     if (block_has(PROBE_TIME_DRAWS))
         draw_costs_take(&payload);
-    publish(false);
+    set_block_settings(false);
     server_block_ended(&payload);
     bytes_finish(&payload);
 }
@@ -101,7 +101,7 @@ static void finish_block(void)
 void block_end_frame(struct context *context)
 {
     if (!block_is_running()) {
-        drop_fence();
+        destroy_fence();
         return;
     }
     int64_t wait_start = clock_now_ns();
@@ -155,8 +155,8 @@ void block_begin_frame(bool was_held)
 void blocks_end(void)
 {
     call_profile_stop(&block.result);
-    drop_fence();
-    publish(false);
+    destroy_fence();
+    set_block_settings(false);
 }
 
 void blocks_reset_in_child(void)

@@ -1,4 +1,5 @@
-/* Runs the blocks of a diagnosis. Unless noted, all of it needs the shim's lock. */
+/* Runs the blocks of a diagnosis. A block is a few frames that are timed under one experiment. Unless noted, each
+ * function needs the shim's lock. */
 #pragma once
 
 #include "common/protocol/experiment.h"
@@ -29,16 +30,16 @@ static inline bool block_has(enum probe probe)
     return block_settings_now().probes & probe;
 }
 
-/* It starts with the next frame. */
+/* The block starts with the next frame. */
 void block_start(struct context *context, const struct block_order *order);
 
-/* These go before and after the work that is due between two frames, without the lock. */
+/* Call these, without the lock, before and after the control socket is served between two frames. */
 void block_end_frame(struct context *context);
 void block_begin_frame(bool was_held);
 
-/* The client has gone. */
+/* Ends the diagnosis, and any block that is running, because its client has disconnected. */
 void blocks_end(void);
 void blocks_reset_in_child(void);
 
-/* Needs no lock. */
+/* Counts a draw that the experiment could not reach. Needs no lock. */
 void block_count_missed_draw(void);

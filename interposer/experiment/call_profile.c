@@ -11,7 +11,7 @@
 
 enum { SMALL_DRAW_VERTICES = 32, FEW_DRAWS = 200 };
 
-struct reading {
+struct thread_clocks {
     int64_t wall_ns, cpu_ns;
     long sleeps;
 };
@@ -20,18 +20,18 @@ static struct call_profile {
     struct block_result totals;
     enum activity activity;
     int64_t since_ns, others_at_start_ns;
-    struct reading reading;
-    int open_maps;
+    struct thread_clocks clocks;
+    int open_mappings;
     uint64_t waits_since_draw, draws_in_frame;
 } the_profile;
 
 static SHIM_THREAD_LOCAL struct call_profile *profile;
 
-static struct reading take_reading(int64_t now)
+static struct thread_clocks read_thread_clocks(int64_t now)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
-    return (struct reading){now, clock_thread_cpu_ns(), usage.ru_nvcsw};
+    return (struct thread_clocks){now, clock_thread_cpu_ns(), usage.ru_nvcsw};
 }
 
 static int64_t other_threads_ns(void)
@@ -42,15 +42,15 @@ static int64_t other_threads_ns(void)
 void call_profile_start(void)
 {
     int64_t now = clock_now_ns();
-    the_profile =
-        (struct call_profile){.since_ns = now, .reading = take_reading(now), .others_at_start_ns = other_threads_ns()};
+    the_profile = (struct call_profile){
+        .since_ns = now, .clocks = read_thread_clocks(now), .others_at_start_ns = other_threads_ns()};
     profile = &the_profile;
 }
 
-/* Time off the processor is the program's own unless it went to sleep: a busy machine only stretches its work. */
+/* Returns how much of the gap the thread slept. Time for which it was only preempted counts as its own work. */
 static int64_t time_asleep(int64_t now, int64_t gap)
 {
-    struct reading before = profile->reading, after = profile->reading = take_reading(now);
+    struct thread_clocks before = profile->clocks, after = profile->clocks = read_thread_clocks(now);
     int64_t off = (after.wall_ns - before.wall_ns) - (after.cpu_ns - before.cpu_ns);
     return after.sleeps == before.sleeps || off < 0 ? 0 : off < gap ? off : gap;
 }
@@ -62,9 +62,9 @@ static enum activity switch_to(enum activity next)
     int64_t asleep = last == ACTIVITY_OWN && gap > RESOLUTION_NS ? time_asleep(now, gap) : 0;
     profile->totals.spent_ns[ACTIVITY_ASLEEP] += asleep;
     /* What the program does while it has a buffer mapped for writing is mostly to fill it. */
-    profile->totals.spent_ns[last == ACTIVITY_OWN && profile->open_maps ? ACTIVITY_UPLOADS : last] += gap - asleep;
-    if (next == ACTIVITY_OWN && now - profile->reading.wall_ns > RESOLUTION_NS)
-        profile->reading = take_reading(now);
+    profile->totals.spent_ns[last == ACTIVITY_OWN && profile->open_mappings ? ACTIVITY_UPLOADS : last] += gap - asleep;
+    if (next == ACTIVITY_OWN && now - profile->clocks.wall_ns > RESOLUTION_NS)
+        profile->clocks = read_thread_clocks(now);
     profile->totals.waits += next == ACTIVITY_WAITS && last == ACTIVITY_OWN;
     profile->waits_since_draw += next == ACTIVITY_WAITS && last == ACTIVITY_OWN;
     profile->activity = next;
@@ -103,13 +103,13 @@ static enum activity activity_of(const struct gl_call *call)
     }
 }
 
-static void follow_maps(const struct gl_call *call, enum activity activity)
+static void count_open_mappings(const struct gl_call *call, enum activity activity)
 {
     enum gl_command_id id = gl_call_canonical(call);
     bool maps =
         id == CMD_glMapBufferOES || (id == CMD_glMapBufferRange && !(call->args[3].u & GL_MAP_PERSISTENT_BIT_EXT));
-    profile->open_maps += maps && activity == ACTIVITY_UPLOADS && call->result.u;
-    profile->open_maps -= id == CMD_glUnmapBuffer && profile->open_maps > 0;
+    profile->open_mappings += maps && activity == ACTIVITY_UPLOADS && call->result.u;
+    profile->open_mappings -= id == CMD_glUnmapBuffer && profile->open_mappings > 0;
 }
 
 enum activity call_profile_begin_alone(struct context *context, enum activity activity)
@@ -153,7 +153,7 @@ void call_profile_call(struct context *context, struct gl_call *call, const stru
         call_profile_switch(outer);
     if (!profile)
         return;
-    follow_maps(call, activity);
+    count_open_mappings(call, activity);
     profile->totals.calls++;
     if (gl_call_command(call)->flags & COMMAND_DRAW) {
         profile->totals.mid_frame_waits += profile->waits_since_draw;
@@ -166,7 +166,7 @@ void call_profile_call(struct context *context, struct gl_call *call, const stru
 void call_profile_end_frame(void)
 {
     if (profile)
-        profile->waits_since_draw = profile->draws_in_frame = profile->open_maps = 0;
+        profile->waits_since_draw = profile->draws_in_frame = profile->open_mappings = 0;
 }
 
 void call_profile_stop(struct block_result *result)

@@ -36,14 +36,14 @@ static void open_group(struct context *context, const struct gl_call *call, uint
 void draw_costs_begin_draw(struct context *context, const struct gl_call *call)
 {
     shim_lock();
-    uint64_t draw = timing.next_draw++, place = (draw - timing.draws.first) % timing.group_size;
+    uint64_t draw = timing.next_draw++, index_in_group = (draw - timing.draws.first) % timing.group_size;
     if (!block_may_wait(context)) {
         timing.groups.count -= timing.is_open; /* it cannot be timed to its end */
         timing.is_open = false;
-    } else if (range_holds(timing.draws, draw) && place == 0 && timing.groups.count < MAX_DRAW_GROUPS) {
+    } else if (range_holds(timing.draws, draw) && index_in_group == 0 && timing.groups.count < MAX_DRAW_GROUPS) {
         open_group(context, call, draw);
     }
-    timing.ends_group = place + 1 == timing.group_size || draw >= timing.draws.last;
+    timing.ends_group = index_in_group + 1 == timing.group_size || draw >= timing.draws.last;
     timing.draw_start_ns = clock_now_ns();
 }
 

@@ -3,7 +3,7 @@
 
 #include "interposer/experiment/block.h"
 
-/* call_profile.c: follows the thread that starts it. */
+/* call_profile.c: it profiles only the thread that starts it. */
 
 void call_profile_start(void);
 void call_profile_end_frame(void);

@@ -45,7 +45,8 @@ static void upload(const struct gl_dispatch *gl, GLenum target, enum sampled_kin
         gl->TexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
-/* These cannot be uploaded, and a clear is at the mercy of the program's state, so a swizzle makes them yellow. */
+/* A multisample texture cannot be uploaded, and a clear would depend on the program's state, so a swizzle makes it
+ * yellow. */
 static void define_multisample(const struct gl_dispatch *gl, GLenum target, enum sampled_kind kind)
 {
     if (target == GL_TEXTURE_2D_MULTISAMPLE)

@@ -1,4 +1,4 @@
-/* One context's 2x2 stand-ins for textures: one for each type of sampler, made when first needed. */
+/* The 2x2 textures of the tex2x2 override. A context has one for each type of sampler, made when first needed. */
 #pragma once
 
 #include "common/gl/egl_dispatch.h"

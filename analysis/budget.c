@@ -7,9 +7,10 @@
 
 static const char *const measure_names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
 
+static const char *const statistics[] = {"median", "p95", "p99", "p50"}; /* p50 is the median too */
+
 static bool parse_limit(char *text, struct limit *limit, struct error *error)
 {
-    static const char *const statistics[] = {"median", "p95", "p99", "p50"};
     char *equals = strchr(text, '=');
     if (!equals)
         return fail(error, "'%s' is not a limit; write one such as p95=16.6, with a decimal point", text);
@@ -21,7 +22,7 @@ static bool parse_limit(char *text, struct limit *limit, struct error *error)
     if ((dot && !parse_choice(text, "time", measure_names, MEASURE_COUNT, &measure, error)) ||
         !parse_choice(dot ? dot + 1 : text, "statistic", statistics, LENGTH(statistics), &statistic, error))
         return false;
-    *limit = (struct limit){measure, statistics[statistic % 3], 0};
+    *limit = (struct limit){measure, statistic % 3, 0};
     return parse_amount(equals + 1, "ms", &limit->ms, error);
 }
 
@@ -38,10 +39,10 @@ bool budget_parse(const char *text, budget *limits, struct error *error)
 /* GPU times come a few frames late, so those of a run's last frames may be missing. */
 enum { MOST_LATE_FRAMES = 8 };
 
-static bool check_measured(const cJSON *summary, enum measure measure, struct error *error)
+static bool check_measured(const struct report *report, enum measure measure, struct error *error)
 {
-    double measured = json_optional_number(json_at(summary, measure_keys[measure]), "frames");
-    double all = json_optional_number(json_at(summary, measure_keys[MEASURE_FRAME]), "frames");
+    double measured = report ? (double)report->groups[0].measures[measure].frames : 0;
+    double all = report ? (double)report->groups[0].measures[MEASURE_FRAME].frames : 0;
     if (measured == 0)
         return fail(error, "the budget cannot be judged, since no %s time was measured; %s", measure_names[measure],
                     all > 0 ? "see `glspy doctor`, or leave that limit out"
@@ -53,28 +54,30 @@ static bool check_measured(const cJSON *summary, enum measure measure, struct er
                 measure_names[measure], measured, all);
 }
 
-bool budget_judge(const budget *limits, uint64_t unreached_frames, cJSON *summary, struct error *error)
+bool budget_judge(const budget *limits, const struct launch *launch, cJSON *summary, bool *is_met, struct error *error)
 {
-    if (unreached_frames && json_at(summary, "frames"))
+    const struct report *report = launch_report(launch, REPORT_SUMMARY);
+    if (report && launch_unreached_frames(launch))
         return fail(error,
-                    "the budget cannot be judged, since the program ended after %.0f of %" PRIu64
+                    "the budget cannot be judged, since the program ended after %" PRIu64 " of %" PRIu64
                     " frames; let it run longer, or give fewer --frames",
-                    json_number(summary, "frames"), unreached_frames);
+                    report->frames, launch_unreached_frames(launch));
     cJSON *items = cJSON_AddArrayToObject(summary, "budget");
-    bool all_met = true;
+    *is_met = true;
     array_for_each(limit, limits) {
-        if (!check_measured(summary, limit->measure, error))
+        if (!check_measured(report, limit->measure, error) || !report)
             return false;
-        const cJSON *actual = json_at(json_at(summary, measure_keys[limit->measure]), limit->statistic);
-        char *name = text_format("%s.%s", measure_names[limit->measure], limit->statistic);
+        const struct measure_summary *times = &report->groups[0].measures[limit->measure];
+        double actual_ms = (double[]){times->median_ms, times->p95_ms, times->p99_ms}[limit->statistic];
+        char *name = text_format("%s.%s", measure_names[limit->measure], statistics[limit->statistic]);
         cJSON *item = json_add_item(items);
         json_add_text(item, "limit", name);
         cJSON_AddNumberToObject(item, "limit_ms", limit->ms);
-        cJSON_AddNumberToObject(item, "actual_ms", actual->valuedouble);
-        cJSON_AddBoolToObject(item, "met", actual->valuedouble <= limit->ms);
-        all_met &= actual->valuedouble <= limit->ms;
+        cJSON_AddNumberToObject(item, "actual_ms", actual_ms);
+        cJSON_AddBoolToObject(item, "met", actual_ms <= limit->ms);
+        *is_met &= actual_ms <= limit->ms;
         free(name);
     }
-    cJSON_AddBoolToObject(summary, "budget_met", all_met);
+    cJSON_AddBoolToObject(summary, "budget_met", *is_met);
     return true;
 }

@@ -3,13 +3,11 @@
 
 #include <cjson/cJSON.h>
 
-#include "common/base/array.h"
-#include "common/base/message.h"
-#include "common/protocol/report.h"
+#include "analysis/launch.h"
 
 struct limit {
     enum measure measure;
-    const char *statistic;
+    int statistic; /* 0 for the median, 1 for p95, 2 for p99 */
     double ms;
 };
 
@@ -19,6 +17,5 @@ typedef ARRAY(struct limit) budget;
 bool budget_parse(const char *text, budget *limits, struct error *error);
 
 /* Adds to a run's summary `budget`, with `limit`, `limit_ms`, `actual_ms` and `met` for each, and `budget_met`.
- * Fails if the run did not measure one of them for most of its frames, or if it ended before `unreached_frames`, which
- * is 0 if the run was as long as was asked for. */
-bool budget_judge(const budget *limits, uint64_t unreached_frames, cJSON *summary, struct error *error);
+ * Fails if the run did not measure one of them for most of its frames, or if it ended before its --frames. */
+bool budget_judge(const budget *limits, const struct launch *launch, cJSON *summary, bool *is_met, struct error *error);

@@ -20,13 +20,49 @@ static uint64_t count_lines(const char *text)
     return lines;
 }
 
-static void add_shaders(cJSON *shaders, const struct bytes *linked, const struct bytes *edited)
+const char *live_program_source(const struct live_program *program, GLenum stage)
+{
+    return link_record_stage(&program->edited, stage) ?: link_record_stage(&program->linked, stage);
+}
+
+static int by_group_and_name(const void *a, const void *b)
+{
+    const struct live_program *x = a, *y = b;
+    return ORDER(x->group, y->group) ?: ORDER(x->name, y->name);
+}
+
+bool live_programs_read(struct live_programs *list, struct control *control, struct error *error)
+{
+    *list = (struct live_programs){0};
+    if (!control_ask(control, (struct request){.type = REQUEST_PROGRAMS}, &(struct reply){0}, error))
+        return false;
+    bytes_append(&list->payload, control->payload.data, control->payload.size);
+    for (struct reader reader = {.data = list->payload.data, .size = list->payload.size}; reader_has_more(&reader);) {
+        struct live_program *program = array_add(&list->programs);
+        program->group = (uint32_t)reader_varint(&reader);
+        program->name = (uint32_t)reader_varint(&reader);
+        program->label = reader_string(&reader);
+        program->linked = take_record(&reader);
+        program->edited = take_record(&reader);
+    }
+    if (list->programs.count)
+        qsort(list->programs.items, list->programs.count, sizeof *list->programs.items, by_group_and_name);
+    return true;
+}
+
+void live_programs_finish(struct live_programs *list)
+{
+    array_finish(&list->programs);
+    bytes_finish(&list->payload);
+}
+
+static void add_shaders(cJSON *shaders, const struct live_program *program)
 {
     struct link_input input;
-    for (struct reader reader = link_record_reader(linked); link_record_next(&reader, &input);) {
+    for (struct reader reader = link_record_reader(&program->linked); link_record_next(&reader, &input);) {
         if (input.kind != LINK_STAGE)
             continue;
-        const char *source = link_record_stage(edited, input.value) ?: input.text;
+        const char *source = link_record_stage(&program->edited, input.value) ?: input.text;
         cJSON *item = json_add_item(shaders);
         json_add_text(item, "stage", shader_stage_name(input.value));
         cJSON_AddBoolToObject(item, "edited", strcmp(source, input.text) != 0);
@@ -35,27 +71,20 @@ static void add_shaders(cJSON *shaders, const struct bytes *linked, const struct
     }
 }
 
-static bool comes_before(const cJSON *a, const cJSON *b)
-{
-    double groups = json_number(a, "group") - json_number(b, "group");
-    return groups ? groups < 0 : json_number(a, "program") < json_number(b, "program");
-}
-
 cJSON *live_shaders_list(struct control *control, struct error *error)
 {
-    if (!control_ask(control, (struct request){.type = REQUEST_PROGRAMS}, &(struct reply){0}, error))
+    struct live_programs list;
+    if (!live_programs_read(&list, control, error))
         return NULL;
-    cJSON *answer = cJSON_CreateObject(), *programs = cJSON_AddArrayToObject(answer, "programs");
-    for (struct reader reader = {.data = control->payload.data, .size = control->payload.size};
-         reader_has_more(&reader);) {
-        cJSON *item = cJSON_CreateObject();
-        json_add_count(item, "group", reader_varint(&reader));
-        json_add_count(item, "program", reader_varint(&reader));
-        json_add_text(item, "label", reader_string(&reader));
-        struct bytes linked = take_record(&reader), edited = take_record(&reader);
-        add_shaders(cJSON_AddArrayToObject(item, "shaders"), &linked, &edited);
-        json_add_sorted(programs, item, comes_before);
+    cJSON *answer = cJSON_CreateObject(), *items = cJSON_AddArrayToObject(answer, "programs");
+    array_for_each(program, &list.programs) {
+        cJSON *item = json_add_item(items);
+        json_add_count(item, "group", program->group);
+        json_add_count(item, "program", program->name);
+        json_add_text(item, "label", program->label);
+        add_shaders(cJSON_AddArrayToObject(item, "shaders"), program);
     }
+    live_programs_finish(&list);
     return answer;
 }
 

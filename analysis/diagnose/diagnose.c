@@ -46,11 +46,11 @@ static bool add_diagnosis(cJSON *answer, const struct diagnosis_request *request
         subject_init(&subject, request, error) && (sample_experiments(&subject, &measurements) ||
                                                    fail(error, "no frame could be timed: %s", subject.why_lost.text));
     if (measured) {
-        describe_verdict(answer, &measurements);
+        enum cause cause = describe_verdict(answer, &measurements);
         cJSON_AddItemToObject(answer, "top_draws", find_top_draws(&subject, &measurements.facts));
         cJSON_AddArrayToObject(answer, "warnings");
         cJSON_AddArrayToObject(answer, "top_functions");
-        if (strcmp(json_string(answer, "bound"), "cpu") == 0 && !request->is_replay && !subject.control.ended) {
+        if (cause_is_cpu(cause) && !request->is_replay && !subject.control.ended) {
             add_top_functions(recorder, &subject, answer);
             recorder = NULL;
         }

@@ -17,16 +17,19 @@
 /* Displays are faster than this, so a frame that is slower has missed one. */
 #define SLOWEST_REFRESH_NS 30e6
 
+bool cause_is_cpu(enum cause cause)
+{
+    return cause == CAUSE_OWN_CODE || cause == CAUSE_COMPILES || cause == CAUSE_BLOCKED || cause == CAUSE_OTHER_THREAD;
+}
+
 const char *cause_bound(enum cause cause)
 {
     static const char *const bounds[CAUSE_COUNT] = {
-        [CAUSE_OWN_CODE] = "cpu",     [CAUSE_COMPILES] = "cpu",     [CAUSE_BLOCKED] = "cpu",
-        [CAUSE_OTHER_THREAD] = "cpu", [CAUSE_CALLS] = "draw-calls", [CAUSE_VERTICES] = "vertex",
-        [CAUSE_PIXELS] = "fragment",  [CAUSE_TEXTURES] = "texture", [CAUSE_BLENDING] = "blend",
-        [CAUSE_UPLOADS] = "upload",   [CAUSE_ROUND_TRIPS] = "sync", [CAUSE_TAKING_TURNS] = "sync",
-        [CAUSE_VSYNC] = "vsync",
+        [CAUSE_CALLS] = "draw-calls", [CAUSE_VERTICES] = "vertex",   [CAUSE_PIXELS] = "fragment",
+        [CAUSE_TEXTURES] = "texture", [CAUSE_BLENDING] = "blend",    [CAUSE_UPLOADS] = "upload",
+        [CAUSE_ROUND_TRIPS] = "sync", [CAUSE_TAKING_TURNS] = "sync", [CAUSE_VSYNC] = "vsync",
     };
-    return bounds[cause] ?: "inconclusive";
+    return cause_is_cpu(cause) ? "cpu" : bounds[cause] ?: "inconclusive";
 }
 
 static double saving(const struct readings *readings, enum experiment_id id)

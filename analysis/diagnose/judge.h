@@ -31,6 +31,7 @@ enum cause {
 
 /* The word that scripts get. */
 const char *cause_bound(enum cause cause);
+bool cause_is_cpu(enum cause cause);
 
 struct judgement {
     enum cause cause;

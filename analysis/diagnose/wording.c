@@ -220,7 +220,7 @@ static void add_parts(cJSON *items, const struct judgement *judgement)
     }
 }
 
-void describe_verdict(cJSON *answer, const struct measurements *measurements)
+enum cause describe_verdict(cJSON *answer, const struct measurements *measurements)
 {
     const struct facts *facts = &measurements->facts;
     struct verdict verdict = verdict_reach(measurements);
@@ -249,4 +249,5 @@ void describe_verdict(cJSON *answer, const struct measurements *measurements)
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
         if (id != EXPERIMENT_PROFILE && id != EXPERIMENT_REPEAT && measurements->series[id].log_ratios.count > 0)
             add_experiment(json_add_item(items), id, &measurements->series[id], saving_of(&estimates, id));
+    return verdict.judgement.cause;
 }

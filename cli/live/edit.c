@@ -19,8 +19,8 @@ struct editing {
     const struct arguments *arguments;
     struct control control;
     struct shader_choice choice;
-    const char *path, *source; /* the source lies in `listing` */
-    cJSON *listing;
+    const char *path, *source; /* the source lies in `list` */
+    struct live_programs list;
 };
 
 static void print_listing(const cJSON *answer)
@@ -43,21 +43,20 @@ static void print_listing(const cJSON *answer)
     columns_print(&table);
 }
 
-static const cJSON *choose_program(struct editing *editing, struct error *error)
+static const struct live_program *choose_program(struct editing *editing, struct error *error)
 {
-    const cJSON *found = NULL;
+    const struct live_program *found = NULL;
     uint64_t name = 0, group = UINT64_MAX, matches = 0;
     if (!option_count(editing->arguments, "program", &name, error) ||
         !option_count(editing->arguments, "group", &group, error))
         return NULL;
-    json_for_each(program, editing->listing, "programs") {
-        bool is_match = json_number(program, "program") == (double)name &&
-                        (group == UINT64_MAX || json_number(program, "group") == (double)group);
+    array_for_each(program, &editing->list.programs) {
+        bool is_match = program->name == name && (group == UINT64_MAX || program->group == group);
         found = is_match ? program : found;
         matches += is_match;
     }
     if (matches == 1) {
-        editing->choice = (struct shader_choice){(uint32_t)json_number(found, "group"), (uint32_t)name, 0};
+        editing->choice = (struct shader_choice){found->group, found->name, 0};
         return found;
     }
     error_set(error, "%s; `glspy edit --pid %d` lists them",
@@ -71,20 +70,23 @@ static const cJSON *choose_program(struct editing *editing, struct error *error)
 static bool choose_shader(struct editing *editing, struct error *error)
 {
     const char *stage_name = option(editing->arguments, "stage");
-    const cJSON *program = choose_program(editing, error), *shaders = json_at(program, "shaders");
+    const struct live_program *program = choose_program(editing, error);
     GLenum stage = editing->path ? shader_stage_of_path(editing->path) : 0;
     if (!program || (stage_name && !shader_stage_parse(stage_name, &stage, error) && !option_blame("stage", error)))
         return false;
-    if (!shaders->child)
+    int stages = 0;
+    GLenum last_stage = 0;
+    for (size_t i = 0; i < LENGTH(pipeline_stages); i++) {
+        bool has_it = live_program_source(program, pipeline_stages[i].type);
+        last_stage = has_it ? pipeline_stages[i].type : last_stage;
+        stages += has_it;
+    }
+    if (stages == 0)
         return fail(
             error,
             "that GL program was loaded as a binary of unknown source; start the process with --refuse-binaries");
-    if (!stage && !shaders->child->next)
-        shader_stage_parse(json_string(shaders->child, "stage"), &stage, error);
-    editing->choice.stage = stage;
-    json_for_each_in(shader, shaders)
-        if (strcmp(json_string(shader, "stage"), shader_stage_name(stage)) == 0)
-            editing->source = json_string(shader, "source");
+    editing->choice.stage = stage = stage ?: stages == 1 ? last_stage : 0;
+    editing->source = live_program_source(program, stage);
     if (!stage)
         return !editing->path || fail(error, "add --stage, or give the file an extension such as .vert or .frag");
     return editing->source || fail(error, "that program has no %s shader", shader_stage_name(stage));
@@ -193,7 +195,8 @@ static cJSON *act(struct editing *editing, struct error *error)
     const struct arguments *arguments = editing->arguments;
     bool reverts = option(arguments, "revert"),
          is_narrowed = option(arguments, "program") || option(arguments, "stage");
-    if ((!reverts || is_narrowed) && !choose_shader(editing, error))
+    if ((!reverts || is_narrowed) &&
+        !(live_programs_read(&editing->list, &editing->control, error) && choose_shader(editing, error)))
         return NULL;
     if (reverts)
         return live_shaders_edit(&editing->control, editing->choice, NULL, error);
@@ -211,15 +214,14 @@ static int edit(const struct arguments *arguments)
     int actions = !!saved + !!replacement + !!option(arguments, "revert");
     struct editing editing = {.arguments = arguments, .control.fd = -1, .path = saved ?: replacement};
     struct error error;
+    cJSON *answer = NULL;
     if ((actions <= 1 || fail(&error, "--save, --replace and --revert exclude each other; give one")) &&
         (actions || !(option(arguments, "program") || option(arguments, "stage")) ||
          fail(&error, "say what to do with that shader: --save FILE, --replace FILE or --revert")) &&
         (replacement || !option(arguments, "watch") || fail(&error, "--watch needs a file; add --replace FILE")) &&
         connect_to_pid(arguments, &editing.control, &error))
-        editing.listing = live_shaders_list(&editing.control, &error);
-    cJSON *answer = actions && editing.listing ? act(&editing, &error) : editing.listing;
-    if (actions)
-        cJSON_Delete(editing.listing);
+        answer = actions ? act(&editing, &error) : live_shaders_list(&editing.control, &error);
+    live_programs_finish(&editing.list);
     control_close(&editing.control);
     bool refused = json_at(answer, "error");
     return print_answer(arguments, answer,

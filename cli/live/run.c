@@ -29,14 +29,12 @@ static int run(const struct arguments *arguments)
     bool ready = prepare_launch(&launch, arguments, &error) && pass_after(&launch, arguments, &error) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
-    if (answer && budget_text && !budget_judge(&limits, launch_unreached_frames(&launch), answer, &error)) {
-        cJSON_Delete(answer);
-        answer = NULL;
-    }
-    bool missed = cJSON_IsFalse(json_at(answer, "budget_met"));
+    bool is_met = true;
+    if (answer && budget_text && !budget_judge(&limits, &launch, answer, &is_met, &error))
+        answer = json_discard(answer);
     int status = final_status(&launch, print_answer(arguments, answer, print_budget, &error)
-                                           ?: missed ? EXIT_DIFFERS
-                                                     : EXIT_DONE);
+                                           ?: is_met ? EXIT_DONE
+                                                     : EXIT_DIFFERS);
     array_finish(&limits);
     launch_finish(&launch);
     return status;

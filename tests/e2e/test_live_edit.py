@@ -33,6 +33,14 @@ def test_a_shader_is_saved_replaced_and_reverted(steered):
     assert paint(steered) == [0, 255] and steered.tell("ctl")["edited_programs"] == 0
 
 
+def test_a_saved_shader_keeps_bytes_that_are_not_utf8(steered):
+    source = GREEN.encode() + b"// caf\xe9\n"
+    Path("latin.frag").write_bytes(source)
+    steered.tell("edit", "--program", steered.flat_program, "--replace", "latin.frag")
+    steered.tell("edit", "--program", steered.flat_program, "--save", "saved.frag")
+    assert Path("saved.frag").read_bytes() == source
+
+
 def test_a_shader_that_does_not_build_leaves_the_old_one_running(steered):
     which = ["--program", steered.flat_program, "--stage", "Fragment", "--replace", "shader.txt"]
     Path("shader.txt").write_text(GREEN)

@@ -10,17 +10,13 @@
 #include "replay/questions/pixel/values.h"
 #include "replay/questions/question.h"
 
-static bool add_values(struct replay *replay, struct buffer_choice shown, struct position position, cJSON *answer,
-                       struct error *error)
+static void add_values(struct replay *replay, struct buffer_choice shown, struct position position, cJSON *answer)
 {
-    if (!position_check(position, (int)json_number(answer, "width"), (int)json_number(answer, "height"), error))
-        return false;
     cJSON *at = cJSON_AddObjectToObject(answer, "at");
     json_add_count(at, "x", position.x);
     json_add_count(at, "y", position.y);
     struct pixel_values values = pixel_values_read(replay, shown.color_attachment, position);
     pixel_values_describe(&values, at);
-    return true;
 }
 
 static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
@@ -46,11 +42,15 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
     while (item->child)
         cJSON_AddItemToArray(answer, cJSON_DetachItemViaPointer(item, item->child));
     cJSON_Delete(item);
+    bool has_position = !wants_values || position_check(position, picture.width, picture.height, error);
     if (size > 0)
         asking_attach_picture(asking, &picture, size, answer);
     picture_finish(&picture);
-    return !wants_values || (place_seek(inspector->replay, inspector->capture, place, error) &&
-                             add_values(inspector->replay, request.buffer, position, answer, error));
+    if (!has_position || (wants_values && !place_seek(inspector->replay, inspector->capture, place, error)))
+        return false;
+    if (wants_values)
+        add_values(inspector->replay, request.buffer, position, answer);
+    return true;
 }
 
 const struct question picture_question = {

@@ -180,14 +180,12 @@ static EGLContext create_handle(struct replay *replay, struct replay_context *co
 {
     const struct context_facts *facts = context->facts;
     EGLDisplay display = replay->platform->display;
-    bool has_surface = facts->surface > 0 && facts->surface <= replay->capture->surfaces.count, is_exact;
+    bool is_exact;
     bool needs_config = !has_extension(replay, "EGL_KHR_no_config_context");
     bool needs_surface = !has_extension(replay, "EGL_KHR_surfaceless_context");
-    EGLConfig config =
-        !needs_config && !needs_surface
-            ? NULL
-            : nearest_config(replay, has_surface ? &replay->capture->surfaces.items[facts->surface - 1].format : &plain,
-                             &is_exact);
+    EGLConfig config = !needs_config && !needs_surface
+                           ? NULL
+                           : nearest_config(replay, context_first_format(replay->capture, facts), &is_exact);
     if (needs_surface)
         context->stand_in = create_stand_in(replay, config);
     bool robust = facts->robust && has_extension(replay, "EGL_EXT_create_context_robustness");
@@ -272,15 +270,11 @@ static void group_destroy(void *any)
 void context_retire(struct replay *replay)
 {
     struct replay_context *context = replay->current;
-    const struct context_facts *end = replay->capture->contexts.items + replay->capture->contexts.count;
     uint32_t group = context->facts->group;
-    bool is_last_alive = !live_context_in(replay, group, context), has_heir = false;
-    for (const struct context_facts *later = context->facts + 1; later < end && !has_heir; later++)
-        has_heir = later->group == group;
+    bool is_last_alive = !live_context_in(replay, group, context);
     replay_finish(replay);
-    /* The shared objects must last until a context that the program already had is first used. */
     context->destroyed = true;
-    if (is_last_alive && has_heir)
+    if (is_last_alive && context_has_heir(replay->capture, context->facts))
         return;
     release_context(replay, context);
     if (is_last_alive) {

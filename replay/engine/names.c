@@ -93,20 +93,10 @@ GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GL
     const struct replay_object *object = object_captured(replay, kind, captured_name);
     if (object || !captured_name)
         return object ? object->name : 0;
-    void (*const generators[OBJECT_KIND_COUNT])(GLsizei, GLuint *) = {
-        [OBJECT_BUFFER] = gl->GenBuffers,
-        [OBJECT_TEXTURE] = gl->GenTextures,
-        [OBJECT_RENDERBUFFER] = gl->GenRenderbuffers,
-        [OBJECT_SAMPLER] = gl->GenSamplers,
-        [OBJECT_FRAMEBUFFER] = gl->GenFramebuffers,
-        [OBJECT_VERTEX_ARRAY] = gl->GenVertexArrays,
-        [OBJECT_TRANSFORM_FEEDBACK] = gl->GenTransformFeedbacks,
-        [OBJECT_PROGRAM_PIPELINE] = gl->GenProgramPipelines,
-        [OBJECT_QUERY] = gl->GenQueries,
-    };
     GLuint name = 0;
-    if (generators[kind]) {
-        generators[kind](1, &name);
+    enum gl_command_id generate = name_commands[kind].generate;
+    if (generate && gl->functions[generate]) {
+        ((PFNGLGENBUFFERSPROC)gl->functions[generate])(1, &name);
         object_add(replay, kind, captured_name, name);
     }
     return name;

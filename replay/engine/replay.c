@@ -36,8 +36,7 @@ void replay_warn(struct replay *replay, const char *format, ...)
 
 bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error)
 {
-    return fail(error, "%s is damaged: it holds a %s that makes no sense; capture again",
-                replay->capture->records.chunks.path, gl_call_command(&record->call)->name);
+    return record_malformed(replay->capture, record, error);
 }
 
 struct replay *replay_create(struct capture_file *capture, const struct replay_options *options, struct error *error)
@@ -110,22 +109,23 @@ static bool enter(struct replay *replay, const struct record *record, struct err
 
 static bool is_sound(const struct replay *replay, const struct record *record, struct error *error)
 {
-    if (record_is_left_out(record) || (gl_call_command(&record->call)->flags & COMMAND_QUERY))
-        return true;
-    return record_data_is_whole(record) ? guard_check_limits(replay, record, error)
-                                        : replay_malformed(replay, record, error);
+    enum record_action action = record_action(record);
+    return action == ACTION_NONE ||
+           (record_is_sound(record, action) ? guard_check_limits(replay, record, error)
+                                            : record_malformed(replay->capture, record, error));
 }
 
 bool replay_execute(struct replay *replay, const struct record *record, struct error *error)
 {
-    const struct gl_command *command = gl_call_command(&record->call);
-    if (!enter(replay, record, error))
-        return false;
-    if (record_is_left_out(record))
-        return true;
+    enum record_action action = record_action(record);
     bool was_checked = replay->peeked && record == &replay->record;
-    if (!(was_checked || is_sound(replay, record, error)) ||
-        !(command->flags & COMMAND_PSEUDO ? execute_pseudo : replay_execute_call)(replay, record, error))
+    if (!enter(replay, record, error) || !(was_checked || is_sound(replay, record, error)))
+        return false;
+    if (action == ACTION_WAIT)
+        execute_wait(replay, record);
+    if (action != ACTION_CALL && action != ACTION_PSEUDO)
+        return true;
+    if (!(action == ACTION_CALL ? replay_execute_call : execute_pseudo)(replay, record, error))
         return false;
     guard_follow(replay, &record->call);
     replay_check_error(replay, record);

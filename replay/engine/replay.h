@@ -4,6 +4,7 @@
 
 #include "common/gl/image/readback.h"
 #include "common/gl/program/variables.h"
+#include "replay/file/record_check.h"
 #include "replay/model/entity.h"
 
 struct replay;
@@ -53,9 +54,6 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
 
 /* Runs a GL call in the current context without the checks before and after it, so that the caller sees its error. */
 bool replay_execute_call(struct replay *replay, const struct record *record, struct error *error);
-
-/* Whether the record's pointers lead to as much as its other arguments say. */
-bool record_data_is_whole(const struct record *record);
 
 /* Reports a record that no shim writes. Returns false. */
 bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);

@@ -4,8 +4,8 @@
 #include "common/gl/state/shadow.h"
 #include "replay/engine/platform.h"
 #include "replay/engine/replay.h"
-
-enum { CLIENT_ARRAYS = 32 };
+#include "replay/file/record_check.h"
+#include "replay/model/call_plan.h"
 
 struct replay_group {
     struct map syncs;
@@ -59,6 +59,7 @@ struct replay {
     uint64_t starts, vertex_input_changes;
 
     struct bytes names, strings, source, client_indices; /* arguments as GL is given them */
+    GLuint few_values[4];
     struct pixels last_read;
     struct bytes last_read_memory;
     ARRAY(char *) warnings;
@@ -80,13 +81,6 @@ void replay_move_on(struct replay *replay);
 static inline bool record_is_in_place(const struct replay *replay, const struct record *record)
 {
     return !record->context || (replay->current && replay->current->number == record->context);
-}
-
-/* A call that failed in the program did nothing there, and is not run. Nor is one that others stand in for. */
-static inline bool record_is_left_out(const struct record *record)
-{
-    return record->error || (record->flags & RECORD_REPLACED) ||
-           (gl_call_command(&record->call)->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED));
 }
 
 /* contexts.c */
@@ -162,12 +156,8 @@ void locations_learn(struct replay *replay, const struct record *record, const c
 /* A DATA_STRINGS argument as an array, which lasts until the next record. */
 const char *const *record_strings(struct replay *replay, const struct record *record, int index);
 
-/* Labels and debug groups, which the driver is spared. */
-static inline bool command_is_for_people(enum gl_command_id canonical)
-{
-    return canonical == CMD_glObjectLabel || canonical == CMD_glLabelObjectEXT || canonical == CMD_glPushDebugGroup ||
-           canonical == CMD_glPopDebugGroup;
-}
+/* Runs a record whose action is ACTION_WAIT. */
+void execute_wait(struct replay *replay, const struct record *record);
 
 /* rewind.c */
 

@@ -267,3 +267,20 @@ bool capture_has_conditions(const struct capture_file *capture)
             return true;
     return false;
 }
+
+const struct surface_format *context_first_format(const struct capture_file *capture,
+                                                  const struct context_facts *context)
+{
+    static const struct surface_format plain = {.red = 8, .green = 8, .blue = 8, .alpha = 8};
+    return context->surface - 1 < capture->surfaces.count ? &capture->surfaces.items[context->surface - 1].format
+                                                          : &plain;
+}
+
+bool context_has_heir(const struct capture_file *capture, const struct context_facts *context)
+{
+    for (const struct context_facts *later = context + 1; later < capture->contexts.items + capture->contexts.count;
+         later++)
+        if (later->group == context->group)
+            return true;
+    return false;
+}

@@ -101,6 +101,14 @@ void capture_close(struct capture_file *capture);
 /* Closes those in a map like `symbols`. */
 void capture_forget_symbols(struct map *symbols);
 
+/* The format of the first surface that a context was used with, or plain RGBA8 if it had none. */
+const struct surface_format *context_first_format(const struct capture_file *capture,
+                                                  const struct context_facts *context);
+
+/* Whether a context that is first used later shares with this one. The program may have had it all along, so the
+ * shared objects must last until then. */
+bool context_has_heir(const struct capture_file *capture, const struct context_facts *context);
+
 /* Reads the stream of frames the first time. Returns NULL on damage. */
 const struct capture_index *capture_index(struct capture_file *capture, struct error *error);
 

@@ -30,7 +30,8 @@ def build(path, folder):
 @pytest.mark.parametrize("name, driver", [
     ("client_instanced", "llvmpipe"), ("conditional_render", "llvmpipe"), ("egl_image_sources", "llvmpipe"),
     ("multisample_depth_stencil", "llvmpipe"), ("persistent_map", "llvmpipe"), ("pipelines", "llvmpipe"),
-    ("pixel_store", "llvmpipe"), ("two_contexts", "llvmpipe"), ("es2_multi_draw", "es2"), ("no_clear", "es2")])
+    ("pixel_store", "llvmpipe"), ("two_contexts", "llvmpipe"), ("es2_multi_draw", "es2"), ("no_clear", "es2"),
+    ("client_range", "llvmpipe")])
 def test_an_exported_frame_draws_the_programs_own_pixels(folder, name, driver):
     env, program = DRIVERS[driver], built("scenes", name)
     own = scene_picture(program, 3, env)

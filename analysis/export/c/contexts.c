@@ -15,29 +15,29 @@ static void write_format(struct bytes *out, const struct surface_format *format)
     bytes_printf(out, "%s%s}", format->is_float ? ", .is_float = true" : "", format->srgb ? ", .srgb = true" : "");
 }
 
-const struct exported_surface *export_surface(struct exporter *exporter, uint32_t id)
+const struct surface_facts *export_surface(struct exporter *exporter, uint32_t id)
 {
     if (id == 0 || id > exporter->capture->surfaces.count)
         return NULL;
-    struct exported_surface *surface = &exporter->surfaces[id - 1];
-    if (!surface->exists) {
+    const struct surface_facts *facts = &exporter->history.surfaces.items[id - 1];
+    if (!exporter->made_surfaces[id - 1]) {
         struct bytes format = {0};
-        write_format(&format, &surface->facts.format);
+        write_format(&format, &facts->format);
         source_line(&exporter->source, "%s = create_surface(%d, %d,\n        %s);",
-                    source_variable(&exporter->source, "EGLSurface", "surface_%u", id), surface->facts.width,
-                    surface->facts.height, bytes_text(&format));
+                    source_variable(&exporter->source, "EGLSurface", "surface_%u", id), facts->width, facts->height,
+                    bytes_text(&format));
         bytes_finish(&format);
     }
-    surface->exists = true;
-    return surface;
+    exporter->made_surfaces[id - 1] = true;
+    return facts;
 }
 
 static void destroy_surface(struct exporter *exporter, uint32_t id)
 {
-    if (id == 0 || id > exporter->capture->surfaces.count || !exporter->surfaces[id - 1].exists)
+    if (id == 0 || id > exporter->capture->surfaces.count || !exporter->made_surfaces[id - 1])
         return;
     source_line(&exporter->source, "eglDestroySurface(display, surface_%u);", id);
-    exporter->surfaces[id - 1].exists = false;
+    exporter->made_surfaces[id - 1] = false;
 }
 
 void export_make_current(struct exporter *exporter, uint32_t draw, uint32_t read)
@@ -80,15 +80,13 @@ static void destroy_context(struct exporter *exporter, struct exported_context *
 
 static void create_context(struct exporter *exporter, struct exported_context *context)
 {
-    static const struct surface_format plain = {.red = 8, .green = 8, .blue = 8, .alpha = 8};
     const struct context_facts *facts = context->facts;
     struct exported_context *share = live_context_in(exporter, facts->group, context);
-    bool has_surface = facts->surface > 0 && facts->surface <= exporter->capture->surfaces.count;
     struct bytes arguments = {0};
     bytes_printf(&arguments, "%d, %s, ", facts->version.number / 10, facts->robust ? "ROBUST" : "NOT_ROBUST");
     bytes_printf(&arguments, share ? "context_%u,\n        " : "EGL_NO_CONTEXT,\n        ",
                  share ? number_of(exporter, share) : 0);
-    write_format(&arguments, has_surface ? &exporter->surfaces[facts->surface - 1].facts.format : &plain);
+    write_format(&arguments, context_first_format(exporter->capture, facts));
     source_line(&exporter->source, "%s = create_context(%s);",
                 source_variable(&exporter->source, "EGLContext", "context_%u", number_of(exporter, context)),
                 bytes_text(&arguments));
@@ -112,14 +110,11 @@ bool export_enter(struct exporter *exporter, uint32_t id)
     return true;
 }
 
-/* The shared objects must last until a context that the program already had is first used. */
 static void retire_context(struct exporter *exporter, struct exported_context *context)
 {
-    bool has_heir = false;
-    for (size_t later = number_of(exporter, context); later < exporter->capture->contexts.count; later++)
-        has_heir |= exporter->contexts[later].facts->group == context->facts->group;
     context->destroyed = true;
-    if (!has_heir || live_context_in(exporter, context->facts->group, context))
+    if (!context_has_heir(exporter->capture, context->facts) ||
+        live_context_in(exporter, context->facts->group, context))
         destroy_context(exporter, context);
 }
 
@@ -146,8 +141,6 @@ bool export_egl(struct exporter *exporter, const struct record *record)
         return false;
     if (record->call.id == CMD_glspyResize) {
         destroy_surface(exporter, args[0].u);
-        exporter->surfaces[args[0].u - 1].facts.width = args[1].i;
-        exporter->surfaces[args[0].u - 1].facts.height = args[2].i;
     } else {
         context->draw = args[0].u;
         context->read = args[1].u;

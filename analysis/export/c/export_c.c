@@ -4,33 +4,32 @@
 
 #include "analysis/export/c/exporter.h"
 #include "common/json/json.h"
-#include "replay/engine/replay.h"
+#include "replay/file/record_check.h"
 
 static void exporter_init(struct exporter *exporter, struct capture_file *capture)
 {
     *exporter = (struct exporter){
         .capture = capture,
         .contexts = memory_zeroed(capture->contexts.count * sizeof *exporter->contexts),
-        .surfaces = memory_zeroed(capture->surfaces.count * sizeof *exporter->surfaces),
+        .made_surfaces = memory_zeroed(capture->surfaces.count * sizeof *exporter->made_surfaces),
     };
     for (size_t i = 0; i < capture->contexts.count; i++) {
         struct exported_context *context = &exporter->contexts[i];
         context->facts = &capture->contexts.items[i];
         gl_dispatch_describe(&context->offers, context->facts->version, context->facts->extensions);
-        context->active_texture = GL_TEXTURE0;
-        context->stores[PIXELS_UNPACK].values[STORE_ALIGNMENT] = context->stores[PIXELS_PACK].values[STORE_ALIGNMENT] =
-            4;
     }
-    for (size_t i = 0; i < capture->surfaces.count; i++)
-        exporter->surfaces[i].facts = capture->surfaces.items[i];
+    history_init(&exporter->history, capture);
 }
 
 static void exporter_finish(struct exporter *exporter)
 {
-    exported_finish(exporter);
+    history_finish(&exporter->history);
+    map_finish(&exporter->variables, NULL);
+    map_finish(&exporter->syncs, NULL);
+    map_finish(&exporter->images, NULL);
     source_finish(&exporter->source);
     free(exporter->contexts);
-    free(exporter->surfaces);
+    free(exporter->made_surfaces);
 }
 
 static bool write_record(struct exporter *exporter, const struct record *record)
@@ -45,13 +44,16 @@ static bool write_record(struct exporter *exporter, const struct record *record)
         source_line(source, "// Left out: call %" PRIu64 ", %s, which cannot be captured", exporter->calls,
                     command->name);
     }
-    if (record->error || (record->flags & RECORD_REPLACED) || (command->flags & (COMMAND_INERT | COMMAND_UNSUPPORTED)))
-        return true;
-    if (!export_enter(exporter, record->context) ||
-        (!(command->flags & COMMAND_QUERY) && !record_data_is_whole(record)))
+    enum record_action action = record_action(record);
+    if (action != ACTION_NONE && !(record_is_sound(record, action) && export_enter(exporter, record->context)))
         return false;
-    return command->flags & COMMAND_PSEUDO ? export_pseudo(exporter, record)
-                                           : record->context && export_call(exporter, record);
+    history_follow(&exporter->history, record, (int64_t)exporter->calls);
+    if (action == ACTION_WAIT)
+        export_wait(exporter, record);
+    if (action == ACTION_ANNOTATE)
+        export_annotation(exporter, record);
+    return action == ACTION_PSEUDO ? export_pseudo(exporter, record)
+                                   : action != ACTION_CALL || export_call(exporter, record);
 }
 
 static void begin_frame(struct exporter *exporter, uint64_t number)
@@ -87,9 +89,7 @@ static bool write_stream(struct exporter *exporter, enum chunk_type stream, stru
     record_cursor_init(&cursor, &capture->records, stream);
     for (int64_t position = 0;
          going && !exporter->source.folder.has_failed && record_cursor_next(&cursor, &record, error); position++) {
-        going = write_record(exporter, &record) ||
-                fail(error, "%s is damaged: it holds a %s that makes no sense; capture again",
-                     capture->records.chunks.path, gl_call_command(&record.call)->name);
+        going = write_record(exporter, &record) || record_malformed(capture, &record, error);
         if (going && stream == CHUNK_FRAMES) {
             exporter->calls += record_is_call(&record);
             exporter->draws += record_is_draw(&record);

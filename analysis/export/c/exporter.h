@@ -1,49 +1,18 @@
-/* The exporter's insides, as the files of this folder share them. It writes what replay/engine/execute.c and
- * replay/engine/pseudo.c would do, and follows the state that they would ask the driver for. */
+/* What the files of the export to C share. It writes the plans of replay/model/call_plan.h as C, and takes from a state
+ * history what the executor would ask the driver for. */
 #pragma once
 
 #include <stdio.h>
 
-#include "common/gl/state/pixel_store.h"
-#include "replay/file/capture_file.h"
+#include "replay/model/call_plan.h"
+#include "replay/model/state_history/state_history.h"
 #include "analysis/export/c/folder.h"
-
-struct exported_attachment {
-    GLenum point;
-    const struct exported_object *object;
-    struct gl_call call;
-};
-
-/* Each kind uses few of the fields. */
-struct exported_object {
-    const char *variable;
-    struct shape shape;
-    ARRAY(struct exported_attachment) attachments;
-    struct map locations, blocks; /* variables, by the program's numbers */
-    bool has_locations;
-    struct exported_object *active_program;
-};
 
 struct exported_context {
     const struct context_facts *facts;
     struct gl_dispatch offers; /* only its version and extensions */
     bool exists, destroyed;
     uint32_t draw, read;
-    GLenum active_texture;
-    struct map textures; /* bound, by unit and target */
-    struct pixel_store stores[2];
-    struct exported_object *pixel_buffers[2], *array_buffer, *renderbuffer, *program, *pipeline;
-    struct exported_object *draw_framebuffer, *read_framebuffer;
-};
-
-struct exported_surface {
-    struct surface_facts facts;
-    bool exists;
-};
-
-struct exported_image {
-    int width, height;
-    struct gl_format format;
 };
 
 struct source {
@@ -63,12 +32,14 @@ struct exporter {
     struct capture_file *capture;
     struct source source;
     struct exported_context *contexts, *current;
-    struct exported_surface *surfaces;
-    struct map names, syncs, images;
-    ARRAY(struct exported_object *) objects;
+    struct state_history history; /* it has followed the record that is being written */
+    bool *made_surfaces;
+
+    /* The variable of each object that the exported program has made, by its entity's address; and those of fences
+     * and EGLImages, by their captured numbers. */
+    struct map variables, syncs, images;
     uint64_t calls, draws, failed_calls, pictures;
-    bool has_client_indices;
-    uint64_t client_indices, client_indices_size;
+    uint64_t client_indices, client_index_bytes; /* where they lie in data.bin */
 };
 
 /* source.c: the generated files. A failure to write is kept in `folder`. */
@@ -108,29 +79,27 @@ void literal_data(struct source *source, struct bytes *out, const struct record 
 /* Safe in a comment that starts with two slashes, too, unless it is split into lines. */
 void literal_string(struct bytes *out, const char *text, bool split_lines);
 
-/* objects.c */
+/* calls.c. Those that return bool give false for a record that makes no sense. */
 
-/* Returns NULL for a name that is not known. */
-struct exported_object *exported_find(struct exporter *exporter, const struct exported_context *context,
-                                      enum gl_object_kind kind, GLuint name);
-struct exported_object *exported_add(struct exporter *exporter, enum gl_object_kind kind, GLuint name);
-void exported_forget(struct exporter *exporter, enum gl_object_kind kind, GLuint name);
-void exported_finish(struct exporter *exporter);
+/* The object that has the name in the current context, if the exported program has made it, or NULL. */
+const struct entity *exported_find(const struct exporter *exporter, enum gl_object_kind kind, GLuint name);
 
-/* The variable for a name, or "0". One that the program chose, or got before the capture, is generated now. */
+/* Its variable, or "0". */
+const char *exported_variable(const struct exporter *exporter, const struct entity *object);
+
+/* The same for a name. Its object is generated now if that has not happened yet. */
 const char *exported_name(struct exporter *exporter, enum gl_object_kind kind, GLuint name);
 
-void exported_follow(struct exporter *exporter, const struct gl_call *call);
-
-/* Returns false if nothing is attached there. */
-bool exported_attached(const struct exported_object *framebuffer, GLenum point, struct gl_image *image);
-
-/* calls.c. Those that return bool give false for a record that makes no sense. */
+/* The variable for a uniform's location or a block's index. */
+const char *exported_location(struct exporter *exporter, const struct entity *program, bool is_block, const char *name,
+                              GLint location);
 
 /* The name under which the current context offers the command. */
 const char *export_function(struct exporter *exporter, enum gl_command_id id);
 
 bool export_call(struct exporter *exporter, const struct record *record);
+void export_wait(struct exporter *exporter, const struct record *record);
+void export_annotation(struct exporter *exporter, const struct record *record);
 
 /* Bracket a call whose pixels are in client memory, without padding. */
 void export_tight_pixels(struct exporter *exporter, enum pixel_direction direction, const struct gl_call *call,
@@ -143,7 +112,7 @@ bool export_egl(struct exporter *exporter, const struct record *record);
 void export_make_current(struct exporter *exporter, uint32_t draw, uint32_t read);
 
 /* Makes it on first use. Returns NULL if the capture has none of that number. */
-const struct exported_surface *export_surface(struct exporter *exporter, uint32_t id);
+const struct surface_facts *export_surface(struct exporter *exporter, uint32_t id);
 
 /* The number of a live context that shares with this one, which may be itself, or 0. */
 uint32_t export_context_of_group(const struct exporter *exporter, uint32_t id);

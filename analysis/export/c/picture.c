@@ -22,17 +22,16 @@ bool export_picture(struct exporter *exporter, const struct record *record, uint
     struct exported_context *context = exporter->current;
     const union gl_value *args = record->call.args;
     bool is_picture = record->call.id == CMD_glspyPicture, is_comparable = is_picture;
-    if (!context)
+    if (!context || !exporter->history.current)
         return true;
-    const struct exported_object *framebuffer =
-        is_picture ? exported_find(exporter, context, OBJECT_FRAMEBUFFER, args[1].u) : context->draw_framebuffer;
+    const struct entity *framebuffer = is_picture ? exported_find(exporter, OBJECT_FRAMEBUFFER, args[1].u)
+                                                  : history_bound(&exporter->history, GL_DRAW_FRAMEBUFFER_BINDING, 0);
     uint32_t id = framebuffer ? 0 : is_picture ? args[0].u : context->draw;
     GLenum point = !framebuffer ? GL_BACK : is_picture ? args[2].u : GL_COLOR_ATTACHMENT0;
-    const struct exported_surface *surface = export_surface(exporter, id);
+    const struct surface_facts *surface = export_surface(exporter, id);
     struct gl_image image;
-    if (!(framebuffer && exported_attached(framebuffer, point, &image)) &&
-        !(surface &&
-          surface_image(&surface->facts.format, surface->facts.width, surface->facts.height, GL_COLOR, &image)))
+    if (!(framebuffer && entity_bound(framebuffer, point, 0) && entity_attached_image(framebuffer, point, 0, &image)) &&
+        !(surface && surface_image(&surface->format, surface->width, surface->height, GL_COLOR, &image)))
         return true;
 
     GLenum type = read_type(&image.format, &is_comparable);
@@ -49,7 +48,7 @@ bool export_picture(struct exporter *exporter, const struct record *record, uint
     source_line(source,
                 "show_picture(&(struct picture){.frame = %" PRIu64 ", .is_last = %s, .framebuffer = %s, .buffer = %s,\n"
                 "        .width = %d, .height = %d, .internal_format = %s, .type = %s, .captured = %s});",
-                frame, is_last ? "true" : "false", framebuffer ? framebuffer->variable : "0",
+                frame, is_last ? "true" : "false", exported_variable(exporter, framebuffer),
                 ENUM_TEXT(source, GROUP_NONE, point), image.width, image.height,
                 ENUM_TEXT(source, GROUP_NONE, image.format.internal), ENUM_TEXT(source, GROUP_NONE, type), expected);
     if (reads_elsewhere)

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "common/gl/image/pixels.h"
+#include "replay/file/record_check.h"
 
 static uint64_t store(struct exporter *exporter, const struct record *record, int index)
 {
@@ -13,28 +13,22 @@ static uint64_t store(struct exporter *exporter, const struct record *record, in
 static void write_locations(struct exporter *exporter, const struct record *record)
 {
     const union gl_value *args = record->call.args;
-    struct exported_object *program = exported_find(exporter, exporter->current, OBJECT_PROGRAM, args[0].u);
+    const struct entity *program = exported_find(exporter, OBJECT_PROGRAM, args[0].u);
+    const char *variable = exported_variable(exporter, program);
     bool is_block = args[1].u == GL_UNIFORM_BLOCK;
     const GLint *locations = gl_pointer(args[4]);
     const char *name = gl_pointer(args[3]);
     if (!program || args[1].u == GL_PROGRAM_INPUT)
         return;
-    if (!is_block) {
-        map_finish(&program->locations, NULL);
-        map_finish(&program->blocks, NULL);
-        program->has_locations = true;
-        source_line(&exporter->source, "check_link(%s, \"%s\");", program->variable, program->variable);
-    }
+    if (!is_block)
+        source_line(&exporter->source, "check_link(%s, \"%s\");", variable, variable);
     for (int64_t i = 0; i < args[2].i; i++, name += strlen(name) + 1) {
-        const char *variable = source_variable(&exporter->source, is_block ? "GLuint" : "GLint", "%s_%.40s_%s_%u",
-                                               program->variable, name, is_block ? "block" : "at", locations[i]);
         struct bytes quoted = {0};
         literal_string(&quoted, name, false);
-        source_line(&exporter->source, "%s = %s(%s, %s);", variable,
-                    is_block ? "glGetUniformBlockIndex" : "glGetUniformLocation", program->variable,
-                    bytes_text(&quoted));
+        source_line(&exporter->source, "%s = %s(%s, %s);",
+                    exported_location(exporter, program, is_block, name, locations[i]),
+                    is_block ? "glGetUniformBlockIndex" : "glGetUniformLocation", variable, bytes_text(&quoted));
         bytes_finish(&quoted);
-        map_put(is_block ? &program->blocks : &program->locations, locations[i], (void *)variable);
     }
 }
 
@@ -42,7 +36,7 @@ static bool write_client_array(struct exporter *exporter, const struct record *r
 {
     struct source *source = &exporter->source;
     const union gl_value *args = record->call.args;
-    const struct exported_object *bound = exporter->current->array_buffer;
+    const struct entity *bound = history_buffer(&exporter->history, GL_ARRAY_BUFFER);
     if (!record_has_data(record, 8))
         return false;
     if (bound)
@@ -55,7 +49,7 @@ static bool write_client_array(struct exporter *exporter, const struct record *r
                             : "GL_FALSE, ",
                 (GLint)args[5].i, (int64_t)(store(exporter, record, 8) - args[6].u));
     if (bound)
-        source_line(source, "glBindBuffer(GL_ARRAY_BUFFER, %s);", bound->variable);
+        source_line(source, "glBindBuffer(GL_ARRAY_BUFFER, %s);", exported_variable(exporter, bound));
     return true;
 }
 
@@ -78,66 +72,51 @@ static bool write_texels(struct exporter *exporter, const struct record *record)
 {
     struct source *source = &exporter->source;
     const union gl_value *args = record->call.args;
-    GLenum target = args[0].u, aspect = args[4].u, type = args[7].u;
-    GLenum color = type == GL_INT || type == GL_UNSIGNED_INT ? GL_RGBA_INTEGER : GL_RGBA;
-    GLenum format = aspect == GL_DEPTH ? GL_DEPTH_COMPONENT : aspect == GL_STENCIL ? GL_STENCIL_INDEX : color;
-    struct pixels pixels = {args[5].i, args[6].i, format, type, gl_pointer(args[9])};
+    GLenum target = args[0].u, aspect = args[4].u;
+    struct pixels pixels;
     uint64_t offset;
-    if (!record_has_data(record, 9) || (unsigned)pixels.width > UINT16_MAX || (unsigned)pixels.height > UINT16_MAX ||
-        !pixel_size(format, type) || pixels_size(&pixels) != record->sizes[9] ||
-        !store_texels(source, &pixels, &offset))
+    if (!record_texels(record, &pixels) || !store_texels(source, &pixels, &offset))
         return false;
     char *texels =
         text_format("&(struct texels){%s, %d, %d, %d, %s, DATA(%" PRIu64 ")}", ENUM_TEXT(source, GROUP_NONE, aspect),
                     (int)args[3].i, pixels.width, pixels.height, ENUM_TEXT(source, GROUP_NONE, pixels.type), offset);
-    const struct exported_object *object =
-        exported_find(exporter, exporter->current, gl_object_kind_of(target), args[1].u);
+    const struct entity *object = exported_find(exporter, gl_object_kind_of(target), args[1].u);
     bool is_sound = target != GL_FRAMEBUFFER_DEFAULT || export_surface(exporter, args[1].u);
     if (target == GL_FRAMEBUFFER_DEFAULT)
         source_line(source, "fill_surface(surface_%u, %s);", (GLuint)args[1].u, texels);
     else if (object && object->shape.levels.count)
-        source_line(source, "fill_image(%s, %s, %d, %s);", ENUM_TEXT(source, GROUP_NONE, target), object->variable,
-                    (int)args[2].i, texels);
+        source_line(source, "fill_image(%s, %s, %d, %s);", ENUM_TEXT(source, GROUP_NONE, target),
+                    exported_variable(exporter, object), (int)args[2].i, texels);
     free(texels);
     return is_sound;
 }
 
 static void end_image(struct exporter *exporter, uint64_t id)
 {
-    struct exported_image *image = map_remove(&exporter->images, id);
-    if (image)
-        source_line(&exporter->source, "destroy_image(image_%" PRIu64 ");", id);
-    free(image);
+    const char *variable = map_remove(&exporter->images, id);
+    if (variable)
+        source_line(&exporter->source, "destroy_image(%s);", variable);
 }
 
-static const char *add_image(struct exporter *exporter, uint64_t id, struct exported_image image)
+static const char *add_image(struct exporter *exporter, uint64_t id)
 {
+    const char *variable = source_variable(&exporter->source, "EGLImageKHR", "image_%" PRIu64, id);
     end_image(exporter, id);
-    map_put(&exporter->images, id, memory_copy(&image, sizeof image));
-    return source_variable(&exporter->source, "EGLImageKHR", "image_%" PRIu64, id);
+    map_put(&exporter->images, id, (void *)variable);
+    return variable;
 }
 
-static void write_image_from_object(struct exporter *exporter, const union gl_value *args)
+static void write_image_from_object(struct exporter *exporter, const struct gl_call *call)
 {
+    const union gl_value *args = call->args;
     uint32_t owner = export_context_of_group(exporter, args[1].u);
-    EGLenum target = args[2].u;
-    bool is_face = target >= EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
-    const struct exported_object *object =
-        owner ? exported_find(exporter, &exporter->contexts[owner - 1],
-                              target == EGL_GL_RENDERBUFFER ? OBJECT_RENDERBUFFER : OBJECT_TEXTURE, args[3].u)
-              : NULL;
-    const struct level *level =
-        object
-            ? shape_level(&object->shape, is_face ? (int)(target - EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X) : 0, args[4].i)
-            : NULL;
-    if (!level) {
+    struct image_source source = image_source_find(&exporter->history.table, call);
+    if (!owner || !source.level) {
         source_line(&exporter->source, "complain(\"the source of an EGLImage is missing from the capture\");");
         return;
     }
-    const char *variable =
-        add_image(exporter, args[0].u, (struct exported_image){level->width, level->height, level->format});
-    source_line(&exporter->source, "%s = create_image(context_%u, 0x%04X, %s, %d, %d);", variable, owner, target,
-                object->variable, (int)args[4].i, (int)args[5].i);
+    source_line(&exporter->source, "%s = create_image(context_%u, 0x%04X, %s, %d, %d);", add_image(exporter, args[0].u),
+                owner, (unsigned)args[2].u, exported_variable(exporter, source.object), (int)args[4].i, (int)args[5].i);
 }
 
 static void write_image_data(struct exporter *exporter, const struct record *record)
@@ -148,8 +127,7 @@ static void write_image_data(struct exporter *exporter, const struct record *rec
     if (exists && !has_pixels)
         return;
     if (!exists)
-        add_image(exporter, args[0].u,
-                  (struct exported_image){args[2].i, args[3].i, gl_format_describe(args[1].u, args[4].u, args[5].u)});
+        add_image(exporter, args[0].u);
     char pixels[32];
     snprintf(pixels, sizeof pixels, has_pixels ? "DATA(%" PRIu64 ")" : "NULL",
              has_pixels ? store(exporter, record, 6) : 0);
@@ -181,9 +159,8 @@ static bool write_in_context(struct exporter *exporter, const struct record *rec
     case CMD_glspyClientArray:
         return write_client_array(exporter, record);
     case CMD_glspyClientIndices:
-        exporter->has_client_indices = true;
         exporter->client_indices = record_has_data(record, 1) ? store(exporter, record, 1) : 0;
-        exporter->client_indices_size = record_has_data(record, 1) ? record->sizes[1] : 0;
+        exporter->client_index_bytes = record_has_data(record, 1) ? record->sizes[1] : 0;
         return true;
     case CMD_glspyMappedWrite:
         if (record_has_data(record, 3))
@@ -197,7 +174,7 @@ static bool write_in_context(struct exporter *exporter, const struct record *rec
         write_query_result(exporter, args);
         return true;
     case CMD_glspyImageFrom:
-        write_image_from_object(exporter, args);
+        write_image_from_object(exporter, &record->call);
         return true;
     case CMD_glspyImageData:
         write_image_data(exporter, record);

@@ -12,7 +12,8 @@ static bool sets_uniform(const struct gl_command *command)
 enum undoing undoing_of(const struct record *record)
 {
     const struct gl_command *command = gl_call_command(&record->call);
-    if (record_is_left_out(record) || (command->flags & COMMAND_QUERY) || command_is_for_people(command->canonical))
+    enum record_action action = record_action(record);
+    if (action == ACTION_NONE || action == ACTION_ANNOTATE || action == ACTION_WAIT)
         return UNDO_NOTHING;
     if (command->flags & COMMAND_DRAW)
         return UNDO_BY_PIXELS;

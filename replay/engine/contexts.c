@@ -79,7 +79,7 @@ bool surface_create(struct replay *replay, struct replay_surface *surface, struc
 struct replay_surface *surface_get(struct replay *replay, uint32_t id, struct error *error)
 {
     if (id == 0 || id > replay->capture->surfaces.count) {
-        replay_malformed(replay, &replay->record, error);
+        record_malformed(replay->capture, &replay->record, error);
         return NULL;
     }
     struct replay_surface *surface = &replay->surfaces[id - 1];
@@ -240,7 +240,7 @@ static bool create_context(struct replay *replay, struct replay_context *context
 bool context_enter(struct replay *replay, uint32_t id, struct error *error)
 {
     if (id > replay->capture->contexts.count)
-        return replay_malformed(replay, &replay->record, error);
+        return record_malformed(replay->capture, &replay->record, error);
     checkpoints_drop(replay);
     /* The program's threads waited for each other in ways that we did not see. */
     replay_finish(replay);

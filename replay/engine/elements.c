@@ -1,6 +1,7 @@
 #include "replay/engine/elements.h"
 
 #include "common/gl/draw.h"
+#include "replay/file/record_check.h"
 
 static bool name_unreadable(const struct gl_dispatch *gl, const char *what, struct error *error)
 {
@@ -111,7 +112,7 @@ bool elements_read(struct replay *replay, const struct record *draw, struct draw
         return fail(error, "%s is not replayed here, so its vertices are not known; choose another draw",
                     gl_call_command(call)->name);
     if (!record_data_is_whole(draw) || (elements->index_type && !index_size(elements->index_type)))
-        return replay_malformed(replay, draw, error);
+        return record_malformed(replay_capture(replay), draw, error);
     elements->restarts =
         elements->index_type && gl->can.primitive_restart && gl->IsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX);
     if (elements->mode == GL_PATCHES && gl->PatchParameteri) {

@@ -175,9 +175,7 @@ static bool has_buffer(void *replay, GLenum target)
 
 static bool has_client_arrays(void *replay)
 {
-    struct draw_guard guard = guard_begin_draw(replay, replay_record(replay));
-    guard_end_draw(replay, guard);
-    return guard.has_client_arrays;
+    return guard_has_client_arrays(replay);
 }
 
 bool replay_execute_call(struct replay *replay, const struct record *record, struct error *error)

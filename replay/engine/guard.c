@@ -1,60 +1,9 @@
 #include "replay/engine/guard.h"
 
-#include <inttypes.h>
-
-#include "common/format/limits.h"
 #include "common/gl/draw.h"
 #include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/elements.h"
 #include "replay/engine/program.h"
-
-static bool within(const struct replay *replay, const struct record *record, double amount, uint64_t limit,
-                   const char *what, struct error *error)
-{
-    return amount <= (double)limit ||
-           fail(error, "%s holds a %s of %.0f %s, and the limit is %" PRIu64 "; see docs/format.md",
-                replay->capture->records.chunks.path, gl_call_command(&record->call)->name, amount, what, limit);
-}
-
-static double vertex_count(const struct gl_call *call)
-{
-    int index = gl_call_find(call, ROLE_COUNT);
-    if (index < 0 || gl_call_command(call)->params[index].rule == DATA_VALUE)
-        return (double)gl_call_get(call, ROLE_COUNT, gl_call_get(call, ROLE_DRAW_COUNT, 0)) *
-               (double)gl_call_get(call, ROLE_INSTANCES, 1);
-    double sum = 0;
-    for (int64_t i = 0; i < gl_call_get(call, ROLE_DRAW_COUNT, 0); i++)
-        sum += ((const GLsizei *)gl_pointer(call->args[index]))[i];
-    return sum;
-}
-
-static bool takes_room_for_pixels(const struct gl_command *command)
-{
-    enum gl_command_id id = command->canonical;
-    return shape_is_changed_by(id) || id == CMD_glReadPixels || id == CMD_glReadnPixels || id == CMD_glspyResize ||
-           id == CMD_glspyImageData;
-}
-
-bool guard_check_limits(const struct replay *replay, const struct record *record, struct error *error)
-{
-    const struct gl_call *call = &record->call;
-    const struct gl_command *command = gl_call_command(call);
-    if (command->flags & COMMAND_STATE)
-        return true;
-    if (command->flags & COMMAND_DRAW)
-        return within(replay, record, vertex_count(call), LIMIT_VERTICES, "vertices", error);
-    if (command->canonical == CMD_glDispatchCompute)
-        return within(replay, record, (double)call->args[0].u * (double)call->args[1].u * (double)call->args[2].u,
-                      LIMIT_WORK_GROUPS, "work groups", error);
-    if (command->canonical == CMD_glBufferData || call->id == CMD_glBufferStorageEXT)
-        return within(replay, record, (double)call->args[1].i, LIMIT_BUFFER_BYTES, "bytes", error);
-    if (!takes_room_for_pixels(command))
-        return true;
-    double width = (double)gl_call_get(call, ROLE_WIDTH, 1), height = (double)gl_call_get(call, ROLE_HEIGHT, 1);
-    return within(replay, record, width > height ? width : height, LIMIT_SIDE, "pixels a side", error) &&
-           within(replay, record, width * height * (double)gl_call_get(call, ROLE_DEPTH, 1), LIMIT_TEXELS, "pixels",
-                  error);
-}
 
 void guard_follow(struct replay *replay, const struct gl_call *call)
 {
@@ -93,6 +42,16 @@ static uint32_t arrays_without_buffers(struct replay *replay, GLuint vertex_arra
     return found;
 }
 
+static GLuint bound_vertex_array(const struct gl_dispatch *gl)
+{
+    return gl->BindVertexArray ? gl_integer(gl, GL_VERTEX_ARRAY_BINDING) : 0;
+}
+
+bool guard_has_client_arrays(struct replay *replay)
+{
+    return arrays_without_buffers(replay, bound_vertex_array(&replay->gl));
+}
+
 static bool array_holds_draw(struct replay *replay, int index, const struct draw_elements *elements)
 {
     const struct bytes *array = &replay->current->client_arrays[index];
@@ -123,9 +82,9 @@ static void warn_if_read(struct replay *replay, uint32_t arrays)
 struct draw_guard guard_begin_draw(struct replay *replay, const struct record *draw)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    GLuint vertex_array = gl->BindVertexArray ? gl_integer(gl, GL_VERTEX_ARRAY_BINDING) : 0;
+    GLuint vertex_array = bound_vertex_array(gl);
     struct draw_guard guard = {.disabled = arrays_without_buffers(replay, vertex_array)};
-    if (!(guard.has_client_arrays = guard.disabled))
+    if (!guard.disabled)
         return guard;
     struct draw_elements elements = {0};
     bool is_known =

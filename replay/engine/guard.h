@@ -1,10 +1,10 @@
-/* Keeps a file's numbers from leading the driver into memory that is not ours, or into endless work. */
+/* Keeps a draw from leading the driver into client memory that the capture lacks. */
 #pragma once
 
 #include "replay/engine/session.h"
 
-/* Fails, naming the limit, for a call that asks for more than common/format/limits.h allows. */
-bool guard_check_limits(const struct replay *replay, const struct record *record, struct error *error);
+/* Whether an enabled vertex array has no buffer. */
+bool guard_has_client_arrays(struct replay *replay);
 
 /* Call for each GL call that has run. */
 void guard_follow(struct replay *replay, const struct gl_call *call);

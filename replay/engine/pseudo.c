@@ -203,12 +203,12 @@ bool execute_pseudo(struct replay *replay, const struct record *record, struct e
     if (id == CMD_eglDestroySurface || id == CMD_glspyImageEnd || id == CMD_glspyFrameEnd)
         return true;
     if (!record->context)
-        return replay_malformed(replay, record, error);
+        return record_malformed(replay->capture, record, error);
     if (id == CMD_eglMakeCurrent)
         return context_bind_surfaces(replay, args[0].u, args[1].u, error);
     if (id == CMD_glspyResize)
         return surface_resize(replay, args[0].u, args[1].i, args[2].i, error);
     if (id == CMD_glspyTexels)
         return replay->loops > 1 || texels_restore(replay, record, error);
-    return execute_in_context(replay, record) || replay_malformed(replay, record, error);
+    return execute_in_context(replay, record) || record_malformed(replay->capture, record, error);
 }

@@ -34,11 +34,6 @@ void replay_warn(struct replay *replay, const char *format, ...)
     free(warning);
 }
 
-bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error)
-{
-    return record_malformed(replay->capture, record, error);
-}
-
 struct replay *replay_create(struct capture_file *capture, const struct replay_options *options, struct error *error)
 {
     const struct platform *platform = platform_open(error);
@@ -111,7 +106,7 @@ static bool is_sound(const struct replay *replay, const struct record *record, s
 {
     enum record_action action = record_action(record);
     return action == ACTION_NONE ||
-           (record_is_sound(record, action) ? guard_check_limits(replay, record, error)
+           (record_is_sound(record, action) ? record_check_limits(replay->capture, record, error)
                                             : record_malformed(replay->capture, record, error));
 }
 

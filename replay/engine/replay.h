@@ -4,7 +4,6 @@
 
 #include "common/gl/image/readback.h"
 #include "common/gl/program/variables.h"
-#include "replay/file/record_check.h"
 #include "replay/model/entity.h"
 
 struct replay;
@@ -55,12 +54,8 @@ bool replay_execute(struct replay *replay, const struct record *record, struct e
 /* Runs a GL call in the current context without the checks before and after it, so that the caller sees its error. */
 bool replay_execute_call(struct replay *replay, const struct record *record, struct error *error);
 
-/* Reports a record that no shim writes. Returns false. */
-bool replay_malformed(const struct replay *replay, const struct record *record, struct error *error);
-
 struct draw_guard {
-    uint32_t disabled;
-    bool has_client_arrays;
+    uint32_t disabled; /* a bit for each vertex array */
 };
 
 /* Goes around a draw, or around others of the same vertices. An array that has no buffer is switched off meanwhile,

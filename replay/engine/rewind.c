@@ -20,19 +20,9 @@ void loop_release_objects(struct replay *replay)
 
 static void delete_object(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
 {
-    void (*const deleters[OBJECT_KIND_COUNT])(GLsizei, const GLuint *) = {
-        [OBJECT_BUFFER] = gl->DeleteBuffers,
-        [OBJECT_TEXTURE] = gl->DeleteTextures,
-        [OBJECT_RENDERBUFFER] = gl->DeleteRenderbuffers,
-        [OBJECT_SAMPLER] = gl->DeleteSamplers,
-        [OBJECT_FRAMEBUFFER] = gl->DeleteFramebuffers,
-        [OBJECT_VERTEX_ARRAY] = gl->DeleteVertexArrays,
-        [OBJECT_TRANSFORM_FEEDBACK] = gl->DeleteTransformFeedbacks,
-        [OBJECT_PROGRAM_PIPELINE] = gl->DeleteProgramPipelines,
-        [OBJECT_QUERY] = gl->DeleteQueries,
-    };
-    if (deleters[kind])
-        deleters[kind](1, &name);
+    enum gl_command_id delete = name_commands[kind].delete;
+    if (delete &&gl->functions[delete])
+        ((PFNGLDELETEBUFFERSPROC)gl->functions[delete])(1, &name);
     else if (kind == OBJECT_PROGRAM || kind == OBJECT_SHADER)
         (kind == OBJECT_PROGRAM ? gl->DeleteProgram : gl->DeleteShader)(name);
 }

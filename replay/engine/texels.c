@@ -223,16 +223,10 @@ static bool restore_in_side_context(struct replay *replay, EGLSurface surface, c
 bool texels_restore(struct replay *replay, const struct record *record, struct error *error)
 {
     const union gl_value *args = record->call.args;
-    GLenum target = args[0].u, aspect = args[4].u, type = args[7].u;
-    GLenum color_format = type == GL_INT || type == GL_UNSIGNED_INT ? GL_RGBA_INTEGER : GL_RGBA;
-    struct pixels pixels = {args[5].i, args[6].i,
-                            aspect == GL_DEPTH     ? GL_DEPTH_COMPONENT
-                            : aspect == GL_STENCIL ? GL_STENCIL_INDEX
-                                                   : color_format,
-                            type, gl_pointer(args[9])};
-    if (!record_has_data(record, 9) || pixels.width < 0 || pixels.height < 0 || pixels.width > UINT16_MAX ||
-        pixels.height > UINT16_MAX || !pixel_size(pixels.format, type) || pixels_size(&pixels) != record->sizes[9])
-        return replay_malformed(replay, record, error);
+    GLenum target = args[0].u, aspect = args[4].u;
+    struct pixels pixels;
+    if (!record_texels(record, &pixels))
+        return record_malformed(replay->capture, record, error);
 
     const struct replay_surface *surface =
         target == GL_FRAMEBUFFER_DEFAULT ? surface_get(replay, args[1].u, error) : NULL;

@@ -49,6 +49,54 @@ bool record_data_is_whole(const struct record *record)
     return true;
 }
 
+static bool within(const struct capture_file *capture, const struct record *record, double amount, uint64_t limit,
+                   const char *what, struct error *error)
+{
+    return amount <= (double)limit ||
+           fail(error, "%s holds a %s of %.0f %s, and the limit is %" PRIu64 "; see docs/format.md",
+                capture->records.chunks.path, gl_call_command(&record->call)->name, amount, what, limit);
+}
+
+static double vertex_count(const struct gl_call *call)
+{
+    int index = gl_call_find(call, ROLE_COUNT);
+    if (index < 0 || gl_call_command(call)->params[index].rule == DATA_VALUE)
+        return (double)gl_call_get(call, ROLE_COUNT, gl_call_get(call, ROLE_DRAW_COUNT, 0)) *
+               (double)gl_call_get(call, ROLE_INSTANCES, 1);
+    double sum = 0;
+    for (int64_t i = 0; i < gl_call_get(call, ROLE_DRAW_COUNT, 0); i++)
+        sum += ((const GLsizei *)gl_pointer(call->args[index]))[i];
+    return sum;
+}
+
+static bool takes_room_for_pixels(const struct gl_command *command)
+{
+    enum gl_command_id id = command->canonical;
+    return shape_is_changed_by(id) || id == CMD_glReadPixels || id == CMD_glReadnPixels || id == CMD_glspyResize ||
+           id == CMD_glspyImageData;
+}
+
+bool record_check_limits(const struct capture_file *capture, const struct record *record, struct error *error)
+{
+    const struct gl_call *call = &record->call;
+    const struct gl_command *command = gl_call_command(call);
+    if (command->flags & COMMAND_STATE)
+        return true;
+    if (command->flags & COMMAND_DRAW)
+        return within(capture, record, vertex_count(call), LIMIT_VERTICES, "vertices", error);
+    if (command->canonical == CMD_glDispatchCompute)
+        return within(capture, record, (double)call->args[0].u * (double)call->args[1].u * (double)call->args[2].u,
+                      LIMIT_WORK_GROUPS, "work groups", error);
+    if (command->canonical == CMD_glBufferData || call->id == CMD_glBufferStorageEXT)
+        return within(capture, record, (double)call->args[1].i, LIMIT_BUFFER_BYTES, "bytes", error);
+    if (!takes_room_for_pixels(command))
+        return true;
+    double width = (double)gl_call_get(call, ROLE_WIDTH, 1), height = (double)gl_call_get(call, ROLE_HEIGHT, 1);
+    return within(capture, record, width > height ? width : height, LIMIT_SIDE, "pixels a side", error) &&
+           within(capture, record, width * height * (double)gl_call_get(call, ROLE_DEPTH, 1), LIMIT_TEXELS, "pixels",
+                  error);
+}
+
 bool record_texels(const struct record *record, struct pixels *pixels)
 {
     const union gl_value *args = record->call.args;

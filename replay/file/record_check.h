@@ -7,6 +7,9 @@
 /* Whether the record's pointers lead to as much as its other arguments say. */
 bool record_data_is_whole(const struct record *record);
 
+/* Fails, naming the limit, if a whole record asks for more than common/format/limits.h allows. */
+bool record_check_limits(const struct capture_file *capture, const struct record *record, struct error *error);
+
 /* The pixels of a glspyTexels record. Returns false if its data does not fit its other arguments. */
 bool record_texels(const struct record *record, struct pixels *pixels);
 

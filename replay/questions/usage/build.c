@@ -1,4 +1,5 @@
 /* Builds the graph: replays all but what renders, and asks GL what is bound. */
+#include "replay/file/record_check.h"
 #include "replay/questions/usage/builder.h"
 
 static bool shares_bound_storage(enum gl_command_id id)

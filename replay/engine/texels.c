@@ -186,6 +186,18 @@ static void put_back_first_attribute(const struct gl_dispatch *gl, const struct 
         gl->DisableVertexAttribArray(0);
 }
 
+/* zink 22.3 drops a scissored depth or stencil clear that directly follows our draws to the same surface, even after
+ * glFinish. A pass on another framebuffer in between prevents that. */
+static void end_render_pass(const struct gl_dispatch *gl)
+{
+    GLuint framebuffer, renderbuffer;
+    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    gl->Flush();
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteRenderbuffers(1, &renderbuffer);
+}
+
 /* On Mesa 25's software drivers, each context has a depth and stencil buffer of its own for a pbuffer. So these are
  * drawn in the context that will use them, which before the first frame is in its default state. */
 static bool restore_in_own_context(struct replay *replay, EGLSurface surface, const union gl_value *args,
@@ -201,6 +213,7 @@ static bool restore_in_own_context(struct replay *replay, EGLSurface surface, co
                 draw_texels(&context->group->side, args[4].u, args[3].i, pixels);
     put_back_first_attribute(gl, &attribute);
     state_reset(gl);
+    end_render_pass(gl);
     gl_succeeded(gl);
     return context_bind_surfaces(replay, context->draw, context->read, &(struct error){0}) && done;
 }

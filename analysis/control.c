@@ -161,6 +161,7 @@ cJSON *control_describe_status(pid_t pid, const struct reply *reply)
     cJSON_AddNumberToObject(item, "fps", reply->fps);
     json_add_count(item, "pace_ms", reply->pace_ms);
     json_add_count(item, "edited_programs", reply->edited_programs);
+    json_add_count(item, "draws_left_alone", reply->draws_left_alone);
     cJSON *names = cJSON_AddArrayToObject(item, "overrides");
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if (choice->active >> i & 1)

@@ -68,6 +68,8 @@ static void print_status(const cJSON *status)
 {
     print_from(status, "process {pid} is {paused?paused before}{paused!drawing} frame {frame}; overrides: ");
     print_overrides(status);
+    if (json_number(status, "draws_left_alone"))
+        printf("; draws left alone because later frames depend on them: %.0f", json_number(status, "draws_left_alone"));
     if (json_number(status, "pace_ms"))
         print_from(status, "; it waits {pace_ms} ms after each frame");
     if (json_number(status, "edited_programs"))
@@ -116,6 +118,18 @@ static int parse_requests(const struct arguments *arguments, struct request requ
     return count ?: 1;
 }
 
+static void name_what_may_last(const struct override_choice *choice)
+{
+    if (!(choice->active & PICTURE_OVERRIDES))
+        return;
+    if (override_choice_is_narrowed(choice))
+        message("the chosen draws are overridden whatever depends on them, so what the program keeps of them stays "
+                "wrong after the override ends");
+    else
+        message("draws that later frames depend on are left alone, but what the program reads back or saves of an "
+                "overridden picture stays wrong after the override ends");
+}
+
 static int ctl(const struct arguments *arguments)
 {
     struct request requests[MOST_REQUESTS];
@@ -124,6 +138,8 @@ static int ctl(const struct arguments *arguments)
     struct error error;
     int count = parse_requests(arguments, requests, &error);
     bool done = count > 0 && connect_to_pid(arguments, &control, &error);
+    if (done)
+        name_what_may_last(&requests[0].overrides);
     for (int i = 0; done && i < count; i++)
         done = control_ask(&control, requests[i], &reply, &error);
     control_close(&control);

@@ -58,7 +58,8 @@ struct reply {
     uint64_t frame; /* the next to be drawn; for REPLY_FRAME, the one described */
     uint32_t paused, pace_ms;
     uint32_t edited_programs;
-    uint32_t slowed; /* that frame was captured or part of an experiment */
+    uint32_t draws_left_alone; /* by the overrides in the latest frame, since later frames depend on them */
+    uint32_t slowed;           /* that frame was captured or part of an experiment */
     struct override_choice overrides;
     int64_t ns[MEASURE_COUNT]; /* of the latest frame whose times are in; negative if unknown */
     double fps;                /* of the last two seconds or so; 0 if it is paused or has drawn too little */

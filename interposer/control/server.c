@@ -80,6 +80,7 @@ static struct reply current_status(void)
     reply.pace_ms = steering.pace_ms;
     reply.edited_programs = edited_program_count;
     reply.overrides = override_choice();
+    reply.draws_left_alone = override_draws_left_alone();
     return reply;
 }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import DRIVERS, GLSPY, SHIM, ask, built, preload, run
+from support import DRIVERS, GLSPY, SHIM, ask, built, glspy, preload, run
 
 PROGRAM = built("probes", "lasting_state")
 
@@ -43,7 +43,7 @@ def let_draw(pid, frames=8):
 @pytest.mark.parametrize("driver", ["llvmpipe", "zink"])
 def test_a_diagnosis_changes_nothing(driver):
     with compared(DRIVERS[driver] | {"PICTURE": "kept"}) as (pid, differing):
-        answer = ask("diagnose", "--pid", pid, "--seconds", 6)
+        answer = ask("diagnose", "--pid", pid, "--seconds", 5)
     assert {"null-viewport", "no-geometry"} <= {item["name"] for item in answer["experiments"]}
     assert differing == set()
     assert driver == "zink" or answer["bound"] in ("fragment", "inconclusive")
@@ -62,8 +62,9 @@ def test_a_client_that_dies_in_mid_block_leaves_nothing_behind():
 @pytest.mark.parametrize("overrides", ["null-fs,no-blend,no-clear", "no-draws", "tex2x2,one-primitive"])
 def test_switching_overrides_off_brings_the_program_back(overrides):
     with compared() as (pid, differing):
-        ask("ctl", "--pid", pid, "--override", overrides)
+        assert "reads back" in glspy("ctl", "--pid", pid, "--override", overrides).stderr
         let_draw(pid, 16)
+        assert ask("ctl", "--pid", pid)["draws_left_alone"] > 0
         ask("ctl", "--pid", pid, "--override", "none")
         let_draw(pid)
     # The overrides did reach the picture, and so what the program read of it.

@@ -55,6 +55,7 @@ export interface Live {
   pace_ms: number;
   fps: number;
   overrides: string[];
+  draws_left_alone: number;
   draws_overridden?: [number, number];
   program?: number;
   edited_programs: number;

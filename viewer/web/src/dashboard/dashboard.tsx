@@ -185,6 +185,11 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
                 />
               ))}
             </div>
+            <p class="note">
+              What the program reads back or saves of an overridden picture stays wrong afterwards.
+              {live.draws_left_alone > 0 &&
+                ` Draws left alone because later frames depend on them: ${String(live.draws_left_alone)}.`}
+            </p>
             {(live.draws_overridden ?? live.program) && (
               <p class="note">These apply to some draws only, as set with ctl.</p>
             )}

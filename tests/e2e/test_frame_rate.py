@@ -67,15 +67,16 @@ def shown_by_watch(pid):
 def test_a_running_program_shows_frames_over_time_everywhere():
     with started(PACING, "uneven", "endless", env={"GLSPY_LOG": "times.csv"}) as process, viewing() as viewer:
         def rates():
-            return [ask("ps")["programs"][0]["fps"], ask("watch", "--pid", process.pid, "--frames", 1)["fps"],
-                    until(lambda: viewer.api(f"programs/{process.pid}/frames")["fps"]),
-                    float(glspy("ps").stdout.splitlines()[1].split()[4]), shown_by_watch(process.pid)]
+            listed = next(program for program in ask("ps")["programs"] if program["pid"] == process.pid)
+            printed = re.search(rf"(?m)^ *{process.pid} .* ([\d.]+)  /", glspy("ps").stdout)[1]
+            return [listed["fps"], float(printed), ask("watch", "--pid", process.pid, "--frames", 1)["fps"],
+                    shown_by_watch(process.pid), until(lambda: viewer.api(f"programs/{process.pid}/frames")["fps"])]
 
         draw_more(40)
-        assert all(0 < fps < 1000 / 14 for fps in rates()), "1000 over the median would be 200"
+        assert [fps for fps in rates() if not 0 < fps < 1000 / 14] == [], "1000 over the median would be 200"
         first = ask("ctl", "--pid", process.pid, "--slow", 100)["frame"]
         until(lambda: viewer.api(f"programs/{process.pid}/frames")["frame"] > first + 1)
-        assert all(0 < fps <= 10 for fps in rates())
+        assert [fps for fps in rates() if not 0 < fps <= 10] == []
 
 
 def test_slow_motion_counts_in_the_frame_rate_and_a_pause_does_not():

@@ -6,7 +6,7 @@
 #include "interposer/experiment/block.h"
 #include "interposer/experiment/call_profile.h"
 #include "interposer/loader/driver.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/timing/slow_calls.h"
 #include "interposer/timing/timeline.h"
 

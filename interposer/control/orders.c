@@ -3,7 +3,7 @@
 #include "interposer/capture/hitch.h"
 #include "interposer/control/client.h"
 #include "interposer/experiment/block.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 
 #define CAPTURE_IS_RUNNING "another capture is running; try again when it has ended"
 

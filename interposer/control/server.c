@@ -12,7 +12,7 @@
 #include "interposer/control/status.h"
 #include "interposer/control/sweep.h"
 #include "interposer/guest/sandbox.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
 struct clients clients;

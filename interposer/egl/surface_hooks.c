@@ -3,7 +3,7 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/experiment/call_profile.h"
 #include "interposer/hud/hud.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"

@@ -5,7 +5,7 @@
 #include "interposer/experiment/probes.h"
 #include "interposer/experiment/repeat.h"
 #include "interposer/override/uploads.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 
 static unsigned overrides_for(const struct gl_call *draw, struct block_settings block)
 {

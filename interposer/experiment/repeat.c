@@ -5,7 +5,7 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
 #include "interposer/experiment/scratch_storage.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
 static bool query_is_active(const struct gl_dispatch *gl, GLenum target)

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/timing/frames.h"
 #include "interposer/track/objects.h"
 

@@ -3,7 +3,7 @@
 #include "common/gl/call_cost.h"
 #include "common/gl/override/program_cache.h"
 #include "interposer/egl/surfaces.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
 /* A texture, renderbuffer or surface that the program has rendered or copied to. */

@@ -13,7 +13,7 @@
 #include "interposer/hud/hud.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 

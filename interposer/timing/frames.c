@@ -4,7 +4,7 @@
 
 #include "interposer/capture/capture.h"
 #include "interposer/control/server.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/log.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/stats/histogram.h"
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 
 /* The frames that were drawn with the same changes. */
 struct group {

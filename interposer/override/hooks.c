@@ -1,4 +1,4 @@
-#include "interposer/override_hooks.h"
+#include "interposer/override/hooks.h"
 
 #include <inttypes.h>
 

@@ -65,9 +65,14 @@ static bool read_indices(struct replay *replay, const struct record *draw, struc
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     int argument = gl_call_find(&draw->call, ROLE_INDICES);
-    bool in_buffer = bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER);
+    GLuint in_buffer = bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER);
     struct bytes source = {0}, copy = {0};
-    if (in_buffer) {
+    const struct replay_object *buffer =
+        in_buffer && !buffers_are_readable(gl) ? replay_object(replay, OBJECT_BUFFER, in_buffer) : NULL;
+    if (buffer) {
+        source = buffer->contents;
+        in_buffer = 0;
+    } else if (in_buffer) {
         source.size = buffer_info_bound(gl, GL_ELEMENT_ARRAY_BUFFER).size;
     } else if (gl_call_find(&draw->call, ROLE_DRAW_COUNT) >= 0) {
         source = *replay_client_indices(replay);

@@ -56,6 +56,25 @@ static void follow_map(struct replay *replay, const struct gl_call *call)
             (struct pixels){(int)buffer->map_length, 1, GL_RED_INTEGER, GL_UNSIGNED_BYTE, buffer->mapping};
 }
 
+/* A draw's indices say how much of its client arrays it reads, so they must be known on any driver. */
+static void follow_contents(struct replay *replay, const struct gl_call *call)
+{
+    struct replay_object *buffer = object_named(replay, OBJECT_BUFFER, bound_buffer(&replay->gl, call->args[0].u));
+    bool is_update = gl_call_canonical(call) == CMD_glBufferSubData;
+    const union gl_value *size_and_data = is_update ? &call->args[2] : &call->args[1];
+    uint64_t offset = is_update ? call->args[1].u : 0, size = size_and_data[0].u;
+    const void *data = gl_pointer(size_and_data[1]);
+    if (!buffer)
+        return;
+    if (!is_update) {
+        bytes_finish(&buffer->contents);
+        buffer->contents.size = buffer_info_bound(&replay->gl, call->args[0].u).size;
+        buffer->contents.data = memory_zeroed(buffer->contents.size + 1);
+    }
+    if (data && offset <= buffer->contents.size && size <= buffer->contents.size - offset)
+        memcpy(buffer->contents.data + offset, data, size);
+}
+
 void follow_program(struct replay *replay, GLuint name_in_use)
 {
     struct replay_object *program = object_hold(object_named(replay, OBJECT_PROGRAM, name_in_use));
@@ -89,6 +108,11 @@ void follow_call(struct replay *replay, const struct record *record, const struc
         break;
     case CMD_glDeleteSync:
         map_remove(&replay->current->group->syncs, captured->args[0].u);
+        break;
+    case CMD_glBufferData:
+    case CMD_glBufferSubData:
+        if (!buffers_are_readable(&replay->gl))
+            follow_contents(replay, call);
         break;
     case CMD_glMapBufferRange:
     case CMD_glMapBufferOES:

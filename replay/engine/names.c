@@ -12,6 +12,7 @@ static void object_finish(struct entity *entity)
     program_forget_description(object);
     bytes_finish(&object->linked);
     bytes_finish(&object->pending);
+    bytes_finish(&object->contents);
 }
 
 void objects_init(struct replay *replay)

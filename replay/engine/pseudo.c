@@ -40,6 +40,9 @@ static bool write_to_mapping(struct replay *replay, const struct record *record)
     if ((buffer->access & GL_MAP_PERSISTENT_BIT_EXT) && (buffer->access & GL_MAP_READ_BIT))
         replay->gl.Finish();
     memcpy((char *)buffer->mapping + args[1].u, gl_pointer(args[3]), args[2].u);
+    /* A driver that cannot read buffers maps only whole ones. */
+    if (buffer->contents.size == buffer->map_length)
+        memcpy(buffer->contents.data + args[1].u, gl_pointer(args[3]), args[2].u);
     return true;
 }
 

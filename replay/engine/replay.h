@@ -146,6 +146,7 @@ struct replay_object {
     uint64_t buffered_at;                /* of a vertex array; see guard.c */
     void *mapping;
     size_t map_length;
+    struct bytes contents; /* a copy of a buffer, kept only if the driver cannot read buffers back */
     GLbitfield access;
 };
 

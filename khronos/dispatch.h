@@ -23,7 +23,7 @@ struct gl_dispatch {
  * all of its names, and one that it lacks is NULL. Returns false unless the context is ES 2.0 or later. */
 bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id));
 
-/* Sets all but the functions, without a driver. `extensions` is a list separated by spaces. */
+/* Sets the version, extensions and features without asking a driver. `extensions` is separated by spaces. */
 void gl_dispatch_describe(struct gl_dispatch *gl, struct gl_version version, const char *extensions);
 
 bool gl_provides(const struct gl_dispatch *gl, const struct gl_providers *providers);

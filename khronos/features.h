@@ -54,7 +54,7 @@ struct gl_features {
 /* Reads a GL_VERSION string. Its API is GL_API_NONE if it is NULL or is not one. */
 struct gl_version gl_version_parse(const char *text);
 
-/* Whether it is this version of this API, or a later one. No version reaches 0. */
+/* Whether `version` is at least `number` of this API. A `number` of 0 means "in no version", and gives false. */
 static inline bool gl_version_reaches(struct gl_version version, enum gl_api api, int number)
 {
     return version.api == api && number && version.number >= number;

@@ -85,3 +85,13 @@ static inline uint64_t reader_varint(struct reader *reader)
 }
 
 const char *reader_string(struct reader *reader);
+
+/* Reads a little-endian integer of up to eight bytes. */
+static inline uint64_t reader_integer(struct reader *reader, size_t size)
+{
+    uint64_t value = 0;
+    const void *bytes = reader_take(reader, size);
+    if (bytes)
+        memcpy(&value, bytes, size);
+    return value;
+}

@@ -41,15 +41,6 @@ bool gmon_is_in(const char *path)
     return is_gmon;
 }
 
-static uint64_t take(struct reader *reader, size_t size)
-{
-    uint64_t value = 0;
-    const void *bytes = reader_take(reader, size);
-    if (bytes)
-        memcpy(&value, bytes, size);
-    return value;
-}
-
 static bool fail_other_build(const struct gmon *gmon, const char *sign, uint64_t address, struct error *error)
 {
     return fail(error,
@@ -60,8 +51,8 @@ static bool fail_other_build(const struct gmon *gmon, const char *sign, uint64_t
 
 static bool take_histogram(struct gmon *gmon, struct reader *reader, struct error *error)
 {
-    uint64_t low = take(reader, gmon->word_size), high = take(reader, gmon->word_size);
-    uint64_t count = take(reader, sizeof(uint32_t)), rate = take(reader, sizeof(uint32_t));
+    uint64_t low = reader_integer(reader, gmon->word_size), high = reader_integer(reader, gmon->word_size);
+    uint64_t count = reader_integer(reader, sizeof(uint32_t)), rate = reader_integer(reader, sizeof(uint32_t));
     reader_take(reader, sizeof((struct gmon_hist_hdr){0}.dimen) + 1);
     struct code_range code = image_code_range(gmon->image);
     /* With old linkers, constants follow the code in its segment. */
@@ -76,7 +67,7 @@ static bool take_histogram(struct gmon *gmon, struct reader *reader, struct erro
     /* Compute profil's scale exactly as glibc's __monstartup does, in single precision. */
     uint64_t scale = 2 * count < high - low ? (uint64_t)((float)(2 * count) / (float)(high - low) * 0x10000) : 0x10000;
     for (uint64_t i = 0; i < count && scale && !reader->failed; i++) {
-        uint32_t ticks = (uint32_t)take(reader, sizeof(uint16_t));
+        uint32_t ticks = (uint32_t)reader_integer(reader, sizeof(uint16_t));
         uint64_t address = low + (2 * i + 1) * 0x10000 / scale;
         if (ticks)
             *array_add(&gmon->bins) = (struct bin){profile_location(gmon->profile, gmon->module, address), ticks};
@@ -105,8 +96,8 @@ static uint64_t find_call(const struct gmon *gmon, uint64_t from, uint64_t calle
 
 static bool take_arc(struct gmon *gmon, struct reader *reader, struct error *error)
 {
-    uint64_t from = take(reader, gmon->word_size), site = take(reader, gmon->word_size);
-    uint64_t count = take(reader, sizeof(uint32_t));
+    uint64_t from = reader_integer(reader, gmon->word_size), site = reader_integer(reader, gmon->word_size);
+    uint64_t count = reader_integer(reader, sizeof(uint32_t));
     struct code_range callee = module_symbols_extent(gmon->symbols, site);
     if (reader->failed)
         return true;
@@ -124,16 +115,16 @@ static bool take_arc(struct gmon *gmon, struct reader *reader, struct error *err
 static bool take_records(struct gmon *gmon, struct reader *reader, struct error *error)
 {
     reader_take(reader, strlen(GMON_MAGIC));
-    uint64_t version = take(reader, sizeof(uint32_t));
+    uint64_t version = reader_integer(reader, sizeof(uint32_t));
     reader_take(reader, sizeof((struct gmon_hdr){0}.spare));
     if (!reader->failed && version != GMON_VERSION)
         return fail(error,
                     "%s has version %" PRIu64 " or another byte order; only glibc's little-endian version 1 is read",
                     gmon->path, version);
     while (reader_has_more(reader)) {
-        uint64_t tag = take(reader, 1);
+        uint64_t tag = reader_integer(reader, 1);
         if (tag == GMON_TAG_BB_COUNT)
-            reader_take(reader, take(reader, sizeof(uint32_t)) * 2 * gmon->word_size);
+            reader_take(reader, reader_integer(reader, sizeof(uint32_t)) * 2 * gmon->word_size);
         else if (tag != GMON_TAG_TIME_HIST && tag != GMON_TAG_CG_ARC)
             reader->failed = true;
         else if (!(tag == GMON_TAG_CG_ARC ? take_arc : take_histogram)(gmon, reader, error))

@@ -39,23 +39,17 @@ static bool peek(struct recorder *recorder, struct feed *feed, int64_t *time_ns)
     return true;
 }
 
-static uint64_t take_word(struct reader *reader)
-{
-    const uint64_t *word = reader_take(reader, sizeof *word);
-    return word ? *word : 0;
-}
-
 static void take_sample(struct recorder *recorder, struct task *task, int64_t time_ns, bool is_in_kernel,
                         struct reader *reader)
 {
     struct profile *profile = recorder->profile;
     struct stack_copy copy = {.is_sample = true};
-    uint64_t abi = take_word(reader);
+    uint64_t abi = reader_integer(reader, sizeof(uint64_t));
     for (int i = 0; abi != PERF_SAMPLE_REGS_ABI_NONE && i < REGISTER_COUNT; i++)
-        copy.registers.values[DWARF_NUMBER(i)] = take_word(reader);
-    uint64_t room = take_word(reader);
+        copy.registers.values[DWARF_NUMBER(i)] = reader_integer(reader, sizeof(uint64_t));
+    uint64_t room = reader_integer(reader, sizeof(uint64_t));
     copy.memory = reader_take(reader, room);
-    copy.size = room ? take_word(reader) : 0;
+    copy.size = room ? reader_integer(reader, sizeof(uint64_t)) : 0;
     bool is_guessed = false;
     uint32_t node = 0;
     if (abi == PERF_SAMPLE_REGS_ABI_32)

@@ -86,11 +86,7 @@ static void guess(const struct catalog *catalog, const struct resource *buffer, 
     add_column(columns, text_copy("c0"), type, size % attribute_size(4, type) ? 1 : 4, false);
 }
 
-static int compare_offsets(const void *a, const void *b)
-{
-    uint64_t one = ((const struct input_column *)a)->offset, other = ((const struct input_column *)b)->offset;
-    return (one > other) - (one < other);
-}
+DEFINE_ORDER_BY(compare_offsets, struct input_column, offset)
 
 static void take_attributes(struct replay *replay, const struct record *draw, GLuint buffer, input_list *columns)
 {

@@ -90,11 +90,7 @@ static void list_rows(struct block *block, const struct member *member, uint64_t
     }
 }
 
-static int compare_rows(const void *a, const void *b)
-{
-    uint64_t one = ((const struct row *)a)->offset, other = ((const struct row *)b)->offset;
-    return (one > other) - (one < other);
-}
+DEFINE_ORDER_BY(compare_rows, struct row, offset)
 
 /* From the row's first byte to behind its last. */
 static uint64_t row_extent(const struct row *row)

@@ -98,5 +98,5 @@ def test_a_format_that_does_not_fit_is_refused(stacks, staircase):
     assert "is a profile" in refusal("export", stacks, "--format", "c", "-o", "out")
     assert "does not apply" in refusal("export", stacks, "--format", "folded", "--size", 3, "-o", "out")
     shutil.copy(stacks, "own.glspy")
-    assert "write over" in refusal("export", "own.glspy", "--format", "folded", "-o", "./own.glspy")
+    assert "file itself" in refusal("export", "own.glspy", "--format", "folded", "-o", "./own.glspy")
     assert "main;" in glspy("export", stacks, "--format", "folded", "-o", "/dev/stdout").stdout

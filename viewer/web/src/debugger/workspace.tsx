@@ -11,7 +11,7 @@ import { Header } from "../ui/header";
 import { useKeys } from "../ui/keys";
 import { Splitter } from "../ui/splitter";
 import { Empty, LossNotice, Shown } from "../ui/states";
-import type { Branch, Leaf, Outline, Picture, Times, Verification } from "./answers";
+import type { Leaf, Outline, Picture, Times, Verification } from "./answers";
 import { CallList } from "./call_list";
 import { atCall, PictureFirst, select, useCapture, useQuestion } from "./capture";
 import { ContentsView } from "./contents";

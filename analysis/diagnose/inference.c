@@ -77,9 +77,13 @@ static double infer_floor(double *floor, const struct readings *measured, double
     /* A draw that ran alone took its time out of the calls. */
     double alone = drained[ACTIVITY_VERTICES] + positive(drained[ACTIVITY_UNREACHED] - usual[ACTIVITY_UNREACHED]);
     floor[ACTIVITY_CALLS] -= fmin(alone, positive(usual[ACTIVITY_CALLS] - drained[ACTIVITY_CALLS]));
-    static const enum activity may_hide_drawing[] = {ACTIVITY_ASLEEP, ACTIVITY_CALLS, ACTIVITY_UPLOADS};
-    for (const enum activity *a = may_hide_drawing; a < may_hide_drawing + LENGTH(may_hide_drawing); a++)
-        floor[*a] = positive(floor[*a] - positive(whole[*a] - empty[*a]));
+    floor[ACTIVITY_CALLS] = positive(floor[ACTIVITY_CALLS] - positive(whole[ACTIVITY_CALLS] - empty[ACTIVITY_CALLS]));
+
+    /* A sleep or an upload that waits for the drawing about doubles. A slighter growth is taken for noise. */
+    static const enum activity may_wait[] = {ACTIVITY_ASLEEP, ACTIVITY_UPLOADS};
+    for (const enum activity *a = may_wait; a < may_wait + LENGTH(may_wait); a++)
+        if (whole[*a] - empty[*a] > floor[*a] / 2)
+            floor[*a] = positive(floor[*a] - (whole[*a] - empty[*a]));
     floor[ACTIVITY_UNREACHED] = drained[ACTIVITY_UNREACHED];
 
     /* A driver with a thread of its own also works on calls and uploads while the program waits. */

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/control.h"
 #include "analysis/installation.h"
 #include "common/base/bytes.h"
 #include "common/base/clock.h"
@@ -279,11 +280,34 @@ bool launch_wait(struct launch *launch, int other_fd, int timeout_ms)
            (!watch->ended || (launch->has_children && !launch->interrupted && launcher_has_left(launch)));
 }
 
+/* SIGTERM would lose what a program has buffered, so one that draws is asked to quit at the end of a frame. */
+static void ask_to_quit(struct launch *launch)
+{
+    for (size_t i = launch->reports.count; i-- > 0 && !launch->ended_by_us;) {
+        const struct report *report = &launch->reports.items[i];
+        pid_t pid = (pid_t)report->pid;
+        if (report->type != REPORT_DRAWING || !process_descends_from(pid, getpid()))
+            continue;
+        struct control control;
+        struct reply reply;
+        struct error ignored;
+        bool quits = control_open(&control, pid, (double)GRACE_NS / NS_PER_SECOND, &ignored) &&
+                     control_ask(&control, (struct request){.type = REQUEST_QUIT}, &reply, &ignored);
+        control_close(&control);
+        for (int64_t end_ns = clock_now_ns() + GRACE_NS; quits && !launch->ended_by_us && clock_now_ns() < end_ns;) {
+            poll(&(struct pollfd){launch->supervisor->channel.fd, POLLIN, 0}, 1, 10);
+            take_reports(launch, launch->supervisor->channel.fd);
+        }
+    }
+}
+
 void launch_stop(struct launch *launch, bool end_program)
 {
     struct supervisor *watch = launch->supervisor;
     if (!watch)
         return;
+    if (end_program && !launch->interrupted)
+        ask_to_quit(launch);
     if (launch->ended_by_us) {
         launch->status = launch->signal = 0;
         await_quitting_process(launch);

@@ -28,6 +28,7 @@ enum request_type {
     REQUEST_EDIT,     /* the payload replaces `shader`; without one it is reverted. The reply's payload is text: the
                          driver's log if it failed, or else a warning on each line */
     REQUEST_BLOCK,    /* see experiment.h */
+    REQUEST_QUIT,     /* ends the program as GLSPY_FRAMES does */
     REQUEST_COUNT,
 };
 

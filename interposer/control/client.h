@@ -27,7 +27,7 @@ extern struct clients {
 } clients;
 
 extern struct steering {
-    bool paused;
+    bool paused, quits;
     uint64_t steps_left;
     uint32_t pace_ms;
 } steering;

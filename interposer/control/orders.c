@@ -102,6 +102,9 @@ void orders_obey(struct context *context, struct client *client, const struct re
         steering.pace_ms = request->pace_ms;
         take_over(client, HOLDS_PACE, request->while_connected && request->pace_ms);
         break;
+    case REQUEST_QUIT:
+        steering = (struct steering){.quits = true};
+        break;
     case REQUEST_WATCH:
         client->watches = true;
         break;
@@ -143,7 +146,7 @@ void orders_after_frame(void)
 void orders_release(const struct client *client)
 {
     if (client->holds & HOLDS_PAUSE)
-        steering = (struct steering){.pace_ms = steering.pace_ms};
+        steering = (struct steering){.quits = steering.quits, .pace_ms = steering.pace_ms};
     if (client->holds & HOLDS_PACE)
         steering.pace_ms = 0;
     if (client->holds & HOLDS_OVERRIDES)

@@ -12,6 +12,7 @@
 #include "interposer/control/status.h"
 #include "interposer/control/sweep.h"
 #include "interposer/guest/sandbox.h"
+#include "interposer/lifetime.h"
 #include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
@@ -272,7 +273,10 @@ bool server_serve(struct context *context)
     }
     frames_note_hold(steering.pace_ms, paused_ns);
     post_status();
+    bool quits = steering.quits;
     shim_unlock();
+    if (quits)
+        lifetime_quit();
     return was_held;
 }
 

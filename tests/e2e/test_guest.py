@@ -140,6 +140,13 @@ def test_ending_a_program_flushes_its_streams_and_runs_its_exit_handlers(last_ac
     check_log(20)
 
 
+@pytest.mark.parametrize("words", [["profile", "--duration", 2], ["diagnose", "--seconds", 2]])
+def test_other_commands_end_their_program_as_politely(words):
+    glspy(*words, "--", guest("buffered"))
+    assert Path("handler.txt").read_text() == "saved\n"
+    assert Path("local.txt").read_text() == Path("stdio.txt").read_text() != ""
+
+
 def test_ending_after_a_capture_is_as_polite_without_the_command():
     run(guest("buffered"), "draw", env=preload(SHIM) | RECORDING | {"GLSPY_CAPTURE": "3", "GLSPY_EXIT": "1"})
     assert Path("local.txt").read_text() == "0\n1\n2\n3\n" and Path("handler.txt").read_text() == "saved\n"

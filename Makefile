@@ -29,7 +29,7 @@ COMMON_OBJECTS := $(call objects,$(call sources,khronos $(addprefix common/,base
 SHIM_OBJECTS := $(call objects,$(call sources,interposer) gl_wrappers.c)
 TOOL_OBJECTS := $(call objects,$(filter-out profiler/runtime/%,$(call sources,common/json common/symbols replay profiler analysis)))
 CLI_OBJECTS := $(call objects,$(call sources,cli viewer))
-GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_emitters.h gl_packers.h \
+GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_other_enums.h gl_emitters.h gl_packers.h \
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 # glslang is C++. Its runtime is linked in, since loading libstdc++.so would slow the start of every command.
 TOOL_LIBRARIES = $(shell pkg-config --libs glslang) -l:libstdc++.a -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL \

@@ -21,6 +21,6 @@ SHIM_EXPORT int glspy_shim_capture_end(void)
 
 SHIM_EXPORT void glspy_shim_frame_end(void)
 {
-    if (current_context->is_es)
+    if (context_is_ready(current_context))
         frame_end_by_program(current_context);
 }

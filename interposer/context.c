@@ -78,8 +78,11 @@ void context_destroy(struct context *context)
 static void describe(struct context *context)
 {
     context->described = true;
-    context->is_es = context->api == EGL_OPENGL_ES_API && gl_dispatch_load(&context->gl, driver_gl_function);
-    if (!context->is_es)
+    context->can_be_captured = context->api == EGL_OPENGL_ES_API &&
+                               gl_dispatch_load(&context->gl, driver_gl_function) &&
+                               gl_version_reaches(context->gl.version, GL_API_ES, 20);
+    context->is_followed = context->can_be_captured;
+    if (!context->is_followed)
         return;
     context->shadow = new_context_shadow;
     context->gl.shadow = &context->shadow;

@@ -1,4 +1,4 @@
-/* What the shim knows of each EGL context. */
+/* What the shim knows of each context. */
 #pragma once
 
 #include "common/base/map.h"
@@ -20,12 +20,24 @@ struct share_group {
     struct map objects[OBJECT_FRAMEBUFFER];
     ARRAY(GLuint) dying_programs; /* deleted while in use */
     struct side_context side;
+    struct map display_lists;
+};
+
+/* Of a desktop context that has immediate mode; see immediate/. */
+struct immediate_state {
+    uint64_t vertices, vertices_at_begin; /* totals since the context was made */
+    GLenum mode;
+    bool in_block;    /* between glBegin and glEnd */
+    bool holds_block; /* its calls wait in `held_calls` until glEnd */
+    struct bytes held_calls;
+    struct list_compiler *list; /* between glNewList and glEndList */
 };
 
 struct context {
     const struct gl_dispatch *table; /* where the exported functions jump */
     struct counters counters;
     GLint patch_vertices;
+    struct immediate_state immediate;
 
     /* State that we copy as the program sets it, without asking the driver. */
     GLuint vertex_array, array_buffer;
@@ -34,8 +46,9 @@ struct context {
     GLuint condition_query;
     GLenum condition_mode;
 
-    bool is_es;     /* ES 2.0 or later, and has been current; all others pass through */
-    bool described; /* has been current */
+    bool is_followed;     /* has been current, and the driver said what it is; all others pass through */
+    bool can_be_captured; /* it is ES 2.0 or later */
+    bool described;       /* has been current */
     bool in_use, destroyed;
     EGLenum api;
     const struct egl_dispatch *egl; /* see window_system */
@@ -91,6 +104,13 @@ void context_switch(struct context *context, struct surface *draw, struct surfac
 
 /* The child cannot use its parent's contexts, so it forgets them. */
 void contexts_reset_in_child(void);
+
+/* Whether we may make GL calls of our own in it now. Between glBegin and glEnd they would be errors, and a display list
+ * that is being compiled would keep them. */
+static inline bool context_is_ready(const struct context *context)
+{
+    return context->is_followed && !context->immediate.in_block && !context->immediate.list;
+}
 
 static inline const struct gl_dispatch *context_table(const struct context *context)
 {

@@ -67,8 +67,9 @@ void intercept_add_context(const struct context *context)
         build_chains();
     for (int id = 0; id < CMD_GL_COUNT; id++)
         for (enum table_kind kind = TABLE_IDLE; kind < TABLE_PROFILING; kind++)
-            if (tables[kind].functions[id] == intercept_table.functions[id] && !has_hook_in(kind, id) &&
-                gl_provides(&context->gl, &gl_commands[id].providers) && driver_gl_function(id))
+            if (tables[kind].functions[id] == intercept_table.functions[id] &&
+                gl_provides(&context->gl, &gl_commands[id].providers) && !has_hook_in(kind, id) &&
+                driver_gl_function(id))
                 tables[kind].functions[id] = driver_gl_function(id);
     intercept_select_tables();
 }
@@ -94,7 +95,7 @@ static const struct gl_dispatch *table_for(const struct context *context)
 void intercept_select_tables(void)
 {
     for (struct context *context = contexts; context; context = context->next)
-        if (context->is_es)
+        if (context->is_followed)
             __atomic_store_n(&context->table, table_for(context), __ATOMIC_RELAXED);
 }
 
@@ -115,7 +116,7 @@ void intercept(struct gl_call *call)
     struct context *context = current_context;
     int saved_errno = errno;
     call->result.u = 0;
-    if (!context->is_es) {
+    if (!context->is_followed || (gl_call_command(call)->flags & COMMAND_NOT_ES)) {
         /* Unlike a draw, a clear cannot fall between glBegin and glEnd, where our question would be an error. */
         if (call->id == CMD_glClear)
             mention_other_api();

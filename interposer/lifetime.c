@@ -28,7 +28,7 @@ static void settle_thread(void *unused)
 {
     (void)unused;
     struct context *context = current_context;
-    if (!context->is_es)
+    if (!context_is_ready(context))
         return;
     egl_work_begin();
     if (gettid() == getpid())

@@ -1,4 +1,5 @@
-/* Every OpenGL ES command as data: its parameters, what they mean, and a way to call it with packed arguments. */
+/* Every GL command that we follow, as data: its parameters, what they mean, and a way to call it with packed arguments.
+ */
 #pragma once
 
 #define GL_GLES_PROTOTYPES 0
@@ -45,7 +46,7 @@ enum gl_data_rule {
     DATA_PACK,        /* the destination of a pixel read */
     DATA_TEXEL,       /* one pixel */
     DATA_CLEAR_VALUE, /* four values for a colour buffer, else one */
-    DATA_PARAMETER,   /* four values for a border colour, else one */
+    DATA_PARAMETER,   /* as many values as its pname has */
     DATA_INDICES,     /* client-side indices, or an offset into the element buffer */
     DATA_INDEX_LISTS, /* an offset for each draw, kept as 64-bit numbers */
     DATA_ANSWER,      /* the values that a query returned */
@@ -84,8 +85,12 @@ enum gl_command_flag {
     COMMAND_QUERY = 1 << 8,
     COMMAND_INERT = 1 << 9, /* no effect on any pixel */
     COMMAND_STATE = 1 << 10,
-    COMMAND_UNSUPPORTED = 1 << 11, /* forwarded, and makes a capture partial */
-    COMMAND_PSEUDO = 1 << 12,      /* not a GL command */
+    COMMAND_UNSUPPORTED = 1 << 11,  /* forwarded, and makes a capture partial */
+    COMMAND_PSEUDO = 1 << 12,       /* not a GL command */
+    COMMAND_NOT_ES = 1 << 13,       /* ES 2.0 and later have it under no name, so no capture holds it */
+    COMMAND_VERTEX = 1 << 14,       /* makes a vertex between glBegin and glEnd */
+    COMMAND_ATTRIBUTE = 1 << 15,    /* sets a current attribute or the material, which it may do there too */
+    COMMAND_NEVER_LISTED = 1 << 16, /* no display list holds it, nor a query or a command that makes or deletes names */
     COMMAND_RENDERS = COMMAND_DRAW | COMMAND_CLEAR | COMMAND_WRITES_FRAMEBUFFER,
 };
 
@@ -115,7 +120,9 @@ struct gl_param {
 
 /* Where a command or enum comes from. */
 struct gl_providers {
-    int version;                /* of OpenGL ES: 20, 30, 31 or 32; 0 if no core version has it */
+    uint8_t version;         /* of OpenGL ES: 20, 30, 31 or 32; 0 if no core version has it */
+    uint8_t desktop_version; /* the same for desktop OpenGL */
+    bool in_es1;
     const uint16_t *extensions; /* ends with EXT_ID_COUNT */
 };
 
@@ -123,8 +130,8 @@ typedef void (*gl_function)(void);
 
 struct gl_command {
     const char *name;
+    uint32_t flags;
     uint16_t canonical; /* the command that this one is an alias of, or itself */
-    uint16_t flags;
     uint8_t param_count;
     const struct gl_param *params;
     struct gl_param result;

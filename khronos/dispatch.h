@@ -10,6 +10,7 @@ struct gl_dispatch {
         };
         gl_function functions[CMD_GL_COUNT];
     };
+    gl_function (*lookup)(enum gl_command_id id); /* by which it was loaded */
     struct gl_version version;
     struct gl_features can;
     struct state_shadow *shadow; /* set by the context's owner; see common/gl/state/shadow.h */
@@ -20,7 +21,7 @@ struct gl_dispatch {
 };
 
 /* Fills the table for the current context. A command that the context offers under any name is set under
- * all of its names, and one that it lacks is NULL. Returns false unless the context is ES 2.0 or later. */
+ * all of its names, and one that it lacks is NULL. Returns false if no context is current. */
 bool gl_dispatch_load(struct gl_dispatch *gl, gl_function (*lookup)(enum gl_command_id id));
 
 /* Sets the version, extensions and features without asking a driver. `extensions` is separated by spaces. */

@@ -29,6 +29,8 @@ struct gl_features gl_features_of(struct gl_version version, const bool extensio
 #define X(name, es, desktop, ...)                                                                                 \
     .name = gl_version_reaches(version, GL_API_ES, es) || gl_version_reaches(version, GL_API_DESKTOP, desktop) || \
             gl_has_any_extension(extensions, (const uint16_t[]){__VA_ARGS__ __VA_OPT__(, ) EXT_ID_COUNT}),
-    return (struct gl_features){GL_FEATURES(X)};
+    return (struct gl_features){.fixed_function = version.api == GL_API_DESKTOP || gl_version_is_es1(version),
+                                .immediate_mode = version.api == GL_API_DESKTOP,
+                                GL_FEATURES(X)};
 #undef X
 }

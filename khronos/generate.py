@@ -49,9 +49,22 @@ def _groups(api: Model) -> list[str]:
     return sorted({argument.group for call in api.calls for argument in (call.result, *call.arguments)} - {""})
 
 
-def _providers(version: int, extensions: Iterable[str]) -> str:
-    listed = "".join(f"EXT_ID_{name}, " for name in dict.fromkeys(extensions))
-    return f"{{{version}, (const uint16_t[]){{{listed}EXT_ID_COUNT}}}}"
+def _extension_ids(extensions: Iterable[str]) -> str:
+    return "".join(f"EXT_ID_{name}, " for name in dict.fromkeys(extensions)) + "EXT_ID_COUNT"
+
+
+class Definitions:
+    """Static definitions, of which equal ones are written once. That shortens the build and the loader's work."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, str] = {}
+
+    def name(self, definition: str) -> str:
+        """The definition has an @ in place of its name."""
+        return self.names.setdefault(definition, f"shared_{len(self.names)}")
+
+    def lines(self) -> Lines:
+        return (f"static {definition.replace('@', name)}" for definition, name in self.names.items())
 
 
 def api_header(api: Model) -> Lines:
@@ -60,16 +73,23 @@ def api_header(api: Model) -> Lines:
     yield from (f"    CMD_{call.name}," for call in api.calls)
     yield f"    CMD_COUNT, CMD_GL_COUNT = {len(api.gl_calls)}\n}};"
     yield "enum gl_extension_id {"
-    yield from (f"    EXT_ID_{name}," for name in api.registry.extensions)
+    yield from (f"    EXT_ID_{name}," for name in api.extensions)
     yield "    EXT_ID_COUNT\n};"
     yield f"enum gl_role {{ ROLE_NONE, {', '.join(f'ROLE_{role.upper()}' for role in api.roles)} }};"
     yield f"enum gl_group {{ GROUP_NONE, {', '.join(f'GROUP_{group}' for group in _groups(api))} }};"
     yield "struct gl_extension_flags {"
-    yield from (f"    bool {name};" for name in api.registry.extensions)
+    yield from (f"    bool {name};" for name in api.extensions)
     yield "};"
     yield "#define GL_DISPATCH_MEMBERS \\"
     yield from (f"    {call.result.c_type} (*{call.name[2:]})({_parameters(call)}); \\" for call in api.gl_calls)
     yield ""
+
+
+def other_enums(api: Model) -> Lines:
+    yield "/* The enums of desktop OpenGL and ES 1.x that the headers of ES 2.0 and later lack. */"
+    yield '#pragma once\n#include "khronos/commands.h"'
+    for name, value in api.registry.other_enums.items():
+        yield f"#ifndef {name}\n#define {name} {value:#x}\n#endif"
 
 
 def _param_entry(argument: Argument) -> str:
@@ -96,35 +116,57 @@ def enum_tables(api: Model) -> Lines:
     yield "const struct gl_enum_origin gl_enum_origins[] = {"
     for value, spellings in sorted(by_value.items()):
         version = min((enum.version for enum in spellings if enum.version), default=0)
-        yield f"    {{{value:#x}, {_providers(version, (name for enum in spellings for name in enum.extensions))}}},"
+        ids = _extension_ids(name for enum in spellings for name in enum.extensions)
+        yield f"    {{{value:#x}, {{.version = {version}, .extensions = (const uint16_t[]){{{ids}}}}}}},"
     yield f"}};\nconst size_t gl_enum_origin_count = {len(by_value)};"
 
 
+def _invoker(call: Call) -> str:
+    values = ", ".join(_unpacked(argument, f"call->args[{i}]") for i, argument in enumerate(call.arguments))
+    types = ", ".join(argument.c_type for argument in call.arguments) or "void"
+    invocation = f"(({call.result.c_type} (*)({types}))function)({values})"
+    body = _packed(call.result, "call->result", invocation) if _returns(call) else f"(void)call; {invocation};"
+    return f"void @(gl_function function, struct gl_call *call) {{ {body} }}"
+
+
+def _command_row(api: Model, call: Call, shared: Definitions) -> str:
+    source = call.source
+    entries = ", ".join(map(_param_entry, call.arguments))
+    params = shared.name(f"const struct gl_param @[] = {{{entries}}};") if entries else "NULL"
+    flags = " | ".join(f"COMMAND_{flag.upper()}" for flag in call.flags) or "0"
+    # An extension that ES 2.0 shares with another API may give its commands other names there.
+    ids = _extension_ids(source.extensions + [name for name in source.other_extensions
+                                              if name not in api.registry.extensions or not source.version])
+    providers = (f"{{{source.version}, {source.desktop_version}, {int(source.in_es1)}, "
+                 f"{shared.name(f'const uint16_t @[] = {{{ids}}};')}}}")
+    invoker = "NULL" if "pseudo" in call.flags else shared.name(_invoker(call))
+    return (f'    {{"{call.name}", {flags}, CMD_{call.canonical}, {len(call.arguments)}, {params}, '
+            f"{_param_entry(call.result)}, {providers}, {invoker}}},")
+
+
 def command_tables(api: Model) -> Lines:
+    shared = Definitions()
+    rows = [_command_row(api, call, shared) for call in api.calls]
     yield '#include "khronos/commands.h"'
-    for call in api.gl_calls:
-        values = ", ".join(_unpacked(argument, f"call->args[{i}]") for i, argument in enumerate(call.arguments))
-        invocation = f"(({call.result.c_type} (*)({_parameters(call)}))function)({values})"
-        body = _packed(call.result, "call->result", invocation) if _returns(call) else f"(void)call; {invocation};"
-        yield f"static void invoke_{call.name}(gl_function function, struct gl_call *call) {{ {body} }}"
+    yield from shared.lines()
     yield "const struct gl_command gl_commands[CMD_COUNT] = {"
-    for call in api.calls:
-        params = f"(const struct gl_param[]){{{', '.join(map(_param_entry, call.arguments))}}}"
-        flags = " | ".join(f"COMMAND_{flag.upper()}" for flag in call.flags) or "0"
-        yield (f'    {{"{call.name}", CMD_{call.canonical}, {flags}, {len(call.arguments)}, '
-               f"{params if call.arguments else 'NULL'}, {_param_entry(call.result)}, "
-               f"{_providers(call.source.version, call.source.extensions)}, "
-               f"{'NULL' if 'pseudo' in call.flags else f'invoke_{call.name}'}}},")
+    yield from rows
     yield "};\nconst uint16_t gl_commands_by_name[CMD_COUNT] = {"
     yield from (f"    CMD_{name}," for name in sorted(call.name for call in api.calls))
     yield "};\nconst char *const gl_extension_names[EXT_ID_COUNT] = {"
-    yield from (f'    "GL_{name}",' for name in api.registry.extensions)
+    yield from (f'    "GL_{name}",' for name in api.extensions)
     yield "};"
 
 
 def _counting(call: Call) -> str:
     """The call into interposer/counters.h that a wrapper makes, if any."""
     by_role = {argument.role: argument.name for argument in call.arguments}
+    if call.counting:
+        return f"{call.counting};"
+    if "vertex" in call.flags:
+        return "count_vertex(context);"
+    if "attribute" in call.flags and call.canonical.startswith("glVertexAttrib"):
+        return "count_generic_attribute(context, index);"
     if "draw" in call.flags:
         if "count" not in by_role or "mode" not in by_role:
             return "count_draw_of_unknown_size(context);"
@@ -145,9 +187,9 @@ def _packer(call: Call, taker: str) -> str:
             f"{{ {_packing(call)} {taker}(&call); {result} }}")
 
 
-def _table(api: Model, declaration: str, prefix: str) -> Lines:
+def _table(calls: list[Call], declaration: str, prefix: str) -> Lines:
     yield f"{declaration} = {{"
-    yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in api.gl_calls)
+    yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in calls)
     yield "};"
 
 
@@ -159,19 +201,20 @@ def wrappers(api: Model) -> Lines:
         jump = f"context_table(context)->{call.name[2:]}({', '.join(argument.name for argument in call.arguments)})"
         yield (f"SHIM_EXPORT {call.result.c_type} {signature} {{ struct context *context = current_context; "
                f"{_counting(call)} {_noting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
-    yield from _table(api, "const struct gl_dispatch intercept_table", "packed_")
-    yield from _table(api, "const struct gl_dispatch exported_table", "")
+    yield from _table(api.gl_calls, "const struct gl_dispatch intercept_table", "packed_")
+    yield from _table(api.gl_calls, "const struct gl_dispatch exported_table", "")
 
 
 def packers(api: Model) -> Lines:
     """A dispatch table whose every function hands its call to take_packed_call, which the includer defines."""
-    yield from (_packer(call, "take_packed_call") for call in api.gl_calls)
-    yield from _table(api, "static const struct gl_dispatch packing_table", "packed_")
+    calls = [call for call in api.es_calls if "pseudo" not in call.flags]
+    yield from (_packer(call, "take_packed_call") for call in calls)
+    yield from _table(calls, "static const struct gl_dispatch packing_table", "packed_")
 
 
 def emitters(api: Model) -> Lines:
     yield "#pragma once"
-    for call in api.calls:
+    for call in api.es_calls:
         declared, result = _declared(call), ""
         if _returns(call):
             declared.append(f"{call.result.c_type} result")
@@ -197,7 +240,8 @@ def extension_page(api: Model) -> Lines:
 
 OUTPUTS: dict[str, Callable[[Model], Lines]] = {
     "gl_api.h": api_header, "gl_commands.c": command_tables, "gl_enums.c": enum_tables, "gl_wrappers.c": wrappers,
-    "gl_emitters.h": emitters, "gl_packers.h": packers, "extensions.md": extension_page,
+    "gl_other_enums.h": other_enums, "gl_emitters.h": emitters, "gl_packers.h": packers,
+    "extensions.md": extension_page,
 }
 
 

@@ -14,7 +14,12 @@ VALUE_TYPES = {
     "GLintptr": "int64", "GLsizeiptr": "int64", "GLint64": "int64", "GLint64EXT": "int64", "GLuint64": "uint64",
     "GLuint64EXT": "uint64", "GLfloat": "float", "GLclampf": "float", "GLdouble": "double", "GLsync": "sync",
     "GLeglImageOES": "image", "GLeglClientBufferEXT": "handle", "GLDEBUGPROC": "handle", "GLDEBUGPROCKHR": "handle",
-    "GLVULKANPROCNV": "handle",
+    "GLVULKANPROCNV": "handle", "GLshort": "int", "GLushort": "uint",
+}
+# Types of desktop OpenGL and ES 1.x, as the headers of ES 2.0 and later spell them.
+ES_SPELLINGS = {
+    "GLclampd": "GLdouble", "GLclampx": "GLfixed", "GLhandleARB": "GLuint", "GLcharARB": "GLchar",
+    "GLhalfNV": "GLushort", "GLintptrARB": "GLintptr", "GLsizeiptrARB": "GLsizeiptr", "GLDEBUGPROCARB": "GLDEBUGPROC",
 }
 
 
@@ -43,6 +48,7 @@ class Call:
     arguments: list[Argument]
     flags: list[str]
     noted_arguments: int
+    counting: str  # the statement with which its exported function counts it, if annotations.toml gives one
 
     @property
     def name(self) -> str:
@@ -54,11 +60,17 @@ class Model:
     registry: Registry
     calls: list[Call]
     roles: list[str]
+    extensions: list[str]  # of every API, in order
     fidelity: dict[str, tuple[str, str]]  # for each extension, "exact" or "approximate", and a remark
 
     @property
     def gl_calls(self) -> list[Call]:
         return [call for call in self.calls if "pseudo" not in call.flags]
+
+    @property
+    def es_calls(self) -> list[Call]:
+        """Those of ES 2.0 and later, and the pseudo-commands."""
+        return [call for call in self.calls if call.name not in self.registry.other_commands]
 
 
 def _matches(name: str, patterns: list[str]) -> bool:
@@ -98,9 +110,11 @@ def _classify_pointer(argument: Argument, annotation: str, names: list[str]) -> 
 
 def _describe(command: Command, canonical: Command, notes: dict[str, Any], flags: list[str]) -> Call:
     flags = flags + [flag for flag, patterns in notes["flags"].items() if _matches(canonical.name, patterns)]
-    harmless = "query" in flags or "inert" in flags
-    if harmless and "unsupported" in flags:
+    harmless, is_es = "query" in flags or "inert" in flags, "not_es" not in flags
+    if harmless and is_es and "unsupported" in flags:
         flags.remove("unsupported")
+    if "vertex" in flags and "state" in flags:
+        flags.remove("state")
     names = [param.name for param in canonical.params]
     arguments = []
     for param, own in zip(canonical.params, command.params, strict=True):
@@ -112,15 +126,59 @@ def _describe(command: Command, canonical: Command, notes: dict[str, Any], flags
             argument.object, argument.related = "related", names.index(named.removeprefix("by "))
         elif named:
             argument.object = named
-        if param.is_pointer and "unsupported" not in flags:
+        if param.is_pointer and is_es and "unsupported" not in flags:
             annotation = _first_match(key, notes["pointers"]) or ("opaque" if harmless else param.length)
             if not _classify_pointer(argument, annotation, names):
                 raise AnnotationError(f"{key} is a pointer of unknown length; classify it under [pointers]")
+        elif param.is_pointer and not is_es and not harmless:
+            _classify_pointer(argument, _first_match(key, notes["pointers"]) or param.length, names)
+            if "short" in param.c_type:
+                argument.type, argument.factor = "ubyte", 2 * argument.factor
         arguments.append(argument)
     result = _argument(canonical.result)
     if result.c_type == "const GLubyte *":
         result.rule = "string"
-    return Call(command, canonical.name, result, arguments, flags, notes["noted"].get(canonical.name, 0))
+    return Call(command, canonical.name, result, arguments, flags, notes["noted"].get(canonical.name, 0),
+                _first_match(canonical.name, notes["counted"]))
+
+
+def _respell(command: Command) -> None:
+    """Captures and their questions never meet such a command, so it needs no groups of enums or kinds of their own."""
+    for param in (command.result, *command.params):
+        param.c_type = re.sub(r"\w+", lambda word: ES_SPELLINGS.get(word[0], word[0]), param.c_type)
+        param.group = ""
+        if param.object_class == "display_list":
+            param.object_class = ""
+
+
+def _other_calls(registry: Registry, es_calls: list[Call], notes: dict[str, Any]) -> list[Call]:
+    """The commands of desktop OpenGL and ES 1.x that we follow. One that is an ES command under another name stands for
+    that, even if ES has it only from an extension, so that code knows each command by one name."""
+    rules, commands = notes["other_apis"], registry.commands | registry.other_commands
+    by_name = {call.name: call for call in es_calls}
+    for call in sorted(es_calls, key=lambda call: "unsupported" in call.flags):
+        if call.source.alias in registry.other_commands:
+            by_name.setdefault(call.source.alias, call)
+    drawing = [pattern for flag in ("draw", "vertex", "attribute") for pattern in notes["flags"][flag]]
+    calls = []
+    for command in registry.other_commands.values():
+        alias = notes["aliases"].get(command.name, command.alias)
+        if set(command.other_extensions) & set(rules["suffixed"]):
+            alias = command.name[:-3]
+        root = commands.get(alias, command)
+        es_call = by_name.get(root.name)
+        is_core = bool(command.desktop_version or command.in_es1)
+        matters = es_call or root.desktop_version or root.in_es1 or _matches(root.name, drawing + rules["commands"])
+        if not is_core and not (matters and command.other_extensions[0].split("_")[0] in rules["vendors"]):
+            continue
+        _respell(command)
+        if es_call:
+            flags = [flag for flag in es_call.flags if flag == "unsupported"]
+            calls.append(_describe(command, commands[es_call.canonical], notes, flags))
+        else:
+            _respell(root)
+            calls.append(_describe(command, root, notes, ["not_es", "unsupported"]))
+    return calls
 
 
 def load(registry: Registry, path: Path) -> Model:
@@ -137,6 +195,9 @@ def load(registry: Registry, path: Path) -> Model:
         captured = canonical.version or any(name in fidelity for name in canonical.extensions)
         supported = captured and not _matches(command.name, covered["except"])
         calls.append(_describe(command, canonical, notes, [] if supported else ["unsupported"]))
+    calls += _other_calls(registry, calls, notes)
     for command in map(_pseudo_command, notes["pseudo"]):
         calls.append(_describe(command, command, notes, ["pseudo"]))
-    return Model(registry, calls, list(notes["roles"]), fidelity)
+    extensions = {*registry.extensions, *notes["other_apis"]["extensions"],
+                  *(name for call in calls for name in call.source.other_extensions)}
+    return Model(registry, calls, list(notes["roles"]), sorted(extensions), fidelity)

@@ -1,7 +1,7 @@
 /* Arithmetic of draws. */
 #pragma once
 
-#include "khronos/commands.h"
+#include "gl_other_enums.h"
 
 /* The bytes of one index, or 0 for a type that no index has. */
 static inline size_t index_size(GLenum type)
@@ -57,6 +57,12 @@ static inline uint32_t primitive_count(GLenum mode, GLsizei vertices, GLint patc
         return count / 6;
     case GL_TRIANGLE_STRIP_ADJACENCY:
         return count > 5 ? (count - 4) / 2 : 0;
+    case GL_QUADS:
+        return count / 4;
+    case GL_QUAD_STRIP:
+        return count > 3 ? (count - 2) / 2 : 0;
+    case GL_POLYGON:
+        return count > 2;
     case GL_PATCHES:
         return patch_vertices > 0 ? count / patch_vertices : 0;
     default:

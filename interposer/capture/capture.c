@@ -162,7 +162,7 @@ bool capture_end_now(struct context *context)
 {
     shim_lock();
     bool ours = running_capture && captures.started_by_program && !hitch_is_recording();
-    if (ours && recording.rendered && context->is_es) {
+    if (ours && recording.rendered && context->can_be_captured) {
         picture_of_framebuffer(context, GL_DRAW_FRAMEBUFFER);
         recording_mark_frame_end(context, frames_current());
     }

@@ -44,7 +44,7 @@ void recording_stop(struct context *context)
     if (context) {
         intercept_select_tables();
         for (struct context *each = contexts; each; each = each->next)
-            if (each->is_es)
+            if (each->can_be_captured)
                 side_context_finish(&each->group->side, &each->gl);
     }
     mappings_finish();

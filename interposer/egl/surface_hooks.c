@@ -109,7 +109,7 @@ static int64_t before_wait(void)
     if (!egl_call_is_outermost())
         return 0;
     call_profile_switch(ACTIVITY_WAITS);
-    if (current_context->is_es) {
+    if (context_is_ready(current_context)) {
         egl_work_begin();
         gpu_before_flush(current_context);
         egl_work_end();
@@ -123,7 +123,7 @@ static void after_wait(int64_t start)
         return;
     wait_end(WAIT_GPU, start);
     call_profile_switch(ACTIVITY_OWN);
-    if (current_context->is_es) {
+    if (context_is_ready(current_context)) {
         egl_work_begin();
         gpu_after_flush(current_context);
         capture_wait(current_context);
@@ -150,7 +150,7 @@ EGL_HOOK(EGLBoolean, eglBindTexImage, EGLDisplay display, EGLSurface handle, EGL
 {
     EGLBoolean done = CALL_REAL(eglBindTexImage, display, handle, buffer);
     struct context *context = current_context;
-    if (!done || !context->is_es || !egl_call_is_outermost())
+    if (!done || !context_is_ready(context) || !egl_call_is_outermost())
         return done;
     egl_work_begin();
     shim_lock();

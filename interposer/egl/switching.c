@@ -16,7 +16,7 @@ bool switch_is_idle(EGLSurface draw, EGLSurface read, EGLContext handle)
 void switch_begin(bool may_be_last)
 {
     struct context *context = current_context;
-    if (!context->is_es || !egl_call_is_outermost())
+    if (!context_is_ready(context) || !egl_call_is_outermost())
         return;
     egl_work_begin();
     if (may_be_last || context->destroyed)
@@ -38,7 +38,7 @@ void switch_end(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext
             context_switch(context, surface_obtain(display, draw), surface_obtain(display, read));
         else
             context_switch(&no_context, NULL, NULL);
-        if (current_context->is_es)
+        if (context_is_ready(current_context))
             gpu_after_flush(current_context);
         egl_work_end();
     }

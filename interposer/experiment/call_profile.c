@@ -77,7 +77,8 @@ enum activity call_profile_switch(enum activity next)
     if (!profile)
         return ACTIVITY_OWN;
     bool begins_to_wait = profile->activity == ACTIVITY_OWN && (next == ACTIVITY_WAITS || next == ACTIVITY_SWAP);
-    if (!begins_to_wait || !block_has(PROBE_DRAIN) || !current_context->is_es || !block_may_wait(current_context))
+    if (!begins_to_wait || !block_has(PROBE_DRAIN) || !context_is_ready(current_context) ||
+        !block_may_wait(current_context))
         return switch_to(next);
     switch_to(ACTIVITY_DRAINING);
     current_context->gl.Finish();

@@ -92,9 +92,9 @@ static void next_frame(struct context *context)
 struct swap swap_begin(EGLSurface handle)
 {
     struct context *context = current_context;
-    if (!context->is_es && egl_call_is_outermost())
+    if (!context->is_followed && egl_call_is_outermost())
         mention_other_api();
-    if (!context->is_es || !context->draw || context->draw->handle != handle || !egl_call_is_outermost())
+    if (!context_is_ready(context) || !context->draw || context->draw->handle != handle || !egl_call_is_outermost())
         return (struct swap){0};
     struct swap swap = {.context = context};
     call_profile_switch(ACTIVITY_SWAP);

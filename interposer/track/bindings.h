@@ -3,6 +3,16 @@
 
 #include "interposer/track/objects.h"
 
+static inline void note_glBegin(struct context *context, GLenum mode)
+{
+    struct immediate_state *state = &context->immediate;
+    if (!context->gl.can.immediate_mode || state->in_block || mode > GL_PATCHES)
+        return;
+    state->in_block = true;
+    state->mode = mode;
+    state->vertices_at_begin = state->vertices;
+}
+
 static inline void note_glBindVertexArray(struct context *context, GLuint array)
 {
     __atomic_store_n(&context->vertex_array, array, __ATOMIC_RELAXED);
@@ -12,13 +22,13 @@ static inline void note_glBindBuffer(struct context *context, GLenum target, GLu
 {
     if (target == GL_ARRAY_BUFFER)
         __atomic_store_n(&context->array_buffer, buffer, __ATOMIC_RELAXED);
-    else if (target == GL_ELEMENT_ARRAY_BUFFER && context->is_es)
+    else if (target == GL_ELEMENT_ARRAY_BUFFER && context->can_be_captured)
         vertex_array_note(context, ELEMENT_SLOT, buffer);
 }
 
 static inline void note_glBindVertexBuffer(struct context *context, GLuint index, GLuint buffer)
 {
-    if (index < VERTEX_BINDINGS && context->is_es)
+    if (index < VERTEX_BINDINGS && context->can_be_captured)
         vertex_array_note(context, index, buffer);
 }
 
@@ -34,7 +44,7 @@ static inline void note_glVertexAttribIPointer(struct context *context, GLuint i
 
 static inline void note_glStencilFuncSeparate(struct context *context, GLenum face, GLenum func, GLint ref, GLuint mask)
 {
-    if (context->is_es)
+    if (context->is_followed)
         shadow_stencil_func(&context->shadow, face, func, ref, mask);
 }
 
@@ -45,7 +55,7 @@ static inline void note_glStencilFunc(struct context *context, GLenum func, GLin
 
 static inline void note_glStencilMaskSeparate(struct context *context, GLenum face, GLuint mask)
 {
-    if (context->is_es)
+    if (context->is_followed)
         shadow_stencil_mask(&context->shadow, face, mask);
 }
 
@@ -56,6 +66,6 @@ static inline void note_glStencilMask(struct context *context, GLuint mask)
 
 static inline void note_glClearStencil(struct context *context, GLint value)
 {
-    if (context->is_es)
+    if (context->is_followed)
         context->shadow.stencil_clear_value = value;
 }

@@ -46,10 +46,11 @@ TEST(desktop_gl_does_not_pass_for_the_es_version_of_the_same_number)
 
 TEST(old_es_has_only_the_features_that_its_extensions_bring)
 {
-    const struct gl_features none = {0}, one = {.occlusion_queries = true};
+    const struct gl_features old = {.fixed_function = true},
+                             one = {.glsl_es_100 = true, .shaders = true, .occlusion_queries = true};
     struct gl_dispatch es1 = described("OpenGL ES-CM 1.1", NULL);
     struct gl_dispatch es2 = described("OpenGL ES 2.0", "GL_OES_mapbuffer GL_EXT_occlusion_query_boolean");
-    assert_memory_equal(&es1.can, &none, sizeof none);
+    assert_memory_equal(&es1.can, &old, sizeof old);
     assert_memory_equal(&es2.can, &one, sizeof one);
 }
 

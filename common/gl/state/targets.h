@@ -67,13 +67,22 @@ void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_b
 /* Makes a framebuffer of one pixel, and leaves it and its renderbuffer bound, with the viewport on it. */
 void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GLuint *renderbuffer);
 
-/* For static tables: PROVIDED_BY(32, EXT_ID_OES_texture_buffer). */
-#define PROVIDED_BY(version, ...)     \
-    {                                 \
-        (version), (const uint16_t[]) \
-        {                             \
-            __VA_ARGS__, EXT_ID_COUNT \
-        }                             \
+/* For static tables, of what came with a version of ES, with a version of desktop OpenGL, or with an extension:
+ * PROVIDED_BY_ANY(32, 31, EXT_ID_OES_texture_buffer). What only captures need names no desktop version. */
+#define PROVIDED_BY_ANY(es, desktop, ...)           \
+    {                                               \
+        (es), (desktop), false, (const uint16_t[])  \
+        {                                           \
+            __VA_ARGS__ __VA_OPT__(, ) EXT_ID_COUNT \
+        }                                           \
     }
-#define CORE(version) PROVIDED_BY(version, EXT_ID_COUNT)
+#define PROVIDED_BY(es, ...) PROVIDED_BY_ANY(es, 0, __VA_ARGS__)
+#define CORE(es) PROVIDED_BY_ANY(es, (es) == 20 ? 20 : 0) /* ES 2.0 was drawn from OpenGL 2.0 */
 #define EXTENSION(name) PROVIDED_BY(0, EXT_ID_##name)
+#define EVERY_API                        \
+    {                                    \
+        20, 10, true, (const uint16_t[]) \
+        {                                \
+            EXT_ID_COUNT                 \
+        }                                \
+    }

@@ -69,7 +69,7 @@ void mark_unreached_objects(void)
             if (is_saved(entry->value) && ((const struct buffer *)entry->value)->awaits_unmap)
                 recording_mark_object(FIDELITY_MISSING, entry->value,
                                       "stayed mapped, so its contents could not be read");
-        if (context->is_es && context->capture_serial != running_capture)
+        if (context->can_be_captured && context->capture_serial != running_capture)
             recording_mark(FIDELITY_NOTE, "a context",
                            "made no call in the captured frames, so the objects that only it can reach are left out");
     }

@@ -1,7 +1,7 @@
 /* `calls` and `draws`. They print each call as they read it, since a long capture has too many to hold at once. */
-#include "replay/file/listing.h"
 
 #include "cli/capture/printing.h"
+#include "replay/questions/outline/listing.h"
 
 struct printer {
     bool json, draws_only, has_several_contexts;
@@ -26,8 +26,12 @@ static void print_item(cJSON *item, void *user)
         free(text);
     } else if (printer->draws_only) {
         if (printer->count == 0)
-            printf("%5s %6s %6s %8s %12s\n", "draw", "call", "frame", "program", "framebuffer");
-        print_from(item, "{draw:5.0f} {call:6.0f} {frame:6.0f} {program:8.0f} {framebuffer:12.0f}  ");
+            printf("%5s %6s %6s %s%8s %12s\n", "draw", "call", "frame", printer->has_several_contexts ? "context " : "",
+                   "program", "framebuffer");
+        print_from(item, "{draw:5.0f} {call:6.0f} {frame:6.0f} ");
+        if (printer->has_several_contexts)
+            print_from(item, "{context:7.0f} ");
+        print_from(item, "{program:8.0f} {framebuffer:12.0f}  ");
         print_call_text(item, false);
         print_caller(json_at(item, "caller"));
     } else {

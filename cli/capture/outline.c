@@ -15,7 +15,7 @@ static void print_attachments(const cJSON *pass)
     }
 }
 
-static void print_branch(const cJSON *node)
+static void print_branch(const cJSON *node, bool shows_context)
 {
     const char *kind = json_string(node, "kind");
     bool is_one_call = json_number(node, "first_call") == json_number(node, "last_call");
@@ -25,6 +25,8 @@ static void print_branch(const cJSON *node)
         printf("%s %.0f", kind, json_number(node, kind));
     if (json_at(node, "continued"))
         printf(", continued");
+    if (shows_context)
+        print_if_present(node, ", context {context}");
     print_if_present(node, ": {target}");
     print_if_present(node, ", {width}x{height}");
     print_attachments(node);
@@ -43,12 +45,15 @@ static void print_leaf(const cJSON *leaf)
     print_from(leaf, json_at(leaf, "error") ? "  raised {error}\n" : "\n");
 }
 
-static void print_nodes(const cJSON *nodes, int depth)
+static void print_nodes(const cJSON *nodes, int depth, bool shows_context)
 {
     json_for_each_in(node, nodes) {
         printf("%*s", 2 * depth, "");
-        (json_at(node, "children") ? print_branch : print_leaf)(node);
-        print_nodes(json_at(node, "children"), depth + 1);
+        if (json_at(node, "children"))
+            print_branch(node, shows_context);
+        else
+            print_leaf(node);
+        print_nodes(json_at(node, "children"), depth + 1, shows_context);
     }
 }
 
@@ -56,7 +61,7 @@ static void print_outline(const cJSON *answer)
 {
     if (!json_at(answer, "frames")->child)
         printf("no calls\n");
-    print_nodes(json_at(answer, "frames"), 0);
+    print_nodes(json_at(answer, "frames"), 0, json_number(answer, "context_count") > 1);
 }
 
 const struct command outline_command = {.question = &outline_question, .print = print_outline};

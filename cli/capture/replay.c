@@ -1,7 +1,7 @@
 /* The `replay` command, which times a replay or asks verify_question. */
 #include "cli/capture/printing.h"
 #include "cli/core/asking.h"
-#include "replay/engine/loop.h"
+#include "replay/engine/loop/loop.h"
 #include "replay/questions/verify/verify.h"
 
 static void print_replay(const cJSON *answer)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/core/command.h"
-#include "replay/engine/edits/edits.h"
+#include "replay/questions/edits/list.h"
 
 /* The command with its question's name, summary and options, and the options for edits if the question takes them. */
 struct command asking_command(const struct command *command);

@@ -18,18 +18,12 @@ static void print_status(const cJSON *status)
 static bool parse_override_request(const struct arguments *arguments, struct request *request, struct error *error)
 {
     const char *names = option(arguments, "override"), *draws = option(arguments, "draws");
-    uint64_t program = 0;
     *request = (struct request){.type = names ? REQUEST_OVERRIDE : REQUEST_STATUS, .overrides.draws.last = UINT64_MAX};
     if (!names && (draws || option(arguments, "program")))
         return fail(error, "--draws and --program limit an override to some draws; add --override");
     if (names && !parse_overrides(names, &request->overrides.active, error))
         return option_blame("override", error);
-    if (draws && !parse_range(draws, "draws", &request->overrides.draws, error))
-        return option_blame("draws", error);
-    if (!option_count(arguments, "program", &program, error))
-        return false;
-    request->overrides.program = program;
-    return program <= UINT32_MAX || fail(error, "--program: no program has that name; see `glspy draws`");
+    return !draws || parse_range(draws, "draws", &request->overrides.draws, error) || option_blame("draws", error);
 }
 
 enum { MOST_REQUESTS = 3 };
@@ -68,6 +62,20 @@ static void name_what_may_last(const struct override_choice *choice)
                 "overridden picture stays wrong after the override ends");
 }
 
+static bool limit_to_program(const struct arguments *arguments, struct control *control,
+                             struct override_choice *overrides, struct error *error)
+{
+    struct live_programs list = {0};
+    struct shader_choice choice = {0};
+    const struct live_program *found;
+    bool chosen =
+        live_programs_read(&list, control, error) && choose_live_program(arguments, &list, &choice, &found, error);
+    overrides->program = choice.program;
+    overrides->group = choice.group;
+    live_programs_finish(&list);
+    return chosen;
+}
+
 static int ctl(const struct arguments *arguments)
 {
     struct request requests[MOST_REQUESTS];
@@ -75,7 +83,9 @@ static int ctl(const struct arguments *arguments)
     struct reply reply;
     struct error error;
     int count = parse_requests(arguments, requests, &error);
-    bool done = count > 0 && connect_to_pid(arguments, &control, &error);
+    bool done =
+        count > 0 && connect_to_pid(arguments, &control, &error) &&
+        (!option(arguments, "program") || limit_to_program(arguments, &control, &requests[0].overrides, &error));
     if (done)
         name_what_may_last(&requests[0].overrides);
     for (int i = 0; done && i < count; i++)

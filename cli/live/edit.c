@@ -46,25 +46,15 @@ static void print_listing(const cJSON *answer)
 static const struct live_program *choose_program(struct editing *editing, struct error *error)
 {
     const struct live_program *found = NULL;
-    uint64_t name = 0, group = UINT64_MAX, matches = 0;
-    if (!option_count(editing->arguments, "program", &name, error) ||
-        !option_count(editing->arguments, "group", &group, error))
+    bool is_given = option(editing->arguments, "program");
+    if (is_given && !choose_live_program(editing->arguments, &editing->list, &editing->choice, &found, error))
         return NULL;
-    array_for_each(program, &editing->list.programs) {
-        bool is_match = program->name == name && (group == UINT64_MAX || program->group == group);
-        found = is_match ? program : found;
-        matches += is_match;
-    }
-    if (matches == 1) {
-        editing->choice = (struct shader_choice){found->group, found->name, 0};
-        return found;
-    }
-    error_set(error, "%s; `glspy edit --pid %d` lists them",
-              matches                                 ? "several contexts have a program of that name, so add --group"
-              : option(editing->arguments, "program") ? "there is no such program"
-                                                      : "add --program to choose a GL program",
-              editing->control.pid);
-    return NULL;
+    if (found)
+        editing->choice.group = found->group;
+    else
+        error_set(error, "%s; `glspy edit --pid %d` lists them",
+                  is_given ? "there is no such program" : "add --program to choose a GL program", editing->control.pid);
+    return found;
 }
 
 static bool choose_shader(struct editing *editing, struct error *error)
@@ -241,7 +231,7 @@ const struct command edit_command = {
     .options =
         {
             PID_OPTIONS,
-            {"program", 0, "NAME", "the GL program that the shader belongs to, by its number"},
+            {"program", 0, "NAME", "the GL program that the shader belongs to: 28, or 28@2 with its share group"},
             {"group", 0, "N", "that program's share group, if several groups have a program of that number"},
             {"stage", 0, "STAGE", "vertex, fragment and so on (the default: from the file's extension)"},
             {"save", 0, "FILE", "write the shader to this file"},

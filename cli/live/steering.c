@@ -1,6 +1,7 @@
 #include "cli/live/steering.h"
 
 #include "cli/core/output.h"
+#include "replay/model/naming.h"
 
 enum { DEFAULT_TIMEOUT_S = 10 };
 
@@ -22,6 +23,36 @@ bool connect_to_pid(const struct arguments *arguments, struct control *control, 
     double timeout_s;
     *control = (struct control){.fd = -1};
     return parse_pid(arguments, &pid, &timeout_s, error) && control_open(control, pid, timeout_s, error);
+}
+
+bool choose_live_program(const struct arguments *arguments, const struct live_programs *list,
+                         struct shader_choice *choice, const struct live_program **found, struct error *error)
+{
+    const char *text = option(arguments, "program");
+    struct entity_selector selector;
+    if (!text || !entity_selector_parse(text, &selector) || (selector.kind && selector.kind != OBJECT_PROGRAM) ||
+        selector.names.first != selector.names.last || selector.names.last > UINT32_MAX || selector.has_generations)
+        return fail(error, "give --program a GL program's number, such as 28, or 28@2 with its share group");
+    uint64_t group = selector.owner;
+    if (!option_count(arguments, "group", &group, error))
+        return false;
+    struct entity *entities = memory_zeroed((list->programs.count + 1) * sizeof *entities);
+    entity_list fitting = {0};
+    *choice = (struct shader_choice){(uint32_t)group, (uint32_t)selector.names.first, 0};
+    *found = NULL;
+    array_for_each(program, &list->programs) {
+        if (program->name != choice->program || (group && program->group != group))
+            continue;
+        struct entity *entity = &entities[fitting.count];
+        *entity = (struct entity){
+            .kind = OBJECT_PROGRAM, .name = program->name, .owner = program->group, .needs_owner = true};
+        *array_add(&fitting) = entity;
+        *found = program;
+    }
+    bool is_clear = entities_check_distinct(&fitting, false, text, error) || option_blame("program", error);
+    array_finish(&fitting);
+    free(entities);
+    return is_clear;
 }
 
 void print_overrides(const cJSON *status)

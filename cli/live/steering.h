@@ -1,7 +1,7 @@
 /* What the commands that reach a running program share. */
 #pragma once
 
-#include "analysis/control.h"
+#include "analysis/live_shaders.h"
 #include "cli/core/command.h"
 
 #define PID_OPTIONS                                                                              \
@@ -14,6 +14,11 @@ bool parse_pid(const struct arguments *arguments, pid_t *pid, double *timeout_s,
 
 /* Connects to --pid. Call control_close even if this fails. */
 bool connect_to_pid(const struct arguments *arguments, struct control *control, struct error *error);
+
+/* Sets `group` and `program` from --program and --group; the group is 0 if any will do. `*found` is NULL if the list
+ * has no such GL program. Fails, listing the choices, if several fit. */
+bool choose_live_program(const struct arguments *arguments, const struct live_programs *list,
+                         struct shader_choice *choice, const struct live_program **found, struct error *error);
 
 /* Appends a status's overrides, and what they are narrowed to, or "none". */
 void print_overrides(const cJSON *status);

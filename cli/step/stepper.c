@@ -7,9 +7,9 @@
 #include "cli/core/asking.h"
 #include "cli/core/terminal_picture.h"
 #include "cli/step/step_questions.h"
-#include "common/options/settings.h"
-#include "replay/file/listing.h"
 #include "common/base/output/output_file.h"
+#include "common/options/settings.h"
+#include "replay/questions/outline/listing.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { ROWS_FOR_TEXT = 5 };

@@ -165,7 +165,9 @@ static void on_release_shader(struct context *context, struct gl_call *call, con
 {
     shim_lock();
     forward(context, call, next);
-    forget_shader_if_gone(context, call->args[call->id == CMD_glDetachShader].u);
+    for (int i = 0; i < gl_call_command(call)->param_count; i++)
+        if (gl_call_object_kind(call, i) == OBJECT_SHADER)
+            forget_shader_if_gone(context, call->args[i].u);
     shim_unlock();
 }
 

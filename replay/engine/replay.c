@@ -7,7 +7,7 @@
 #include "common/json/json.h"
 #include "replay/engine/checkpoints/checkpoints.h"
 #include "replay/engine/edits/edit.h"
-#include "replay/engine/guard.h"
+#include "replay/engine/execute/guard.h"
 #include "replay/file/call_text.h"
 
 enum { MOST_WARNINGS = 20 };

@@ -2,7 +2,7 @@
 #include "analysis/export/c/export_c.h"
 #include "analysis/export/profile/export_profile.h"
 #include "analysis/questions.h"
-#include "replay/file/listing.h"
+#include "replay/questions/outline/listing.h"
 #include "tests/fuzz/fuzz.h"
 
 static void drop(cJSON *call, void *unused)

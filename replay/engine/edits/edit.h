@@ -5,42 +5,6 @@
 #include "common/gl/state/undo.h"
 #include "replay/engine/edits/edits.h"
 #include "replay/engine/session.h"
-#include "replay/model/outline/outline.h"
-
-enum edit_kind { EDIT_SKIP, EDIT_UNIFORM, EDIT_STATE, EDIT_SHADER, EDIT_KIND_COUNT };
-enum scope_kind { SCOPE_DRAWS, SCOPE_CALLS, SCOPE_PROGRAMS };
-
-struct scope_part {
-    enum scope_kind kind;
-    struct range calls;
-    struct entity_selector programs;
-};
-
-struct scope {
-    const struct outline *outline;
-    ARRAY(struct scope_part) parts;
-    char *words; /* such as "draws 3-7 and program 2" */
-};
-
-struct edit {
-    uint64_t id;
-    enum edit_kind kind;
-    char *subject, *value, *note;
-    struct scope scope;
-    uint64_t reached; /* calls, in the last trial */
-
-    ARRAY(double) numbers; /* a uniform's */
-    struct gl_call call;   /* sets the state */
-    GLenum stage;
-    char *source;
-};
-
-struct edit_list {
-    ARRAY(struct edit *) edits;
-    uint64_t last_id;
-    bool on_trial;
-    cJSON *build_log;
-};
 
 /* A copy of a program with other shaders. It stands in the name tables under the program's own name. */
 struct edited_program {
@@ -69,16 +33,6 @@ bool scope_holds_call(const struct scope *scope, uint64_t call, const struct rec
 bool scope_holds_program(const struct scope *scope, const struct replay_object *program);
 
 /* parse.c */
-
-/* `text` and `draws` are as for edits_add, except that `source`, if not NULL, stands for a shader's file and `text` is
- * then its stage. Returns NULL on failure. */
-struct edit *edit_create(const struct outline *outline, enum edit_kind kind, const char *text, const char *source,
-                         const char *draws, struct error *error);
-void edit_destroy(struct edit *edit);
-extern const char *const edit_kind_names[EDIT_KIND_COUNT];
-
-/* Whether they are equal apart from letter case, hyphens, underscores and a leading "gl". */
-bool edit_names_match(const char *given, const char *name);
 
 /* Takes the next of the values that commas, spaces or brackets separate. */
 bool edit_next_value(const char **text, char value[static 64]);

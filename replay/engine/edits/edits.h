@@ -1,44 +1,52 @@
-/* What if: changes that the executor makes as it replays, so that every question sees them. The capture never changes.
- *
- * Which calls an edit is for is a list with commas of N or N-M (draws), program:N, call:N, call:N-M, or all.
- * Each change of the list is tried on the whole capture first. If an edit reaches no draw, or the driver refuses it,
- * nothing changes. Otherwise the replay is invalidated, and the inspector forgets what it has derived. */
+/* A list of what-if edits, which the executor applies as it replays. replay/questions/edits/list.h changes one. */
 #pragma once
 
-#include "common/options/options.h"
-#include "replay/questions/inspector.h"
+#include "replay/model/outline/outline.h"
 
-/* Each value but that of --skip may end in @DRAWS, in place of --for. */
-/* clang-format off */
-#define EDIT_OPTIONS                                                                                           \
-    {"skip", 0, "DRAWS...", "replay without these draws: 3, 5-9, program:2 or call:40"},                      \
-    {"uniform", 0, "NAME=VALUE...", "replay with this value for a uniform, such as tint=1,0,0,1"},                 \
-    {"set", 0, "STATE=VALUE...", "replay with other state, such as depth-test=off or blend-func=one,one"},      \
-    {"use-shader", 0, "FILE...", "replay with this shader; write vertex=FILE if the extension gives no stage"}, \
-    {"for", 0, "DRAWS", "limit --uniform, --set and --use-shader to these draws; VALUE@DRAWS limits one"}
-/* clang-format on */
+enum edit_kind { EDIT_SKIP, EDIT_UNIFORM, EDIT_STATE, EDIT_SHADER, EDIT_KIND_COUNT };
+enum scope_kind { SCOPE_DRAWS, SCOPE_CALLS, SCOPE_PROGRAMS };
 
-/* Adds those of EDIT_OPTIONS that are given: all of them or none. */
-bool edits_add_options(struct inspector *inspector, const struct options *options, struct error *error);
+struct scope_part {
+    enum scope_kind kind;
+    struct range calls;
+    struct entity_selector programs;
+};
 
-/* `kind` is the name of one of the first four EDIT_OPTIONS, and `text` its value. `draws` may be NULL.
- * It takes the place of an earlier edit of the same thing for the same draws. */
-bool edits_add(struct inspector *inspector, const char *kind, const char *text, const char *draws, struct error *error);
+struct scope {
+    const struct outline *outline;
+    ARRAY(struct scope_part) parts;
+    char *words; /* such as "draws 3-7 and program 2" */
+};
 
-/* The same for a source in memory. `stage` is vertex, tess-control, tess-evaluation, geometry, fragment or compute. */
-bool edits_add_shader(struct inspector *inspector, const char *stage, const char *source, const char *draws,
-                      struct error *error);
+struct edit {
+    uint64_t id;
+    enum edit_kind kind;
+    char *subject, *value, *note;
+    struct scope scope;
+    uint64_t reached; /* calls, in the last trial */
 
-/* If the last change failed because a shader does not build: its `name`, and the driver's log as `lines`
- * (see shader_log_lines). Otherwise NULL. */
-const cJSON *edits_build_log(const struct inspector *inspector);
+    ARRAY(double) numbers; /* a uniform's */
+    struct gl_call call;   /* sets the state */
+    GLenum stage;
+    char *source;
+};
 
-/* Fails if there is no such edit, or if the others do not work without it. */
-bool edits_revert(struct inspector *inspector, uint64_t id, struct error *error);
+struct edit_list {
+    ARRAY(struct edit *) edits;
+    uint64_t last_id;
+    bool on_trial;
+    cJSON *build_log;
+};
 
-/* Ids count up from 1. Reverting after 0 reverts all. */
-uint64_t edits_last_id(const struct inspector *inspector);
-void edits_revert_after(struct inspector *inspector, uint64_t id);
+/* `text` and `draws` are as for edits_add, except that `source`, if not NULL, stands for a shader's file and `text` is
+ * then its stage. Returns NULL on failure. */
+struct edit *edit_create(const struct outline *outline, enum edit_kind kind, const char *text, const char *source,
+                         const char *draws, struct error *error);
+void edit_destroy(struct edit *edit);
+extern const char *const edit_kind_names[EDIT_KIND_COUNT];
+
+/* Whether they are equal apart from letter case, hyphens, underscores and a leading "gl". */
+bool edit_names_match(const char *given, const char *name);
 
 /* The array that answers have as `edits` while there are any: id, kind, subject (a uniform, state or stage), value,
  * for, reached (how many calls), description, and perhaps a note. `list` is an inspector's `options.edits`. */

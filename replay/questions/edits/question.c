@@ -2,9 +2,8 @@
  *
  * The answer has `edits[]` (see edits_describe), and after `replace` also `applied`. An edit that is refused is an
  * answer and no failure: it has `error`, and for a shader that does not build the driver's messages as `log[]`. */
-#include "replay/engine/edits/edits.h"
-
 #include "common/json/json.h"
+#include "replay/questions/edits/list.h"
 #include "replay/questions/question.h"
 
 /* No kind of edit here names a file, since the list may come from a browser. */

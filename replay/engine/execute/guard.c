@@ -1,4 +1,4 @@
-#include "replay/engine/guard.h"
+#include "replay/engine/execute/guard.h"
 
 #include "common/gl/draw.h"
 #include "common/gl/state/vertex_attributes.h"

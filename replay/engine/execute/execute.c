@@ -2,7 +2,7 @@
 #include "common/base/clock.h"
 #include "common/gl/call_data.h"
 #include "replay/engine/edits/edit.h"
-#include "replay/engine/guard.h"
+#include "replay/engine/execute/guard.h"
 
 #define LONGEST_WAIT_NS (60 * NS_PER_SECOND)
 

@@ -1,4 +1,4 @@
-#include "replay/engine/loop.h"
+#include "replay/engine/loop/loop.h"
 
 #include "common/base/clock.h"
 #include "common/json/json.h"

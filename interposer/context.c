@@ -5,7 +5,6 @@
 #include "interposer/control/trigger.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/glx/glx.h"
-#include "interposer/hud/hud.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
 #include "interposer/loader/driver.h"
@@ -65,7 +64,6 @@ void context_destroy(struct context *context)
     frames_collect_counters(context);
     gpu_forget_context(context);
     overrides_destroy(context->overrides);
-    hud_forget_context(context);
     objects_forget_unshared(context);
     group_release(context->group);
     struct context **link = &contexts;

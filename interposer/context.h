@@ -77,7 +77,6 @@ struct context {
     uint64_t times_draws_until; /* a frame; see timing/slow_calls.h */
 
     struct overrides *overrides;
-    struct hud_painter *hud;
 
     /* See capture/recording.h. */
     uint32_t born_in_capture, capture_serial, capture_id, captured_draw, captured_read;

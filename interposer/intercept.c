@@ -5,6 +5,7 @@
 #include "interposer/capture/capture.h"
 #include "interposer/experiment/block.h"
 #include "interposer/experiment/call_profile.h"
+#include "interposer/hud/hud.h"
 #include "interposer/loader/driver.h"
 #include "interposer/override/hooks.h"
 #include "interposer/timing/slow_calls.h"
@@ -18,11 +19,14 @@ static const struct part {
     hook_function *(*hook_for)(enum gl_command_id canonical);
     enum table_kind matters_from;
 } parts[] = {
-    {errors_hook, TABLE_IDLE},       {unsupported_hook, TABLE_IDLE},   {frame_end_hook, TABLE_IDLE},
-    {slow_call_hook, TABLE_IDLE},    {slow_draw_hook, TABLE_WATCHFUL}, {gpu_hook, TABLE_IDLE},
-    {stall_hook, TABLE_WATCHFUL},    {upload_hook, TABLE_IDLE},        {experiment_hook, TABLE_STEERING},
-    {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE},       {buffer_hook, TABLE_IDLE},
-    {container_hook, TABLE_IDLE},    {program_hook, TABLE_IDLE},       {object_hook, TABLE_IDLE},
+    {errors_hook, TABLE_IDLE},       {unsupported_hook, TABLE_IDLE},
+    {hud_hook, TABLE_STEERING},      {frame_end_hook, TABLE_IDLE},
+    {slow_call_hook, TABLE_IDLE},    {slow_draw_hook, TABLE_WATCHFUL},
+    {gpu_hook, TABLE_IDLE},          {stall_hook, TABLE_WATCHFUL},
+    {upload_hook, TABLE_IDLE},       {experiment_hook, TABLE_STEERING},
+    {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE},
+    {buffer_hook, TABLE_IDLE},       {container_hook, TABLE_IDLE},
+    {program_hook, TABLE_IDLE},      {object_hook, TABLE_IDLE},
     {all_objects_hook, TABLE_IDLE},
 };
 
@@ -89,7 +93,8 @@ static const struct gl_dispatch *table_for(const struct context *context)
         return &intercept_table;
     if (block_has(PROBE_PROFILE) || timeline_wants_calls())
         return &tables[TABLE_PROFILING];
-    return &tables[override_concerns(context) || block_has(PROBE_ALL) ? TABLE_STEERING : TABLE_IDLE];
+    return &tables[override_concerns(context) || block_has(PROBE_ALL) || hud_watches_access() ? TABLE_STEERING
+                                                                                              : TABLE_IDLE];
 }
 
 void intercept_select_tables(void)

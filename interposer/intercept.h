@@ -30,6 +30,7 @@ static inline void forward(struct context *context, struct gl_call *call, const 
 /* Each part of the shim says which hook it has for a command, or NULL. They run in this order. */
 hook_function *errors_hook(enum gl_command_id canonical);
 hook_function *unsupported_hook(enum gl_command_id canonical);
+hook_function *hud_hook(enum gl_command_id canonical);
 hook_function *frame_end_hook(enum gl_command_id canonical);
 hook_function *slow_call_hook(enum gl_command_id canonical);
 hook_function *slow_draw_hook(enum gl_command_id canonical);

@@ -5,6 +5,7 @@
 
 #include "common/gl/state/pixel_store.h"
 #include "interposer/capture/save/saving.h"
+#include "interposer/hud/hud.h"
 #include "interposer/timing/frames.h"
 
 #define ALL_ASPECTS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
@@ -140,6 +141,7 @@ static GLbitfield aspects_used(const struct gl_dispatch *gl, const struct gl_cal
 static void before_access(struct context *context, struct surface *surface, const struct gl_call *call)
 {
     bool is_clear = gl_call_command(call)->flags & COMMAND_CLEAR;
+    hud_uncover(context);
     if (!surface->size_checked) {
         own_work_begin(context);
         check_size(context, surface);

@@ -59,7 +59,7 @@ EGL_HOOK(EGLBoolean, eglQuerySurface, EGLDisplay display, EGLSurface handle, EGL
     call_profile_switch(outer);
     /* An age of 0 makes the program draw everything. */
     if (done && *value > 0 &&
-        (override_left_trace(*value) || (draw && draw->handle == handle && !hud_uncover(current_context, *value))))
+        (override_left_trace(*value) || (draw && draw->handle == handle && !hud_allows_age(current_context, *value))))
         *value = 0;
     return done;
 }
@@ -88,21 +88,34 @@ EGL_HOOK(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint interval)
     return done;
 }
 
+/* A frame that has drawn nothing still shows the HUD of an earlier one. */
+static struct swap uncovered_swap_begin(EGLSurface handle)
+{
+    if (egl_call_is_outermost() && current_context->draw && current_context->draw->handle == handle)
+        hud_uncover(current_context);
+    return swap_begin(handle);
+}
+
+/* No rectangles mean the whole surface, and so the HUD as well. */
+static EGLint damage_count(const struct swap *swap, EGLint count)
+{
+    return count > 0 && swap->context && hud_changes_picture(swap->context->draw) ? 0 : count;
+}
+
 #define SWAP_HOOK(name, arguments, ...)                                      \
     EGL_HOOK(EGLBoolean, name, __VA_ARGS__)                                  \
     {                                                                        \
-        struct swap swap = swap_begin(handle);                               \
+        struct swap swap = uncovered_swap_begin(handle);                     \
         EGLBoolean done = CALL_REAL(name, display, handle UNPACK arguments); \
         swap_end(&swap);                                                     \
         return done;                                                         \
     }
 #define UNPACK(...) __VA_ARGS__
 SWAP_HOOK(eglSwapBuffers, (), EGLDisplay display, EGLSurface handle)
-/* No rectangles mean the whole surface, and so the HUD as well. */
-SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, swap.has_hud &&count > 0 ? 0 : count), EGLDisplay display,
-          EGLSurface handle, const EGLint *rects, EGLint count)
-SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, swap.has_hud &&count > 0 ? 0 : count), EGLDisplay display,
-          EGLSurface handle, const EGLint *rects, EGLint count)
+SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, damage_count(&swap, count)), EGLDisplay display, EGLSurface handle,
+          const EGLint *rects, EGLint count)
+SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, damage_count(&swap, count)), EGLDisplay display, EGLSurface handle,
+          const EGLint *rects, EGLint count)
 
 static int64_t before_wait(void)
 {

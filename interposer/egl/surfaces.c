@@ -2,6 +2,7 @@
 
 #include "interposer/capture/capture.h"
 #include "interposer/glx/glx.h"
+#include "interposer/hud/hud.h"
 #include "interposer/timing/frames.h"
 
 enum {
@@ -71,6 +72,7 @@ void surface_release(struct surface *surface)
     if (!surface || --surface->references > 0)
         return;
     capture_forget_surface(surface);
+    hud_forget_surface(surface);
     free(surface);
 }
 

@@ -18,7 +18,9 @@ struct surface {
     EGLint swap_interval; /* as the program set it */
     bool unthrottled;     /* by no-vsync */
     uint64_t swaps;
-    bool age_asked; /* the program relies on what earlier frames left in its buffers */
+    bool age_asked;         /* the program relies on what earlier frames left in its buffers */
+    uint64_t damage_set_in; /* the swap, from 1, of the last frame that was confined to a damage region */
+    struct hud_painter *hud;
 
     /* For choosing the main surface. Frames here are swaps of the main surface. */
     struct swap_history {

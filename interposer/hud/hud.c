@@ -4,17 +4,18 @@
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/hud/panel.h"
+#include "interposer/intercept.h"
 #include "interposer/timing/frames.h"
 
 enum { KEPT_BUFFERS = 4, ROWS_FOR_EACH_SCALE = 480 };
 #define REPAINT_NS (NS_PER_SECOND / 10)
 
-static const char copy_source[] =
-    "precision mediump float; uniform sampler2D image; uniform vec4 place;\n"
-    "void main() { gl_FragColor = texture2D(image, (gl_FragCoord.xy - place.xy) * place.zw); }";
+static const char copy_source[] = GLSL_BEST_PRECISION "uniform BEST sampler2D image; varying vec2 place;\n"
+                                                      "void main() { gl_FragColor = texture2D(image, place); }";
 
+/* As EGL takes a rectangle. */
 struct box {
-    int x, y, width, height;
+    EGLint x, y, width, height;
 };
 
 /* What the HUD covered in one frame. */
@@ -27,12 +28,20 @@ struct cover {
 struct hud_painter {
     struct side_context side;
     bool failed;
-    GLint place_location;
     GLuint panel_texture;
     int64_t painted_ns;
     struct cover covers[KEPT_BUFFERS];
-    uint64_t uncovered_after; /* this many swaps: a second query of the age must not paint over new drawing */
+    uint64_t last_swap; /* that showed the HUD */
+
+    /* These count swaps as a cover does, and so name the frame that ends with that swap. */
+    uint64_t age_asked_in, damage_set_in;
+    struct box damaged_box; /* what was added to that frame's damage region for the panel */
+
+    const struct cover *due; /* is to be put back before the program uses its buffer */
+    bool watches_access;
 };
+
+static int painters_watching_access;
 
 static GLuint new_texture(const struct gl_dispatch *gl)
 {
@@ -58,7 +67,6 @@ static bool prepare(struct hud_painter *hud, const struct gl_dispatch *gl)
     if (!side_context_enter(&hud->side, gl))
         return give_up(hud, "the driver gives no second context");
     GLuint program = side_context_use_program(&hud->side, copy_source);
-    hud->place_location = program ? gl->GetUniformLocation(program, "place") : -1;
     hud->panel_texture = new_texture(gl);
     gl->Disable(GL_DITHER);
     side_context_leave(&hud->side);
@@ -67,7 +75,7 @@ static bool prepare(struct hud_painter *hud, const struct gl_dispatch *gl)
 
 static bool enter(const struct context *context)
 {
-    struct hud_painter *hud = context->hud;
+    struct hud_painter *hud = context->draw->hud;
     return context->egl->MakeCurrent(context->display, context->draw->handle, context->draw->handle,
                                      hud->side.context) ||
            give_up(hud, "the driver lets no second context draw to this surface");
@@ -78,13 +86,11 @@ static void leave(const struct context *context)
     context->egl->MakeCurrent(context->display, context->draw->handle, context->read->handle, context->handle);
 }
 
-static void draw_texture(const struct context *context, GLuint texture, struct box box, bool top_first)
+static void draw_texture(const struct context *context, GLuint texture, struct box box)
 {
     const struct gl_dispatch *gl = &context->gl;
     gl->BindTexture(GL_TEXTURE_2D, texture);
     gl->Viewport(box.x, box.y, box.width, box.height);
-    gl->Uniform4f(context->hud->place_location, (float)box.x, (float)(top_first ? box.y + box.height : box.y),
-                  1.0f / (float)box.width, (top_first ? -1.0f : 1.0f) / (float)box.height);
     cover_draw(gl);
 }
 
@@ -98,7 +104,7 @@ static void keep_cover(const struct context *context, struct box box)
 {
     const struct gl_dispatch *gl = &context->gl;
     const struct surface *surface = context->draw;
-    struct cover *cover = &context->hud->covers[surface_keeps_contents(surface) ? 0 : surface->swaps % KEPT_BUFFERS];
+    struct cover *cover = &surface->hud->covers[surface_keeps_contents(surface) ? 0 : surface->swaps % KEPT_BUFFERS];
     bool fits = cover->texture && cover->box.width == box.width && cover->box.height == box.height;
     *cover = (struct cover){cover->texture ?: new_texture(gl), box, surface->swaps};
     gl->BindTexture(GL_TEXTURE_2D, cover->texture);
@@ -120,15 +126,27 @@ static void repaint_if_due(struct hud_painter *hud, const struct gl_dispatch *gl
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, PANEL_WIDTH, PANEL_HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, panel.pixels);
 }
 
+static struct hud_painter *painter_of(struct context *context)
+{
+    struct surface *surface = context->draw;
+    if (!surface->hud) {
+        surface->hud = NEW(struct hud_painter);
+        surface->hud->side.egl = context->egl;
+        prepare(surface->hud, &context->gl);
+    }
+    return surface->hud;
+}
+
+static struct box panel_box(const struct surface *surface)
+{
+    int scale = 1 + surface->height / ROWS_FOR_EACH_SCALE;
+    return (struct box){0, surface->height - PANEL_HEIGHT * scale, PANEL_WIDTH * scale, PANEL_HEIGHT * scale};
+}
+
 static bool draw_panel(struct context *context)
 {
     struct surface *surface = context->draw;
-    if (!context->hud) {
-        context->hud = NEW(struct hud_painter);
-        context->hud->side.egl = context->egl;
-        prepare(context->hud, &context->gl);
-    }
-    struct hud_painter *hud = context->hud;
+    struct hud_painter *hud = painter_of(context);
     bool can_uncover = can_copy_exactly(&context->gl, &surface->format);
     if (hud->failed)
         return false;
@@ -136,14 +154,17 @@ static bool draw_panel(struct context *context)
         return give_up(hud, "this surface keeps its picture, and what the HUD covers could not be put back exactly");
     if (clock_now_ns() - hud->painted_ns >= REPAINT_NS)
         surface_refresh_size(surface);
-    int scale = 1 + surface->height / ROWS_FOR_EACH_SCALE;
-    struct box box = {0, surface->height - PANEL_HEIGHT * scale, PANEL_WIDTH * scale, PANEL_HEIGHT * scale};
+    bool is_confined = surface->damage_set_in == surface->swaps;
+    if (is_confined && hud->damage_set_in != surface->swaps)
+        return false;
+    struct box box = is_confined ? hud->damaged_box : panel_box(surface);
     if (!enter(context))
         return false;
     repaint_if_due(hud, &context->gl);
     if (can_uncover && (surface_keeps_contents(surface) || surface->age_asked))
         keep_cover(context, box);
-    draw_texture(context, hud->panel_texture, box, true);
+    draw_texture(context, hud->panel_texture, box);
+    hud->last_swap = surface->swaps;
     leave(context);
     return true;
 }
@@ -152,7 +173,7 @@ static bool put_back(struct context *context, const struct cover *cover)
 {
     if (!enter(context))
         return false;
-    draw_texture(context, cover->texture, cover->box, false);
+    draw_texture(context, cover->texture, cover->box);
     leave(context);
     return true;
 }
@@ -177,28 +198,109 @@ bool hud_draw(struct context *context)
 void hud_after_swap(struct context *context)
 {
     if (surface_keeps_contents(context->draw))
-        paint(context, &context->hud->covers[0]);
+        paint(context, &context->draw->hud->covers[0]);
 }
 
-bool hud_uncover(struct context *context, int age)
+bool hud_changes_picture(const struct surface *surface)
+{
+    return surface->hud && surface->hud->last_swap && surface->hud->last_swap + 1 >= surface->swaps;
+}
+
+static bool is_wanted_on(const struct surface *surface)
+{
+    return settings.hud && surface_is_main(surface) && !(surface->hud && surface->hud->failed);
+}
+
+static void watch_access(struct hud_painter *hud, bool watch)
+{
+    if (hud->watches_access == watch)
+        return;
+    hud->watches_access = watch;
+    painters_watching_access += watch ? 1 : -1;
+    intercept_select_tables();
+}
+
+bool hud_watches_access(void)
+{
+    return painters_watching_access > 0;
+}
+
+/* With EGL_KHR_partial_update, drawing before the program has set its damage region would leave the whole buffer
+ * undefined. So the cover is only chosen here, and put back by hud_uncover. */
+bool hud_allows_age(struct context *context, int age)
 {
     const struct surface *surface = context->draw;
-    if (!context->hud || context->hud->failed || surface_keeps_contents(surface) || !surface_is_main(surface))
+    struct hud_painter *hud = surface->hud;
+    if (surface_keeps_contents(surface))
         return true;
-    uint64_t swap = surface->swaps + 1 - age;
-    struct cover *cover = &context->hud->covers[swap % KEPT_BUFFERS];
-    if (context->hud->uncovered_after == surface->swaps)
-        return true;
-    egl_work_begin();
-    bool done = cover->swap == swap && paint(context, cover);
-    egl_work_end();
-    context->hud->uncovered_after = done ? surface->swaps : 0;
-    return done;
+    if (!hud)
+        return !is_wanted_on(surface);
+    uint64_t frame = surface->swaps + 1, swap = frame - age;
+    const struct cover *cover = &hud->covers[swap % KEPT_BUFFERS];
+    bool has_cover = cover->texture && cover->swap == swap && !hud->failed;
+    /* A second query in one frame must not paint over new drawing. */
+    if (hud->age_asked_in != frame)
+        hud->due = has_cover ? cover : NULL;
+    hud->age_asked_in = frame;
+    shim_lock();
+    watch_access(hud, has_cover);
+    shim_unlock();
+    return has_cover || (hud->last_swap < swap && !is_wanted_on(surface));
 }
 
-void hud_forget_context(struct context *context)
+static bool has_due_cover(const struct context *context)
 {
-    if (context->hud)
-        side_context_finish(&context->hud->side, NULL);
-    free(context->hud);
+    return context->draw && context->draw->hud && context->draw->hud->due;
+}
+
+void hud_uncover(struct context *context)
+{
+    if (!has_due_cover(context))
+        return;
+    const struct cover *cover = context->draw->hud->due;
+    context->draw->hud->due = NULL;
+    egl_work_begin();
+    paint(context, cover);
+    egl_work_end();
+}
+
+static void on_access(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    unsigned flags = gl_call_command(call)->flags;
+    if (((flags & COMMAND_RENDERS) && !context->framebuffers.draw) ||
+        ((flags & COMMAND_READS_FRAMEBUFFER) && !context->framebuffers.read))
+        hud_uncover(context);
+    forward(context, call, next);
+}
+
+hook_function *hud_hook(enum gl_command_id canonical)
+{
+    return gl_commands[canonical].flags & (COMMAND_RENDERS | COMMAND_READS_FRAMEBUFFER) ? on_access : NULL;
+}
+
+int hud_damage(struct context *context, EGLint rectangles[HUD_MOST_RECTANGLES * 4])
+{
+    struct surface *surface = context->draw;
+    struct box boxes[HUD_MOST_RECTANGLES];
+    int count = 0;
+    if (has_due_cover(context))
+        boxes[count++] = surface->hud->due->box;
+    if (is_wanted_on(surface)) {
+        struct hud_painter *hud = painter_of(context);
+        hud->damage_set_in = surface->swaps + 1;
+        boxes[count++] = hud->damaged_box = panel_box(surface);
+    }
+    memcpy(rectangles, boxes, count * sizeof *boxes);
+    return count;
+}
+
+void hud_forget_surface(struct surface *surface)
+{
+    if (!surface->hud)
+        return;
+    watch_access(surface->hud, false);
+    egl_work_begin();
+    side_context_finish(&surface->hud->side, NULL);
+    egl_work_end();
+    free(surface->hud);
 }

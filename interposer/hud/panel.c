@@ -29,7 +29,7 @@ static void fill(struct panel *panel, int left, int top, int width, int height, 
 {
     for (int y = top; y < top + height; y++)
         for (int x = left; x < left + width; x++)
-            panel->pixels[y][x] = color;
+            panel->pixels[PANEL_HEIGHT - 1 - y][x] = color;
 }
 
 /* Moves `*top` on by a line. */
@@ -38,7 +38,7 @@ static void write_line(struct panel *panel, int *top, uint32_t color, const char
     for (int i = 0; i < LINE_LENGTH && text[i]; i++)
         for (int bit = 0; bit < 15; bit++)
             if (glyphs[(text[i] >= 'a' ? text[i] - 'a' + 'A' : text[i]) & 0x7f] >> (14 - bit) & 1)
-                panel->pixels[*top + bit / 3][MARGIN + i * LETTER_WIDTH + bit % 3] = color;
+                fill(panel, MARGIN + i * LETTER_WIDTH + bit % 3, *top + bit / 3, 1, 1, color);
     *top += LINE_HEIGHT;
 }
 

@@ -5,7 +5,7 @@
 
 enum { PANEL_WIDTH = 128, PANEL_HEIGHT = 80 };
 
-/* RGBA, with the top row first. */
+/* RGBA, with the bottom row first, as GL takes it. */
 struct panel {
     uint32_t pixels[PANEL_HEIGHT][PANEL_WIDTH];
 };

@@ -6,10 +6,9 @@
 #include "common/gl/state/vertex_attributes.h"
 #include "replay/engine/session.h"
 
-#define OLD_SHADER(body)                                                                           \
-    "#ifdef GL_FRAGMENT_PRECISION_HIGH\n#define BEST highp\n#else\n#define BEST mediump\n#endif\n" \
-    "precision BEST float; uniform BEST sampler2D image; uniform vec3 size_and_bit;\n"             \
-    "void main() { vec4 texel = texture2D(image, gl_FragCoord.xy / size_and_bit.xy); " body " }"
+#define OLD_SHADER(body)                                                                         \
+    GLSL_BEST_PRECISION "uniform BEST sampler2D image; uniform float bit; varying vec2 place;\n" \
+                        "void main() { vec4 texel = texture2D(image, place); " body " }"
 #define NEW_SHADER(prefix, output, assignment)                               \
     "#version 300 es\nuniform highp " prefix "sampler2D image; " output "\n" \
     "void main() { " assignment " = texelFetch(image, ivec2(gl_FragCoord.xy), 0)"
@@ -25,12 +24,12 @@ static void upload(const struct gl_dispatch *gl, const struct pixels *pixels, GL
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-static bool draw_with(struct side_context *side, const char *shader, const struct pixels *pixels, int bit)
+static bool draw_with(struct side_context *side, const char *shader, int bit)
 {
     GLuint program = side_context_use_program(side, shader);
     if (!program)
         return false;
-    side->gl->Uniform3f(side->gl->GetUniformLocation(program, "size_and_bit"), pixels->width, pixels->height, bit);
+    side->gl->Uniform1f(side->gl->GetUniformLocation(program, "bit"), bit);
     cover_draw(side->gl);
     return true;
 }
@@ -50,7 +49,7 @@ static bool restore_color(struct side_context *side, const struct pixels *pixels
         return draw_with(side,
                          is_signed ? NEW_SHADER("i", "out highp ivec4 color;", "color") "; }"
                                    : NEW_SHADER("u", "out highp uvec4 color;", "color") "; }",
-                         pixels, 0);
+                         0);
     }
     /* The values are as stored, so an sRGB target must not encode them, or else must be given them decoded. */
     bool srgb = target_is_srgb(gl), as_bytes = srgb || pixels->type == GL_UNSIGNED_BYTE;
@@ -66,7 +65,11 @@ static bool restore_color(struct side_context *side, const struct pixels *pixels
                                                      : GL_RGBA8,
            GL_RGBA);
     pixels_finish(&source);
-    return draw_with(side, OLD_SHADER("gl_FragColor = texel;"), pixels, 0);
+    /* gl_FragColor is mediump, which would round a float target's values to 16 bits. */
+    return draw_with(side,
+                     gl->can.glsl_es_300 ? NEW_SHADER("", "out highp vec4 color;", "color") "; }"
+                                         : OLD_SHADER("gl_FragColor = texel;"),
+                     0);
 }
 
 /* ES 2.0 cannot write depth from a shader. */
@@ -101,7 +104,7 @@ static bool restore_depth(struct side_context *side, const struct pixels *pixels
         upload(gl, &depths, GL_R32F, GL_RED);
         gl->Enable(GL_DEPTH_TEST);
         gl->DepthFunc(GL_ALWAYS);
-        done = draw_with(side, NEW_SHADER("", "", "gl_FragDepth") ".r; }", pixels, 0);
+        done = draw_with(side, NEW_SHADER("", "", "gl_FragDepth") ".r; }", 0);
         gl->Disable(GL_DEPTH_TEST);
     }
     pixels_finish(&depths);
@@ -123,12 +126,11 @@ static bool restore_stencil(struct side_context *side, const struct pixels *pixe
         gl->StencilFunc(GL_ALWAYS, bit, UINT8_MAX);
         gl->StencilMask(bit ?: UINT8_MAX);
         if (bit == 0 || (bits_used & bit))
-            done = draw_with(
-                side,
-                OLD_SHADER("if (size_and_bit.z > 0.0 && mod((texel.a * 255.0 + 0.5) / size_and_bit.z, 2.0) < 1.0)"
-                           "    discard;"
-                           "gl_FragColor = texel;"),
-                pixels, bit);
+            done = draw_with(side,
+                             OLD_SHADER("if (bit > 0.0 && mod((texel.a * 255.0 + 0.5) / bit, 2.0) < 1.0)"
+                                        "    discard;"
+                                        "gl_FragColor = texel;"),
+                             bit);
     }
     gl->Disable(GL_STENCIL_TEST);
     return done;

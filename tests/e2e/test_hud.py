@@ -49,3 +49,20 @@ def test_windows_that_keep_their_pixels_get_them_back(x11):
         plain = shape_picture(built("shapes", name), frame=6, env=env | preload(*below))
         assert numpy.array_equal(shape_picture(built("shapes", name), frame=6, env=env | HUD | preload(SHIM, *below)),
                                  plain)
+
+
+@pytest.mark.parametrize("argument, board", [("always", {}), ("sometimes", {}),
+                                             ("always", {"BOARD_NO_BUFFER_AGE": "1"})])
+def test_partial_updates_keep_their_rules_and_their_pixels(argument, board):
+    """The layer fails on drawing before or outside the damage region, and the program on a wrong pixel or age."""
+    env = board | HUD | preload(SHIM, built("layers", "board_egl.so"))
+    program = built("shapes", "buffer_age"), argument
+    done = run(*program, env=env | {"GLSPY_CAPTURE": "5", "GLSPY_OUT": "f.glspy"})
+    assert not any("no HUD" in line for line in messages(done))
+    verify("f.glspy")
+    assert numpy.array_equal(dump("f.glspy")[..., :3], shape_picture(*program, frame=5, env=env))
+
+
+@pytest.mark.parametrize("size", ["640x1080", "1200x2160", "2304x4320"])
+def test_a_tall_kept_picture_is_unchanged(size):
+    run(built("probes", "large_pictures"), "kept", size, env=HUD | preload(SHIM))

@@ -6,6 +6,7 @@
  * Preloaded after a shim it stands in for the driver; before one, the shim sees the pbuffers and contexts behind it.
  *
  *   BOARD_BUFFERS=2           GBM windows rotate two buffers, not three
+ *   BOARD_NO_BUFFER_AGE=1     partial update without EGL_EXT_buffer_age: a damage region starts undefined
  *   BOARD_LOSE_CONTEXT_AT=N   the process's swap number N, from 0, fails and loses the current context
  *
  * Its parts are headers, so that this file builds alone: cc -shared -fPIC board_egl.c */
@@ -16,7 +17,7 @@
 
 #include <string.h>
 
-static const char added_extensions[] = "EGL_EXT_buffer_age EGL_KHR_partial_update EGL_KHR_swap_buffers_with_damage "
+static const char added_extensions[] = "EGL_KHR_partial_update EGL_KHR_swap_buffers_with_damage "
                                        "EGL_EXT_swap_buffers_with_damage EGL_EXT_image_dma_buf_import";
 
 /* The program may keep the result, so each different list is kept for good. */
@@ -26,7 +27,8 @@ static const char *with_added_extensions(const char *real)
     const char *kept = real;
     char *list;
 
-    if (asprintf(&list, "%s %s", added_extensions, real) < 0)
+    if (asprintf(&list, "%s%s %s", getenv("BOARD_NO_BUFFER_AGE") ? "" : "EGL_EXT_buffer_age ", added_extensions, real) <
+        0)
         return real;
     pthread_mutex_lock(&board_lock);
     for (int i = 0; i < COUNT(lists) && kept == real; i++) {

@@ -39,11 +39,11 @@ enum output {
     OUTPUT_DEPTH_BYTES, /* 24 bits of depth spread over RGBA8, for ES 2.0 */
 };
 
-/* `size` is the image's; `pick` holds the layer, the sample and a 3D texture's depth. */
-#define UNIFORMS "uniform vec2 size; uniform vec3 pick;\n"
+/* `pick` holds the layer, the sample and a 3D texture's depth. */
+#define INPUTS "uniform vec3 pick; %s vec2 place;\n"
 #define CUBE_DIRECTION                                                                         \
     "vec3 direction() {\n"                                                                     \
-    "    vec2 p = gl_FragCoord.xy / size * 2.0 - 1.0;\n"                                       \
+    "    vec2 p = place * 2.0 - 1.0;\n"                                                        \
     "    float face = mod(pick.x + 0.5, 6.0), s = mod(face, 2.0) < 1.0 ? 1.0 : -1.0;\n"        \
     "    return face < 2.0 ? vec3(s, -p.y, -s * p.x) : face < 4.0 ? vec3(p.x, s, s * p.y)\n"   \
     "                                                             : vec3(s * p.x, -p.y, s);\n" \
@@ -65,12 +65,10 @@ static const struct fetch fetches[] = {
     {GL_TEXTURE_2D_MULTISAMPLE, 310, NULL, "sampler2DMS", "texelFetch(image, ivec2(gl_FragCoord.xy), int(pick.y))"},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, 310, "texture_storage_multisample_2d_array", "sampler2DMSArray",
      "texelFetch(image, ivec3(gl_FragCoord.xy, pick.x), int(pick.y))"},
-    {GL_TEXTURE_2D, 100, NULL, "sampler2D", "texture2D(image, gl_FragCoord.xy / size)"},
-    {GL_TEXTURE_3D, 100, "texture_3D", "sampler3D",
-     "texture3D(image, vec3(gl_FragCoord.xy / size, (pick.x + 0.5) / pick.z))"},
+    {GL_TEXTURE_2D, 100, NULL, "sampler2D", "texture2D(image, place)"},
+    {GL_TEXTURE_3D, 100, "texture_3D", "sampler3D", "texture3D(image, vec3(place, (pick.x + 0.5) / pick.z))"},
     {GL_TEXTURE_CUBE_MAP, 100, NULL, "samplerCube", "textureCube(image, direction())"},
-    {GL_TEXTURE_EXTERNAL_OES, 100, "EGL_image_external", "samplerExternalOES",
-     "texture2D(image, gl_FragCoord.xy / size)"},
+    {GL_TEXTURE_EXTERNAL_OES, 100, "EGL_image_external", "samplerExternalOES", "texture2D(image, place)"},
 };
 
 static const struct fetch *fetch_for(const struct gl_dispatch *gl, GLenum target)
@@ -98,8 +96,7 @@ static void write_shader(struct bytes *source, const struct gl_dispatch *gl, con
     if (fetch->extension)
         bytes_printf(source, "#extension GL_OES_%s : enable\n#extension GL_EXT_%s : enable\n", fetch->extension,
                      fetch->extension);
-    bytes_printf(source, "#ifdef GL_FRAGMENT_PRECISION_HIGH\n#define BEST highp\n#else\n#define BEST mediump\n#endif\n"
-                         "precision BEST float; precision BEST int;\n" UNIFORMS CUBE_DIRECTION);
+    bytes_printf(source, GLSL_BEST_PRECISION INPUTS CUBE_DIRECTION, old ? "varying" : "in");
     bytes_printf(source, "uniform BEST %s%s image;\n",
                  type == GL_FLOAT ? ""
                  : type == GL_INT ? "i"
@@ -160,13 +157,20 @@ static bool draw_texels(struct side_context *side, const struct gl_image *image,
     bytes_finish(&source);
     if (!program)
         return false;
-    gl->Uniform2f(gl->GetUniformLocation(program, "size"), image->width, image->height);
     gl->Uniform3f(gl->GetUniformLocation(program, "pick"), image->layer, sample, image->depth);
     struct state_undo undo = {.gl = gl};
     level_isolate(&undo, image, aspect);
     cover_draw(gl);
     state_undo(&undo);
     return gl_succeeded(gl);
+}
+
+/* Some ES 2.0 GPUs, such as the Mali-400, have only 16-bit floats in fragment shaders. */
+static bool has_highp(const struct gl_dispatch *gl)
+{
+    GLint range[2], bits = 0;
+    gl->GetShaderPrecisionFormat(GL_FRAGMENT_SHADER, GL_HIGH_FLOAT, range, &bits);
+    return bits > 0;
 }
 
 static enum read_quality sample_texture(struct side_context *side, const struct gl_image *image, GLenum aspect,
@@ -177,6 +181,11 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
     const struct fetch *fetch = fetch_for(gl, image->target);
     if (!fetch || image->lacks_faces || (!gl->can.texture_base_level && image->lacks_levels))
         return READ_FAILED;
+    if (aspect == GL_DEPTH && !has_highp(gl))
+        return READ_FAILED;
+    enum { MOST_MEDIUMP_TEXELS = 1024 };
+    bool hits_every_texel =
+        (image->width <= MOST_MEDIUMP_TEXELS && image->height <= MOST_MEDIUMP_TEXELS) || has_highp(gl);
     bool bytes_suffice = gl_format_fits_bytes(format) && !format->srgb;
     enum output output = fetch->version == 100 && aspect == GL_DEPTH ? OUTPUT_DEPTH_BYTES
                          : fetch->version == 100 || bytes_suffice    ? OUTPUT_BYTES
@@ -189,7 +198,7 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
     if (!done)
         return READ_FAILED;
     if (output == OUTPUT_BYTES)
-        return bytes_suffice ? READ_EXACT : READ_APPROXIMATE;
+        return bytes_suffice && hits_every_texel ? READ_EXACT : READ_APPROXIMATE;
     if (output == OUTPUT_DEPTH_BYTES) {
         pixels_reinterpret(out, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
         return READ_APPROXIMATE;

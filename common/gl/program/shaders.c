@@ -112,8 +112,10 @@ GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_s
     int version = glsl_version(fragment_source);
     struct bytes vertex_source = {0};
     glsl_write_version(&vertex_source, version);
-    bytes_printf(&vertex_source, "%s vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }",
-                 version == 100 ? "attribute" : "in");
+    bytes_printf(&vertex_source,
+                 "%s vec2 corner; %s vec2 place;\n"
+                 "void main() { place = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0.0, 1.0); }",
+                 version == 100 ? "attribute" : "in", version == 100 ? "varying" : "out");
     GLuint program = gl->CreateProgram();
     program_add_stage(gl, program, GL_VERTEX_SHADER, bytes_text(&vertex_source));
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, fragment_source);

@@ -24,7 +24,14 @@ GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program, stru
  * build, returns 0 and appends to `log` as shader_compiles does. */
 GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, GLuint original, struct bytes *log);
 
-/* A program for cover_draw. Returns 0 if it does not build. */
+/* Defines BEST as the best precision that a fragment shader has, and makes it the default. */
+#define GLSL_BEST_PRECISION                                                                        \
+    "#ifdef GL_FRAGMENT_PRECISION_HIGH\n#define BEST highp\n#else\n#define BEST mediump\n#endif\n" \
+    "precision BEST float; precision BEST int;\n"
+
+/* A program for cover_draw. Returns 0 if it does not build. The fragment shader may declare the input `vec2 place`,
+ * which runs from 0 to 1 across the viewport. In GLSL ES 1.00 use that and never gl_FragCoord, which is mediump there
+ * and so cannot hold a pixel's centre above 1024. */
 GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source);
 
 /* Draws one triangle over the whole viewport. Takes attribute 0 of the default vertex array. */

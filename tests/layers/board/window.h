@@ -4,6 +4,8 @@
 
 #include "gbm.h"
 
+enum { MAX_DAMAGE = 8 };
+
 struct window {
     EGLSurface surface; /* EGL_NO_SURFACE: a free slot */
     struct gbm_surface *native;
@@ -11,6 +13,7 @@ struct window {
     GLuint framebuffers[MAX_BUFFERS];
     int buffer_count, swap_count;
     bool age_was_queried, damage_was_set; /* in this frame */
+    EGLint damage[MAX_DAMAGE][4], damage_count;
 };
 
 static struct window windows[8];
@@ -87,11 +90,68 @@ static inline void copy_colors(const struct gbm_surface *native, GLuint from, GL
     REAL(glBlitFramebuffer)(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
+static inline bool is_damaged(const struct window *window, int x, int y)
+{
+    for (int i = 0; i < window->damage_count; i++) {
+        const EGLint *box = window->damage[i];
+        if (x >= box[0] && x < box[0] + box[2] && y >= box[1] && y < box[1] + box[3])
+            return true;
+    }
+    return false;
+}
+
+/* Ends the process if a pixel outside the damage region differs from what the buffer held when the frame began. By
+ * EGL_KHR_partial_update, the whole buffer would then be undefined. Needs the hidden context. */
+static inline void forbid_drawing_outside_damage(const struct window *window, const char *complaint)
+{
+    const int width = window->native->width, height = window->native->height;
+    GLuint *pixels = calloc(2 * (size_t)width * height, sizeof *pixels), *before = pixels + width * height;
+    REAL(glBindFramebuffer)(GL_FRAMEBUFFER, window->framebuffers[window->swap_count % window->buffer_count]);
+    REAL(glReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, before);
+    REAL(glBindFramebuffer)(GL_FRAMEBUFFER, 0);
+    REAL(glReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (int i = 0; i < width * height; i++) {
+        if (pixels[i] != before[i] && !is_damaged(window, i % width, i / width)) {
+            fprintf(stderr, "board_egl: frame %d drew %s\n", window->swap_count, complaint);
+            _Exit(1);
+        }
+    }
+    free(pixels);
+}
+
+/* Without EGL_EXT_buffer_age, what lies inside the damage region is undefined. */
+static inline void scribble_on_damage(const struct window *window)
+{
+    REAL(glEnable)(GL_SCISSOR_TEST);
+    for (int i = 0; i < window->damage_count; i++) {
+        const EGLint *box = window->damage[i];
+        REAL(glScissor)(box[0], box[1], box[2], box[3]);
+        REAL(glClear)(GL_COLOR_BUFFER_BIT);
+    }
+    REAL(glDisable)(GL_SCISSOR_TEST);
+}
+
+static inline void set_damage(struct window *window, const EGLint *rects, EGLint count)
+{
+    struct binding program = enter_hidden_context(gbm_display, window->surface, window->hidden_context);
+    forbid_drawing_outside_damage(window, "before it set its damage region");
+    window->damage_was_set = true;
+    window->damage_count = count < MAX_DAMAGE ? count : MAX_DAMAGE;
+    for (int i = 0; i < window->damage_count * 4; i++)
+        window->damage[i / 4][i % 4] = rects[i];
+    if (getenv("BOARD_NO_BUFFER_AGE"))
+        scribble_on_damage(window);
+    leave_hidden_context(program);
+}
+
 static inline void rotate_buffers(struct window *window)
 {
     int drawn = window->swap_count % window->buffer_count, oldest = (drawn + 1) % window->buffer_count;
     struct binding program = enter_hidden_context(gbm_display, window->surface, window->hidden_context);
 
+    if (window->damage_count)
+        forbid_drawing_outside_damage(window, "outside its damage region");
+    window->damage_count = 0;
     copy_colors(window->native, 0, window->framebuffers[drawn]);
     copy_colors(window->native, window->framebuffers[oldest], 0);
     leave_hidden_context(program);
@@ -157,11 +217,10 @@ static inline EGLBoolean board_eglQuerySurface(EGLDisplay display, EGLSurface su
     return EGL_TRUE;
 }
 
-/* The region is only a promise by the program, so the rules on when to call this are all that there is to keep. */
 static inline EGLBoolean board_eglSetDamageRegionKHR(EGLDisplay display, EGLSurface surface, EGLint *rects,
                                                      EGLint count)
 {
-    (void)display, (void)rects, (void)count;
+    (void)display;
     if (surface == EGL_NO_SURFACE || surface != REAL(eglGetCurrentSurface)(EGL_DRAW))
         return fail_with(EGL_BAD_MATCH);
 
@@ -169,6 +228,6 @@ static inline EGLBoolean board_eglSetDamageRegionKHR(EGLDisplay display, EGLSurf
     if (window && (!window->age_was_queried || window->damage_was_set))
         return fail_with(EGL_BAD_ACCESS);
     if (window)
-        window->damage_was_set = true;
+        set_damage(window, rects, count);
     return EGL_TRUE;
 }

@@ -147,6 +147,8 @@ static void add_sources(const struct usage *usage, const struct usage_event *eve
         cJSON *source = json_add_item(sources);
         json_add_text(source, "object", usage_kind_name(usage->objects.items[use->object].kind));
         json_add_count(source, "name", usage->objects.items[use->object].name);
+        if (usage->objects.items[use->object].entity)
+            entity_add_id(source, usage->objects.items[use->object].entity);
         add_draw_number(source, &usage->events.items[write->event]);
     }
 }

@@ -15,13 +15,10 @@ static void add_shader(const struct state_view *view, const struct stage_program
 {
     const struct entity *entity = program->entity, *whole = outline_entity(view->outline, entity);
     const char *label = entity_label(whole, view->walk.call);
-    struct bytes id = {0};
-    entity_id(&id, whole);
     if (source)
         cJSON_AddStringToObject(item, "stage", shader_stage_name(program->stage));
     json_add_count(item, "program", entity->name);
-    json_add_text(item, "id", bytes_text(&id));
-    bytes_finish(&id);
+    entity_add_id(item, whole);
     if (label)
         json_add_text(item, "label", label);
     cJSON_AddItemToObject(item, "linked_by",

@@ -39,6 +39,13 @@ def test_an_exported_frame_draws_the_programs_own_pixels(folder, name, driver):
     assert numpy.array_equal(read_picture("frame-3.png"), own[..., :3])
 
 
+def test_a_draw_from_client_arrays_names_no_range_beyond_the_exported_data():
+    """A driver may copy the whole range. llvmpipe does not, so this reads the source."""
+    glspy("export", capture(3, built("scenes", "client_range")), "--format", "c", "-o", "ranged")
+    source = "".join(path.read_text() for path in Path("ranged").glob("*.c"))
+    assert "glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_INT, DATA(" in source and "glDrawRangeElements" not in source
+
+
 def test_a_whole_run_writes_each_frame(folder):
     program = built("scenes", "shader_lifetime")
     run(build(capture("all", program), folder), "--all")

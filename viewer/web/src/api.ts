@@ -1,4 +1,5 @@
-// Talks to the viewer's server. Addresses are relative, so each carries the token in the page's own.
+// Talks to the viewer's server. Addresses are relative to the page's URL, so they carry its token.
+import { Store } from "./store";
 
 /** `true` is a switch that is on; `false`, `undefined` and "" leave the parameter out. */
 export type Parameters = Record<string, string | number | boolean | undefined>;
@@ -6,12 +7,12 @@ export type Parameters = Record<string, string | number | boolean | undefined>;
 /** An answer, with the picture or table that came with it. */
 export type Answer<T> = T & { attachment?: Blob };
 
-export const UNREACHABLE = 0;
+const UNREACHABLE = 0;
 const REPLAY_LOST = 502;
 const LINE_END = 10;
 
-/** They hear of every crash or hang of a replay, whichever request met it. */
-export const lossListeners = new Set<(reason: string) => void>();
+/** Why a replay last crashed or hung, whichever request met that. */
+export const replayLoss = new Store<string | undefined>(undefined);
 
 export class Failure extends Error {
   constructor(
@@ -49,7 +50,7 @@ export async function request<T>(url: string, options?: RequestInit): Promise<An
   const text = new TextDecoder().decode(end < 0 ? bytes : bytes.subarray(0, end));
   if (!response.ok) {
     const reason = text.startsWith("{") ? (JSON.parse(text) as { error: string }).error : response.statusText;
-    if (response.status === REPLAY_LOST) for (const listener of lossListeners) listener(reason);
+    if (response.status === REPLAY_LOST) replayLoss.set(reason);
     throw new Failure(reason, response.status);
   }
   const answer = JSON.parse(text) as Answer<T>;

@@ -18,39 +18,39 @@ interface Outcome<T> {
 
 /**
  * Asks again when the address or `version` changes, and not at all without an address. One request runs at a time and
- * only the latest waits, so a held key leaves no queue. With `cancels`, the running one is given up instead. Nothing new
- * is asked while `holds`.
+ * only the latest waits for it, so holding a key down builds no queue. With `cancels`, the running request is aborted
+ * instead. Nothing new is asked while `holds` is true.
  */
 export function useAnswer<T>(url: string | undefined, { version = 0, cancels = false, holds = false } = {}): Asked<T> {
   const [outcome, setOutcome] = useState<Outcome<T>>({});
   const [attempt, setAttempt] = useState(0);
   const key = url && `${url}#${version}.${attempt}`;
-  const line = useRef<{ next?: () => void; running?: AbortController; key?: string }>({}).current;
+  const queue = useRef<{ next?: () => void; running?: AbortController; key?: string }>({}).current;
 
   useLayoutEffect(() => {
-    if (!url || holds || line.key === key) return;
+    if (!url || holds || queue.key === key) return;
     const run = (): void => {
       const control = new AbortController();
-      line.running = control;
-      line.key = key;
-      line.next = undefined;
+      queue.running = control;
+      queue.key = key;
+      queue.next = undefined;
       void request<T>(url, { signal: control.signal })
         .then(
           (answer): Outcome<T> => ({ key, answer }),
           (cause: unknown): Outcome<T> => ({ key, failure: asFailure(cause) }),
         )
         .then((result) => {
-          line.running = undefined;
+          queue.running = undefined;
           if (!control.signal.aborted) setOutcome(result);
-          line.next?.();
+          queue.next?.();
         });
     };
-    if (line.running) line.next = run;
+    if (queue.running) queue.next = run;
     else run();
     return () => {
-      line.next = undefined;
-      if (cancels) line.running?.abort();
-      if (cancels) line.key = undefined;
+      queue.next = undefined;
+      if (cancels) queue.running?.abort();
+      if (cancels) queue.key = undefined;
     };
   }, [key, holds]);
 
@@ -60,7 +60,7 @@ export function useAnswer<T>(url: string | undefined, { version = 0, cancels = f
     : { waiting: false, retry };
 }
 
-/** Calls the latest `step` again and again, with a rest after each has ended. */
+/** Calls the latest `step` again and again, and pauses after each call has ended. */
 export function useRepeat(step: () => Promise<void>, restMs: number, enabled = true): void {
   const latest = useRef(step);
   latest.current = step;
@@ -79,7 +79,7 @@ export function useRepeat(step: () => Promise<void>, restMs: number, enabled = t
   }, [restMs, enabled]);
 }
 
-export interface Action {
+interface Action {
   busy: boolean;
   failure?: Failure;
   run: (work: () => Promise<unknown>) => void;

@@ -2,6 +2,10 @@
 
 export type Scalar = number | string | boolean | null;
 
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
 export function count(value: number): string {
   return value.toLocaleString("en");
 }

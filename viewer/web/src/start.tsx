@@ -8,6 +8,7 @@ import { ms, shortCommand, size } from "./format";
 import { hrefOf, open } from "./route";
 import { Header } from "./ui/header";
 import { Empty, Problem, Waiting } from "./ui/states";
+import { Table } from "./ui/table";
 
 function StartedProgram({ list: { started, programs } }: { list: Programs }): JSX.Element | null {
   if (!started || programs.some((program) => program.started)) return null;
@@ -20,55 +21,47 @@ function StartedProgram({ list: { started, programs } }: { list: Programs }): JS
   );
 }
 
+function stateOf({ paused, drawing }: Programs["programs"][number]): string {
+  return paused ? "paused" : drawing === null ? "unknown" : drawing ? "drawing" : "not drawing";
+}
+
 function ProgramTable({ programs }: Pick<Programs, "programs">): JSX.Element {
   if (programs.length === 0)
     return (
       <Empty>
-        No program of yours draws under glspy. Start one with <code>glspy run -- ./game</code>, and it appears here.
+        None of your programs is drawing under glspy. Start one with <code>glspy run -- ./game</code>, and it appears
+        here.
       </Empty>
     );
   return (
-    <table>
-      <tr>
-        <th>Program</th>
-        <th class="number">Process</th>
-        <th>State</th>
-        <th class="number">Frame ms</th>
-        <th>Driver</th>
-      </tr>
-      {programs.map((program) => (
-        <tr key={program.pid}>
-          <td class="wraps">
-            <a href={hrefOf({ pid: program.pid })}>{shortCommand(program.command)}</a>
-          </td>
-          <td class="number">{program.pid}</td>
-          <td>
-            {program.paused
-              ? "paused"
-              : program.drawing === null
-                ? "unknown"
-                : program.drawing
-                  ? "drawing"
-                  : "not drawing"}
-          </td>
-          <td class="number">{ms(program.frame_ms)}</td>
-          <td class="faint">{program.renderer}</td>
-        </tr>
-      ))}
-    </table>
+    <Table
+      rows={programs}
+      columns={[
+        {
+          heading: "Program",
+          class: "wraps",
+          cell: ({ pid, command }) => <a href={hrefOf({ pid })}>{shortCommand(command)}</a>,
+        },
+        { heading: "Process", class: "number", cell: ({ pid }) => pid },
+        { heading: "State", cell: stateOf },
+        { heading: "Frame ms", class: "number", cell: ({ frame_ms }) => ms(frame_ms) },
+        { heading: "Driver", class: "faint", cell: ({ renderer }) => renderer },
+      ]}
+    />
   );
 }
 
-function Comparing({ before, files }: { before: SavedFile; files: SavedFile[] }): JSX.Element | null {
+function CompareLink({ before, files }: { before: SavedFile; files: SavedFile[] }): JSX.Element | null {
   const after = files.find(({ id, kind }) => kind === before.kind && id > before.id);
   return after ? (
-    <a
-      href={hrefOf({ before: before.id, after: after.id })}
-      title={`Compare with ${after.path}, or then with any other`}
-    >
+    <a href={hrefOf({ before: before.id, after: after.id })} title={`Compare with ${after.path}, or another file`}>
       Compare
     </a>
   ) : null;
+}
+
+function savedAt({ modified }: SavedFile): string {
+  return modified ? new Date(modified * 1000).toLocaleString() : "missing";
 }
 
 function FileTable({ files }: { files: SavedFile[] }): JSX.Element {
@@ -79,28 +72,16 @@ function FileTable({ files }: { files: SavedFile[] }): JSX.Element {
       </Empty>
     );
   return (
-    <table>
-      <tr>
-        <th>File</th>
-        <th>Holds</th>
-        <th class="number">Size</th>
-        <th>Saved</th>
-        <th />
-      </tr>
-      {files.map((file) => (
-        <tr key={file.id}>
-          <td class="wraps">
-            <a href={hrefOf({ file: file.id })}>{file.path}</a>
-          </td>
-          <td>{file.kind}</td>
-          <td class="number">{size(file.bytes)}</td>
-          <td class="faint">{file.modified ? new Date(file.modified * 1000).toLocaleString() : "missing"}</td>
-          <td>
-            <Comparing before={file} files={files} />
-          </td>
-        </tr>
-      ))}
-    </table>
+    <Table
+      rows={files}
+      columns={[
+        { heading: "File", class: "wraps", cell: ({ id, path }) => <a href={hrefOf({ file: id })}>{path}</a> },
+        { heading: "Kind", cell: ({ kind }) => kind },
+        { heading: "Size", class: "number", cell: ({ bytes }) => size(bytes) },
+        { heading: "Saved", class: "faint", cell: savedAt },
+        { cell: (file) => <CompareLink before={file} files={files} /> },
+      ]}
+    />
   );
 }
 

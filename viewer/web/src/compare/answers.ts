@@ -14,7 +14,7 @@ export interface Change extends Named {
   after_total_ms: number;
 }
 
-export type Distribution = Record<(typeof FIGURES)[number], { ms: number; low_ms: number; high_ms: number | null }> & {
+type Distribution = Record<(typeof FIGURES)[number], { ms: number; low_ms: number; high_ms: number | null }> & {
   frames: number;
   histogram: number[];
 };
@@ -37,7 +37,7 @@ export interface Draw {
   labels: string;
 }
 
-export interface Difference {
+interface Difference {
   comparable: boolean;
   differing?: number;
   of?: number;

@@ -6,17 +6,16 @@ import { count } from "../format";
 import { hrefOf } from "../route";
 import { BlobImage } from "../ui/image";
 import { Shown } from "../ui/states";
+import { Table } from "../ui/table";
 import { SIDES, type Captures, type Draw, type Side } from "./answers";
 
 const PICTURE_SIZE = 1024;
 
 function Picture({ id, side, draw }: { id: number; side: Side; draw?: number }): JSX.Element {
+  const asked = useAnswer<object>(address(`captures/${id}/picture`, { size: PICTURE_SIZE, draw }));
   return (
     <figure>
-      <Shown
-        asked={useAnswer<object>(address(`captures/${id}/picture`, { size: PICTURE_SIZE, draw }))}
-        doing="Replaying"
-      >
+      <Shown asked={asked} doing="Replaying">
         {({ attachment }) => attachment && <BlobImage blob={attachment} alt={side} />}
       </Shown>
       <figcaption>
@@ -35,17 +34,14 @@ function Rest({ shown, total }: { shown: number; total: number }): JSX.Element |
   return total > shown ? <p class="faint">And {count(total - shown)} more; glspy compare --top lists them.</p> : null;
 }
 
-function LoneDraws({
-  title,
-  id,
-  draws,
-  total,
-}: {
+interface UnmatchedProps {
   title: string;
   id: number;
   draws: Draw[];
   total: number;
-}): JSX.Element | null {
+}
+
+function UnmatchedDraws({ title, id, draws, total }: UnmatchedProps): JSX.Element | null {
   if (total === 0) return null;
   return (
     <section aria-label={title}>
@@ -105,8 +101,8 @@ export function CapturesCompared({ answer, ids }: Props): JSX.Element {
           </figure>
         )}
       </div>
-      <LoneDraws title="Added" id={ids.after} draws={answer.added} total={answer.added_count} />
-      <LoneDraws title="Removed" id={ids.before} draws={answer.removed} total={answer.removed_count} />
+      <UnmatchedDraws title="Added" id={ids.after} draws={answer.added} total={answer.added_count} />
+      <UnmatchedDraws title="Removed" id={ids.before} draws={answer.removed} total={answer.removed_count} />
       {answer.shaders.map(({ stage, after_draw, lines }, index) => (
         <section key={index}>
           <h3>
@@ -130,23 +126,20 @@ export function CapturesCompared({ answer, ids }: Props): JSX.Element {
               .join(", ")}{" "}
             <span class="faint">{after.labels}</span>
           </summary>
-          <table>
-            {changes.map((one, index) => (
-              <tr key={index}>
-                <td class="faint">{[one.stage, one.group].filter(Boolean).join(", ")}</td>
-                <td>{one.name}</td>
-                <td class="wraps mono">
-                  {one.before} → {one.after}
-                </td>
-              </tr>
-            ))}
-          </table>
+          <Table
+            rows={changes}
+            columns={[
+              { class: "faint", cell: (one) => [one.stage, one.group].filter(Boolean).join(", ") },
+              { cell: (one) => one.name },
+              { class: "wraps mono", cell: (one) => `${one.before} → ${one.after}` },
+            ]}
+          />
         </details>
       ))}
       <Rest shown={answer.changed.length} total={answer.changed_count} />
       {answer.renamed_count > 0 && (
         <p class="faint">
-          Taken for the same object under another number:{" "}
+          These objects only have another name now:{" "}
           {answer.renamed.map(({ before, after }) => `${before}, now ${after}`).join("; ")}.
         </p>
       )}

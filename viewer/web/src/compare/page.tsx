@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { SavedFile } from "../answers";
 import { address } from "../api";
 import { useAnswer } from "../asking";
-import { change, hrefOf } from "../route";
+import { change, hrefOf, textInUrl } from "../route";
 import { Select } from "../ui/controls";
 import { Header } from "../ui/header";
 import { Notes, Shown } from "../ui/states";
@@ -22,13 +22,7 @@ export function ComparePage({ ids, files }: { ids: Record<Side, number>; files: 
       <Header title="Compare">
         {SIDES.map((side) => (
           <label key={side}>
-            {side}{" "}
-            <Select
-              label={side}
-              value={String(ids[side])}
-              choices={choices}
-              onChange={(id) => change({ [side]: id })}
-            />
+            {side} <Select label={side} choices={choices} {...textInUrl(side)} />
           </label>
         ))}
         <button onClick={() => change({ before: ids.after, after: ids.before })}>Swap</button>

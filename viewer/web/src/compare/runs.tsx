@@ -2,16 +2,27 @@
 import type { JSX } from "preact";
 import { ms } from "../format";
 import { Flame } from "../profile/flame";
-import { Kind, Legend, placeOf } from "../profile/labels";
+import { FunctionName, Legend } from "../profile/labels";
 import { useCanvas } from "../ui/canvas";
+import { Table } from "../ui/table";
 import { color } from "../ui/theme";
 import { FIGURES, SIDES, type Change, type Runs } from "./answers";
 
-const INKS = { before: "frame_ms", after: "cpu_ms" };
+const COLORS = { before: "frame_ms", after: "cpu_ms" };
+const LEGEND = { slower: "slower", faster: "faster", well: "unchanged (a width is the sum of both runs)" };
 const FULL_COLOR_AT = 0.5;
 
 function signed(value: number): string {
   return `${value < 0 ? "−" : "+"}${ms(Math.abs(value))}`;
+}
+
+function Interval(time: { ms: number; low_ms: number; high_ms: number | null }): JSX.Element {
+  const interval = `(${ms(time.low_ms)} ${time.high_ms === null ? "or more" : `to ${ms(time.high_ms)}`})`;
+  return (
+    <>
+      {ms(time.ms)} <span class="faint">{interval}</span>
+    </>
+  );
 }
 
 function Distributions({ frames }: Required<Pick<Runs, "frames">>): JSX.Element {
@@ -21,14 +32,10 @@ function Distributions({ frames }: Required<Pick<Runs, "frames">>): JSX.Element 
       const tallest = Math.max(...SIDES.map((side) => Math.max(...frames[side].histogram) / frames[side].frames));
       context.globalAlpha = 0.6;
       for (const side of SIDES) {
-        context.fillStyle = color(INKS[side]);
+        context.fillStyle = color(COLORS[side]);
+        const scale = height / frames[side].frames / tallest;
         frames[side].histogram.forEach((count, bin) =>
-          context.fillRect(
-            (bin * width) / bins,
-            height,
-            width / bins - 1,
-            -Math.ceil((count / frames[side].frames / tallest) * height),
-          ),
+          context.fillRect((bin * width) / bins, height, width / bins - 1, -Math.ceil(count * scale)),
         );
       }
     },
@@ -41,26 +48,19 @@ function Distributions({ frames }: Required<Pick<Runs, "frames">>): JSX.Element 
         <canvas ref={canvas} role="img" aria-label="Frame times" />
         <p class="faint">
           <span>0</span>
-          <Legend items={SIDES.map((side) => [INKS[side], side])} />
+          <Legend items={{ [COLORS.before]: "before", [COLORS.after]: "after" }} />
           <span>{ms(frames.bin_ms * bins)} or more</span>
         </p>
       </div>
-      <table aria-label="Frame figures">
-        {FIGURES.map((figure) => (
-          <tr key={figure}>
-            <th>{figure}</th>
-            {SIDES.map((side) => (
-              <td key={side} class="number">
-                {ms(frames[side][figure].ms)}{" "}
-                <span class="faint">
-                  ({ms(frames[side][figure].low_ms)}{" "}
-                  {frames[side][figure].high_ms === null ? "or more" : `to ${ms(frames[side][figure].high_ms)}`})
-                </span>
-              </td>
-            ))}
-          </tr>
-        ))}
-      </table>
+      <Table
+        label="Frame figures"
+        rows={[...FIGURES]}
+        columns={[
+          { class: "faint", cell: (figure) => figure },
+          { class: "number", cell: (figure) => <Interval {...frames.before[figure]} /> },
+          { class: "number", cell: (figure) => <Interval {...frames.after[figure]} /> },
+        ]}
+      />
     </>
   );
 }
@@ -81,33 +81,28 @@ export function RunsCompared({ answer }: { answer: Runs }): JSX.Element {
         </p>
         <p>{answer.explanation}</p>
         {frames && <Distributions frames={frames} />}
-        <h3>Each function’s own ms a {unit}; bold is more than noise</h3>
-        <table class="functions" aria-label="Functions">
-          {answer.functions.slice(0, 10).map((row, index) => (
-            <tr key={index} class={row.changed ? "moved" : "faint"}>
-              <td class="number">{signed(row.change_ms)}</td>
-              <td class="number">
-                {ms(row.before_ms)} → {ms(row.after_ms)}
-              </td>
-              <td class="name" title={row.name}>
-                <Kind row={row} />
-                {row.name} <span class="faint">{placeOf(row)}</span>
-              </td>
-            </tr>
-          ))}
-        </table>
-        {critical_path && <h3>On the critical path, in ms a {unit}</h3>}
-        <table aria-label="Critical path">
-          {critical_path?.map((row) => (
-            <tr key={row.thread}>
-              <td class="number">{signed(row.after_ms - row.before_ms)}</td>
-              <td class="number">
-                {row.before_pct.toFixed(1)}% → {row.after_pct.toFixed(1)}%
-              </td>
-              <td>{row.thread}</td>
-            </tr>
-          ))}
-        </table>
+        <h3>Self time in ms per {unit}; changes in bold are more than noise</h3>
+        <Table
+          class="functions"
+          label="Functions"
+          rows={answer.functions.slice(0, 10)}
+          rowProps={(row) => ({ class: row.changed ? "moved" : "faint" })}
+          columns={[
+            { class: "number", cell: (row) => signed(row.change_ms) },
+            { class: "number", cell: (row) => `${ms(row.before_ms)} → ${ms(row.after_ms)}` },
+            { class: "name", cell: (row) => <FunctionName row={row} /> },
+          ]}
+        />
+        {critical_path && <h3>On the critical path, in ms per {unit}</h3>}
+        <Table
+          label="Critical path"
+          rows={critical_path ?? []}
+          columns={[
+            { class: "number", cell: (row) => signed(row.after_ms - row.before_ms) },
+            { class: "number", cell: (row) => `${row.before_pct.toFixed(1)}% → ${row.after_pct.toFixed(1)}%` },
+            { cell: (row) => row.thread },
+          ]}
+        />
       </div>
       <section class="profile-view">
         <Flame
@@ -115,17 +110,9 @@ export function RunsCompared({ answer }: { answer: Runs }): JSX.Element {
           sizeOf={(row) => row.before_total_ms + row.after_total_ms}
           colorOf={colorOf}
           describe={(row) =>
-            `${signed(row.after_total_ms - row.before_total_ms)} ms a ${unit}, from ${ms(row.before_total_ms)} to ${ms(row.after_total_ms)}: ${row.name}`
+            `${signed(row.after_total_ms - row.before_total_ms)} ms per ${unit}, from ${ms(row.before_total_ms)} to ${ms(row.after_total_ms)}: ${row.name}`
           }
-          legend={
-            <Legend
-              items={[
-                ["slower", "slower"],
-                ["faster", "faster"],
-                ["well", "the same; widths are of both runs"],
-              ]}
-            />
-          }
+          legend={LEGEND}
         />
       </section>
     </main>

@@ -4,12 +4,12 @@ import type { Frame, Live } from "../answers";
 import { asFailure, get, post, toTexts, type Answer, type Failure, type Parameters } from "../api";
 import { useRepeat } from "../asking";
 
-/** As many as the server's figures are taken from. */
-export const KEPT_FRAMES = 600;
+/** The server computes its percentiles from the same number of frames. */
+const KEPT_FRAMES = 600;
 const REST_MS = 500;
 
 export interface Following {
-  /** Its `frames` are all that are kept. */
+  /** Its `frames` are all the kept frames, and not only the new ones. */
   live?: Live;
   failure?: Failure;
   order: (action: string, parameters?: Parameters) => Promise<Answer<Live>>;

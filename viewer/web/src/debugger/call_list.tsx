@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { address } from "../api";
 import { useAnswer } from "../asking";
-import { counted } from "../format";
+import { clamp, counted } from "../format";
 import { useRoute } from "../route";
 import { LongList } from "../ui/long_list";
 import { Empty, Problem, Waiting } from "../ui/states";
@@ -24,7 +24,7 @@ export function CallList(): JSX.Element {
 
   const move = (step: number) => (event: KeyboardEvent) => {
     const isBetween = position >= 0 && pages.at(position)?.call !== call;
-    const to = Math.min((pages.total ?? 1) - 1, Math.max(0, position + step - Number(isBetween && step > 0)));
+    const to = clamp(position + step - Number(isBetween && step > 0), 0, (pages.total ?? 1) - 1);
     const next = found.waiting ? undefined : pages.at(to);
     if (next) select(next.call, event.repeat);
   };

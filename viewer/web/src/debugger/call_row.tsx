@@ -13,9 +13,9 @@ interface Props {
   cost?: string;
 }
 
-/** The arguments, without their names. */
+/** Shortens a call's text to its arguments without their names, and its result. */
 function brief({ text, name, uniform }: Call): string {
-  const given = text.slice(name.length + 1, -1);
+  const given = text.slice(name.length + 1).replace(/\)$|\)( = \S+)$/, "$1");
   const values = (uniform ? given.replace(/(location|count|transpose) = \w+, /g, "") : given).replace(
     /(^|, )\w+ = /g,
     "$1",

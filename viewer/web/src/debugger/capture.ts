@@ -48,3 +48,9 @@ export function atCall(call: number | undefined): Parameters {
 export function select(call: number | undefined, replace = false): void {
   change(atCall(call), replace);
 }
+
+/** Selects the first of the sorted `calls` after `from`, or the last one before it. */
+export function selectNeighbour(calls: number[], from: number | undefined, step: 1 | -1, event: KeyboardEvent): void {
+  const to = step > 0 ? calls.find((call) => call > (from ?? -1)) : calls.findLast((call) => call < (from ?? Infinity));
+  if (to !== undefined) select(to, event.repeat);
+}

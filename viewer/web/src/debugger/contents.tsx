@@ -2,22 +2,27 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { scalars, size } from "../format";
-import { change, useRoute } from "../route";
-import { Check, Field, PAGE_ROWS, Pager, Select, Toolbar } from "../ui/controls";
+import { switchInUrl, textInUrl, useRoute } from "../route";
+import { Check, Field, PAGE_ROWS, Pager, Select, Toolbar, type Choice } from "../ui/controls";
 import { Notes, Shown } from "../ui/states";
+import { Table } from "../ui/table";
 import type { BufferRows, Resource, Texels } from "./answers";
 import { useCapture, useQuestion } from "./capture";
-import { ImageView, LookControls, lookOf, Save } from "./image_view";
+import { ImageView, LookControls, lookOf, Numbers, Save } from "./image_view";
 import { DrawLink, Joined, Link, NO_OBJECT } from "./links";
 import type { Point } from "./zoom";
 
 const FACES = ["+x", "-x", "+y", "-y", "+z", "-z"];
 
+function Draws({ verb, draws }: { verb: string; draws?: number[] }): JSX.Element | null {
+  return draws?.length ? (
+    <p class="faint">
+      {verb} by draws <Joined items={draws} show={(draw) => <DrawLink draw={draw}>{draw}</DrawLink>} />
+    </p>
+  ) : null;
+}
+
 function Heading({ id, resource }: { id: string; resource?: Resource }): JSX.Element {
-  const uses: [string, number[] | undefined][] = [
-    ["Written", resource?.written_by],
-    ["Read", resource?.read_by],
-  ];
   return (
     <div class="padded">
       <p class="spread">
@@ -30,51 +35,21 @@ function Heading({ id, resource }: { id: string; resource?: Resource }): JSX.Ele
           Back to the picture
         </Link>
       </p>
-      {uses.map(
-        ([verb, draws]) =>
-          !!draws?.length && (
-            <p key={verb} class="faint">
-              {verb} by draws{" "}
-              <Joined
-                items={draws.map((draw) => (
-                  <DrawLink key={draw} draw={draw}>
-                    {draw}
-                  </DrawLink>
-                ))}
-              />
-            </p>
-          ),
-      )}
+      <Draws verb="Written" draws={resource?.written_by} />
+      <Draws verb="Read" draws={resource?.read_by} />
     </div>
   );
 }
 
 function PartControls({ resource }: { resource: Resource }): JSX.Element {
-  const { level, layer, face, aspect } = useRoute();
   const { levels = [], aspects = [], faces = 1, layers = 1 } = resource;
+  const sizes = levels.map((one): Choice => [String(one.level), `level ${one.level}, ${one.width}×${one.height}`]);
   return (
     <>
-      {levels.length > 1 && (
-        <Select
-          label="Level"
-          value={level ?? String(levels[0]?.level)}
-          choices={levels.map((one) => [String(one.level), `level ${one.level}, ${one.width}×${one.height}`])}
-          onChange={(level) => change({ level })}
-        />
-      )}
-      {layers > 1 && (
-        <Field
-          label="Layer"
-          title={`Layer, from 0 to ${layers - 1}`}
-          size={4}
-          value={layer ?? ""}
-          onChange={(layer) => change({ layer })}
-        />
-      )}
-      {faces > 1 && <Select label="Face" value={face ?? "+x"} choices={FACES} onChange={(face) => change({ face })} />}
-      {aspects.length > 1 && (
-        <Select label="Aspect" value={aspect ?? "depth"} choices={aspects} onChange={(aspect) => change({ aspect })} />
-      )}
+      {levels.length > 1 && <Select label="Level" choices={sizes} {...textInUrl("level", String(levels[0]?.level))} />}
+      {layers > 1 && <Field label="Layer" title={`Layer, from 0 to ${layers - 1}`} size={4} {...textInUrl("layer")} />}
+      {faces > 1 && <Select label="Face" choices={FACES} {...textInUrl("face", "+x")} />}
+      {aspects.length > 1 && <Select label="Aspect" choices={aspects} {...textInUrl("aspect", "depth")} />}
     </>
   );
 }
@@ -92,17 +67,12 @@ function ImageContents({ id }: { id: string }): JSX.Element {
       <Toolbar>
         {asked.answer && <PartControls resource={asked.answer.resource} />}
         <LookControls />
-        <Check
-          label="Flip"
-          title="Put row 0 at the top"
-          value={flip !== undefined}
-          onChange={(flip) => change({ flip })}
-        />
+        <Check label="Flip" title="Put row 0 at the top" {...switchInUrl("flip")} />
         <span class="spacer" />
         <Save question="resource" parameters={{ ...part, ...lookOf(route), alpha: true }} name={`${name}.png`} />
         <Save question="resource" parameters={{ ...part, format: "exr" }} name={`${name}.exr`} />
       </Toolbar>
-      <Shown asked={asked} doing="Reading it back">
+      <Shown asked={asked} doing="Reading the contents">
         {(image) => (
           <>
             <Notes notes={image.notes} />
@@ -142,30 +112,21 @@ function BufferContents({ id }: { id: string }): JSX.Element {
         <span class="spacer" />
         <Save question="resource" parameters={{ ...whole, format: "csv" }} name={`${id.replace(":", "-")}.csv`} />
       </Toolbar>
-      <Shown asked={asked} doing="Reading it back">
+      <Shown asked={asked} doing="Reading the contents">
         {({ notes, columns = [], rows = [] }) => (
           <div class="panel" tabIndex={0}>
             <Notes notes={notes} />
-            <table class="data">
-              <tr>
-                <th>Byte</th>
-                {columns.map(({ name, type }, index) => (
-                  <th key={index} title={type}>
-                    {name}
-                  </th>
-                ))}
-              </tr>
-              {rows.map(({ row, offset, values }) => (
-                <tr key={row}>
-                  <td class="faint">{offset}</td>
-                  {values.map((value, index) => (
-                    <td key={index} title={value.join(", ")}>
-                      {scalars(value)}
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </table>
+            <Table
+              class="data"
+              rows={rows}
+              columns={[
+                { heading: "Byte", class: "faint", cell: (row) => row.offset },
+                ...columns.map(({ name, type }, index) => ({
+                  heading: <span title={type}>{name}</span>,
+                  cell: (row: (typeof rows)[number]) => <Numbers values={row.values[index]} />,
+                })),
+              ]}
+            />
           </div>
         )}
       </Shown>

@@ -3,8 +3,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { download, type Answer, type Parameters } from "../api";
 import { useAction } from "../asking";
-import { scalars } from "../format";
-import { change, useRoute, type Route } from "../route";
+import { scalars, type Scalar } from "../format";
+import { switchInUrl, textInUrl, type Route } from "../route";
 import { Check, Field, Select } from "../ui/controls";
 import { Problem } from "../ui/states";
 import type { Picture, PixelValues } from "./answers";
@@ -16,41 +16,27 @@ export function lookOf({ channel, range, nan }: Route): Parameters {
 }
 
 export function LookControls(): JSX.Element {
-  const { channel = "", range = "", nan } = useRoute();
   return (
     <>
-      <Select
-        label="Channel"
-        value={channel}
-        choices={[["", "rgb"], "r", "g", "b", "a"]}
-        onChange={(channel) => change({ channel })}
-      />
+      <Select label="Channel" choices={[["", "rgb"], "r", "g", "b", "a"]} {...textInUrl("channel")} />
       <Field
         label="Range"
-        title="Black and white, such as 0,4; or auto"
+        title="The values of black and white, such as 0,4, or auto"
         size={5}
-        value={range}
-        onChange={(range) => change({ range })}
+        {...textInUrl("range")}
       />
-      <Check
-        label="NaN"
-        title="NaN red, infinity green, minus infinity blue"
-        value={nan !== undefined}
-        onChange={(nan) => change({ nan })}
-      />
+      <Check label="NaN" title="Show NaN in red, +infinity in green and -infinity in blue" {...switchInUrl("nan")} />
     </>
   );
 }
 
-export function Save({
-  question,
-  parameters,
-  name,
-}: {
+interface SaveProps {
   question: string;
   parameters: Parameters;
   name: string;
-}): JSX.Element {
+}
+
+export function Save({ question, parameters, name }: SaveProps): JSX.Element {
   const { route } = useCapture();
   const action = useAction();
   return (
@@ -64,6 +50,11 @@ export function Save({
       {action.failure && <Problem failure={action.failure} />}
     </>
   );
+}
+
+/** Rounded numbers, with the exact ones as a tooltip. */
+export function Numbers({ values }: { values?: Scalar[] | null }): JSX.Element {
+  return <span title={values?.join(", ")}>{values !== undefined && scalars(values)}</span>;
 }
 
 export function Values({ values: { color, depth, stencil } }: { values: PixelValues }): JSX.Element {
@@ -80,7 +71,7 @@ export function Values({ values: { color, depth, stencil } }: { values: PixelVal
 
 interface Props {
   question: string;
-  /** Those that choose the image, without its look. */
+  /** The parameters that choose the image, without those for its channel, range and NaN colours. */
   parameters: Parameters;
   picture: Answer<Omit<Picture, "buffer">>;
   alt: string;

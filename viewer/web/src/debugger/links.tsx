@@ -1,5 +1,5 @@
 // Every call and object is a link.
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, RenderableProps } from "preact";
 import type { Parameters } from "../api";
 import { hrefOf, useRoute } from "../route";
 import type { GlObject } from "./answers";
@@ -10,18 +10,11 @@ const MOST_LISTED = 12;
 const REFERENCE =
   /("[^"]*")|\b(call|draw|texture|renderbuffer|buffer|program|framebuffer|sampler|vertex array) (\d+)(@\d+)?\b/gi;
 
-/** What is chosen of one image or buffer means nothing for the next. */
+/** Deselects the object, and with it the level, layer, face and aspect, which would not suit the next one. */
 export const NO_OBJECT = { object: undefined, level: undefined, layer: undefined, face: undefined, aspect: undefined };
 
-export function Link({
-  to,
-  children,
-  title,
-}: {
-  to: Parameters;
-  children: ComponentChildren;
-  title?: string;
-}): JSX.Element {
+/** `to` holds the changes to the current URL. */
+export function Link({ to, children, title }: RenderableProps<{ to: Parameters; title?: string }>): JSX.Element {
   return (
     <a href={hrefOf({ ...useRoute(), ...to })} title={title}>
       {children}
@@ -37,7 +30,7 @@ export function DrawLink({ draw, children }: { draw: number; children?: Componen
   return <Link to={{ draw, call: undefined }}>{children ?? `draw ${draw}`}</Link>;
 }
 
-/** To its contents if it has any, and otherwise to the calls that use it. */
+/** Links to the object's contents if it has any, and otherwise to the calls that use it. */
 export function ObjectLink({ type, name, text, id = `${type}:${name}` }: GlObject): JSX.Element {
   // At one place in the capture only one object has the name, so the resources do not count its uses.
   return WITH_CONTENTS.includes(type) ? (
@@ -49,13 +42,18 @@ export function ObjectLink({ type, name, text, id = `${type}:${name}` }: GlObjec
   );
 }
 
-export function Joined({ items }: { items: ComponentChildren[] }): JSX.Element {
+/** The first few items, with commas between them. */
+export function Joined<T>({ items, show }: { items: T[]; show: (item: T) => ComponentChildren }): JSX.Element {
   return (
     <>
-      {items.slice(0, MOST_LISTED).map((item, index) => [index > 0 && ", ", item])}
+      {items.slice(0, MOST_LISTED).map((item, index) => [index > 0 && ", ", show(item)])}
       {items.length > MOST_LISTED && ` and ${items.length - MOST_LISTED} more`}
     </>
   );
+}
+
+export function ObjectLinks({ objects = [] }: { objects?: GlObject[] }): JSX.Element {
+  return <Joined items={objects} show={(object) => <ObjectLink {...object} />} />;
 }
 
 /** A sentence, with links on the calls and objects that it names outside quotes. */

@@ -7,7 +7,7 @@ import { useCapture } from "./capture";
 const PAGE = 200;
 const KEPT_PAGES = 50;
 
-export interface Pages {
+interface Pages {
   total?: number;
   failure?: Failure;
   /** Gives nothing until its page is there; the component is then drawn again. */

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { Parameters } from "../api";
 import type { Asked } from "../asking";
 import { count } from "../format";
-import { change, numberAt, useRoute, type Route } from "../route";
+import { change, numberAt, textInUrl, useRoute, type Route } from "../route";
 import { Select, Toolbar } from "../ui/controls";
 import { Empty, Notes, Shown } from "../ui/states";
 import type { Picture } from "./answers";
@@ -71,18 +71,12 @@ export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
   return (
     <>
       <Toolbar>
-        <Select
-          label="Buffer"
-          value={route.buffer ?? ""}
-          choices={[["", "target"], ...BUFFERS]}
-          onChange={(buffer) => change({ buffer })}
-        />
+        <Select label="Buffer" choices={[["", "target"], ...BUFFERS]} {...textInUrl("buffer")} />
         <Select
           label="Overlay"
           disabled={!isDraw}
-          value={route.overlay ?? ""}
           choices={[["", "no overlay"], ...OVERLAYS]}
-          onChange={(overlay) => change({ overlay })}
+          {...textInUrl("overlay")}
         />
         <LookControls />
         <span class="spacer" />

@@ -1,7 +1,7 @@
 // A bar for each draw, as high as its GPU time.
 import type { JSX } from "preact";
 import type { Asked } from "../asking";
-import { ms } from "../format";
+import { clamp, ms } from "../format";
 import { drag, useCanvas } from "../ui/canvas";
 import { color } from "../ui/theme";
 import type { Leaf, Times } from "./answers";
@@ -45,7 +45,7 @@ export function Scrubber({ leaves, costs, times }: Props): JSX.Element {
   );
   const leafAt = ({ clientX }: MouseEvent): Leaf | undefined => {
     const { left = 0, width = 1 } = canvas.current?.getBoundingClientRect() ?? {};
-    return leaves[Math.min(leaves.length - 1, Math.max(0, Math.floor(((clientX - left) / width) * leaves.length)))];
+    return leaves[clamp(Math.floor(((clientX - left) / width) * leaves.length), 0, leaves.length - 1)];
   };
   const describe = (leaf?: Leaf): string =>
     leaf ? `${leaf.draw === undefined ? "" : `draw ${leaf.draw}, `}${leaf.name}, ${ms(costs.get(leaf.call))} ms` : "";

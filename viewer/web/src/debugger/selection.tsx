@@ -5,7 +5,7 @@ import { useAction } from "../asking";
 import { Problem } from "../ui/states";
 import type { Edit } from "./answers";
 import { useCapture } from "./capture";
-import { Joined, ObjectLink } from "./links";
+import { ObjectLinks } from "./links";
 
 function describeEdit({ kind, stage, value, for: draws }: Edit): string {
   if (kind === "shader") return `${stage} shader of ${draws?.replace(":", " ")}`;
@@ -20,24 +20,19 @@ export function Selection(): JSX.Element {
       const { error } = await setEdits(wanted);
       if (error) throw new Failure(error, 422);
     });
+  const isDraw = selected?.draw !== undefined;
   const skip: Edit = { kind: "skip", value: String(selected?.draw) };
   const isSkipped = edits.some(({ kind, value }) => kind === skip.kind && value === skip.value);
   return (
     <div class="selection">
       <p class="spread">
         <span>
-          <b>
-            {call === undefined
-              ? `End of frame ${frame}`
-              : selected?.draw === undefined
-                ? `Call ${call}`
-                : `Draw ${selected.draw}`}
-          </b>{" "}
-          {selected?.draw !== undefined && <span class="faint">call {call} </span>}
+          <b>{call === undefined ? `End of frame ${frame}` : isDraw ? `Draw ${selected.draw}` : `Call ${call}`}</b>{" "}
+          {isDraw && <span class="faint">call {call} </span>}
           {selected?.error && <span class="bad">{selected.error} </span>}
-          <Joined items={selected?.objects?.map((object) => <ObjectLink key={object.text} {...object} />) ?? []} />
+          <ObjectLinks objects={selected?.objects} />
         </span>
-        {selected?.draw !== undefined && !isSkipped && (
+        {isDraw && !isSkipped && (
           <button
             class="plain"
             title="Replay without this draw"

@@ -2,10 +2,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { counted, ms } from "../format";
-import { LongList } from "../ui/long_list";
+import { LongList, withToggled } from "../ui/long_list";
 import type { Branch, Leaf } from "./answers";
 import { CallRow, INDENT } from "./call_row";
-import { select, useCapture } from "./capture";
+import { selectNeighbour, useCapture } from "./capture";
 import { usePages } from "./pages";
 
 type Row = { depth: number } & ({ branch: Branch; key: string } | { leaf?: Leaf; call: number });
@@ -46,8 +46,7 @@ export function Tree({ frame, costs }: { frame: Branch; costs: ReadonlyMap<numbe
   const rows = useMemo(() => flatten(frame, toggled), [frame, toggled]);
   const current = rows.findIndex((row) => "call" in row && row.call === call);
 
-  const toggle = (key: string): void =>
-    setToggled(new Set(toggled.has(key) ? [...toggled].filter((other) => other !== key) : [...toggled, key]));
+  const toggle = (key: string): void => setToggled(withToggled(toggled, key));
   useLayoutEffect(() => {
     const around = call === undefined ? [] : branchesAround(frame, call);
     if (around.some((key) => toggled.has(key)))
@@ -56,9 +55,7 @@ export function Tree({ frame, costs }: { frame: Branch; costs: ReadonlyMap<numbe
 
   const move = (step: 1 | -1) => (event: KeyboardEvent) => {
     const calls = rows.flatMap((row) => ("call" in row ? [row.call] : []));
-    const to =
-      step > 0 ? calls.find((other) => other > (call ?? -1)) : calls.findLast((other) => other < (call ?? Infinity));
-    if (to !== undefined) select(to, event.repeat);
+    selectNeighbour(calls, call, step, event);
   };
   const foldAround = (): void => toggle(branchesAround(frame, call ?? -1).at(-1) ?? "");
   const keys = { ArrowDown: move(1), ArrowUp: move(-1), Enter: () => toggle(String(call)), "-": foldAround };

@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { address } from "../api";
 import { useAnswer, type Asked } from "../asking";
-import { baseName, counted } from "../format";
-import { change, currentRoute, numberAt, useRoute } from "../route";
+import { baseName, clamp, counted } from "../format";
+import { change, currentRoute, numberAt, textInUrl, useRoute } from "../route";
 import { Tabs } from "../ui/controls";
 import { useDiagnosis } from "../ui/diagnosis";
 import { Header } from "../ui/header";
@@ -13,7 +13,7 @@ import { Splitter } from "../ui/splitter";
 import { Empty, LossNotice, Shown } from "../ui/states";
 import type { Leaf, Outline, Picture, Times, Verification } from "./answers";
 import { CallList } from "./call_list";
-import { atCall, PictureFirst, select, useCapture, useQuestion } from "./capture";
+import { atCall, PictureFirst, select, selectNeighbour, useCapture, useQuestion } from "./capture";
 import { ContentsView } from "./contents";
 import { NO_OBJECT } from "./links";
 import { AboutPanel, TrustBadge } from "./panels/about";
@@ -41,8 +41,8 @@ const KEYS: [string, string][] = [
   ["Enter, -", "In the tree, show a draw’s calls, or fold its pass"],
   ["/", "Search the calls"],
   ["+ - 0 1", "In a picture or mesh: zoom in, out, to fit, to full size"],
-  ["h j k l", "There, move the picked pixel (by 10 with Shift), or turn the mesh"],
-  ["Escape", "From a texture or buffer back to the picture"],
+  ["h j k l", "Move the picked pixel (by 10 with Shift), or turn the mesh"],
+  ["Escape", "Go from a texture or buffer back to the picture"],
   ["Ctrl+Enter", "In the editor, apply the shader"],
 ];
 
@@ -70,30 +70,19 @@ function useUntilShown({ answer, waiting }: Asked<Picture>): boolean {
 
 function useStepping(leaves: Leaf[], goToFrame: (step: number) => void): void {
   const draws = useMemo(() => leaves.filter((leaf) => leaf.draw !== undefined).map((leaf) => leaf.call), [leaves]);
-  // From the URL, since keys may come faster than the page is drawn.
-  const call = (): number | undefined => numberAt(currentRoute(), "call");
-  const go = (to: number | undefined, event: KeyboardEvent): void =>
-    to === undefined ? undefined : select(to, event.repeat);
-  const next = (event: KeyboardEvent): void =>
-    go(
-      draws.find((draw) => draw > (call() ?? -1)),
-      event,
-    );
-  const previous = (event: KeyboardEvent): void =>
-    go(
-      draws.findLast((draw) => draw < (call() ?? Infinity)),
-      event,
-    );
-  const unlessScrolling = (step: typeof next) => (event: KeyboardEvent) => {
+  const step = (direction: 1 | -1) => (event: KeyboardEvent) =>
+    // The call comes from the URL, since keys may come faster than the page is rendered.
+    selectNeighbour(draws, numberAt(currentRoute(), "call"), direction, event);
+  const stepOrScroll = (direction: 1 | -1) => (event: KeyboardEvent) => {
     const panel = (event.target as Element).closest(".panel");
-    if (panel) panel.scrollBy(0, event.key === "ArrowUp" ? -40 : 40);
-    else step(event);
+    if (panel) panel.scrollBy(0, 40 * direction);
+    else step(direction)(event);
   };
   useKeys({
-    ArrowRight: next,
-    ArrowLeft: previous,
-    ArrowDown: unlessScrolling(next),
-    ArrowUp: unlessScrolling(previous),
+    ArrowRight: step(1),
+    ArrowLeft: step(-1),
+    ArrowDown: stepOrScroll(1),
+    ArrowUp: stepOrScroll(-1),
     Home: () => select(draws[0]),
     End: () => goToFrame(0),
     "[": () => goToFrame(-1),
@@ -110,9 +99,8 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
   const [right, setRight] = useState(Math.max(460, innerWidth * 0.32));
   const isDraw = selected?.draw !== undefined;
   const tab = route.tab ?? "State";
-  const list = route.list ?? "Draws";
 
-  // The picture comes first. Timing waits for it, and the check for the timing, which it would disturb.
+  // The picture comes first, then the timing. Verification comes last, because it would disturb the timing.
   const picture = useQuestion<Picture>("picture", route.object ? undefined : pictureParameters(route, place, isDraw));
   const isPictureFirst = useUntilShown(picture);
   const mayTime = useSettled(picture) || route.object !== undefined;
@@ -141,7 +129,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
     change({
       ...atCall(undefined),
       until: undefined,
-      frame: info.frame_count > 1 && Math.max(info.first_frame, Math.min(lastFrame, to)),
+      frame: info.frame_count > 1 && clamp(to, info.first_frame, lastFrame),
     });
   useStepping(leaves, (step) => showFrame(frame + step));
   useKeys({ "/": () => search.current?.select() });
@@ -186,7 +174,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
         <main class="debugger">
           <nav style={{ width: left }}>
             <div class="list-head">
-              <Tabs label="List" value={list} choices={["Draws", "Calls"]} onChange={(list) => change({ list })} />
+              <Tabs label="List" choices={["Draws", "Calls"]} {...textInUrl("list", "Draws")} />
               <input
                 ref={search}
                 type="search"
@@ -198,7 +186,7 @@ export function Workspace({ path, outline, leaves }: Props): JSX.Element {
                 }
               />
             </div>
-            {list === "Calls" ? (
+            {route.list === "Calls" ? (
               <CallList />
             ) : (
               <Shown asked={outline} doing="Reading the frame">

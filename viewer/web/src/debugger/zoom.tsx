@@ -1,6 +1,7 @@
 // A picture that can be zoomed and panned, and whose pixels can be pointed at.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clamp } from "../format";
 import { drag, useSize } from "../ui/canvas";
 import { BlobImage } from "../ui/image";
 import { onKeys } from "../ui/keys";
@@ -46,7 +47,7 @@ export function Zoom({ blob, width, height, alt, picked, onPoint, onPick }: Prop
   const pixelAt = ({ x, y }: Point): Point | undefined =>
     x >= 0 && y >= 0 && x < width && y < height ? { x: Math.floor(x), y: Math.floor(y) } : undefined;
   const zoomAround = ({ x, y }: Point, factor: number): void => {
-    const scale = Math.min(MOST_SCALE, Math.max(Math.min(1, fit) / 2, camera.scale * factor));
+    const scale = clamp(camera.scale * factor, Math.min(1, fit) / 2, MOST_SCALE);
     setCamera({
       x: x + ((camera.x - x) * camera.scale) / scale,
       y: y + ((camera.y - y) * camera.scale) / scale,

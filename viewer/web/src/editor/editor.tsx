@@ -14,7 +14,7 @@ export interface Target {
 }
 
 interface Props {
-  /** Tells this shader from all others; give it as the key too. */
+  /** Identifies the shader. Pass it as the `key` too. */
   id: string;
   source: string;
   isEdited: boolean;
@@ -24,7 +24,7 @@ interface Props {
   revert: () => Promise<string>;
 }
 
-// What was typed and not applied outlives a step to another draw.
+// Text that was typed but not applied is kept when the user steps to another draw.
 const drafts = new Map<string, string>();
 
 async function loadCode(): Promise<typeof import("./code")> {

@@ -1,14 +1,14 @@
 import type { EditResult, LiveShaders } from "../answers";
 import { get, post, toTexts } from "../api";
 
-export interface LiveShader {
+interface LiveShader {
   pid: number;
   group: number;
   program: number;
   stage: string;
 }
 
-/** Without a source, the program's own shader returns. */
+/** Without a source, this restores the program's own shader. */
 export function editLive({ pid, ...shader }: LiveShader, source?: string): Promise<EditResult> {
   return post(`programs/${pid}/edit`, { ...toTexts(shader), source });
 }

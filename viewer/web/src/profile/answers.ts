@@ -1,7 +1,7 @@
 // The keys that the page reads from answers about a profile. docs/reference.md has them all.
 // tests/e2e/test_answers.py holds these types against real answers.
 
-export type CodeKind = "user" | "system" | "driver" | "glspy";
+type CodeKind = "user" | "system" | "driver" | "glspy";
 
 export interface Named {
   name: string;
@@ -18,7 +18,7 @@ export interface Cost {
   total_ms: number;
 }
 
-export interface FunctionRow extends Named, Cost {
+interface FunctionRow extends Named, Cost {
   id: number;
   calls?: number | null;
   total_ms_per_call?: number;
@@ -53,7 +53,7 @@ export interface Overview extends About {
   threads: (Thread & { cpu_pct: number })[];
 }
 
-export interface Hint {
+interface Hint {
   hint: string;
   function: string;
   line?: number;

@@ -13,7 +13,7 @@ import { Notes, Shown } from "../ui/states";
 import type { Overview } from "./answers";
 import { FunctionPane } from "./function";
 import { OverviewGraph } from "./overview";
-import { ProfileContext, scoped, threadName, useProfile } from "./profile";
+import { HIDING, ProfileContext, scoped, threadName, useProfile } from "./profile";
 import { FlameView, HeavyView, SlowestView, TreeView } from "./views";
 
 const VIEWS: Record<string, () => JSX.Element> = {
@@ -31,14 +31,6 @@ function Filters({ overview }: { overview: Overview }): JSX.Element {
     String(row.tid),
     `${threadName(row)} ${percent(row.cpu_pct)}`,
   ]);
-  const hiding = (label: string, key: string): JSX.Element => (
-    <Check
-      label={label}
-      value={chosen[key] !== undefined}
-      onChange={(on) => choose({ [key]: on })}
-      title="Charge its time to the callers"
-    />
-  );
   return (
     <Toolbar>
       <Select
@@ -65,9 +57,15 @@ function Filters({ overview }: { overview: Overview }): JSX.Element {
       <button disabled={!chosen.time && !chosen.frame} onClick={() => choose({ time: undefined, frame: undefined })}>
         Whole run
       </button>
-      {hiding("Hide system", "hide-system")}
-      {hiding("Hide driver", "hide-driver")}
-      {hiding("Hide unnamed", "hide-missing")}
+      {Object.entries(HIDING).map(([key, label]) => (
+        <Check
+          key={key}
+          label={label}
+          value={chosen[key] !== undefined}
+          onChange={(on) => choose({ [key]: on })}
+          title="Charge its time to the callers"
+        />
+      ))}
     </Toolbar>
   );
 }
@@ -110,12 +108,8 @@ export function Column({ file, prefix, close }: { file: SavedFile; prefix: strin
               </span>
               {close && <button onClick={close}>Close</button>}
             </p>
-            <Notes
-              notes={[
-                ...(overview.cut_off ? ["this file was cut off; only what is whole in it is used"] : []),
-                ...overview.warnings,
-              ]}
-            />
+            <Notes notes={overview.cut_off ? ["the file was cut off; only its complete part is used"] : []} />
+            <Notes notes={overview.warnings} />
             <OverviewGraph overview={overview} />
             <Filters overview={overview} />
             <Views />

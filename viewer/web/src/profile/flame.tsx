@@ -2,9 +2,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { useCanvas } from "../ui/canvas";
-import { Field } from "../ui/controls";
+import { Field, Toolbar } from "../ui/controls";
 import { onKeys } from "../ui/keys";
 import { color } from "../ui/theme";
+import { Legend } from "./labels";
 
 const ROW = 18;
 const MOST_ROWS = 600;
@@ -17,7 +18,7 @@ interface Row {
 
 interface Box<T> {
   row: T;
-  /** Of the whole width. */
+  /** These two are fractions of the whole width. */
   left: number;
   width: number;
   parent?: Box<T>;
@@ -29,7 +30,7 @@ interface Props<T> {
   sizeOf: (row: T) => number;
   colorOf: (row: T) => string;
   describe: (row: T) => string;
-  legend: JSX.Element;
+  legend: Record<string, string>;
   onSelect?: (row: T) => void;
 }
 
@@ -38,12 +39,8 @@ function layOut<T extends Row>(rows: T[], sizeOf: (row: T) => number): Box<T>[] 
   const open: Box<T>[] = [];
   return rows.map((row) => {
     const [parent, before] = [open[row.depth - 1], open[row.depth]];
-    const box = {
-      row,
-      left: before ? before.left + before.width : (parent?.left ?? 0),
-      width: sizeOf(row) / whole,
-      parent,
-    };
+    const left = before ? before.left + before.width : (parent?.left ?? 0);
+    const box = { row, left, width: sizeOf(row) / whole, parent };
     open.length = row.depth;
     open.push(box);
     return box;
@@ -109,14 +106,14 @@ export function Flame<T extends Row>({ rows, sizeOf, colorOf, describe, legend, 
   const depth = boxes.reduce((deepest, { row }) => Math.max(deepest, row.depth), 0);
   return (
     <>
-      <div class="toolbar">
+      <Toolbar>
         <Field label="Find a function" size={16} value={search} onChange={setSearch} />
         <button disabled={!zoomed} onClick={() => update({ zoomed: undefined })}>
           Zoom out
         </button>
-        {legend}
+        <Legend items={legend} />
         {depth === MOST_ROWS - 1 && <span class="warning">Deeper calls are in the tree.</span>}
-      </div>
+      </Toolbar>
       <div class="panel">
         <canvas
           ref={canvas}

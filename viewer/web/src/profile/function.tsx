@@ -1,63 +1,48 @@
 // One function: its lines, its instructions, and its callers and callees.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { counted, ms } from "../format";
 import { Tabs } from "../ui/controls";
 import { Empty, Notes, Shown } from "../ui/states";
+import { Table, type Column } from "../ui/table";
 import type { Cost, Neighbour, Report, Source } from "./answers";
-import { FunctionCell, placeOf, share } from "./labels";
+import { FUNCTION_COLUMN, placeOf, share } from "./labels";
 import { ownWarnings, useProfile, useSelected } from "./profile";
 
 const MOST_INSTRUCTIONS = 3000;
 
-function CostCells({ cost, most }: { cost: Cost; most: number }): JSX.Element {
-  const heat = `color-mix(in srgb, var(--cpu_ms) ${(45 * cost.total_ms) / (most || 1)}%, transparent)`;
-  return (
-    <>
-      <td class="number">{share(cost.self_pct)}</td>
-      <td class="number" style={{ background: heat }}>
-        {share(cost.total_pct)}
-      </td>
-    </>
-  );
-}
-
-function Heading({ what }: { what: string }): JSX.Element {
-  return (
-    <tr>
-      <th class="number">Self</th>
-      <th class="number">Total</th>
-      <th class="number">Line</th>
-      <th>{what}</th>
-    </tr>
-  );
+/** The columns that source lines and instructions share. The costlier a row, the stronger the colour of its total. */
+function costColumns(rows: Cost[]): Column<Cost & { line: number }>[] {
+  const most = rows.reduce((largest, { total_ms }) => Math.max(largest, total_ms), 0) || 1;
+  const heat = (row: Cost): string => `color-mix(in srgb, var(--cpu_ms) ${(45 * row.total_ms) / most}%, transparent)`;
+  const total = (row: Cost): JSX.Element => <div style={{ background: heat(row) }}>{share(row.total_pct)}</div>;
+  return [
+    { heading: "Self", class: "number", cell: (row) => share(row.self_pct) },
+    { heading: "Total", class: "number", cell: total },
+    { heading: "Line", class: "number faint", cell: (row) => row.line || "" },
+  ];
 }
 
 function Lines({ source }: { source: Source }): JSX.Element {
   const { chosen, choose } = useProfile();
   const [first = 0, last = 0] = chosen.lines?.split("-").map(Number) ?? [];
   const anchor = useRef(first);
-  const most = Math.max(...source.lines.map(({ total_ms }) => total_ms));
   const reach = (line: number, keepsAnchor: boolean): void => {
     if (!keepsAnchor || !anchor.current) anchor.current = line;
     choose({ lines: `${Math.min(anchor.current, line)}-${Math.max(anchor.current, line)}` }, true);
   };
   return (
-    <table class="mono code-lines" aria-label="Source">
-      <Heading what={source.file ?? ""} />
-      {source.lines.map((row) => (
-        <tr
-          key={row.line}
-          aria-selected={row.line >= first && row.line <= last}
-          onPointerDown={(event) => reach(row.line, event.shiftKey)}
-          onPointerEnter={(event) => event.buttons === 1 && reach(row.line, true)}
-        >
-          <CostCells cost={row} most={most} />
-          <td class="number faint">{row.line}</td>
-          <td>{row.text}</td>
-        </tr>
-      ))}
-    </table>
+    <Table
+      class="mono code-lines"
+      label="Source"
+      rows={source.lines}
+      rowProps={({ line }) => ({
+        "aria-selected": line >= first && line <= last,
+        onPointerDown: (event) => reach(line, event.shiftKey),
+        onPointerEnter: (event) => event.buttons === 1 && reach(line, true),
+      })}
+      columns={[...costColumns(source.lines), { heading: source.file, cell: (row) => row.text }]}
+    />
   );
 }
 
@@ -66,20 +51,18 @@ function Instructions({ instructions }: Required<Pick<Source, "instructions">>):
   const isNearSample = (index: number): boolean =>
     instructions.slice(Math.max(0, index - 2), index + 3).some(({ total_ms }) => total_ms > 0);
   const shown = instructions.filter((_, index) => !isLong || isNearSample(index));
-  const most = shown.reduce((largest, { total_ms }) => Math.max(largest, total_ms), 0);
+  const heading = isLong ? "Instructions near samples" : "Instruction; a sample tends to fall just after the slow one";
+  const text = (row: (typeof shown)[number]): ComponentChildren => [
+    <span class="faint">{row.address} </span>,
+    row.text,
+  ];
   return (
-    <table class="mono code-lines" aria-label="Assembly">
-      <Heading what={isLong ? "Only those near samples" : "A sample tends to fall just after the slow one"} />
-      {shown.map((row) => (
-        <tr key={row.address}>
-          <CostCells cost={row} most={most} />
-          <td class="number faint">{row.line || ""}</td>
-          <td>
-            <span class="faint">{row.address}</span> {row.text}
-          </td>
-        </tr>
-      ))}
-    </table>
+    <Table
+      class="mono code-lines"
+      label="Assembly"
+      rows={shown}
+      columns={[...costColumns(shown), { heading, cell: text }]}
+    />
   );
 }
 
@@ -90,12 +73,8 @@ function Code({ assembly }: { assembly: boolean }): JSX.Element {
     <Shown asked={asked} doing="Reading the code">
       {(source) => (
         <>
-          <Notes
-            notes={[
-              ...ownWarnings(source, about),
-              ...source.hints.map(({ line, text }) => (line ? `line ${line}: ${text}` : text)),
-            ]}
-          />
+          <Notes notes={ownWarnings(source, about)} />
+          <Notes notes={source.hints.map(({ line, text }) => (line ? `line ${line}: ${text}` : text))} />
           <div class="panel">
             {source.instructions ? <Instructions instructions={source.instructions} /> : <Lines source={source} />}
           </div>
@@ -117,15 +96,16 @@ function Neighbours({ title, rows = [] }: { title: string; rows?: Neighbour[] })
     <>
       <h3>{title}</h3>
       {rows.length === 0 && <Empty>None.</Empty>}
-      <table class="functions" aria-label={title}>
-        {rows.map((row) => (
-          <tr key={row.id}>
-            <td class="number">{share(row.total_pct)}</td>
-            <td class="number">{row.calls ? counted(row.calls, "call") : ""}</td>
-            <FunctionCell row={row} />
-          </tr>
-        ))}
-      </table>
+      <Table
+        class="functions"
+        label={title}
+        rows={rows}
+        columns={[
+          { class: "number", cell: (row) => share(row.total_pct) },
+          { class: "number", cell: (row) => (row.calls ? counted(row.calls, "call") : "") },
+          FUNCTION_COLUMN,
+        ]}
+      />
     </>
   );
 }

@@ -1,6 +1,7 @@
 // Functions and shares as the profile's views show them.
 import type { JSX } from "preact";
 import { baseName } from "../format";
+import type { Column } from "../ui/table";
 import type { Named } from "./answers";
 import { useProfile } from "./profile";
 
@@ -9,17 +10,15 @@ export function share(pct: number): string {
 }
 
 export function placeOf({ name, file, line, module }: Named): string {
-  return file
-    ? `${baseName(file)}:${line}`
-    : name.startsWith(module) || (name[0] === "[" && module[0] === "[")
-      ? ""
-      : module;
+  const repeatsName = name.startsWith(module) || (name[0] === "[" && module[0] === "[");
+  return file ? `${baseName(file)}:${line}` : repeatsName ? "" : module;
 }
 
-export function Legend({ items }: { items: [color: string, text: string][] }): JSX.Element {
+/** `items` maps the name of each colour in theme.css to what it means. */
+export function Legend({ items }: { items: Record<string, string> }): JSX.Element {
   return (
     <>
-      {items.map(([name, text]) => (
+      {Object.entries(items).map(([name, text]) => (
         <span key={name} class="faint ink">
           <i class="swatch" style={{ background: `var(--${name})` }} />
           {text}
@@ -29,20 +28,27 @@ export function Legend({ items }: { items: [color: string, text: string][] }): J
   );
 }
 
-export function Kind({ row }: { row: Named }): JSX.Element {
-  return <i class="swatch" style={{ background: `var(--${row.kind})` }} title={`${row.kind} code`} />;
-}
-
-/** A cell that opens the function's pane. */
-export function FunctionCell({ row }: { row: Named & { id: number } }): JSX.Element {
-  const { choose } = useProfile();
+/** With `onClick`, the name is a button. */
+export function FunctionName({ row, onClick }: { row: Named; onClick?: () => void }): JSX.Element {
+  const Name = onClick ? "button" : "span";
   return (
-    <td class="name" title={row.name}>
-      <Kind row={row} />
-      <button class="plain" onClick={() => choose({ function: row.id, lines: undefined })}>
+    <>
+      <i class="swatch" style={{ background: `var(--${row.kind})` }} title={`${row.kind} code`} />
+      <Name class="plain" title={row.name} onClick={onClick}>
         {row.name}
-      </button>{" "}
+      </Name>{" "}
       <span class="faint">{placeOf(row)}</span>
-    </td>
+    </>
   );
 }
+
+/** Opens the function's pane. */
+export function FunctionLink({ row }: { row: Named & { id: number } }): JSX.Element {
+  const { choose } = useProfile();
+  return <FunctionName row={row} onClick={() => choose({ function: row.id, lines: undefined })} />;
+}
+
+export const FUNCTION_COLUMN: Column<Named & { id: number }> = {
+  class: "name",
+  cell: (row) => <FunctionLink row={row} />,
+};

@@ -1,7 +1,7 @@
 // The frame graph, and under it the CPU load. Dragging chooses a span, and a click a frame.
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ms } from "../format";
+import { clamp, ms } from "../format";
 import type { Route } from "../route";
 import { drag, drawTimeAxis, useCanvas } from "../ui/canvas";
 import { color } from "../ui/theme";
@@ -19,7 +19,7 @@ function startOf(frame: Overview["frames"][number]): number {
   return frame.end_s - frame.frame_ms / 1000;
 }
 
-/** Of frames that the overview has left out, it is a little wider than the truth. */
+/** The span is a little too wide if it starts or ends at a frame that the overview has left out. */
 function selectedSpan({ frames, seconds }: Overview, chosen: Route): Span | undefined {
   const [first, last] = (chosen.time ?? chosen.frame ?? "").split("-").map((text) => parseFloat(text));
   if (chosen.time) return [first || 0, last || seconds];
@@ -38,12 +38,8 @@ function drawFrames(context: CanvasRenderingContext2D, { frames }: Overview, sca
   for (const frame of frames) {
     const height = Math.max(1, Math.min(1, frame.frame_ms / tallest) * (FRAMES_HEIGHT - 15));
     const width = (frame.frame_ms / 1000) * scale;
-    context.fillRect(
-      startOf(frame) * scale,
-      FRAMES_HEIGHT - height,
-      width > 4 ? width - 1 : Math.max(1.5, width),
-      height,
-    );
+    const barWidth = width > 4 ? width - 1 : Math.max(1.5, width);
+    context.fillRect(startOf(frame) * scale, FRAMES_HEIGHT - height, barWidth, height);
   }
   context.fillStyle = color("faint");
   context.fillText(`Frames, up to ${ms(tallest)} ms`, 10, 11);
@@ -81,7 +77,7 @@ export function OverviewGraph({ overview }: { overview: Overview }): JSX.Element
   );
   const onPointerDown = (start: PointerEvent): void => {
     const element = start.currentTarget as HTMLElement;
-    const secondsAt = (x: number): number => Math.min(1, Math.max(0, x / element.clientWidth)) * overview.seconds;
+    const secondsAt = (x: number): number => clamp(x / element.clientWidth, 0, 1) * overview.seconds;
     const from = secondsAt(start.offsetX);
     let latest: Span | undefined;
     const finish = (): void => {

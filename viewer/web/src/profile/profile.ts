@@ -6,7 +6,7 @@ import { useAnswer, type Asked } from "../asking";
 import { change, type Route } from "../route";
 import type { About, Thread } from "./answers";
 
-export interface Profile {
+interface Profile {
   route: string;
   about: About;
   /** Its part of the URL. */
@@ -36,18 +36,18 @@ export function spanOf({ time, frame }: Route): Parameters {
   return { time, frame };
 }
 
-export function hidingOf(chosen: Route): Parameters {
-  return Object.fromEntries(["hide-system", "hide-driver", "hide-missing"].map((key) => [key, chosen[key]]));
-}
+/** The options that charge the time of some code to its callers, with their labels. */
+export const HIDING = { "hide-system": "Hide system", "hide-driver": "Hide driver", "hide-missing": "Hide unnamed" };
 
 /** Asks about the selected span and thread. */
 export function useSelected<T>(question: string, parameters: Parameters): Asked<T> {
   const { route, chosen } = useProfile();
-  const selection = { ...spanOf(chosen), ...hidingOf(chosen), thread: chosen.thread };
+  const hiding = Object.fromEntries(Object.keys(HIDING).map((key) => [key, chosen[key]]));
+  const selection = { ...spanOf(chosen), ...hiding, thread: chosen.thread };
   return useAnswer(address(`${route}/${question}`, { ...selection, ...parameters }));
 }
 
-/** What an answer has to say beyond what the whole profile does. */
+/** The answer's warnings, without those that apply to the whole profile and are shown already. */
 export function ownWarnings(answer: About, about: About): string[] {
   return answer.warnings.filter((warning) => !about.warnings.includes(warning));
 }

@@ -1,9 +1,9 @@
 // A call tree whose branches open and close.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { LongList } from "../ui/long_list";
+import { LongList, withToggled } from "../ui/long_list";
 import type { Branch } from "./answers";
-import { Kind, placeOf, share } from "./labels";
+import { FunctionName, share } from "./labels";
 import { useProfile } from "./profile";
 
 const INDENT = 12;
@@ -30,18 +30,14 @@ export function Tree({ branches, opensFromPct }: { branches: Branch[]; opensFrom
   }, [branches, toggled]);
   const index = lines.findIndex(({ branch }) => branch === current);
   const line = lines[index];
-  const toggle = ({ branch }: Line): void =>
-    setToggled(new Set(toggled.has(branch) ? [...toggled].filter((other) => other !== branch) : [...toggled, branch]));
+  const toggle = ({ branch }: Line): void => setToggled(withToggled(toggled, branch));
   const select = (to: Line | undefined): void => {
     if (!to) return;
     setCurrent(to.branch);
     choose({ function: to.branch.id, lines: undefined }, true);
   };
   const parent = (): Line | undefined =>
-    lines
-      .slice(0, index)
-      .reverse()
-      .find(({ branch }) => branch.depth < (current?.depth ?? 0));
+    lines.slice(0, index).findLast(({ branch }) => branch.depth < (current?.depth ?? 0));
   const keys = {
     ArrowDown: () => select(lines[index + 1]),
     ArrowUp: () => select(lines[index - 1]),
@@ -79,9 +75,7 @@ export function Tree({ branches, opensFromPct }: { branches: Branch[]; opensFrom
               >
                 {isOpen === undefined ? "" : isOpen ? "▾" : "▸"}
               </span>
-              <Kind row={branch} />
-              <span title={branch.name}>{branch.name}</span>
-              <span class="faint">{placeOf(branch)}</span>
+              <FunctionName row={branch} />
             </div>
           );
         }}

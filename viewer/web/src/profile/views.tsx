@@ -5,23 +5,23 @@ import type { Parameters } from "../api";
 import { count, counted, ms } from "../format";
 import { Bar } from "../ui/controls";
 import { Empty, Notes, Shown } from "../ui/states";
+import { Table, type Column } from "../ui/table";
 import { color } from "../ui/theme";
 import type { Report } from "./answers";
 import { Flame } from "./flame";
-import { FunctionCell, Legend, placeOf, share } from "./labels";
+import { FUNCTION_COLUMN, placeOf, share } from "./labels";
 import { ownWarnings, useProfile, useSelected } from "./profile";
 import { Tree } from "./tree";
 
 const LEAST_PCT = 0.05;
 const MOST_ROWS = 500;
 
-function Reported({
-  parameters,
-  children,
-}: {
+interface ReportedProps {
   parameters: Parameters;
   children: (report: Report) => ComponentChildren;
-}): JSX.Element {
+}
+
+function Reported({ parameters, children }: ReportedProps): JSX.Element {
   const { about } = useProfile();
   const notesOf = (report: Report): string[] => [
     ...ownWarnings(report, about),
@@ -46,16 +46,6 @@ function Reported({
 
 export function FlameView(): JSX.Element {
   const { choose } = useProfile();
-  const legend = (
-    <Legend
-      items={[
-        ["user", "yours"],
-        ["system", "system"],
-        ["driver", "GL driver"],
-        ["glspy", "glspy"],
-      ]}
-    />
-  );
   return (
     <Reported parameters={{ tree: "top-down", "min-pct": LEAST_PCT, top: 0 }}>
       {({ tree = [] }) => (
@@ -66,7 +56,7 @@ export function FlameView(): JSX.Element {
           describe={(row) =>
             `${share(row.total_pct)}, ${ms(row.total_ms)} ms, itself ${share(row.self_pct) || "0%"}: ${row.name} ${placeOf(row)}`
           }
-          legend={legend}
+          legend={{ user: "your code", system: "system", driver: "GL driver", glspy: "glspy" }}
           onSelect={(row) => choose({ function: row.id, lines: undefined }, true)}
         />
       )}
@@ -90,41 +80,37 @@ function perCall(value: number | undefined): string {
 export function HeavyView(): JSX.Element {
   const { about } = useProfile();
   const [order, setOrder] = useState("self");
-  const heading = (key: string, text: string): JSX.Element => (
-    <th class="number" aria-sort={order === key ? "descending" : undefined}>
+  const sortedBy = (key: string, text: string): Omit<Column<unknown>, "cell"> => ({
+    heading: (
       <button class="plain" onClick={() => setOrder(key)}>
         {text}
       </button>
-    </th>
-  );
+    ),
+    class: "number",
+    isSorted: order === key,
+  });
   return (
     <Reported parameters={{ sort: order, top: MOST_ROWS }}>
       {({ functions, function_count }) => (
         <div class="panel padded">
-          <table class="functions" aria-label="Heaviest functions">
-            <tr>
-              {heading("self", "Self")}
-              {heading("total", "Total")}
-              <th />
-              {about.has_counts && heading("calls", "Calls")}
-              {about.has_counts && <th class="number">Per call</th>}
-              <th>Code</th>
-              <th>Function</th>
-            </tr>
-            {functions.map((row) => (
-              <tr key={row.id}>
-                <td class="number">{share(row.self_pct)}</td>
-                <td class="number">{share(row.total_pct)}</td>
-                <td>
-                  <Bar to={order === "total" ? row.total_pct : row.self_pct} />
-                </td>
-                {about.has_counts && <td class="number">{row.calls ? count(row.calls) : ""}</td>}
-                {about.has_counts && <td class="number">{perCall(row.total_ms_per_call)}</td>}
-                <td class="faint">{row.kind}</td>
-                <FunctionCell row={row} />
-              </tr>
-            ))}
-          </table>
+          <Table
+            class="functions"
+            label="Heaviest functions"
+            rows={functions}
+            columns={[
+              { ...sortedBy("self", "Self"), cell: (row) => share(row.self_pct) },
+              { ...sortedBy("total", "Total"), cell: (row) => share(row.total_pct) },
+              { cell: (row) => <Bar to={order === "total" ? row.total_pct : row.self_pct} /> },
+              about.has_counts && { ...sortedBy("calls", "Calls"), cell: (row) => (row.calls ? count(row.calls) : "") },
+              about.has_counts && {
+                heading: "Per call",
+                class: "number",
+                cell: (row) => perCall(row.total_ms_per_call),
+              },
+              { heading: "Code", class: "faint", cell: (row) => row.kind },
+              { heading: "Function", ...FUNCTION_COLUMN },
+            ]}
+          />
           {function_count > functions.length && (
             <Empty>And {count(function_count - functions.length)} lighter ones.</Empty>
           )}
@@ -148,22 +134,17 @@ export function SlowestView(): JSX.Element {
               </button>
             ))}
           </p>
-          <table class="functions" aria-label="What slow frames add">
-            <tr>
-              <th class="number">Extra ms</th>
-              <th class="number">Slow</th>
-              <th class="number">Usual</th>
-              <th>Function</th>
-            </tr>
-            {slowest?.functions.map((row) => (
-              <tr key={row.id}>
-                <td class="number">{ms(row.extra_ms)}</td>
-                <td class="number">{ms(row.slow_ms)}</td>
-                <td class="number">{ms(row.usual_ms)}</td>
-                <FunctionCell row={row} />
-              </tr>
-            ))}
-          </table>
+          <Table
+            class="functions"
+            label="What slow frames add"
+            rows={slowest?.functions ?? []}
+            columns={[
+              { heading: "Extra ms", class: "number", cell: (row) => ms(row.extra_ms) },
+              { heading: "Slow", class: "number", cell: (row) => ms(row.slow_ms) },
+              { heading: "Usual", class: "number", cell: (row) => ms(row.usual_ms) },
+              { heading: "Function", ...FUNCTION_COLUMN },
+            ]}
+          />
         </div>
       )}
     </Reported>

@@ -1,4 +1,5 @@
 // Draws the lanes of a window of time.
+import { clamp } from "../format";
 import type { Lanes } from "../profile/answers";
 import type { Span } from "../profile/overview";
 import { threadName } from "../profile/profile";
@@ -9,6 +10,7 @@ export const NAMES_WIDTH = 150;
 export const AXIS_HEIGHT = 32;
 export const LANE_HEIGHT = 26;
 const BAR_HEIGHT = 14;
+const COLOR_NAMES = ["running", "ready", "waiting", "resting", "unattributed", "text"];
 const FIRST_LABEL = 2;
 const LEAST_LABELLED = 60;
 
@@ -22,7 +24,7 @@ function middleOf(lane: number): number {
   return AXIS_HEIGHT + (lane + 0.5) * LANE_HEIGHT;
 }
 
-function inkOf({ labels }: Lanes, code: number): string {
+function colorOf({ labels }: Lanes, code: number): string {
   const kind = labels[code - FIRST_LABEL]?.kind;
   if (!kind) return code ? "ready" : "running";
   return kind === "unattributed" ? "unattributed" : ["sleep", "io", "socket"].includes(kind) ? "resting" : "waiting";
@@ -42,17 +44,15 @@ export function activityAt(answer: Lanes, lane: number, time: number): [string, 
 type Scale = (time: number) => number;
 
 function drawSpans(context: CanvasRenderingContext2D, answer: Lanes, xOf: Scale): void {
-  const inks = new Map(
-    ["running", "ready", "waiting", "resting", "unattributed", "text"].map((name) => [name, color(name)]),
-  );
+  const colors = new Map(COLOR_NAMES.map((name) => [name, color(name)]));
   answer.lanes.forEach(({ spans }, lane) => {
     const top = middleOf(lane) - BAR_HEIGHT / 2;
     each(spans, 3, (start, end, code) => {
       const [left, right] = [xOf(start), xOf(end)];
-      context.fillStyle = inks.get(inkOf(answer, code)) ?? "";
+      context.fillStyle = colors.get(colorOf(answer, code)) ?? "";
       context.fillRect(left, top, right - left, BAR_HEIGHT);
       const label = right - left > LEAST_LABELLED && answer.labels[code - FIRST_LABEL]?.name;
-      context.fillStyle = inks.get("text") ?? "";
+      context.fillStyle = colors.get("text") ?? "";
       if (label) context.fillText(label.slice(0, (right - left - 6) / 6.5), left + 3, top + 11);
     });
   });
@@ -109,7 +109,7 @@ export function drawLanes(
   height: number,
 ): void {
   const xOf: Scale = (time) =>
-    Math.min(width + 1, Math.max(NAMES_WIDTH - 1, NAMES_WIDTH + ((time - from) / (to - from)) * (width - NAMES_WIDTH)));
+    clamp(NAMES_WIDTH + ((time - from) / (to - from)) * (width - NAMES_WIDTH), NAMES_WIDTH - 1, width + 1);
   context.font = "11px system-ui";
   drawFrameEnds(context, answer, xOf, height);
   drawSpans(context, answer, xOf);

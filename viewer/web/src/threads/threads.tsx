@@ -2,13 +2,18 @@
 import type { JSX } from "preact";
 import { count, ms } from "../format";
 import type { Party, Threads, Waited } from "../profile/answers";
-import { FunctionCell, placeOf, share } from "../profile/labels";
+import { FUNCTION_COLUMN, FunctionLink, placeOf, share } from "../profile/labels";
 import { ownWarnings, threadName, useProfile, useSelected } from "../profile/profile";
 import { Bar } from "../ui/controls";
 import { Notes, Shown } from "../ui/states";
+import { Table, type Column } from "../ui/table";
 import { Timeline } from "./timeline";
 
 const FRAMES_SHOWN = 6;
+const SHARE_COLUMNS: Column<{ pct: number }>[] = [
+  { class: "number", cell: ({ pct }) => `${pct.toFixed(1)}%` },
+  { cell: ({ pct }) => <Bar to={pct} /> },
+];
 
 function Stack({ party, verb }: { party: Party; verb: string }): JSX.Element {
   return (
@@ -57,43 +62,37 @@ function Summary({ answer }: { answer: Threads }): JSX.Element {
       ))}
       <Notes notes={ownWarnings(answer, about)} />
       <h3>Critical path</h3>
-      <table class="functions" aria-label="Critical path">
-        {answer.critical_path.slice(0, 8).map((row) => (
-          <tr key={row.tid} title={`running ${row.running_pct}%, ready ${row.ready_pct}%, waiting ${row.waiting_pct}%`}>
-            <td class="number">{row.pct.toFixed(1)}%</td>
-            <td>
-              <Bar to={row.pct} />
-            </td>
-            <td class="name">{threadName(row)}</td>
-          </tr>
-        ))}
-      </table>
+      <Table
+        class="functions"
+        label="Critical path"
+        rows={answer.critical_path.slice(0, 8)}
+        rowProps={(row) => ({
+          title: `running ${row.running_pct}%, ready ${row.ready_pct}%, waiting ${row.waiting_pct}%`,
+        })}
+        columns={[...SHARE_COLUMNS, { class: "name", cell: threadName }]}
+      />
       {answer.advice.map(({ text }) => (
         <p key={text}>{text}</p>
       ))}
       <h3>Concurrency, on {answer.cores} cores</h3>
-      <table class="functions" aria-label="Concurrency">
-        {answer.concurrency.map(({ level, pct, functions: [most] }) => (
-          <tr key={level}>
-            <td class="number">{pct.toFixed(1)}%</td>
-            <td>
-              <Bar to={pct} />
-            </td>
-            <td>{level}</td>
-            {most && <FunctionCell row={most} />}
-          </tr>
-        ))}
-      </table>
-      <h3>What ran on the path</h3>
-      <table class="functions" aria-label="On the path">
-        {answer.functions.slice(0, 5).map((row) => (
-          <tr key={row.id}>
-            <td class="number">{share(row.self_pct)}</td>
-            <FunctionCell row={row} />
-          </tr>
-        ))}
-      </table>
-      <h3>Waits, by their ms on the path</h3>
+      <Table
+        class="functions"
+        label="Concurrency"
+        rows={answer.concurrency}
+        columns={[
+          ...SHARE_COLUMNS,
+          { cell: ({ level }) => level },
+          { class: "name", cell: ({ functions: [heaviest] }) => heaviest && <FunctionLink row={heaviest} /> },
+        ]}
+      />
+      <h3>What ran on the critical path</h3>
+      <Table
+        class="functions"
+        label="On the path"
+        rows={answer.functions.slice(0, 5)}
+        columns={[{ class: "number", cell: (row) => share(row.self_pct) }, FUNCTION_COLUMN]}
+      />
+      <h3>Waits, in ms on the critical path</h3>
       {answer.objects.map((object, index) => (
         <WaitedFor key={index} object={object} />
       ))}

@@ -3,26 +3,27 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { address } from "../api";
 import { useAnswer } from "../asking";
-import { ms } from "../format";
+import { clamp, ms } from "../format";
 import type { Lanes } from "../profile/answers";
 import { Legend } from "../profile/labels";
 import type { Span } from "../profile/overview";
 import { spanOf, threadName, useProfile } from "../profile/profile";
 import { drag, useCanvas, useSize } from "../ui/canvas";
+import { Toolbar } from "../ui/controls";
 import { onKeys } from "../ui/keys";
 import { Problem } from "../ui/states";
 import { activityAt, AXIS_HEIGHT, drawLanes, LANE_HEIGHT, NAMES_WIDTH } from "./lanes";
 
 const SHORTEST_S = 2e-5;
 const KEY_ZOOM = 1.6;
-const INKS: [string, string][] = [
-  ["running", "running"],
-  ["ready", "ready"],
-  ["waiting", "waiting"],
-  ["resting", "sleep, I/O"],
-  ["unattributed", "unattributed"],
-  ["path", "critical path"],
-];
+const LEGEND = {
+  running: "running",
+  ready: "ready",
+  waiting: "waiting",
+  resting: "sleep, I/O",
+  unattributed: "unattributed",
+  path: "critical path",
+};
 
 /** It shows `span` whenever that changes. */
 export function Timeline({ span }: { span?: Span }): JSX.Element {
@@ -30,8 +31,8 @@ export function Timeline({ span }: { span?: Span }): JSX.Element {
   const [[from, to], setWindow] = useState<Span>([0, about.seconds]);
   const [pointed, setPointed] = useState<string>();
   const show = (start: number, length: number): void => {
-    const kept = Math.min(about.seconds, Math.max(SHORTEST_S, length));
-    const first = Math.min(about.seconds - kept, Math.max(0, start));
+    const kept = clamp(length, SHORTEST_S, about.seconds);
+    const first = clamp(start, 0, about.seconds - kept);
     setWindow([first, first + kept]);
   };
   const showSpan = (): void => span && show(span[0], span[1] - span[0]);
@@ -54,7 +55,7 @@ export function Timeline({ span }: { span?: Span }): JSX.Element {
   const zoom = (factor: number, around = from + length / 2): void =>
     show(around - (around - from) * factor, length * factor);
   const onWheel = (event: WheelEvent): void => {
-    if (event.offsetX < NAMES_WIDTH) return; // there it scrolls through the lanes
+    if (event.offsetX < NAMES_WIDTH) return; // over the names, the wheel scrolls through the lanes
     event.preventDefault();
     zoom(2 ** (event.deltaY / 300), timeAt(event.offsetX));
   };
@@ -73,13 +74,13 @@ export function Timeline({ span }: { span?: Span }): JSX.Element {
   });
   return (
     <div class="timeline">
-      <div class="toolbar">
+      <Toolbar>
         <button onClick={showSpan}>Zoom out</button>
-        <Legend items={INKS} />
+        <Legend items={LEGEND} />
         {!!answer?.hidden_lanes && (
           <span class="warning">{answer.hidden_lanes} short-lived threads are not shown.</span>
         )}
-      </div>
+      </Toolbar>
       {failure && !waiting && <Problem failure={failure} />}
       <div class="panel">
         <canvas

@@ -1,7 +1,7 @@
 // Small labelled controls.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { count } from "../format";
+import { clamp, count } from "../format";
 import { onKeys } from "./keys";
 
 interface Control<T> {
@@ -13,7 +13,7 @@ interface Control<T> {
 }
 
 /** A value, or a value and its text. */
-type Choice = string | [string, string];
+export type Choice = string | [string, string];
 
 function pairOf(choice: Choice): [string, string] {
   return typeof choice === "string" ? [choice, choice] : choice;
@@ -39,7 +39,7 @@ export function Check({ label, value, onChange, disabled, title }: Control<boole
   );
 }
 
-/** Reports its text at Enter, or when it is left. */
+/** Reports its text when the user presses Enter or leaves it. */
 export function Field({ label, value, onChange, title, size = 8 }: Control<string> & { size?: number }): JSX.Element {
   const [typed, setTyped] = useState(value);
   useEffect(() => setTyped(value), [value]);
@@ -105,12 +105,11 @@ export function Toolbar({ children }: { children: ComponentChildren }): JSX.Elem
   return <div class="toolbar">{children}</div>;
 }
 
-/** A span of a scale from 0 to 100. */
-export function Bar({ from = 0, to }: { from?: number; to: number }): JSX.Element {
-  const clamp = (value: number): number => Math.min(100, Math.max(0, value));
+/** A bar that is filled up to a percentage. */
+export function Bar({ to }: { to: number }): JSX.Element {
   return (
     <span class="bar">
-      <i style={{ left: `${clamp(from)}%`, width: `${clamp(to) - clamp(from)}%` }} />
+      <i style={{ width: `${clamp(to, 0, 100)}%` }} />
     </span>
   );
 }

@@ -3,8 +3,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Diagnosis } from "../answers";
 import { asFailure, post, type Failure } from "../api";
-import { ms, percent } from "../format";
+import { clamp, ms, percent } from "../format";
 import { Notes, Problem } from "./states";
+import { Table } from "./table";
 
 const LIMIT_S = 30;
 
@@ -46,36 +47,32 @@ function Progress({ startedAt, cancel }: { startedAt: number; cancel: () => void
   );
 }
 
+type Experiment = Diagnosis["experiments"][number];
+
 function Experiments({ experiments }: Pick<Diagnosis, "experiments">): JSX.Element {
   const least = Math.max(-100, Math.min(-10, ...experiments.map((one) => one.low_pct)));
-  const place = (saving: number): number => (100 * (Math.min(100, Math.max(least, saving)) - least)) / (100 - least);
+  const place = (saving: number): number => (100 * (clamp(saving, least, 100) - least)) / (100 - least);
+  const summary = (one: Experiment): string =>
+    one.summary + (one.unreached_draws ? ` (it missed ${one.unreached_draws} draws, so it rules nothing out)` : "");
+  const interval = (one: Experiment): JSX.Element => (
+    <span>
+      <u style={{ left: `${place(0)}%` }} />
+      <i style={{ left: `${place(one.low_pct)}%`, right: `${100 - place(one.high_pct)}%` }} />
+      <b style={{ left: `${place(one.saving_pct)}%` }} />
+    </span>
+  );
   return (
-    <table class="experiments">
-      <tr>
-        <th>Experiment</th>
-        <th class="number">Saves</th>
-        <th colSpan={2}>99% interval</th>
-      </tr>
-      {experiments.map((one) => (
-        <tr key={one.name} class={one.saves ? "" : "faint"} title={one.name}>
-          <td class="wraps">
-            {one.summary}
-            {one.unreached_draws > 0 && ` (missed ${one.unreached_draws} draws, so it rules nothing out)`}
-          </td>
-          <td class="number">{percent(one.saving_pct)}</td>
-          <td class="interval">
-            <span>
-              <u style={{ left: `${place(0)}%` }} />
-              <i style={{ left: `${place(one.low_pct)}%`, right: `${100 - place(one.high_pct)}%` }} />
-              <b style={{ left: `${place(one.saving_pct)}%` }} />
-            </span>
-          </td>
-          <td class="number">
-            {Math.round(one.low_pct) || 0} to {percent(one.high_pct)}
-          </td>
-        </tr>
-      ))}
-    </table>
+    <Table
+      class="experiments"
+      rows={experiments}
+      rowProps={(one) => ({ class: one.saves ? "" : "faint", title: one.name })}
+      columns={[
+        { heading: "Experiment", class: "wraps", cell: summary },
+        { heading: "Saves", class: "number", cell: (one) => percent(one.saving_pct) },
+        { heading: "99% interval", class: "interval", cell: interval },
+        { class: "number", cell: (one) => `${Math.round(one.low_pct) || 0} to ${percent(one.high_pct)}` },
+      ]}
+    />
   );
 }
 
@@ -90,39 +87,33 @@ export function DiagnosisView({ diagnosing, drawLink = (draw) => `draw ${draw}` 
   if (startedAt) return <Progress startedAt={startedAt} cancel={cancel} />;
   if (failure) return <Problem failure={failure} />;
   if (!answer) return null;
-  const sureness = answer.confidence > 0.99 ? "over 99%" : percent(100 * answer.confidence);
+  const confidence = answer.confidence > 0.99 ? "over 99%" : percent(100 * answer.confidence);
   return (
     <div class="diagnosis">
       <div>
         <p class="verdict">
-          <b>{answer.bound}</b> {answer.bound !== "inconclusive" && <span class="faint">{sureness} sure</span>}
+          <b>{answer.bound}</b> {answer.bound !== "inconclusive" && <span class="faint">{confidence} sure</span>}
         </p>
         <p>{answer.explanation}</p>
         <p>{answer.advice}</p>
         <Notes notes={answer.warnings} />
-        {answer.top_functions.length > 0 && <h3>Where the drawing thread runs</h3>}
-        <table>
-          {answer.top_functions.map((one) => (
-            <tr key={one.id}>
-              <td class="number">{percent(one.self_pct)}</td>
-              <td class="wraps">
-                {one.name} <span class="faint">{one.module}</span>
-              </td>
-            </tr>
-          ))}
-        </table>
+        {answer.top_functions.length > 0 && <h3>Where the drawing thread spends its CPU time</h3>}
+        <Table
+          rows={answer.top_functions}
+          columns={[
+            { class: "number", cell: (one) => percent(one.self_pct) },
+            { class: "wraps", cell: (one) => [one.name, " ", <span class="faint">{one.module}</span>] },
+          ]}
+        />
         {answer.top_draws.length > 0 && <h3>Costliest draws, each timed alone</h3>}
-        <table>
-          {answer.top_draws.slice(0, 5).map((one) => (
-            <tr key={one.draw}>
-              <td>{drawLink(one.draw)}</td>
-              <td class="number">{ms(one.ms)} ms</td>
-              <td class="faint">
-                {one.name}, program {one.program}
-              </td>
-            </tr>
-          ))}
-        </table>
+        <Table
+          rows={answer.top_draws.slice(0, 5)}
+          columns={[
+            { cell: (one) => drawLink(one.draw) },
+            { class: "number", cell: (one) => `${ms(one.ms)} ms` },
+            { class: "faint", cell: (one) => `${one.name}, program ${one.program}` },
+          ]}
+        />
       </div>
       {answer.experiments.length > 0 && <Experiments experiments={answer.experiments} />}
     </div>

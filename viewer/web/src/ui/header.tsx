@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { hrefOf } from "../route";
 import { useKeys } from "./keys";
+import { Table } from "./table";
 import { switchTheme, useTheme } from "./theme";
 
 interface Props {
@@ -15,6 +16,7 @@ export function Header({ title, keys = [], children }: Props): JSX.Element {
   const help = useRef<HTMLDialogElement>(null);
   const showHelp = (): void => help.current?.showModal();
   const theme = useTheme();
+  const allKeys = [...keys, ["t", "Switch between the light and dark theme"], ["?", "Show this list"]];
   useKeys({ "?": showHelp, t: switchTheme });
   useEffect(() => {
     document.title = `${title} – glspy`;
@@ -30,16 +32,7 @@ export function Header({ title, keys = [], children }: Props): JSX.Element {
       <button onClick={switchTheme}>{theme === "dark" ? "Light" : "Dark"}</button>
       <button onClick={showHelp}>Keys</button>
       <dialog ref={help} aria-label="Keys">
-        <table>
-          {[...keys, ["t", "Light or dark"], ["?", "This list"]].map(([key, meaning]) => (
-            <tr key={key}>
-              <td>
-                <kbd>{key}</kbd>
-              </td>
-              <td>{meaning}</td>
-            </tr>
-          ))}
-        </table>
+        <Table rows={allKeys} columns={[{ cell: ([key]) => <kbd>{key}</kbd> }, { cell: ([, meaning]) => meaning }]} />
         <button onClick={() => help.current?.close()}>Close</button>
       </dialog>
     </header>

@@ -6,7 +6,7 @@ import { onKeys, type Keys } from "./keys";
 
 const ROW_HEIGHT = 22;
 const SPARE_ROWS = 12;
-// Browsers cannot lay out much more; a longer list scrolls by more than a pixel for each pixel.
+// Browsers cannot lay out a much taller element. In a longer list, the rows move further than the scroll bar says.
 const TALLEST = 8_000_000;
 
 interface Props {
@@ -55,4 +55,10 @@ export function LongList({ label, role, length, current, keys, children }: Props
       </div>
     </div>
   );
+}
+
+/** A copy of the set with the item added, or removed if it was there. For the open branches of a tree. */
+export function withToggled<T>(set: ReadonlySet<T>, item: T): Set<T> {
+  const copy = new Set(set);
+  return copy.delete(item) ? copy : copy.add(item);
 }

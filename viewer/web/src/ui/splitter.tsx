@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { clamp } from "../format";
 import { drag } from "./canvas";
 import { onKeys } from "./keys";
 
@@ -14,8 +15,7 @@ interface Props {
 }
 
 export function Splitter({ label, width, side, onChange }: Props): JSX.Element {
-  const move = (distance: number): void =>
-    onChange(Math.max(LEAST_WIDTH, Math.min(innerWidth * 0.6, width + side * distance)));
+  const move = (distance: number): void => onChange(clamp(width + side * distance, LEAST_WIDTH, innerWidth * 0.6));
   return (
     <div
       class="splitter"

@@ -1,7 +1,7 @@
 // What a view shows while it waits, when it has nothing, and when it fails.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { lossListeners, type Answer, type Failure } from "../api";
+import { useLayoutEffect } from "preact/hooks";
+import { replayLoss, type Answer, type Failure } from "../api";
 import type { Asked } from "../asking";
 import { sentence } from "../format";
 
@@ -27,14 +27,11 @@ export function Problem({ failure, retry }: { failure: Failure; retry?: () => vo
 
 /** Stays until it is dismissed, since the next answer may hide that anything happened. */
 export function LossNotice(): JSX.Element | null {
-  const [reason, setReason] = useState<string>();
-  useEffect(() => {
-    lossListeners.add(setReason);
-    return () => lossListeners.delete(setReason);
-  }, []);
+  useLayoutEffect(() => replayLoss.set(undefined), []);
+  const reason = replayLoss.use();
   return reason ? (
     <p class="notice" role="alert">
-      {sentence(reason)} <button onClick={() => setReason(undefined)}>Dismiss</button>
+      {sentence(reason)} <button onClick={() => replayLoss.set(undefined)}>Dismiss</button>
     </p>
   ) : null;
 }

@@ -1,34 +1,27 @@
 // Light or dark: the system's choice, until the user makes their own.
-import { useLayoutEffect, useState } from "preact/hooks";
+import { Store } from "../store";
 
 type Theme = "light" | "dark";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
-const listeners = new Set<(theme: Theme) => void>();
-let current: Theme;
+const theme = new Store<Theme>("light");
 
 function apply(): void {
-  current = (localStorage.getItem("theme") as Theme | null) ?? (system.matches ? "dark" : "light");
-  document.documentElement.dataset.theme = current;
-  for (const listener of listeners) listener(current);
+  theme.set((localStorage.getItem("theme") as Theme | null) ?? (system.matches ? "dark" : "light"));
+  document.documentElement.dataset.theme = theme.value;
 }
 
 system.addEventListener("change", apply);
 apply();
 
 export function switchTheme(): void {
-  localStorage.setItem("theme", current === "dark" ? "light" : "dark");
+  localStorage.setItem("theme", theme.value === "dark" ? "light" : "dark");
   apply();
 }
 
-/** For what is drawn on a canvas, and so must be drawn again. */
+/** A canvas needs this, since it must be drawn again when the theme changes. */
 export function useTheme(): Theme {
-  const [, setTheme] = useState(current);
-  useLayoutEffect(() => {
-    listeners.add(setTheme);
-    return () => listeners.delete(setTheme);
-  }, []);
-  return current;
+  return theme.use();
 }
 
 export function color(name: string): string {

@@ -7,22 +7,18 @@ import type { Info, Verification } from "../answers";
 import { useCapture } from "../capture";
 import { Link, Linked } from "../links";
 
-/** Only doubts are shown. */
-export function TrustBadge({ info, verification }: { info: Info; verification?: Verification }): JSX.Element {
+/** Appears only if there is a reason to doubt the replay. */
+export function TrustBadge({ info, verification }: { info: Info; verification?: Verification }): JSX.Element | null {
   const doubts = [
     info.cut_off && "cut off",
     info.partial ? "partial" : info.marks.length > 0 && "approximate",
     !!verification?.mismatched && "replay differs",
   ].filter(Boolean);
-  return (
-    <>
-      {doubts.length > 0 && (
-        <Link to={{ tab: "Info" }}>
-          <span class="badge">{doubts.join(", ")}</span>
-        </Link>
-      )}
-    </>
-  );
+  return doubts.length > 0 ? (
+    <Link to={{ tab: "Info" }}>
+      <span class="badge">{doubts.join(", ")}</span>
+    </Link>
+  ) : null;
 }
 
 export function AboutPanel({ verification }: { verification: Asked<Verification> }): JSX.Element {
@@ -40,7 +36,7 @@ export function AboutPanel({ verification }: { verification: Asked<Verification>
         </p>
       ))}
       <h3>Exactness</h3>
-      {info.cut_off && <p class="warning">The file was cut off. It is shown as far as it is whole.</p>}
+      {info.cut_off && <p class="warning">The file was cut off. Only its complete part is shown.</p>}
       {info.marks.map(({ fidelity, subject, reason }) => (
         <p key={subject + reason}>
           <span class="warning">{fidelity}</span> <Linked text={subject} />: {reason}

@@ -4,7 +4,7 @@ import { count, sentence } from "../../format";
 import { Empty, Shown } from "../../ui/states";
 import type { Findings } from "../answers";
 import { useQuestion } from "../capture";
-import { CallLink, Joined, Linked, ObjectLink } from "../links";
+import { CallLink, Joined, Linked, ObjectLinks } from "../links";
 
 export function LintPanel(): JSX.Element {
   return (
@@ -12,7 +12,7 @@ export function LintPanel(): JSX.Element {
       {({ findings }) => (
         <div class="panel padded">
           {findings.length === 0 && <Empty>No rule found anything.</Empty>}
-          {findings.map(({ rule, severity, message, fix, calls, objects = [], count: times }, index) => (
+          {findings.map(({ rule, severity, message, fix, calls, objects, count: times }, index) => (
             <div key={index} class="item">
               <p class="spread">
                 <b>{rule}</b>
@@ -24,18 +24,10 @@ export function LintPanel(): JSX.Element {
                 <Linked text={sentence(message)} /> <span class="faint">{sentence(fix)}</span>
               </p>
               <p>
-                <Joined
-                  items={calls.map((call) => (
-                    <CallLink key={call} call={call} />
-                  ))}
-                />
+                <Joined items={calls} show={(call) => <CallLink call={call} />} />
               </p>
               <p>
-                <Joined
-                  items={objects.map((object) => (
-                    <ObjectLink key={object.text} {...object} />
-                  ))}
-                />
+                <ObjectLinks objects={objects} />
               </p>
             </div>
           ))}

@@ -1,13 +1,14 @@
 // The selected draw's vertices, before and after the vertex stage.
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { counted, scalars } from "../../format";
-import { change, useRoute } from "../../route";
+import { counted } from "../../format";
+import { textInUrl, useRoute } from "../../route";
 import { PAGE_ROWS, Pager, Select, Toolbar } from "../../ui/controls";
 import { Notes, Shown } from "../../ui/states";
+import { Table, type Column } from "../../ui/table";
 import type { Mesh } from "../answers";
 import { useQuestion } from "../capture";
-import { Save } from "../image_view";
+import { Numbers, Save } from "../image_view";
 import { ModelView } from "./model";
 
 const STAGES: [string, string][] = [
@@ -18,28 +19,13 @@ const STAGES: [string, string][] = [
 
 function VertexTable({ mesh }: { mesh: Mesh }): JSX.Element {
   const side = mesh.stage === "input" ? "inputs" : "outputs";
-  return (
-    <table class="data">
-      <tr>
-        <th>Row</th>
-        <th>Vertex</th>
-        {mesh[side].map(({ name }) => (
-          <th key={name}>{name}</th>
-        ))}
-      </tr>
-      {mesh.rows.map((row) => (
-        <tr key={row.row}>
-          <td class="faint">{row.row}</td>
-          <td>{row.restart ? "restart" : row.vertex}</td>
-          {row[side]?.map((values, index) => (
-            <td key={index} title={values?.join(", ")}>
-              {scalars(values)}
-            </td>
-          ))}
-        </tr>
-      ))}
-    </table>
-  );
+  const columns: Column<Mesh["rows"][number]>[] = [
+    { heading: "Row", class: "faint", cell: ({ row }) => row },
+    { heading: "Vertex", cell: ({ restart, vertex }) => (restart ? "restart" : vertex) },
+  ];
+  for (const [index, { name }] of mesh[side].entries())
+    columns.push({ heading: name, cell: (row) => <Numbers values={row[side]?.[index]} /> });
+  return <Table class="data" rows={mesh.rows} columns={columns} />;
 }
 
 export function MeshPanel({ call }: { call: number }): JSX.Element {
@@ -51,7 +37,7 @@ export function MeshPanel({ call }: { call: number }): JSX.Element {
   return (
     <>
       <Toolbar>
-        <Select label="Vertices" value={stage} choices={STAGES} onChange={(vertices) => change({ vertices }, true)} />
+        <Select label="Vertices" choices={STAGES} {...textInUrl("vertices", "input", true)} />
         <span class="spacer" />
         <Save question="mesh" parameters={{ call, stage, format: "obj" }} name={`call-${call}.obj`} />
         <Save question="mesh" parameters={{ call, stage, format: "csv" }} name={`call-${call}.csv`} />

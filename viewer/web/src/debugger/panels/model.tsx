@@ -73,12 +73,8 @@ function paint(
 ): void {
   const { middle, radius } = bounds(inClipSpace ? CUBE_CORNERS : model.vertices);
   const scale = (view.zoom * Math.min(size.width, size.height)) / 2 / radius;
-  const [yawCos, yawSin, pitchCos, pitchSin] = [
-    Math.cos(view.yaw),
-    Math.sin(view.yaw),
-    Math.cos(view.pitch),
-    Math.sin(view.pitch),
-  ];
+  const [yawCos, yawSin] = [Math.cos(view.yaw), Math.sin(view.yaw)];
+  const [pitchCos, pitchSin] = [Math.cos(view.pitch), Math.sin(view.pitch)];
   const project = (vertex: Vector): Vector => {
     const [x, y, depth] = vertex.map((value, axis) => (value - (middle[axis] ?? 0)) * scale) as Vector;
     // In clip space, z points away from the eye.

@@ -1,4 +1,5 @@
-// What happened to the picked pixel. It stays that of the call where it was picked, so its draws can be visited.
+// What happened to the picked pixel. The history ends at the call where the pixel was picked, and stays the same
+// while the user visits the draws in it.
 import type { JSX } from "preact";
 import { useRoute } from "../../route";
 import { Empty, Shown } from "../../ui/states";
@@ -26,11 +27,12 @@ function Event({ event }: { event: Pixel["history"][number] }): JSX.Element {
         <p class="faint">
           Read{" "}
           <Joined
-            items={sources.map(({ object, name, id, call }) => [
+            items={sources}
+            show={({ object, name, id, call }) => [
               <ObjectLink type={object} name={name} id={id} text={`${object} ${name}`} />,
               " from ",
               <CallLink call={call} />,
-            ])}
+            ]}
           />
         </p>
       )}

@@ -3,10 +3,11 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { get } from "../../api";
 import { size } from "../../format";
-import { change, useRoute } from "../../route";
+import { switchInUrl, useRoute } from "../../route";
 import { Check, Toolbar } from "../../ui/controls";
 import { BlobImage } from "../../ui/image";
 import { Empty, Notes, Shown } from "../../ui/states";
+import { Table } from "../../ui/table";
 import type { Resource, Resources } from "../answers";
 import { useCapture, useQuestion } from "../capture";
 import { Link, NO_OBJECT, ObjectLink } from "../links";
@@ -66,19 +67,13 @@ function Catalog({ resources, notes }: Resources): JSX.Element {
           <Thumbnail key={resource.id} resource={resource} />
         ))}
       </div>
-      <table>
-        {resources.map(
-          (resource) =>
-            resource.type === "buffer" && (
-              <tr key={resource.id}>
-                <td class="wraps">
-                  <ObjectLink {...resource} />
-                </td>
-                <td class="number">{size(resource.bytes)}</td>
-              </tr>
-            ),
-        )}
-      </table>
+      <Table
+        rows={resources.filter(({ type }) => type === "buffer")}
+        columns={[
+          { class: "wraps", cell: (buffer) => <ObjectLink {...buffer} /> },
+          { class: "number", cell: (buffer) => size(buffer.bytes) },
+        ]}
+      />
       <Notes notes={notes} />
     </div>
   );
@@ -93,9 +88,9 @@ export function ResourcesPanel(): JSX.Element {
       <Toolbar>
         <Check
           label="Only what this call uses"
-          value={used}
           disabled={call === undefined}
-          onChange={(used) => change({ used }, true)}
+          {...switchInUrl("used", true)}
+          value={used}
         />
         <span class="spacer" />
         <span class="faint">{asked.answer && size(asked.answer.total_bytes)}</span>

@@ -5,14 +5,14 @@ import { address, get } from "../../api";
 import { useAnswer } from "../../asking";
 import { Editor, type Target } from "../../editor/editor";
 import { editLive } from "../../editor/live";
-import { change, useRoute } from "../../route";
+import { textInUrl, useRoute } from "../../route";
 import { Select, Toolbar } from "../../ui/controls";
 import { Empty, Shown } from "../../ui/states";
 import type { Shaders } from "../answers";
 import { useCapture, useQuestion } from "../capture";
 import { ObjectLink } from "../links";
 
-// Those that this page has changed in a running program, which Revert then restores too.
+// The shaders that this page has changed in a running program. Revert restores them there too.
 const editedLive = new Set<string>();
 
 export function ShadersPanel({ call }: { call: number }): JSX.Element {
@@ -27,6 +27,7 @@ export function ShadersPanel({ call }: { call: number }): JSX.Element {
     const shader = shaders.find(({ stage }) => stage === wanted) ?? shaders[0];
     if (!shader?.source) return <Empty>The capture has no source for this call’s program.</Empty>;
     const { stage, program, label, id: draws } = shader;
+    const title = `program ${program}${label ? ` "${label}"` : ""}`;
     const id = `${route} ${draws} ${stage}`;
     const edit = edits.find((one) => one.kind === "shader" && one.stage === stage && one.for === draws);
     const others = edits.filter((one) => one !== edit);
@@ -55,18 +56,8 @@ export function ShadersPanel({ call }: { call: number }): JSX.Element {
     return (
       <>
         <Toolbar>
-          <Select
-            label="Stage"
-            value={stage}
-            choices={shaders.map((one) => one.stage)}
-            onChange={(stage) => change({ stage })}
-          />
-          <ObjectLink
-            type="program"
-            name={program}
-            id={draws}
-            text={`program ${program}${label ? ` "${label}"` : ""}`}
-          />
+          <Select label="Stage" choices={shaders.map((one) => one.stage)} {...textInUrl("stage")} value={stage} />
+          <ObjectLink type="program" name={program} id={draws} text={title} />
         </Toolbar>
         <Editor
           key={id}

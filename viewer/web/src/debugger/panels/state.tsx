@@ -1,7 +1,7 @@
 // The pipeline at the selected call, with what changed since the previous draw marked.
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { change, useRoute } from "../../route";
+import { textInUrl } from "../../route";
 import { Select, Toolbar } from "../../ui/controls";
 import { Empty, Shown } from "../../ui/states";
 import type { State, StateValue } from "../answers";
@@ -31,13 +31,13 @@ function ValueRow({ value }: { value: StateValue }): JSX.Element {
 }
 
 export function StatePanel({ call }: { call: number }): JSX.Element {
-  const { show = "Set or changed" } = useRoute();
+  const filter = textInUrl("show", "Set or changed", true);
   const [search, setSearch] = useState("");
   const asked = useQuestion<State>("state", { call, diff: "previous", all: true });
   const passes = (value: StateValue): boolean =>
     search
       ? `${value.group ?? ""} ${value.name} ${value.text}`.toLowerCase().includes(search.trim().toLowerCase())
-      : value.text !== null && (FILTERS[show]?.(value) ?? true);
+      : value.text !== null && (FILTERS[filter.value]?.(value) ?? true);
   const showStages = (state: State): JSX.Element => {
     const stages = state.stages.map(({ stage, values }) => ({ stage, values: values.filter(passes) }));
     if (stages.every(({ values }) => values.length === 0)) return <Empty>No value matches.</Empty>;
@@ -61,16 +61,11 @@ export function StatePanel({ call }: { call: number }): JSX.Element {
       </div>
     );
   };
-  const table = useMemo(() => asked.answer && showStages(asked.answer), [asked.answer, show, search]);
+  const table = useMemo(() => asked.answer && showStages(asked.answer), [asked.answer, filter.value, search]);
   return (
     <>
       <Toolbar>
-        <Select
-          label="Values shown"
-          value={show}
-          choices={Object.keys(FILTERS)}
-          onChange={(show) => change({ show }, true)}
-        />
+        <Select label="Values shown" choices={Object.keys(FILTERS)} {...filter} />
         <input
           type="search"
           size={12}
@@ -79,7 +74,7 @@ export function StatePanel({ call }: { call: number }): JSX.Element {
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
-        <span class="changed faint">since the last draw</span>
+        <span class="changed faint">changed since the last draw</span>
       </Toolbar>
       <Shown asked={asked} doing="Reading the state">
         {() => table}

@@ -5,38 +5,30 @@ import { counted, ms, sentence } from "../../format";
 import { Bar, Toolbar } from "../../ui/controls";
 import { DiagnosisView, type Diagnosing } from "../../ui/diagnosis";
 import { Notes, Shown } from "../../ui/states";
+import { Rows } from "../../ui/table";
 import type { Cost, Times } from "../answers";
 import { CallLink, DrawLink, ObjectLink } from "../links";
 
 const MOST_ROWS = 10;
 
-function Costs<T extends Cost>(props: {
+interface CostsProps<T> {
   title: string;
   costs: T[];
   name: (cost: T) => ComponentChildren;
-}): JSX.Element {
-  const costliest = [...props.costs].sort((a, b) => b.gpu_ms - a.gpu_ms).slice(0, MOST_ROWS);
+}
+
+function Costs<T extends Cost>({ title, costs, name }: CostsProps<T>): JSX.Element {
+  const before = (cost: T): ComponentChildren => cost.differs && <span class="faint">{ms(cost.before_ms)} → </span>;
   return (
-    <>
-      <tr>
-        <th>{props.title}</th>
-        <th class="number">ms</th>
-        <th class="number">Spread</th>
-      </tr>
-      {costliest.map((cost, index) => (
-        <tr key={index}>
-          <td class="wraps">{props.name(cost)}</td>
-          <td class="number">
-            {cost.differs && <span class="faint">{ms(cost.before_ms)} → </span>}
-            {ms(cost.gpu_ms)}
-          </td>
-          <td class="number faint">{ms(cost.spread_ms)}</td>
-          <td>
-            <Bar to={cost.pct} />
-          </td>
-        </tr>
-      ))}
-    </>
+    <Rows
+      rows={[...costs].sort((a, b) => b.gpu_ms - a.gpu_ms).slice(0, MOST_ROWS)}
+      columns={[
+        { heading: title, class: "wraps", cell: name },
+        { heading: "ms", class: "number", cell: (cost) => [before(cost), ms(cost.gpu_ms)] },
+        { heading: "Spread", class: "number faint", cell: (cost) => ms(cost.spread_ms) },
+        { cell: (cost) => <Bar to={cost.pct} /> },
+      ]}
+    />
   );
 }
 

@@ -1,10 +1,15 @@
 // Why the selected draw does not show, or else which draws add nothing.
 import type { JSX } from "preact";
+import type { Parameters } from "../../api";
 import { sentence } from "../../format";
 import { Shown } from "../../ui/states";
 import type { Survey, Why } from "../answers";
 import { atCall, useCapture, useQuestion } from "../capture";
 import { CallLink, Link, Linked, NO_OBJECT } from "../links";
+
+function historyOf({ x, y, call, frame }: NonNullable<Why["pixel"]>): Parameters {
+  return { ...atCall(call), ...NO_OBJECT, frame, until: call, x, y };
+}
 
 function Reason({ why }: { why: Why }): JSX.Element {
   const { pixel } = why;
@@ -21,20 +26,10 @@ function Reason({ why }: { why: Why }): JSX.Element {
           <b>Fix:</b> <Linked text={why.fix.advice} />
         </p>
       )}
-      {!!why.later_reasons?.length && <p>It would then be lost to: {why.later_reasons.join(", ")}.</p>}
+      {!!why.later_reasons?.length && <p>After that fix, it would still be lost to: {why.later_reasons.join(", ")}.</p>}
       {pixel && (
         <p>
-          <Link
-            to={{
-              ...atCall(pixel.call),
-              ...NO_OBJECT,
-              frame: pixel.frame,
-              until: pixel.call,
-              x: pixel.x,
-              y: pixel.y,
-              tab: "Pixel",
-            }}
-          >
+          <Link to={{ ...historyOf(pixel), tab: "Pixel" }}>
             See the history of pixel {pixel.x}, {pixel.y}
           </Link>
         </p>

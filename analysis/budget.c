@@ -5,8 +5,6 @@
 #include "common/json/json.h"
 #include "common/options/settings.h"
 
-static const char *const measure_names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
-
 static const char *const statistics[] = {"median", "p95", "p99", "p50"}; /* p50 is the median too */
 
 static bool parse_limit(char *text, struct limit *limit, struct error *error)
@@ -54,6 +52,18 @@ static bool check_measured(const struct report *report, enum measure measure, st
                 measure_names[measure], measured, all);
 }
 
+/* An upper bound can show that a limit is met, but not that it is missed. A few among many frames change nothing. */
+static bool check_miss_is_certain(const struct frame_group *group, const struct limit *limit, struct error *error)
+{
+    double bounds = group->frames_by_gpu_note[GPU_NOTE_UPPER_BOUND], all = (double)group->measures[MEASURE_GPU].frames;
+    double share_above = (double[]){0.5, 0.05, 0.01}[limit->statistic];
+    return limit->measure != MEASURE_GPU || bounds < all * share_above / 2 ||
+           fail(error,
+                "the budget cannot be judged, since the gpu time is over its limit, but is only an upper bound in %.0f "
+                "of %.0f frames; limit the frame time instead",
+                bounds, all);
+}
+
 bool budget_judge(const budget *limits, const struct launch *launch, cJSON *summary, bool *is_met, struct error *error)
 {
     const struct report *report = launch_report(launch, REPORT_SUMMARY);
@@ -69,6 +79,8 @@ bool budget_judge(const budget *limits, const struct launch *launch, cJSON *summ
             return false;
         const struct measure_summary *times = &report->groups[0].measures[limit->measure];
         double actual_ms = (double[]){times->median_ms, times->p95_ms, times->p99_ms}[limit->statistic];
+        if (actual_ms > limit->ms && !check_miss_is_certain(&report->groups[0], limit, error))
+            return false;
         char *name = text_format("%s.%s", measure_names[limit->measure], statistics[limit->statistic]);
         cJSON *item = json_add_item(items);
         json_add_text(item, "limit", name);

@@ -15,7 +15,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
-#include "common/json/json.h"
+#include "common/json/frame_times.h"
 
 static bool stopped_drawing(struct control *control, struct error *error)
 {
@@ -134,8 +134,7 @@ cJSON *control_describe_frame(const struct reply *reply)
 {
     cJSON *item = cJSON_CreateObject();
     json_add_count(item, "frame", reply->frame);
-    for (int i = 0; i < MEASURE_COUNT; i++)
-        json_add_time(item, measure_keys[i], reply->ns[i]);
+    json_add_frame_times(item, reply->ns, reply->gpu_note);
     json_add_count(item, "draws", reply->draws);
     json_add_count(item, "primitives", reply->primitives);
     json_add_count(item, "state_changes", reply->state_changes);
@@ -159,6 +158,7 @@ cJSON *control_describe_status(pid_t pid, const struct reply *reply)
     json_add_text(item, "renderer", reply->text);
     cJSON_AddBoolToObject(item, "paused", reply->paused != 0);
     cJSON_AddNumberToObject(item, "fps", reply->fps);
+    cJSON_AddBoolToObject(item, "flips_pages", reply->flips_pages != 0);
     json_add_count(item, "pace_ms", reply->pace_ms);
     json_add_count(item, "edited_programs", reply->edited_programs);
     json_add_count(item, "draws_left_alone", reply->draws_left_alone);

@@ -28,7 +28,7 @@ bool control_await(struct control *control, struct reply *reply, struct error *e
 /* Waits for the next reply. Fails for a REPLY_FAILED too. */
 bool control_receive(struct control *control, struct reply *reply, struct error *error);
 
-/* A frame's `frame`, `frame_ms`, `cpu_ms`, `gpu_ms` (null if unknown) and counters. */
+/* A frame's number as `frame`, its times and its counters. */
 cJSON *control_describe_frame(const struct reply *reply);
 
 /* That, with `pid`, `command`, `renderer`, `paused`, `pace_ms`, `edited_programs`, `overrides`, and `draws_overridden`

@@ -97,8 +97,7 @@ static void take_frames(struct recorder *recorder, struct control *control)
     while (control->fd >= 0 && control_receive(control, &reply, &(struct error){0}))
         if (reply.type == REPLY_FRAME)
             recorder_add_frame(recorder, control->pid, (pid_t)reply.tid,
-                               (struct frame){0, reply.frame, reply.end_ns, reply.ns[MEASURE_FRAME],
-                                              reply.ns[MEASURE_CPU], reply.ns[MEASURE_GPU]});
+                               frame_with_times(reply.frame, reply.end_ns, reply.ns, reply.gpu_note));
     if (control->ended)
         control_close(control);
 }

@@ -3,7 +3,7 @@
 #include "common/base/clock.h"
 #include "common/gl/call_cost.h"
 #include "common/gl/timer/gpu_timer.h"
-#include "common/json/json.h"
+#include "common/json/frame_times.h"
 
 static cJSON *describe(const struct measure_summary *measure)
 {
@@ -27,6 +27,14 @@ static void add_group(cJSON *item, const struct frame_group *group)
     cJSON_AddItemToObject(item, "fps", group->fps > 0 ? cJSON_CreateNumber(group->fps) : cJSON_CreateNull());
     for (int i = 0; i < MEASURE_COUNT; i++)
         cJSON_AddItemToObject(item, measure_keys[i], describe(&group->measures[i]));
+    cJSON *notes = cJSON_AddArrayToObject(item, "gpu_notes");
+    for (enum gpu_note note = GPU_NOTE_UPPER_BOUND; note < GPU_NOTE_COUNT; note++) {
+        if (group->frames_by_gpu_note[note] == 0)
+            continue;
+        cJSON *entry = json_gpu_note(note);
+        json_add_count(entry, "frames", group->frames_by_gpu_note[note]);
+        cJSON_AddItemToArray(notes, entry);
+    }
 }
 
 static void add_worst_frame(cJSON *list, const struct worst_frame *frame)

@@ -6,5 +6,5 @@
 #include "analysis/launch.h"
 
 /* What a run came to: `status`, and of the process that drew most frames `pid`, `renderer`, `frames`,
- * `draws_per_frame`, `gpu_method`, and `frame_ms`, `cpu_ms` and `gpu_ms`, each null if unknown. */
+ * `draws_per_frame`, `gpu_method`, `gpu_notes`, and the figures of each time, which are null if it is unknown. */
 cJSON *run_summary(const struct launch *launch);

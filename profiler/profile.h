@@ -105,8 +105,25 @@ struct sample {
 struct frame {
     uint32_t thread;
     uint64_t number;
-    int64_t end_ns, length_ns, cpu_ns, gpu_ns; /* `gpu_ns` is negative if unknown */
+    int64_t end_ns, length_ns, cpu_ns, gpu_ns; /* the last two are negative if unknown */
+    bool has_split;                            /* without it, `wait_ns` and `idle_ns` are unknown */
+    int64_t wait_ns, idle_ns;
+    uint32_t gpu_note; /* enum gpu_note */
 };
+
+static inline struct frame frame_with_times(uint64_t number, int64_t end_ns, const int64_t ns[MEASURE_COUNT],
+                                            uint64_t gpu_note)
+{
+    return (struct frame){.number = number,
+                          .end_ns = end_ns,
+                          .length_ns = ns[MEASURE_FRAME],
+                          .cpu_ns = ns[MEASURE_CPU],
+                          .gpu_ns = ns[MEASURE_GPU],
+                          .has_split = ns[MEASURE_WAIT] >= 0,
+                          .wait_ns = ns[MEASURE_WAIT],
+                          .idle_ns = ns[MEASURE_IDLE],
+                          .gpu_note = gpu_note % GPU_NOTE_COUNT};
+}
 
 /* The whole machine's CPU load since the previous row. */
 struct load {

@@ -18,7 +18,7 @@ MAY_USE: dict[str, set[str]] = {
     "common/options": {"common/base", "khronos"},
     "common/protocol": {"common/base", "common/stats", "common/options", "khronos"},
     "common/gl": {"common/base", "common/stats", "common/options", "khronos"},
-    "common/json": {"common/base", "cjson", "unistr.h"},
+    "common/json": {"common/base", "common/protocol", "cjson", "unistr.h"},
     "common/symbols": {"common/base", "elfutils", "dwarf.h", "libiberty"},
     "interposer": WITHOUT_GL | {"common/gl", "khronos"},
     "replay": COMMON | {"khronos", "epoxy", "glslang", "stb", "libdeflate.h", "cjson"},

@@ -14,6 +14,8 @@ static void print_demo(const cJSON *answer)
                "The median of {frames} frames takes {frame_ms.median:.2f} ms, with {cpu_ms.median:.2f} ms of CPU time");
     if (cJSON_IsObject(json_at(run, "gpu_ms")))
         print_from(run, " and {gpu_ms.median:.2f} ms of GPU time (by {gpu_method})");
+    json_for_each(note, run, "gpu_notes")
+        print_from(note, ".\nIn {frames#frame}, {text}");
     printf(".\n");
     printf("\nCaptured and replayed a frame: ");
     print_verification(answer);

@@ -10,7 +10,8 @@ static void print_programs(const cJSON *answer)
         printf("none of your programs is drawing under the shim; start one with `glspy run`\n");
         return;
     }
-    printf("%8s %-12s %9s %9s %7s  %s\n", "pid", "state", "frame", "frame ms", "fps", "command");
+    printf("%8s %-12s %9s %9s %7s %7s %7s %7s  %s\n", "pid", "state", "frame", "frame ms", "cpu", "wait", "idle", "fps",
+           "command");
     json_for_each(program, answer, "programs") {
         const char *state = json_optional_bool(program, "paused")       ? "paused"
                             : cJSON_IsNull(json_at(program, "drawing")) ? "unknown"
@@ -21,6 +22,8 @@ static void print_programs(const cJSON *answer)
             print_from(program, "{frame:9.0f} {frame_ms:9.2f}");
         else
             printf("%9s %9s", "", "");
+        print_from(program, cJSON_IsNumber(json_at(program, "cpu_ms")) ? " {cpu_ms:7.2f} {wait_ms:7.2f} {idle_ms:7.2f}"
+                                                                       : "                        ");
         double fps = json_optional_bool(program, "drawing") ? json_number(program, "fps") : 0;
         printf(fps > 0 ? " %7.1f" : "        ", fps);
         print_from(program, "  {command:.60s}\n");

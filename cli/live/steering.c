@@ -64,4 +64,7 @@ void print_overrides(const cJSON *status)
         printf("none");
     print_if_present(status, " on draws {draws_overridden.0}-{draws_overridden.1}");
     print_if_present(status, " of program {program}");
+    json_for_each_in(name, names)
+        if (strcmp(name->valuestring, override_names[OVERRIDE_NO_VSYNC]) == 0 && json_bool(status, "flips_pages"))
+            printf(" (no-vsync has no effect, since the program flips pages itself)");
 }

@@ -10,13 +10,13 @@
 #include "common/base/clock.h"
 #include "common/stats/samples.h"
 
-enum { HISTORY = 512, GRAPH_ROWS = 4, AXIS_COLUMNS = 10, MOST_JSON_FRAMES = 100000 };
+enum { HISTORY = 512, GRAPH_ROWS = 2, AXIS_COLUMNS = 10, MOST_JSON_FRAMES = 100000 };
 #define REDRAW_S 0.2
 
 struct dashboard {
     struct reply latest;
-    double ms[MEASURE_COUNT][HISTORY]; /* NAN where unknown */
-    uint64_t frames;
+    double ms[MEASURE_COUNT][HISTORY];        /* NAN where unknown */
+    uint64_t frames, frames_until_last_bound; /* up to the latest whose GPU time is only an upper bound */
     int64_t heard_ns, drawn_ns;
 };
 
@@ -38,7 +38,6 @@ static int recent(const struct dashboard *board, enum measure measure, int most,
 
 static void print_graph(const struct dashboard *board, enum measure measure, int columns, double top)
 {
-    static const char *const titles[] = {"frame", "cpu", "gpu"};
     static const char *const eighths[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     double values[HISTORY], known[HISTORY];
     int count = recent(board, measure, columns, values), known_count = 0;
@@ -46,10 +45,13 @@ static void print_graph(const struct dashboard *board, enum measure measure, int
         if (!isnan(values[i]))
             known[known_count++] = values[i];
     double median = median_of(known, known_count);
+    bool is_gpu = measure == MEASURE_GPU, has_bounds = is_gpu && board->frames - count < board->frames_until_last_bound;
+    enum gpu_note note = is_gpu ? board->latest.gpu_note % GPU_NOTE_COUNT : GPU_NOTE_NONE;
     if (known_count)
-        printf("%-5s median %.2f ms, slowest %.2f ms\033[K\n", titles[measure], median, known[known_count - 1]);
+        printf("%-5s median %.2f ms, slowest %.2f ms%s\033[K\n", measure_names[measure], median, known[known_count - 1],
+               has_bounds ? " (upper bounds)" : "");
     else
-        printf("%-5s unknown\033[K\n", titles[measure]);
+        printf("%-5s unknown%s%s\033[K\n", measure_names[measure], note ? ": " : "", gpu_notes[note].text);
     for (int row = GRAPH_ROWS - 1; row >= 0; row--) {
         printf(row == GRAPH_ROWS - 1 ? "%8.2f ┤" : "         │", top);
         for (int i = 0; i < count; i++) {
@@ -97,6 +99,8 @@ static void print_row(const struct reply *reply)
     for (int i = 0; i < MEASURE_COUNT; i++)
         if (reply->ns[i] >= 0)
             printf("  %s %.3f", measure_keys[i], ns_to_ms(reply->ns[i]));
+    if (reply->gpu_note)
+        printf("  gpu_note %s", gpu_notes[reply->gpu_note % GPU_NOTE_COUNT].name);
     printf("  draws %llu\n", (unsigned long long)reply->draws);
     fflush(stdout);
 }
@@ -118,6 +122,8 @@ static bool follow(struct control *control, struct dashboard *board, const cJSON
                 board->ms[i][board->frames % HISTORY] = reply.ns[i] < 0 ? NAN : ns_to_ms(reply.ns[i]);
             board->latest = reply;
             board->frames++;
+            if (reply.gpu_note == GPU_NOTE_UPPER_BOUND)
+                board->frames_until_last_bound = board->frames;
             board->heard_ns = clock_now_ns();
         } else if (!on_screen || !control->timed_out) {
             break;

@@ -61,6 +61,8 @@ struct reply {
     uint32_t edited_programs;
     uint32_t draws_left_alone; /* by the overrides in the latest frame, since later frames depend on them */
     uint32_t slowed;           /* that frame was captured or part of an experiment */
+    uint32_t gpu_note;         /* of that frame; enum gpu_note */
+    uint32_t flips_pages;      /* the program does so itself, so no-vsync has no effect */
     struct override_choice overrides;
     int64_t ns[MEASURE_COUNT]; /* of the latest frame whose times are in; negative if unknown */
     double fps;                /* of the last two seconds or so; 0 if it is paused or has drawn too little */

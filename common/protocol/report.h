@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "common/options/override.h"
+#include "common/protocol/frame_times.h"
 
 enum report_type {
     REPORT_SAVED,        /* a capture is whole; `text` is its path */
@@ -20,10 +21,6 @@ enum report_type {
 
 /* After REPORT_QUIT, how long the program's exit handlers may take, and then a last flush of its streams. */
 enum { EXIT_HANDLERS_MS = 2000, LAST_FLUSH_MS = 500 };
-
-enum measure { MEASURE_FRAME, MEASURE_CPU, MEASURE_GPU, MEASURE_COUNT };
-
-static const char *const measure_keys[MEASURE_COUNT] = {"frame_ms", "cpu_ms", "gpu_ms"};
 
 struct measure_summary {
     uint64_t frames; /* for which it is known */
@@ -48,9 +45,10 @@ struct frame_group {
     uint64_t changes;
     double fps, low_fps; /* frames over time: of all, and of the slowest 1% */
     struct measure_summary measures[MEASURE_COUNT];
+    uint32_t frames_by_gpu_note[GPU_NOTE_COUNT];
 };
 
-enum { FRAME_GROUPS = 8, SLOW_CALLS_KEPT = 3, WORST_FRAMES = 5 };
+enum { FRAME_GROUPS = 6, SLOW_CALLS_KEPT = 3, WORST_FRAMES = 5 };
 
 /* A frame's calls of one kind. */
 struct slow_call {

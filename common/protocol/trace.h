@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/protocol/frame_times.h"
+
 #include "common/base/registers.h"
 
 #define TRACE_VARIABLE "GLSPY_TRACE"
@@ -76,7 +78,8 @@ struct trace_event {
 };
 
 struct trace_frame {
-    int64_t tid, cpu_ns, gpu_ns;
+    int64_t tid, gpu_note;
+    int64_t ns[MEASURE_COUNT];
 };
 
 struct trace_slot {

@@ -75,13 +75,13 @@ bool hitch_is_recording(void)
 void hitch_own_time_begin(void)
 {
     if (hitch.phase == RECORDING && hitch.own_depth++ == 0)
-        hitch.own_since_ns = clock_now_ns();
+        hitch.own_since_ns = thread_time_suspend();
 }
 
 void hitch_own_time_end(void)
 {
     if (hitch.own_depth > 0 && --hitch.own_depth == 0)
-        frames_leave_out(clock_now_ns() - hitch.own_since_ns);
+        frames_leave_out_since(hitch.own_since_ns);
 }
 
 /* The frame of a snapshot is slowed in ways that cannot be timed, as by waits for the GPU. */

@@ -76,6 +76,11 @@ void recording_add_frame_times(struct record_writer *writer, uint64_t around)
         args[3].i = row->open_batches ? -1 : row->ns[MEASURE_GPU];
         args[4].u = row->captured || row->in_experiment;
         record_writer_add(writer, CHUNK_FACTS, &record);
+        record.call.id = CMD_glspyFrameSplit;
+        args[0].i = row->ns[MEASURE_WAIT];
+        args[1].i = row->ns[MEASURE_IDLE];
+        args[2].u = row->open_batches ? GPU_NOTE_LATE : row->gpu_note;
+        record_writer_add(writer, CHUNK_FACTS, &record);
     }
 }
 

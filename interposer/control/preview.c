@@ -56,7 +56,7 @@ void preview_take(struct context *context, GLuint framebuffer)
     struct pixels pixels;
     if (!size)
         return;
-    int64_t start = clock_thread_cpu_ns();
+    int64_t start = wait_begin(), start_cpu = clock_thread_cpu_ns();
     picture.size = 0;
     mute_debug_output(context);
     if (find_image(context, framebuffer, &image) && image.width > 0 && image.height > 0 &&
@@ -65,7 +65,8 @@ void preview_take(struct context *context, GLuint framebuffer)
         pixels_finish(&pixels);
     }
     unmute_debug_output(context);
-    frames_leave_out(clock_thread_cpu_ns() - start);
+    frames_leave_out(clock_thread_cpu_ns() - start_cpu);
+    possible_wait_end(start);
 }
 
 const struct bytes *preview_payload(void)

@@ -13,6 +13,7 @@
 #include "interposer/control/sweep.h"
 #include "interposer/guest/sandbox.h"
 #include "interposer/lifetime.h"
+#include "interposer/kms/page_flips.h"
 #include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
@@ -285,6 +286,8 @@ void server_publish(const struct frame_row *row)
     struct reply *latest = &server.latest;
     latest->frame = row->number;
     memcpy(latest->ns, row->ns, sizeof latest->ns);
+    latest->gpu_note = row->gpu_note;
+    latest->flips_pages = program_flips_pages();
     latest->end_ns = row->end_ns;
     latest->tid = row->tid;
     latest->draws = row->counters.draws;

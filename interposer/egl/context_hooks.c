@@ -3,6 +3,7 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/egl/switching.h"
 #include "interposer/glx/glx.h"
+#include "interposer/timing/thread_time.h"
 
 /* Hooked only so that a layer that loads the driver now, as ANGLE does, is seen to be below us. */
 EGL_HOOK(EGLBoolean, eglInitialize, EGLDisplay display, EGLint *major, EGLint *minor)
@@ -28,8 +29,10 @@ EGL_HOOK(EGLBoolean, eglMakeCurrent, EGLDisplay display, EGLSurface draw, EGLSur
 {
     if (switch_is_idle(draw, read, handle))
         return CALL_REAL(eglMakeCurrent, display, draw, read, handle);
+    int64_t start = wait_begin(); /* A driver may finish the old context's work first. */
     switch_begin(false);
     EGLBoolean done = CALL_REAL(eglMakeCurrent, display, draw, read, handle);
+    possible_wait_end(start);
     if (done)
         switch_end(display, draw, read, handle);
     return done;

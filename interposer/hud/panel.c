@@ -6,7 +6,7 @@
 #include "interposer/timing/frames.h"
 #include "interposer/track/objects.h"
 
-enum { MARGIN = 2, LETTER_WIDTH = 4, LINE_HEIGHT = 6, GRAPH_HEIGHT = 10, AVERAGED_FRAMES = 20 };
+enum { MARGIN = 2, LETTER_WIDTH = 4, LINE_HEIGHT = 6, GRAPH_HEIGHT = 6, AVERAGED_FRAMES = 20 };
 enum { INNER_WIDTH = PANEL_WIDTH - 2 * MARGIN, LINE_LENGTH = INNER_WIDTH / LETTER_WIDTH };
 
 #define RGB(red, green, blue) (0xff000000u | (blue) << 16 | (green) << 8 | (red))
@@ -49,24 +49,36 @@ static int64_t time_before(int frames_ago, enum measure measure)
     return !row || row->number == 0 || (measure == MEASURE_GPU && row->open_batches) ? -1 : row->ns[measure];
 }
 
+static bool has_upper_bounds(void)
+{
+    for (int ago = 1; ago <= AVERAGED_FRAMES; ago++)
+        if (time_before(ago, MEASURE_GPU) >= 0 && frames_row(frames_current() - ago)->gpu_note == GPU_NOTE_UPPER_BOUND)
+            return true;
+    return false;
+}
+
 /* Tenths of a millisecond are printed as integers, since the program may have chosen a locale with a comma. */
 static void paint_measure(struct panel *panel, int *top, enum measure measure, int64_t full_scale)
 {
-    static const char *const titles[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
-    static const uint32_t colors[MEASURE_COUNT] = {TEXT, RGB(255, 180, 70), RGB(90, 200, 255)};
+    static const uint32_t colors[MEASURE_COUNT] = {TEXT, RGB(255, 180, 70), RGB(200, 160, 240), RGB(150, 160, 175),
+                                                   RGB(90, 200, 255)};
     int64_t sum = 0, count = 0;
     for (int ago = 1; ago <= AVERAGED_FRAMES; ago++)
         if (time_before(ago, measure) >= 0)
             sum += time_before(ago, measure), count++;
     char text[96];
     long long tenths = count ? (sum / count + NS_PER_MS / 20) / (NS_PER_MS / 10) : 0;
-    int length = snprintf(text, sizeof text, count ? "%-5s %3lld.%lld ms" : "%-5s unknown", titles[measure],
+    int length = snprintf(text, sizeof text, count ? "%-5s %3lld.%lld ms" : "%-5s unknown", measure_names[measure],
                           tenths / 10, tenths % 10);
     long long fps_tenths = (long long)(10 * frames_recent_fps() + 0.5);
     if (measure == MEASURE_FRAME && fps_tenths > 0)
         snprintf(text + length, sizeof text - length, fps_tenths < 100 ? "  %lld.%lld fps" : "  %lld fps",
                  (fps_tenths + (fps_tenths < 100 ? 0 : 5)) / 10, fps_tenths % 10);
+    if (measure == MEASURE_GPU && has_upper_bounds())
+        snprintf(text + length, sizeof text - length, " at most");
     write_line(panel, top, colors[measure], text);
+    if (measure == MEASURE_WAIT || measure == MEASURE_IDLE)
+        return;
     fill(panel, MARGIN, *top, INNER_WIDTH, GRAPH_HEIGHT, GRAPH_BACKGROUND);
     for (int ago = 1; ago <= INNER_WIDTH; ago++) {
         int64_t ns = time_before(ago, measure);

@@ -10,6 +10,8 @@
 
 #define EGL_LIBRARY "libEGL.so.1"
 #define GLES_LIBRARY "libGLESv2.so.2"
+#define DRM_LIBRARY "libdrm.so.2"
+#define GBM_LIBRARY "libgbm.so.1"
 
 gl_function driver_gl_functions[CMD_GL_COUNT];
 
@@ -74,6 +76,14 @@ static void *resolved(void **slot, void *function, int saved_errno)
     return __atomic_load_n(slot, __ATOMIC_RELAXED);
 }
 
+static const char *library_for(const char *name)
+{
+    return strncmp(name, "egl", 3) == 0   ? EGL_LIBRARY
+           : strncmp(name, "drm", 3) == 0 ? DRM_LIBRARY
+           : strncmp(name, "gbm", 3) == 0 ? GBM_LIBRARY
+                                          : "libGL.so.1";
+}
+
 void *driver_window_function(void **slot, const char *name)
 {
     void *found = __atomic_load_n(slot, __ATOMIC_RELAXED);
@@ -81,7 +91,7 @@ void *driver_window_function(void **slot, const char *name)
         return found;
     int saved_errno = errno;
     bool is_egl = strncmp(name, "egl", 3) == 0;
-    found = real_dlsym(RTLD_NEXT, name) ?: find_in(is_egl ? EGL_LIBRARY : "libGL.so.1", 0, name);
+    found = real_dlsym(RTLD_NEXT, name) ?: find_in(library_for(name), 0, name);
     if (!found && is_egl && slot != &real_get_proc_address)
         found = from_get_proc_address(name);
     return resolved(slot, found, saved_errno);
@@ -99,7 +109,8 @@ gl_function driver_gl_resolve(enum gl_command_id id)
 
 bool driver_exports(const char *name, const void *function)
 {
-    static const char *const libraries[] = {EGL_LIBRARY, GLES_LIBRARY, "libGL.so.1", "libOpenGL.so.0", "libGLX.so.0"};
+    static const char *const libraries[] = {EGL_LIBRARY,   GLES_LIBRARY, "libGL.so.1", "libOpenGL.so.0",
+                                            "libGLX.so.0", DRM_LIBRARY,  GBM_LIBRARY};
     for (size_t i = 0; i < LENGTH(libraries); i++)
         if (function == find_in(libraries[i], RTLD_NOLOAD, name))
             return true;

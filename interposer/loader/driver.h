@@ -22,7 +22,8 @@ static inline gl_function driver_gl_function(enum gl_command_id id)
     return __atomic_load_n(&driver_gl_functions[id], __ATOMIC_RELAXED) ?: driver_gl_resolve(id);
 }
 
-/* The real EGL or GLX function of this name, which is kept in `*slot`. Loads libEGL if the program has not. */
+/* The real EGL, GLX, GBM or libdrm function of this name, which is kept in `*slot`. Loads libEGL if the program has
+ * not. */
 void *driver_window_function(void **slot, const char *name);
 
 /* Makes `function` the real one for a slot that has none yet, and keeps its library loaded for good. */

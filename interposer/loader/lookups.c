@@ -109,7 +109,8 @@ __attribute__((used)) BEFORE_SANITIZERS void *dlsym_route(void *handle, const ch
 {
     const char *rest = name + (name[0] == 'e');
     struct window_hook hook;
-    bool is_ours = handle != RTLD_NEXT && rest[0] == 'g' && rest[1] == 'l' && find_hook(name, &hook);
+    bool may_be_ours = (rest[0] == 'g' && (rest[1] == 'l' || rest[1] == 'b')) || (name[0] == 'd' && name[1] == 'r');
+    bool is_ours = handle != RTLD_NEXT && may_be_ours && find_hook(name, &hook);
     return is_ours ? (void *)wrapping_dlsym : real_dlsym_address();
 }
 

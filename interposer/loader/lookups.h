@@ -9,7 +9,7 @@ extern SHIM_THREAD_LOCAL int nested_depth;
 
 extern void *real_get_proc_address;
 
-/* An EGL or GLX function that we export. */
+/* An EGL, GLX, GBM or libdrm function that we export. */
 struct window_hook {
     const char *name;
     void *wrapper;

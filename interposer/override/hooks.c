@@ -11,6 +11,7 @@
 #include "interposer/errors.h"
 #include "interposer/experiment/block.h"
 #include "interposer/loader/driver.h"
+#include "interposer/kms/page_flips.h"
 #include "interposer/override/lasting.h"
 #include "interposer/override/uploads.h"
 #include "interposer/timing/frames.h"
@@ -172,11 +173,11 @@ static bool must_be_left_alone(struct context *context, const struct gl_call *ca
     if (!(chosen_now() & PICTURE_OVERRIDES) || !__atomic_load_n(&were_switched, __ATOMIC_RELAXED) ||
         override_choice_is_narrowed(&settings.overrides))
         return false;
-    int64_t start = clock_now_ns();
+    int64_t start = thread_time_suspend();
     mute_debug_output(context);
     bool lasts = lasting_note(context, call);
     unmute_debug_output(context);
-    frames_leave_out(clock_now_ns() - start);
+    frames_leave_out_since(start);
     return lasts;
 }
 
@@ -248,7 +249,14 @@ void override_before_swap(struct context *context)
 {
     struct surface *surface = context->draw;
     bool unthrottled = active_now() & OVERRIDE_BIT(NO_VSYNC);
-    if (unthrottled == surface->unthrottled || surface->is_pbuffer)
+    if (surface->is_pbuffer)
+        return;
+    /* On GBM, eglSwapInterval succeeds and does nothing. */
+    if (unthrottled && program_flips_pages()) {
+        count_misses(OVERRIDE_BIT(NO_VSYNC));
+        return;
+    }
+    if (unthrottled == surface->unthrottled)
         return;
     if (context->egl->SwapInterval &&
         context->egl->SwapInterval(context->display, unthrottled ? 0 : surface->swap_interval))
@@ -308,7 +316,7 @@ void override_print_misses(void)
         [OVERRIDE_NO_DRAWS] = "draws whose commands are only forwarded",
         [OVERRIDE_ONE_PRIMITIVE] = "indirect draws",
         [OVERRIDE_NO_UPLOADS] = "uploads, which a later copy, mapping or mipmap needed or which could not be kept",
-        [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set",
+        [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set or whose pages the program flips itself",
     };
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if (missed_calls[i])

@@ -221,7 +221,7 @@ static int data_index(const struct gl_call *call)
 static void defer(struct context *context, enum gl_object_kind kind, GLuint name, const struct gl_call *call,
                   const struct hook *next, size_t size)
 {
-    int64_t start = clock_now_ns();
+    int64_t start = thread_time_suspend();
     uint64_t key = object_key(context->group->id, kind, name);
     struct stale_object *object = map_get(&stale_objects, key);
     if (!object) {
@@ -243,7 +243,7 @@ static void defer(struct context *context, enum gl_object_kind kind, GLuint name
     }
     map_put(&object->uploads, region, upload);
     __atomic_fetch_add(&deferred_bytes, sizeof *upload + size, __ATOMIC_RELAXED);
-    frames_leave_out(clock_now_ns() - start);
+    frames_leave_out_since(start);
 }
 
 /* Returns whether the upload was skipped. Those that would change a size or format never are. */

@@ -26,10 +26,7 @@ static struct frames {
     struct frame_row rows[ROWS];
 } frames;
 
-static SHIM_THREAD_LOCAL struct {
-    uint64_t frame;
-    int64_t ns;
-} waited;
+static SHIM_THREAD_LOCAL pid_t own_tid; /* kept, since asking costs a system call */
 
 static struct frame_row *current_row(void)
 {
@@ -41,12 +38,14 @@ bool frames_start(void)
     if (frames.started)
         return false;
     frames.run_start_ns = frames.frame_start_ns = frames.period_start_ns = clock_now_ns();
+    thread_time_restart(frames.frame_start_ns);
     return frames.started = true;
 }
 
 void frames_restart_clock(void)
 {
     frames.frame_start_ns = clock_now_ns();
+    thread_time_restart(frames.frame_start_ns);
     __atomic_store_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
 }
 
@@ -65,6 +64,11 @@ void frames_begin_no_earlier_than(int64_t start_ns)
 void frames_leave_out(int64_t ns)
 {
     __atomic_fetch_add(&frames.left_out_ns, ns, __ATOMIC_RELAXED);
+}
+
+void frames_leave_out_since(int64_t start_ns)
+{
+    frames_leave_out(thread_time_resume() - start_ns);
 }
 
 int64_t frames_elapsed_ns(void)
@@ -92,12 +96,10 @@ double frames_recent_fps(void)
     return frames.current > 1 ? frame_rate(frames.current - frames.first_recent, frames.recent_ns) : 0;
 }
 
-void wait_add(enum wait_kind kind, int64_t ns)
+static void make_gpu_time_unknown(struct frame_row *row, enum gpu_note why)
 {
-    timeline_add_wait(kind, ns);
-    uint64_t frame = frames_current();
-    waited.ns = (waited.frame == frame ? waited.ns : 0) + ns;
-    waited.frame = frame;
+    row->ns[MEASURE_GPU] = -1;
+    row->gpu_note = why;
 }
 
 static void retire(uint64_t keep_at_most)
@@ -107,7 +109,7 @@ static void retire(uint64_t keep_at_most)
         if (row->open_batches > 0 && frames.current - frames.retired <= keep_at_most)
             break;
         if (row->open_batches > 0)
-            row->ns[MEASURE_GPU] = -1;
+            make_gpu_time_unknown(row, GPU_NOTE_LATE);
         log_add(row);
         summary_add(row);
         server_publish(row);
@@ -160,17 +162,28 @@ static void add_to_recent(const struct frame_row *row)
     }
 }
 
+/* The frame is shorter than the thread's span if the main surface has changed. Its parts then keep their shares. */
+static void split_frame(int64_t ns[MEASURE_COUNT], struct thread_time spent, int64_t left_out_ns)
+{
+    int64_t length = ns[MEASURE_FRAME], whole = MAX(spent.span_ns - left_out_ns, spent.wait_ns + spent.idle_ns);
+    double scale = length > 0 && whole > 0 ? (double)length / (double)whole : 0;
+    ns[MEASURE_WAIT] = (int64_t)((double)spent.wait_ns * scale);
+    ns[MEASURE_IDLE] = (int64_t)((double)spent.idle_ns * scale);
+    ns[MEASURE_CPU] = MAX(length - ns[MEASURE_WAIT] - ns[MEASURE_IDLE], 0);
+    if (!spent.is_known)
+        ns[MEASURE_CPU] = ns[MEASURE_WAIT] = ns[MEASURE_IDLE] = -1;
+}
+
 void frames_end(struct context *context)
 {
-    int64_t now = clock_now_ns(),
-            length = now - frames.frame_start_ns - __atomic_exchange_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
-    int64_t waits = waited.frame == frames.current ? waited.ns : 0;
+    int64_t now = clock_now_ns(), left_out_ns = __atomic_exchange_n(&frames.left_out_ns, 0, __ATOMIC_RELAXED);
+    int64_t length = now - frames.frame_start_ns - left_out_ns;
     struct frame_row *row = current_row();
     row->number = frames.current;
-    row->tid = gettid();
+    row->tid = own_tid ?: (own_tid = gettid());
     row->end_ns = now;
     row->ns[MEASURE_FRAME] = length;
-    row->ns[MEASURE_CPU] = waits < length ? length - waits : 0;
+    split_frame(row->ns, thread_time_restart(now), left_out_ns);
     row->period_ns = now - frames.period_start_ns;
     row->changes = changes_in_force() | (row->in_experiment ? CHANGE_DIAGNOSIS : 0);
     row->is_early = (double)(frames.frame_start_ns - frames.run_start_ns) < settings.count_after_s * NS_PER_SECOND;
@@ -209,13 +222,31 @@ uint64_t frames_expect_gpu_time(void)
     return frames.current;
 }
 
-void frames_add_gpu_time(uint64_t frame, int64_t ns)
+/* Returns NULL if the answer comes too late, or if the frame's time is unknown anyway. */
+static struct frame_row *take_answer_for(uint64_t frame)
 {
     if (frame < frames.retired)
-        return;
+        return NULL;
     struct frame_row *row = &frames.rows[frame % ROWS];
     row->open_batches--;
-    row->ns[MEASURE_GPU] = ns < 0 || row->ns[MEASURE_GPU] < 0 ? -1 : row->ns[MEASURE_GPU] + ns;
+    return row->ns[MEASURE_GPU] < 0 ? NULL : row;
+}
+
+void frames_add_gpu_time(uint64_t frame, int64_t ns, int64_t slack_ns)
+{
+    struct frame_row *row = take_answer_for(frame);
+    if (!row)
+        return;
+    row->ns[MEASURE_GPU] += ns;
+    row->gpu_slack_ns += slack_ns;
+    row->gpu_note = gpu_slack_matters(row->ns[MEASURE_GPU], row->gpu_slack_ns) ? GPU_NOTE_UPPER_BOUND : GPU_NOTE_NONE;
+}
+
+void frames_add_unknown_gpu_time(uint64_t frame, enum gpu_note why)
+{
+    struct frame_row *row = take_answer_for(frame);
+    if (row)
+        make_gpu_time_unknown(row, why);
 }
 
 void frames_at_exit(void)
@@ -232,7 +263,7 @@ void frames_at_exit(void)
 void frames_reset_in_child(void)
 {
     frames = (struct frames){0};
-    waited.ns = 0;
+    own_tid = 0;
     log_reset_in_child();
     summary_reset_in_child();
 }

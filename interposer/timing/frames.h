@@ -1,9 +1,8 @@
 /* Each frame's times and counts, which are kept until its GPU time is known, and then logged and summarised. */
 #pragma once
 
-#include "common/base/clock.h"
-#include "common/protocol/trace.h"
 #include "interposer/timing/slow_calls.h"
+#include "interposer/timing/thread_time.h"
 
 struct frame_row {
     uint64_t number;
@@ -16,10 +15,12 @@ struct frame_row {
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
     bool captured, in_experiment; /* if so, its time is not the program's own */
     bool is_early;                /* it began before GLSPY_COUNT_AFTER */
-    int open_batches;             /* the batches whose GPU time has not come yet */
+    enum gpu_note gpu_note;
+    int64_t gpu_slack_ns; /* by how much its GPU time may be too long */
+    int open_batches;     /* the batches whose GPU time has not come yet */
 };
 
-/* All but the wait functions need the shim's lock. */
+/* Unless noted, these need the shim's lock. */
 
 /* The first call starts frame 0 and returns true. Later ones do nothing. */
 bool frames_start(void);
@@ -33,8 +34,11 @@ void frames_note_hold(uint32_t pace_ms, int64_t paused_ns);
 /* For a change of the main surface: the frame began at the new one's previous swap, and not at the old one's. */
 void frames_begin_no_earlier_than(int64_t start_ns);
 
-/* Subtracts time that the shim spent on its own work from this frame's time. It needs no lock. */
+/* Subtracts CPU time that the shim spent on its own work from this frame's time. It needs no lock. */
 void frames_leave_out(int64_t ns);
+
+/* Subtracts all the time since thread_time_suspend, which gave `start_ns`. It needs no lock. */
+void frames_leave_out_since(int64_t start_ns);
 
 /* The time since this frame began. */
 int64_t frames_elapsed_ns(void);
@@ -64,9 +68,11 @@ void frames_note_experiment(void);
 /* The row of a frame that has ended, or NULL if it is no longer kept. */
 const struct frame_row *frames_row(uint64_t number);
 
-/* Makes the current frame, whose number it returns, wait for one batch's GPU time. A negative time means unknown. */
+/* Makes the current frame, whose number it returns, wait for one batch's GPU time. One of the next two
+ * must follow. */
 uint64_t frames_expect_gpu_time(void);
-void frames_add_gpu_time(uint64_t frame, int64_t ns);
+void frames_add_gpu_time(uint64_t frame, int64_t ns, int64_t slack_ns);
+void frames_add_unknown_gpu_time(uint64_t frame, enum gpu_note why);
 
 /* Adds what the context has counted since last time to the current frame. */
 void frames_collect_counters(struct context *context);
@@ -74,21 +80,7 @@ void frames_collect_counters(struct context *context);
 void frames_at_exit(void);
 void frames_reset_in_child(void);
 
-/* Records that this thread has waited for the GPU or the display. */
-void wait_add(enum wait_kind kind, int64_t ns);
-
 static inline double frame_rate(uint64_t frames, int64_t ns)
 {
     return ns > 0 ? (double)frames * NS_PER_SECOND / (double)ns : 0;
-}
-
-/* Call these before and after such a wait. */
-static inline int64_t wait_begin(void)
-{
-    return clock_now_ns();
-}
-
-static inline void wait_end(enum wait_kind kind, int64_t start)
-{
-    wait_add(kind, clock_now_ns() - start);
 }

@@ -64,7 +64,7 @@ static void end_batch(struct context *context, bool finishes)
         intercept_watch_stalls(context, true);
     } else {
         shim_lock();
-        frames_add_gpu_time(frame, -1);
+        frames_add_unknown_gpu_time(frame, GPU_NOTE_NO_TIMER);
         shim_unlock();
     }
     if (needs_own_flush(context) && !finishes)
@@ -97,7 +97,10 @@ static void take_answers(struct context *context, bool wait)
         context->open_batches--;
         timeline_add_batch(context, sample.ns);
         shim_lock();
-        frames_add_gpu_time(sample.tag, sample.ns);
+        if (sample.ns < 0)
+            frames_add_unknown_gpu_time(sample.tag, GPU_NOTE_BAD_ANSWER);
+        else
+            frames_add_gpu_time(sample.tag, sample.ns, 0);
         shim_unlock();
     }
     if (context->open_batches == 0)
@@ -176,8 +179,10 @@ static void close_batch(struct context *context)
 
 static void on_flush(struct context *context, struct gl_call *call, const struct hook *next)
 {
+    int64_t start = wait_begin();
     close_batch(context);
     forward(context, call, next);
+    possible_wait_end(start);
     gpu_after_flush(context);
 }
 

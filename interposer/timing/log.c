@@ -6,7 +6,10 @@
 #include "common/guest/descriptor.h"
 #include "interposer/output.h"
 
-#define HEADER "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured,overrides\n"
+/* New columns go at the end, since scripts may count them. */
+#define HEADER                                                                                     \
+    "frame,frame_ms,cpu_ms,gpu_ms,draws,primitives,state_changes,upload_bytes,captured,overrides," \
+    "wait_ms,idle_ms,gpu_note\n"
 
 static struct descriptor file;
 static bool opened;
@@ -34,6 +37,15 @@ static void open_log(void)
     output_discard(&output);
 }
 
+/* It avoids %f, since the program's locale may have a decimal comma. */
+static void add_time(struct bytes *line, int64_t ns)
+{
+    if (ns < 0)
+        bytes_printf(line, ",");
+    else
+        bytes_printf(line, ",%" PRId64 ".%04d", ns / NS_PER_MS, (int)(ns % NS_PER_MS / 100));
+}
+
 void log_add(const struct frame_row *row)
 {
     static struct bytes line;
@@ -43,21 +55,18 @@ void log_add(const struct frame_row *row)
         return;
     line.size = 0;
     bytes_printf(&line, "%" PRIu64, row->number);
-    /* Not %f: the program's locale may have a decimal comma. */
-    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-        int64_t ns = row->ns[measure];
-        if (ns < 0)
-            bytes_printf(&line, ",");
-        else
-            bytes_printf(&line, ",%" PRId64 ".%04d", ns / NS_PER_MS, (int)(ns % NS_PER_MS / 100));
-    }
+    add_time(&line, row->ns[MEASURE_FRAME]);
+    add_time(&line, row->ns[MEASURE_CPU]);
+    add_time(&line, row->ns[MEASURE_GPU]);
     const struct counters *counters = &row->counters;
     bytes_printf(&line, ",%" PRIu64 ",", counters->draws);
     if (counters->unsized_draws == 0)
         bytes_printf(&line, "%" PRIu64, counters->primitives);
     bytes_printf(&line, ",%" PRIu64 ",%" PRIu64 ",%d,", counters->state_changes, counters->upload_bytes, row->captured);
     frames_name_changes(row->changes, &line);
-    bytes_printf(&line, "\n");
+    add_time(&line, row->ns[MEASURE_WAIT]);
+    add_time(&line, row->ns[MEASURE_IDLE]);
+    bytes_printf(&line, ",%s\n", gpu_notes[row->gpu_note].name);
     if (!descriptor_append(&file, line.data, line.size))
         give_up(settings.log_path);
 }

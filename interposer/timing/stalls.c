@@ -4,12 +4,7 @@
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 
-/* The thread's CPU clock costs a system call, so it is read only this often, and after a call that took this long. */
-#define RESOLUTION_NS (NS_PER_MS / 10)
-
-static SHIM_THREAD_LOCAL struct {
-    int64_t wall_ns, cpu_ns;
-} reading;
+static SHIM_THREAD_LOCAL int64_t polled_ns;
 
 static void on_possible_stall(struct context *context, struct gl_call *call, const struct hook *next)
 {
@@ -17,19 +12,13 @@ static void on_possible_stall(struct context *context, struct gl_call *call, con
         forward(context, call, next);
         return;
     }
-    int64_t start = clock_now_ns();
-    if (start - reading.wall_ns > RESOLUTION_NS) {
+    int64_t start = wait_begin();
+    if (start - polled_ns > THREAD_TIME_RESOLUTION_NS) {
         gpu_poll(context); /* so that watching ends with the batch */
-        reading.wall_ns = start = clock_now_ns();
-        reading.cpu_ns = clock_thread_cpu_ns();
+        polled_ns = start;
     }
     forward(context, call, next);
-    int64_t end = clock_now_ns();
-    if (end - start <= RESOLUTION_NS)
-        return;
-    int64_t idle = (end - reading.wall_ns) - (clock_thread_cpu_ns() - reading.cpu_ns);
-    if (idle > 0)
-        wait_add(WAIT_GPU, idle < end - start ? idle : end - start);
+    possible_wait_end(start);
 }
 
 hook_function *stall_hook(enum gl_command_id canonical)

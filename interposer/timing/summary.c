@@ -12,6 +12,7 @@
 struct group {
     uint32_t changes;
     struct histogram times[MEASURE_COUNT];
+    uint32_t frames_by_gpu_note[GPU_NOTE_COUNT];
 
     /* Frame 0 holds the loading, so it counts in these only while there is no other. */
     struct histogram periods;
@@ -36,7 +37,7 @@ void summary_greet(const struct context *context)
     const struct gl_dispatch *gl = &context->gl;
     summary = NEW(struct summary);
     snprintf(summary->renderer, sizeof summary->renderer, "%s", (const char *)gl->GetString(GL_RENDERER) ?: "");
-    bytes_reserve(&summary->text, 4096);
+    bytes_reserve(&summary->text, 16384);
     summary->groups[0] = NEW(struct group);
     summary->groups[0]->changes = settings.overrides.active;
     struct bytes overrides = {0};
@@ -75,6 +76,7 @@ static void add_to_group(struct group *group, const struct frame_row *row)
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         if (row->ns[measure] >= 0)
             histogram_add(&group->times[measure], row->ns[measure]);
+    group->frames_by_gpu_note[row->gpu_note]++;
     if (group->has_only_frame_0) {
         memset(&group->periods, 0, sizeof group->periods);
         group->period_sum_ns = 0;
@@ -127,10 +129,10 @@ static struct measure_summary summarize(const struct histogram *times)
 
 static struct frame_group summarize_group(const struct group *group)
 {
-    struct frame_group figures = {group->changes,
-                                  frame_rate(group->periods.count, group->period_sum_ns),
-                                  frame_rate(1, histogram_tail_mean(&group->periods, 1)),
-                                  {{0}}};
+    struct frame_group figures = {.changes = group->changes,
+                                  .fps = frame_rate(group->periods.count, group->period_sum_ns),
+                                  .low_fps = frame_rate(1, histogram_tail_mean(&group->periods, 1))};
+    memcpy(figures.frames_by_gpu_note, group->frames_by_gpu_note, sizeof figures.frames_by_gpu_note);
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         figures.measures[measure] = summarize(&group->times[measure]);
     return figures;
@@ -138,12 +140,13 @@ static struct frame_group summarize_group(const struct group *group)
 
 static void print_times(struct bytes *out, const struct frame_group *group)
 {
-    static const char *const names[MEASURE_COUNT] = {"frame", "cpu", "gpu"};
-    const struct measure_summary *frame = &group->measures[MEASURE_FRAME];
+    static const char *const meanings[MEASURE_COUNT] = {[MEASURE_CPU] = "the drawing thread ran",
+                                                        [MEASURE_WAIT] = "it waited for the GPU or the display",
+                                                        [MEASURE_IDLE] = "it slept, or waited for something else"};
     bytes_printf(out, "\n  %-8s %9s %9s %9s", "ms", "median", "95th", "99th");
     for (int i = 0; i < MEASURE_COUNT; i++) {
         const struct measure_summary *measure = &group->measures[i];
-        bytes_printf(out, "\n  %-8s", names[i]);
+        bytes_printf(out, "\n  %-8s", measure_names[i]);
         if (measure->frames == 0) {
             bytes_printf(out, " %9s", "unknown");
             continue;
@@ -151,11 +154,16 @@ static void print_times(struct bytes *out, const struct frame_group *group)
         bytes_printf(out, " %9.2f %9.2f %9.2f", measure->median_ms, measure->p95_ms, measure->p99_ms);
         if (i == MEASURE_FRAME)
             bytes_printf(out, "   %.1f fps, 1%% low %.1f fps", group->fps, group->low_fps);
-        if (i == MEASURE_GPU)
+        else if (i == MEASURE_GPU)
             bytes_printf(out, "   by %s", gpu_method_descriptions[gpu_method]);
-        if (measure->frames < frame->frames)
-            bytes_printf(out, ", unknown for %" PRIu64, frame->frames - measure->frames);
+        else
+            bytes_printf(out, "   %s", meanings[i]);
     }
+    for (enum gpu_note note = GPU_NOTE_UPPER_BOUND; note < GPU_NOTE_COUNT; note++)
+        if (group->frames_by_gpu_note[note])
+            bytes_printf(out, "\n  gpu is %s in %" PRIu32 " of %" PRIu64 " frames: %s",
+                         note == GPU_NOTE_UPPER_BOUND ? "only an upper bound" : "unknown",
+                         group->frames_by_gpu_note[note], group->measures[MEASURE_FRAME].frames, gpu_notes[note].text);
 }
 
 static void print_details(struct bytes *out)

@@ -10,11 +10,10 @@ static bool wants_waits(void)
 
 void timeline_add_frame(const struct frame_row *row)
 {
-    struct trace_frame more = {row->tid, row->ns[MEASURE_CPU], row->ns[MEASURE_GPU]};
-    trace_write(
-        (struct trace_event){
-            .type = EVENT_FRAME, .time_ns = row->end_ns, .object = row->number, .other = row->ns[MEASURE_FRAME]},
-        &more, sizeof more);
+    struct trace_frame more = {.tid = row->tid, .gpu_note = row->gpu_note};
+    memcpy(more.ns, row->ns, sizeof more.ns);
+    trace_write((struct trace_event){.type = EVENT_FRAME, .time_ns = row->end_ns, .object = row->number}, &more,
+                sizeof more);
 }
 
 void timeline_add_wait(enum wait_kind kind, int64_t ns)

@@ -167,7 +167,7 @@ static void take_event(struct recorder *recorder, struct feed *feed)
     } else if (event.type == EVENT_FRAME && size >= sizeof(struct trace_frame)) {
         const struct trace_frame *frame = (const void *)data;
         recorder_add_frame(recorder, task->space->pid, (pid_t)frame->tid,
-                           (struct frame){0, event.object, event.time_ns, event.other, frame->cpu_ns, frame->gpu_ns});
+                           frame_with_times(event.object, event.time_ns, frame->ns, frame->gpu_note));
     } else if (event.type == EVENT_MAPS || event.type == EVENT_GL_CALL) {
         take_text(recorder, task, &event, data);
     } else {

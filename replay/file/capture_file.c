@@ -67,7 +67,12 @@ static void add_fact(struct capture_file *capture, const struct record *record)
         add_stack(capture, record);
     } else if (record->call.id == CMD_glspyFrameTime) {
         *array_add(&capture->frame_times) =
-            (struct frame_time){args[0].u, {args[1].i, args[2].i, args[3].i}, args[4].u};
+            (struct frame_time){args[0].u, {args[1].i, args[2].i, -1, -1, args[3].i}, args[4].u, GPU_NOTE_NONE};
+    } else if (record->call.id == CMD_glspyFrameSplit && capture->frame_times.count) {
+        struct frame_time *time = &capture->frame_times.items[capture->frame_times.count - 1];
+        time->ns[MEASURE_WAIT] = args[0].i;
+        time->ns[MEASURE_IDLE] = args[1].i;
+        time->gpu_note = args[2].u < GPU_NOTE_COUNT ? args[2].u : GPU_NOTE_NONE;
     } else if (record->call.id == CMD_glspyHitch) {
         capture->hitch.limit_ns = args[0].i;
         capture->hitch.earlier_frames = args[1].u;

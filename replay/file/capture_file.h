@@ -31,6 +31,7 @@ struct frame_time {
     uint64_t frame;
     int64_t ns[MEASURE_COUNT]; /* negative if unknown */
     bool slowed;               /* by glspy */
+    enum gpu_note gpu_note;
 };
 
 struct slow_calls {

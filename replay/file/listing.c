@@ -1,5 +1,6 @@
 #include "replay/file/listing.h"
 
+#include "common/json/frame_times.h"
 #include "common/json/json.h"
 #include "replay/file/call_text.h"
 
@@ -37,8 +38,7 @@ static void add_frame_times(cJSON *list, const struct capture_file *capture)
     array_for_each(time, &capture->frame_times) {
         cJSON *item = json_add_item(list);
         json_add_count(item, "frame", time->frame);
-        for (int i = 0; i < MEASURE_COUNT; i++)
-            json_add_time(item, measure_keys[i], time->ns[i]);
+        json_add_frame_times(item, time->ns, time->gpu_note);
         cJSON_AddBoolToObject(item, "slowed", time->slowed);
     }
 }

@@ -30,7 +30,7 @@ def test_gpu_time_follows_the_gpus_work_and_not_the_cpus(env, method):
     assert 0.6 < share(rows, "gpu_ms") < 1.05 and share(rows, "cpu_ms") < 0.4
     assert f"by {method}" in done.stderr
     rows, _ = logged(PLANTED, "overlap", 5, env=env)
-    assert share(rows, "gpu_ms") < 0.98 and all(float(row["cpu_ms"]) >= 150 for row in rows)
+    assert share(rows, "gpu_ms") < 0.98 and all(float(row["idle_ms"]) >= 149 for row in rows)
 
 
 def test_the_timer_test_rejects_queries_that_lie():

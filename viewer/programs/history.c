@@ -81,12 +81,23 @@ static void add_histogram(cJSON *item, double *times, size_t count)
     cJSON_AddItemToObject(item, "counts", cJSON_CreateIntArray(counts, BINS));
 }
 
+static uint64_t count_upper_bounds(const struct history *history, uint64_t first)
+{
+    uint64_t count = 0;
+    for (uint64_t i = oldest(history->sample_count, HISTORY_FRAMES); i < history->sample_count; i++) {
+        const struct reply *sample = &history->samples[i % HISTORY_FRAMES];
+        count += sample->frame >= first && !sample->slowed && sample->gpu_note == GPU_NOTE_UPPER_BOUND;
+    }
+    return count;
+}
+
 static void add_figures(const struct history *history, cJSON *answer)
 {
     static const char *const keys[] = {"median", "p95", "p99", "worst"};
     static const double percents[LENGTH(keys)] = {50, 95, 99, 100};
     uint64_t first =
         history->mark_count ? history->marks[(history->mark_count - 1) % HISTORY_MARKS].frame + MARK_WARM_UP : 0;
+    json_add_count(answer, "gpu_upper_bounds", count_upper_bounds(history, first));
     cJSON *all = cJSON_AddObjectToObject(answer, "times");
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         double times[HISTORY_FRAMES];

@@ -60,7 +60,6 @@ void report_add_verdict(struct html_report *report)
 
 static void add_frame_times(struct bytes *page, const cJSON *info)
 {
-    static const char *const keys[] = {"frame_ms", "cpu_ms", "gpu_ms"};
     const cJSON *times = json_at(info, "frame_times");
     int count = cJSON_GetArraySize(times);
     markup_add(page, "<h3>In the program</h3>\n");
@@ -70,13 +69,15 @@ static void add_frame_times(struct bytes *page, const cJSON *info)
         markup_from(page, item, "<p>{kind}: {ms:.1f} ms, the longest in {call}.\n");
     markup_add(page,
                "<details%s><summary>Frames timed: %.0f</summary><table>\n<tr><th class=number>Frame"
-               "<th class=number>Frame ms<th class=number>CPU ms<th class=number>GPU ms<th>\n",
+               "<th class=number>Frame ms<th class=number>CPU ms<th class=number>Wait ms"
+               "<th class=number>Idle ms<th class=number>GPU ms<th><th>\n",
                count > MOST_FRAMES_UNFOLDED ? "" : " open", (double)count);
     json_for_each_in(item, times) {
         markup_from(page, item, "<tr><td class=number>{frame}");
-        for (size_t i = 0; i < LENGTH(keys); i++)
-            markup_add(page, cJSON_IsNumber(json_at(item, keys[i])) ? "<td class=number>%.2f" : "<td>",
-                       json_optional_number(item, keys[i]));
+        for (int i = 0; i < MEASURE_COUNT; i++)
+            markup_add(page, cJSON_IsNumber(json_at(item, measure_keys[i])) ? "<td class=number>%.2f" : "<td>",
+                       json_optional_number(item, measure_keys[i]));
+        markup_from(page, item, json_at(item, "gpu_note") ? "<td class=faint>{gpu_note.text}" : "<td>");
         markup_from(page, item, "<td class=faint>{slowed?slowed by glspy}\n");
     }
     markup_add(page, "</table></details>\n");

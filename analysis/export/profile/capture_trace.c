@@ -59,7 +59,9 @@ static bool add_frames(struct bytes *out, const struct outline *outline, struct 
         snprintf(name, sizeof name, is_timed ? "frame %" PRIu64 : "frame %" PRIu64 " (not timed)", frame->number);
         trace_add_slice(out, frames, "frame", name, start_ns, start_ns + length_ns, NULL);
         if (time && time->ns[MEASURE_GPU] >= 0)
-            trace_add_counter(out, capture->pid, "GPU time", start_ns, ns_to_ms(time->ns[MEASURE_GPU]));
+            trace_add_counter(out, capture->pid,
+                              time->gpu_note == GPU_NOTE_UPPER_BOUND ? "GPU time, at most" : "GPU time", start_ns,
+                              ns_to_ms(time->ns[MEASURE_GPU]));
         done = add_calls(out, &reader, first_call, frame->calls, start_ns, length_ns / (int64_t)MAX(1, frame->calls),
                          error);
         first_call += frame->calls;

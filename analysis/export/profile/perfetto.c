@@ -37,20 +37,33 @@ static bool is_selected(const struct tracer *tracer, uint32_t thread, int64_t st
            start_ns < tracer->selection->to_ns;
 }
 
+static void add_time_argument(struct bytes *arguments, const char *key, int64_t ns)
+{
+    if (ns >= 0)
+        bytes_printf(arguments, "%s\"%s\":%.4f", arguments->size ? "," : "", key, ns_to_ms(ns));
+}
+
 static void add_frames(struct tracer *tracer)
 {
     array_for_each(frame, &tracer->profile->frames) {
         if (!is_selected(tracer, frame->thread, frame_start_ns(frame), frame->end_ns))
             continue;
         struct track track = track_for(tracer, frame->thread, TRACK_FRAMES);
-        char name[32], arguments[96];
+        char name[32];
         snprintf(name, sizeof name, "frame %" PRIu64, frame->number);
-        snprintf(arguments, sizeof arguments, frame->gpu_ns < 0 ? "\"cpu_ms\":%.4f" : "\"cpu_ms\":%.4f,\"gpu_ms\":%.4f",
-                 ns_to_ms(frame->cpu_ns), ns_to_ms(frame->gpu_ns));
-        trace_add_slice(tracer->out, track, "frame", name, frame_start_ns(frame), frame->end_ns, arguments);
+        bool is_bound = frame->gpu_note == GPU_NOTE_UPPER_BOUND;
+        struct bytes arguments = {0};
+        add_time_argument(&arguments, "cpu_ms", frame->cpu_ns);
+        add_time_argument(&arguments, "wait_ms", frame->has_split ? frame->wait_ns : -1);
+        add_time_argument(&arguments, "idle_ms", frame->has_split ? frame->idle_ns : -1);
+        add_time_argument(&arguments, is_bound ? "gpu_ms_at_most" : "gpu_ms", frame->gpu_ns);
+        trace_add_slice(tracer->out, track, "frame", name, frame_start_ns(frame), frame->end_ns,
+                        bytes_text(&arguments));
+        bytes_finish(&arguments);
         trace_add_counter(tracer->out, track.pid, "frame time", frame_start_ns(frame), ns_to_ms(frame->length_ns));
         if (frame->gpu_ns >= 0)
-            trace_add_counter(tracer->out, track.pid, "GPU time", frame_start_ns(frame), ns_to_ms(frame->gpu_ns));
+            trace_add_counter(tracer->out, track.pid, is_bound ? "GPU time, at most" : "GPU time",
+                              frame_start_ns(frame), ns_to_ms(frame->gpu_ns));
     }
 }
 

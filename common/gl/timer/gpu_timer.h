@@ -3,6 +3,7 @@
  * A batch is the work between two flushes. Time between batches is the CPU's, and is left out. */
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/gl/egl_dispatch.h"
 #include "khronos/dispatch.h"
 
@@ -22,6 +23,12 @@ struct gpu_sample {
     uint64_t tag;
     int64_t ns; /* negative if the driver gave no usable answer */
 };
+
+/* Whether a time that may be too long by `slack_ns` must be called an upper bound. */
+static inline bool gpu_slack_matters(int64_t ns, int64_t slack_ns)
+{
+    return slack_ns > ns / 5 && slack_ns > NS_PER_MS / 4;
+}
 
 struct gpu_timer;
 

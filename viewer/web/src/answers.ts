@@ -28,7 +28,7 @@ export interface Programs {
   started?: { command: string; ended: boolean; status?: number };
 }
 
-export type Measure = "frame_ms" | "cpu_ms" | "gpu_ms";
+export type Measure = "frame_ms" | "cpu_ms" | "wait_ms" | "idle_ms" | "gpu_ms";
 
 export interface Frame extends Record<Measure, number | null> {
   frame: number;
@@ -36,6 +36,7 @@ export interface Frame extends Record<Measure, number | null> {
   primitives: number;
   state_changes: number;
   upload_bytes: number;
+  gpu_note?: { name: string; text: string };
   slowed: boolean;
 }
 
@@ -59,6 +60,8 @@ export interface Live {
   draws_overridden?: [number, number];
   program?: number;
   edited_programs: number;
+  flips_pages: boolean;
+  gpu_upper_bounds: number;
   ended: boolean;
   silent_s: number;
   resident_bytes?: number;

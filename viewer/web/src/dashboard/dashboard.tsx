@@ -131,7 +131,7 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
           <div class="times">
             <Graph frames={live.frames} marks={live.marks} budgetMs={budgetMs} />
             <div class="figures">
-              <Percentiles times={live.times} marks={live.marks} fps={live.ended || isSilent(live) ? 0 : live.fps} />
+              <Percentiles live={live} fps={live.ended || isSilent(live) ? 0 : live.fps} />
               <Histogram histogram={live.histogram} budgetMs={budgetMs} />
               <Counters live={live} />
             </div>

@@ -6,7 +6,9 @@ import { useCanvas } from "../ui/canvas";
 import { color } from "../ui/theme";
 import { MEASURES } from "./graph";
 
-export function Percentiles({ times, marks, fps }: Pick<Live, "times" | "marks" | "fps">): JSX.Element {
+export function Percentiles({ live, fps }: { live: Live; fps: number }): JSX.Element {
+  const { times, marks, gpu_upper_bounds: bounds } = live;
+  const whyUnknown = times.gpu_ms ? undefined : live.frames.at(-1)?.gpu_note?.text;
   return (
     <section>
       <table aria-label="Percentiles">
@@ -34,6 +36,11 @@ export function Percentiles({ times, marks, fps }: Pick<Live, "times" | "marks" 
           {fps > 0 && `${fps.toFixed(1)} fps now. `}
           The table has {counted(times.frame_ms.frames, "frame")}
           {marks.length > 0 && " since the last change"}.
+          {bounds > 0 && ` In ${counted(bounds, "frame")}, the GPU time is only an upper bound.`}
+          {whyUnknown && ` The GPU time is unknown: ${whyUnknown}.`}
+          {live.flips_pages &&
+            live.overrides.includes("no-vsync") &&
+            " no-vsync has no effect, since the program flips pages itself."}
         </p>
       )}
     </section>

@@ -1,4 +1,4 @@
-// Frame, CPU and GPU time by frame, with the budget and the marks.
+// Each frame's time, its parts and its GPU time, with the budget and the marks.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
@@ -10,6 +10,8 @@ import { color, useTheme } from "../ui/theme";
 export const MEASURES: [Measure, string][] = [
   ["frame_ms", "Frame"],
   ["cpu_ms", "CPU"],
+  ["wait_ms", "Wait"],
+  ["idle_ms", "Idle"],
   ["gpu_ms", "GPU"],
 ];
 const LEGEND_HEIGHT = 26;
@@ -86,7 +88,10 @@ function optionsFor(latest: () => Props): uPlot.Options {
         stroke: color(key),
         width: key === "frame_ms" ? 2.5 : 1,
         points: { show: false },
-        value: (_: uPlot, value: number | null) => ms(value),
+        value: (_: uPlot, value: number | null, __: number, index: number | null) => {
+          const note = key === "gpu_ms" && index !== null ? latest().frames[index]?.gpu_note : undefined;
+          return note?.name === "upper-bound" ? `≤ ${ms(value)}` : ms(value);
+        },
       })),
     ],
     hooks: { draw: [(plot) => annotate(plot, latest())] },
@@ -103,7 +108,7 @@ export function Graph(props: Props): JSX.Element {
   useLayoutEffect(() => {
     plot.current = new uPlot(
       optionsFor(() => latest.current),
-      [[], [], [], []],
+      [[], ...MEASURES.map(() => [])],
       host.current ?? undefined,
     );
     return () => plot.current?.destroy();

@@ -172,6 +172,12 @@ static inline bool command_generates_names(const struct gl_command *command)
            command->params[1].object != OBJECT_NONE;
 }
 
+/* Whether a display list that is being compiled takes the command, or lets it run at once. */
+static inline bool command_is_listed(const struct gl_command *command)
+{
+    return !(command->flags & (COMMAND_NEVER_LISTED | COMMAND_QUERY | COMMAND_GENERATES | COMMAND_DELETES));
+}
+
 static inline void *gl_pointer(union gl_value value)
 {
     return (void *)(uintptr_t)value.u;

@@ -31,9 +31,35 @@ enum cost_kind command_cost_kind(enum gl_command_id canonical)
     case CMD_glCompressedTexImage3D:
     case CMD_glCompressedTexSubImage2D:
     case CMD_glCompressedTexSubImage3D:
+    case CMD_glTexImage1D:
+    case CMD_glTexSubImage1D:
+    case CMD_glNamedBufferData:
+    case CMD_glNamedBufferDataEXT:
+    case CMD_glNamedBufferSubData:
+    case CMD_glNamedBufferStorage:
+    case CMD_glMapNamedBuffer:
+    case CMD_glMapNamedBufferRange:
+    case CMD_glFlushMappedNamedBufferRange:
+    case CMD_glUnmapNamedBuffer:
+    case CMD_glTextureStorage2D:
+    case CMD_glTextureStorage3D:
+    case CMD_glTextureSubImage1D:
+    case CMD_glTextureSubImage2D:
+    case CMD_glTextureSubImage3D:
+    case CMD_glTextureImage2DEXT:
+    case CMD_glTextureSubImage2DEXT:
+    case CMD_glCompressedTextureSubImage2D:
+    case CMD_glCompressedTextureSubImage3D:
         return COST_UPLOAD;
     case CMD_glReadPixels:
     case CMD_glReadnPixels:
+    case CMD_glGetTexImage:
+    case CMD_glGetnTexImage:
+    case CMD_glGetTextureImage:
+    case CMD_glGetTextureSubImage:
+    case CMD_glGetCompressedTexImage:
+    case CMD_glGetBufferSubData:
+    case CMD_glGetNamedBufferSubData:
         return COST_READ_BACK;
     case CMD_glBlitFramebuffer:
     case CMD_glCopyImageSubData:
@@ -42,6 +68,12 @@ enum cost_kind command_cost_kind(enum gl_command_id canonical)
     case CMD_glCopyTexSubImage2D:
     case CMD_glCopyTexSubImage3D:
     case CMD_glGenerateMipmap:
+    case CMD_glBlitNamedFramebuffer:
+    case CMD_glCopyNamedBufferSubData:
+    case CMD_glCopyTextureSubImage2D:
+    case CMD_glCopyTextureSubImage3D:
+    case CMD_glGenerateTextureMipmap:
+    case CMD_glAccum:
         return COST_COPY;
     case CMD_glDispatchCompute:
     case CMD_glDispatchComputeIndirect:
@@ -55,11 +87,26 @@ enum cost_kind command_cost_kind(enum gl_command_id canonical)
     }
 }
 
+GLbitfield call_map_access(const struct gl_call *call)
+{
+    switch (gl_call_canonical(call)) {
+    case CMD_glMapBufferRange:
+    case CMD_glMapNamedBufferRange:
+        return call->args[3].u;
+    case CMD_glMapBufferOES:
+    case CMD_glMapNamedBuffer:
+        return (call->args[1].u != GL_WRITE_ONLY ? GL_MAP_READ_BIT : 0) |
+               (call->args[1].u != GL_READ_ONLY ? GL_MAP_WRITE_BIT : 0);
+    default:
+        return 0;
+    }
+}
+
 enum cost_kind call_cost_kind(const struct gl_call *call)
 {
     enum gl_command_id id = gl_call_canonical(call);
     enum cost_kind kind = command_cost_kind(id);
-    if (id == CMD_glMapBufferRange && (call->args[3].u & GL_MAP_READ_BIT))
+    if (call_map_access(call) & GL_MAP_READ_BIT)
         return COST_READ_BACK;
     bool only_asks = id == CMD_glClientWaitSync
                          ? call->args[2].u == 0

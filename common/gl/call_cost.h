@@ -22,3 +22,6 @@ enum cost_kind command_cost_kind(enum gl_command_id canonical);
 
 /* Also looks at the arguments. */
 enum cost_kind call_cost_kind(const struct gl_call *call);
+
+/* The GL_MAP_ bits of a call that maps a buffer, or 0 for any other call. */
+GLbitfield call_map_access(const struct gl_call *call);

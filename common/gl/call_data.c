@@ -40,6 +40,28 @@ static int answer_length(const struct gl_call *call)
     }
 }
 
+/* How many values a parameter of a texture, a light, the material or the texture environment has. */
+static int parameter_length(GLenum pname)
+{
+    switch (pname) {
+    case GL_TEXTURE_BORDER_COLOR:
+    case GL_TEXTURE_SWIZZLE_RGBA:
+    case GL_TEXTURE_ENV_COLOR:
+    case GL_AMBIENT:
+    case GL_DIFFUSE:
+    case GL_AMBIENT_AND_DIFFUSE:
+    case GL_SPECULAR:
+    case GL_EMISSION:
+    case GL_POSITION:
+        return 4;
+    case GL_SPOT_DIRECTION:
+    case GL_COLOR_INDEXES:
+        return 3;
+    default:
+        return 1;
+    }
+}
+
 size_t call_data_size(const struct gl_call *call, int index)
 {
     const struct gl_param *param = &gl_call_command(call)->params[index];
@@ -57,7 +79,7 @@ size_t call_data_size(const struct gl_call *call, int index)
     case DATA_CLEAR_VALUE:
         return (call->args[0].u == GL_COLOR ? 4 : 1) * element;
     case DATA_PARAMETER:
-        return ((GLenum)gl_call_get(call, ROLE_PNAME, 0) == GL_TEXTURE_BORDER_COLOR ? 4 : 1) * element;
+        return parameter_length(gl_call_get(call, ROLE_PNAME, 0)) * element;
     case DATA_INDICES:
         return product(gl_call_get(call, ROLE_COUNT, -1), index_size(gl_call_get(call, ROLE_TYPE, 0)));
     case DATA_INDEX_LISTS:

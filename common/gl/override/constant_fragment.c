@@ -12,9 +12,11 @@ static void write_extensions(struct bytes *out, const struct gl_dispatch *gl, co
     for (size_t i = 0; i < LENGTH(names); i++)
         if (fragment_source_uses(gl, source, names[i]))
             bytes_printf(out, "#extension %s : enable\n", names[i]);
+    if (version >= 130 && version <= 150)
+        bytes_printf(out, "#extension GL_ARB_explicit_attrib_location : enable\n");
     if (gl->BlendBarrier && fragment_source_uses(gl, source, "blend_support_"))
         bytes_printf(out, "%slayout(blend_support_all_equations) out;\n",
-                     version < 320 ? "#extension GL_KHR_blend_equation_advanced : enable\n" : "");
+                     version != 320 ? "#extension GL_KHR_blend_equation_advanced : enable\n" : "");
 }
 
 static void write_builtin_outputs(struct bytes *out, const struct fragment_outputs *outputs)
@@ -44,29 +46,33 @@ static void write_declared_outputs(struct bytes *out, const struct fragment_outp
 }
 
 /* A pipeline's stages must declare the same variables on both sides, and the new shader has no inputs. So it is
- * linked with the program of the stage before it, and takes that stage's version. */
+ * linked with the program of the stage before it, and in GLSL ES takes that stage's version. */
 struct variant *constant_fragment_variant(const struct gl_dispatch *gl, const struct draw_programs *programs,
                                           const struct bytes *const *records, bool discards)
 {
-    int last = programs->count - 1, host = 0, version = 100;
-    const char *original = link_record_stage(records[last], GL_FRAGMENT_SHADER);
+    int last = programs->count - 1, host = 0;
+    const char *original = fragment_main_source(records[last]);
     if (!original)
         return NULL;
+    int version = shader_version(gl, original);
     for (int i = 0; i <= last; i++) {
         for (const struct pipeline_stage *stage = pipeline_stages; stage->type != GL_FRAGMENT_SHADER; stage++) {
             const char *source = link_record_stage(records[i], stage->type);
             host = source ? i : host;
-            version = source ? glsl_version(source) : version;
+            version = source && glsl_version_is_es(version) ? shader_version(gl, source) : version;
         }
     }
     struct bytes out = {0};
     struct fragment_outputs outputs;
     fragment_outputs_find(&outputs, gl, programs->names[last], original);
+    if (outputs.are_builtin && !glsl_version_is_es(version))
+        version = MIN(version, 150); /* later ones keep gl_FragColor for their compatibility profile */
     glsl_write_version(&out, version);
     write_extensions(&out, gl, original, version);
-    (glsl_version(original) == 100 ? write_builtin_outputs : write_declared_outputs)(&out, &outputs);
+    (outputs.are_builtin ? write_builtin_outputs : write_declared_outputs)(&out, &outputs);
     fragment_outputs_finish(&outputs);
-    char *discarding = discards ? discarding_fragment_source(bytes_text(&out), &(struct fragment_outputs){0}) : NULL;
+    char *discarding =
+        discards ? discarding_fragment_source(bytes_text(&out), version, &(struct fragment_outputs){0}) : NULL;
     struct variant *variant = variant_create(gl, programs->names[host], records[host],
                                              (struct variant_changes){.fragment = discarding ?: bytes_text(&out)});
     free(discarding);

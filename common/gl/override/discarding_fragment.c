@@ -27,11 +27,13 @@ static void write_sums(struct bytes *out, bool has_integer_outputs)
     }
 }
 
-char *discarding_fragment_source(const char *source, const struct fragment_outputs *outputs)
+char *discarding_fragment_source(const char *source, int version, const struct fragment_outputs *outputs)
 {
     struct bytes out = {0};
     write_with_main_renamed(&out, source);
-    write_sums(&out, glsl_version(source) != 100);
+    if (version < 130 && !glsl_version_is_es(version))
+        bytes_printf(&out, "#undef mediump\n#define mediump\n");
+    write_sums(&out, version >= 130);
     /* The uniform is never set, so it is 0, and neither a number up to 1 nor a NaN is above 2. */
     bytes_printf(&out, "uniform mediump float glspy_zero;\n"
                        "void main() {\n"
@@ -48,13 +50,14 @@ char *discarding_fragment_source(const char *source, const struct fragment_outpu
 
 struct variant *discarding_variant(const struct gl_dispatch *gl, GLuint program, const struct bytes *record)
 {
-    const char *original = link_record_stage(record, GL_FRAGMENT_SHADER);
+    const char *original = fragment_main_source(record);
     if (!original)
         return NULL;
     struct fragment_outputs outputs;
     fragment_outputs_find(&outputs, gl, program, original);
-    char *source = discarding_fragment_source(original, &outputs);
-    struct variant *variant = variant_create(gl, program, record, (struct variant_changes){.fragment = source});
+    char *source = discarding_fragment_source(original, shader_version(gl, original), &outputs);
+    struct variant *variant =
+        variant_create(gl, program, record, (struct variant_changes){.fragment = source, .only_in_place_of = original});
     fragment_outputs_finish(&outputs);
     free(source);
     return variant;

@@ -8,8 +8,11 @@ static bool indirect_source_is_valid(const struct gl_dispatch *gl, const struct 
 {
     uint64_t offset = gl_call_get(call, ROLE_INDIRECT, 0);
     bool indexed = gl_call_find(call, ROLE_TYPE) >= 0;
+    bool is_compatibility = gl->can.immediate_mode; /* it needs no vertex array, and reads commands from memory too */
+    if (is_compatibility && !bound_buffer(gl, GL_DRAW_INDIRECT_BUFFER))
+        return true;
     if (offset % sizeof(GLuint) || !bound_buffer(gl, GL_DRAW_INDIRECT_BUFFER) ||
-        !gl_integer(gl, GL_VERTEX_ARRAY_BINDING))
+        (!is_compatibility && !gl_integer(gl, GL_VERTEX_ARRAY_BINDING)))
         return false;
     struct buffer_info info = buffer_info_bound(gl, GL_DRAW_INDIRECT_BUFFER);
     return offset + (indexed ? 5 : 4) * sizeof(GLuint) <= info.size &&

@@ -9,6 +9,7 @@ struct overrides {
     struct override_host host;
     struct program_cache programs;
     struct tiny_textures tiny;
+    sampled_unit_list units; /* of the draw in progress */
 };
 
 struct overrides *overrides_create(const struct override_host *host)
@@ -24,6 +25,7 @@ void overrides_destroy(struct overrides *overrides)
     if (!overrides)
         return;
     program_cache_finish(&overrides->programs);
+    array_finish(&overrides->units);
     free(overrides);
 }
 
@@ -39,19 +41,36 @@ static GLuint tiny_texture(struct overrides *overrides, const struct variable_ty
     return name;
 }
 
+/* Whether no GLSL shader colours the fragments. `set` is NULL if no program is in use. */
+static bool has_fixed_fragments(const struct gl_dispatch *gl, const struct program_set *set)
+{
+    return gl->can.fixed_function && !(set && set->has_fragment_shader);
+}
+
+void overrides_list_textures(const struct gl_dispatch *gl, const struct program_set *set, sampled_unit_list *units)
+{
+    if (set)
+        array_for_each(sampler, &set->samplers)
+            *array_add(units) = (struct sampled_unit){sampler_unit(gl, sampler), sampler->type};
+    if (has_fixed_fragments(gl, set))
+        fixed_function_list_textures(gl, units);
+}
+
 /* Applies tex2x2 and no-filter. Returns whether each sampler could be given a 2x2 texture, if that was asked for. */
 static bool change_textures(struct overrides *overrides, const struct program_set *set, unsigned active,
                             struct state_undo *undo)
 {
     const struct gl_dispatch *gl = overrides->host.gl;
     bool all = true;
-    array_for_each(sampler, &set->samplers) {
-        GLenum target = sampler->type->sampler_target;
-        STATE_CHANGE(undo, ActiveTexture, sampler_unit(gl, sampler));
+    overrides->units.count = 0;
+    overrides_list_textures(gl, set, &overrides->units);
+    array_for_each(unit, &overrides->units) {
+        GLenum target = unit->type->sampler_target;
+        STATE_CHANGE(undo, ActiveTexture, unit->unit);
         if (active & OVERRIDE_BIT(TEX2X2)) {
             /* A texture that another context has deleted could not be bound again. */
             GLuint own = bound_texture(gl, target);
-            GLuint tiny = !own || gl->IsTexture(own) ? tiny_texture(overrides, sampler->type) : 0;
+            GLuint tiny = !own || gl->IsTexture(own) ? tiny_texture(overrides, unit->type) : 0;
             if (tiny)
                 STATE_CHANGE(undo, BindTexture, target, tiny);
             all &= tiny != 0;
@@ -60,6 +79,18 @@ static bool change_textures(struct overrides *overrides, const struct program_se
             filters_make_nearest(undo, target);
     }
     return all;
+}
+
+/* Applies null-fs and the discard where there is no fragment shader to replace. Returns the bits of what it could not.
+ */
+static unsigned change_fixed_fragments(struct overrides *overrides, unsigned active, struct state_undo *undo)
+{
+    GLuint texture = active & OVERRIDE_BIT(NULL_FS) ? tiny_texture(overrides, variable_type_find(GL_SAMPLER_2D)) : 0;
+    if (texture)
+        fixed_function_make_constant(undo, texture);
+    if (active & OVERRIDE_DISCARD)
+        fixed_function_discard(undo);
+    return texture ? 0 : active & OVERRIDE_BIT(NULL_FS);
 }
 
 /* Puts the edited programs and the variant of the fragment shader in use. Returns the bits of what it could not. */
@@ -95,7 +126,10 @@ static unsigned draw_with_plain_state(struct state_undo *undo, unsigned active, 
 const struct program_set *overrides_draw_programs(struct overrides *overrides)
 {
     struct draw_programs programs = draw_programs_get(overrides->host.gl);
-    return programs.count ? program_cache_get(&overrides->programs, &programs) : NULL;
+    static const struct program_set no_programs;
+    return programs.count                           ? program_cache_get(&overrides->programs, &programs)
+           : overrides->host.gl->can.fixed_function ? &no_programs
+                                                    : NULL;
 }
 
 unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_call *call, gl_function draw)
@@ -111,12 +145,18 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
     struct program_set *set = programs.count ? program_cache_get(&overrides->programs, &programs) : NULL;
     struct state_undo undo = {.gl = gl};
     struct variants_in_use used = {0};
-    unsigned missed = set              ? change_programs(overrides, set, active, &used)
+    bool is_fixed = (of_textures || of_fragments) && (set || !programs.count) && has_fixed_fragments(gl, set);
+    GLenum active_unit = gl->can.immediate_mode ? gl_integer(gl, GL_ACTIVE_TEXTURE) : 0;
+    unsigned missed = set              ? change_programs(overrides, set, active & ~(is_fixed ? of_fragments : 0), &used)
                       : programs.count ? of_textures | of_fragments
                                        : 0;
-    if (set && of_textures && !change_textures(overrides, set, active, &undo))
+    if ((set || is_fixed) && of_textures && !change_textures(overrides, set, active, &undo))
         missed |= OVERRIDE_BIT(TEX2X2);
-    if ((active & OVERRIDE_NEEDS_VARIANT) && (!set || (missed & of_fragments)))
+    if (is_fixed)
+        missed |= change_fixed_fragments(overrides, active, &undo);
+    if (active_unit)
+        STATE_CHANGE(&undo, ActiveTexture, active_unit); /* a display list may change that unit's matrix */
+    if ((active & OVERRIDE_NEEDS_VARIANT) && ((!set && !is_fixed) || (missed & of_fragments)))
         missed |= OVERRIDE_NEEDS_VARIANT;
     else
         missed |= draw_with_plain_state(&undo, active, call, draw);

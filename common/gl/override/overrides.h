@@ -4,6 +4,7 @@
 
 #include "common/base/bytes.h"
 #include "common/gl/egl_dispatch.h"
+#include "common/gl/override/fixed_function.h"
 #include "common/options/override.h"
 #include "khronos/dispatch.h"
 
@@ -44,6 +45,9 @@ unsigned overrides_draw(struct overrides *overrides, unsigned active, struct gl_
 
 /* What is known of the programs that a draw would run now (program_cache.h), or NULL. */
 const struct program_set *overrides_draw_programs(struct overrides *overrides);
+
+/* Appends the textures that a draw with these programs would read now. */
+void overrides_list_textures(const struct gl_dispatch *gl, const struct program_set *set, sampled_unit_list *units);
 
 /* Runs a dispatch with the compute shader as edited. */
 void overrides_dispatch(struct overrides *overrides, struct gl_call *call, gl_function dispatch);

@@ -30,7 +30,7 @@ static void list_samplers_and_images(struct program_set *set, const struct gl_di
         const struct variable_type *type = variable_type_find(uniform->type);
         if (type && type->sampler_target)
             *array_add(&set->samplers) = (struct sampler_uniform){program, uniform->location, type};
-        if (uniform->type >= GL_IMAGE_2D && uniform->type <= GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY) {
+        if (variable_is_image(uniform->type)) {
             GLint unit = 0;
             gl->GetUniformiv(program, uniform->location, &unit);
             *array_add(&set->storage) = (struct storage_binding){GL_IMAGE_BINDING_NAME, unit};
@@ -68,18 +68,23 @@ static void describe_program(struct program_set *set, const struct override_host
     const struct gl_dispatch *gl = host->gl;
     size_t storage_before = set->storage.count;
     list_samplers_and_images(set, gl, program);
-    if (!gl->can.storage_buffers)
-        return;
-    list_buffers(set, gl, program, GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER);
-    list_buffers(set, gl, program, GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER);
+    if (gl->can.storage_buffers) {
+        list_buffers(set, gl, program, GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER);
+        list_buffers(set, gl, program, GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER);
+    }
     bool has_storage = set->storage.count > storage_before;
     const struct bytes *record = host->link_record(host->user, program, &(uint64_t){0}, &(bool){0});
     set->may_write_storage |= has_storage && !record;
-    set->may_test_early |= !record;
-    for (int i = 0; record && i < MAX_DRAW_STAGES; i++) {
-        const char *source = link_record_stage(record, pipeline_stages[i].type) ?: "";
-        set->may_write_storage |= has_storage && source_writes_storage(source);
-        set->may_test_early |= glsl_mentions(source, "early_fragment_tests");
+    set->may_test_early |= gl->can.image_units && !record;
+    set->has_fragment_shader |= !record;
+    struct link_input input;
+    for (struct reader reader = link_record_reader(record ?: &(struct bytes){0}); link_record_next(&reader, &input);) {
+        if (input.kind != LINK_STAGE)
+            continue;
+        set->may_write_storage |= has_storage && source_writes_storage(input.text);
+        set->may_test_early |= gl->can.image_units && glsl_mentions(input.text, "early_fragment_tests");
+        set->has_subroutines |= gl->UniformSubroutinesuiv && glsl_mentions(input.text, "subroutine");
+        set->has_fragment_shader |= input.value == GL_FRAGMENT_SHADER;
     }
 }
 
@@ -149,7 +154,7 @@ bool program_cache_use_variant(struct program_cache *cache, struct program_set *
                                struct variants_in_use *used)
 {
     const struct override_host *host = cache->host;
-    if (!can_switch_program(host->gl))
+    if (set->has_subroutines || !can_switch_program(host->gl))
         return false;
     if (!set->tried[kind])
         build_variant(host, set, kind);

@@ -45,6 +45,8 @@ struct program_set {
     ARRAY(struct storage_binding) storage;
     bool may_write_storage; /* not all of it is declared readonly */
     bool may_test_early;    /* then a fragment counts in a query even if it is discarded */
+    bool has_subroutines;   /* whose choices glUseProgram would reset */
+    bool has_fragment_shader;
     bool is_edited[MAX_DRAW_STAGES];
     struct variant *variants[VARIANT_COUNT];
     bool tried[VARIANT_COUNT];

@@ -3,6 +3,7 @@
 #include "common/gl/image/image.h"
 #include "common/gl/image/readback.h"
 #include "common/gl/state/pixel_store.h"
+#include "gl_other_enums.h"
 
 enum { SIDE = 2, TEXELS = SIDE * SIDE };
 
@@ -32,8 +33,10 @@ static void upload(const struct gl_dispatch *gl, GLenum target, enum sampled_kin
     for (int layer = 0; layer < layers; layer++) {
         if (texture_target_is_layered(target))
             gl->TexSubImage3D(target, 0, 0, 0, layer, SIDE, SIDE, 1, format.format, format.type, contents[kind].texels);
+        else if (target == GL_TEXTURE_1D)
+            gl->TexImage1D(target, 0, internal, SIDE, 0, format.format, format.type, contents[kind].texels);
         else
-            gl->TexImage2D(target == GL_TEXTURE_2D ? target : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer, 0,
+            gl->TexImage2D(target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : target, 0,
                            internal, SIDE, SIDE, 0, format.format, format.type, contents[kind].texels);
     }
     GLint filter = kind == SAMPLED_FLOAT ? GL_LINEAR : GL_NEAREST;
@@ -101,6 +104,8 @@ static GLuint create(const struct gl_dispatch *gl, const struct egl_dispatch *eg
         defined = define_external(gl, egl);
     else if (target == GL_TEXTURE_BUFFER)
         define_buffer(gl, kind);
+    else if (texture_target_is_multisample(target) && !gl->TexStorage2DMultisample)
+        defined = false;
     else if (texture_target_is_multisample(target))
         define_multisample(gl, target, kind);
     else

@@ -3,8 +3,25 @@
 #include "common/gl/program/fragment_outputs.h"
 
 #include "common/gl/program/glsl_tokens.h"
+#include "common/gl/program/link_record.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/program/variables.h"
+
+int shader_version(const struct gl_dispatch *gl, const char *source)
+{
+    struct glsl_token first = {.text = source};
+    bool has_version = glsl_next(&first) && glsl_in_directive(first, "version");
+    return has_version || gl->version.api == GL_API_ES ? glsl_version(source) : 110;
+}
+
+const char *fragment_main_source(const struct bytes *record)
+{
+    struct link_input input;
+    for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);)
+        if (input.kind == LINK_STAGE && input.value == GL_FRAGMENT_SHADER && glsl_mentions(input.text, "main"))
+            return input.text;
+    return link_record_stage(record, GL_FRAGMENT_SHADER);
+}
 
 /* Frees the text. */
 static bool compiles(const struct gl_dispatch *gl, char *text)
@@ -42,7 +59,8 @@ static void find_builtin(struct fragment_outputs *outputs, const struct gl_dispa
             written |= elements;
     }
     bool has_several =
-        written > 1 && ((gl->has.EXT_draw_buffers && fragment_source_uses(gl, source, "GL_EXT_draw_buffers")) ||
+        written > 1 && (shader_version(gl, source) > 100 ||
+                        (gl->has.EXT_draw_buffers && fragment_source_uses(gl, source, "GL_EXT_draw_buffers")) ||
                         (gl->has.NV_draw_buffers && fragment_source_uses(gl, source, "GL_NV_draw_buffers")));
     for (int i = 0; i < MIN(has_several ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1, MAX_COLOR_ATTACHMENTS); i++)
         if (written >> i & 1)
@@ -111,7 +129,12 @@ void fragment_outputs_find(struct fragment_outputs *outputs, const struct gl_dis
                            const char *source)
 {
     *outputs = (struct fragment_outputs){0};
-    if (glsl_version(source) == 100)
+    int version = shader_version(gl, source);
+    bool has_builtin =
+        version < 130 || (!glsl_version_is_es(version) && (fragment_source_uses(gl, source, "gl_FragColor") ||
+                                                           fragment_source_uses(gl, source, "gl_FragData")));
+    outputs->are_builtin = has_builtin;
+    if (has_builtin)
         find_builtin(outputs, gl, source);
     else
         find_declared(outputs, gl, program, source);

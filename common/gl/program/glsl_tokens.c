@@ -109,5 +109,5 @@ int glsl_version(const char *source)
 
 void glsl_write_version(struct bytes *out, int version)
 {
-    bytes_printf(out, "#version %d%s\n", version, version == 100 ? "" : " es");
+    bytes_printf(out, "#version %d%s\n", version, version != 100 && glsl_version_is_es(version) ? " es" : "");
 }

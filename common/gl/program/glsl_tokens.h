@@ -39,5 +39,11 @@ bool glsl_mentions(const char *source, const char *word);
 /* The number in the source's #version line, or 100. */
 int glsl_version(const char *source);
 
+/* No version number belongs to both languages. */
+static inline bool glsl_version_is_es(int version)
+{
+    return version == 100 || (version >= 300 && version <= 320);
+}
+
 /* Appends the line that a shader of this version starts with. */
 void glsl_write_version(struct bytes *out, int version);

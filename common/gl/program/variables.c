@@ -1,6 +1,7 @@
 #include "common/gl/program/variables.h"
 
 #include "common/gl/state/targets.h"
+#include "gl_other_enums.h"
 
 #define VALUE(type, base, rows, setter)                   \
     {                                                     \
@@ -43,6 +44,12 @@ static const struct variable_type types[] = {
     SAMPLERS(2D_MULTISAMPLE, 2D_MULTISAMPLE),
     SAMPLERS(2D_MULTISAMPLE_ARRAY, 2D_MULTISAMPLE_ARRAY),
     SAMPLERS(BUFFER, BUFFER),
+    SAMPLERS(1D, 1D),
+    SAMPLERS(1D_ARRAY, 1D_ARRAY),
+    SAMPLERS(2D_RECT, RECTANGLE),
+    SAMPLER(SAMPLER_1D_SHADOW, 1D, SHADOW),
+    SAMPLER(SAMPLER_1D_ARRAY_SHADOW, 1D_ARRAY, SHADOW),
+    SAMPLER(SAMPLER_2D_RECT_SHADOW, RECTANGLE, SHADOW),
     SAMPLER(SAMPLER_2D_SHADOW, 2D, SHADOW),
     SAMPLER(SAMPLER_CUBE_SHADOW, CUBE_MAP, SHADOW),
     SAMPLER(SAMPLER_2D_ARRAY_SHADOW, 2D_ARRAY, SHADOW),
@@ -51,16 +58,16 @@ static const struct variable_type types[] = {
     SAMPLER(SAMPLER_EXTERNAL_2D_Y2Y_EXT, EXTERNAL_OES, FLOAT),
 };
 
-#define TESSELLATION PROVIDED_BY(32, EXT_ID_EXT_tessellation_shader, EXT_ID_OES_tessellation_shader)
+#define TESSELLATION PROVIDED_BY_ANY(32, 40, EXT_ID_EXT_tessellation_shader, EXT_ID_OES_tessellation_shader)
 
 const struct pipeline_stage pipeline_stages[] = {
     {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT, CORE(20)},
     {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT, TESSELLATION},
     {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT, TESSELLATION},
     {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT,
-     PROVIDED_BY(32, EXT_ID_EXT_geometry_shader, EXT_ID_OES_geometry_shader)},
+     PROVIDED_BY_ANY(32, 32, EXT_ID_EXT_geometry_shader, EXT_ID_OES_geometry_shader)},
     {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT, CORE(20)},
-    {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT, CORE(31)},
+    {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT, PROVIDED_BY_ANY(31, 43)},
 };
 
 const struct variable_type *variable_type_find(GLenum type)
@@ -69,6 +76,11 @@ const struct variable_type *variable_type_find(GLenum type)
         if (types[i].type == type)
             return &types[i];
     return NULL;
+}
+
+bool variable_is_image(GLenum type)
+{
+    return type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY;
 }
 
 static void add(variable_list *list, struct variable variable)
@@ -206,7 +218,7 @@ GLuint pipeline_program(const struct gl_dispatch *gl, GLenum stage)
 struct draw_programs draw_programs_get(const struct gl_dispatch *gl)
 {
     struct draw_programs programs = {0};
-    GLuint in_use = gl_integer(gl, GL_CURRENT_PROGRAM);
+    GLuint in_use = gl->UseProgram ? gl_integer(gl, GL_CURRENT_PROGRAM) : 0;
     if (in_use)
         return (struct draw_programs){1, {in_use}};
     for (int stage = 0; stage < MAX_DRAW_STAGES; stage++) {

@@ -50,6 +50,8 @@ struct variable_type {
 /* Returns NULL for a type that cannot be set: an image, an atomic counter, or one that we do not know. */
 const struct variable_type *variable_type_find(GLenum type);
 
+bool variable_is_image(GLenum type);
+
 union uniform_value {
     GLfloat f[16];
     GLint i[16];

@@ -20,7 +20,7 @@ static bool is_kept(struct link_input input, struct variant_changes changes)
     if (input.kind == LINK_STAGE && input.value == GL_VERTEX_SHADER)
         return !changes.vertex;
     if (input.kind == LINK_STAGE && input.value == GL_FRAGMENT_SHADER)
-        return !changes.fragment;
+        return !changes.fragment || (changes.only_in_place_of && input.text != changes.only_in_place_of);
     return input.kind == LINK_OUTPUT || (input.kind != LINK_VARYING && !changes.skips_later_stages);
 }
 
@@ -57,6 +57,36 @@ static void pair_uniform(struct variant *variant, const struct gl_dispatch *gl, 
         *array_add(&variant->uniforms) = (struct copied_uniform){from, to, type, value_of(gl, variant->name, to, type)};
 }
 
+static void copy_storage_bindings(const struct gl_dispatch *gl, GLuint original, GLuint program)
+{
+    GLint count = 0, binding = 0;
+    char name[LONGEST_GLSL_NAME];
+    gl->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (GLint i = 0; i < count; i++) {
+        gl->GetProgramResourceName(program, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
+        gl->GetProgramResourceiv(original, GL_SHADER_STORAGE_BLOCK,
+                                 gl->GetProgramResourceIndex(original, GL_SHADER_STORAGE_BLOCK, name), 1,
+                                 &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+        gl->ShaderStorageBlockBinding(program, i, binding);
+    }
+}
+
+/* Desktop OpenGL also lets a program choose the units of its images and the bindings of its storage blocks. Returns
+ * false if a uniform cannot be copied, as a double cannot. */
+static bool pair_desktop_variables(struct variant *variant, const struct gl_dispatch *gl)
+{
+    array_for_each(uniform, &variant->variables.uniforms) {
+        if (variable_is_image(uniform->type))
+            pair_uniform(variant, gl, gl->GetUniformLocation(variant->original, uniform->name), uniform->location,
+                         variable_type_find(GL_INT));
+        else if (!variable_type_find(uniform->type) && uniform->type != GL_UNSIGNED_INT_ATOMIC_COUNTER)
+            return false;
+    }
+    if (gl->ShaderStorageBlockBinding)
+        copy_storage_bindings(gl, variant->original, variant->name);
+    return true;
+}
+
 struct variant *variant_create(const struct gl_dispatch *gl, GLuint original, const struct bytes *record,
                                struct variant_changes changes)
 {
@@ -77,7 +107,10 @@ struct variant *variant_create(const struct gl_dispatch *gl, GLuint original, co
                          variable_type_find(uniform->type));
     array_for_each(block, &variant->variables.blocks)
         pair_uniform(variant, gl, (GLint)gl->GetUniformBlockIndex(original, block->name), block->location, NULL);
-    return variant;
+    if (gl->version.api == GL_API_ES || pair_desktop_variables(variant, gl))
+        return variant;
+    variant_destroy(variant, gl);
+    return NULL;
 }
 
 void variant_destroy(struct variant *variant, const struct gl_dispatch *gl)

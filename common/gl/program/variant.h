@@ -8,6 +8,7 @@
 /* How a variant differs from the link record that it is made from. */
 struct variant_changes {
     const char *vertex, *fragment; /* a source in place of that stage's, or for a stage that the record lacks */
+    const char *only_in_place_of;  /* the record's own text of the fragment shader to replace, or NULL for all */
     bool skips_later_stages;       /* no tessellation or geometry stage runs, not even that of another program */
     char *const *varyings;         /* for transform feedback, interleaved; the record's own are left out */
     size_t varying_count;

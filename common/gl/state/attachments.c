@@ -36,7 +36,7 @@ struct gl_attachment attachment_get(const struct gl_dispatch *gl, GLenum target,
 static GLenum chosen_buffer(const struct gl_dispatch *gl, GLenum pname)
 {
     GLenum buffer = gl_integer(gl, pname);
-    return buffer == GL_FRONT ? GL_BACK : buffer;
+    return buffer == GL_FRONT && gl->version.api == GL_API_ES ? GL_BACK : buffer;
 }
 
 int draw_buffers_get(const struct gl_dispatch *gl, GLenum buffers[MAX_COLOR_ATTACHMENTS])

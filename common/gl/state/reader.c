@@ -216,6 +216,11 @@ bool state_read_before(const struct gl_dispatch *gl, const struct gl_call *call,
     case CMD_glDisableVertexAttribArray:
         add(out, vertex_attribute_is_array(gl, first, NULL) ? GL_CALL(EnableVertexAttribArray, first) : *call);
         return true;
+    case CMD_glStencilMask:
+        if (gl->StencilMaskSeparate)
+            return read_settings_before(gl, call, out);
+        add(out, GL_CALL(StencilMask, state_integer(gl, GL_STENCIL_WRITEMASK)));
+        return true;
     case CMD_glPauseTransformFeedback:
         add(out, feedback_is_running(gl) ? GL_CALL(ResumeTransformFeedback) : *call);
         return true;

@@ -35,6 +35,12 @@ void shadow_follow(struct state_shadow *shadow, const struct gl_call *call)
 int64_t state_integer(const struct gl_dispatch *gl, GLenum pname)
 {
     GLint64 mask = 0;
+    GLdouble exact = 0;
+    /* Display lists and glPopAttrib change desktop OpenGL's state behind the copy, but a double holds any mask. */
+    if (gl->GetDoublev && pname != GL_SAMPLE_MASK_VALUE) {
+        gl->GetDoublev(pname, &exact);
+        return (int64_t)exact;
+    }
     switch (pname) {
     case GL_STENCIL_REF:
     case GL_STENCIL_BACK_REF:

@@ -15,19 +15,19 @@
 
 // clang-format off
 #define CAPABILITY(stage, name, initial, ...) {stage, CMD_glEnable, 0, name, {name}, {initial}, __VA_ARGS__}
-#define INDEXED_CAPABILITY(stage, name) {stage, CMD_glEnable, CMD_glEnablei, name, {name}, {false}, CORE(20)}
+#define INDEXED_CAPABILITY(stage, name) {stage, CMD_glEnable, CMD_glEnablei, name, {name}, {false}, EVERY_API}
 #define CLIP_DISTANCE(n) CAPABILITY(STATE_RASTERIZER, GL_CLIP_DISTANCE0_EXT + (n), false, EXTENSION(EXT_clip_cull_distance))
 #define PARAMETER(stage, setter, name, initial, ...) {stage, setter, 0, name, {name}, {initial}, __VA_ARGS__}
 #define PIXEL_STORE(name, initial, ...) PARAMETER(STATE_OTHER, CMD_glPixelStorei, name, initial, __VA_ARGS__)
 
 static const struct gl_setting table[] = {
-    {STATE_RASTERIZER, CMD_glViewport, CMD_glViewportIndexedfOES, 0, {GL_VIEWPORT}, {NAN}, CORE(20)},
-    {STATE_RASTERIZER, CMD_glScissor, CMD_glScissorIndexedOES, 0, {GL_SCISSOR_BOX}, {NAN}, CORE(20)},
+    {STATE_RASTERIZER, CMD_glViewport, CMD_glViewportIndexedfOES, 0, {GL_VIEWPORT}, {NAN}, EVERY_API},
+    {STATE_RASTERIZER, CMD_glScissor, CMD_glScissorIndexedOES, 0, {GL_SCISSOR_BOX}, {NAN}, EVERY_API},
 
     INDEXED_CAPABILITY(STATE_BLEND, GL_BLEND),
     CAPABILITY(STATE_RASTERIZER, GL_CULL_FACE, false, CORE(20)),
     CAPABILITY(STATE_DEPTH, GL_DEPTH_TEST, false, CORE(20)),
-    CAPABILITY(STATE_BLEND, GL_DITHER, true, CORE(20)),
+    CAPABILITY(STATE_BLEND, GL_DITHER, true, EVERY_API),
     CAPABILITY(STATE_RASTERIZER, GL_POLYGON_OFFSET_FILL, false, CORE(20)),
     CAPABILITY(STATE_RASTERIZER, GL_SAMPLE_ALPHA_TO_COVERAGE, false, CORE(20)),
     CAPABILITY(STATE_RASTERIZER, GL_SAMPLE_COVERAGE, false, CORE(20)),
@@ -75,7 +75,7 @@ static const struct gl_setting table[] = {
     {STATE_STENCIL, CMD_glStencilMaskSeparate, 0, GL_BACK, {GL_STENCIL_BACK_WRITEMASK}, {ALL_BITS}, CORE(20)},
 
     {STATE_DEPTH, CMD_glDepthFunc, 0, 0, {GL_DEPTH_FUNC}, {GL_LESS}, CORE(20)},
-    {STATE_DEPTH, CMD_glDepthMask, 0, 0, {GL_DEPTH_WRITEMASK}, {true}, CORE(20)},
+    {STATE_DEPTH, CMD_glDepthMask, 0, 0, {GL_DEPTH_WRITEMASK}, {true}, EVERY_API},
 
     {STATE_BLEND, CMD_glBlendColor, 0, 0, {GL_BLEND_COLOR}, {0, 0, 0, 0}, CORE(20)},
     {STATE_BLEND, CMD_glBlendEquationSeparate, CMD_glBlendEquationSeparatei, 0,
@@ -83,7 +83,7 @@ static const struct gl_setting table[] = {
     {STATE_BLEND, CMD_glBlendFuncSeparate, CMD_glBlendFuncSeparatei, 0,
      {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA},
      {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO}, CORE(20)},
-    {STATE_BLEND, CMD_glColorMask, CMD_glColorMaski, 0, {GL_COLOR_WRITEMASK}, {true, true, true, true}, CORE(20)},
+    {STATE_BLEND, CMD_glColorMask, CMD_glColorMaski, 0, {GL_COLOR_WRITEMASK}, {true, true, true, true}, EVERY_API},
 
     {STATE_FRAMEBUFFER, CMD_glClearColor, 0, 0, {GL_COLOR_CLEAR_VALUE}, {0, 0, 0, 0}, CORE(20)},
     {STATE_FRAMEBUFFER, CMD_glClearDepthf, 0, 0, {GL_DEPTH_CLEAR_VALUE}, {1}, CORE(20)},
@@ -148,7 +148,7 @@ uint32_t setting_index_count(const struct gl_dispatch *gl, const struct gl_setti
         return 1;
     if (setting->stage == STATE_BLEND)
         return gl->BlendFunci && gl->GetIntegeri_v ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
-    return gl->has.OES_viewport_array ? gl_integer(gl, GL_MAX_VIEWPORTS_OES) : 1;
+    return gl->can.viewport_arrays ? gl_integer(gl, GL_MAX_VIEWPORTS_OES) : 1;
 }
 
 struct gl_call gl_call_of(enum gl_command_id id, const double *arguments)

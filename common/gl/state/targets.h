@@ -3,7 +3,7 @@
 
 #include "khronos/dispatch.h"
 
-enum { TEXTURE_TARGET_COUNT = 9, BUFFER_TARGET_COUNT = 13, CUBE_FACES = 6, MAX_COLOR_ATTACHMENTS = 16 };
+enum { TEXTURE_TARGET_COUNT = 12, BUFFER_TARGET_COUNT = 13, CUBE_FACES = 6, MAX_COLOR_ATTACHMENTS = 16 };
 
 struct binding_point {
     GLenum target, binding;

@@ -33,6 +33,13 @@ def test_every_link_leads_somewhere():
             assert not anchor or anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
 
 
+def test_every_path_in_the_architecture_exists():
+    paths = set(re.findall(r"`([\w.]+/[\w./]*)`", (ROOT / "docs/architecture.md").read_text()))
+    assert "interposer/intercept.c" in paths
+    assert not [path for path in paths
+                if not (BUILD / path.removeprefix("build/") if path.startswith("build/") else ROOT / path).exists()]
+
+
 @pytest.fixture(scope="module")
 def desk(headless, tmp_path_factory):
     """What a page takes its reader to have made already."""

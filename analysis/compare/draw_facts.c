@@ -56,7 +56,7 @@ static void add_value(struct gatherer *gatherer, const struct state_value *value
     bytes_printf(&gatherer->text, "%d\n%s\n%s", value->object->kind, value->label ?: "", value->text);
     setting->same = keep_gathered(gatherer);
     if (!value->label) {
-        entity_text(&gatherer->text, value->object, NULL);
+        bytes_printf(&gatherer->text, "%s", entity_text(value->object, NULL));
         setting->object = keep_gathered(gatherer);
     }
 }

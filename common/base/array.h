@@ -1,6 +1,7 @@
 /* A growing array of any type. Zeroed memory is an empty one. */
 #pragma once
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,22 +23,33 @@
 #define array_sort(array, compare) \
     ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)
 
-/* In an array sorted by a field: how many items have it at most at `value`. */
-#define array_count_up_to(array, field, value)            \
-    ({                                                    \
-        size_t low_ = 0, high_ = (array)->count;          \
-        while (low_ < high_) {                            \
-            size_t middle_ = (low_ + high_) / 2;          \
-            if ((array)->items[middle_].field <= (value)) \
-                low_ = middle_ + 1;                       \
-            else                                          \
-                high_ = middle_;                          \
-        }                                                 \
-        low_;                                             \
+/* How many items meet the condition, in an array that has all those first. It declares `item` for the condition. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declaration
+#define array_count_while(array, item, condition)                               \
+    ({                                                                          \
+        size_t low_ = 0, high_ = (array)->count;                                \
+        while (low_ < high_) {                                                  \
+            size_t middle_ = (low_ + high_) / 2;                                \
+            const __typeof__(*(array)->items) *item = &(array)->items[middle_]; \
+            if (condition)                                                      \
+                low_ = middle_ + 1;                                             \
+            else                                                                \
+                high_ = middle_;                                                \
+        }                                                                       \
+        low_;                                                                   \
     })
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* In an array sorted by a field: how many items have it at most at `value`. */
+#define array_count_up_to(array, field, value) array_count_while(array, item_, item_->field <= (value))
 
 /* For qsort: negative, zero or positive. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int compare_uint64(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
 
 /* Moves the last item into the gap. */
 #define array_remove(array, item) (*(item) = (array)->items[--(array)->count])

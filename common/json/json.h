@@ -22,6 +22,12 @@ static inline void json_add_count(cJSON *object, const char *key, uint64_t count
     cJSON_AddNumberToObject(object, key, (double)count);
 }
 
+/* Adds a call's number or the like, or null if it is negative. */
+static inline void json_add_index(cJSON *object, const char *key, int64_t index)
+{
+    cJSON_AddItemToObject(object, key, index < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)index));
+}
+
 /* Appends a sentence to an array; the second to the array at `key`, which it makes if need be. */
 void json_append_line(cJSON *array, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define json_add_line(object, key, ...) \

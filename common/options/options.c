@@ -62,3 +62,10 @@ bool options_amount(const struct options *options, const char *name, const char 
     const char *text = options_get(options, name);
     return !text || parse_amount(text, unit, amount, error) || option_blame(name, error);
 }
+
+bool options_choice(const struct options *options, const char *name, const char *const *choices, int count, int *index,
+                    struct error *error)
+{
+    const char *text = options_get(options, name);
+    return !text || parse_choice(text, name, choices, count, index, error) || option_blame(name, error);
+}

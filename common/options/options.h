@@ -38,6 +38,8 @@ bool options_give(struct options *options, int index, const char *value, struct 
 
 /* These leave the result alone if the option is absent. */
 bool options_count(const struct options *options, const char *name, uint64_t *count, struct error *error);
+bool options_choice(const struct options *options, const char *name, const char *const *choices, int count, int *index,
+                    struct error *error);
 bool options_amount(const struct options *options, const char *name, const char *unit, double *amount,
                     struct error *error);
 

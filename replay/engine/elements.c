@@ -158,13 +158,9 @@ int64_t element_vertex(const struct draw_elements *elements, const struct draw_p
 
 struct row_place row_locate(const struct draw_elements *elements, uint64_t row)
 {
-    size_t low = 0, high = elements->parts.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(elements->parts.items[middle].first_row <= row ? &low : &high) = middle;
-    }
-    const struct draw_part *part = &elements->parts.items[low];
+    size_t index = array_count_up_to(&elements->parts, first_row, row) - 1;
+    const struct draw_part *part = &elements->parts.items[index];
     uint64_t element = (row - part->first_row) % part->count;
-    return (struct row_place){low, (row - part->first_row) / part->count, element,
+    return (struct row_place){index, (row - part->first_row) / part->count, element,
                               element_vertex(elements, part, element)};
 }

@@ -89,9 +89,7 @@ bool replay_check_error(struct replay *replay, const struct record *record)
         return true;
     struct bytes text = {0};
     call_text(&text, record);
-    bytes_printf(&text, " raised ");
-    enum_text(&text, GROUP_ErrorCode, raised);
-    replay_warn(replay, "%s in the replay only", bytes_text(&text));
+    replay_warn(replay, "%s raised %s in the replay only", bytes_text(&text), enum_text(GROUP_ErrorCode, raised));
     bytes_finish(&text);
     gl_succeeded(&replay->gl);
     return false;
@@ -229,13 +227,14 @@ void replay_invalidate(struct replay *replay)
     replay->invalidated = true;
 }
 
-enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error)
+enum step_result replay_step(struct replay *replay, struct error *error)
 {
     checkpoints_drop(replay);
-    enum step_result result = replay_peek(replay, record, error);
+    const struct record *record;
+    enum step_result result = replay_peek(replay, &record, error);
     if (result != STEP_DONE)
         return result;
-    if (!replay_execute(replay, *record, error))
+    if (!replay_execute(replay, record, error))
         return STEP_FAILED;
     replay_move_on(replay);
     return STEP_DONE;
@@ -304,9 +303,6 @@ void replay_describe(const struct replay *replay, cJSON *answer)
     cJSON *warnings = cJSON_AddArrayToObject(answer, "warnings");
     array_for_each(warning, &replay->warnings)
         cJSON_AddItemToArray(warnings, json_text(*warning));
-    if (replay->unlisted_warnings) {
-        char *more = text_format("and %" PRIu64 " more", replay->unlisted_warnings);
-        cJSON_AddItemToArray(warnings, json_text(more));
-        free(more);
-    }
+    if (replay->unlisted_warnings)
+        json_append_line(warnings, "and %" PRIu64 " more", replay->unlisted_warnings);
 }

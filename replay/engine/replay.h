@@ -32,8 +32,8 @@ void replay_end_loop(struct replay *replay);
 
 enum step_result { STEP_DONE, STEP_AT_END, STEP_FAILED };
 
-/* Runs the next record of the frames. `*record` lasts until the replay moves again. */
-enum step_result replay_step(struct replay *replay, const struct record **record, struct error *error);
+/* Runs the next record of the frames, which replay_record then gives. */
+enum step_result replay_step(struct replay *replay, struct error *error);
 
 /* These go to just after a call or record, which must exist, and restart if it lies behind and no
  * checkpoint serves. */
@@ -41,8 +41,8 @@ bool replay_seek_call(struct replay *replay, uint64_t call, struct error *error)
 bool replay_seek_record(struct replay *replay, uint64_t record, struct error *error);
 
 /* Goes to just before a call. The next replay_step runs it; what the shim recorded for it, such as client arrays and
- * writes to mappings, has run. `*record` is the call. */
-bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct record **record, struct error *error);
+ * writes to mappings, has run. Returns the call's record, or NULL on failure. */
+const struct record *replay_seek_before_call(struct replay *replay, uint64_t call, struct error *error);
 
 /* Reads the next record of the frames and makes its context current, but leaves it to replay_step or replay_skip. */
 enum step_result replay_peek(struct replay *replay, const struct record **record, struct error *error);

@@ -24,10 +24,11 @@ static bool set_out(struct replay *replay, uint64_t call, bool is_behind, struct
     return true;
 }
 
-static bool peek(struct replay *replay, uint64_t call, const struct record **record, struct error *error)
+static bool peek(struct replay *replay, uint64_t call, struct error *error)
 {
+    const struct record *record;
     checkpoints_consider(replay, call);
-    enum step_result result = replay_peek(replay, record, error);
+    enum step_result result = replay_peek(replay, &record, error);
     return result == STEP_DONE || (result == STEP_AT_END && fail(error, "the capture ends before that"));
 }
 
@@ -40,23 +41,22 @@ static bool run_peeked(struct replay *replay, struct error *error)
     return true;
 }
 
-bool replay_seek_before_call(struct replay *replay, uint64_t call, const struct record **record, struct error *error)
+const struct record *replay_seek_before_call(struct replay *replay, uint64_t call, struct error *error)
 {
     bool going = set_out(replay, call, replay->calls_done > call, error);
-    for (; going && peek(replay, call, record, error); going = run_peeked(replay, error))
-        if (replay->calls_done == call && record_is_call(*record))
-            return true;
-    return false;
+    for (; going && peek(replay, call, error); going = run_peeked(replay, error))
+        if (replay->calls_done == call && record_is_call(&replay->record))
+            return &replay->record;
+    return NULL;
 }
 
 /* Until the counter, which is one of the replay's own, has passed the position. */
 static bool seek(struct replay *replay, const uint64_t *counter, uint64_t position, bool is_behind, struct error *error)
 {
-    const struct record *record;
     uint64_t call = counter == &replay->calls_done ? position : WITHOUT_CHECKPOINTS;
     bool going = set_out(replay, call, is_behind, error);
     while (going && *counter <= position)
-        going = peek(replay, call, &record, error) && run_peeked(replay, error);
+        going = peek(replay, call, error) && run_peeked(replay, error);
     return going;
 }
 

@@ -1,19 +1,21 @@
 #include "replay/file/call_text.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "common/gl/call_data.h"
 #include "khronos/enums.h"
 
 enum { MOST_ELEMENTS = 16, MOST_CHARACTERS = 60 };
 
-void enum_text(struct bytes *out, enum gl_group group, GLenum value)
+const char *short_text_format(struct short_text *room, const char *format, ...)
 {
-    const char *name = gl_enum_name(group, value);
-    if (name)
-        bytes_printf(out, "%s", name);
-    else
-        bytes_printf(out, "0x%04X", value);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(room->text, sizeof room->text, format, arguments);
+    va_end(arguments);
+    return room->text;
 }
 
 static void bitfield_text(struct bytes *out, enum gl_group group, GLbitfield bits)
@@ -54,12 +56,12 @@ static void value_text(struct bytes *out, const struct record *record, const str
                        union gl_value value)
 {
     if (is_enum_in_disguise(record, param) && (param->type != TYPE_FLOAT || (value.f >= 0 && value.f <= UINT16_MAX))) {
-        enum_text(out, GROUP_NONE, param->type == TYPE_FLOAT ? (GLenum)value.f : (GLenum)value.u);
+        bytes_printf(out, "%s", enum_text(GROUP_NONE, param->type == TYPE_FLOAT ? (GLenum)value.f : (GLenum)value.u));
         return;
     }
     switch (param->type) {
     case TYPE_ENUM:
-        enum_text(out, param->group, value.u);
+        bytes_printf(out, "%s", enum_text(param->group, value.u));
         break;
     case TYPE_BITFIELD:
         bitfield_text(out, param->group, value.u);

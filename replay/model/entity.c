@@ -87,9 +87,7 @@ const char *entity_label(const struct entity *entity, uint64_t call)
 {
     if (!entity || !entity->labels.count)
         return NULL;
-    const struct label *label = entity->labels.items;
-    for (size_t count = entity->labels.count; count > 1; count -= count / 2)
-        label += label[count / 2].call <= call ? count / 2 : 0;
+    const struct label *label = &entity->labels.items[MAX(array_count_up_to(&entity->labels, call, call), 1) - 1];
     return label->text[0] ? label->text : NULL;
 }
 

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 
 #include "common/json/json.h"
-#include "replay/file/call_text.h"
 
 #define SEPARATORS " :=_-#\t"
 
@@ -85,19 +84,13 @@ void entity_selector_suffix(struct bytes *out, const struct entity_selector *sel
 static int compare_entities(const void *a, const void *b)
 {
     const struct entity *one = *(const struct entity *const *)a, *other = *(const struct entity *const *)b;
-    const int64_t differences[] = {(int64_t)one->kind - other->kind, (int64_t)one->name - other->name,
-                                   (int64_t)one->owner - other->owner, (int64_t)one->generation - other->generation};
-    for (size_t i = 0; i < LENGTH(differences); i++)
-        if (differences[i])
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
+    return ORDER(one->kind, other->kind) ?: ORDER(one->name, other->name) ?: ORDER(one->owner, other->owner) ?: ORDER(one->generation, other->generation);
 }
 
 bool entities_check_distinct(entity_list *selected, bool by_generation, const char *text, struct error *error)
 {
     const struct entity **items = selected->items;
-    if (selected->count)
-        qsort(items, selected->count, sizeof(const struct entity *), compare_entities);
+    array_sort(selected, compare_entities);
     for (size_t first = 0, end = 0; first < selected->count; first = end) {
         while (end < selected->count && items[end]->kind == items[first]->kind &&
                items[end]->name == items[first]->name)
@@ -113,8 +106,7 @@ bool entities_refuse(const struct entity *const *entities, size_t count, const c
     struct bytes choices = {0};
     bool is_reused = false;
     for (size_t i = 0; i < count && i < MOST_CHOICES; i++) {
-        bytes_printf(&choices, i ? ", " : "");
-        entity_id(&choices, entities[i]);
+        bytes_printf(&choices, "%s%s", i ? ", " : "", entity_id(entities[i]));
         is_reused |= i && entity_key(entities[i]) == entity_key(entities[i - 1]);
     }
     error_set(error, "'%.200s' fits %zu objects; choose one of %s%s%s", text, count, bytes_text(&choices),
@@ -124,58 +116,47 @@ bool entities_refuse(const struct entity *const *entities, size_t count, const c
     return false;
 }
 
-static void add_number(struct bytes *out, const struct entity *entity)
+const char *entity_id_in(struct short_text *room, const struct entity *entity)
 {
-    bytes_printf(out, "%u", entity->name);
-    if (entity->needs_owner || entity->default_target)
-        bytes_printf(out, "@%u", entity->owner);
+    return short_text_format(room, "%s:%u%s%s%s", gl_object_kind_name(entity->kind), entity->name,
+                             entity->needs_owner || entity->default_target ? SHORT_TEXT("@%u", entity->owner) : "",
+                             entity->default_target ? SHORT_TEXT(".%d", texture_target_index(entity->default_target))
+                                                    : "",
+                             entity->generation ? SHORT_TEXT("#%u", entity->generation) : "");
 }
 
-void entity_id(struct bytes *out, const struct entity *entity)
+const char *entity_text_in(struct short_text *room, const struct entity *entity, const char *label)
 {
-    bytes_printf(out, "%s:", gl_object_kind_name(entity->kind));
-    add_number(out, entity);
-    if (entity->default_target)
-        bytes_printf(out, ".%d", texture_target_index(entity->default_target));
-    if (entity->generation)
-        bytes_printf(out, "#%u", entity->generation);
-}
-
-void entity_add_id(cJSON *item, const struct entity *entity)
-{
-    struct bytes id = {0};
-    entity_id(&id, entity);
-    cJSON_AddStringToObject(item, "id", bytes_text(&id));
-    bytes_finish(&id);
-}
-
-void entity_text(struct bytes *out, const struct entity *entity, const char *label)
-{
-    bool has_name = entity->name && !name_is_stand_in(entity->name);
-    bytes_printf(out,
-                 has_name       ? "%s "
-                 : entity->name ? "a deleted %s"
-                                : "the default %s",
-                 gl_object_kind_name(entity->kind));
-    if (has_name)
-        add_number(out, entity);
+    const char *kind = gl_object_kind_name(entity->kind);
+    struct bytes text = {0};
+    if (!entity->name || name_is_stand_in(entity->name))
+        bytes_printf(&text, entity->name ? "a deleted %s" : "the default %s", kind);
+    else
+        bytes_printf(&text, entity->needs_owner ? "%s %u@%u" : "%s %u", kind, entity->name, entity->owner);
     if (label) {
-        bytes_printf(out, " ");
-        string_text(out, label, strlen(label));
+        bytes_printf(&text, " ");
+        string_text(&text, label, strlen(label));
     }
+    short_text_format(room, "%s", bytes_text(&text));
+    bytes_finish(&text);
+    return room->text;
 }
 
 void entity_describe(cJSON *item, const struct entity *entity, const char *label)
 {
-    struct bytes text = {0};
-    entity_add_id(item, entity);
+    json_add_text(item, "id", entity_id(entity));
     cJSON_AddStringToObject(item, "type", gl_object_kind_name(entity->kind));
     json_add_count(item, "name", entity->name);
-    entity_text(&text, entity, label);
-    json_add_text(item, "text", bytes_text(&text));
+    json_add_text(item, "text", entity_text(entity, label));
     if (label)
         json_add_text(item, "label", label);
     if (name_is_stand_in(entity->name))
         cJSON_AddTrueToObject(item, "deleted");
-    bytes_finish(&text);
+}
+
+void json_add_call(cJSON *item, const struct capture_file *capture, uint64_t call)
+{
+    if (call_is_draw(capture, call))
+        json_add_count(item, "draw", draws_before_call(capture, call));
+    json_add_count(item, "call", call);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/options/settings.h"
+#include "replay/file/call_text.h"
 #include "replay/model/entity.h"
 
 struct entity_selector {
@@ -32,15 +33,17 @@ bool entities_check_distinct(entity_list *selected, bool by_generation, const ch
 /* Sets the error that `text` fits all of these, and returns false. */
 bool entities_refuse(const struct entity *const *entities, size_t count, const char *text, struct error *error);
 
-/* Appends the shortest text that selects it alone, such as `texture:3` or `program:28@2#1`. */
-void entity_id(struct bytes *out, const struct entity *entity);
+/* The shortest text that selects it alone, such as `texture:3` or `program:28@2#1`. */
+#define entity_id(entity) entity_id_in(&(struct short_text){0}, entity)
+const char *entity_id_in(struct short_text *room, const struct entity *entity);
 
-/* Adds that as `id`. */
-void entity_add_id(cJSON *item, const struct entity *entity);
-
-/* Appends `texture 3 "grass"` or `texture 3@2`, with the label's control characters escaped. `label` may be NULL. */
-void entity_text(struct bytes *out, const struct entity *entity, const char *label);
+/* `texture 3 "grass"` or `texture 3@2`, with the label's control characters escaped. `label` may be NULL. */
+#define entity_text(entity, label) entity_text_in(&(struct short_text){0}, entity, label)
+const char *entity_text_in(struct short_text *room, const struct entity *entity, const char *label);
 
 /* Adds `id`, `type`, `name`, `text`, and `label` if it has one. One that was deleted before the capture has `deleted`,
  * and a name that the program never knew. */
 void entity_describe(cJSON *item, const struct entity *entity, const char *label);
+
+/* Adds `draw` if the call is one, and `call`. */
+void json_add_call(cJSON *item, const struct capture_file *capture, uint64_t call);

@@ -63,3 +63,14 @@ uint64_t place_call(const struct capture_file *capture, struct place place)
 {
     return place.kind == PLACE_DRAW ? capture->index.draw_calls.items[place.number] : place.number;
 }
+
+bool place_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call, struct error *error)
+{
+    struct place place;
+    if (!place_call_is_given(options))
+        return fail(error, "no draw is chosen; add --draw N or --call N. `glspy draws` lists the draws");
+    if (!place_parse(capture, options, &place, error))
+        return false;
+    *call = place_call(capture, place);
+    return true;
+}

@@ -14,6 +14,15 @@ struct place {
 /* From whichever of --frame, --draw and --call is given; with none, the end of the last frame. Checks it too. */
 bool place_parse(struct capture_file *capture, const struct options *options, struct place *place, struct error *error);
 
+/* Whether --draw or --call is given. */
+static inline bool place_call_is_given(const struct options *options)
+{
+    return options_get(options, "draw") || options_get(options, "call");
+}
+
+/* The call that --draw or --call names. One of them must be given. */
+bool place_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call, struct error *error);
+
 /* Fails, naming the range, if the capture has no such place. Needs no driver. */
 bool place_check(struct capture_file *capture, struct place place, struct error *error);
 

@@ -1,7 +1,5 @@
 #include "replay/questions/question.h"
 
-#include "common/json/json.h"
-
 void asking_attach_picture(struct asking *asking, struct picture *picture, uint64_t size, cJSON *answer)
 {
     picture_fit(picture, size);

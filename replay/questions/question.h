@@ -1,6 +1,7 @@
 /* The questions about a capture, and what several of them share. */
 #pragma once
 
+#include "common/json/json.h"
 #include "common/options/question.h"
 #include "replay/image/picture.h"
 #include "replay/questions/inspector.h"
@@ -15,3 +16,6 @@ extern const struct question outline_question, calls_question, state_question, s
 
 /* Attaches it as a PNG of at most `size` pixels a side, and adds `shown_width` and `shown_height`. */
 void asking_attach_picture(struct asking *asking, struct picture *picture, uint64_t size, cJSON *answer);
+
+/* Appends a sentence to the answer's `notes`, which say what could not be given, and why. */
+#define answer_note(answer, ...) json_add_line(answer, "notes", __VA_ARGS__)

@@ -6,14 +6,8 @@
 static bool driver_accepted(struct replay *replay, const struct edit *edit, struct error *error)
 {
     GLenum raised = replay->gl.GetError();
-    if (raised == GL_NO_ERROR)
-        return true;
-    struct bytes name = {0};
-    enum_text(&name, GROUP_ErrorCode, raised);
-    error_set(error, "the driver refuses %s = %s with %s; give another value", edit->subject, edit->value,
-              bytes_text(&name));
-    bytes_finish(&name);
-    return false;
+    return raised == GL_NO_ERROR || fail(error, "the driver refuses %s = %s with %s; give another value", edit->subject,
+                                         edit->value, enum_text(GROUP_ErrorCode, raised));
 }
 
 static bool apply(struct replay *replay, const struct edit *edit, struct record *record,

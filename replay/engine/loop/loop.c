@@ -69,9 +69,9 @@ static void end_frame(struct loop *loop)
 
 static bool run_from_file(struct loop *loop, struct error *error)
 {
-    const struct record *record;
+    const struct record *record = replay_record(loop->replay);
     enum step_result result;
-    while ((result = replay_step(loop->replay, &record, error)) == STEP_DONE) {
+    while ((result = replay_step(loop->replay, error)) == STEP_DONE) {
         tape_add(loop, record);
         if (record->call.id == CMD_glspyFrameEnd)
             end_frame(loop);

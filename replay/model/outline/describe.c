@@ -19,12 +19,8 @@ void record_describe(const struct record *record, const char *text, cJSON *item)
     json_add_count(item, "thread", record->thread);
     cJSON_AddStringToObject(item, "name", gl_call_command(&record->call)->name);
     json_add_text(item, "text", text);
-    if (record->error) {
-        struct bytes name = {0};
-        enum_text(&name, GROUP_ErrorCode, record->error);
-        cJSON_AddStringToObject(item, "error", bytes_text(&name));
-        bytes_finish(&name);
-    }
+    if (record->error)
+        json_add_enum(item, "error", GROUP_ErrorCode, record->error);
 }
 
 void call_describe(const struct call_reader *reader, cJSON *item)
@@ -33,9 +29,7 @@ void call_describe(const struct call_reader *reader, cJSON *item)
     uint64_t call = reader->next - 1;
     bool is_draw = record_is_draw(&reader->record);
     GLuint first_names[OBJECT_KIND_COUNT] = {0};
-    if (is_draw)
-        json_add_count(item, "draw", draws_before_call(outline->capture, call));
-    json_add_count(item, "call", call);
+    json_add_call(item, outline->capture, call);
     json_add_count(item, "frame", outline_frame_of(outline, call)->number);
     record_describe(&reader->record, (const char *)reader->text.data, item);
     if (outline->calls.items[call].uniform)

@@ -1,18 +1,34 @@
-/* Walks through the graph, which build.c makes. */
+/* Walks through the graph, which replay/questions/usage/ builds. */
 #include "replay/model/usage/usage.h"
 
 const struct usage_event *usage_of_call(const struct usage *usage, uint64_t call)
 {
-    size_t low = 0, high = usage->events.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (usage->events.items[middle].call <= call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const struct usage_event *event = low ? &usage->events.items[low - 1] : NULL;
+    size_t count = array_count_up_to(&usage->events, call, call);
+    const struct usage_event *event = count ? &usage->events.items[count - 1] : NULL;
     return event && event->call == call && event->is_call ? event : NULL;
+}
+
+const struct use *event_use(const struct usage_event *event, unsigned roles, unsigned access)
+{
+    event_for_each_use(use, event)
+        if ((roles >> use->role & 1) && (use->access & access) == access)
+            return use;
+    return NULL;
+}
+
+const struct use *event_target(const struct usage_event *event, GLenum aspect, unsigned access)
+{
+    event_for_each_use(use, event)
+        if (use->role == USE_TARGET && use->aspect == aspect && (use->access & access) == access)
+            return use;
+    return NULL;
+}
+
+bool uses_match_images(const struct use *one, const struct use *other)
+{
+    return one->aspect == other->aspect && one->first_level == other->first_level &&
+           one->last_level == other->last_level && one->first_layer == other->first_layer &&
+           one->last_layer == other->last_layer;
 }
 
 bool uses_overlap(const struct use *one, const struct use *other)
@@ -31,40 +47,21 @@ bool use_replaces(const struct use *later, const struct use *earlier)
            later->last_layer >= earlier->last_layer && later->offset <= earlier->offset && later->end >= earlier->end;
 }
 
-static size_t position_in(const use_list *list, uint32_t use)
+const struct use *usage_next(const struct use *origin, const struct use *previous)
 {
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (list->items[middle] < use)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-const struct use *usage_next(const struct usage *usage, const struct use *origin, const struct use *previous)
-{
-    const use_list *list = &usage->memories.items[origin->memory];
     if (previous != origin && use_replaces(previous, origin))
         return NULL;
-    for (size_t at = position_in(list, previous - usage->uses.items) + 1; at < list->count; at++) {
-        const struct use *use = &usage->uses.items[list->items[at]];
+    for (const struct use *use = previous->after; use; use = use->after)
         if (use->event != origin->event && uses_overlap(use, origin))
             return use;
-    }
     return NULL;
 }
 
-const struct use *usage_last_write(const struct usage *usage, const struct use *use)
+const struct use *usage_last_write(const struct use *use)
 {
-    const use_list *list = &usage->memories.items[use->memory];
-    for (size_t at = position_in(list, use - usage->uses.items); at-- > 0;) {
-        const struct use *earlier = &usage->uses.items[list->items[at]];
+    for (const struct use *earlier = use->before; earlier; earlier = earlier->before)
         if (earlier->event != use->event && (earlier->access & USE_WRITES) && uses_overlap(earlier, use))
             return earlier;
-    }
     return NULL;
 }
 
@@ -87,13 +84,11 @@ const char *usage_kind_name(enum gl_object_kind kind)
     return kind == OBJECT_NONE ? "surface" : gl_object_kind_name(kind);
 }
 
-void use_object_text(struct bytes *out, const struct usage *usage, const struct use *use)
+const char *use_object_text_in(struct short_text *room, const struct use *use)
 {
-    const struct usage_object *object = &usage->objects.items[use->object];
+    const struct usage_object *object = use->object;
     if (object->entity)
-        entity_text(out, object->entity, entity_label(object->entity, usage->events.items[use->event].call));
-    else if (object->kind == OBJECT_NONE)
-        bytes_printf(out, "surface %u", object->name);
-    else
-        bytes_printf(out, "a deleted %s", gl_object_kind_name(object->kind));
+        return entity_text_in(room, object->entity, entity_label(object->entity, use->event->call));
+    return object->kind == OBJECT_NONE ? short_text_format(room, "surface %u", object->name)
+                                       : short_text_format(room, "a deleted %s", gl_object_kind_name(object->kind));
 }

@@ -49,7 +49,7 @@ static bool try_out(struct inspector *inspector, struct error *error)
         if (record_is_call(record) && record_renders_or_dispatches(record))
             replay_skip(replay);
         else
-            result = replay_step(replay, &record, error);
+            result = replay_step(replay, error);
     }
     list->on_trial = false;
     note_change(inspector);

@@ -9,12 +9,10 @@ enum { MOST_NAMED = 5 };
 static void report_error(struct linter *linter, const struct walk *walk)
 {
     const struct record *record = &walk->record;
-    struct bytes name = {0};
-    enum_text(&name, GROUP_ErrorCode, record->error);
     finding_explain(lint_report(linter, RULE_GL_ERROR, NULL, entry_key(record->error, record->call.id), walk->call),
                     "see the call's arguments, and the state that it finds, with `glspy state --call N`",
-                    "%s raises %s, and so does nothing", gl_call_command(&record->call)->name, bytes_text(&name));
-    bytes_finish(&name);
+                    "%s raises %s, and so does nothing", gl_call_command(&record->call)->name,
+                    enum_text(GROUP_ErrorCode, record->error));
 }
 
 static bool builds_shader(enum gl_command_id id)

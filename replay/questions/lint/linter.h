@@ -43,7 +43,6 @@ struct linter {
     cJSON *answer; /* for notes */
     ARRAY(struct finding *) findings;
     struct map by_subject;
-    struct bytes name;
 };
 
 /* findings.c */
@@ -53,27 +52,15 @@ struct finding *lint_report(struct linter *linter, enum rule rule, const struct 
                             uint64_t call);
 
 /* Does nothing if it has a message already, so that a finding tells of its first call. */
-void finding_explain(struct finding *finding, const char *fix, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+#define finding_explain(finding, fix, ...) finding_take_message(finding, fix, text_format(__VA_ARGS__))
+void finding_take_message(struct finding *finding, const char *fix, char *message);
 
-/* The object that has this name at the call, or that a use is of; NULL for a surface or a default texture. */
-const struct entity *lint_object(const struct linter *linter, const struct use *use);
-
-/* `texture 3 "grass"` or `surface 1`. Lasts until either is called again. */
-const char *lint_text(struct linter *linter, const struct entity *object, uint64_t call);
-const char *lint_use_text(struct linter *linter, const struct use *use);
-
-static inline const struct usage_event *lint_event(const struct linter *linter, const struct use *use)
-{
-    return &linter->usage->events.items[use->event];
-}
+/* The object that a use is of, or NULL for a surface or a default texture. */
+const struct entity *lint_object(const struct use *use);
 
 /* "draw 3" or "call 40". */
-struct place_text {
-    char text[32];
-};
-
-struct place_text event_text(const struct usage_event *event);
+#define event_text(event) \
+    ((event)->draw >= 0 ? SHORT_TEXT("draw %" PRId64, (event)->draw) : SHORT_TEXT("call %" PRIu64, (event)->call))
 
 /* Each of these reads the whole capture. They fail on damage, and the last also if the replay does. */
 bool lint_calls(struct linter *linter, struct error *error);

@@ -60,15 +60,9 @@ static bool run_checks(struct linter *linter, struct error *error)
     return true;
 }
 
-static int compare_calls(const void *a, const void *b)
-{
-    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
-    return (one > other) - (one < other);
-}
-
 static void describe(struct finding *finding, cJSON *item)
 {
-    qsort(finding->calls.items, finding->calls.count, sizeof *finding->calls.items, compare_calls);
+    array_sort(&finding->calls, compare_uint64);
     cJSON_AddStringToObject(item, "rule", rules[finding->rule].name);
     cJSON_AddStringToObject(item, "severity", rules[finding->rule].severity);
     json_add_text(item, "message", finding->message);
@@ -91,7 +85,6 @@ static void linter_finish(struct linter *linter)
     }
     array_finish(&linter->findings);
     map_finish(&linter->by_subject, NULL);
-    bytes_finish(&linter->name);
 }
 
 /* An empty list of findings must mean that something was checked. */

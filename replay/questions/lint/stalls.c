@@ -19,7 +19,7 @@ struct watcher {
 
 static bool is_under_way(const struct watcher *watcher, const struct use *use)
 {
-    return use && lint_event(watcher->linter, use)->call >= watcher->done_before;
+    return use && use->event->call >= watcher->done_before;
 }
 
 /* Notes that all up to a fence or query is done, and returns whether that is news. */
@@ -118,10 +118,9 @@ static void follow_waits(struct watcher *watcher)
 static void report_conflict(struct watcher *watcher, enum rule rule, const struct use *use, const struct use *earlier,
                             const char *verb, const char *fix)
 {
-    struct linter *linter = watcher->linter;
-    finding_explain(report(watcher, rule, lint_object(linter, use)), fix, "%s %s %s while %s may still %s it",
-                    gl_call_command(&watcher->walk.record.call)->name, verb, lint_use_text(linter, use),
-                    event_text(lint_event(linter, earlier)).text, earlier->access & USE_WRITES ? "write" : "read");
+    finding_explain(report(watcher, rule, lint_object(use)), fix, "%s %s %s while %s may still %s it",
+                    gl_call_command(&watcher->walk.record.call)->name, verb, use_object_text(use),
+                    event_text(earlier->event), earlier->access & USE_WRITES ? "write" : "read");
 }
 
 static void follow_buffer_access(struct watcher *watcher, const struct use *use, struct activity *activity)
@@ -135,7 +134,7 @@ static void follow_buffer_access(struct watcher *watcher, const struct use *use,
     if ((use->access & USE_READS) && is_under_way(watcher, activity->write)) {
         report_conflict(watcher, RULE_READ_BACK, use, activity->write, "reads",
                         "keep two or three buffers, and map the one that an earlier frame filled");
-        watcher->done_before = lint_event(watcher->linter, activity->write)->call + 1;
+        watcher->done_before = activity->write->event->call + 1;
     } else if ((use->access & USE_WRITES) && is_under_way(watcher, activity->any)) {
         report_conflict(watcher, RULE_BUFFER_IN_USE, use, activity->any, "changes",
                         "write it all before its first use; or give it new storage first with glBufferData, or map "
@@ -146,12 +145,11 @@ static void follow_buffer_access(struct watcher *watcher, const struct use *use,
 static void follow_use(struct watcher *watcher, const struct use *use)
 {
     struct activity *activity = &watcher->memories[use->memory];
-    enum gl_object_kind kind = watcher->linter->usage->objects.items[use->object].kind;
     enum gl_command_id id = gl_call_canonical(&watcher->walk.record.call);
     bool is_by_cpu = use->role == USE_MAP || (use->role == USE_UPLOAD && (use->access & USE_WRITES));
     if (use->role == USE_ALLOCATE || id == CMD_glBufferData || (is_by_cpu && shape_is_changed_by(id))) {
         *activity = (struct activity){0};
-    } else if (is_by_cpu && kind == OBJECT_BUFFER) {
+    } else if (is_by_cpu && use->object->kind == OBJECT_BUFFER) {
         follow_buffer_access(watcher, use, activity);
     } else if (is_by_cpu) {
         /* An upload from a buffer is queued behind the draws. */
@@ -179,8 +177,8 @@ bool lint_stalls(struct linter *linter, struct error *error)
             continue;
         follow_waits(&watcher);
         const struct usage_event *event = usage_of_call(usage, walk->call);
-        if (event)
-            usage_for_each_use(use, usage, event) follow_use(&watcher, use);
+        event_for_each_use(use, event)
+            follow_use(&watcher, use);
     }
     bool whole = started && !walk->cursor.failed;
     walk_finish(walk);

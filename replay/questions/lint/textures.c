@@ -33,8 +33,7 @@ struct sampling {
 static struct sampling sampling_of(const struct checker *checker, const struct use *use)
 {
     const struct gl_dispatch *gl = replay_gl(checker->replay);
-    const struct usage_object *used = &checker->linter->usage->objects.items[use->object];
-    const struct replay_object *texture = replay_object_captured(checker->replay, OBJECT_TEXTURE, used->name);
+    const struct replay_object *texture = replay_object_captured(checker->replay, OBJECT_TEXTURE, use->object->name);
     if (!texture || !texture->entity.shape.levels.count || texture_target_is_multisample(texture->entity.shape.target))
         return (struct sampling){0};
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
@@ -55,9 +54,9 @@ static void check_completeness(struct checker *checker, const struct usage_event
         const char *subject = texture ? found->cause : found->uniform;
         finding_explain(
             lint_report(linter, RULE_INCOMPLETE_TEXTURE, texture, hash_bytes(subject, strlen(subject)), event->call),
-            found->fix, "%s reads %s through %s on unit %d, and %s: %s", event_text(event).text,
-            texture ? lint_text(linter, texture, event->call) : "the default texture", found->uniform, found->unit,
-            found->tolerated ? "a strict driver gives black" : "gets black", found->cause);
+            found->fix, "%s reads %s through %s on unit %d, and %s: %s", event_text(event),
+            texture ? entity_text(texture, entity_label(texture, event->call)) : "the default texture", found->uniform,
+            found->unit, found->tolerated ? "a strict driver gives black" : "gets black", found->cause);
     }
     array_finish(&list);
 }
@@ -91,15 +90,16 @@ static void check_pair(struct checker *checker, const struct usage_event *event,
     } else {
         return;
     }
-    finding_explain(lint_report(linter, RULE_FEEDBACK_LOOP, lint_object(linter, in), (uintptr_t)fix, event->call), fix,
-                    "%s %s %s, which GL leaves undefined", event_text(event).text, what, lint_use_text(linter, in));
+    finding_explain(lint_report(linter, RULE_FEEDBACK_LOOP, lint_object(in), (uintptr_t)fix, event->call), fix,
+                    "%s %s %s, which GL leaves undefined", event_text(event), what, use_object_text(in));
 }
 
 static void check_loops(struct checker *checker, const struct usage_event *event)
 {
-    usage_for_each_use(in, checker->linter->usage, event)
-        usage_for_each_use(out, checker->linter->usage, event) if (in != out && in->memory == out->memory)
-            check_pair(checker, event, in, out);
+    event_for_each_use(in, event)
+        event_for_each_use(out, event)
+            if (in != out && in->memory == out->memory)
+                check_pair(checker, event, in, out);
 }
 
 static bool could_have_mipmaps(const struct gl_dispatch *gl, const struct shape *shape, const struct level *base)
@@ -111,16 +111,10 @@ static bool could_have_mipmaps(const struct gl_dispatch *gl, const struct shape 
            (is_power_of_two || gl->can.npot_textures);
 }
 
-static bool writes_only_targets(const struct usage *usage, const struct usage_event *event)
-{
-    usage_for_each_use(use, usage, event) if ((use->access & USE_WRITES) && use->role != USE_TARGET) return false;
-    return true;
-}
-
 /* A trial costs two pictures, so of a texture's draws only the 1st, 2nd, 4th, 8th and so on are tried. */
 static void check_mipmaps(struct checker *checker, const struct usage_event *event, const struct use *use)
 {
-    struct candidate *candidate = &checker->candidates[use->object];
+    struct candidate *candidate = &checker->candidates[use->object - checker->linter->usage->objects.items];
     if (candidate->changes_often)
         return;
     struct sampling sampling = sampling_of(checker, use);
@@ -129,7 +123,7 @@ static void check_mipmaps(struct checker *checker, const struct usage_event *eve
         return;
     *array_add(&candidate->calls) = event->call;
     if (candidate->shrunk_by || (candidate->calls.count & (candidate->calls.count - 1)) ||
-        !writes_only_targets(checker->linter->usage, event))
+        event_use(event, ~ROLE_BIT(TARGET), USE_WRITES))
         return;
     candidate->base = *base;
     candidate->has_levels = shape_level(sampling.shape, 0, base->level + 1);
@@ -141,12 +135,11 @@ static void check_mipmaps(struct checker *checker, const struct usage_event *eve
 static bool changes_often(const struct linter *linter, const struct usage_object *object)
 {
     uint64_t frames = 0, last_frame = 0;
-    array_for_each(index, &object->uses) {
-        const struct use *use = &linter->usage->uses.items[*index];
+    for (const struct use *use = object->first_use; use; use = use->next_of_object) {
         if (use->role == USE_TARGET)
             return true;
-        if ((use->access & USE_WRITES) && lint_event(linter, use)->frame > last_frame) {
-            last_frame = lint_event(linter, use)->frame;
+        if ((use->access & USE_WRITES) && use->event->frame > last_frame) {
+            last_frame = use->event->frame;
             frames++;
         }
     }
@@ -163,15 +156,15 @@ static void report_mipmaps(struct checker *checker)
         skipped_some |= !use && candidate->calls.count > 2;
         for (size_t n = 0; use && n < candidate->calls.count; n++)
             finding_explain(
-                lint_report(linter, RULE_MISSING_MIPMAPS, lint_object(linter, use), i, candidate->calls.items[n]),
+                lint_report(linter, RULE_MISSING_MIPMAPS, lint_object(use), i, candidate->calls.items[n]),
                 candidate->has_levels
                     ? "it has the levels: set GL_TEXTURE_MIN_FILTER to GL_LINEAR_MIPMAP_LINEAR"
                     : "unless it holds a table, give it levels with glGenerateMipmap and set GL_TEXTURE_MIN_FILTER "
                       "to GL_LINEAR_MIPMAP_LINEAR",
                 "%s (%dx%d) is sampled without mipmaps, though %s shrinks it " SHRINKING_TEXT
                 " at %.0f%% of its pixels; that shimmers and misses the cache",
-                lint_use_text(linter, use), candidate->base.width, candidate->base.height,
-                event_text(lint_event(linter, use)).text, 100 * candidate->share);
+                use_object_text(use), candidate->base.width, candidate->base.height, event_text(use->event),
+                100 * candidate->share);
         array_finish(&candidate->calls);
     }
     if (skipped_some)
@@ -180,23 +173,11 @@ static void report_mipmaps(struct checker *checker)
 
 static void check_sampling(struct checker *checker, const struct usage_event *event)
 {
-    const struct linter *linter = checker->linter;
-    bool samples = false;
-    usage_for_each_use(use, linter->usage, event)
-    {
-        samples |= use->role == USE_SAMPLED;
-        if (use->role == USE_SAMPLED && event->draw >= 0 && linter->wants[RULE_MISSING_MIPMAPS])
+    event_for_each_use(use, event)
+        if (use->role == USE_SAMPLED && event->draw >= 0 && checker->linter->wants[RULE_MISSING_MIPMAPS])
             check_mipmaps(checker, event, use);
-    }
-    if (samples && linter->wants[RULE_INCOMPLETE_TEXTURE])
+    if (checker->linter->wants[RULE_INCOMPLETE_TEXTURE] && event_use(event, ROLE_BIT(SAMPLED), 0))
         check_completeness(checker, event);
-}
-
-static bool reads_anything(const struct usage *usage, const struct usage_event *event)
-{
-    usage_for_each_use(use, usage, event) if (use->role == USE_SAMPLED || use->role == USE_FEEDBACK ||
-                                              use->role == USE_COPY) return event->is_call;
-    return false;
 }
 
 bool lint_textures(struct linter *linter, struct error *error)
@@ -209,9 +190,9 @@ bool lint_textures(struct linter *linter, struct error *error)
         checker.candidates[i].changes_often = changes_often(linter, &usage->objects.items[i]);
     array_for_each(event, &usage->events) {
         const struct record *record;
-        if (!going || !reads_anything(usage, event))
+        if (!going || !event->is_call || !event_use(event, ROLE_BIT(SAMPLED) | ROLE_BIT(FEEDBACK) | ROLE_BIT(COPY), 0))
             continue;
-        going = replay_seek_before_call(checker.replay, event->call, &record, error);
+        going = (record = replay_seek_before_call(checker.replay, event->call, error));
         if (!going || record_is_skipped(record))
             continue;
         check_loops(&checker, event);

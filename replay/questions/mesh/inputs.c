@@ -63,10 +63,7 @@ static void read_input(struct replay *replay, const struct draw_elements *elemen
     input->unreadable |= !buffer && !input->data.size;
 }
 
-static int compare_locations(const void *one, const void *other)
-{
-    return ((const struct input_column *)one)->location - ((const struct input_column *)other)->location;
-}
+DEFINE_ORDER_BY(compare_locations, struct input_column, location)
 
 void inputs_read(struct replay *replay, const struct record *draw, const struct draw_elements *elements,
                  input_list *inputs)
@@ -83,8 +80,7 @@ void inputs_read(struct replay *replay, const struct record *draw, const struct 
             read_input(replay, elements, input);
         }
     }
-    if (inputs->count)
-        qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_locations);
+    array_sort(inputs, compare_locations);
     gl_succeeded(replay_gl(replay));
 }
 

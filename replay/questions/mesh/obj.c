@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "replay/questions/mesh/mesh.h"
+#include "replay/questions/question.h"
 
 struct writer {
     const struct mesh *mesh;

@@ -33,22 +33,16 @@ struct request {
 static bool request_parse(struct capture_file *capture, const struct options *options, struct request *request,
                           struct error *error)
 {
-    const char *stage = options_get(options, "stage");
-    struct place place;
     request->position = options_get(options, "position");
     request->format = options_get(options, "output") ? FORMAT_CSV : FORMAT_TABLE;
-    if (!options_get(options, "draw") && !options_get(options, "call"))
-        return fail(error, "which draw? Give --draw N; `glspy draws` lists them");
-    if (!place_parse(capture, options, &place, error) ||
+    if (!place_parse_call(capture, options, &request->call, error) ||
         !format_parse(options, (const char *const[]){"csv", "obj", "table"}, 3, &request->format, error))
         return false;
-    request->call = place_call(capture, place);
     if (!call_is_draw(capture, request->call))
         return fail(error, "call %" PRIu64 " is not a draw, so it has no mesh; `glspy draws` lists the draws",
                     request->call);
     request->stage = request->format == FORMAT_OBJ ? VERTICES_IN : VERTICES_OUT;
-    return !stage || parse_choice(stage, "stage", stage_names, LENGTH(stage_names), &request->stage, error) ||
-           option_blame("stage", error);
+    return options_choice(options, "stage", stage_names, LENGTH(stage_names), &request->stage, error);
 }
 
 static void describe_elements(const struct draw_elements *elements, cJSON *answer)
@@ -97,10 +91,10 @@ static void note_input_faults(const struct gl_dispatch *gl, const struct input_c
                                                : "this driver cannot read buffers; replay on one with OpenGL ES 3.0");
 }
 
-static void describe_input(const struct gl_dispatch *gl, const struct input_column *input, cJSON *answer)
+static void describe_input(const struct gl_dispatch *gl, const struct input_column *input, cJSON *inputs, cJSON *answer)
 {
     static const char *const sources[] = {"constant", "buffer", "client"};
-    cJSON *item = describe_column(json_at(answer, "inputs"), input->name, input->type->type, input->type->rows);
+    cJSON *item = describe_column(inputs, input->name, input->type->type, input->type->rows);
     json_add_count(item, "location", input->location);
     json_add_text(item, "source", sources[input->source]);
     if (input->source == INPUT_CONSTANT)
@@ -118,8 +112,9 @@ static void describe_input(const struct gl_dispatch *gl, const struct input_colu
 
 static void describe_outputs(struct stage_outputs *outputs, cJSON *answer)
 {
+    cJSON *columns = cJSON_AddArrayToObject(answer, "outputs");
     array_for_each(column, &outputs->layout.columns)
-        describe_column(json_at(answer, "outputs"), column->name, column->type, column->components);
+        describe_column(columns, column->name, column->type, column->components);
     if (outputs->layout.left_out.size)
         answer_note(answer, "not shown, since the shader never writes them or transform feedback cannot take them: %s",
                     bytes_text(&outputs->layout.left_out));
@@ -142,10 +137,8 @@ static bool gather(struct replay *replay, const struct record *draw, struct requ
     bool has_later = last != GL_VERTEX_SHADER;
     struct recorder_request wanted = {request->stage == VERTICES_RASTERIZED, request->format == FORMAT_OBJ};
     struct error cause;
-    json_add_text(answer, "last_stage",
-                  !has_later                   ? "vertex"
-                  : last == GL_GEOMETRY_SHADER ? "geometry"
-                                               : "tessellation");
+    const char *last_name = !has_later ? "vertex" : last == GL_GEOMETRY_SHADER ? "geometry" : "tessellation";
+    json_add_text(answer, "last_stage", last_name);
     if (!elements_read(replay, draw, &mesh->elements, error))
         return false;
     if (!has_later || !wanted.last_stage)
@@ -164,7 +157,7 @@ static bool gather(struct replay *replay, const struct record *draw, struct requ
     if (has_later && request->stage == VERTICES_OUT)
         answer_note(answer,
                     "a %s stage follows, and may move, add or drop vertices; --stage last shows what it puts out",
-                    json_string(answer, "last_stage"));
+                    last_name);
     mesh->rows = mesh->outputs.corners ? mesh->outputs.slots : mesh->elements.rows;
     return true;
 }
@@ -217,13 +210,11 @@ static bool ask_mesh(struct inspector *inspector, struct asking *asking, cJSON *
     struct replay *replay;
     const struct record *draw;
     if (!request_parse(inspector->capture, &asking->options, &request, error) ||
-        !(replay = inspector_replay(inspector, error)) || !replay_seek_before_call(replay, request.call, &draw, error))
+        !(replay = inspector_replay(inspector, error)) ||
+        !(draw = replay_seek_before_call(replay, request.call, error)))
         return false;
-    json_add_count(answer, "draw", draws_before_call(inspector->capture, request.call));
-    json_add_count(answer, "call", request.call);
+    json_add_call(answer, inspector->capture, request.call);
     cJSON_AddArrayToObject(answer, "notes");
-    cJSON_AddArrayToObject(answer, "inputs");
-    cJSON_AddArrayToObject(answer, "outputs");
 
     struct mesh mesh = {.elements.mode = gl_call_get(&draw->call, ROLE_MODE, 0)};
     bool done = draw->error || !draw->context || gather(replay, draw, &request, &mesh, answer, error);
@@ -236,8 +227,9 @@ static bool ask_mesh(struct inspector *inspector, struct asking *asking, cJSON *
                    : done               ? elements_count_primitives(&mesh.elements)
                                         : 0);
     describe_elements(&mesh.elements, answer);
+    cJSON *inputs = cJSON_AddArrayToObject(answer, "inputs");
     array_for_each(input, &mesh.inputs)
-        describe_input(replay_gl(replay), input, answer);
+        describe_input(replay_gl(replay), input, inputs, answer);
     describe_outputs(&mesh.outputs, answer);
     done = done && present(&mesh, request, asking, answer, error);
     elements_finish(&mesh.elements);

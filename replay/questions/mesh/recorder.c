@@ -80,7 +80,6 @@ static void read_layout(const struct gl_dispatch *gl, GLuint program, struct out
         column->components = column->size * type->columns * type->rows;
         column->offset = layout->words;
         layout->words += column->components;
-        layout->has_position |= strcmp(name, "gl_Position") == 0;
     }
 }
 

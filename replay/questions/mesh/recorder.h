@@ -14,9 +14,8 @@ struct output_column {
 struct output_layout {
     ARRAY(struct output_column) columns; /* gl_Position is the first, if the stage writes it */
     int words;                           /* of a vertex */
-    bool has_position;
-    struct bytes left_out; /* the names of outputs that feedback cannot take, with commas */
-    struct bytes unfed;    /* and of attributes that only the copy reads */
+    struct bytes left_out;               /* the names of outputs that feedback cannot take, with commas */
+    struct bytes unfed;                  /* and of attributes that only the copy reads */
 };
 
 struct recorder_request {

@@ -23,7 +23,7 @@ static void add_run(struct stage_outputs *outputs, struct vertex_run run, int64_
 
 static int compare_vertices(const void *one, const void *other)
 {
-    return (*(const int64_t *)one > *(const int64_t *)other) - (*(const int64_t *)one < *(const int64_t *)other);
+    return ORDER(*(const int64_t *)one, *(const int64_t *)other);
 }
 
 static void add_sparse_runs(struct stage_outputs *outputs, const struct draw_elements *elements, struct vertex_run run,
@@ -61,19 +61,12 @@ void runs_plan(struct stage_outputs *outputs, const struct draw_elements *elemen
 
 const uint32_t *outputs_find(const struct stage_outputs *outputs, struct row_place place)
 {
-    size_t low = 0, high = outputs->words ? outputs->runs.count : 0;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        const struct vertex_run *run = &outputs->runs.items[middle];
-        if (run->part != place.part ? run->part > place.part : run->first > place.vertex)
-            high = middle;
-        else if (run->part != place.part || place.vertex >= run->first + (int64_t)run->count)
-            low = middle + 1;
-        else if (place.instance < run->instances)
-            return outputs->words +
-                   (run->slot + place.instance * run->count + (place.vertex - run->first)) * outputs->layout.words;
-        else
-            break;
-    }
-    return NULL;
+    size_t count = array_count_while(&outputs->runs, each,
+                                     each->part != place.part ? each->part < place.part : each->first <= place.vertex);
+    const struct vertex_run *run = count && outputs->words ? &outputs->runs.items[count - 1] : NULL;
+    if (!run || run->part != place.part || place.vertex >= run->first + (int64_t)run->count ||
+        place.instance >= run->instances)
+        return NULL;
+    return outputs->words +
+           (run->slot + place.instance * run->count + (place.vertex - run->first)) * outputs->layout.words;
 }

@@ -68,14 +68,13 @@ static bool find_matches(struct matches *matches, struct call_reader *reader, co
 static bool add_page(const struct matches *matches, struct call_reader *reader, const struct options *options,
                      cJSON *answer, struct error *error)
 {
-    uint64_t first = 0, count = USUAL_COUNT, wanted = 0, position = 0;
+    uint64_t first = 0, count = USUAL_COUNT, wanted = 0;
     if (!options_count(options, "first", &first, error) || !options_count(options, "count", &count, error) ||
         !options_count(options, "find", &wanted, error))
         return false;
     if (count > LARGEST_COUNT)
         return fail(error, "--count: a page holds %d calls at most; ask for several with --first", LARGEST_COUNT);
-    while (position < matches->calls.count && matches->calls.items[position] < wanted)
-        position++;
+    uint64_t position = array_count_while(&matches->calls, call, *call < wanted);
     if (options_get(options, "find"))
         json_add_count(answer, "position", position);
     first = options_get(options, "first") ? first : position;

@@ -71,19 +71,16 @@ static void describe_target(cJSON *node, const struct pass_entry *entry)
 {
     const struct outline_pass *pass = &entry->pass;
     const char *label = entity_label(entry->target, pass->first_call);
-    struct bytes text = {0};
     if (pass->is_compute) {
-        bytes_printf(&text, "compute");
+        json_add_text(node, "target", "compute");
         cJSON_AddTrueToObject(node, "compute");
     } else if (pass->framebuffer) {
-        entity_text(&text, entry->target, label);
+        json_add_text(node, "target", entity_text(entry->target, label));
         json_add_count(node, "framebuffer", pass->framebuffer);
     } else {
-        bytes_printf(&text, pass->surface ? "surface %u" : "no surface", pass->surface);
+        json_add_text(node, "target", pass->surface ? SHORT_TEXT("surface %u", pass->surface) : "no surface");
         json_add_count(node, "surface", pass->surface);
     }
-    json_add_text(node, "target", bytes_text(&text));
-    bytes_finish(&text);
     if (label)
         json_add_text(node, "label", label);
     if (entry->width && entry->height) {

@@ -48,7 +48,7 @@ static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, 
 {
     struct replay *replay = trials->replay;
     const struct record *record;
-    bool going = replay_seek_before_call(replay, pass->first_call, &record, error);
+    bool going = replay_seek_before_call(replay, pass->first_call, error);
     while (going && replay_calls_done(replay) <= pass->last_call) {
         if (replay_peek(replay, &record, error) != STEP_DONE)
             return false;
@@ -59,7 +59,7 @@ static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, 
         else if (renders && heat->started)
             going = run_without_color(replay, record, error);
         else
-            going = replay_step(replay, &record, error) == STEP_DONE;
+            going = replay_step(replay, error) == STEP_DONE;
     }
     return going;
 }

@@ -44,13 +44,11 @@ static bool mark_stencil_test(struct marking *marking, struct error *error)
 static bool mark_changed(struct marking *marking, struct error *error)
 {
     struct replay *replay = marking->inspector->replay;
-    const struct record *record;
     struct target_picture before, after;
-    if (!replay_seek_before_call(replay, marking->call, &record, error) ||
+    if (!replay_seek_before_call(replay, marking->call, error) ||
         !replay_read_target(replay, marking->buffer, &before, error))
         return false;
-    bool done =
-        replay_step(replay, &record, error) == STEP_DONE && replay_read_target(replay, marking->buffer, &after, error);
+    bool done = replay_step(replay, error) == STEP_DONE && replay_read_target(replay, marking->buffer, &after, error);
     if (done) {
         const struct pixels *a = &before.pixels, *b = &after.pixels;
         done = (before.framebuffer == after.framebuffer && before.surface == after.surface && a->width == b->width &&
@@ -166,10 +164,8 @@ static void paint(const struct style *style, const struct coverage *marks, struc
 static void describe_legend(const struct style *style, const uint64_t *totals, cJSON *legend)
 {
     for (int i = 0; i < MOST_CLASSES && style->legend[i].meaning; i++) {
-        char color[12];
-        snprintf(color, sizeof color, "#%06x", style->legend[i].color);
         cJSON *line = json_add_item(legend);
-        json_add_text(line, "color", color);
+        json_add_text(line, "color", SHORT_TEXT("#%06x", style->legend[i].color));
         json_add_text(line, "meaning", style->legend[i].meaning);
         json_add_count(line, "pixels", totals[i + 1]);
     }
@@ -182,7 +178,7 @@ static bool mark(const struct style *style, struct marking *marking, struct erro
     struct replay *replay = marking->trials.replay;
     if (style->mark == mark_overdraw || style->mark == mark_changed)
         return style->mark(marking, error);
-    return replay_seek_before_call(replay, marking->call, &record, error) &&
+    return (record = replay_seek_before_call(replay, marking->call, error)) &&
            (record->error || record_is_skipped(record) || !record_programs(replay, record).count ||
             style->mark(marking, error));
 }

@@ -90,7 +90,7 @@ bool mark_wireframe(struct marking *marking, struct error *error)
     const struct record *record;
     struct target target;
     struct clip_mesh mesh = {0};
-    if (!replay_seek_before_call(replay, marking->call, &record, error) || !target_find(replay, &target, error))
+    if (!(record = replay_seek_before_call(replay, marking->call, error)) || !target_find(replay, &target, error))
         return false;
     struct extent size = target_extent(replay, target);
     struct view_volume volume = view_volume_get(replay_gl(replay));

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/gl/state/attachments.h"
 #include "common/json/json.h"
 #include "common/options/settings.h"
 #include "replay/image/png_queue.h"
+#include "replay/model/outline/parts.h"
 #include "replay/questions/picture/folder.h"
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
@@ -42,14 +44,9 @@ static cJSON *describe_place(const struct capture_file *capture, struct place pl
 
 void dump_describe_target(const struct target_picture *target, cJSON *description)
 {
-    char color[16];
-    snprintf(color, sizeof color, "color%d", target->color_attachment);
     json_add_count(description, "width", target->pixels.width);
     json_add_count(description, "height", target->pixels.height);
-    json_add_text(description, "buffer",
-                  target->aspect == GL_DEPTH     ? "depth"
-                  : target->aspect == GL_STENCIL ? "stencil"
-                                                 : color);
+    json_add_text(description, "buffer", attachment_name(attachment_point(target->aspect, target->color_attachment)));
     json_add_count(description, target->surface ? "surface" : "framebuffer", target->surface ?: target->framebuffer);
     cJSON_AddBoolToObject(description, "approximate", target->approximate);
 }

@@ -35,11 +35,11 @@ struct entry_facts {
 
 static const char *const aspect_names[ASPECT_COUNT] = {"color", "depth", "stencil"};
 
-static bool judge_draw(struct history *history, const struct use *use, int y, uint64_t call, struct entry_facts *facts,
+static bool judge_draw(struct history *history, const struct use *use, int y, struct entry_facts *facts,
                        struct error *error)
 {
     struct trial trial;
-    if (!trial_begin(&trial, &history->trials, call, error))
+    if (!trial_begin(&trial, &history->trials, use->event->call, error))
         return false;
     trial.at_pixel = true;
     trial.x = (int)history->position.x;
@@ -76,30 +76,24 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
     return use->aspect == GL_COLOR ? "color-mask" : use->aspect == GL_DEPTH ? "depth-mask" : "stencil-mask";
 }
 
-/* A capture holds a surface's buffer only if the frame uses it before clearing it. `events` have run. */
-static void drop_uncaptured(const struct history *history, size_t events, struct pixel_values *values)
+/* A capture holds a surface's buffer only if the frame uses it before clearing it. The events before `end` have run. */
+static void drop_uncaptured(const struct history *history, const struct usage_event *end, struct pixel_values *values)
 {
     const struct usage *usage = history->trials.usage;
     const struct use *image = history->subject.image;
-    for (int i = 0; i < ASPECT_COUNT && usage->objects.items[image->object].kind == OBJECT_NONE; i++) {
-        const struct use *first = NULL;
-        array_for_each(index, &usage->memories.items[image->memory]) {
-            const struct use *use = &usage->uses.items[*index];
-            if (use->access && use->aspect == (GLenum)(GL_COLOR + i) && (first = use))
-                break;
-        }
-        values->has[i] &=
-            first && (!(first->access & USE_REPLACES) || first->role == USE_TARGET || first->event < events);
+    for (int i = 0; i < ASPECT_COUNT && image->object->kind == OBJECT_NONE; i++) {
+        const struct use *first = usage->memories.items[image->memory];
+        while (first && !(first->access && first->aspect == (GLenum)(GL_COLOR + i)))
+            first = first->after;
+        values->has[i] &= first && (!(first->access & USE_REPLACES) || first->role == USE_TARGET || first->event < end);
     }
 }
 
 /* A call that renders only to the companions may have another colour buffer bound, or none. */
 static struct pixel_values read_rendered(struct history *history, const struct use *use)
 {
-    const struct usage *usage = history->trials.usage;
     struct pixel_values values = pixel_values_read(history->trials.replay, use->slot, history->position);
-    if (use->aspect != GL_COLOR && history->subject.image->aspect == GL_COLOR &&
-        usage->objects.items[use->object].kind != OBJECT_NONE) {
+    if (use->aspect != GL_COLOR && history->subject.image->aspect == GL_COLOR && use->object->kind != OBJECT_NONE) {
         values.has[0] = history->known.has[0];
         memcpy(values.of[0], history->known.of[0], sizeof values.of[0]);
     }
@@ -110,7 +104,7 @@ static struct pixel_values read_texture(struct history *history)
 {
     struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
-    const struct usage_object *owner = &history->trials.usage->objects.items[image->object];
+    const struct usage_object *owner = image->object;
     const struct replay_object *object = owner->entity && owner->entity->owner == replay_context_facts(replay)->group
                                              ? replay_object_captured(replay, owner->kind, owner->name)
                                              : NULL;
@@ -133,31 +127,29 @@ static struct pixel_values read_texture(struct history *history)
 static void add_draw_number(cJSON *item, const struct usage_event *event)
 {
     json_add_count(item, "call", event->call);
-    cJSON_AddItemToObject(item, "draw", event->draw < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)event->draw));
+    json_add_index(item, "draw", event->draw);
 }
 
-static void add_sources(const struct usage *usage, const struct usage_event *event, cJSON *sources)
+static void add_sources(const struct usage_event *event, cJSON *sources)
 {
-    usage_for_each_use(use, usage, event)
-    {
+    event_for_each_use(use, event) {
         bool is_source = use->role == USE_SAMPLED || (use->role == USE_BLIT && !use_is_rendering(use));
-        const struct use *write = is_source ? usage_last_write(usage, use) : NULL;
+        const struct use *write = is_source ? usage_last_write(use) : NULL;
         if (!write || !use_is_rendering(write))
             continue;
         cJSON *source = json_add_item(sources);
-        json_add_text(source, "object", usage_kind_name(usage->objects.items[use->object].kind));
-        json_add_count(source, "name", usage->objects.items[use->object].name);
-        if (usage->objects.items[use->object].entity)
-            entity_add_id(source, usage->objects.items[use->object].entity);
-        add_draw_number(source, &usage->events.items[write->event]);
+        json_add_text(source, "object", usage_kind_name(use->object->kind));
+        json_add_count(source, "name", use->object->name);
+        if (use->object->entity)
+            json_add_text(source, "id", entity_id(use->object->entity));
+        add_draw_number(source, write->event);
     }
 }
 
 static void add_entry(struct history *history, const struct use *use, const struct entry_facts *facts)
 {
-    const struct usage_event *event = &history->trials.usage->events.items[use->event];
     cJSON *item = json_add_item(history->entries);
-    add_draw_number(item, event);
+    add_draw_number(item, use->event);
     json_add_text(item, "name", gl_call_command(&replay_record(history->trials.replay)->call)->name);
     json_add_text(item, "kind", use->role == USE_TARGET ? "draw" : use_role_name(use->role));
     json_add_text(item, "result", facts->result);
@@ -169,7 +161,7 @@ static void add_entry(struct history *history, const struct use *use, const stru
             cJSON_AddItemToArray(changed, json_text(aspect_names[i]));
     pixel_values_describe(&facts->before, cJSON_AddObjectToObject(item, "before"));
     pixel_values_describe(&facts->after, cJSON_AddObjectToObject(item, "after"));
-    add_sources(history->trials.usage, event, cJSON_AddArrayToObject(item, "sources"));
+    add_sources(use->event, cJSON_AddArrayToObject(item, "sources"));
     history->known = facts->after;
 }
 
@@ -180,7 +172,7 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
     struct target target;
     struct gl_image image;
     struct entry_facts facts = {.conclusive = true};
-    if (!replay_seek_before_call(replay, call, &record, error) || !target_find(replay, &target, error))
+    if (!(record = replay_seek_before_call(replay, call, error)) || !target_find(replay, &target, error))
         return false;
     if (record_is_skipped(record) || !target_image(replay, target, use->aspect, use->slot, &image) ||
         !position_check(history->position, image.width, image.height, &(struct error){0}))
@@ -188,14 +180,14 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
     int y = image.height - 1 - (int)history->position.y;
     if (use->role != USE_TARGET)
         facts.result = judge_clear_or_blit(replay_gl(replay), use, &record->call, (int)history->position.x, y);
-    else if (!judge_draw(history, use, y, call, &facts, error))
+    else if (!judge_draw(history, use, y, &facts, error))
         return false;
     if (!facts.result)
         return true;
-    if (!replay_seek_before_call(replay, call, &record, error))
+    if (!replay_seek_before_call(replay, call, error))
         return false;
     facts.before = read_rendered(history, use);
-    if (replay_step(replay, &record, error) != STEP_DONE)
+    if (replay_step(replay, error) != STEP_DONE)
         return false;
     facts.after = read_rendered(history, use);
     drop_uncaptured(history, use->event, &facts.before);
@@ -206,12 +198,11 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
 
 static bool follow_other_write(struct history *history, const struct use *use, uint64_t call, struct error *error)
 {
-    const struct record *record;
     struct entry_facts facts = {.result = "passed", .conclusive = true};
-    if (!replay_seek_before_call(history->trials.replay, call, &record, error))
+    if (!replay_seek_before_call(history->trials.replay, call, error))
         return false;
     facts.before = read_texture(history);
-    if (replay_step(history->trials.replay, &record, error) != STEP_DONE)
+    if (replay_step(history->trials.replay, error) != STEP_DONE)
         return false;
     facts.after = read_texture(history);
     GLenum aspect = history->subject.image->aspect;
@@ -224,13 +215,13 @@ static bool follow_other_write(struct history *history, const struct use *use, u
 /* How the event bears on the subject, or NULL. Another picture's draws may share its depth, and do not count. */
 static const struct use *part_of(const struct history *history, const struct usage_event *event)
 {
-    const struct usage *usage = history->trials.usage;
-    const struct use *use = use_onto(usage, event, history->subject.image);
+    const struct use *use = use_onto(event, history->subject.image);
     if (use)
         return use;
-    usage_for_each_use(other, usage, event) if (use_is_rendering(other) && other->aspect == GL_COLOR) return NULL;
-    use = use_onto(usage, event, history->subject.companions[0])
-              ?: use_onto(usage, event, history->subject.companions[1]);
+    event_for_each_use(other, event)
+        if (use_is_rendering(other) && other->aspect == GL_COLOR)
+            return NULL;
+    use = use_onto(event, history->subject.companions[0]) ?: use_onto(event, history->subject.companions[1]);
     return use && use_is_rendering(use) ? use : NULL;
 }
 
@@ -246,7 +237,7 @@ static bool describe_end(struct history *history, cJSON *answer, struct error *e
     dump_describe_target(&picture, answer);
     pixels_finish(&picture.pixels);
     struct pixel_values values = pixel_values_read(replay, image->slot, history->position);
-    drop_uncaptured(history, history->subject.last - history->trials.usage->events.items + 1, &values);
+    drop_uncaptured(history, history->subject.last + 1, &values);
     pixel_values_describe(&values, cJSON_AddObjectToObject(answer, "value"));
     return is_inside;
 }

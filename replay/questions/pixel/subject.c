@@ -2,23 +2,21 @@
 
 #include <inttypes.h>
 
-const struct use *use_onto(const struct usage *usage, const struct usage_event *event, const struct use *image)
+const struct use *use_onto(const struct usage_event *event, const struct use *image)
 {
-    if (!image)
-        return NULL;
-    usage_for_each_use(use, usage, event) if ((use_is_rendering(use) || (use->access & USE_WRITES)) &&
-                                              uses_overlap(use, image)) return use;
+    event_for_each_use(use, event)
+        if (image && (use_is_rendering(use) || (use->access & USE_WRITES)) && uses_overlap(use, image))
+            return use;
     return NULL;
 }
 
 /* The first of the buffers that the event renders to or shows. */
-static const struct use *buffer_of(const struct usage *usage, const struct usage_event *event,
-                                   struct buffer_choice buffer)
+static const struct use *buffer_of(const struct usage_event *event, struct buffer_choice buffer)
 {
-    usage_for_each_use(use, usage,
-                       event) if ((use_is_rendering(use) || use->role == USE_PRESENT) &&
-                                  (!buffer.aspect || use->aspect == buffer.aspect) &&
-                                  (buffer.color_attachment < 0 || use->slot == buffer.color_attachment)) return use;
+    event_for_each_use(use, event)
+        if ((use_is_rendering(use) || use->role == USE_PRESENT) && (!buffer.aspect || use->aspect == buffer.aspect) &&
+            (buffer.color_attachment < 0 || use->slot == buffer.color_attachment))
+            return use;
     return NULL;
 }
 
@@ -29,7 +27,7 @@ static const struct usage_event *last_event(const struct usage *usage, const str
     uint64_t end = is_call ? place_call(capture, place) : (uint64_t)place_final_record(&capture->index, place);
     for (size_t i = usage->events.count; i-- > 0;) {
         const struct usage_event *event = &usage->events.items[i];
-        if ((is_call ? event->call : event->record) <= end && buffer_of(usage, event, (struct buffer_choice){0, -1}))
+        if ((is_call ? event->call : event->record) <= end && buffer_of(event, (struct buffer_choice){0, -1}))
             return event;
     }
     return NULL;
@@ -40,7 +38,7 @@ static const struct usage_event *last_draw_onto(const struct usage *usage, const
                                                 const struct use *image)
 {
     for (size_t i = last - usage->events.items + 1; i-- > 0;) {
-        const struct use *use = use_onto(usage, &usage->events.items[i], image);
+        const struct use *use = use_onto(&usage->events.items[i], image);
         if (use && use->role == USE_TARGET)
             return &usage->events.items[i];
     }
@@ -53,14 +51,14 @@ bool subject_find(const struct usage *usage, const struct capture_file *capture,
     const struct usage_event *last = last_event(usage, capture, place);
     if (!last)
         return fail(error, "nothing is drawn up to there; choose a later draw or call");
-    const struct usage_event *draw = last_draw_onto(usage, last, buffer_of(usage, last, (struct buffer_choice){0, -1}));
-    *subject = (struct subject){
-        .image = buffer_of(usage, last, buffer) ?: buffer_of(usage, draw, buffer), .first = last, .last = last};
+    const struct usage_event *draw = last_draw_onto(usage, last, buffer_of(last, (struct buffer_choice){0, -1}));
+    *subject =
+        (struct subject){.image = buffer_of(last, buffer) ?: buffer_of(draw, buffer), .first = last, .last = last};
     if (!subject->image)
         return fail(error, "nothing is drawn to that buffer at call %" PRIu64 "; choose another --buffer or draw",
                     last->call);
     for (int i = 0; i < 2 && subject->image->aspect == GL_COLOR; i++)
-        subject->companions[i] = buffer_of(usage, draw, (struct buffer_choice){GL_DEPTH + i, -1});
+        subject->companions[i] = buffer_of(draw, (struct buffer_choice){GL_DEPTH + i, -1});
     while (subject->first > usage->events.items && subject->first[-1].frame == last->frame)
         subject->first--;
     return true;

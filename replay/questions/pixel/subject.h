@@ -15,4 +15,4 @@ bool subject_find(const struct usage *usage, const struct capture_file *capture,
                   struct buffer_choice buffer, struct subject *subject, struct error *error);
 
 /* The event's use that draws to, clears, blits to or otherwise writes this image; or NULL. */
-const struct use *use_onto(const struct usage *usage, const struct usage_event *event, const struct use *image);
+const struct use *use_onto(const struct usage_event *event, const struct use *image);

@@ -36,7 +36,7 @@ static void add_resource(struct catalog *catalog, uint32_t context, const struct
         .entity = entity,
         .context = context,
         .group = catalog->inspector->capture->contexts.items[context - 1].group,
-        .label = entity_label(entity, catalog->calls_done ? catalog->calls_done - 1 : 0),
+        .label = entity_label(entity, catalog->last_call),
         .size_is_known = true,
     };
     /* To ask about a name that has never been bound would make a buffer of it. */
@@ -76,18 +76,9 @@ static bool list_context(struct catalog *catalog, uint32_t id, struct map *liste
 
 static int compare_resources(const void *a, const void *b)
 {
-    const struct resource *sides[] = {a, b};
-    uint64_t keys[2][5];
-    for (int i = 0; i < 2; i++) {
-        const struct resource *side = sides[i];
-        const uint64_t key[] = {side->group, side->kind == OBJECT_BUFFER ? OBJECT_KIND_COUNT : side->kind,
-                                side->entity->name, side->context, side->object->entity.shape.target};
-        memcpy(keys[i], key, sizeof key);
-    }
-    for (size_t i = 0; i < LENGTH(keys[0]); i++)
-        if (keys[0][i] != keys[1][i])
-            return keys[0][i] < keys[1][i] ? -1 : 1;
-    return 0;
+    const struct resource *x = a, *y = b;
+    return ORDER(x->group, y->group) ?: ORDER(x->kind == OBJECT_BUFFER, y->kind == OBJECT_BUFFER) ?: ORDER(x->kind, y->kind)
+        ?: ORDER(x->entity->name, y->entity->name) ?: ORDER(x->context, y->context) ?: ORDER(x->object->entity.shape.target, y->object->entity.shape.target);
 }
 
 static void find_uses(struct catalog *catalog)
@@ -124,13 +115,13 @@ static bool list_resources(struct catalog *catalog, struct error *error)
     if (!place_seek(replay, catalog->inspector->capture, catalog->place, error))
         return false;
     catalog->calls_done = replay_calls_done(replay);
+    catalog->last_call = MAX(catalog->calls_done, 1) - 1;
     uint32_t current = replay_context(replay);
     bool listed = !current || list_context(catalog, current, &listed_groups, error);
     for (uint32_t id = 1; listed && id <= replay_capture(replay)->contexts.count; id++)
         listed = id == current || list_context(catalog, id, &listed_groups, error);
     map_finish(&listed_groups, NULL);
-    if (catalog->resources.count)
-        qsort(catalog->resources.items, catalog->resources.count, sizeof(struct resource), compare_resources);
+    array_sort(&catalog->resources, compare_resources);
     find_uses(catalog);
     find_owners(catalog);
     return listed;

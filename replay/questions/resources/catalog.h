@@ -33,7 +33,7 @@ struct catalog {
     const struct outline *outline;
     const struct usage *usage;
     struct place place;
-    uint64_t calls_done;
+    uint64_t calls_done, last_call;
     ARRAY(struct resource) resources; /* by share group, kind and name */
 };
 
@@ -52,7 +52,7 @@ bool catalog_enter(struct catalog *catalog, const struct resource *resource, str
 uint64_t level_bytes(const struct shape *shape, const struct level *level);
 
 /* describe.c: adds the keys that replay/questions/resources/list.c gives for a resource. */
-void resource_describe(const struct catalog *catalog, const struct resource *resource, cJSON *item);
+void resource_describe(const struct resource *resource, cJSON *item);
 
 /* "+x" to "-z"; "color", "depth" and "stencil". */
 extern const char *const face_names[CUBE_FACES], *const aspect_names[ASPECT_COUNT];

@@ -66,10 +66,8 @@ struct use_group {
 
 static bool is_alike(const struct use *one, const struct use *other)
 {
-    return one->role == other->role && one->aspect == other->aspect &&
-           !((one->access ^ other->access) & (USE_READS | USE_WRITES)) && one->first_level == other->first_level &&
-           one->last_level == other->last_level && one->first_layer == other->first_layer &&
-           one->last_layer == other->last_layer;
+    return one->role == other->role && !((one->access ^ other->access) & (USE_READS | USE_WRITES)) &&
+           uses_match_images(one, other);
 }
 
 static struct use_group add_group(cJSON *uses, const struct use *use, bool has_images)
@@ -88,14 +86,13 @@ static struct use_group add_group(cJSON *uses, const struct use *use, bool has_i
     return (struct use_group){use, calls, cJSON_AddArrayToObject(item, "draws")};
 }
 
-static void describe_uses(const struct usage *usage, const struct resource *resource, cJSON *item)
+static void describe_uses(const struct resource *resource, cJSON *item)
 {
     cJSON *readers = cJSON_AddArrayToObject(item, "read_by"), *writers = cJSON_AddArrayToObject(item, "written_by");
     cJSON *uses = cJSON_AddArrayToObject(item, "uses");
     ARRAY(struct use_group) groups = {0};
-    for (size_t i = 0; resource->used && i < resource->used->uses.count; i++) {
-        const struct use *use = &usage->uses.items[resource->used->uses.items[i]];
-        const struct usage_event *event = &usage->events.items[use->event];
+    for (const struct use *use = resource->used ? resource->used->first_use : NULL; use; use = use->next_of_object) {
+        const struct usage_event *event = use->event;
         size_t at = 0;
         if (!use->access)
             continue;
@@ -114,11 +111,10 @@ static void describe_uses(const struct usage *usage, const struct resource *reso
     array_finish(&groups);
 }
 
-void resource_describe(const struct catalog *catalog, const struct resource *resource, cJSON *item)
+void resource_describe(const struct resource *resource, cJSON *item)
 {
     entity_describe(item, &resource->object->entity, resource->label);
-    cJSON_AddItemToObject(item, "bytes",
-                          resource->size_is_known ? cJSON_CreateNumber((double)resource->bytes) : cJSON_CreateNull());
+    json_add_index(item, "bytes", resource->size_is_known ? (int64_t)resource->bytes : -1);
     if (resource->owner)
         entity_describe(cJSON_AddObjectToObject(item, "memory_of"), &resource->owner->object->entity,
                         resource->owner->label);
@@ -128,5 +124,5 @@ void resource_describe(const struct catalog *catalog, const struct resource *res
         json_add_enum(item, "usage", GROUP_BufferUsageARB, resource->buffer.usage);
     if (resource->buffer.mapping)
         cJSON_AddTrueToObject(item, "mapped");
-    describe_uses(catalog->usage, resource, item);
+    describe_uses(resource, item);
 }

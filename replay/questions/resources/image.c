@@ -37,17 +37,15 @@ static bool parse_face(const struct options *options, const struct shape *shape,
         return fail(error, "--face: it is no cube map; leave it out");
     bool is_number = text && parse_count(text, &number, error) && number < CUBE_FACES;
     *face = is_number ? (int)number : 0;
-    return !text || is_number || parse_choice(text, "face", face_names, CUBE_FACES, face, error) ||
-           option_blame("face", error);
+    return is_number || options_choice(options, "face", face_names, CUBE_FACES, face, error);
 }
 
 static bool choose_aspect(const struct options *options, struct reading *reading, struct error *error)
 {
     const struct gl_format *format = &reading->image.format;
-    const char *text = options_get(options, "aspect");
     int index = format->depth_bits ? 1 : format->stencil_bits ? 2 : 0;
-    if (text && !parse_choice(text, "aspect", aspect_names, ASPECT_COUNT, &index, error))
-        return option_blame("aspect", error);
+    if (!options_choice(options, "aspect", aspect_names, ASPECT_COUNT, &index, error))
+        return false;
     reading->aspect = GL_COLOR + index;
     return gl_format_has_aspect(format, reading->aspect) ||
            fail(error, "--aspect: its format has no %s; leave it out", aspect_names[index]);
@@ -253,10 +251,10 @@ bool resource_read_image(struct catalog *catalog, const struct resource *resourc
                          struct error *error)
 {
     const struct options *options = &asking->options;
-    const char *text = json_string(json_at(answer, "resource"), "text");
+    const char *text = entity_text(&resource->object->entity, resource->label);
     if (!resource->object->entity.shape.levels.count && resource->owner)
         return fail(error, "%s shows a buffer and has no image; ask for %s", text,
-                    json_string(json_at(json_at(answer, "resource"), "memory_of"), "id"));
+                    entity_id(&resource->owner->object->entity));
     if (!resource->object->entity.shape.levels.count)
         return fail(error, "%s has no image at that point; choose a later call", text);
     struct reading reading = {.gl = replay_gl(catalog->replay),

@@ -62,22 +62,19 @@ bool layout_parse(const char *text, input_list *columns, struct error *error)
 /* The last by a draw that has run, or else the first by one that is to come. */
 static const struct use *nearest_geometry_use(const struct catalog *catalog, const struct resource *buffer)
 {
-    const struct usage *usage = catalog->usage;
     const struct use *nearest = NULL;
-    for (size_t i = 0; buffer->used && i < buffer->used->uses.count; i++) {
-        const struct use *use = &usage->uses.items[buffer->used->uses.items[i]];
+    for (const struct use *use = buffer->used ? buffer->used->first_use : NULL; use; use = use->next_of_object) {
         if ((use->role == USE_VERTICES || use->role == USE_INDICES) &&
-            (!nearest || usage->events.items[use->event].call < catalog->calls_done))
+            (!nearest || use->event->call < catalog->calls_done))
             nearest = use;
     }
     return nearest;
 }
 
-static void guess(const struct catalog *catalog, const struct resource *buffer, input_list *columns)
+static void guess(const struct resource *buffer, input_list *columns)
 {
     bool is_counts = false, is_pixels = false;
-    for (size_t i = 0; buffer->used && i < buffer->used->uses.count; i++) {
-        const struct use *use = &catalog->usage->uses.items[buffer->used->uses.items[i]];
+    for (const struct use *use = buffer->used ? buffer->used->first_use : NULL; use; use = use->next_of_object) {
         is_counts |= use->role == USE_INDIRECT || use->role == USE_ATOMIC;
         is_pixels |= use->role == USE_READ_BACK || (use->role == USE_UPLOAD && (use->access & USE_READS));
     }
@@ -104,8 +101,7 @@ static void take_attributes(struct replay *replay, const struct record *draw, GL
                                       .normalized = input->normalized,
                                       .offset = input->offset,
                                       .stride = input->stride ?: attribute_size(input->components, input->format)};
-    if (columns->count)
-        qsort(columns->items, columns->count, sizeof *columns->items, compare_offsets);
+    array_sort(columns, compare_offsets);
     inputs_finish(&inputs);
     elements_finish(&elements);
 }
@@ -114,9 +110,9 @@ bool layout_find(struct catalog *catalog, const struct resource *buffer, input_l
                  struct error *error)
 {
     const struct use *use = nearest_geometry_use(catalog, buffer);
-    const struct usage_event *event = use ? &catalog->usage->events.items[use->event] : NULL;
+    const struct usage_event *event = use ? use->event : NULL;
     const struct record *record;
-    if (event && !replay_seek_before_call(catalog->replay, event->call, &record, error))
+    if (event && !(record = replay_seek_before_call(catalog->replay, event->call, error)))
         return false;
     if (event && use->role == USE_INDICES)
         add_column(columns, text_copy("index"), gl_call_get(&record->call, ROLE_TYPE, 0), 1, false);
@@ -124,7 +120,7 @@ bool layout_find(struct catalog *catalog, const struct resource *buffer, input_l
         take_attributes(catalog->replay, record, buffer->entity->name, columns);
     *draw = event && columns->count ? event->draw : -1;
     if (!columns->count)
-        guess(catalog, buffer, columns);
+        guess(buffer, columns);
     return true;
 }
 

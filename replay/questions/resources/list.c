@@ -14,22 +14,12 @@
 #include "replay/questions/resources/catalog.h"
 #include "replay/questions/resources/table.h"
 
-static bool parse_kind(const struct options *options, enum gl_object_kind *kind, struct error *error)
-{
-    static const char *const names[] = {"buffer", "texture", "renderbuffer"};
-    const char *text = options_get(options, "type");
-    int index = -1;
-    if (text && !parse_choice(text, "type", names, LENGTH(names), &index, error))
-        return option_blame("type", error);
-    *kind = text ? OBJECT_BUFFER + index : OBJECT_NONE;
-    return true;
-}
-
 static bool is_used_by(const struct usage *usage, const struct resource *resource, uint64_t call)
 {
     const struct usage_event *event = usage_of_call(usage, call);
-    if (event)
-        usage_for_each_use(use, usage, event) if (&usage->objects.items[use->object] == resource->used) return true;
+    event_for_each_use(use, event)
+        if (use->object == resource->used)
+            return true;
     return false;
 }
 
@@ -38,18 +28,21 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     const struct options *options = &asking->options;
     bool only_used = options_get(options, "used");
     struct catalog catalog = {0};
-    enum gl_object_kind kind = OBJECT_NONE;
-    if (only_used && !options_get(options, "draw") && !options_get(options, "call"))
+    static const char *const kinds[] = {"buffer", "texture", "renderbuffer"};
+    int kind = -1;
+    if (only_used && !place_call_is_given(options))
         return fail(error, "--used is about one call; add --draw N or --call N");
-    bool listed = parse_kind(options, &kind, error) && catalog_start(&catalog, inspector, options, error);
+    bool listed = options_choice(options, "type", kinds, LENGTH(kinds), &kind, error) &&
+                  catalog_start(&catalog, inspector, options, error);
     if (listed) {
-        uint64_t total = 0, call = catalog.calls_done ? catalog.calls_done - 1 : 0;
+        uint64_t total = 0, call = catalog.last_call;
         json_add_count(answer, "call", call);
         cJSON *resources = cJSON_AddArrayToObject(answer, "resources");
         array_for_each(each, &catalog.resources) {
-            if ((kind && each->kind != kind) || (only_used && !is_used_by(catalog.usage, each, call)))
+            if ((kind >= 0 && (int)each->kind != OBJECT_BUFFER + kind) ||
+                (only_used && !is_used_by(catalog.usage, each, call)))
                 continue;
-            resource_describe(&catalog, each, json_add_item(resources));
+            resource_describe(each, json_add_item(resources));
             total += each->owner ? 0 : each->bytes;
         }
         json_add_count(answer, "total_bytes", total);

@@ -34,7 +34,7 @@ static bool check_options(const struct options *options, const struct resource *
 /* Whether the capture holds it less than exactly. */
 static bool is_marked(const struct catalog *catalog, const struct resource *resource, cJSON *answer)
 {
-    char *subject = text_format("%s %u", gl_object_kind_name(resource->kind), resource->entity->name);
+    const char *subject = SHORT_TEXT("%s %u", gl_object_kind_name(resource->kind), resource->entity->name);
     bool found = false;
     array_for_each(mark, &catalog->inspector->capture->marks) {
         bool fits = name_is_stand_in(resource->entity->name)
@@ -45,24 +45,19 @@ static bool is_marked(const struct catalog *catalog, const struct resource *reso
             found = true;
         }
     }
-    free(subject);
     return found;
 }
 
 static void note_undefined(const struct catalog *catalog, const struct resource *resource, cJSON *answer)
 {
-    const struct usage *usage = catalog->usage;
-    const use_list *uses = resource->used ? &usage->memories.items[resource->used->memory] : &(use_list){0};
-    const struct use *last = NULL;
-    array_for_each(index, uses) {
-        const struct use *use = &usage->uses.items[*index];
-        if ((use->access & USE_WRITES) && usage->events.items[use->event].call < catalog->calls_done)
+    const struct use *last = NULL,
+                     *use = resource->used ? catalog->usage->memories.items[resource->used->memory] : NULL;
+    for (; use && use->event->call < catalog->calls_done; use = use->after)
+        if (use->access & USE_WRITES)
             last = use;
-    }
     if (last && (last->role == USE_INVALIDATE || last->role == USE_ALLOCATE))
         answer_note(answer, "what call %" PRIu64 " %s is undefined, and another driver may hold other values there",
-                    usage->events.items[last->event].call,
-                    last->role == USE_INVALIDATE ? "invalidated" : "allocated without data");
+                    last->event->call, last->role == USE_INVALIDATE ? "invalidated" : "allocated without data");
 }
 
 static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
@@ -75,8 +70,8 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
         catalog_start(&catalog, inspector, &asking->options, error) ? catalog_find(&catalog, wanted, error) : NULL;
     bool done = resource && check_options(&asking->options, resource, error);
     if (done) {
-        json_add_count(answer, "call", catalog.calls_done ? catalog.calls_done - 1 : 0);
-        resource_describe(&catalog, resource, cJSON_AddObjectToObject(answer, "resource"));
+        json_add_count(answer, "call", catalog.last_call);
+        resource_describe(resource, cJSON_AddObjectToObject(answer, "resource"));
         cJSON_AddBoolToObject(answer, "approximate", is_marked(&catalog, resource, answer));
         note_undefined(&catalog, resource, answer);
         done = (resource->kind == OBJECT_BUFFER ? resource_read_buffer : resource_read_image)(&catalog, resource,

@@ -1,15 +1,14 @@
 #include "replay/questions/resources/table.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "common/options/settings.h"
-#include "replay/file/call_text.h"
 
-enum { USUAL_PAGE = 100, LONGEST_PAGE = 100000, NUMBER_ROOM = 32 };
+enum { USUAL_PAGE = 100, LONGEST_PAGE = 100000 };
 
 bool page_parse(const struct options *options, uint64_t rows, bool is_for_file, struct page *page, struct error *error)
 {
@@ -24,16 +23,18 @@ bool page_parse(const struct options *options, uint64_t rows, bool is_for_file, 
            fail(error, "--count: a page has at most %d rows; ask for fewer, or for --format csv", LONGEST_PAGE);
 }
 
+int float_text(char text[NUMBER_ROOM], float value)
+{
+    int length = 0;
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG && (!length || strtof(text, NULL) != value); digits++)
+        length = snprintf(text, NUMBER_ROOM, "%.*g", digits, isnan(value) ? NAN : value);
+    return length;
+}
+
 static int number_text(char text[NUMBER_ROOM], double value)
 {
-    if (!isfinite(value))
-        return snprintf(text, NUMBER_ROOM, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
-    if (value == floor(value) && fabs(value) <= UINT32_MAX)
-        return snprintf(text, NUMBER_ROOM, "%.0f", value);
-    int length = 0;
-    for (int digits = 6; digits <= 9 && (!length || strtof(text, NULL) != (float)value); digits++)
-        length = snprintf(text, NUMBER_ROOM, "%.*g", digits, (float)value);
-    return length;
+    bool is_whole = value == floor(value) && fabs(value) <= UINT32_MAX;
+    return is_whole ? snprintf(text, NUMBER_ROOM, "%.0f", value) : float_text(text, (float)value);
 }
 
 void number_append(struct bytes *out, double value)
@@ -65,29 +66,9 @@ void csv_append_field(struct bytes *out, const char *text)
 
 bool format_parse(const struct options *options, const char *const *names, int count, int *format, struct error *error)
 {
-    const char *chosen = options_get(options, "format"), *ending = strrchr(options_get(options, "output") ?: "", '.');
-    if (chosen)
-        return parse_choice(chosen, "format", names, count, format, error) || option_blame("format", error);
+    const char *ending = strrchr(options_get(options, "output") ?: "", '.');
     for (int i = 0; ending && i < count; i++)
         if (strcasecmp(ending + 1, names[i]) == 0)
             *format = i;
-    return true;
-}
-
-void answer_note(cJSON *answer, const char *format, ...)
-{
-    struct error note;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(note.text, sizeof note.text, format, arguments);
-    va_end(arguments);
-    cJSON_AddItemToArray(json_at(answer, "notes") ?: cJSON_AddArrayToObject(answer, "notes"), json_text(note.text));
-}
-
-void json_add_enum(cJSON *object, const char *key, enum gl_group group, GLenum value)
-{
-    struct bytes text = {0};
-    enum_text(&text, group, value);
-    json_add_text(object, key, bytes_text(&text));
-    bytes_finish(&text);
+    return options_choice(options, "format", names, count, format, error);
 }

@@ -4,7 +4,7 @@
 #include "common/base/bytes.h"
 #include "common/json/json.h"
 #include "common/options/options.h"
-#include "khronos/commands.h"
+#include "replay/file/call_text.h"
 
 /* clang-format off */
 #define PAGE_OPTIONS \
@@ -20,10 +20,14 @@ struct page {
 /* A page in JSON has a limit, and is short unless --count says otherwise. One for a file is not. */
 bool page_parse(const struct options *options, uint64_t rows, bool is_for_file, struct page *page, struct error *error);
 
-/* A whole number in full; any other in the fewest digits that give the same 32-bit float; nan, inf and -inf. */
+/* In the fewest digits that give the same float back, or as nan, inf or -inf. Returns the length. */
+enum { NUMBER_ROOM = 32 };
+int float_text(char text[NUMBER_ROOM], float value);
+
+/* The same, but a whole number is written in full. */
 void number_append(struct bytes *out, double value);
 
-/* The same in JSON, where those three are strings. */
+/* The same in JSON, where nan, inf and -inf are strings. */
 cJSON *json_numbers(const double *values, int count);
 
 /* Quotes it if need be. */
@@ -31,9 +35,3 @@ void csv_append_field(struct bytes *out, const char *text);
 
 /* The index among `names` of --format, or else of the ending of --output. Leaves `*format` alone if neither tells. */
 bool format_parse(const struct options *options, const char *const *names, int count, int *format, struct error *error);
-
-/* Appends to the answer's `notes`: what could not be given, and why. */
-void answer_note(cJSON *answer, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/* As text: the enum's name, or its number. */
-void json_add_enum(cJSON *object, const char *key, enum gl_group group, GLenum value);

@@ -6,26 +6,19 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/json/json.h"
+#include "replay/file/call_text.h"
 #include "replay/questions/place.h"
 #include "replay/questions/question.h"
 
-static int compare_call(const void *call, const void *origin)
-{
-    uint64_t x = *(const uint64_t *)call, y = ((const struct call_origin *)origin)->call;
-    return (x > y) - (x < y);
-}
-
 static const struct stack_facts *stack_of(const struct capture_file *capture, uint64_t call)
 {
-    const struct capture_index *index = &capture->index;
-    const struct call_origin *origin =
-        index->origins.count ? bsearch(&call, index->origins.items, index->origins.count, sizeof *origin, compare_call)
-                             : NULL;
-    return origin && origin->stack - 1 < capture->stacks.count ? &capture->stacks.items[origin->stack - 1] : NULL;
+    size_t count = array_count_up_to(&capture->index.origins, call, call);
+    const struct call_origin *origin = count ? &capture->index.origins.items[count - 1] : NULL;
+    bool has_stack = origin && origin->call == call && origin->stack - 1 < capture->stacks.count;
+    return has_stack ? &capture->stacks.items[origin->stack - 1] : NULL;
 }
 
 static void add_known(cJSON *item, const char *key, const char *text)
@@ -36,11 +29,10 @@ static void add_known(cJSON *item, const char *key, const char *text)
 static cJSON *describe_frame(const struct source_frame *frame, const char *module, uint64_t address)
 {
     cJSON *item = cJSON_CreateObject();
-    char hex[24];
-    snprintf(hex, sizeof hex, "0x%" PRIx64, address);
+    const char *hex = SHORT_TEXT("0x%" PRIx64, address);
     add_known(item, "function", frame->function);
     add_known(item, "file", frame->file);
-    cJSON_AddItemToObject(item, "line", frame->line ? cJSON_CreateNumber(frame->line) : cJSON_CreateNull());
+    json_add_index(item, "line", frame->line ?: -1);
     cJSON_AddBoolToObject(item, "inlined", frame->inlined);
     add_known(item, "module", module);
     json_add_text(item, "address", hex);
@@ -101,36 +93,10 @@ static void add_notes(cJSON *notes, const struct capture_file *capture, const st
     array_for_each(at, &stack->frames) {
         const struct module_symbols *symbols = map_get(opened, at->module);
         const char *trouble = symbols ? troubles[module_symbols_state(symbols)] : NULL;
-        if (!trouble || map_put(&said, at->module, notes))
-            continue;
-        char *note = text_format("%s %s with --symbols", capture->modules.items[at->module - 1].path, trouble);
-        cJSON_AddItemToArray(notes, json_text(note));
-        free(note);
+        if (trouble && !map_put(&said, at->module, notes))
+            json_append_line(notes, "%s %s with --symbols", capture->modules.items[at->module - 1].path, trouble);
     }
     map_finish(&said, NULL);
-}
-
-static const struct stack_facts *choose_stack(struct capture_file *capture, const struct options *options,
-                                              uint64_t *call, struct error *error)
-{
-    struct place place;
-    if (!capture->stacks.count) {
-        error_set(error, "the capture holds no call stacks; capture again with --stacks");
-        return NULL;
-    }
-    if (!options_get(options, "draw") && !options_get(options, "call")) {
-        error_set(error, "which draw? Give --draw N; `glspy draws` lists them");
-        return NULL;
-    }
-    if (!place_parse(capture, options, &place, error))
-        return NULL;
-    *call = place_call(capture, place);
-    const struct stack_facts *stack = stack_of(capture, *call);
-    if (!stack)
-        error_set(error,
-                  "call %" PRIu64 " has no stack; draws, clears, blits, dispatches and calls that failed have one",
-                  *call);
-    return stack;
 }
 
 static bool ask_stack(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
@@ -141,12 +107,16 @@ static bool ask_stack(struct inspector *inspector, struct asking *asking, cJSON 
         if (access(places[n], R_OK) != 0)
             return fail(error, "--symbols: cannot read %s: %s; give a binary or a folder", places[n], strerror(errno));
     uint64_t call;
-    const struct stack_facts *stack = choose_stack(capture, &asking->options, &call, error);
-    if (!stack)
+    if (!capture->stacks.count)
+        return fail(error, "the capture holds no call stacks; capture again with --stacks");
+    if (!place_parse_call(capture, &asking->options, &call, error))
         return false;
-    if (call_is_draw(capture, call))
-        json_add_count(answer, "draw", draws_before_call(capture, call));
-    json_add_count(answer, "call", call);
+    const struct stack_facts *stack = stack_of(capture, call);
+    if (!stack)
+        return fail(error,
+                    "call %" PRIu64 " has no stack; draws, clears, blits, dispatches and calls that failed have one",
+                    call);
+    json_add_call(answer, capture, call);
     cJSON_AddBoolToObject(answer, "truncated", stack->truncated);
 
     struct map own = {0}, *opened = places[0] ? &own : &capture->symbols;

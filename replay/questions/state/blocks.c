@@ -148,8 +148,7 @@ static void add_contents(struct state_view *view, struct block *block, struct bu
     }
     array_for_each(member, &block->members)
         list_rows(block, member, range.size, view->most_elements);
-    if (block->rows.count)
-        qsort(block->rows.items, block->rows.count, sizeof *block->rows.items, compare_rows);
+    array_sort(&block->rows, compare_rows);
     array_for_each(row, &block->rows)
         if (!obstacle && row->offset + row_extent(row) <= range.size)
             add_row(view, row, &range, data);
@@ -168,8 +167,10 @@ static void add_block(struct state_view *view, const struct stage_program *progr
     const char *kind = block->target == GL_UNIFORM_BUFFER          ? "uniform block"
                        : block->target == GL_SHADER_STORAGE_BUFFER ? "storage block"
                                                                    : "atomic counters";
-    state_view_enter(view, STATE_BLOCKS, view->has_several_programs ? "%s %s of the %s program" : "%s %s", kind,
-                     block->name, shader_stage_name(program->stage));
+    char *group = text_format(view->has_several_programs ? "%s %s of the %s program" : "%s %s", kind, block->name,
+                              shader_stage_name(program->stage));
+    state_view_enter(view, STATE_BLOCKS, group);
+    free(group);
     put_integer(view, block->binding);
     state_view_add(view, "binding", block->binding == 0, block->binding_set_by);
     struct buffer_range range = state_view_add_range(view, block->target, block->binding);

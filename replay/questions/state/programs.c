@@ -27,8 +27,8 @@ struct state_value *state_view_add_variable(struct state_view *view, const char 
 
 static void add_uniforms(struct state_view *view, const struct stage_program *program)
 {
-    state_view_enter(view, STATE_UNIFORMS, view->has_several_programs ? "%s program" : NULL,
-                     shader_stage_name(program->stage));
+    state_view_enter(view, STATE_UNIFORMS,
+                     view->has_several_programs ? SHORT_TEXT("%s program", shader_stage_name(program->stage)) : NULL);
     array_for_each(uniform, &program_describe(view->replay, program->object)->variables.uniforms) {
         const struct variable_type *type = variable_type_find(uniform->type) ?: variable_type_find(GL_INT);
         union uniform_value value = uniform_get(view->gl, program->object->name, uniform->location, type);

@@ -67,9 +67,8 @@ static void add_setting(struct state_view *view, const struct gl_setting *settin
             bool is_default = true;
             for (int i = 0; i < setting_values_per_pname(setting); i++)
                 is_default &= put_setting_value(view, setting, which + i, values.of[i]);
-            char *name = index ? text_format("%s[%u]", pname_text(pname), index) : text_copy(pname_text(pname));
+            const char *name = index ? SHORT_TEXT("%s[%u]", pname_text(pname), index) : pname_text(pname);
             state_view_add(view, name, is_default, origin_of(view->context, pname, index));
-            free(name);
         }
     }
 }

@@ -8,6 +8,7 @@
 
 #include "common/gl/program/link_record.h"
 #include "replay/glsl/glsl.h"
+#include "replay/questions/place.h"
 #include "replay/questions/state/state_view.h"
 
 static void add_shader(const struct state_view *view, const struct stage_program *program, const char *source,
@@ -18,11 +19,10 @@ static void add_shader(const struct state_view *view, const struct stage_program
     if (source)
         cJSON_AddStringToObject(item, "stage", shader_stage_name(program->stage));
     json_add_count(item, "program", entity->name);
-    entity_add_id(item, whole);
+    json_add_text(item, "id", entity_id(whole));
     if (label)
         json_add_text(item, "label", label);
-    cJSON_AddItemToObject(item, "linked_by",
-                          entity->linked_by >= 0 ? cJSON_CreateNumber((double)entity->linked_by) : cJSON_CreateNull());
+    json_add_index(item, "linked_by", entity->linked_by);
     json_add_text(item, source ? "source" : "unavailable",
                   source ?: "it was loaded as a binary of unknown source; capture with --refuse-binaries");
 }
@@ -54,7 +54,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     const char *stage = options_get(&asking->options, "stage");
     GLenum wanted = 0;
     uint64_t call;
-    if (!state_view_parse_call(inspector->capture, &asking->options, &call, error) ||
+    if (!place_parse_call(inspector->capture, &asking->options, &call, error) ||
         (stage && !shader_stage_parse(stage, &wanted, error)))
         return false;
     if (!stage && options_get(&asking->options, "output"))

@@ -58,26 +58,13 @@ static bool parse_comparison(struct capture_file *capture, const struct options 
     return true;
 }
 
-bool state_view_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call,
-                           struct error *error)
-{
-    struct place place;
-    if (!options_get(options, "draw") && !options_get(options, "call"))
-        return fail(error, "no draw is chosen; add --draw N, or --call N for any other call");
-    if (!place_parse(capture, options, &place, error))
-        return false;
-    *call = place_call(capture, place);
-    return true;
-}
-
 static bool parse_request(struct capture_file *capture, const struct options *options, struct request *request,
                           struct error *error)
 {
-    const char *stage = options_get(options, "stage");
     *request = (struct request){.most_elements = USUAL_ELEMENTS, .stage = -1, .keeps_all = options_get(options, "all")};
-    return state_view_parse_call(capture, options, &request->call, error) &&
+    return place_parse_call(capture, options, &request->call, error) &&
            options_count(options, "elements", &request->most_elements, error) &&
-           (!stage || parse_choice(stage, "stage", stage_names, STATE_STAGE_COUNT, &request->stage, error)) &&
+           options_choice(options, "stage", stage_names, STATE_STAGE_COUNT, &request->stage, error) &&
            parse_comparison(capture, options, request, error);
 }
 
@@ -169,8 +156,7 @@ static cJSON *add_value(cJSON *list, const struct state_value *value)
                       : value->set_by == NO_CALL     ? "initial"
                       : value->set_by == SET_BY_EDIT ? "edit"
                                                      : "before the capture");
-        cJSON_AddItemToObject(item, "set_by",
-                              value->set_by >= 0 ? cJSON_CreateNumber((double)value->set_by) : cJSON_CreateNull());
+        json_add_index(item, "set_by", value->set_by);
     }
     if (value->object) {
         cJSON *object = cJSON_AddObjectToObject(item, "object");

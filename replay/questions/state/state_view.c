@@ -1,14 +1,12 @@
 #include "replay/questions/state/state_view.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "khronos/enums.h"
 #include "replay/engine/program.h"
 #include "replay/file/call_text.h"
+#include "replay/questions/resources/table.h"
 
 void state_view_find_programs(struct state_view *view)
 {
@@ -47,9 +45,9 @@ bool state_view_move(struct state_view *view, uint64_t call, struct error *error
         return false;
     /* A draw is shown with the buffers that it reads, not with what it makes of them. */
     const struct record *record = &view->walk.record;
-    if (!(record_is_draw(record) || record_is_dispatch(record)
-              ? replay_seek_before_call(view->replay, call, &record, error)
-              : replay_seek_call(view->replay, call, error)))
+    bool runs_program = record_is_draw(record) || record_is_dispatch(record);
+    if (runs_program ? !replay_seek_before_call(view->replay, call, error)
+                     : !replay_seek_call(view->replay, call, error))
         return false;
     if (!replay_context(view->replay) || !view->history->current)
         return fail(error, "no context is current at call %" PRIu64 "; choose another call", call);
@@ -81,86 +79,50 @@ bool state_view_describe_call(const struct state_view *view, cJSON *answer, stru
     return read;
 }
 
-static void append_formatted(struct bytes *out, const char *format, va_list arguments)
+void state_view_enter(struct state_view *view, enum state_stage stage, const char *group)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        abort();
-    bytes_printf(out, "%s", text);
-    free(text);
-}
-
-void state_view_enter(struct state_view *view, enum state_stage stage, const char *group_format, ...)
-{
-    va_list arguments;
-    va_start(arguments, group_format);
     view->stage = stage;
     view->group.size = 0;
-    if (group_format)
-        append_formatted(&view->group, group_format, arguments);
-    va_end(arguments);
+    bytes_printf(&view->group, "%s", group ?: "");
 }
 
-/* Returns where the part's text will start. */
-static size_t separate(struct state_view *view)
+static void put_part(struct state_view *view, cJSON *part, const char *text)
 {
-    bytes_printf(&view->text, view->parts->child ? ", " : "");
-    return view->text.size;
+    bytes_printf(&view->text, "%s%s", view->parts->child ? ", " : "", text);
+    cJSON_AddItemToArray(view->parts, part);
 }
 
 void put_bool(struct state_view *view, bool value)
 {
-    separate(view);
-    bytes_printf(&view->text, value ? "true" : "false");
-    cJSON_AddItemToArray(view->parts, cJSON_CreateBool(value));
+    put_part(view, cJSON_CreateBool(value), value ? "true" : "false");
 }
 
 void put_integer(struct state_view *view, int64_t value)
 {
-    separate(view);
-    bytes_printf(&view->text, "%" PRId64, value);
-    cJSON_AddItemToArray(view->parts, cJSON_CreateNumber((double)value));
+    put_part(view, cJSON_CreateNumber((double)value), SHORT_TEXT("%" PRId64, value));
 }
 
 void put_mask(struct state_view *view, uint32_t value)
 {
-    separate(view);
-    bytes_printf(&view->text, "0x%02X", value);
-    cJSON_AddItemToArray(view->parts, cJSON_CreateNumber(value));
+    put_part(view, cJSON_CreateNumber(value), SHORT_TEXT("0x%02X", value));
 }
 
-/* With the fewest digits that give the same float back. JSON has no number for the others, so they are strings. */
 void put_float(struct state_view *view, float value)
 {
-    char text[32];
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, isnan(value) ? NAN : value);
-        if (strtof(text, NULL) == value)
-            break;
-    }
-    separate(view);
-    bytes_printf(&view->text, "%s", text);
-    cJSON_AddItemToArray(view->parts, isfinite(value) ? cJSON_CreateNumber(strtod(text, NULL)) : json_text(text));
+    char text[NUMBER_ROOM];
+    float_text(text, value);
+    put_part(view, isfinite(value) ? cJSON_CreateNumber(strtod(text, NULL)) : json_text(text), text);
 }
 
 void put_enum(struct state_view *view, enum gl_group group, GLenum value)
 {
-    size_t start = separate(view);
-    if (value == GL_NONE && !gl_enum_name(group, value))
-        bytes_printf(&view->text, "GL_NONE");
-    else
-        enum_text(&view->text, group, value);
-    cJSON_AddItemToArray(view->parts, json_text(bytes_text(&view->text) + start));
+    put_text(view, "%s", value == GL_NONE && !gl_enum_name(group, value) ? "GL_NONE" : enum_text(group, value));
 }
 
-void put_text(struct state_view *view, const char *format, ...)
+void put_and_free(struct state_view *view, char *text)
 {
-    size_t start = separate(view);
-    va_list arguments;
-    va_start(arguments, format);
-    append_formatted(&view->text, format, arguments);
-    va_end(arguments);
-    cJSON_AddItemToArray(view->parts, json_text(bytes_text(&view->text) + start));
+    put_part(view, json_text(text), text);
+    free(text);
 }
 
 int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index)
@@ -227,7 +189,7 @@ void state_values_finish(state_values *values)
 void state_value_text(struct bytes *out, const struct state_value *value)
 {
     if (value->object)
-        entity_text(out, value->object, value->label);
+        bytes_printf(out, "%s", entity_text(value->object, value->label));
     bytes_printf(out, "%s%s", value->object && *value->text ? ", " : "", value->text);
 }
 

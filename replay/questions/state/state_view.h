@@ -57,10 +57,6 @@ struct state_view {
     struct bytes text;
 };
 
-/* From --draw or --call, one of which must be given. */
-bool state_view_parse_call(struct capture_file *capture, const struct options *options, uint64_t *call,
-                           struct error *error);
-
 /* Goes to the call, in the replay and in the state history. Call state_view_finish even if this fails. */
 bool state_view_start(struct state_view *view, struct inspector *inspector, uint64_t call, struct error *error);
 void state_view_finish(struct state_view *view);
@@ -78,8 +74,8 @@ void state_view_find_programs(struct state_view *view);
 /* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
 bool state_view_describe_call(const struct state_view *view, cJSON *answer, struct error *error);
 
-void state_view_enter(struct state_view *view, enum state_stage stage, const char *group_format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* Chooses where the next values go. `group` may be NULL. */
+void state_view_enter(struct state_view *view, enum state_stage stage, const char *group);
 
 /* Each adds one part to the next value. */
 void put_bool(struct state_view *view, bool value);
@@ -87,7 +83,8 @@ void put_integer(struct state_view *view, int64_t value);
 void put_mask(struct state_view *view, uint32_t value);
 void put_float(struct state_view *view, float value);
 void put_enum(struct state_view *view, enum gl_group group, GLenum value);
-void put_text(struct state_view *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define put_text(view, ...) put_and_free(view, text_format(__VA_ARGS__))
+void put_and_free(struct state_view *view, char *text);
 
 /* Puts a variable's value, whose columns lie one after the other, and ends it as state_view_add does. */
 struct state_value *state_view_add_variable(struct state_view *view, const char *name, GLenum type,

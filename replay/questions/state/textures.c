@@ -98,7 +98,7 @@ static void add_texture_unit(struct state_view *view, const struct units *units,
     bool is_used = put_users(view, units, unit, point->target);
     if (!is_used && !entity_bound(view->context, point->binding, unit))
         return;
-    state_view_enter(view, STATE_TEXTURES, "unit %d, %s", unit, pname_text(point->target));
+    state_view_enter(view, STATE_TEXTURES, SHORT_TEXT("unit %d, %s", unit, pname_text(point->target)));
     if (!is_used)
         put_text(view, "no sampler of the program");
     state_view_add_fact(view, "feeds", !is_used);
@@ -133,7 +133,7 @@ static void add_image_unit(struct state_view *view, const struct units *units, G
     bool is_used = put_users(view, units, unit, 0);
     if (!is_used && !(entry && entry->object))
         return;
-    state_view_enter(view, STATE_TEXTURES, "image unit %d", unit);
+    state_view_enter(view, STATE_TEXTURES, SHORT_TEXT("image unit %d", unit));
     if (!is_used)
         put_text(view, "no image of the program");
     state_view_add_fact(view, "feeds", !is_used);

@@ -70,7 +70,7 @@ static void add_attribute(struct state_view *view, const struct entity *array, G
     if (!enabled && !input)
         return;
     struct bytes type = {0};
-    state_view_enter(view, STATE_VERTEX_INPUT, "attribute %d", index);
+    state_view_enter(view, STATE_VERTEX_INPUT, SHORT_TEXT("attribute %d", index));
     if (input)
         glsl_type_text(&type, input->type);
     if (input && variable_type_find(input->type)->columns > 1)
@@ -138,7 +138,7 @@ void state_view_add_feedback(struct state_view *view)
         if (!view->programs[i].is_repeat)
             add_varyings(view, view->programs[i].object->name);
     for (GLint i = 0; i < gl_integer(gl, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS); i++) {
-        state_view_enter(view, STATE_FEEDBACK, "binding %d", i);
+        state_view_enter(view, STATE_FEEDBACK, SHORT_TEXT("binding %d", i));
         if (entity_bound(feedback, GL_TRANSFORM_FEEDBACK_BUFFER_START, i))
             state_view_add_range(view, GL_TRANSFORM_FEEDBACK_BUFFER, i);
     }

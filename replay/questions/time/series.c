@@ -66,7 +66,7 @@ static bool run_apart(struct series *series, struct stopwatch *stopwatch, struct
            (result = replay_peek(replay, &record, error)) == STEP_DONE) {
         frame += record->call.id == CMD_glspyFrameEnd;
         if (replay_calls_done(replay) < series->range.first || !record->context || !call_is_timed(record)) {
-            if (replay_step(replay, &record, error) != STEP_DONE)
+            if (replay_step(replay, error) != STEP_DONE)
                 return false;
             continue;
         }
@@ -80,10 +80,9 @@ static bool run_apart(struct series *series, struct stopwatch *stopwatch, struct
 
 static bool run_until(struct replay *replay, uint64_t calls, struct error *error)
 {
-    const struct record *record;
     enum step_result result = STEP_DONE;
     while (replay_calls_done(replay) < calls && result == STEP_DONE)
-        result = replay_step(replay, &record, error);
+        result = replay_step(replay, error);
     replay_finish(replay);
     return result != STEP_FAILED;
 }

@@ -41,7 +41,7 @@ static void add_cost(const struct tally *tally, cJSON *item, struct cost now, st
     json_add_ms(item, "spread_ms", now.spread_ms);
     json_add_ms(item, "min_ms", now.least_ms);
     json_add_ms(item, "max_ms", now.most_ms);
-    cJSON_AddNumberToObject(item, "pct", tally->total_ms > 0 ? round(now.ms / tally->total_ms * 1e4) / 100 : 0);
+    json_add_share(item, "pct", now.ms, tally->total_ms);
     if (tally->timing->edited) {
         json_add_ms(item, "before_ms", before.ms);
         json_add_ms(item, "before_spread_ms", before.spread_ms);
@@ -86,15 +86,14 @@ static cJSON *join(const struct tally *tally, struct grouping *grouping, uint64_
 
 static int costliest_first(const void *a, const void *b)
 {
-    double x = (*(struct group *const *)a)->now.ms, y = (*(struct group *const *)b)->now.ms;
-    return (x < y) - (x > y);
+    return ORDER((*(struct group *const *)b)->now.ms, (*(struct group *const *)a)->now.ms);
 }
 
 static cJSON *grouping_finish(const struct tally *tally, struct grouping *grouping, bool sorted)
 {
     cJSON *list = cJSON_CreateArray();
-    if (sorted && grouping->groups.count)
-        qsort(grouping->groups.items, grouping->groups.count, sizeof(struct group *), costliest_first);
+    if (sorted)
+        array_sort(&grouping->groups, costliest_first);
     array_for_each(each, &grouping->groups) {
         struct group *group = *each;
         json_add_count(group->item, "draws", group->draws);
@@ -132,17 +131,13 @@ static void add_object(const struct tally *tally, cJSON *item, const struct time
         json_add_text(item, kind == OBJECT_PROGRAM ? "program_label" : "framebuffer_label", label);
     if (!names_item)
         return;
-    struct bytes name = {0};
+    const char *other = timed->pass && timed->pass->is_compute ? "compute" : "no target";
+    json_add_text(item, "name",
+                  object   ? entity_text(object, label)
+                  : number ? SHORT_TEXT("%s %u", key, number)
+                           : other);
     if (object)
-        entity_text(&name, object, label);
-    else if (number)
-        bytes_printf(&name, "%s %u", key, number);
-    else
-        bytes_printf(&name, timed->pass && timed->pass->is_compute ? "compute" : "no target");
-    json_add_text(item, "name", bytes_text(&name));
-    if (object)
-        entity_add_id(item, object);
-    bytes_finish(&name);
+        json_add_text(item, "id", entity_id(object));
 }
 
 static void join_groups(struct tally *tally, const struct timed_call *timed, size_t call)
@@ -173,9 +168,7 @@ static void join_groups(struct tally *tally, const struct timed_call *timed, siz
 static void add_call(const struct tally *tally, cJSON *item, const struct timed_call *timed, size_t call)
 {
     const struct timing *timing = tally->timing;
-    if (timed->is_draw)
-        json_add_count(item, "draw", draws_before_call(tally->capture, timed->call));
-    json_add_count(item, "call", timed->call);
+    json_add_call(item, tally->capture, timed->call);
     json_add_count(item, "frame", timed->frame);
     json_add_text(item, "name", gl_commands[timed->id].name);
     if (timed->pass)

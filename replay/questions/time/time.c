@@ -48,7 +48,7 @@ static bool parse_plan(struct capture_file *capture, const struct options *optio
 {
     struct place place;
     *plan = (struct plan){{0, UINT64_MAX}, 0, DEFAULT_SECONDS};
-    if (options_get(options, "draw") || options_get(options, "call") || options_get(options, "frame")) {
+    if (place_call_is_given(options) || options_get(options, "frame")) {
         if (!place_parse(capture, options, &place, error))
             return false;
         plan->calls = place.kind == PLACE_FRAME

@@ -9,10 +9,7 @@ void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const st
                    bool masked_too)
 {
     *snapshot = (struct snapshot){0};
-    if (!event)
-        return;
-    usage_for_each_use(use, trials->usage, event)
-    {
+    event_for_each_use(use, event) {
         struct target_picture picture;
         int slot = use->aspect == GL_COLOR ? use->slot : use->aspect == GL_DEPTH ? DEPTH_SLOT : STENCIL_SLOT;
         if (use->role == USE_TARGET && (masked_too || (use->access & USE_WRITES)) &&

@@ -111,8 +111,7 @@ static void set_condition_aside(struct trial *trial, const struct use *condition
     trial->gl->EndConditionalRenderNV();
     trial->condition_fails = !passed && trial_passes(trial, TEST_RASTER);
     trial->tests |= 1 << TEST_CONDITION;
-    trial->condition =
-        replay_translate_name(trial->replay, OBJECT_QUERY, trial->trials->usage->objects.items[condition->object].name);
+    trial->condition = replay_translate_name(trial->replay, OBJECT_QUERY, condition->object->name);
 }
 
 bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error)
@@ -128,7 +127,7 @@ bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t ca
     trial->paused_feedback = feedback_is_running(gl);
     if (trial->paused_feedback)
         gl->PauseTransformFeedback();
-    const struct use *condition = event_use(trials->usage, trial->event, ROLE_BIT(QUERY), USE_READS);
+    const struct use *condition = event_use(trial->event, ROLE_BIT(QUERY), USE_READS);
     if (condition)
         set_condition_aside(trial, condition);
     return true;
@@ -136,9 +135,7 @@ bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t ca
 
 bool trial_begin(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error)
 {
-    const struct record *record;
-    return replay_seek_before_call(trials->replay, call, &record, error) &&
-           trial_begin_here(trial, trials, call, error);
+    return replay_seek_before_call(trials->replay, call, error) && trial_begin_here(trial, trials, call, error);
 }
 
 void trial_end(struct trial *trial)
@@ -164,7 +161,7 @@ bool trial_draw(struct trial *trial, enum paint paint)
     bool ran = replay_execute_call(trial->replay, trial->record, &(struct error){0}) && gl_succeeded(gl);
     if (variant)
         displaced_program_restore(gl, displaced);
-    if (event_use(trial->trials->usage, trial->event, STORE_ROLES, USE_WRITES))
+    if (event_use(trial->event, STORE_ROLES, USE_WRITES))
         replay_invalidate(trial->replay);
     return ran;
 }

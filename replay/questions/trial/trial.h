@@ -104,13 +104,3 @@ bool scissor_admits(const struct gl_dispatch *gl, uint32_t viewport, int x, int 
 
 /* Runs the draw in the state that there is. Returns false if the paint is not to be had. */
 bool trial_draw(struct trial *trial, enum paint paint);
-
-/* The first of the event's uses that has one of these roles and all these access bits, or NULL. */
-#define ROLE_BIT(role) (1u << USE_##role)
-#define STORE_ROLES (ROLE_BIT(IMAGE) | ROLE_BIT(STORAGE) | ROLE_BIT(ATOMIC))
-const struct use *event_use(const struct usage *usage, const struct usage_event *event, unsigned roles,
-                            unsigned access);
-
-/* The first of a draw's targets that has this aspect and all these access bits, or NULL. */
-const struct use *event_target(const struct usage *usage, const struct usage_event *event, GLenum aspect,
-                               unsigned access);

@@ -75,24 +75,3 @@ struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
     }
     return kept->variant;
 }
-
-const struct use *event_use(const struct usage *usage, const struct usage_event *event, unsigned roles, unsigned access)
-{
-    if (!event)
-        return NULL;
-    usage_for_each_use(use, usage, event) if ((roles >> use->role & 1) && (use->access & access) == access) return use;
-    return NULL;
-}
-
-const struct use *event_target(const struct usage *usage, const struct usage_event *event, GLenum aspect,
-                               unsigned access)
-{
-    if (!event)
-        return NULL;
-    usage_for_each_use(use, usage, event)
-    {
-        if (use->role == USE_TARGET && use->aspect == aspect && (use->access & access) == access)
-            return use;
-    }
-    return NULL;
-}

@@ -41,11 +41,6 @@ static bool follow_setup(struct builder *builder, enum chunk_type stream, struct
     return !cursor.failed;
 }
 
-static bool dispatches(enum gl_command_id id)
-{
-    return id == CMD_glDispatchCompute || id == CMD_glDispatchComputeIndirect;
-}
-
 static void note_record(struct builder *builder, const struct record *record)
 {
     const struct gl_call *call = &record->call;
@@ -56,7 +51,7 @@ static void note_record(struct builder *builder, const struct record *record)
         note_clear(builder, call);
     else if (id == CMD_glBlitFramebuffer)
         note_blit(builder, call);
-    else if (dispatches(id))
+    else if (record_is_dispatch(record))
         note_dispatch(builder, record);
     else if (id == CMD_glInvalidateFramebuffer || id == CMD_glInvalidateSubFramebuffer)
         note_invalidation(builder, call);
@@ -72,28 +67,25 @@ static void note_record(struct builder *builder, const struct record *record)
 static bool only_changes_contents(const struct record *record)
 {
     enum gl_command_id id = gl_call_canonical(&record->call);
-    return (gl_call_command(&record->call)->flags & COMMAND_RENDERS) || dispatches(id) || id == CMD_glReadPixels ||
-           id == CMD_glReadnPixels || id == CMD_glTexSubImage2D || id == CMD_glTexSubImage3D || id == CMD_glspyTexels;
+    return record_renders_or_dispatches(record) || id == CMD_glReadPixels || id == CMD_glReadnPixels ||
+           id == CMD_glTexSubImage2D || id == CMD_glTexSubImage3D || id == CMD_glspyTexels;
 }
 
 static bool take_record(struct builder *builder, const struct record *record, struct error *error)
 {
-    struct usage *usage = builder->usage;
     const struct gl_command *command = gl_call_command(&record->call);
     bool counts = record->context && !record->error && !record_is_skipped(record) &&
                   !(command->flags & (COMMAND_STATE | COMMAND_UNSUPPORTED)) &&
                   ((command->flags & COMMAND_QUERY) || record_data_is_whole(record));
-    builder->event.first_use = usage->uses.count;
     if (counts)
         note_record(builder, record);
-    builder->event.use_count = usage->uses.count - builder->event.first_use;
     if (builder->event.use_count)
-        *array_add(&usage->events) = builder->event;
+        *array_add(&builder->usage->events) = builder->event;
 
     if (counts && (command->flags & COMMAND_DELETES) && command->param_count == 2)
         return nodes_run_deletion(builder, record, error);
     if (!only_changes_contents(record))
-        return replay_step(builder->replay, &record, error) == STEP_DONE;
+        return replay_step(builder->replay, error) == STEP_DONE;
     replay_skip(builder->replay);
     return true;
 }
@@ -123,15 +115,31 @@ static bool follow_frames(struct builder *builder, struct error *error)
     return result == STEP_AT_END;
 }
 
+/* The arrays have stopped growing, so their items can now point at each other. */
+static void link_uses(const struct builder *builder)
+{
+    struct usage *usage = builder->usage;
+    size_t at = usage->uses.count;
+    for (size_t i = usage->events.count; i-- > 0;) {
+        struct usage_event *event = &usage->events.items[i];
+        for (uint32_t left = event->use_count; left > 0; left--) {
+            struct use *use = &usage->uses.items[--at];
+            struct usage_object *object = &usage->objects.items[builder->used_objects.items[at]];
+            use->event = event;
+            use->object = object;
+            use->next_of_object = object->first_use;
+            if ((use->after = usage->memories.items[use->memory]))
+                usage->uses.items[use->after - usage->uses.items].before = use;
+            event->uses = object->first_use = usage->memories.items[use->memory] = use;
+        }
+    }
+}
+
 static void usage_destroy(void *any)
 {
     struct usage *usage = any;
-    array_for_each(object, &usage->objects) {
+    array_for_each(object, &usage->objects)
         entity_release(object->entity);
-        array_finish(&object->uses);
-    }
-    array_for_each(list, &usage->memories)
-        array_finish(list);
     array_finish(&usage->objects);
     array_finish(&usage->memories);
     array_finish(&usage->events);
@@ -149,6 +157,8 @@ static void *usage_create(struct inspector *inspector, struct error *error)
         .replay = replay, .outline = outline, .gl = replay_gl(replay), .usage = NEW(struct usage)};
     bool done = replay_restart(replay, error) && follow_setup(&builder, CHUNK_OBJECTS, error) &&
                 follow_setup(&builder, CHUNK_STATE, error) && follow_frames(&builder, error);
+    if (done)
+        link_uses(&builder);
     replay_invalidate(replay);
     nodes_finish(&builder);
     map_finish(&builder.conditions, NULL);

@@ -14,8 +14,7 @@ struct node {
     uint32_t index;
     struct alias alias;
     const struct replay_object *object; /* held; NULL for a surface */
-    uint32_t surface;
-    bool is_sibling; /* of an EGLImage, until it gets new storage */
+    bool is_sibling;                    /* of an EGLImage, until it gets new storage */
 };
 
 struct builder {
@@ -25,9 +24,10 @@ struct builder {
     struct usage *usage;
     struct usage_event event; /* is added with its first use */
     ARRAY(struct node *) nodes;
-    struct map by_name;    /* nodes, by the replay's names */
-    struct map images;     /* aliases, by an EGLImage's number */
-    struct map conditions; /* query nodes, by context */
+    ARRAY(uint32_t) used_objects; /* for each use, the index of its object */
+    struct map by_name;           /* nodes, by the replay's names */
+    struct map images;            /* aliases, by an EGLImage's number */
+    struct map conditions;        /* query nodes, by context */
 };
 
 /* nodes.c */

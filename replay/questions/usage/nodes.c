@@ -49,9 +49,7 @@ struct node *node_of_surface(struct builder *builder, uint32_t surface)
     if (!surface || surface > replay_capture(builder->replay)->surfaces.count)
         return NULL;
     uint64_t key = name_key(0, OBJECT_NONE, surface);
-    struct node *node = map_get(&builder->by_name, key) ?: node_add(builder, key, OBJECT_NONE, surface, NULL);
-    node->surface = surface;
-    return node;
+    return map_get(&builder->by_name, key) ?: node_add(builder, key, OBJECT_NONE, surface, NULL);
 }
 
 struct node *node_bound(struct builder *builder, GLenum target)
@@ -134,11 +132,9 @@ void use_add(struct builder *builder, struct node *node, struct use use)
         use.first_layer += node->alias.layer;
         use.last_layer += node->alias.layer;
     }
-    use.event = usage->events.count;
-    use.object = node->index;
     use.memory = node->alias.memory;
-    *array_add(&usage->objects.items[node->index].uses) = usage->uses.count;
-    *array_add(&usage->memories.items[use.memory]) = usage->uses.count;
+    builder->event.use_count++;
+    *array_add(&builder->used_objects) = node->index;
     *array_add(&usage->uses) = use;
 }
 
@@ -242,7 +238,7 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
         if (node && has_images)
             *array_add(&names) = node->object->name;
     }
-    bool done = replay_step(builder->replay, &record, error) == STEP_DONE;
+    bool done = replay_step(builder->replay, error) == STEP_DONE;
     array_for_each(name, &names)
         reserve_name(builder->gl, kind, *name);
     array_finish(&names);
@@ -256,6 +252,7 @@ void nodes_finish(struct builder *builder)
         free(*node);
     }
     array_finish(&builder->nodes);
+    array_finish(&builder->used_objects);
     map_finish(&builder->by_name, NULL);
     map_finish(&builder->images, free);
 }

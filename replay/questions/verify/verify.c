@@ -89,13 +89,13 @@ static bool check(struct verifier *verifier, const struct record *record, struct
 /* Adds the time of the frames alone to `ns`. */
 static bool run_once(struct verifier *verifier, int64_t *ns, struct error *error)
 {
-    const struct record *record;
+    const struct record *record = replay_record(verifier->replay);
     enum step_result result;
     if (!replay_restart(verifier->replay, error))
         return false;
     verifier->frame = verifier->capture->first_frame;
     int64_t start = clock_now_ns();
-    while ((result = replay_step(verifier->replay, &record, error)) == STEP_DONE) {
+    while ((result = replay_step(verifier->replay, error)) == STEP_DONE) {
         if (record->call.id == CMD_glspyFrameEnd) {
             verifier->frame++;
             verifier->frames++;

@@ -23,13 +23,12 @@ static bool follow_write(struct inquiry *inquiry, const struct use *use, struct 
                          struct error *error)
 {
     struct replay *replay = inquiry->trials.replay;
-    const struct record *record;
-    int64_t call = (int64_t)inquiry->trials.usage->events.items[use->event].call;
-    if (!replay_seek_before_call(replay, call, &record, error))
+    int64_t call = (int64_t)use->event->call;
+    if (!replay_seek_before_call(replay, call, error))
         return false;
     if (!past->is_read)
         past->is_read = read_value(replay, use->aspect, position, &past->value);
-    if (replay_step(replay, &record, error) != STEP_DONE)
+    if (replay_step(replay, error) != STEP_DONE)
         return false;
     double before = past->value;
     past->is_read = read_value(replay, use->aspect, position, &past->value);
@@ -48,23 +47,21 @@ static bool follow_past(struct inquiry *inquiry, const struct use *tested, struc
                         struct error *error)
 {
     const struct usage *usage = inquiry->trials.usage;
-    const struct record *record;
     const struct use *first = usage->uses.items;
-    for (const struct use *write = tested; (write = usage_last_write(usage, write));) {
+    for (const struct use *write = tested; (write = usage_last_write(write));) {
         first = write;
         if (use_replaces(write, tested))
             break;
     }
-    array_for_each(index, &usage->memories.items[tested->memory]) {
-        const struct use *use = &usage->uses.items[*index];
+    for (const struct use *use = usage->memories.items[tested->memory]; use; use = use->after) {
         if (use->event >= tested->event || !uses_overlap(use, tested) || !use_is_rendering(use))
             continue;
         if (use->role == USE_CLEAR)
-            past->masked_clear = use->access ? NO_CALL : (int64_t)usage->events.items[use->event].call;
+            past->masked_clear = use->access ? NO_CALL : (int64_t)use->event->call;
         if (use >= first && (use->access & USE_WRITES) && !follow_write(inquiry, use, position, past, error))
             return false;
     }
-    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, &record, error))
+    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, error))
         return false;
     past->is_read = read_value(inquiry->trials.replay, tested->aspect, position, &past->value);
     return true;
@@ -111,8 +108,8 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
     GLenum function = gl_integer(replay_gl(inquiry->trials.replay), GL_DEPTH_FUNC);
     int64_t function_setter = setter_of(inquiry, GL_DEPTH_FUNC, 0);
     double own = -1;
-    say(inquiry, "all of its %s fail the depth test (%s, %s)%s", fragments,
-        enum_named(inquiry, GROUP_DepthFunction, function), origin(inquiry, function_setter), against(inquiry, past));
+    say(inquiry, "all of its %s fail the depth test (%s, %s)%s", fragments, enum_text(GROUP_DepthFunction, function),
+        origin(inquiry, function_setter), against(inquiry, past));
     if (past->is_read && read_own_depth(inquiry, function, *position, &own))
         say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 " its depth is %.7g, and the buffer holds %.7g", position->x,
             position->y, own, past->value);
@@ -137,9 +134,9 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
     const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    return phrase(
-        inquiry, "%s %d with mask 0x%02x, %s", enum_named(inquiry, GROUP_StencilFunction, gl_integer(gl, function)),
-        (int)state_integer(gl, reference), (unsigned)state_integer(gl, mask) & 0xff, origin_of(inquiry, function));
+    return phrase(inquiry, "%s %d with mask 0x%02x, %s", enum_text(GROUP_StencilFunction, gl_integer(gl, function)),
+                  (int)state_integer(gl, reference), (unsigned)state_integer(gl, mask) & 0xff,
+                  origin_of(inquiry, function));
 }
 
 static void explain_stencil(struct inquiry *inquiry, const char *fragments, const struct position *position,
@@ -165,7 +162,7 @@ bool explain_depth_or_stencil(struct inquiry *inquiry, enum fragment_test test, 
 {
     GLenum aspect = test == TEST_DEPTH ? GL_DEPTH : GL_STENCIL;
     struct past past = {NO_CALL, NO_CALL, NO_CALL, 0, 0, false};
-    const struct use *tested = event_target(inquiry->trials.usage, inquiry->event, aspect, 0);
+    const struct use *tested = event_target(inquiry->event, aspect, 0);
     if (position && tested && !follow_past(inquiry, tested, *position, &past, error))
         return false;
     (test == TEST_DEPTH ? explain_depth : explain_stencil)(inquiry, fragments, position ?: &(struct position){0},

@@ -6,8 +6,8 @@
 static bool blame_missing_depth(struct fate *fate, const struct usage_event *cover, struct error *error)
 {
     struct inquiry *inquiry = fate->inquiry;
-    const struct use *own = event_target(fate->usage, inquiry->event, GL_DEPTH, 0);
-    const struct use *tested = event_target(fate->usage, cover, GL_DEPTH, USE_READS);
+    const struct use *own = event_target(inquiry->event, GL_DEPTH, 0);
+    const struct use *tested = event_target(cover, GL_DEPTH, USE_READS);
     if (own && (own->access & USE_WRITES) && cover->draw >= 0)
         say(inquiry, tested ? "that draw passes the depth test" : "that draw does not test depth");
     if (!own || !tested || (own->access & USE_WRITES) || !uses_overlap(own, tested))
@@ -18,7 +18,7 @@ static bool blame_missing_depth(struct fate *fate, const struct usage_event *cov
         return true;
     GLenum culprit = history_value(&inquiry->walk.history, GL_DEPTH_TEST, 0) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
     say(inquiry, "it writes no depth, because %s is off (%s), so draws that lie behind it pass",
-        enum_named(inquiry, GROUP_NONE, culprit), origin_of(inquiry, culprit));
+        enum_text(GROUP_NONE, culprit), origin_of(inquiry, culprit));
     say(inquiry, "with depth written, %s of the picture change", pixels_of(inquiry, fate->shown));
     advise(inquiry, setter_of(inquiry, culprit, 0), "write depth in this draw, or draw it after what lies behind it");
     return true;
@@ -34,13 +34,13 @@ static bool explain_overdrawn(struct fate *fate, const struct probe *from, const
     say(inquiry, "%s the %s of %s of %s, and all of that is overwritten",
         from->event == inquiry->event ? "it writes"
                                       : phrase(inquiry, "through %s it reaches", cite(inquiry, from->event->call)),
-        aspect_noun(from->use->aspect), pixels_of(inquiry, from), object_named_by(inquiry, from->use));
+        aspect_noun(from->use->aspect), pixels_of(inquiry, from), use_object_text(from->use));
     if (!cover) {
         say(inquiry, "that has happened by %s", cite(inquiry, to->event->call));
         advise(inquiry, NO_CALL, "draw it later, or leave it out");
         return true;
     }
-    const struct usage_event *event = &fate->usage->events.items[cover->event];
+    const struct usage_event *event = cover->event;
     say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 ", %s %s it", from->position.x, from->position.y,
         cite(inquiry, event->call), cover->role == USE_CLEAR ? "clears" : "covers");
     point_at(inquiry, event->call, from->position);
@@ -51,19 +51,18 @@ static bool explain_overdrawn(struct fate *fate, const struct probe *from, const
 static void explain_unpresented(struct fate *fate, const struct use *write, const char *pixels)
 {
     struct inquiry *inquiry = fate->inquiry;
-    const struct usage_event *events = fate->usage->events.items, *event = &events[write->event];
-    struct afterlife after = afterlife_of(fate->usage, write);
+    const struct usage_event *event = write->event;
+    struct afterlife after = afterlife_of(write);
     bool is_read_on_gpu = after.reader && after.reader->role != USE_READ_BACK;
     inquiry->reason = after.is_overwritten ? "overdrawn" : "never-presented";
     say(inquiry, "%s %s of %s",
         event == inquiry->event ? "it writes" : phrase(inquiry, "by %s it has reached", cite(inquiry, event->call)),
-        pixels, object_named_by(inquiry, write));
+        pixels, use_object_text(write));
     if (after.reader)
-        say(inquiry, "%s reads that, but no picture depends on those pixels",
-            cite(inquiry, events[after.reader->event].call));
+        say(inquiry, "%s reads that, but no picture depends on those pixels", cite(inquiry, after.reader->event->call));
     else if (after.end)
         say(inquiry, "nothing samples, copies or shows that before %s replaces it",
-            cite(inquiry, events[after.end->event].call));
+            cite(inquiry, after.end->event->call));
     else
         say(inquiry, "no later call samples, copies or shows that");
     if (!after.end && !capture_goes_on(inquiry->inspector->capture, event))
@@ -72,10 +71,9 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
         doubt(inquiry, "only the next few frames were compared");
 
     if (after.end && after.is_overwritten)
-        advise(inquiry, (int64_t)events[after.end->event].call,
-               "make this call before the draw, or leave the draw out");
+        advise(inquiry, (int64_t)after.end->event->call, "make this call before the draw, or leave the draw out");
     else if (is_read_on_gpu)
-        advise(inquiry, (int64_t)events[after.reader->event].call,
+        advise(inquiry, (int64_t)after.reader->event->call,
                "check which part this call reads, and whether it shows itself");
     else
         advise(inquiry,
@@ -87,7 +85,7 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
 static const struct probe *last_difference(const struct fate *fate)
 {
     const struct probe *last = NULL;
-    bool has_color = event_target(fate->usage, fate->trail.draw, GL_COLOR, USE_WRITES);
+    bool has_color = event_target(fate->trail.draw, GL_COLOR, USE_WRITES);
     array_for_each(probe, &fate->trail.probes)
         if (probe->differs && (probe->use->aspect == GL_COLOR || !has_color))
             last = probe;
@@ -97,8 +95,8 @@ static const struct probe *last_difference(const struct fate *fate)
 /* The next probe of the same image, if that shows it overwritten before it has served its purpose. */
 static const struct probe *overwritten_at(const struct fate *fate, const struct probe *last)
 {
-    const struct use *reader = afterlife_of(fate->usage, last->use).reader;
-    bool is_surface = fate->usage->objects.items[last->use->object].kind == OBJECT_NONE;
+    const struct use *reader = afterlife_of(last->use).reader;
+    bool is_surface = last->use->object->kind == OBJECT_NONE;
     for (const struct probe *next = last + 1; next < fate->trail.probes.items + fate->trail.probes.count; next++)
         if (next->is_read && !next->is_picture && uses_overlap(next->use, last->use))
             return next->event->frame == last->event->frame &&
@@ -112,8 +110,8 @@ static const struct probe *overwritten_at(const struct fate *fate, const struct 
 static void explain_traceless(struct fate *fate, bool has_paint)
 {
     struct inquiry *inquiry = fate->inquiry;
-    const struct use *color = event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
-    const struct use *write = color ?: event_use(fate->usage, inquiry->event, ROLE_BIT(TARGET), USE_WRITES);
+    const struct use *color = event_target(inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *write = color ?: event_use(inquiry->event, ROLE_BIT(TARGET), USE_WRITES);
     bool is_seen_whole = color && color->first_layer == color->last_layer && fate->trail.probes.items->is_read;
     if (has_paint && is_seen_whole) {
         inquiry->reason = "color-mask";
@@ -142,7 +140,7 @@ bool explain_end(struct fate *fate, bool has_paint, struct error *error)
         doubt(inquiry,
               "it changes no picture of the capture, but leaves its mark in %s, and frames take over what the "
               "one before has left; capture two frames to be sure",
-              object_named_by(inquiry, last->use));
+              use_object_text(last->use));
     } else {
         /* Its own probe says more than that of the pass's last draw. */
         const struct probe *first = fate->trail.probes.items;

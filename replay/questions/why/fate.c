@@ -39,7 +39,7 @@ void describe_route(struct fate *fate)
         if (!is_new)
             continue;
         cJSON *item = json_add_item(route);
-        json_add_text(item, "object", object_named_by(inquiry, probe->use));
+        json_add_text(item, "object", use_object_text(probe->use));
         json_add_text(item, "buffer", probe->use->aspect == GL_COLOR ? "color" : aspect_noun(probe->use->aspect));
         json_add_count(item, "call", probe->event->call);
         if (probe->event->draw >= 0)
@@ -62,7 +62,7 @@ static void explain_shown(struct fate *fate)
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct probe *shown = fate->shown;
-    const struct use *fed = event_use(fate->usage, inquiry->event, FEEDING_ROLES, USE_WRITES);
+    const struct use *fed = event_use(inquiry->event, FEEDING_ROLES, USE_WRITES);
     const char *picture =
         phrase(inquiry, "%s of the picture of frame %" PRIu64, pixels_of(inquiry, shown), shown->event->frame);
     call_visible(fate);
@@ -80,7 +80,7 @@ static void explain_shown(struct fate *fate)
         if (!own_change(fate, GL_COLOR) && (test || fed))
             say(inquiry, "it changes no colour itself, and shows through %s",
                 test ? phrase(inquiry, "the %s that it writes", aspect_noun(test->use->aspect))
-                     : phrase(inquiry, "what it writes to %s", object_named_by(inquiry, fed)));
+                     : phrase(inquiry, "what it writes to %s", use_object_text(fed)));
     }
     if (shown->count && shown->event->command != CMD_eglSwapBuffers) {
         point_at(inquiry, 0, shown->position);
@@ -93,14 +93,13 @@ static void explain_shown(struct fate *fate)
 /* A buffer may hold last frame's equal results, and then leaving the draw out proves nothing. */
 static bool is_fed_onward(struct fate *fate)
 {
-    usage_for_each_use(use, fate->usage, fate->trail.draw)
-    {
+    event_for_each_use(use, fate->trail.draw) {
         if (!(FEEDING_ROLES >> use->role & 1) || !(use->access & USE_WRITES))
             continue;
         uint8_t *reach = reach_find(fate->usage, fate->inquiry->inspector->capture, NULL);
         const struct use *reader = use;
-        while ((reader = usage_next(fate->usage, use, reader)) &&
-               !((reader->access & USE_READS) && (reach[reader->event] & REACHES_PICTURE)))
+        while ((reader = usage_next(use, reader)) &&
+               !((reader->access & USE_READS) && (reach[reader->event - fate->usage->events.items] & REACHES_PICTURE)))
             continue;
         free(reach);
         if (!reader && !(fate->reach & REACHES_NEXT_FRAME))
@@ -109,8 +108,7 @@ static bool is_fed_onward(struct fate *fate)
         doubt(fate->inquiry,
               "it writes to %s, which %s uses for the picture; leaving it out changes no picture of the "
               "capture, perhaps as an earlier frame wrote the same",
-              object_named_by(fate->inquiry, use),
-              reader ? cite(fate->inquiry, fate->usage->events.items[reader->event].call) : "the next frame");
+              use_object_text(use), reader ? cite(fate->inquiry, reader->event->call) : "the next frame");
         return true;
     }
     return false;
@@ -119,12 +117,11 @@ static bool is_fed_onward(struct fate *fate)
 static bool choose_paint(struct fate *fate, enum paint *paint, struct error *error)
 {
     struct inquiry *inquiry = fate->inquiry;
-    const struct use *color = event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
-    const struct record *record;
+    const struct use *color = event_target(inquiry->event, GL_COLOR, USE_WRITES);
     *paint = PAINT_OWN;
-    if (!color || event_use(fate->usage, inquiry->event, STORE_ROLES, USE_WRITES))
+    if (!color || event_use(inquiry->event, STORE_ROLES, USE_WRITES))
         return true;
-    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, &record, error))
+    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, error))
         return false;
     bool needs_alpha =
         (color->access & USE_READS) || replay_gl(inquiry->trials.replay)->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
@@ -141,12 +138,11 @@ static bool look_closer(struct fate *fate, enum fragment_test loss, struct error
     struct take take = {0};
     if (loss == TEST_COUNT && !(color && color->rgb) && !judge_output(inquiry, error))
         return false;
-    bool has_colors =
-        loss == TEST_COUNT && !inquiry->reason && event_target(fate->usage, inquiry->event, GL_COLOR, USE_WRITES);
+    bool has_colors = loss == TEST_COUNT && !inquiry->reason && event_target(inquiry->event, GL_COLOR, USE_WRITES);
     if (has_colors && !choose_paint(fate, &take.paint, error))
         return false;
     take.nudges_depth = !has_colors && own_change(fate, GL_DEPTH);
-    take.inverts_stencil = !has_colors && event_target(fate->usage, inquiry->event, GL_STENCIL, USE_WRITES);
+    take.inverts_stencil = !has_colors && event_target(inquiry->event, GL_STENCIL, USE_WRITES);
     if ((take.paint != PAINT_OWN || take.nudges_depth || take.inverts_stencil) && !fate_compare(fate, take, error))
         return false;
     if (fate->shown) {
@@ -173,13 +169,13 @@ bool judge_fate(struct inquiry *inquiry, enum fragment_test loss, struct error *
         done = look_closer(&fate, loss, error);
     done = done && (inquiry->reason || explain_loss(inquiry, loss, error));
     if (done && strcmp(inquiry->reason, "visible") != 0) {
-        const struct use *fed = event_use(fate.usage, inquiry->event, FEEDING_ROLES, USE_WRITES);
+        const struct use *fed = event_use(inquiry->event, FEEDING_ROLES, USE_WRITES);
         if (fed)
-            say(inquiry, "it also writes to %s, which no picture uses", object_named_by(inquiry, fed));
+            say(inquiry, "it also writes to %s, which no picture uses", use_object_text(fed));
         if (fed && !capture_goes_on(inquiry->inspector->capture, inquiry->event))
             doubt(inquiry, "a frame after the capture might; capture two frames to rule that out");
         bool ends_unseen = strcmp(inquiry->reason, "never-presented") == 0 ||
-                           event_use(fate.usage, inquiry->event, FEEDING_ROLES | ROLE_BIT(QUERY), USE_WRITES);
+                           event_use(inquiry->event, FEEDING_ROLES | ROLE_BIT(QUERY), USE_WRITES);
         if (ends_unseen && (fate.reach & REACHES_OUTSIDE))
             doubt(inquiry,
                   "the program reads its results back or shares them as an EGLImage, where they cannot be followed");

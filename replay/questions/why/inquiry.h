@@ -30,18 +30,18 @@ struct inquiry {
 
 /* report.c. The texts that these return last as long as the inquiry. */
 
-#define FORMATS(index) __attribute__((format(printf, index, index + 1)))
+#define phrase(inquiry, ...) keep_phrase(inquiry, text_format(__VA_ARGS__))
+const char *keep_phrase(struct inquiry *inquiry, char *text);
 
-/* These add a sentence to the explanation. The second makes the answer inconclusive. */
-void say(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
-void doubt(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
+/* These format a sentence and add it to the explanation. `doubt` also makes the answer inconclusive. */
+#define say(inquiry, ...) add_sentence(inquiry, phrase(inquiry, __VA_ARGS__))
+#define doubt(inquiry, ...) (say(inquiry, __VA_ARGS__), (inquiry)->in_doubt = true)
+void add_sentence(struct inquiry *inquiry, const char *text);
 
 void advise(struct inquiry *inquiry, int64_t call_to_fix, const char *advice);
-const char *phrase(struct inquiry *inquiry, const char *format, ...) FORMATS(2);
 
 /* "1,204 fragments". */
 const char *counted(struct inquiry *inquiry, uint64_t count, const char *noun);
-const char *enum_named(struct inquiry *inquiry, enum gl_group group, GLenum value);
 
 /* "draw 12" or "call 31". The answer then lists the call. */
 const char *cite(struct inquiry *inquiry, uint64_t call);
@@ -54,9 +54,6 @@ static inline const char *origin_of(struct inquiry *inquiry, GLenum pname)
 {
     return origin(inquiry, setter_of(inquiry, pname, 0));
 }
-
-/* `texture 3 "scene"`. */
-const char *object_named_by(struct inquiry *inquiry, const struct use *use);
 
 /* Gives the answer a pixel at which to see it, in the target of a call. */
 void point_at(struct inquiry *inquiry, uint64_t call, struct position position);

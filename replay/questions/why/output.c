@@ -52,11 +52,9 @@ static void blame_blending(struct inquiry *inquiry, int slot, const char *cause)
     inquiry->reason = "blend";
     say(inquiry, "its fragments pass, but blending (%s) leaves every colour as it was; %s",
         origin(inquiry, setter_of(inquiry, GL_BLEND, slot)), cause);
-    say(inquiry, "the factors are %s and %s (%s), and the equation is %s (%s)",
-        enum_named(inquiry, GROUP_BlendingFactor, source),
-        enum_named(inquiry, GROUP_BlendingFactor, (GLenum)state_get(gl, GL_BLEND_DST_RGB, slot).of[0]),
-        origin(inquiry, factors), enum_named(inquiry, GROUP_BlendEquationModeEXT, equation),
-        origin(inquiry, equations));
+    say(inquiry, "the factors are %s and %s (%s), and the equation is %s (%s)", enum_text(GROUP_BlendingFactor, source),
+        enum_text(GROUP_BlendingFactor, (GLenum)state_get(gl, GL_BLEND_DST_RGB, slot).of[0]), origin(inquiry, factors),
+        enum_text(GROUP_BlendEquationModeEXT, equation), origin(inquiry, equations));
     if (source == GL_SRC_ALPHA && equation == GL_FUNC_ADD)
         advise(inquiry, factors, "make the shader put out an alpha above 0, or turn blending off for this draw");
     else
@@ -97,7 +95,6 @@ bool has_color_buffer(struct replay *replay, struct target target)
 /* A target without colour is there for its depth or stencil. */
 static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
 {
-    const struct usage *usage = inquiry->trials.usage;
     const struct entry *buffers =
         entity_entry(history_framebuffer(&inquiry->walk.history, GL_DRAW_FRAMEBUFFER), GL_DRAW_BUFFER0, 0);
     if (has_color_buffer(trial->replay, trial->target)) {
@@ -105,20 +102,20 @@ static void judge_colorless(struct inquiry *inquiry, struct trial *trial)
         say(inquiry, "its fragments pass, but no draw buffer (%s) leads to a colour attachment",
             origin(inquiry, buffers ? buffers->set_by : NO_CALL));
         advise(inquiry, buffers ? buffers->set_by : NO_CALL, "name the attachment in glDrawBuffers");
-    } else if (!event_use(usage, inquiry->event, ROLE_BIT(TARGET), USE_WRITES)) {
+    } else if (!event_use(inquiry->event, ROLE_BIT(TARGET), USE_WRITES)) {
         GLenum culprit = trial->gl->IsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
         inquiry->reason = "color-mask";
         say(inquiry,
             "its fragments pass, but the target has no colour buffer, and the draw writes no depth or stencil");
-        say(inquiry, "%s is off (%s)", enum_named(inquiry, GROUP_NONE, culprit), origin_of(inquiry, culprit));
+        say(inquiry, "%s is off (%s)", enum_text(GROUP_NONE, culprit), origin_of(inquiry, culprit));
         advise(inquiry, setter_of(inquiry, culprit, 0), "depth is written only with the depth test and its mask on");
     }
 }
 
 bool judge_output(struct inquiry *inquiry, struct error *error)
 {
-    const struct use *written = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, USE_WRITES);
-    const struct use *aimed = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, 0);
+    const struct use *written = event_target(inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *aimed = event_target(inquiry->event, GL_COLOR, 0);
     struct trial trial;
     if (!trial_begin(&trial, &inquiry->trials, inquiry->call, error))
         return false;

@@ -35,38 +35,32 @@ static void untaint(taint_list *taints, const struct use *write)
 
 static void add_probe(struct trail *trail, const struct use *use, bool is_picture)
 {
-    const struct usage_event *event = &trail->trials->usage->events.items[use->event];
-    *array_add(&trail->probes) = (struct probe){.use = use, .event = event, .is_picture = is_picture};
+    *array_add(&trail->probes) = (struct probe){.use = use, .event = use->event, .is_picture = is_picture};
 }
 
 /* Whether a run of renderings to the image ends here. Depth and stencil count only if they are what the draw is for,
  * or are read like a colour. */
 static bool ends_stretch(const struct trail *trail, const struct use *use)
 {
-    const struct usage *usage = trail->trials->usage;
-    const struct use *next = usage_next(usage, use, use);
+    const struct use *next = usage_next(use, use);
     while (next && next->role == USE_TARGET && !(next->access & USE_WRITES))
-        next = usage_next(usage, use, next);
-    bool goes_on = next && use_is_rendering(next) &&
-                   usage->events.items[next->event].frame == usage->events.items[use->event].frame;
+        next = usage_next(use, next);
+    bool goes_on = next && use_is_rendering(next) && next->event->frame == use->event->frame;
     return (!goes_on || (use->access & USE_REPLACES)) &&
-           (use->aspect == GL_COLOR || !event_target(usage, trail->draw, GL_COLOR, USE_WRITES) ||
+           (use->aspect == GL_COLOR || !event_target(trail->draw, GL_COLOR, USE_WRITES) ||
             (next && !use_is_rendering(next) && (next->access & USE_READS)));
 }
 
 static void plan_event(struct trail *trail, const struct usage_event *event, taint_list *taints, int *imports)
 {
-    const struct usage *usage = trail->trials->usage;
     bool inherits = event == trail->draw, imports_it = false;
-    usage_for_each_use(use, usage, event)
-    {
+    event_for_each_use(use, event) {
         bool reads = (use->access & USE_READS) && is_tainted(taints, use);
         inherits |= reads;
         imports_it |= reads && use->role != USE_TARGET;
     }
     bool is_probed = event == trail->draw || (imports_it && (*imports)++ < MOST_IMPORTS_A_PASS);
-    usage_for_each_use(use, usage, event)
-    {
+    event_for_each_use(use, event) {
         if (!(use->access & USE_WRITES) || !(inherits || is_tainted(taints, use)))
             continue;
         bool is_last = use_is_rendering(use) && ends_stretch(trail, use);
@@ -75,7 +69,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
         *imports = is_last ? 0 : *imports;
         (inherits ? taint : untaint)(taints, use);
     }
-    const struct use *picture = event_picture(usage, replay_capture(trail->trials->replay), event);
+    const struct use *picture = event_picture(replay_capture(trail->trials->replay), event);
     const struct probe *last = trail->probes.count ? &trail->probes.items[trail->probes.count - 1] : NULL;
     bool is_repeat =
         last && picture && last->is_picture && last->event == event - 1 && uses_overlap(last->use, picture);

@@ -17,9 +17,8 @@
 /* What a draw can leave behind although none of its samples passes. */
 static bool acts_without_samples(const struct inquiry *inquiry, enum fragment_test loss)
 {
-    const struct usage *usage = inquiry->trials.usage;
-    return event_use(usage, inquiry->event, STORE_ROLES | ROLE_BIT(FEEDBACK), USE_WRITES) ||
-           (loss >= TEST_STENCIL && event_target(usage, inquiry->event, GL_STENCIL, USE_WRITES));
+    return event_use(inquiry->event, STORE_ROLES | ROLE_BIT(FEEDBACK), USE_WRITES) ||
+           (loss >= TEST_STENCIL && event_target(inquiry->event, GL_STENCIL, USE_WRITES));
 }
 
 static bool judge(struct inquiry *inquiry, struct error *error)
@@ -27,7 +26,7 @@ static bool judge(struct inquiry *inquiry, struct error *error)
     struct replay *replay = inquiry->trials.replay;
     const struct record *record;
     struct trial trial;
-    if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+    if (!(record = replay_seek_before_call(replay, inquiry->call, error)))
         return false;
     if (record_is_skipped(record))
         return fail(error, "--skip leaves that draw out; ask without it");
@@ -78,14 +77,13 @@ static bool inquire(struct inquiry *inquiry, struct error *error)
     int64_t failed_call = NO_CALL;
     GLenum failure = 0;
     inquiry->event = usage_of_call(inquiry->trials.usage, inquiry->call);
-    json_add_count(inquiry->answer, "draw", draws_before_call(inquiry->inspector->capture, inquiry->call));
-    json_add_count(inquiry->answer, "call", inquiry->call);
+    json_add_call(inquiry->answer, inquiry->inspector->capture, inquiry->call);
     if (!walk_to_draw(inquiry, &failed_call, &failure, error) ||
         !(inquiry->outline = outline_get(inquiry->inspector, error)) || !judge(inquiry, error))
         return false;
     if (failed_call >= 0 && strcmp(inquiry->reason, "visible") != 0)
         say(inquiry, "shortly before it, %s raised %s and was ignored", cite(inquiry, failed_call),
-            enum_named(inquiry, GROUP_ErrorCode, failure));
+            enum_text(GROUP_ErrorCode, failure));
     if (replay_is_edited(inquiry->trials.replay))
         say(inquiry, "this is with the edits; the calls that are named are the program's, which an edit may override");
     return report_write(inquiry, error);
@@ -94,12 +92,10 @@ static bool inquire(struct inquiry *inquiry, struct error *error)
 static bool ask_why(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
     struct inquiry inquiry = {.inspector = inspector, .answer = answer};
-    struct place place;
-    if (!options_get(&asking->options, "draw") && !options_get(&asking->options, "call"))
+    if (!place_call_is_given(&asking->options))
         return survey_draws(inspector, answer, error);
-    if (!place_parse(inspector->capture, &asking->options, &place, error))
+    if (!place_parse_call(inspector->capture, &asking->options, &inquiry.call, error))
         return false;
-    inquiry.call = place_call(inspector->capture, place);
     if (!call_is_draw(inspector->capture, inquiry.call))
         return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit",
                     inquiry.call);

@@ -9,14 +9,12 @@ struct want {
 
 typedef ARRAY(struct want) want_list;
 
-const struct use *event_picture(const struct usage *usage, const struct capture_file *capture,
-                                const struct usage_event *event)
+const struct use *event_picture(const struct capture_file *capture, const struct usage_event *event)
 {
     const struct capture_index *index = &capture->index;
     uint64_t frame = event->frame - capture->first_frame;
     const struct frame_entry *entry = frame < index->frames.count ? &index->frames.items[frame] : &index->unfinished;
-    usage_for_each_use(use, usage, event)
-    {
+    event_for_each_use(use, event) {
         if (use->role == USE_PRESENT || (entry->final_record == (int64_t)event->record && use_is_rendering(use)))
             return use;
     }
@@ -28,24 +26,22 @@ bool capture_goes_on(const struct capture_file *capture, const struct usage_even
     return event->frame + 1 < capture->first_frame + capture->index.frames.count;
 }
 
-struct afterlife afterlife_of(const struct usage *usage, const struct use *write)
+struct afterlife afterlife_of(const struct use *write)
 {
     struct afterlife after = {0};
-    for (const struct use *use = write; (use = usage_next(usage, write, use));) {
+    for (const struct use *use = write; (use = usage_next(write, use));) {
         if (!after.reader && (use->access & USE_READS) && use->role != USE_TARGET)
             after.reader = use;
         after.end = use_replaces(use, write) ? use : NULL;
     }
     after.is_overwritten = !after.reader && after.end && after.end->role != USE_INVALIDATE &&
-                           usage->events.items[after.end->event].frame == usage->events.items[write->event].frame;
+                           after.end->event->frame == write->event->frame;
     return after;
 }
 
 static bool same_part(const struct use *one, const struct use *other)
 {
-    return one->aspect == other->aspect && one->first_level == other->first_level &&
-           one->last_level == other->last_level && one->first_layer == other->first_layer &&
-           one->last_layer == other->last_layer && one->offset == other->offset && one->end == other->end;
+    return uses_match_images(one, other) && one->offset == other->offset && one->end == other->end;
 }
 
 static void want_add(want_list *wants, const struct use *use, unsigned reach)
@@ -73,23 +69,20 @@ static unsigned satisfy(want_list *wants, const struct use *write)
     return reach;
 }
 
-static unsigned follow_event(const struct usage *usage, const struct usage_event *event, const struct use *picture,
-                             want_list *wants)
+static unsigned follow_event(const struct usage_event *event, const struct use *picture, want_list *wants)
 {
     unsigned reach = picture ? REACHES_PICTURE : 0;
     if (picture)
         want_add(&wants[picture->memory], picture, reach);
-    usage_for_each_use(use, usage, event)
-    {
-        bool is_exported = (use->access & USE_WRITES) && usage->objects.items[use->object].is_exported;
+    event_for_each_use(use, event) {
+        bool is_exported = (use->access & USE_WRITES) && use->object->is_exported;
         bool is_read_back = (use->access & USE_READS) && (use->role == USE_READ_BACK || use->role == USE_MAP);
         reach |= is_exported || is_read_back ? REACHES_OUTSIDE : 0;
         /* A driver may ignore an invalidation. */
         if ((use->access & USE_WRITES) && use->role != USE_INVALIDATE)
             reach |= satisfy(&wants[use->memory], use);
     }
-    usage_for_each_use(use, usage, event)
-    {
+    event_for_each_use(use, event) {
         if (reach && (use->access & USE_READS))
             want_add(&wants[use->memory], use, reach);
     }
@@ -97,12 +90,12 @@ static unsigned follow_event(const struct usage *usage, const struct usage_event
 }
 
 /* What the first frame takes over unchanged, the frame after the last will want too. */
-static void wrap_around(const struct usage *usage, want_list *wants)
+static void wrap_around(want_list *wants)
 {
     for (size_t i = wants->count; i-- > 0;) {
         struct want *want = &wants->items[i];
-        bool is_carried = !want->is_written && (want->reach & REACHES_PICTURE) &&
-                          usage->objects.items[want->use->object].kind != OBJECT_NONE;
+        bool is_carried =
+            !want->is_written && (want->reach & REACHES_PICTURE) && want->use->object->kind != OBJECT_NONE;
         want->reach = REACHES_NEXT_FRAME;
         if (!is_carried)
             array_remove(wants, want);
@@ -116,14 +109,14 @@ uint8_t *reach_find(const struct usage *usage, const struct capture_file *captur
     for (int round = 0; round < 2; round++) {
         for (size_t i = usage->events.count; i-- > 0;) {
             const struct usage_event *event = &usage->events.items[i];
-            const struct use *picture = event_picture(usage, capture, event);
+            const struct use *picture = event_picture(capture, event);
             if (!idle || !idle[i])
-                reach[i] |= follow_event(usage, event, picture, wants);
+                reach[i] |= follow_event(event, picture, wants);
             else if (picture)
                 want_add(&wants[picture->memory], picture, REACHES_PICTURE);
         }
         for (size_t i = 0; i < usage->memories.count; i++)
-            wrap_around(usage, &wants[i]);
+            wrap_around(&wants[i]);
     }
     for (size_t i = 0; i < usage->memories.count; i++)
         array_finish(&wants[i]);

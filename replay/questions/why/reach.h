@@ -14,8 +14,7 @@ enum reach {
 uint8_t *reach_find(const struct usage *usage, const struct capture_file *capture, const bool *idle);
 
 /* What the event shows, or NULL. Where a frame has no picture, its last rendering stands for one, as in `dump`. */
-const struct use *event_picture(const struct usage *usage, const struct capture_file *capture,
-                                const struct usage_event *event);
+const struct use *event_picture(const struct capture_file *capture, const struct usage_event *event);
 
 /* Whether the capture has a whole frame after the event's, in which what it left could have been used. */
 bool capture_goes_on(const struct capture_file *capture, const struct usage_event *event);
@@ -27,4 +26,4 @@ struct afterlife {
     bool is_overwritten;      /* unread, within its frame */
 };
 
-struct afterlife afterlife_of(const struct usage *usage, const struct use *write);
+struct afterlife afterlife_of(const struct use *write);

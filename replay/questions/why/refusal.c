@@ -57,12 +57,12 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
         if (!entry || !entry->object)
             continue;
         bool has_image = target_image(replay, target, aspect, color, &image);
-        say(inquiry, "%s is %s %u (%s), %s", enum_named(inquiry, GROUP_NONE, point),
-            gl_object_kind_name(entry->object->kind), entry->object->name, origin(inquiry, entry->set_by),
-            has_image ? phrase(inquiry, "%dx%d %s with %s", image.width, image.height,
-                               enum_named(inquiry, GROUP_NONE, image.format.internal),
-                               counted(inquiry, image.samples ?: 1, "sample"))
-                      : "which has no storage");
+        say(inquiry, "%s is %s %u (%s), %s", enum_text(GROUP_NONE, point), gl_object_kind_name(entry->object->kind),
+            entry->object->name, origin(inquiry, entry->set_by),
+            has_image
+                ? phrase(inquiry, "%dx%d %s with %s", image.width, image.height,
+                         enum_text(GROUP_NONE, image.format.internal), counted(inquiry, image.samples ?: 1, "sample"))
+                : "which has no storage");
         latest = entry->set_by > latest ? entry->set_by : latest;
         if (unfit == NO_CALL && (!has_image || is_unfit(&image, aspect)))
             unfit = entry->set_by;
@@ -77,7 +77,7 @@ static void explain_framebuffer(struct inquiry *inquiry)
     say(inquiry, "the draw raised GL_INVALID_FRAMEBUFFER_OPERATION: framebuffer %u (%s) is %s", framebuffer->name,
         origin_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING),
         status == GL_FRAMEBUFFER_COMPLETE ? "complete on this driver, but was not on the program's"
-                                          : enum_named(inquiry, GROUP_FramebufferStatus, status));
+                                          : enum_text(GROUP_FramebufferStatus, status));
     int64_t attacher = describe_attachments(inquiry, framebuffer);
     advise(inquiry, attacher != NO_CALL ? attacher : setter_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING, 0),
            incompleteness(status));
@@ -122,7 +122,7 @@ static void explain_error(struct inquiry *inquiry, const struct record *draw)
 {
     const struct gl_call *call = &draw->call;
     bool has_indices = gl_call_find(call, ROLE_TYPE) >= 0;
-    say(inquiry, "the draw raised %s, so GL ignored it", enum_named(inquiry, GROUP_ErrorCode, draw->error));
+    say(inquiry, "the draw raised %s, so GL ignored it", enum_text(GROUP_ErrorCode, draw->error));
     const char *advice = "correct the draw's arguments, or the state that they do not suit";
     if (draw->error == GL_INVALID_ENUM) {
         advice = gl_enum_name_in(GROUP_PrimitiveType, call->args[0].u) && has_indices

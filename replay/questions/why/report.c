@@ -1,51 +1,21 @@
 /* Puts findings into words, and those into the answer. */
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "replay/file/call_text.h"
+#include "replay/model/outline/parts.h"
 #include "replay/questions/place.h"
 #include "replay/questions/why/inquiry.h"
 
-static const char *phrase_from(struct inquiry *inquiry, const char *format, va_list arguments)
+const char *keep_phrase(struct inquiry *inquiry, char *text)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        return "";
     return *array_add(&inquiry->phrases) = text;
 }
 
-const char *phrase(struct inquiry *inquiry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = phrase_from(inquiry, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
-static void add_sentence(struct inquiry *inquiry, const char *text)
+void add_sentence(struct inquiry *inquiry, const char *text)
 {
     int initial = *text >= 'a' && *text <= 'z' ? *text - 'a' + 'A' : *text;
     if (*text)
         bytes_printf(&inquiry->explanation, "%s%c%s.", inquiry->explanation.size ? " " : "", initial, text + 1);
-}
-
-void say(struct inquiry *inquiry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_sentence(inquiry, phrase_from(inquiry, format, arguments));
-    va_end(arguments);
-}
-
-void doubt(struct inquiry *inquiry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_sentence(inquiry, phrase_from(inquiry, format, arguments));
-    va_end(arguments);
-    inquiry->in_doubt = true;
 }
 
 void advise(struct inquiry *inquiry, int64_t call_to_fix, const char *advice)
@@ -62,13 +32,6 @@ const char *counted(struct inquiry *inquiry, uint64_t count, const char *noun)
     for (; count >= 1000; count /= 1000)
         rest = phrase(inquiry, ",%03d%s", (int)(count % 1000), rest);
     return phrase(inquiry, "%d%s", (int)count, rest);
-}
-
-const char *enum_named(struct inquiry *inquiry, enum gl_group group, GLenum value)
-{
-    struct bytes text = {0};
-    enum_text(&text, group, value);
-    return *array_add(&inquiry->phrases) = bytes_text(&text);
 }
 
 const char *cite(struct inquiry *inquiry, uint64_t call)
@@ -109,15 +72,6 @@ const char *origin(struct inquiry *inquiry, int64_t setter)
                                       : "the default";
 }
 
-const char *object_named_by(struct inquiry *inquiry, const struct use *use)
-{
-    struct bytes text = {0};
-    use_object_text(&text, inquiry->trials.usage, use);
-    const char *kept = phrase(inquiry, "%s", bytes_text(&text));
-    bytes_finish(&text);
-    return kept;
-}
-
 void point_at(struct inquiry *inquiry, uint64_t call, struct position position)
 {
     cJSON_DeleteItemFromObjectCaseSensitive(inquiry->answer, "pixel");
@@ -127,29 +81,20 @@ void point_at(struct inquiry *inquiry, uint64_t call, struct position position)
     json_add_count(pixel, "call", call);
 }
 
-static int by_number(const void *one, const void *other)
-{
-    return (*(const uint64_t *)one > *(const uint64_t *)other) - (*(const uint64_t *)one < *(const uint64_t *)other);
-}
-
 static bool list_cited(struct inquiry *inquiry, cJSON *calls, struct error *error)
 {
-    struct walk walk;
-    bool done = walk_start(&walk, inquiry->inspector->capture, error);
-    qsort(inquiry->cited.items, inquiry->cited.count, sizeof *inquiry->cited.items, by_number);
+    struct call_reader reader = {.outline = inquiry->outline};
+    bool done = true;
+    array_sort(&inquiry->cited, compare_uint64);
     array_for_each(call, &inquiry->cited) {
-        if ((call > inquiry->cited.items && call[-1] == *call) || !(done = done && walk_to(&walk, *call, error)))
+        if ((call > inquiry->cited.items && call[-1] == *call) ||
+            !(done = done && call_reader_read(&reader, *call, error)))
             continue;
-        struct bytes text = {0};
         cJSON *item = json_add_item(calls);
-        call_text(&text, &walk.record);
-        json_add_count(item, "call", *call);
-        if (record_is_draw(&walk.record))
-            json_add_count(item, "draw", walk.draw);
-        json_add_text(item, "text", bytes_text(&text));
-        bytes_finish(&text);
+        json_add_call(item, inquiry->inspector->capture, *call);
+        json_add_text(item, "text", bytes_text(&reader.text));
     }
-    walk_finish(&walk);
+    call_reader_finish(&reader);
     return done;
 }
 
@@ -163,10 +108,7 @@ bool report_write(struct inquiry *inquiry, struct error *error)
     if (inquiry->advice) {
         cJSON *fix = cJSON_AddObjectToObject(answer, "fix");
         json_add_text(fix, "advice", inquiry->advice);
-        if (inquiry->call_to_fix >= 0)
-            json_add_count(fix, "call", inquiry->call_to_fix);
-        else
-            cJSON_AddNullToObject(fix, "call");
+        json_add_index(fix, "call", inquiry->call_to_fix);
     }
     return list_cited(inquiry, cJSON_AddArrayToObject(answer, "calls"), error);
 }

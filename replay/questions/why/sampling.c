@@ -20,8 +20,8 @@ static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_textu
                           struct error *error)
 {
     struct replay *replay = inquiry->trials.replay;
-    const struct record *record;
-    if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+    const struct record *record = replay_seek_before_call(replay, inquiry->call, error);
+    if (!record)
         return false;
     if (replaced)
         bind_stand_in(replay_gl(replay), replaced);
@@ -37,7 +37,7 @@ static bool find_if_sampled(struct inquiry *inquiry, const struct incomplete_tex
                             bool *is_sampled, struct error *error)
 {
     struct snapshot replaced = {0};
-    const struct use *color = event_target(inquiry->trials.usage, inquiry->event, GL_COLOR, USE_WRITES);
+    const struct use *color = event_target(inquiry->event, GL_COLOR, USE_WRITES);
     *is_sampled = true;
     if (!color || color->first_layer != color->last_layer)
         return true;

@@ -18,7 +18,7 @@ static void explain_empty(struct inquiry *inquiry, const struct primitive_tally 
     else
         say(inquiry, "it asks for %s of %s, which makes no primitive of %s",
             counted(inquiry, tally->instances, "instance"), counted(inquiry, tally->elements, "element"),
-            enum_named(inquiry, GROUP_PrimitiveType, mode));
+            enum_text(GROUP_PrimitiveType, mode));
     advise(inquiry, (int64_t)inquiry->call,
            tally->is_partial ? "correct the offset or the count, or fill the index buffer"
                              : "draw at least one instance, with enough vertices for one primitive");
@@ -94,7 +94,7 @@ static bool explain_geometry(struct inquiry *inquiry, struct error *error)
     struct replay *replay = inquiry->trials.replay;
     const struct record *record;
     struct primitive_tally tally;
-    if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+    if (!(record = replay_seek_before_call(replay, inquiry->call, error)))
         return false;
     primitives_tally(replay, record, false, &tally);
     inquiry->reason = tally.reason;
@@ -112,7 +112,7 @@ static bool explain_geometry(struct inquiry *inquiry, struct error *error)
         explain_positions(inquiry, &tally);
         if (tally.outside)
             return true;
-        if (!replay_seek_before_call(replay, inquiry->call, &record, error))
+        if (!replay_seek_before_call(replay, inquiry->call, error))
             return false;
         name_suspects(inquiry);
     }
@@ -124,8 +124,8 @@ static void explain_culling(struct inquiry *inquiry, const struct gl_dispatch *g
     GLenum mode = gl_integer(gl, GL_CULL_FACE_MODE), front = gl_integer(gl, GL_FRONT_FACE);
     say(inquiry, "every triangle in view is culled; with GL_CULL_FACE off (it is %s) the draw has %s",
         origin_of(inquiry, GL_CULL_FACE), fragments);
-    say(inquiry, "the mode is %s (%s) and front faces are %s (%s)", enum_named(inquiry, GROUP_TriangleFace, mode),
-        origin_of(inquiry, GL_CULL_FACE_MODE), enum_named(inquiry, GROUP_FrontFaceDirection, front),
+    say(inquiry, "the mode is %s (%s) and front faces are %s (%s)", enum_text(GROUP_TriangleFace, mode),
+        origin_of(inquiry, GL_CULL_FACE_MODE), enum_text(GROUP_FrontFaceDirection, front),
         origin_of(inquiry, GL_FRONT_FACE));
     if (mode != GL_BACK)
         advise(inquiry, setter_of(inquiry, GL_CULL_FACE_MODE, 0), "cull GL_BACK, or turn culling off for this draw");
@@ -155,7 +155,7 @@ static void explain_switch(struct inquiry *inquiry, const struct gl_dispatch *gl
     for (size_t i = 0; i < count; i++) {
         if (!gl->IsEnabled(capabilities[i]))
             continue;
-        const char *name = enum_named(inquiry, GROUP_EnableCap, capabilities[i]);
+        const char *name = enum_text(GROUP_EnableCap, capabilities[i]);
         say(inquiry, "%s is on (%s)", name, origin_of(inquiry, capabilities[i]));
         advise(inquiry, setter_of(inquiry, capabilities[i], 0),
                phrase(inquiry, "turn %s off for this draw%s", name,

@@ -56,10 +56,11 @@ static bool blends_to_nothing(const struct gl_dispatch *gl)
            gl_integer(gl, GL_BLEND_DST_ALPHA) == GL_ONE;
 }
 
-static int count_writes(const struct usage *usage, const struct usage_event *event)
+static int count_writes(const struct usage_event *event)
 {
     int count = 0;
-    usage_for_each_use(use, usage, event) count += (use->access & USE_WRITES) != 0;
+    event_for_each_use(use, event)
+        count += (use->access & USE_WRITES) != 0;
     return count;
 }
 
@@ -70,7 +71,7 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
     const struct gl_dispatch *gl = replay_gl(survey->trials.replay);
     struct trial trial;
     /* A trial would repeat these effects, or lose them. */
-    if (event_use(usage, event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
+    if (event_use(event, STORE_ROLES | ROLE_BIT(FEEDBACK) | ROLE_BIT(QUERY), USE_WRITES))
         return true;
     if (!gl->can.occlusion_queries)
         return survey->lacks_counts = true;
@@ -78,20 +79,20 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
         return false;
     enum fragment_test loss = trial_first_loss(&trial);
     trial_end(&trial);
-    const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
+    const struct use *color = event_target(event, GL_COLOR, USE_WRITES);
     if (loss == TEST_RASTER) {
         bool is_bracketed =
             trial.condition || (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
         tell_geometry(trial.replay, is_bracketed, finding);
     } else if (loss != TEST_COUNT) {
         *finding = (struct finding){.reason = fragment_test_reason(loss), .explanation = test_explanations[loss]};
-    } else if (color && color->slot == 0 && count_writes(usage, event) == 1 && blends_to_nothing(gl)) {
+    } else if (color && color->slot == 0 && count_writes(event) == 1 && blends_to_nothing(gl)) {
         *finding = (struct finding){.reason = "blend", .explanation = "Its blend factors keep what is there."};
     }
     finding->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
     finding->in_doubt |= finding->reason && trial.failed;
     survey->idle[event - usage->events.items] =
-        finding->reason && !(loss >= TEST_STENCIL && event_target(usage, event, GL_STENCIL, USE_WRITES));
+        finding->reason && !(loss >= TEST_STENCIL && event_target(event, GL_STENCIL, USE_WRITES));
     return true;
 }
 
@@ -121,8 +122,7 @@ static bool run(struct survey *survey, struct error *error)
     if (!replay_restart(replay, error))
         return false;
     while ((result = replay_peek(replay, &record, error)) == STEP_DONE)
-        if ((record_is_draw(record) && !look_at_draw(survey, next++, error)) ||
-            replay_step(replay, &record, error) != STEP_DONE)
+        if ((record_is_draw(record) && !look_at_draw(survey, next++, error)) || replay_step(replay, error) != STEP_DONE)
             return false;
     return result == STEP_AT_END;
 }
@@ -130,17 +130,16 @@ static bool run(struct survey *survey, struct error *error)
 /* Of a draw whose writes lead to no picture. */
 static struct finding judge_by_graph(const struct survey *survey, const struct usage_event *event)
 {
-    const struct usage *usage = survey->trials.usage;
-    bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(usage, event, GL_COLOR, 0);
-    const struct use *color = event_target(usage, event, GL_COLOR, USE_WRITES);
-    const struct use *write = color ?: event_use(usage, event, UINT32_MAX, USE_WRITES);
+    bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(event, GL_COLOR, 0);
+    const struct use *color = event_target(event, GL_COLOR, USE_WRITES);
+    const struct use *write = color ?: event_use(event, UINT32_MAX, USE_WRITES);
     if (write && write->role == USE_FEEDBACK)
         return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
                                 .in_doubt = !capture_goes_on(replay_capture(survey->trials.replay), event)};
     if (!write || (!color && is_masked))
         return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
                                 .in_doubt = survey->lacks_counts};
-    struct afterlife after = afterlife_of(usage, write);
+    struct afterlife after = afterlife_of(write);
     if (after.is_overwritten)
         return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
                                 .in_doubt = survey->lacks_counts};
@@ -161,8 +160,7 @@ static void list_findings(const struct survey *survey, const struct capture_file
         if (!finding.reason)
             finding = judge_by_graph(survey, event);
         cJSON *item = json_add_item(draws);
-        json_add_count(item, "draw", draw);
-        json_add_count(item, "call", call);
+        json_add_call(item, capture, call);
         json_add_text(item, "reason", finding.reason);
         json_add_text(item, "explanation", finding.explanation);
         cJSON_AddBoolToObject(item, "conclusive", !finding.in_doubt);

@@ -51,8 +51,8 @@ static bool run_take(struct trail *trail, struct take take, struct error *error)
 {
     struct replay *replay = trail->trials->replay;
     struct state_undo undo = {.gl = replay_gl(replay)};
-    const struct record *record;
-    if (!replay_seek_before_call(replay, trail->draw->call, &record, error))
+    const struct record *record = replay_seek_before_call(replay, trail->draw->call, error);
+    if (!record)
         return false;
     if (take.paint != PAINT_OWN)
         repaint(trail, take.paint, &undo);
@@ -72,9 +72,8 @@ static bool run_take(struct trail *trail, struct take take, struct error *error)
 
 static bool run_through(struct replay *replay, const struct usage_event *event, struct error *error)
 {
-    const struct record *record;
     while (replay_records_done(replay) <= event->record)
-        if (replay_step(replay, &record, error) != STEP_DONE)
+        if (replay_step(replay, error) != STEP_DONE)
             return false;
     return true;
 }
@@ -171,7 +170,7 @@ static bool sight(struct trail *trail, const struct use *write, struct position 
     struct replay *replay = trail->trials->replay;
     size_t i = write->aspect - GL_COLOR;
     *sighting = (struct sighting){.write = write};
-    if (!run_through(replay, &trail->trials->usage->events.items[write->event], error))
+    if (!run_through(replay, write->event, error))
         return false;
     sighting->value.has[i] =
         pixel_read(replay, (struct buffer_choice){write->aspect, write->slot}, position, sighting->value.of[i]);
@@ -182,12 +181,10 @@ static bool sight(struct trail *trail, const struct use *write, struct position 
 static bool list_changes(struct trail *trail, const struct probe *from, const struct probe *to, sighting_list *changes,
                          struct error *error)
 {
-    const struct usage *usage = trail->trials->usage;
     struct sighting before, after;
     if (!sight(trail, from->use, from->position, &before, error))
         return false;
-    for (const struct use *use = from->use;
-         (use = usage_next(usage, from->use, use)) && use->event <= to->use->event;) {
+    for (const struct use *use = from->use; (use = usage_next(from->use, use)) && use->event <= to->use->event;) {
         if (!use_is_rendering(use) && use_replaces(use, from->use))
             array_add(changes)->write = use;
         if (!use_is_rendering(use) || !(use->access & USE_WRITES))

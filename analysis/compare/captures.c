@@ -43,7 +43,7 @@ static bool read_side(struct captures *captures, int side, struct error *error)
         json_add_text(about, "command", command);
         json_add_count(about, "draw_count", captures->facts[side].draws.count);
         replay_describe(inspector->replay, about);
-        comparison_add_side(captures->comparison, side, about);
+        comparison_add_side(captures->comparison, side, about, inspector->capture->records.chunks.cut_off);
     }
     inspector_close(inspector);
     return is_read;

@@ -30,4 +30,4 @@ bool compare_runs(struct comparison *comparison, struct error *error);
 bool compare_captures(struct comparison *comparison, struct error *error);
 
 /* Adds a file's own answer as `before` or `after`, and repeats its warnings with its path. */
-void comparison_add_side(struct comparison *comparison, int side, cJSON *about);
+void comparison_add_side(struct comparison *comparison, int side, cJSON *about, bool is_cut_off);

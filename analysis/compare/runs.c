@@ -180,7 +180,7 @@ static bool compare_open_runs(struct comparison *comparison, struct run_side sid
                       "runs to its end, and record both with the same --frames",
                       comparison->paths[side], profile->run.exit_status, profile->frames.count);
         weigh_side(&sides[side], by_frames);
-        comparison_add_side(comparison, side, profile_answer(profile));
+        comparison_add_side(comparison, side, profile_answer(profile), profile->run.was_cut_off);
     }
     if (before->method != after->method || before->sees_kernel != after->sees_kernel ||
         before->has_counts != after->has_counts || before->has_waits != after->has_waits ||

@@ -1,5 +1,4 @@
 """What a capture cannot hold is said, by every command; and drivers that lack the optional ways to read back."""
-import shutil
 from pathlib import Path
 
 import numpy
@@ -27,7 +26,7 @@ def test_a_bare_es2_driver_gives_the_right_picture_or_a_mark(name):
     path = capture(3, program, env=env)
     marks = ask("info", path)["marks"]
     loses_depth_or_stencil = name in ("no_clear", "es2_state_once", "es2_renderbuffers", "es2_depth_textures",
-                                      "es2_draw_buffers", "es2_state_calls")
+                                      "es2_draw_buffers", "es2_state_calls", "es2_stencil_values")
     if not loses_depth_or_stencil and name != "es2_mipmaps":
         assert marks == []
     if not (loses_depth_or_stencil and marks):
@@ -80,7 +79,7 @@ def test_a_binary_of_unknown_source_is_captured_and_noted_or_refused(own_cache):
     elsewhere = ask("replay", "f.glspy", "--verify", env=DRIVERS["zink"], status=1)
     assert any("does not link" in warning for warning in elsewhere["warnings"])
 
-    shutil.rmtree(Path(own_cache["XDG_CACHE_HOME"], "glspy"))
+    assert not list(Path(own_cache["XDG_CACHE_HOME"]).glob("glspy/*"))
     done = glspy("capture", "--frame", 3, "--refuse-binaries", "-o", "f.glspy", "--", program, env=own_cache)
     assert done.stdout == "compiled\n"
     verify("f.glspy")

@@ -33,7 +33,7 @@ GENERATED_FILES := $(addprefix $(GENERATED)/,gl_api.h gl_other_enums.h gl_emitte
 	gl_commands.c gl_enums.c gl_wrappers.c extensions.md)
 # glslang is C++. Its runtime is linked in, since loading libstdc++.so would slow the start of every command.
 TOOL_LIBRARIES = $(shell pkg-config --libs glslang) -l:libstdc++.a -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL \
-	-lepoxy -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lcapstone -lresolv -lm -pthread
+	-ldl -lcjson -lzstd -ldeflate -lunistring -ldw -lelf -liberty -lcapstone -lresolv -lm -pthread
 
 .PHONY: all shim demo test lint format bench docs clean test-programs packages shim-packages
 .DELETE_ON_ERROR:

@@ -1,7 +1,9 @@
 #include "analysis/doctor.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "analysis/installation.h"
 #include "analysis/launch.h"
@@ -9,7 +11,7 @@
 #include "common/gl/timer/gpu_timer.h"
 #include "common/json/json.h"
 #include "profiler/record/recorder.h"
-#include "replay/engine/platform.h"
+#include "replay/platform/platform.h"
 
 enum status { STATUS_OK, STATUS_LIMITED, STATUS_BROKEN };
 
@@ -29,16 +31,12 @@ __attribute__((format(printf, 4, 5))) static void find(cJSON *answer, const char
         cJSON_ReplaceItemInObject(answer, "ok", cJSON_CreateFalse());
 }
 
-static const struct egl_dispatch *loader;
-
-static gl_function look_up(enum gl_command_id id)
-{
-    return loader->GetProcAddress(gl_commands[id].name);
-}
-
 static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const struct egl_dispatch *egl)
 {
-    find(answer, "driver", STATUS_OK, "%s, %s", gl->GetString(GL_RENDERER), gl->GetString(GL_VERSION));
+    const char *renderer = (const char *)gl->GetString(GL_RENDERER);
+    bool is_software = renderer_is_software(renderer);
+    find(answer, "driver", is_software ? STATUS_LIMITED : STATUS_OK, "%s, %s%s", renderer, gl->GetString(GL_VERSION),
+         is_software ? "; it draws on the CPU, so its times say little about a GPU" : "");
     enum gpu_method method = gpu_method_test(gl, egl);
     find(answer, "GPU time", method == GPU_METHOD_NONE || method == GPU_METHOD_FENCES ? STATUS_LIMITED : STATUS_OK,
          "%s", gpu_method_descriptions[method]);
@@ -57,37 +55,60 @@ static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const s
          gl->CopyImageSubData ? "read back when captured" : "cannot be read back, so the shim keeps copies in a file");
 }
 
+static void list_devices(cJSON *answer, const struct device *chosen)
+{
+    struct device *device;
+    for (size_t number = 0; (device = device_get(number)); number++) {
+        const char *renderer = device_renderer(device);
+        cJSON *item = json_add_item(json_at(answer, "devices"));
+        cJSON_AddNumberToObject(item, "device", (double)number);
+        json_add_text(item, "renderer", renderer);
+        json_add_text(item, "platform", device->way);
+        if (device->node)
+            json_add_text(item, "node", device->node);
+        cJSON_AddBoolToObject(item, "software", renderer_is_software(renderer));
+        cJSON_AddBoolToObject(item, "chosen", device == chosen);
+        char *topic = text_format("device %zu", number);
+        find(answer, topic, renderer[0] ? STATUS_OK : STATUS_LIMITED, "%s (%s%s%s)%s",
+             renderer[0] ? renderer : "gives no OpenGL ES context", device->way, device->node ? ", " : "",
+             device->node ?: "", device == chosen ? "; checked below" : "");
+        free(topic);
+    }
+}
+
+/* The usual reason for a software renderer on a machine that has a GPU. */
+static void examine_permissions(cJSON *answer)
+{
+    const char *node = "/dev/dri/renderD128";
+    if (access(node, R_OK | W_OK) != 0 && errno == EACCES)
+        find(answer, "GPU access", STATUS_LIMITED, "you may not open %s; join the group that owns it, usually `render`",
+             node);
+}
+
 static bool examine_driver(cJSON *answer)
 {
     struct error error;
     const struct platform *platform = platform_open(&error);
+    if (library_egl())
+        list_devices(answer, platform ? platform->device : NULL);
+    examine_permissions(answer);
     if (!platform) {
         find(answer, "EGL", STATUS_BROKEN, "%s", error.text);
         return false;
     }
-    const struct egl_dispatch *egl = loader = &platform->egl;
+    const struct egl_dispatch *egl = &platform->egl;
     find(answer, "EGL", STATUS_OK, "%s %s, %s", egl->QueryString(platform->display, EGL_VENDOR),
-         egl->QueryString(platform->display, EGL_VERSION), platform->name);
-    EGLConfig config = NULL;
-    EGLint count = 0;
-    egl->ChooseConfig(
-        platform->display,
-        (const EGLint[]){EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config,
-        1, &count);
-    EGLSurface surface =
-        egl->CreatePbufferSurface(platform->display, config, (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
-    EGLContext context =
-        egl->CreateContext(platform->display, config, NULL, (const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE});
+         egl->QueryString(platform->display, EGL_VERSION), platform->device->way);
+    if (!platform->device->has_pbuffers)
+        find(answer, "pbuffers", STATUS_LIMITED, "there are none, so a replay draws to renderbuffers, without samples");
+    struct probe_context probe;
     struct gl_dispatch gl;
-    bool works =
-        context && egl->MakeCurrent(platform->display, surface, surface, context) && gl_dispatch_load(&gl, look_up);
+    bool works = probe_context_begin(&probe, egl, platform->display) && gl_dispatch_load(&gl, platform->look_up);
     if (works)
         examine_context(answer, &gl, egl);
     else
         find(answer, "driver", STATUS_BROKEN, "it gives no OpenGL ES 2.0 context (EGL error 0x%x)", egl->GetError());
-    egl->MakeCurrent(platform->display, NULL, NULL, NULL);
-    egl->DestroyContext(platform->display, context);
-    egl->DestroySurface(platform->display, surface);
+    probe_context_end(&probe);
     return works;
 }
 
@@ -131,6 +152,7 @@ cJSON *doctor_examine(void)
     cJSON *answer = cJSON_CreateObject();
     cJSON_AddTrueToObject(answer, "ok");
     cJSON_AddArrayToObject(answer, "findings");
+    cJSON_AddArrayToObject(answer, "devices");
     examine_shim(answer, examine_driver(answer));
     examine_profiler(answer);
     return answer;

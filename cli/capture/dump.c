@@ -87,6 +87,6 @@ const struct command dump_command = {
             {"frame", 0, "N", "the final picture of this frame (the default: the last frame)"},
             DUMP_OPTIONS,
             EDIT_OPTIONS,
-            FORCE_OPTION,
+            DRIVER_OPTIONS,
         },
 };

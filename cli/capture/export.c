@@ -10,7 +10,7 @@
 
 enum { COMMON_OPTIONS = 2 }; /* --format and --output come first */
 
-static const struct option_spec c_options[] = {{0}}, html_options[] = {HTML_OPTIONS, FORCE_OPTION, {0}},
+static const struct option_spec c_options[] = {{0}}, html_options[] = {HTML_OPTIONS, DRIVER_OPTIONS, {0}},
                                 profile_options[] = {SELECTION_OPTIONS, {0}};
 
 static const struct export_format {
@@ -88,7 +88,7 @@ const struct command export_command = {
              "a C program or a web page from a capture, or a format for other profile viewers"},
             {"output", 'o', "PATH", "the file to write; for --format c, a folder"},
             HTML_OPTIONS,
-            FORCE_OPTION,
+            DRIVER_OPTIONS,
             FILTERING_OPTIONS,
         },
 };

@@ -42,5 +42,5 @@ const struct command replay_command = {
     .difference_option = "diff",
     .options = {{"verify", 0, NULL, "check the file, and compare its pictures and read-backs with the program's own"},
                 {"diff", 0, "FILE.png", "verify, and write a picture of where the first differing picture differs"},
-                FORCE_OPTION},
+                DRIVER_OPTIONS},
 };

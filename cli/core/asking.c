@@ -26,7 +26,7 @@ struct command asking_command(const struct command *command)
     whole.run = command->run ?: asking_run;
     struct option_spec *next = append_options(append_options(whole.options, question->options), command->options);
     if (takes_edits(question))
-        append_options(next, (const struct option_spec[]){EDIT_OPTIONS, FORCE_OPTION, {0}});
+        append_options(next, (const struct option_spec[]){EDIT_OPTIONS, DRIVER_OPTIONS, {0}});
     return whole;
 }
 

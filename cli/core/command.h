@@ -5,10 +5,18 @@
 
 enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
 
-#define FORCE_OPTION                                                              \
+#define DEVICE_OPTION                                                          \
+    {                                                                          \
+        "device", 0, "N", "replay on this GPU, as `glspy doctor` numbers them" \
+    }
+/* For every command that replays. */
+#define DRIVER_OPTIONS                                                            \
+    DEVICE_OPTION,                                                                \
     {                                                                             \
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
+
+#define FORCE_OPTION DRIVER_OPTIONS
 
 enum { MAX_FILES = 64 };
 

@@ -10,6 +10,7 @@
 #include "cli/core/output.h"
 #include "common/base/memory.h"
 #include "common/base/version.h"
+#include "replay/platform/platform.h"
 #include "viewer/viewer.h"
 #include "common/base/output/output_file.h"
 #include "common/base/output/inputs.h"
@@ -94,7 +95,10 @@ static int dispatch(char **words)
         return EXIT_DONE;
     }
     note_inputs(&arguments);
-    return share_standard_output(&arguments, &error) ? command.run(&arguments) : print_failure(is_json, &error);
+    const char *device = option(&arguments, "device");
+    return (!device || platform_choose_device(device, &error)) && share_standard_output(&arguments, &error)
+               ? command.run(&arguments)
+               : print_failure(is_json, &error);
 }
 
 /* Keeps our own files from getting the numbers of closed standard streams, and with them our messages. Using such a

@@ -23,4 +23,5 @@ const struct command doctor_command = {
     .summary = "Check which of glspy's features work on this machine and its driver",
     .operands = TAKES_NOTHING,
     .run = doctor,
+    .options = {{"device", 0, "N", "check this device, not the first GPU"}},
 };

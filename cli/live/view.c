@@ -100,6 +100,6 @@ const struct command view_command = {
             {"timeout", 0, "SECONDS", "treat a replay as hung if one answer takes longer than this (the default: 30)"},
             FRAME_OPTIONS,
             SOURCE_MAP_OPTION,
-            FORCE_OPTION,
+            DRIVER_OPTIONS,
         },
 };

@@ -150,5 +150,5 @@ const struct command compare_command = {
     .print = print_comparison,
     .usual_top = "10",
     .difference_option = "output",
-    .options = {{"output", 'o', "FILE.png", "captures: write a picture of the differences"}, FORCE_OPTION},
+    .options = {{"output", 'o', "FILE.png", "captures: write a picture of the differences"}, DRIVER_OPTIONS},
 };

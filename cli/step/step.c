@@ -93,5 +93,5 @@ const struct command step_command = {
     .summary = "Step through a capture's draws at a prompt, or by commands from a pipe",
     .operands = TAKES_FILE,
     .run = step,
-    .options = {{"no-picture", 0, NULL, "do not show pictures in the terminal"}, EDIT_OPTIONS, FORCE_OPTION},
+    .options = {{"no-picture", 0, NULL, "do not show pictures in the terminal"}, EDIT_OPTIONS, DRIVER_OPTIONS},
 };

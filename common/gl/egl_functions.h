@@ -1,4 +1,4 @@
-/* Needs EGL's types, from Khronos's headers or from libepoxy's. */
+/* Needs EGL's types; see egl_dispatch.h. */
 #pragma once
 
 #define EGL_FUNCTIONS(X)                          \

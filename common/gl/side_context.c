@@ -16,31 +16,34 @@ static bool is_robust(const struct gl_dispatch *gl)
     return gl->GetGraphicsResetStatus && gl_integer(gl, GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
 }
 
+/* Makes a pbuffer if the context cannot be current without a surface. Returns the configuration for the context: the
+ * outer one if it will do, so that the context also fits the outer surfaces. */
+static EGLConfig create_surface(struct side_context *side, const struct gl_dispatch *gl)
+{
+    const struct egl_dispatch *egl = side->egl;
+    EGLint config_id = 0, surface_types = 0, count = 0;
+    egl->QueryContext(side->display, side->outer.context, EGL_CONFIG_ID, &config_id);
+    EGLConfig config = egl_config_by_id(egl, side->display, config_id), for_pbuffer = config;
+    side->needs_surface = !gl->can.surfaceless || !extension_listed(egl->QueryString(side->display, EGL_EXTENSIONS),
+                                                                    "EGL_KHR_surfaceless_context");
+    if (!side->needs_surface || !egl->CreatePbufferSurface)
+        return config;
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
+    if (config)
+        egl->GetConfigAttrib(side->display, config, EGL_SURFACE_TYPE, &surface_types);
+    if ((surface_types & EGL_PBUFFER_BIT) ||
+        (egl->ChooseConfig(side->display, wanted, &for_pbuffer, 1, &count) && count))
+        side->surface = egl->CreatePbufferSurface(side->display, for_pbuffer,
+                                                  (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
+    return config && side->surface ? for_pbuffer : config;
+}
+
 static bool create(struct side_context *side, const struct gl_dispatch *gl)
 {
     const struct egl_dispatch *egl = side->egl;
-    const char *extensions = egl->QueryString(side->outer.display, EGL_EXTENSIONS);
     side->display = side->outer.display;
-
-    EGLint config_id = 0, count = 0;
-    egl->QueryContext(side->display, side->outer.context, EGL_CONFIG_ID, &config_id);
-    EGLConfig config = egl_config_by_id(egl, side->display, config_id);
-    if (!gl->has.OES_surfaceless_context || !extension_listed(extensions, "EGL_KHR_surfaceless_context")) {
-        if (!egl->CreatePbufferSurface)
-            return false;
-        /* The outer configuration if it will do, so that the context also fits the outer surfaces. */
-        const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
-        EGLConfig for_pbuffer = config;
-        EGLint surface_types = 0;
-        if (config)
-            egl->GetConfigAttrib(side->display, config, EGL_SURFACE_TYPE, &surface_types);
-        if (!(surface_types & EGL_PBUFFER_BIT) &&
-            (!egl->ChooseConfig(side->display, wanted, &for_pbuffer, 1, &count) || !count))
-            return false;
-        side->surface = egl->CreatePbufferSurface(side->display, for_pbuffer,
-                                                  (const EGLint[]){EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE});
-        config = config ? for_pbuffer : NULL;
-    }
+    EGLConfig config = create_surface(side, gl);
+    EGLContext share = side->shared ? side->outer.context : EGL_NO_CONTEXT;
 
     /* Contexts that share must agree on how they take a reset, and on whether they check for errors. */
     EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, gl->version.number / 10}, *next = attributes + 2;
@@ -48,14 +51,13 @@ static bool create(struct side_context *side, const struct gl_dispatch *gl)
         *next++ = EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT;
         *next++ = EGL_LOSE_CONTEXT_ON_RESET_EXT;
     }
-    if (side->shared && gl->can.context_flags &&
-        (gl_integer(gl, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_NO_ERROR_BIT_KHR)) {
-        *next++ = EGL_CONTEXT_OPENGL_NO_ERROR_KHR;
-        *next++ = EGL_TRUE;
-    }
     *next = EGL_NONE;
-    side->context =
-        egl->CreateContext(side->display, config, side->shared ? side->outer.context : EGL_NO_CONTEXT, attributes);
+    side->context = egl->CreateContext(side->display, config, share, attributes);
+    /* Before ES 3.2 a context cannot be asked about the second, so the refusal is what tells. */
+    if (!side->context && share) {
+        memcpy(next, (const EGLint[]){EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE, EGL_NONE}, 3 * sizeof *next);
+        side->context = egl->CreateContext(side->display, config, share, attributes);
+    }
     return side->context;
 }
 
@@ -70,14 +72,28 @@ static void note_outer(struct side_context *side)
     side->outer.read = egl->GetCurrentSurface(EGL_READ);
 }
 
+bool side_context_prepare(struct side_context *side, const struct gl_dispatch *gl)
+{
+    note_outer(side);
+    bool exists = side->context || create(side, gl);
+    side->egl->BindAPI(side->outer.api);
+    return exists;
+}
+
+/* With neither pbuffers nor surfaceless contexts, it borrows the outer surface, on which it draws nothing. */
+static bool make_current(const struct side_context *side)
+{
+    EGLSurface surface = side->surface ?: side->needs_surface ? side->outer.draw : EGL_NO_SURFACE;
+    return side->egl->MakeCurrent(side->display, surface, surface, side->context);
+}
+
 bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl)
 {
     note_outer(side);
     side->gl = gl;
     if (side->shared && side->outer.context)
         gl->Finish();
-    if ((side->context || create(side, gl)) &&
-        side->egl->MakeCurrent(side->display, side->surface, side->surface, side->context))
+    if ((side->context || create(side, gl)) && make_current(side))
         return true;
     side->egl->BindAPI(side->outer.api);
     return false;

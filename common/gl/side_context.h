@@ -27,9 +27,13 @@ struct side_context {
     EGLDisplay display;
     EGLContext context;
     EGLSurface surface;
+    bool needs_surface;
     struct egl_binding outer;
     ARRAY(struct side_program) programs;
 };
+
+/* Makes the context, if need be, without making it current or flushing the one that `gl` describes. */
+bool side_context_prepare(struct side_context *side, const struct gl_dispatch *gl);
 
 /* Makes it current in place of the context that `gl` describes. Returns false, with nothing changed, if it cannot. */
 bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl);

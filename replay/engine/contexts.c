@@ -2,13 +2,6 @@
 #include "common/gl/state/undo.h"
 #include "replay/engine/checkpoints/checkpoints.h"
 
-static const struct egl_dispatch *loader;
-
-static gl_function look_up(enum gl_command_id id)
-{
-    return loader->GetProcAddress(gl_commands[id].name);
-}
-
 static bool has_extension(const struct replay *replay, const char *name)
 {
     return extension_listed(replay->egl->QueryString(replay->platform->display, EGL_EXTENSIONS), name);
@@ -249,8 +242,7 @@ bool context_enter(struct replay *replay, uint32_t id, struct error *error)
         return false;
     if (replay->renderer)
         return true;
-    loader = replay->egl;
-    if (!gl_dispatch_load(&replay->gl, look_up)) {
+    if (!gl_dispatch_load(&replay->gl, replay->platform->look_up)) {
         replay->current = NULL;
         return fail(error, "this driver gave no OpenGL ES 2.0 context; see `glspy doctor`");
     }

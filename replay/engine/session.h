@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/gl/state/shadow.h"
-#include "replay/engine/platform.h"
+#include "replay/platform/platform.h"
 #include "replay/engine/replay.h"
 #include "replay/file/record_check.h"
 #include "replay/model/call_plan.h"

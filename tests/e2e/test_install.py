@@ -80,7 +80,7 @@ def test_uninstall_removes_all_and_only_that(tmp_path):
 
 def test_the_package_holds_a_working_glspy_and_names_its_libraries():
     package = ROOT / make("deb").stdout.splitlines()[-1]
-    assert "libepoxy0" in run("dpkg-deb", "--field", package, "Depends").stdout
+    assert "libcjson1" in run("dpkg-deb", "--field", package, "Depends").stdout
     run("dpkg-deb", "--extract", package, "root")
     with subprocess.Popen(["root/usr/bin/glspy", "view", "--no-browser"], stdout=subprocess.PIPE, text=True) as viewer:
         assert viewer.stdout.readline().startswith("http://127.0.0.1:")

@@ -3,7 +3,7 @@
 
 #include "common/gl/state/shadow.h"
 #include "common/gl/state/undo.h"
-#include "replay/engine/platform.h"
+#include "replay/platform/platform.h"
 
 enum { ROUNDS = 40, CALLS = 30 };
 
@@ -11,11 +11,6 @@ static const struct egl_dispatch *egl;
 static struct gl_dispatch gl;
 static struct state_shadow shadow;
 static GLuint textures[3], buffers[3];
-
-static gl_function look_up(enum gl_command_id id)
-{
-    return (gl_function)egl->GetProcAddress(gl_commands[id].name);
-}
 
 static int open_context(__attribute__((unused)) void **state)
 {
@@ -25,7 +20,7 @@ static int open_context(__attribute__((unused)) void **state)
     egl = &platform->egl;
     EGLContext context =
         egl->CreateContext(platform->display, NULL, NULL, (const EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE});
-    if (!egl->MakeCurrent(platform->display, NULL, NULL, context) || !gl_dispatch_load(&gl, look_up))
+    if (!egl->MakeCurrent(platform->display, NULL, NULL, context) || !gl_dispatch_load(&gl, platform->look_up))
         return -1;
     shadow = new_context_shadow;
     gl.shadow = &shadow;

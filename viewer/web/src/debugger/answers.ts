@@ -107,6 +107,7 @@ export interface Picture {
   skipped?: string;
   range?: [number, number];
   warnings: string[];
+  renderer_note?: string;
   overlay?: { approximate: boolean; legend: { color: string; meaning: string; pixels: number }[] };
   at?: PixelValues & { x: number; y: number; value?: Scalar[] };
 }

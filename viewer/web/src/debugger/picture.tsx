@@ -49,7 +49,7 @@ export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
       <Empty>There is no picture here: {picture.skipped}.</Empty>
     ) : (
       <>
-        <Notes notes={picture.warnings} />
+        <Notes notes={picture.warnings.concat(picture.renderer_note ?? [])} />
         <Legend overlay={picture.overlay} />
         <ImageView
           question="picture"

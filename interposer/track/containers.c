@@ -11,6 +11,17 @@ const struct attachment *framebuffer_attachment(const struct framebuffer *frameb
     return NULL;
 }
 
+bool draws_with_implicit_samples(struct context *context)
+{
+    const struct framebuffer *framebuffer =
+        (struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.draw);
+    if (framebuffer)
+        array_for_each(attachment, &framebuffer->attachments)
+            if (attachment->texture->shape.implicit_resolve || gl_call_get(&attachment->call, ROLE_SAMPLES, 0))
+                return true;
+    return false;
+}
+
 static void detach(struct framebuffer *framebuffer, const struct texture *texture, GLenum point)
 {
     for (size_t i = framebuffer ? framebuffer->attachments.count : 0; i-- > 0;) {

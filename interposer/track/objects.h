@@ -155,6 +155,10 @@ static inline bool attachment_image(GLuint framebuffer, const struct attachment 
     return gl_image_attached(&attachment->texture->shape, &attachment->call, framebuffer, attachment->point, image);
 }
 
+/* Whether the draw framebuffer uses EXT_multisampled_render_to_texture, so that a flush in mid-pass may resolve its
+ * samples and drop its depth. */
+bool draws_with_implicit_samples(struct context *context);
+
 /* Follows GL in detaching a deleted texture from the bound framebuffers. */
 void framebuffers_detach(struct context *context, const struct texture *texture);
 

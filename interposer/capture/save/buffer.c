@@ -20,8 +20,7 @@ void save_buffer(struct context *context, struct emitter *out, struct buffer *bu
     buffer->awaits_unmap = info.mapping && !persistent;
     uint8_t *data = buffer->awaits_unmap ? NULL : malloc(info.size + 1);
     bool lost = object->deleted && !buffer->kept.valid;
-    if (!buffer->awaits_unmap && (lost || info.size) &&
-        (!data || !buffer_contents(context, buffer, 0, info.size, data))) {
+    if (!buffer->awaits_unmap && (lost || info.size) && (!data || !read_bytes(context, buffer, info.size, data))) {
         recording_mark_object(FIDELITY_MISSING, object, "its contents could not be read back");
         free(data);
         data = NULL;

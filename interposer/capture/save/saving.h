@@ -32,6 +32,18 @@ static inline bool is_saved(const struct object *object)
     return object->capture_serial == running_capture;
 }
 
+/* reading.c */
+
+/* Call as a context joins the capture. What is saved later has not changed since, so another context can read it. */
+void reading_prepare(const struct context *context);
+
+/* As image_read, image_read_bits, image_read_blocks and buffer_contents, but harmless in the middle of a pass. */
+enum read_quality read_texels(struct context *context, const struct gl_image *image, GLenum aspect, int sample,
+                              struct pixels *out);
+bool read_bits(struct context *context, const struct gl_image *image, struct pixels *out);
+bool read_blocks(struct context *context, const struct gl_image *image, void *out);
+bool read_bytes(struct context *context, const struct buffer *buffer, size_t size, void *out);
+
 /* buffer.c */
 
 void save_buffer(struct context *context, struct emitter *out, struct buffer *buffer);

@@ -66,6 +66,7 @@ static void save_default_objects(struct context *context)
 void save_state(struct context *context, struct emitter *out)
 {
     state_call_list calls = {0};
+    reading_prepare(context);
     save_default_objects(context);
     if (context->draw)
         save_surface_buffer_choice(&context->gl, out);

@@ -6,21 +6,12 @@ static enum read_quality worse(enum read_quality a, enum read_quality b)
     return a < b ? a : b;
 }
 
-static enum read_quality read_aspect(struct context *context, const struct gl_image *image, GLenum aspect, int sample,
-                                     struct pixels *out)
-{
-    enum read_quality quality = image_read(&context->gl, &context->group->side, image, aspect, sample, out);
-    if (quality == READ_FAILED)
-        *out = (struct pixels){0};
-    return quality;
-}
-
 enum read_quality read_for_upload(struct context *context, const struct gl_image *image, struct pixels *out)
 {
     const struct gl_format *format = &image->format;
     GLenum aspect = format->depth_bits ? GL_DEPTH : format->stencil_bits ? GL_STENCIL : GL_COLOR;
     struct pixels read = {0}, stencil = {0};
-    enum read_quality quality = format->format ? read_aspect(context, image, aspect, 0, &read) : READ_FAILED;
+    enum read_quality quality = format->format ? read_texels(context, image, aspect, 0, &read) : READ_FAILED;
     if (quality != READ_FAILED && read.format == format->format && read.type == format->type && aspect != GL_DEPTH) {
         *out = read;
         return quality;
@@ -30,7 +21,7 @@ enum read_quality read_for_upload(struct context *context, const struct gl_image
         return READ_FAILED;
     }
     if (aspect == GL_DEPTH && format->stencil_bits &&
-        read_aspect(context, image, GL_STENCIL, 0, &stencil) != READ_EXACT)
+        read_texels(context, image, GL_STENCIL, 0, &stencil) != READ_EXACT)
         quality = READ_APPROXIMATE;
     if (aspect == GL_DEPTH)
         pixels_convert_depth(&read, format->depth_bits, &stencil, format->type, out->data);
@@ -53,11 +44,11 @@ enum read_quality save_texels(struct context *context, struct emitter *out, cons
 {
     /* The first sample is written to all, so that only those that differ from it need be kept. */
     struct pixels first, other;
-    enum read_quality quality = read_aspect(context, image, aspect, 0, &first);
+    enum read_quality quality = read_texels(context, image, aspect, 0, &first);
     if (quality != READ_FAILED)
         emit_texels(out, target, name, image->layer, SAMPLE_RESOLVED, aspect, &first);
     for (int sample = 1; quality != READ_FAILED && sample < image->samples; sample++) {
-        quality = worse(quality, read_aspect(context, image, aspect, sample, &other));
+        quality = worse(quality, read_texels(context, image, aspect, sample, &other));
         if (quality != READ_FAILED && memcmp(first.data, other.data, pixels_size(&first)) != 0)
             emit_texels(out, target, name, image->layer, sample, aspect, &other);
         pixels_finish(&other);
@@ -99,7 +90,7 @@ static enum read_quality save_by_upload(struct context *context, struct emitter 
 {
     struct pixels pixels;
     enum read_quality quality =
-        image_read_bits(&context->gl, image, &pixels) ? READ_EXACT : read_for_upload(context, image, &pixels);
+        read_bits(context, image, &pixels) ? READ_EXACT : read_for_upload(context, image, &pixels);
     if (quality == READ_FAILED)
         return quality;
     if (texture_target_is_layered(target))

@@ -124,7 +124,7 @@ static void save_compressed_level(struct context *context, struct emitter *out, 
     bool read = data && (kept ? spill_read(kept, 0, size, data) : level->format.block_bytes);
     for (int layer = 0; read && !kept && size && layer < level->depth; layer++) {
         struct gl_image image = gl_image_of(&texture->shape, texture->object.name, level, layer);
-        read = image_read_blocks(&context->gl, &image, data + layer * layer_size);
+        read = read_blocks(context, &image, data + layer * layer_size);
     }
     if (!read && !texture->object.deleted)
         mark_read_quality(READ_FAILED, &texture->object, NULL);

@@ -34,9 +34,27 @@ void replay_warn(struct replay *replay, const char *format, ...)
     free(warning);
 }
 
+/* NULL if the replay runs on the renderer that drew the capture. The caller frees it. */
+static char *renderer_note(const struct replay *replay)
+{
+    return replay->renderer ? platform_renderer_note(replay->renderer, replay->capture->contexts.items[0].renderer)
+                            : NULL;
+}
+
+static void mention_other_renderer(const struct replay *replay)
+{
+    static bool said;
+    char *note = said ? NULL : renderer_note(replay);
+    if (note)
+        message("%s", note);
+    said |= note != NULL;
+    free(note);
+}
+
 struct replay *replay_create(struct capture_file *capture, const struct replay_options *options, struct error *error)
 {
-    const struct platform *platform = platform_open(error);
+    const struct platform *platform =
+        platform_open_for(capture->contexts.count ? capture->contexts.items[0].renderer : NULL, error);
     if (!platform)
         return NULL;
     struct replay *replay = NEW(struct replay);
@@ -48,8 +66,10 @@ struct replay *replay_create(struct capture_file *capture, const struct replay_o
     replay->contexts = memory_zeroed(capture->contexts.count * sizeof *replay->contexts);
     replay->surfaces = memory_zeroed(capture->surfaces.count * sizeof *replay->surfaces);
     if (capture->contexts.count == 0 ||
-        (context_enter(replay, 1, error) && (options->ignore_needs || needs_check(replay, error))))
+        (context_enter(replay, 1, error) && (options->ignore_needs || needs_check(replay, error)))) {
+        mention_other_renderer(replay);
         return replay;
+    }
     replay_destroy(replay);
     return NULL;
 }
@@ -298,6 +318,10 @@ const struct pixels *replay_last_read(const struct replay *replay)
 void replay_describe(const struct replay *replay, cJSON *answer)
 {
     json_add_text(answer, "renderer", replay->renderer);
+    char *note = renderer_note(replay);
+    if (note)
+        json_add_text(answer, "renderer_note", note);
+    free(note);
     if (replay_is_edited(replay))
         cJSON_AddItemToObject(answer, "edits", edits_describe(replay->options.edits));
     cJSON *warnings = cJSON_AddArrayToObject(answer, "warnings");

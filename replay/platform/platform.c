@@ -1,6 +1,7 @@
 #include "replay/platform/platform.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base/memory.h"
 #include "replay/platform/imitated_pbuffers.h"

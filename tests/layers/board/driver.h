@@ -19,7 +19,7 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Guards the layer's windows, images and counters. */
-static pthread_mutex_t board_lock = PTHREAD_MUTEX_INITIALIZER;
+__attribute__((unused)) static pthread_mutex_t board_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static inline void *find_real(_Atomic(void *) *cache, const char *name)
 {

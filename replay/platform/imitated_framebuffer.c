@@ -13,8 +13,8 @@ static bool is_imitation(GLuint framebuffer)
 
 static bool is_surface_bound(GLenum target)
 {
-    return is_imitation(
-        gl_integer(gl, target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING));
+    struct framebuffer_bindings bound = framebuffer_bindings_get(gl);
+    return is_imitation(target == GL_READ_FRAMEBUFFER ? bound.read : bound.draw);
 }
 
 static GLenum attachment_for(GLenum buffer)

@@ -30,8 +30,8 @@ def test_a_device_can_be_chosen_and_another_renderer_is_named():
     assert "llvmpipe" in verify(path, env)["renderer"]
     for command, *words in [["replay"], ["dump", "-o", "p.png"], ["state", "--draw", 0], ["compare", path],
                             ["export", "--format", "html", "-o", "p.html"], ["step"]]:
-        [note] = messages(glspy(command, path, *words, "--device", 1, env=env, input="draw 0\nstate\n"))
-        assert "runs on Board GPU, but the capture was made on llvmpipe" in note
+        done = glspy(command, path, *words, "--device", 1, env=env, input="draw 0\nstate\n")
+        assert done.stderr.count("runs on Board GPU, but the capture was made on llvmpipe") == 1
     for command in "diagnose", "time", "view":
         assert "no device's number" in glspy(command, path, "--device", "gpu", status=2).stderr
     assert "there is no device 7" in glspy("replay", path, "--device", 7, status=2).stderr

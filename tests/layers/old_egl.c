@@ -84,11 +84,12 @@ EGLBoolean eglMakeCurrent(EGLDisplay display, EGLSurface draw, EGLSurface read, 
 
 EGLContext eglCreateContext(EGLDisplay display, EGLConfig config, EGLContext share, const EGLint *attributes)
 {
-    EGLint list[32] = {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE};
-    int used = has("no-error") && !share ? 2 : 0;
-    for (; attributes && attributes[0] != EGL_NONE && used + 2 < COUNT(list); attributes += 2, used += 2)
+    EGLint list[32], used = 0;
+    for (; attributes && attributes[0] != EGL_NONE && used + 4 < COUNT(list); attributes += 2, used += 2)
         memcpy(list + used, attributes, 2 * sizeof *list);
-    list[used] = EGL_NONE;
+    memcpy(list + used,
+           (EGLint[]){has("no-error") && !share ? EGL_CONTEXT_OPENGL_NO_ERROR_KHR : EGL_NONE, EGL_TRUE, EGL_NONE},
+           3 * sizeof *list);
     return REAL(eglCreateContext)(display, config, share, list);
 }
 

@@ -21,7 +21,7 @@ MAY_USE: dict[str, set[str]] = {
     "common/json": {"common/base", "common/protocol", "cjson", "unistr.h"},
     "common/symbols": {"common/base", "elfutils", "dwarf.h", "libiberty"},
     "interposer": WITHOUT_GL | {"common/gl", "khronos"},
-    "replay": COMMON | {"khronos", "epoxy", "glslang", "stb", "libdeflate.h", "cjson"},
+    "replay": COMMON | {"khronos", "glslang", "stb", "libdeflate.h", "cjson"},
     "profiler/runtime": {"common/base", "common/guest", "common/protocol"},
     "profiler": WITHOUT_GL | {"common/json", "common/symbols", "capstone", "cjson"},
     "analysis": ABOVE_ANALYSIS | {"libdeflate.h"},
@@ -35,7 +35,8 @@ INNER_LAYERS: dict[str, dict[str, set[str]]] = {
         "glsl": set(),
         "image": set(),
         "model": {"file"},
-        "engine": {"file", "glsl", "model"},
+        "platform": set(),
+        "engine": {"file", "glsl", "model", "platform"},
         "questions": {"file", "glsl", "image", "model", "engine"},
     },
     "common/gl": {
@@ -56,7 +57,7 @@ INNER_LAYERS: dict[str, dict[str, set[str]]] = {
 # The help lists the variables that the options of launching a program stand for.
 EXCEPTIONS = {("cli/core/help.c", "cli/live/launching.h")}
 # The engine's other headers are private to it.
-ENGINE_OFFERS = {"replay.h", "program.h", "elements.h", "platform.h", "edits/edits.h", "loop/loop.h"}
+ENGINE_OFFERS = {"replay.h", "program.h", "elements.h", "edits/edits.h", "loop/loop.h"}
 WITHOUT_DRIVER = ("replay/file/", "replay/glsl/", "replay/model/")
 MOST_FILES_IN_FOLDER = 22
 # Everyone may use libc, the kernel's headers and those of Khronos.

@@ -5,6 +5,7 @@
 #include "interposer/control/trigger.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/glx/glx.h"
+#include "interposer/immediate/display_lists.h"
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
 #include "interposer/loader/driver.h"
@@ -16,13 +17,12 @@ struct context no_context = {.table = &intercept_table};
 SHIM_THREAD_LOCAL struct context *current_context = &no_context;
 struct context *contexts;
 
-struct context *context_create(EGLDisplay display, EGLContext handle, EGLenum api, struct context *share)
+struct context *context_create(EGLDisplay display, EGLContext handle, struct context *share)
 {
     static uint32_t group_count;
     struct context *context = NEW(struct context);
     context->table = &intercept_table;
     context->patch_vertices = 3;
-    context->api = api;
     context->egl = window_system(display);
     context->display = display;
     context->handle = handle;
@@ -51,6 +51,7 @@ static void group_release(struct share_group *group)
         return;
     side_context_finish(&group->side, NULL);
     objects_forget_shared(group);
+    lists_forget_group(group);
     array_finish(&group->dying_programs);
     free(group);
 }
@@ -65,6 +66,8 @@ void context_destroy(struct context *context)
     gpu_forget_context(context);
     overrides_destroy(context->overrides);
     objects_forget_unshared(context);
+    lists_forget_context(context);
+    bytes_finish(&context->immediate.held_calls);
     group_release(context->group);
     struct context **link = &contexts;
     while (*link != context)
@@ -76,10 +79,9 @@ void context_destroy(struct context *context)
 static void describe(struct context *context)
 {
     context->described = true;
-    context->can_be_captured = context->api == EGL_OPENGL_ES_API &&
-                               gl_dispatch_load(&context->gl, driver_gl_function) &&
-                               gl_version_reaches(context->gl.version, GL_API_ES, 20);
-    context->is_followed = context->can_be_captured;
+    context->is_followed = gl_dispatch_load(&context->gl, driver_gl_function);
+    context->can_be_captured = gl_version_reaches(context->gl.version, GL_API_ES, 20);
+    context->is_followed &= context->can_be_captured;
     if (!context->is_followed)
         return;
     context->shadow = new_context_shadow;
@@ -92,7 +94,8 @@ static void describe(struct context *context)
         server_start(context);
         trigger_start();
     }
-    capture_start_if_due();
+    if (context->can_be_captured)
+        capture_start_if_due();
 }
 
 void context_switch(struct context *context, struct surface *draw, struct surface *read)

@@ -27,6 +27,7 @@ struct share_group {
 struct immediate_state {
     uint64_t vertices, vertices_at_begin; /* totals since the context was made */
     GLenum mode;
+    GLuint list_base; /* as it was at the last glCallLists */
     bool in_block;    /* between glBegin and glEnd */
     bool holds_block; /* its calls wait in `held_calls` until glEnd */
     struct bytes held_calls;
@@ -50,7 +51,6 @@ struct context {
     bool can_be_captured; /* it is ES 2.0 or later */
     bool described;       /* has been current */
     bool in_use, destroyed;
-    EGLenum api;
     const struct egl_dispatch *egl; /* see window_system */
     EGLDisplay display;
     EGLContext handle;
@@ -92,7 +92,7 @@ extern struct context no_context;
 /* The list and these functions need the shim's lock. */
 extern struct context *contexts;
 
-struct context *context_create(EGLDisplay display, EGLContext handle, EGLenum api, struct context *share);
+struct context *context_create(EGLDisplay display, EGLContext handle, struct context *share);
 struct context *context_find(EGLDisplay display, EGLContext handle);
 
 /* Follows eglDestroyContext: the context lives on while it is current. */

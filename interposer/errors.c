@@ -17,7 +17,9 @@ void mute_debug_output(struct context *context)
     if (context->mute_depth++ > 0)
         return;
     errors_collect(context);
-    context->debug_output_suspended = gl->DebugMessageCallback && gl->IsEnabled(GL_DEBUG_OUTPUT);
+    /* A display list that is being compiled would keep the switching. */
+    context->debug_output_suspended =
+        !context->immediate.list && gl->DebugMessageCallback && gl->IsEnabled(GL_DEBUG_OUTPUT);
     if (context->debug_output_suspended)
         gl->Disable(GL_DEBUG_OUTPUT);
 }

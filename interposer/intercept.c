@@ -15,66 +15,126 @@
  * some parts to those before it. While profiling, all commands are intercepted. */
 enum table_kind { TABLE_IDLE, TABLE_WATCHFUL, TABLE_STEERING, TABLE_PROFILING, TABLE_COUNT };
 
+/* A context's calls take one of these routes, each of which has its own chains of hooks. The first two have tables too.
+ */
+enum route {
+    ROUTE_CAPTURABLE, /* ES 2.0 and later */
+    ROUTE_OTHER,      /* desktop OpenGL and ES 1.x */
+    ROUTE_IN_LIST,    /* between glNewList and glEndList */
+    ROUTE_IN_BLOCK,   /* between glBegin and glEnd */
+    ROUTE_COUNT,
+};
+
+enum {
+    CAPTURABLE = 1 << ROUTE_CAPTURABLE,
+    OTHER = 1 << ROUTE_OTHER,
+    IN_LIST = 1 << ROUTE_IN_LIST, /* for a command that the list takes, only the compiler's hook runs */
+    IN_BLOCK = 1 << ROUTE_IN_BLOCK,
+    ANY_API = CAPTURABLE | OTHER,
+};
+
+// clang-format off
 static const struct part {
     hook_function *(*hook_for)(enum gl_command_id canonical);
     enum table_kind matters_from;
+    unsigned routes;
 } parts[] = {
-    {errors_hook, TABLE_IDLE},       {unsupported_hook, TABLE_IDLE},
-    {hud_hook, TABLE_STEERING},      {frame_end_hook, TABLE_IDLE},
-    {slow_call_hook, TABLE_IDLE},    {slow_draw_hook, TABLE_WATCHFUL},
-    {gpu_hook, TABLE_IDLE},          {stall_hook, TABLE_WATCHFUL},
-    {upload_hook, TABLE_IDLE},       {experiment_hook, TABLE_STEERING},
-    {override_hook, TABLE_STEERING}, {texture_hook, TABLE_IDLE},
-    {buffer_hook, TABLE_IDLE},       {container_hook, TABLE_IDLE},
-    {program_hook, TABLE_IDLE},      {object_hook, TABLE_IDLE},
-    {all_objects_hook, TABLE_IDLE},
+    {list_compiler_hook, TABLE_IDLE,     IN_LIST},
+    {list_name_hook,     TABLE_IDLE,     OTHER},
+    {list_call_hook,     TABLE_IDLE,     OTHER | IN_BLOCK},
+    {block_hook,         TABLE_STEERING, OTHER},
+    {block_call_hook,    TABLE_IDLE,     IN_BLOCK},
+    {errors_hook,        TABLE_IDLE,     ANY_API | IN_LIST},
+    {unsupported_hook,   TABLE_IDLE,     CAPTURABLE},
+    {hud_hook,           TABLE_STEERING, ANY_API},
+    {frame_end_hook,     TABLE_IDLE,     ANY_API},
+    {slow_call_hook,     TABLE_IDLE,     ANY_API},
+    {slow_draw_hook,     TABLE_WATCHFUL, ANY_API},
+    {gpu_hook,           TABLE_IDLE,     ANY_API},
+    {stall_hook,         TABLE_WATCHFUL, ANY_API},
+    {upload_hook,        TABLE_IDLE,     ANY_API | IN_LIST},
+    {experiment_hook,    TABLE_STEERING, ANY_API},
+    {override_hook,      TABLE_STEERING, ANY_API},
+    {texture_hook,       TABLE_IDLE,     ANY_API | IN_LIST},
+    {buffer_hook,        TABLE_IDLE,     CAPTURABLE},
+    {container_hook,     TABLE_IDLE,     ANY_API | IN_LIST},
+    {program_hook,       TABLE_IDLE,     ANY_API | IN_LIST},
+    {object_hook,        TABLE_IDLE,     ANY_API | IN_LIST},
+    {all_objects_hook,   TABLE_IDLE,     CAPTURABLE},
+    {held_block_hook,    TABLE_STEERING, OTHER},
 };
+// clang-format on
 
 /* Each command's hooks in the order of the parts, and then the driver. They lie end to end, so that the room for a hook
  * of every part on every command is touched only as far as it is used. */
-static struct hook hooks[CMD_GL_COUNT * (LENGTH(parts) + 1)];
-static const struct hook *chains[CMD_GL_COUNT];
-static struct gl_dispatch tables[TABLE_COUNT];
+static struct hook hooks[ROUTE_COUNT * CMD_GL_COUNT * (LENGTH(parts) + 1)], *free_hooks = hooks;
+static const struct hook *chains[ROUTE_COUNT][CMD_GL_COUNT];
+static struct gl_dispatch tables[ROUTE_OTHER + 1][TABLE_COUNT];
 
 static void call_driver(struct context *context, struct gl_call *call, const struct hook *next)
 {
     (void)context, (void)next;
-    gl_function function = driver_gl_function(call->id);
-    if (function)
-        gl_call_command(call)->invoke(function, call);
+    driver_gl_run(call);
 }
 
-static void build_chains(void)
+static hook_function *hook_of(const struct part *part, enum route route, enum gl_command_id id)
 {
-    struct hook *next = hooks;
+    const struct gl_command *command = &gl_commands[id];
+    bool is_left_out = route == ROUTE_CAPTURABLE ? command->flags & COMMAND_NOT_ES
+                       : route == ROUTE_IN_LIST  ? command_is_listed(command) && part->routes != IN_LIST
+                                                 : false;
+    return (part->routes >> route & 1) && !is_left_out ? part->hook_for(command->canonical) : NULL;
+}
+
+static void build_chains(enum route route)
+{
+    if (chains[route][0])
+        return;
     for (int id = 0; id < CMD_GL_COUNT; id++) {
-        chains[id] = next;
-        for (size_t part = 0; part < LENGTH(parts); part++)
-            next += (next->run = parts[part].hook_for(gl_commands[id].canonical)) != NULL;
-        next++->run = call_driver;
+        chains[route][id] = free_hooks;
+        for (const struct part *part = parts; part < parts + LENGTH(parts); part++)
+            free_hooks += (free_hooks->run = hook_of(part, route, id)) != NULL;
+        free_hooks++->run = call_driver;
     }
-    for (int kind = 0; kind < TABLE_COUNT; kind++)
-        tables[kind] = intercept_table;
+    for (int kind = 0; route <= ROUTE_OTHER && kind < TABLE_COUNT; kind++)
+        tables[route][kind] = intercept_table;
 }
 
-static bool has_hook_in(enum table_kind kind, enum gl_command_id id)
+/* The first kind of table in which the command has a hook. */
+static enum table_kind hooked_from(enum route route, enum gl_command_id id)
 {
+    enum table_kind first = TABLE_PROFILING;
     for (const struct part *part = parts; part < parts + LENGTH(parts); part++)
-        if (kind >= part->matters_from && part->hook_for(gl_commands[id].canonical))
-            return true;
-    return false;
+        if (part->matters_from < first && hook_of(part, route, id))
+            first = part->matters_from;
+    return first;
+}
+
+static enum route usual_route(const struct context *context)
+{
+    return context->can_be_captured ? ROUTE_CAPTURABLE : ROUTE_OTHER;
+}
+
+static const struct gl_dispatch *table_of(const struct context *context, enum table_kind kind)
+{
+    return &tables[usual_route(context)][kind];
 }
 
 void intercept_add_context(const struct context *context)
 {
-    if (!chains[0])
-        build_chains();
-    for (int id = 0; id < CMD_GL_COUNT; id++)
-        for (enum table_kind kind = TABLE_IDLE; kind < TABLE_PROFILING; kind++)
-            if (tables[kind].functions[id] == intercept_table.functions[id] &&
-                gl_provides(&context->gl, &gl_commands[id].providers) && !has_hook_in(kind, id) &&
-                driver_gl_function(id))
-                tables[kind].functions[id] = driver_gl_function(id);
+    enum route route = usual_route(context);
+    build_chains(route);
+    if (context->gl.can.immediate_mode) {
+        build_chains(ROUTE_IN_LIST);
+        build_chains(ROUTE_IN_BLOCK);
+    }
+    for (int id = 0; id < CMD_GL_COUNT; id++) {
+        if (!gl_provides(&context->gl, &gl_commands[id].providers) || !driver_gl_function(id))
+            continue;
+        for (enum table_kind kind = TABLE_IDLE, end = hooked_from(route, id); kind < end; kind++)
+            if (tables[route][kind].functions[id] == intercept_table.functions[id])
+                tables[route][kind].functions[id] = driver_gl_function(id);
+    }
     intercept_select_tables();
 }
 
@@ -82,56 +142,57 @@ void intercept_watch_stalls(struct context *context, bool watch)
 {
     watch |= slow_calls_time_draws(context);
     /* Another thread may be starting a capture. */
-    const struct gl_dispatch *from = &tables[watch ? TABLE_IDLE : TABLE_WATCHFUL];
-    __atomic_compare_exchange_n(&context->table, &from, &tables[watch ? TABLE_WATCHFUL : TABLE_IDLE], false,
+    const struct gl_dispatch *from = table_of(context, watch ? TABLE_IDLE : TABLE_WATCHFUL);
+    __atomic_compare_exchange_n(&context->table, &from, table_of(context, watch ? TABLE_WATCHFUL : TABLE_IDLE), false,
                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 static const struct gl_dispatch *table_for(const struct context *context)
 {
-    if (capture_serial())
+    if (capture_serial() && context->can_be_captured)
         return &intercept_table;
     if (block_has(PROBE_PROFILE) || timeline_wants_calls())
-        return &tables[TABLE_PROFILING];
-    return &tables[override_concerns(context) || block_has(PROBE_ALL) || hud_watches_access() ? TABLE_STEERING
-                                                                                              : TABLE_IDLE];
+        return table_of(context, TABLE_PROFILING);
+    if (context->immediate.list || context->immediate.holds_block)
+        return &intercept_table;
+    bool steers = override_concerns(context) || block_has(PROBE_ALL) || hud_watches_access();
+    return table_of(context, steers ? TABLE_STEERING : TABLE_IDLE);
+}
+
+void intercept_select_table(struct context *context)
+{
+    __atomic_store_n(&context->table, table_for(context), __ATOMIC_RELAXED);
 }
 
 void intercept_select_tables(void)
 {
     for (struct context *context = contexts; context; context = context->next)
         if (context->is_followed)
-            __atomic_store_n(&context->table, table_for(context), __ATOMIC_RELAXED);
+            intercept_select_table(context);
 }
 
-void mention_other_api(void)
+/* glBegin's exported function has already noted that a block begins. */
+static const struct hook *chain_for(const struct context *context, enum gl_command_id id)
 {
-    static bool said;
-    if (__atomic_load_n(&said, __ATOMIC_RELAXED))
-        return;
-    PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)driver_gl_function(CMD_glGetString);
-    const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
-    if (version && !__atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
-        message("this program draws with %s%s, which is not timed or captured; glspy needs OpenGL ES 2.0 or later",
-                strncmp(version, "OpenGL", strlen("OpenGL")) == 0 ? "" : "OpenGL ", version);
+    const struct immediate_state *state = &context->immediate;
+    return chains[state->list                            ? ROUTE_IN_LIST
+                  : state->in_block && id != CMD_glBegin ? ROUTE_IN_BLOCK
+                                                         : usual_route(context)][id];
 }
 
 void intercept(struct gl_call *call)
 {
     struct context *context = current_context;
+    const struct gl_dispatch *table = context_table(context);
     int saved_errno = errno;
     call->result.u = 0;
-    if (!context->is_followed || (gl_call_command(call)->flags & COMMAND_NOT_ES)) {
-        /* Unlike a draw, a clear cannot fall between glBegin and glEnd, where our question would be an error. */
-        if (call->id == CMD_glClear)
-            mention_other_api();
-        call_driver(context, call, NULL);
-    } else if (context_table(context) == &intercept_table) {
-        capture_call(context, call, chains[call->id]);
-    } else if (context_table(context) == &tables[TABLE_PROFILING]) {
-        (block_has(PROBE_PROFILE) ? call_profile_call : timeline_call)(context, call, chains[call->id]);
-    } else {
-        forward(context, call, chains[call->id]);
-    }
+    if (!context->is_followed || (context->can_be_captured && (gl_call_command(call)->flags & COMMAND_NOT_ES)))
+        driver_gl_run(call);
+    else if (table == &intercept_table && context->can_be_captured)
+        capture_call(context, call, chains[ROUTE_CAPTURABLE][call->id]);
+    else if (table == table_of(context, TABLE_PROFILING))
+        (block_has(PROBE_PROFILE) ? call_profile_call : timeline_call)(context, call, chain_for(context, call->id));
+    else
+        forward(context, call, chain_for(context, call->id));
     errno = saved_errno;
 }

@@ -11,9 +11,6 @@ extern const struct gl_dispatch intercept_table, exported_table;
 
 void intercept(struct gl_call *call);
 
-/* Says once that the program draws with something that we do not capture. Needs that context to be current. */
-void mention_other_api(void);
-
 /* A hook must pass the call on, with forward(), unless it answers the call itself. */
 struct hook;
 typedef void hook_function(struct context *context, struct gl_call *call, const struct hook *next);
@@ -28,6 +25,11 @@ static inline void forward(struct context *context, struct gl_call *call, const 
 }
 
 /* Each part of the shim says which hook it has for a command, or NULL. They run in this order. */
+hook_function *list_compiler_hook(enum gl_command_id canonical);
+hook_function *list_name_hook(enum gl_command_id canonical);
+hook_function *list_call_hook(enum gl_command_id canonical);
+hook_function *block_hook(enum gl_command_id canonical);
+hook_function *block_call_hook(enum gl_command_id canonical);
 hook_function *errors_hook(enum gl_command_id canonical);
 hook_function *unsupported_hook(enum gl_command_id canonical);
 hook_function *hud_hook(enum gl_command_id canonical);
@@ -45,11 +47,13 @@ hook_function *container_hook(enum gl_command_id canonical);
 hook_function *program_hook(enum gl_command_id canonical);
 hook_function *object_hook(enum gl_command_id canonical);
 hook_function *all_objects_hook(enum gl_command_id canonical);
+hook_function *held_block_hook(enum gl_command_id canonical);
 
 /* Lets the commands that a new context offers go straight to the driver. Needs the shim's lock. */
 void intercept_add_context(const struct context *context);
 
-/* Points each context at the table for what the shim is doing now. Needs the shim's lock. */
+/* Point one context, or each, at the table for what the shim is doing now. They need the shim's lock. */
+void intercept_select_table(struct context *context);
 void intercept_select_tables(void);
 
 /* Whether draws go through stall_hook and slow_draw_hook, or straight to the driver. */

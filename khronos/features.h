@@ -75,6 +75,11 @@ static inline bool gl_version_is_es1(struct gl_version version)
     return version.api == GL_API_ES && version.number < 20;
 }
 
+static inline const char *gl_api_name(enum gl_api api)
+{
+    return api == GL_API_ES ? "OpenGL ES" : "desktop OpenGL";
+}
+
 /* `ids` ends with EXT_ID_COUNT. */
 bool gl_has_any_extension(const bool extensions[EXT_ID_COUNT], const uint16_t *ids);
 

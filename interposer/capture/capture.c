@@ -113,6 +113,68 @@ void recording_end_frame(struct context *context)
         stop(context);
 }
 
+const char *capture_refusal(const struct context *context)
+{
+    static char text[256];
+    struct gl_version version = context->gl.version;
+    if (!context->is_followed || context->can_be_captured)
+        return NULL;
+    snprintf(text, sizeof text,
+             "cannot capture: the program draws with %s %d.%d, and a capture needs OpenGL ES 2.0 or later; switch the "
+             "program to that if it can be, or use run, watch, diagnose or profile",
+             gl_api_name(version.api), version.number / 10, version.number % 10);
+    return text;
+}
+
+static bool refuse(const struct context *context)
+{
+    const char *refusal = capture_refusal(context);
+    if (refusal) {
+        message("%s", refusal);
+        report_event(REPORT_FAILED, "");
+    }
+    return refusal;
+}
+
+static bool has_capturable_context(void)
+{
+    const struct context *context = contexts;
+    while (context && !context->can_be_captured)
+        context = context->next;
+    return context;
+}
+
+static void abandon(const char *reason)
+{
+    if (hitch_is_recording()) {
+        hitch_cancel();
+        server_hitch_ended(reason);
+        return;
+    }
+    recording_stop(NULL);
+    record_writer_close(recording.writer);
+    output_discard(&captures.output);
+    server_capture_ended(reason);
+}
+
+/* A program may make contexts of several kinds to see what the driver has, so only a frame shows what it draws with. */
+bool capture_refuse_what_is_asked(const struct context *context)
+{
+    if (context->can_be_captured)
+        return false;
+    bool was_running = running_capture;
+    bool is_asked = settings.captures &&
+                    (was_running || (!captures.requested_one_started &&
+                                     (frames_current() >= settings.capture_frames.first || !has_capturable_context())));
+    bool has_trigger = (settings.trigger.signal || settings.trigger.key[0]) && frames_current() == 1;
+    if (was_running)
+        abandon(capture_refusal(context));
+    captures.requested_one_started |= is_asked;
+    if (is_asked || was_running || (has_trigger && !has_capturable_context()))
+        refuse(context);
+    return is_asked;
+}
+
 void capture_start_if_due(void)
 {
     if (!settings.captures || captures.requested_one_started || running_capture ||
@@ -134,8 +196,10 @@ bool capture_start_frames(const char *path, uint64_t frames)
     return start(path, NULL, !path, frames_current() + frames - 1);
 }
 
-void capture_start_numbered(void)
+void capture_start_numbered(const struct context *context)
 {
+    if (refuse(context))
+        return;
     char number[24];
     snprintf(number, sizeof number, "%" PRIu64, frames_current());
     char *path = settings.capture_path ? path_with_infix(settings.capture_path, number) : NULL;
@@ -152,7 +216,7 @@ bool capture_is_done(void)
 bool capture_start_now(const char *path)
 {
     shim_lock();
-    bool started = !running_capture && start(path, NULL, !path, UINT64_MAX);
+    bool started = !running_capture && !refuse(current_context) && start(path, NULL, !path, UINT64_MAX);
     captures.started_by_program |= started;
     shim_unlock();
     return started;

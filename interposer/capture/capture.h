@@ -36,12 +36,20 @@ void capture_before_exit(struct context *context);
 /* Starts the capture that the settings ask for, if its first frame has come. */
 void capture_start_if_due(void);
 
+/* Only ES 2.0 and later can be captured. Returns NULL for such a context, and else the reason, which lasts until the
+ * next call. */
+const char *capture_refusal(const struct context *context);
+
+/* Call as each frame ends. If its context cannot be captured, the capture that is running or that the settings ask for
+ * fails now. Returns whether it was the latter. */
+bool capture_refuse_what_is_asked(const struct context *context);
+
 /* Whether the capture that the settings ask for has ended, well or badly. */
 bool capture_is_done(void);
 
 /* These start a capture with the next call; none must be running. The second names it after the frame. */
 bool capture_start_frames(const char *path, uint64_t frames);
-void capture_start_numbered(void);
+void capture_start_numbered(const struct context *context);
 
 /* Call just before the real swap. */
 void capture_swap(struct context *context, bool ends_frame);

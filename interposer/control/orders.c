@@ -109,10 +109,10 @@ void orders_obey(struct context *context, struct client *client, const struct re
         client->watches = true;
         break;
     case REQUEST_CAPTURE:
-        answers_later = !(failure = start_capture(client, request));
+        answers_later = !(failure = capture_refusal(context) ?: start_capture(client, request));
         break;
     case REQUEST_HITCH:
-        answers_later = !(failure = start_hitch(client, request));
+        answers_later = !(failure = capture_refusal(context) ?: start_hitch(client, request));
         break;
     case REQUEST_BLOCK:
         answers_later = !(failure = start_block(context, client, request));

@@ -1,4 +1,5 @@
 /* A small copy of the program's picture, for a client that asked. */
+#include "common/gl/image/sampling.h"
 #include "interposer/control/client.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
@@ -49,6 +50,18 @@ static void shrink(const struct pixels *pixels, uint32_t size)
     }
 }
 
+static bool read_image(struct context *context, struct gl_image *image, struct pixels *pixels)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    if (!gl->BindFramebuffer)
+        return pixels_read(gl, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    if (image_read(gl, &context->group->side, image, GL_COLOR, SAMPLE_RESOLVED, pixels) != READ_FAILED)
+        return true;
+    image->attachment = GL_FRONT; /* desktop OpenGL's name for a single buffer */
+    return gl->DrawBuffer && !image->name &&
+           image_read(gl, &context->group->side, image, GL_COLOR, SAMPLE_RESOLVED, pixels) != READ_FAILED;
+}
+
 void preview_take(struct context *context, GLuint framebuffer)
 {
     uint32_t size = wanted_size();
@@ -60,7 +73,7 @@ void preview_take(struct context *context, GLuint framebuffer)
     picture.size = 0;
     mute_debug_output(context);
     if (find_image(context, framebuffer, &image) && image.width > 0 && image.height > 0 &&
-        image_read(&context->gl, &context->group->side, &image, GL_COLOR, SAMPLE_RESOLVED, &pixels) != READ_FAILED) {
+        read_image(context, &image, &pixels)) {
         shrink(&pixels, size);
         pixels_finish(&pixels);
     }

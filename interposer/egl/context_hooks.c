@@ -5,21 +5,22 @@
 #include "interposer/glx/glx.h"
 #include "interposer/timing/thread_time.h"
 
-/* Hooked only so that a layer that loads the driver now, as ANGLE does, is seen to be below us. */
+/* Hooked also so that a layer that loads the driver now, as ANGLE does, is seen to be below us. */
 EGL_HOOK(EGLBoolean, eglInitialize, EGLDisplay display, EGLint *major, EGLint *minor)
 {
+    driver_note_egl();
     return CALL_REAL(eglInitialize, display, major, minor);
 }
 
 EGL_HOOK(EGLContext, eglCreateContext, EGLDisplay display, EGLConfig config, EGLContext share, const EGLint *attributes)
 {
+    driver_note_egl();
     EGLContext handle = CALL_REAL(eglCreateContext, display, config, share, attributes);
     if (!handle || !egl_call_is_outermost())
         return handle;
     egl_work_begin();
-    EGLenum api = driver_egl()->QueryAPI();
-    context_note_created(display, handle, share, api,
-                         api == EGL_OPENGL_ES_API &&
+    context_note_created(display, handle, share,
+                         driver_egl()->QueryAPI() == EGL_OPENGL_ES_API &&
                              attribute_in(attributes, EGL_CONTEXT_CLIENT_VERSION, EGL_NONE) >= 2);
     egl_work_end();
     return handle;

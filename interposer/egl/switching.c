@@ -45,12 +45,12 @@ void switch_end(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext
     shim_unlock();
 }
 
-void context_note_created(EGLDisplay display, EGLContext handle, EGLContext share, EGLenum api, bool is_es2)
+void context_note_created(EGLDisplay display, EGLContext handle, EGLContext share, bool is_es2)
 {
     shim_lock();
     if (is_es2)
         capture_start_if_due();
-    context_create(display, handle, api, context_find(display, share));
+    context_create(display, handle, context_find(display, share));
     shim_unlock();
 }
 
@@ -62,7 +62,7 @@ void contexts_note_destroyed(EGLDisplay display, EGLContext handle)
         if (context->display != display || (handle && context->handle != handle))
             continue;
         egl_work_begin();
-        if (context == current_context || !context->in_use)
+        if ((context == current_context || !context->in_use) && context_is_ready(context))
             gpu_settle_before_destruction(context);
         if (!handle)
             side_context_finish(&context->group->side, NULL);

@@ -14,7 +14,7 @@ void switch_begin(bool may_be_last);
 void switch_end(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext handle);
 
 /* After a context has been made. */
-void context_note_created(EGLDisplay display, EGLContext handle, EGLContext share, EGLenum api, bool is_es2);
+void context_note_created(EGLDisplay display, EGLContext handle, EGLContext share, bool is_es2);
 
 /* All of the display's contexts if `handle` is NULL. Call before the real call, while their timers can be asked. */
 void contexts_note_destroyed(EGLDisplay display, EGLContext handle);

@@ -11,6 +11,7 @@ enum { MARKER_ERROR = EGL_BAD_PARAMETER };
 
 static SHIM_THREAD_LOCAL struct {
     int depth, saved_errno;
+    bool calls_egl;
     EGLint pending_error; /* the program's, for which the marker stands; or 0 */
 } own;
 
@@ -26,6 +27,9 @@ void egl_work_begin(void)
     if (own.depth++ > 0)
         return;
     own.saved_errno = errno;
+    own.calls_egl = !driver_has_only_glx();
+    if (!own.calls_egl)
+        return;
     EGLint error =
         driver_egl()->GetError ? error_behind_marker(driver_egl()->GetError(), own.pending_error) : EGL_SUCCESS;
     own.pending_error = error == EGL_SUCCESS ? 0 : error;
@@ -34,9 +38,9 @@ void egl_work_begin(void)
 void egl_work_end(void)
 {
     if (--own.depth == 0) {
-        if (own.pending_error)
+        if (own.calls_egl && own.pending_error)
             driver_egl()->BindAPI(EGL_NONE); /* raises the marker */
-        else if (driver_egl()->GetError)
+        else if (own.calls_egl && driver_egl()->GetError)
             driver_egl()->GetError();
         errno = own.saved_errno;
     }

@@ -5,32 +5,26 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
 #include "interposer/experiment/scratch_storage.h"
+#include "gl_other_enums.h"
+#include "interposer/immediate/draws.h"
 #include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
 
-static bool query_is_active(const struct gl_dispatch *gl, GLenum target)
-{
-    GLint query = 0;
-    gl->GetQueryiv(target, GL_CURRENT_QUERY, &query);
-    return query;
-}
-
-static bool counts_samples(const struct gl_dispatch *gl)
-{
-    return gl->can.occlusion_queries &&
-           (query_is_active(gl, GL_ANY_SAMPLES_PASSED) || query_is_active(gl, GL_ANY_SAMPLES_PASSED_CONSERVATIVE));
-}
-
-/* The query for generated primitives comes with geometry shaders, as layered attachments do. */
+/* The query for generated primitives comes with geometry shaders, as layered attachments do, and with
+ * desktop OpenGL 3.0, as glClampColor does. */
 static bool counts_primitives(const struct gl_dispatch *gl)
 {
-    return gl->FramebufferTexture && query_is_active(gl, GL_PRIMITIVES_GENERATED);
+    return (gl->FramebufferTexture || gl->ClampColor) && running_query(gl, GL_PRIMITIVES_GENERATED);
 }
 
 /* Whether blending that gives the source no weight is sure to leave every bit of the targets as it is. That holds for
  * linear fixed point of up to 8 bits; a driver may round anything else. */
 static bool blends_exactly(struct context *context)
 {
+    const struct gl_dispatch *gl = &context->gl;
+    if (!gl->BlendColor || !gl->BlendEquationSeparate ||
+        (!context->can_be_captured && gl->IsEnabled(GL_COLOR_LOGIC_OP)))
+        return false;
     if (!context->framebuffers.draw) {
         const struct surface_format *format = context->draw ? &context->draw->format : NULL;
         return format && format->red <= 8 && !format->is_float && !format->srgb;
@@ -38,7 +32,7 @@ static bool blends_exactly(struct context *context)
     shim_lock();
     const struct framebuffer *framebuffer =
         (struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.draw);
-    bool is_exact = framebuffer;
+    bool is_exact = framebuffer && framebuffer->attachments.count > 0;
     for (size_t i = 0; is_exact && i < framebuffer->attachments.count; i++) {
         const struct attachment *attachment = &framebuffer->attachments.items[i];
         struct gl_image image;
@@ -67,7 +61,7 @@ static bool draw_without_effect(struct context *context, struct gl_call *call, u
                                 struct state_undo *undo, unsigned *missed)
 {
     const struct gl_dispatch *gl = &context->gl;
-    bool is_counted = counts_samples(gl);
+    bool is_counted = running_occlusion_target(gl);
     STATE_CHANGE(undo, DepthMask, GL_FALSE);
     if (gl->IsEnabled(GL_STENCIL_TEST))
         STATE_CHANGE(undo, StencilMask, 0);
@@ -105,14 +99,19 @@ static enum repeat_outcome repeat_muted(struct context *context, struct gl_call 
 {
     const struct gl_dispatch *gl = &context->gl;
     const struct program_set *set = override_programs(context);
-    if (!set || counts_primitives(gl) || (set->may_test_early && counts_samples(gl)))
+    if (!set || draw_is_for_picking(gl) || counts_primitives(gl) ||
+        (set->may_test_early && running_occlusion_target(gl)))
         return REPEAT_IMPOSSIBLE;
-    if (overrides & OVERRIDE_BIT(NO_DRAWS))
+    struct state_undo undo = {.gl = gl};
+    if (draw_is_immediate(call) && !immediate_draw_save_state(context, call, &undo))
+        return REPEAT_IMPOSSIBLE;
+    if (overrides & OVERRIDE_BIT(NO_DRAWS)) {
+        state_undo(&undo);
         return REPEAT_DONE;
+    }
 
     /* no-filter changes the textures themselves for a moment, which a draw on another thread could see. */
     unsigned missed = context->group->references > 1 ? overrides & OVERRIDE_BIT(NO_FILTER) : 0;
-    struct state_undo undo = {.gl = gl};
     struct scratch_storage scratch = {0};
     if (feedback_is_running(gl))
         STATE_CHANGE(&undo, PauseTransformFeedback);

@@ -2,6 +2,7 @@
  * the program, so what might be one is refused here. */
 #include "interposer/glx/glx.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "common/base/map.h"
@@ -9,11 +10,14 @@
 #include "interposer/egl/egl_hooks.h"
 
 static struct map displays;
+static struct map visual_configs; /* by context: the id of the configuration that has its visual */
 
 static struct {
     void **(*ChooseFBConfig)(void *display, int screen, const int *attributes, int *count);
+    void **(*GetFBConfigs)(void *display, int screen, int *count);
     int (*GetFBConfigAttrib)(void *display, void *config, int attribute, int *value);
     void *(*CreateContextAttribsARB)(void *display, void *config, void *share, int direct, const int *attributes);
+    void *(*CreateNewContext)(void *display, void *config, int type, void *share, int direct);
     void (*DestroyContext)(void *display, void *context);
     int (*QueryContext)(void *display, void *context, int attribute, int *value);
     void (*QueryDrawable)(void *display, glx_drawable drawable, int attribute, unsigned *value);
@@ -22,16 +26,21 @@ static struct {
     void *(*GetCurrentDisplay)(void);
     glx_drawable (*GetCurrentDrawable)(void);
     glx_drawable (*GetCurrentReadDrawable)(void);
+    const char *(*QueryExtensionsString)(void *display, int screen);
+    void (*SwapIntervalEXT)(void *display, glx_drawable drawable, int interval);
+    int (*SwapIntervalMESA)(unsigned interval);
 } glx;
 
-void glx_adopt(EGLDisplay display)
+static void load_functions(void)
 {
     static void *slot;
     void *(*lookup)(const char *) = driver_window_function(&slot, "glXGetProcAddressARB");
 #define LOAD(name) *(void **)&glx.name = lookup("glX" #name)
     LOAD(ChooseFBConfig);
+    LOAD(GetFBConfigs);
     LOAD(GetFBConfigAttrib);
     LOAD(CreateContextAttribsARB);
+    LOAD(CreateNewContext);
     LOAD(DestroyContext);
     LOAD(QueryContext);
     LOAD(QueryDrawable);
@@ -40,8 +49,38 @@ void glx_adopt(EGLDisplay display)
     LOAD(GetCurrentDisplay);
     LOAD(GetCurrentDrawable);
     LOAD(GetCurrentReadDrawable);
+    LOAD(QueryExtensionsString);
+    LOAD(SwapIntervalEXT);
+    LOAD(SwapIntervalMESA);
 #undef LOAD
+    driver_note_glx(lookup);
+}
+
+static int config_of_visual(void *display, const struct visual_info *visual)
+{
+    int count = 0, id = 0, its_visual = 0;
+    void **configs = glx.GetFBConfigs(display, visual->screen, &count);
+    for (int i = 0; configs && i < count && !id; i++)
+        if (glx.GetFBConfigAttrib(display, configs[i], GLX_VISUAL_ID, &its_visual) == 0 &&
+            (unsigned long)its_visual == visual->id)
+            glx.GetFBConfigAttrib(display, configs[i], GLX_FBCONFIG_ID, &id);
+    free(configs);
+    return id;
+}
+
+void glx_adopt(EGLDisplay display, EGLContext context, const struct visual_info *visual)
+{
+    int saved_errno = errno;
+    nested_depth++;
+    if (!glx.QueryContext)
+        load_functions();
     map_put(&displays, (uintptr_t)display, display);
+    map_remove(&visual_configs, (uintptr_t)context);
+    intptr_t id = visual ? config_of_visual(display, visual) : 0;
+    if (id)
+        map_put(&visual_configs, (uintptr_t)context, (void *)id);
+    nested_depth--;
+    errno = saved_errno;
 }
 
 bool glx_owns(EGLDisplay display)
@@ -54,15 +93,24 @@ bool glx_owns(EGLDisplay display)
 
 static int context_value(EGLDisplay display, EGLContext context, int attribute)
 {
-    int value = 0;
-    if (context)
+    shim_lock();
+    int value = attribute == GLX_FBCONFIG_ID ? (int)(intptr_t)map_get(&visual_configs, (uintptr_t)context) : 0;
+    shim_unlock();
+    if (context && !value)
         glx.QueryContext(display, context, attribute, &value);
     return value;
 }
 
+static bool has_extension(EGLDisplay display, const char *name)
+{
+    return extension_listed(
+        glx.QueryExtensionsString(display, context_value(display, glx.GetCurrentContext(), GLX_SCREEN)), name);
+}
+
 static EGLBoolean bind_api(EGLenum api)
 {
-    return api == EGL_OPENGL_ES_API;
+    (void)api; /* create_context goes by the attributes */
+    return EGL_TRUE;
 }
 
 static EGLenum query_api(void)
@@ -128,6 +176,7 @@ static EGLBoolean query_surface(EGLDisplay display, EGLSurface surface, EGLint a
     return attribute == EGL_CONFIG_ID || attribute == EGL_GL_COLORSPACE;
 }
 
+/* Without a version, it makes a context of desktop OpenGL's compatibility profile. */
 static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext share, const EGLint *attributes)
 {
     bool robust = attribute_in(attributes, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_NONE);
@@ -140,7 +189,13 @@ static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContex
                           0};
     if (!config || attribute_in(attributes, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_NONE))
         return NULL;
-    return glx.CreateContextAttribsARB(display, config, share, true, wanted);
+    EGLContext context = attribute_in(attributes, EGL_CONTEXT_CLIENT_VERSION, EGL_NONE)
+                             ? glx.CreateContextAttribsARB(display, config, share, true, wanted)
+                             : glx.CreateNewContext(display, config, GLX_RGBA_TYPE, share, true);
+    shim_lock();
+    map_remove(&visual_configs, (uintptr_t)context);
+    shim_unlock();
+    return context;
 }
 
 static EGLBoolean destroy_context(EGLDisplay display, EGLContext context)
@@ -158,6 +213,15 @@ static EGLBoolean make_current(EGLDisplay display, EGLSurface draw, EGLSurface r
                                                   context_value(display, glx.GetCurrentContext(), GLX_FBCONFIG_ID))
         return EGL_FALSE;
     return glx.MakeContextCurrent(display, glx.GetCurrentDrawable(), glx.GetCurrentDrawable(), context);
+}
+
+static EGLBoolean swap_interval(EGLDisplay display, EGLint interval)
+{
+    if (has_extension(display, "GLX_EXT_swap_control")) {
+        glx.SwapIntervalEXT(display, glx.GetCurrentDrawable(), interval);
+        return EGL_TRUE;
+    }
+    return has_extension(display, "GLX_MESA_swap_control") && glx.SwapIntervalMESA(interval) == 0;
 }
 
 static EGLContext get_current_context(void)
@@ -191,6 +255,7 @@ const struct egl_dispatch *window_system(EGLDisplay display)
         .QueryContext = query_context,
         .QueryString = query_string,
         .QuerySurface = query_surface,
+        .SwapInterval = swap_interval,
     };
     return glx_owns(display) ? &adaptors : driver_egl();
 }

@@ -66,11 +66,20 @@ static bool prepare(struct hud_painter *hud, const struct gl_dispatch *gl)
 {
     if (!side_context_enter(&hud->side, gl))
         return give_up(hud, "the driver gives no second context");
+    gl = hud->side.gl;
+    if (gl->version.api == GL_API_DESKTOP && gl->can.sized_texture_formats)
+        gl->Enable(GL_FRAMEBUFFER_SRGB_EXT); /* as it is in ES, so that a cover goes back as it was */
     GLuint program = side_context_use_program(&hud->side, copy_source);
     hud->panel_texture = new_texture(gl);
     gl->Disable(GL_DITHER);
     side_context_leave(&hud->side);
     return program || give_up(hud, "its shader did not build");
+}
+
+/* The functions of the painter's context. */
+static const struct gl_dispatch *painter_gl(const struct context *context)
+{
+    return &context->gl;
 }
 
 static bool enter(const struct context *context)
@@ -88,7 +97,7 @@ static void leave(const struct context *context)
 
 static void draw_texture(const struct context *context, GLuint texture, struct box box)
 {
-    const struct gl_dispatch *gl = &context->gl;
+    const struct gl_dispatch *gl = painter_gl(context);
     gl->BindTexture(GL_TEXTURE_2D, texture);
     gl->Viewport(box.x, box.y, box.width, box.height);
     cover_draw(gl);
@@ -102,7 +111,7 @@ static bool can_copy_exactly(const struct gl_dispatch *gl, const struct surface_
 
 static void keep_cover(const struct context *context, struct box box)
 {
-    const struct gl_dispatch *gl = &context->gl;
+    const struct gl_dispatch *gl = painter_gl(context);
     const struct surface *surface = context->draw;
     struct cover *cover = &surface->hud->covers[surface_keeps_contents(surface) ? 0 : surface->swaps % KEPT_BUFFERS];
     bool fits = cover->texture && cover->box.width == box.width && cover->box.height == box.height;
@@ -147,7 +156,7 @@ static bool draw_panel(struct context *context)
 {
     struct surface *surface = context->draw;
     struct hud_painter *hud = painter_of(context);
-    bool can_uncover = can_copy_exactly(&context->gl, &surface->format);
+    bool can_uncover = can_copy_exactly(painter_gl(context), &surface->format);
     if (hud->failed)
         return false;
     if (surface_keeps_contents(surface) && !can_uncover)
@@ -160,7 +169,7 @@ static bool draw_panel(struct context *context)
     struct box box = is_confined ? hud->damaged_box : panel_box(surface);
     if (!enter(context))
         return false;
-    repaint_if_due(hud, &context->gl);
+    repaint_if_due(hud, painter_gl(context));
     if (can_uncover && (surface_keeps_contents(surface) || surface->age_asked))
         keep_cover(context, box);
     draw_texture(context, hud->panel_texture, box);
@@ -255,7 +264,7 @@ static bool has_due_cover(const struct context *context)
 
 void hud_uncover(struct context *context)
 {
-    if (!has_due_cover(context))
+    if (!has_due_cover(context) || !context_is_ready(context))
         return;
     const struct cover *cover = context->draw->hud->due;
     context->draw->hud->due = NULL;

@@ -13,6 +13,9 @@
 #define DRM_LIBRARY "libdrm.so.2"
 #define GBM_LIBRARY "libgbm.so.1"
 
+/* The linker's names for the start of this library and the end of its code. */
+extern const char __ehdr_start[] __attribute__((visibility("hidden"))), __etext[] __attribute__((visibility("hidden")));
+
 gl_function driver_gl_functions[CMD_GL_COUNT];
 
 BEFORE_SANITIZERS void *real_dlsym_address(void)
@@ -57,14 +60,18 @@ void driver_bind(void **slot, void *function)
         dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-static void *from_get_proc_address(const char *name)
+static void *look_up_with(void *(*lookup)(const char *name), const char *name)
 {
-    PFNEGLGETPROCADDRESSPROC lookup = driver_window_function(&real_get_proc_address, "eglGetProcAddress");
     nested_depth++;
-    void *found = lookup ? (void *)lookup(name) : NULL;
+    void *found = lookup ? lookup(name) : NULL;
     nested_depth--;
     /* A library below us may answer with what the dynamic linker gives it, which is ours. */
-    return library_of(found) == library_of(from_get_proc_address) ? NULL : found;
+    return (char *)found >= __ehdr_start && (char *)found < __etext ? NULL : found;
+}
+
+static void *from_get_proc_address(const char *name)
+{
+    return look_up_with(driver_window_function(&real_get_proc_address, "eglGetProcAddress"), name);
 }
 
 /* Our failed lookups must not show in errno or dlerror(). */
@@ -91,10 +98,30 @@ void *driver_window_function(void **slot, const char *name)
         return found;
     int saved_errno = errno;
     bool is_egl = strncmp(name, "egl", 3) == 0;
-    found = real_dlsym(RTLD_NEXT, name) ?: find_in(library_for(name), 0, name);
+    bool is_glx = strncmp(name, "glX", 3) == 0;
+    found = real_dlsym(RTLD_NEXT, name) ?: is_glx ? find_in("libGLX.so.0", RTLD_NOLOAD, name) : NULL;
+    found = found ?: find_in(library_for(name), 0, name);
     if (!found && is_egl && slot != &real_get_proc_address)
         found = from_get_proc_address(name);
     return resolved(slot, found, saved_errno);
+}
+
+static void *(*glx_lookup)(const char *name);
+static bool uses_egl;
+
+void driver_note_glx(void *(*lookup)(const char *name))
+{
+    __atomic_store_n(&glx_lookup, lookup, __ATOMIC_RELAXED);
+}
+
+void driver_note_egl(void)
+{
+    __atomic_store_n(&uses_egl, true, __ATOMIC_RELAXED);
+}
+
+bool driver_has_only_glx(void)
+{
+    return __atomic_load_n(&glx_lookup, __ATOMIC_RELAXED) && !__atomic_load_n(&uses_egl, __ATOMIC_RELAXED);
 }
 
 gl_function driver_gl_resolve(enum gl_command_id id)
@@ -102,15 +129,18 @@ gl_function driver_gl_resolve(enum gl_command_id id)
     int saved_errno = errno;
     const char *name = gl_commands[id].name;
     /* libGLESv2 is loaded only as a last resort: libepoxy takes its presence as a sign of what the program uses. */
-    void *found = real_dlsym(RTLD_NEXT, name) ?: find_in(GLES_LIBRARY, RTLD_NOLOAD, name);
-    found = found ?: from_get_proc_address(name) ?: find_in(GLES_LIBRARY, 0, name);
+    void *found = real_dlsym(RTLD_NEXT, name);
+    if (!found && driver_has_only_glx())
+        found = look_up_with(glx_lookup, name);
+    else if (!found)
+        found = find_in(GLES_LIBRARY, RTLD_NOLOAD, name) ?: from_get_proc_address(name) ?: find_in(GLES_LIBRARY, 0, name);
     return (gl_function)resolved((void **)&driver_gl_functions[id], found, saved_errno);
 }
 
 bool driver_exports(const char *name, const void *function)
 {
-    static const char *const libraries[] = {EGL_LIBRARY,   GLES_LIBRARY, "libGL.so.1", "libOpenGL.so.0",
-                                            "libGLX.so.0", DRM_LIBRARY,  GBM_LIBRARY};
+    static const char *const libraries[] = {EGL_LIBRARY,   GLES_LIBRARY,        "libGL.so.1", "libOpenGL.so.0",
+                                            "libGLX.so.0", "libGLESv1_CM.so.1", DRM_LIBRARY,  GBM_LIBRARY};
     for (size_t i = 0; i < LENGTH(libraries); i++)
         if (function == find_in(libraries[i], RTLD_NOLOAD, name))
             return true;

@@ -22,6 +22,19 @@ static inline gl_function driver_gl_function(enum gl_command_id id)
     return __atomic_load_n(&driver_gl_functions[id], __ATOMIC_RELAXED) ?: driver_gl_resolve(id);
 }
 
+/* Gives the call to the driver, if that has the function. */
+static inline void driver_gl_run(struct gl_call *call)
+{
+    gl_function function = driver_gl_function(call->id);
+    if (function)
+        gl_call_command(call)->invoke(function, call);
+}
+
+/* While a program has contexts only from GLX, GL's functions come from its `lookup`, and we leave libEGL unloaded. */
+void driver_note_glx(void *(*lookup)(const char *name));
+void driver_note_egl(void);
+bool driver_has_only_glx(void);
+
 /* The real EGL, GLX, GBM or libdrm function of this name, which is kept in `*slot`. Loads libEGL if the program has
  * not. */
 void *driver_window_function(void **slot, const char *name);

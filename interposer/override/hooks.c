@@ -10,6 +10,7 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/errors.h"
 #include "interposer/experiment/block.h"
+#include "interposer/immediate/draws.h"
 #include "interposer/loader/driver.h"
 #include "interposer/kms/page_flips.h"
 #include "interposer/override/lasting.h"
@@ -18,6 +19,7 @@
 #include "interposer/track/objects.h"
 
 static uint64_t missed_calls[OVERRIDE_COUNT + 1], draws_in_frame;
+static bool missed_on_desktop;
 static struct {
     uint64_t in_frame, in_last_frame, in_all;
 } left_alone;
@@ -114,8 +116,21 @@ static void count_misses(unsigned missed)
         block_count_missed_draw();
         return;
     }
+    if (missed && current_context->gl.version.api == GL_API_DESKTOP)
+        __atomic_store_n(&missed_on_desktop, true, __ATOMIC_RELAXED);
     for (; missed; missed &= missed - 1)
         __atomic_fetch_add(&missed_calls[__builtin_ctz(missed)], 1, __ATOMIC_RELAXED);
+}
+
+bool override_acts_on_draws(void)
+{
+    return (active_now() & PICTURE_OVERRIDES) || edits_now() ||
+           block_has(PROBE_HALF_VIEWPORT | PROBE_TIME_DRAWS | PROBE_REPEAT);
+}
+
+void override_count_unreached_draw(void)
+{
+    count_misses(((active_now() | block_settings_now().overrides) & DRAW_OVERRIDES) | edits_now());
 }
 
 static const struct bytes *find_link_record(void *user, GLuint name, uint64_t *serial, bool *is_edited)
@@ -195,6 +210,10 @@ unsigned override_select(struct context *context, const struct gl_call *draw)
 
 unsigned override_draw(struct context *context, struct gl_call *call, unsigned overrides)
 {
+    if (overrides && draw_is_for_picking(&context->gl))
+        return override_draw(context, call, 0) | overrides;
+    if (draw_is_immediate(call))
+        return immediate_draw(context, overrides ? overrides_of(context) : NULL, overrides, call);
     gl_function draw = driver_gl_function(call->id);
     if (draw && overrides)
         return overrides_draw(overrides_of(context), overrides, call, draw);
@@ -243,6 +262,8 @@ static void on_transfer(struct context *context, struct gl_call *call, const str
         must_be_left_alone(context, call);
     unsigned let_through = uploads_filter(context, call, next, upload_policy());
     __atomic_fetch_add(&missed_calls[OVERRIDE_NO_UPLOADS], let_through, __ATOMIC_RELAXED);
+    if (upload_policy() != UPLOADS_RUN && upload_is_out_of_reach(gl_call_canonical(call)))
+        count_misses(OVERRIDE_BIT(NO_UPLOADS));
 }
 
 void override_before_swap(struct context *context)
@@ -318,10 +339,23 @@ void override_print_misses(void)
         [OVERRIDE_NO_UPLOADS] = "uploads, which a later copy, mapping or mipmap needed or which could not be kept",
         [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set or whose pages the program flips itself",
     };
+    static const char in_lists[] = ", or draws for picking or in display lists that change the same state";
+    static const char *const on_desktop[OVERRIDE_COUNT] = {
+        [OVERRIDE_TEX2X2] = in_lists,
+        [OVERRIDE_NULL_FS] = ", has subroutines or doubles, or draws for picking or in display lists that change the "
+                             "same state",
+        [OVERRIDE_NO_DRAWS] = ", or draws for picking or in display lists that do more than draw and change state",
+        [OVERRIDE_NULL_VIEWPORT] =
+            ", draws of pixels, or draws for picking or in display lists that change the viewport",
+        [OVERRIDE_ONE_PRIMITIVE] = " or display lists",
+        [OVERRIDE_NO_BLEND] = in_lists,
+        [OVERRIDE_NO_FILTER] = in_lists,
+        [OVERRIDE_NO_UPLOADS] = ", or which name their object directly",
+    };
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if (missed_calls[i])
-            message("%s did not reach %" PRIu64 " %s, so it rules nothing out", override_names[i], missed_calls[i],
-                    what[i] ?: "draws whose program's last link failed");
+            message("%s did not reach %" PRIu64 " %s%s, so it rules nothing out", override_names[i], missed_calls[i],
+                    what[i] ?: "draws whose program's last link failed", missed_on_desktop ? on_desktop[i] ?: "" : "");
     if (left_alone.in_all)
         message("the overrides left %" PRIu64 " draws alone, because later frames may depend on them",
                 left_alone.in_all);

@@ -11,6 +11,12 @@ void override_choose(const struct override_choice *choice);
 /* Whether the context's calls must pass override_hook. */
 bool override_concerns(const struct context *context);
 
+/* Whether an override, an edit or a diagnosis may change, repeat or time single draws now. */
+bool override_acts_on_draws(void);
+
+/* Notes a draw that has run without passing override_select. */
+void override_count_unreached_draw(void);
+
 /* The overrides and edits that are in force for a draw. Call it once for each, since it counts them. */
 unsigned override_select(struct context *context, const struct gl_call *draw);
 

@@ -155,10 +155,13 @@ static void note_shader_access(struct access *access, struct context *context)
     if (!set)
         return;
     GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
-    array_for_each(sampler, &set->samplers) {
-        gl->ActiveTexture(sampler_unit(gl, sampler));
-        note_read(access, object_find(context, OBJECT_TEXTURE, bound_texture(gl, sampler->type->sampler_target)));
+    sampled_unit_list units = {0};
+    overrides_list_textures(gl, set, &units);
+    array_for_each(unit, &units) {
+        gl->ActiveTexture(unit->unit);
+        note_read(access, object_find(context, OBJECT_TEXTURE, bound_texture(gl, unit->type->sampler_target)));
     }
+    array_finish(&units);
     gl->ActiveTexture(active_unit);
 }
 
@@ -193,11 +196,14 @@ static void note_copy(struct access *access, struct context *context, const stru
 bool lasting_follows_copy(enum gl_command_id canonical)
 {
     return command_cost_kind(canonical) == COST_COPY && canonical != CMD_glCopyBufferSubData &&
-           canonical != CMD_glGenerateMipmap;
+           canonical != CMD_glGenerateMipmap && !(gl_commands[canonical].flags & COMMAND_NOT_ES);
 }
 
 bool lasting_note(struct context *context, const struct gl_call *call)
 {
+    uint32_t flags = gl_call_command(call)->flags;
+    if ((flags & COMMAND_NOT_ES) && !(flags & COMMAND_DRAW))
+        return true; /* a clear by direct state access, whose framebuffer we do not follow */
     struct access access = {0};
     shim_lock();
     if (gl_call_command(call)->flags & COMMAND_DRAW)
@@ -212,7 +218,8 @@ bool lasting_note(struct context *context, const struct gl_call *call)
         array_for_each(output, &access.outputs)
             mark_lasting(*output);
     }
-    bool lasts = access.lasts || (context->framebuffers.draw && (access.is_unknown || !has_settled));
+    bool is_untracked = !context->can_be_captured && access.outputs.count == 0;
+    bool lasts = access.lasts || (context->framebuffers.draw && (access.is_unknown || !has_settled || is_untracked));
     shim_unlock();
     array_finish(&access.inputs);
     array_finish(&access.outputs);

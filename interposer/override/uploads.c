@@ -55,6 +55,13 @@ bool upload_can_be_skipped(enum gl_command_id canonical)
            canonical == CMD_glCompressedTexSubImage3D;
 }
 
+bool upload_is_out_of_reach(enum gl_command_id canonical)
+{
+    const struct gl_command *command = &gl_commands[canonical];
+    return (command->flags & COMMAND_NOT_ES) && command_cost_kind(canonical) == COST_UPLOAD &&
+           strstr(command->name, "Sub");
+}
+
 /* Besides uploads, these are the commands that read, write, replace or delete a texture or buffer, or let a draw
  * write it. */
 bool uploads_concern(enum gl_command_id canonical)
@@ -73,7 +80,8 @@ bool uploads_concern(enum gl_command_id canonical)
         if (gl_commands[others[i]].canonical == canonical)
             return true;
     enum cost_kind kind = command_cost_kind(canonical);
-    return kind == COST_UPLOAD || kind == COST_COPY || command_attaches(canonical);
+    return kind == COST_UPLOAD || kind == COST_COPY ||
+           (kind == COST_READ_BACK && (gl_commands[canonical].flags & COMMAND_NOT_ES)) || command_attaches(canonical);
 }
 
 bool uploads_are_deferred(void)

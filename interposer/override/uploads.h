@@ -29,3 +29,6 @@ void uploads_catch_up(struct context *context);
 
 /* How many were skipped without a copy since the last call. */
 uint64_t uploads_take_dropped(void);
+
+/* Whether it is an update that no-uploads cannot skip: that of a 1D texture, or one by direct state access. */
+bool upload_is_out_of_reach(enum gl_command_id canonical);

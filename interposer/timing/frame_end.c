@@ -64,8 +64,10 @@ static void next_frame(struct context *context)
         return;
     shim_lock();
     frames_end(context);
+    bool is_refused = capture_refuse_what_is_asked(context);
     hitch_after_frame(context);
-    bool quits = (settings.quit_after_frames && frames_counted() == settings.quit_after_frames) ||
+    bool quits = (is_refused && settings.report_path) ||
+                 (settings.quit_after_frames && frames_counted() == settings.quit_after_frames) ||
                  (settings.quit_after_capture && capture_is_done());
     override_next_frame();
     shim_unlock();
@@ -77,9 +79,10 @@ static void next_frame(struct context *context)
     shim_lock();
     if (was_held)
         frames_restart_clock();
-    capture_start_if_due();
+    if (context->can_be_captured)
+        capture_start_if_due();
     if (!capture_serial() && trigger_take())
-        capture_start_numbered();
+        capture_start_numbered(context);
     if (capture_serial() && !hitch_is_recording())
         frames_note_capturing();
     shim_unlock();
@@ -92,8 +95,6 @@ static void next_frame(struct context *context)
 struct swap swap_begin(EGLSurface handle)
 {
     struct context *context = current_context;
-    if (!context->is_followed && egl_call_is_outermost())
-        mention_other_api();
     if (!context_is_ready(context) || !context->draw || context->draw->handle != handle || !egl_call_is_outermost())
         return (struct swap){0};
     struct swap swap = {.context = context};
@@ -108,7 +109,8 @@ struct swap swap_begin(EGLSurface handle)
     override_before_swap(context);
     if (swap.ends_frame)
         preview_take(context, 0);
-    capture_swap(context, swap.ends_frame);
+    if (context->can_be_captured)
+        capture_swap(context, swap.ends_frame);
     swap.has_hud = settings.hud && surface_is_main(context->draw) && hud_draw(context);
     shim_unlock();
     egl_work_end();
@@ -142,7 +144,8 @@ static void end_frame_showing(struct context *context, GLenum framebuffer_target
     preview_take(context,
                  framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);
     shim_unlock();
-    capture_frame_end(context, framebuffer_target);
+    if (context->can_be_captured)
+        capture_frame_end(context, framebuffer_target);
     gpu_after_flush(context);
     next_frame(context);
     egl_work_end();

@@ -119,6 +119,8 @@ static void retire(uint64_t keep_at_most)
 
 void frames_collect_counters(struct context *context)
 {
+    if (context->immediate.list)
+        return; /* the list's calls have been counted, and will be taken back */
     uint64_t *sums = (uint64_t *)&current_row()->counters, *reported = (uint64_t *)&context->reported;
     for (size_t i = 0; i < sizeof(struct counters) / sizeof(uint64_t); i++) {
         uint64_t total = __atomic_load_n((uint64_t *)&context->counters + i, __ATOMIC_RELAXED);

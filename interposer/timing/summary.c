@@ -45,8 +45,9 @@ void summary_greet(const struct context *context)
         if (settings.overrides.active >> i & 1)
             bytes_printf(&overrides, "%s%s", overrides.size ? "," : " with ", override_names[i]);
     if (!settings.quiet)
-        message("process %d draws on %s, OpenGL ES %d.%d%s; attach with: glspy watch --pid %d", getpid(),
-                summary->renderer, gl->version.number / 10, gl->version.number % 10, bytes_text(&overrides), getpid());
+        message("process %d draws on %s, %s %d.%d%s; attach with: glspy watch --pid %d", getpid(), summary->renderer,
+                gl_api_name(gl->version.api), gl->version.number / 10, gl->version.number % 10, bytes_text(&overrides),
+                getpid());
     bytes_finish(&overrides);
     report_event(REPORT_DRAWING, "");
 }

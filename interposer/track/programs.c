@@ -82,7 +82,8 @@ static void add_stage(struct context *context, struct program *program, GLuint n
 static void keep_survivor(struct context *context, GLuint name)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (!name || name != (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM) || !gl_program_integer(gl, name, GL_LINK_STATUS))
+    if (!context->can_be_captured || !name || name != (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM) ||
+        !gl_program_integer(gl, name, GL_LINK_STATUS))
         return;
     shim_lock();
     struct program *program = obtain_program(context, name);

@@ -65,8 +65,11 @@ const struct spill *texture_kept_level(const struct texture *texture, const stru
     return kept && kept->data.valid ? &kept->data : NULL;
 }
 
-static bool needs_keeping(const struct gl_dispatch *gl, const struct level *level)
+static bool needs_keeping(const struct context *context, const struct level *level)
 {
+    const struct gl_dispatch *gl = &context->gl;
+    if (!context->can_be_captured)
+        return false;
     if (level->compressed)
         return !blocks_are_readable(gl, &level->format);
     return !gl->can.glsl_es_300 && !gl_format_fits_bytes(&level->format) && !level->format.depth_bits;
@@ -124,7 +127,7 @@ static void keep_upload(struct context *context, struct texture *texture, const 
 {
     const struct level *level = shape_level(&texture->shape, texture_target_face(gl_call_get(call, ROLE_TARGET, 0)),
                                             gl_call_get(call, ROLE_LEVEL, 0));
-    if (!level || !needs_keeping(&context->gl, level))
+    if (!level || !needs_keeping(context, level))
         return;
     struct kept_level *kept = find_kept(texture, level);
     size_t size;
@@ -174,7 +177,7 @@ static void on_update(struct context *context, struct gl_call *call, const struc
     struct level level = {.compressed = compressed, .format.type = gl_call_get(call, ROLE_TYPE, 0)};
     if (compressed)
         level.format = gl_format_describe(gl_call_get(call, ROLE_FORMAT, 0), 0, 0);
-    if (!needs_keeping(&context->gl, &level)) {
+    if (!needs_keeping(context, &level)) {
         forward(context, call, next);
     } else if (forward_checked(context, call, next)) {
         shim_lock();

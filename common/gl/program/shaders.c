@@ -118,7 +118,10 @@ GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_s
                  version == 100 ? "attribute" : "in", version == 100 ? "varying" : "out");
     GLuint program = gl->CreateProgram();
     program_add_stage(gl, program, GL_VERTEX_SHADER, bytes_text(&vertex_source));
-    program_add_stage(gl, program, GL_FRAGMENT_SHADER, fragment_source);
+    /* Desktop OpenGL would take a shader without a #version line for one of its own language. */
+    char *versioned = gl->version.api == GL_API_DESKTOP ? text_format("#version 100\n%s", fragment_source) : NULL;
+    program_add_stage(gl, program, GL_FRAGMENT_SHADER, versioned ?: fragment_source);
+    free(versioned);
     bytes_finish(&vertex_source);
     gl->BindAttribLocation(program, 0, "corner");
     return program_link_or_delete(gl, program, NULL);

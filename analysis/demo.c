@@ -13,45 +13,42 @@
 
 enum { TIMED_FRAMES = 40, CAPTURED_FRAME = 20 };
 
-/* Finishes the launch, unless it went well. */
+/* The scene runs quietly, and without the user's GLSPY_OVERRIDE. */
+static void prepare_scene(struct launch *launch, char *const *command)
+{
+    launch->command = command;
+    launch_set(launch, "QUIET", "1");
+    launch_set(launch, "OVERRIDE", "");
+}
+
 static bool run_scene(struct launch *launch, struct error *error)
 {
-    char *scene = installed_file("glspy-demo", error);
-    launch->command = (char *[]){scene, NULL};
-    launch_set(launch, "QUIET", "1");
-    launch_set(launch, "OVERRIDE", "%s", "");
-    bool ran = scene && launch_run(launch, error) &&
-               ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
-                fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
-    launch->command = NULL;
-    free(scene);
-    if (!ran)
-        launch_finish(launch);
-    return ran;
+    AUTO_FREE char *scene = installed_file("glspy-demo", error);
+    prepare_scene(launch, (char *[]){scene, NULL});
+    return scene && launch_run(launch, error) &&
+           ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
+            fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
 }
 
 /* Frame times drift from one run to the next, so the overrides are left to the diagnosis, which interleaves them. */
 static bool time_scene(cJSON *runs, struct error *error)
 {
-    struct launch launch = {0};
+    AUTO(launch_finish) struct launch launch = {0};
     launch_set(&launch, "FRAMES", "%d", TIMED_FRAMES);
     if (!run_scene(&launch, error))
         return false;
     cJSON *run = run_summary(&launch);
     json_add_text(run, "override", "");
     cJSON_AddItemToArray(runs, run);
-    launch_finish(&launch);
     return true;
 }
 
 static bool is_capture_of_scene(const char *path)
 {
     struct capture_file *capture = capture_open(path, &(struct error){0});
-    char *program = command_program_name(capture ? capture->command : NULL);
-    bool is_of_scene = strcmp(program, "glspy-demo") == 0;
-    free(program);
+    AUTO_FREE char *program = command_program_name(capture ? capture->command : NULL);
     capture_close(capture);
-    return is_of_scene;
+    return strcmp(program, "glspy-demo") == 0;
 }
 
 /* Only an earlier demo's capture is replaced. */
@@ -60,42 +57,37 @@ static bool capture_scene(const char *path, struct error *error)
     char *older = NULL;
     if (!is_capture_of_scene(path) && !output_older_keep(path, &older, error))
         return false;
-    struct launch launch = {0};
+    AUTO(launch_finish) struct launch launch = {0};
     launch_set(&launch, "CAPTURE", "%d", CAPTURED_FRAME);
     launch_set(&launch, "OUT", "%s", path);
     launch_set(&launch, "EXIT", "1");
     bool ran = run_scene(&launch, error);
     output_older_settle(path, older);
-    launch_finish(&launch);
     return ran;
 }
 
 static bool add_pictures(cJSON *answer, struct inspector *inspector, const char *folder, struct error *error)
 {
     struct dump_request request = {.buffer = {0, -1}};
-    char *path = text_format("%s/frame.png", folder), *older = NULL;
+    AUTO_FREE char *path = text_format("%s/frame.png", folder);
+    char *older = NULL;
     bool done = (png_file_is_ours(path) || output_older_keep(path, &older, error)) &&
                 cJSON_AddItemToObject(answer, "pictures", dump_each_draw(inspector, &request, folder, error)) &&
                 cJSON_AddItemToObject(
                     answer, "picture",
                     dump_place_to_file(inspector, (struct place){PLACE_LAST_FRAME, 0}, &request, path, error));
     output_older_settle(path, older);
-    free(path);
     return done;
 }
 
 static cJSON *diagnose_scene(const struct demo *demo, struct error *error)
 {
-    char *scene = installed_file("glspy-demo", error);
-    struct launch launch = {.command = (char *[]){scene, demo->plant ? "--plant" : NULL, (char *)demo->plant, NULL}};
+    AUTO_FREE char *scene = installed_file("glspy-demo", error);
+    AUTO(launch_finish) struct launch launch = {0};
     struct question_input input = {.launch = &launch, .progress = demo->progress};
-    launch_set(&launch, "QUIET", "1");
-    launch_set(&launch, "OVERRIDE", "%s", "");
+    prepare_scene(&launch, (char *[]){scene, demo->plant ? "--plant" : NULL, (char *)demo->plant, NULL});
     const char *words[] = {"seconds", demo->seconds, NULL};
-    cJSON *answer = scene ? question_ask_with(&diagnose_question, &input, words, error) : NULL;
-    launch_finish(&launch);
-    free(scene);
-    return answer;
+    return scene ? question_ask_with(&diagnose_question, &input, words, error) : NULL;
 }
 
 cJSON *demo_run(struct demo *demo, struct error *error)
@@ -104,7 +96,7 @@ cJSON *demo_run(struct demo *demo, struct error *error)
         error_set(error, "cannot make the folder %s: %s; choose another with -o", demo->folder, strerror(errno));
         return NULL;
     }
-    char *path = text_format("%s/frame.glspy", demo->folder);
+    AUTO_FREE char *path = text_format("%s/frame.glspy", demo->folder);
     cJSON *runs = cJSON_CreateArray();
     struct question_input input = {.paths = {path}};
     struct asking verifying = {.options.specs = verify_question.options};
@@ -123,6 +115,5 @@ cJSON *demo_run(struct demo *demo, struct error *error)
         cJSON_Delete(runs);
         answer = json_discard(answer);
     }
-    free(path);
     return answer;
 }

@@ -1,4 +1,4 @@
-/* The main job, done on the bundled scene. */
+/* `glspy demo`: a tour of the main features on the bundled scene. */
 #pragma once
 
 #include "common/base/message.h"

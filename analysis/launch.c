@@ -6,7 +6,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -20,6 +19,7 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 #include "common/base/process.h"
+#include "common/base/thread.h"
 #include "common/options/settings.h"
 
 #define GRACE_NS NS_PER_SECOND
@@ -42,23 +42,10 @@ struct supervisor {
     int deaths; /* of its other processes, by a signal */
 };
 
-void launch_set(struct launch *launch, const char *name, const char *format, ...)
-{
-    struct launch_variable *variable = array_add(&launch->variables);
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&variable->value, format, arguments) < 0)
-        variable->value = NULL;
-    va_end(arguments);
-    variable->name = text_copy(name);
-}
-
 void launch_finish(struct launch *launch)
 {
-    array_for_each(variable, &launch->variables) {
-        free(variable->name);
-        free(variable->value);
-    }
+    array_for_each(variable, &launch->variables)
+        free(*variable);
     array_finish(&launch->variables);
     array_finish(&launch->libraries);
     array_finish(&launch->reports);
@@ -75,24 +62,21 @@ const struct report *launch_report(const struct launch *launch, enum report_type
 
 uint64_t launch_unreached_frames(const struct launch *launch)
 {
-    const char *text = getenv("GLSPY_FRAMES");
+    const char *prefix = "GLSPY_FRAMES=", *text = getenv("GLSPY_FRAMES");
     array_for_each(variable, &launch->variables)
-        text = strcmp(variable->name, "FRAMES") == 0 ? variable->value : text;
+        text = strncmp(*variable, prefix, strlen(prefix)) == 0 ? *variable + strlen(prefix) : text;
     uint64_t frames;
     return text && !launch->ended_by_us && parse_count(text, &frames, &(struct error){0}) ? frames : 0;
 }
 
 static bool add_preload(struct channel *channel, const char *name, struct error *error)
 {
-    char *path = installed_file(name, error), *link = text_format("%s/%s", channel->folder, name);
-    bool needs_link = path && strpbrk(path, " :"); /* LD_PRELOAD has no way to quote these */
-    bool added =
-        path && (!needs_link || symlink(path, link) == 0 || fail(error, "cannot make %s: %s", link, strerror(errno)));
-    if (added)
-        bytes_printf(&channel->preloads, "%s%s", channel->preloads.size ? ":" : "", needs_link ? link : path);
-    free(path);
-    free(link);
-    return added;
+    AUTO_FREE char *path = installed_file(name, error), *link = text_format("%s/%s", channel->folder, name);
+    if (!path)
+        return false;
+    bool needs_link = strpbrk(path, " :"); /* LD_PRELOAD has no way to quote these */
+    bytes_printf(&channel->preloads, "%s%s", channel->preloads.size ? ":" : "", needs_link ? link : path);
+    return !needs_link || symlink(path, link) == 0 || fail(error, "cannot make %s: %s", link, strerror(errno));
 }
 
 static bool channel_open(struct channel *channel, const struct launch *launch, struct error *error)
@@ -125,13 +109,13 @@ static void channel_close(struct channel *channel)
     bytes_finish(&channel->preloads);
 }
 
-static void add_unless_set(string_list *environment, const char *entry)
+static void add_unless_set(string_list *environment, char *entry)
 {
     size_t name_length = strcspn(entry, "=") + 1;
     array_for_each(earlier, environment)
         if (strncmp(*earlier, entry, name_length) == 0)
             return;
-    *array_add(environment) = text_copy(entry);
+    *array_add(environment) = entry;
 }
 
 /* The shim goes above other preloaded libraries, but a sanitizer's runtime must stay first of all. */
@@ -147,11 +131,13 @@ static char *preload_entry(const char *shim)
 
 static int spawn(const struct launch *launch, struct channel *channel, const sigset_t *mask, pid_t *pid)
 {
-    string_list environment = {0};
-    *array_add(&environment) = preload_entry(bytes_text(&channel->preloads));
-    *array_add(&environment) = text_format("GLSPY_REPORT=%s", channel->pipe);
+    AUTO_FREE char *preload = preload_entry(bytes_text(&channel->preloads));
+    AUTO_FREE char *report = text_format("GLSPY_REPORT=%s", channel->pipe);
+    AUTO_FREE string_list environment = {0};
+    *array_add(&environment) = preload;
+    *array_add(&environment) = report;
     array_for_each(variable, &launch->variables)
-        *array_add(&environment) = text_format("GLSPY_%s=%s", variable->name, variable->value ?: "");
+        *array_add(&environment) = *variable;
     for (char **entry = environ; *entry; entry++)
         add_unless_set(&environment, *entry);
     *array_add(&environment) = NULL;
@@ -163,21 +149,17 @@ static int spawn(const struct launch *launch, struct channel *channel, const sig
     fflush(stdout);
     int cause = posix_spawnp(pid, launch->command[0], NULL, &attributes, launch->command, environment.items);
     posix_spawnattr_destroy(&attributes);
-    array_for_each(entry, &environment)
-        free(*entry);
-    array_finish(&environment);
     return cause;
 }
 
 /* We are their subreaper, so all that we started descend from us. */
 static void signal_descendants(int number)
 {
-    id_list processes = {0};
+    AUTO_FREE id_list processes = {0};
     processes_list(&processes);
     array_for_each(pid, &processes)
         if (process_descends_from(*pid, getpid()))
             kill(*pid, number);
-    array_finish(&processes);
 }
 
 static void end_descendants(void)
@@ -193,19 +175,18 @@ static void end_descendants(void)
     }
 }
 
-/* `parent` is NULL for an orphan. A closed pipe is how `a | head` ends `a`, so that is no news, nor is what follows
- * a request to end. */
-static void tell_of_death(struct launch *launch, pid_t child, const char *parent, int signal)
+/* `parent` is NULL for an orphan. A closed pipe is how `a | head` ends `a`, so that is not reported, nor is a
+ * death after a request to end. */
+static void report_death(struct launch *launch, pid_t child, const char *parent, int signal)
 {
     enum { MOST_TOLD = 10 };
     if (signal == SIGPIPE || launch->interrupted || launch->ended_by_us || ++launch->supervisor->deaths > MOST_TOLD)
         return;
-    char *relation = parent ? text_format("a child of %s", parent) : text_format("started by %s", launch->command[0]);
-    char *subject = child ? text_format("process %d, %s,", child, relation) : text_copy(relation);
+    AUTO_FREE char *relation =
+        parent ? text_format("a child of %s", parent) : text_format("started by %s", launch->command[0]);
+    AUTO_FREE char *subject = child ? text_format("process %d, %s,", child, relation) : text_copy(relation);
     message("%s was killed by signal %d (%s)%s", subject, signal, strsignal(signal),
             launch->supervisor->deaths == MOST_TOLD ? "; further ones are not named" : "");
-    free(subject);
-    free(relation);
 }
 
 /* The shim limits how long its exit handlers run. */
@@ -227,7 +208,7 @@ static void take_reports(struct launch *launch, int fd)
         if (report.type == REPORT_MESSAGE)
             file_write_all(STDERR_FILENO, report.text, strlen(report.text));
         else if (report.type == REPORT_CHILD_KILLED)
-            tell_of_death(launch, (pid_t)report.child, report.text, (int)report.signal);
+            report_death(launch, (pid_t)report.child, report.text, (int)report.signal);
         else
             *array_add(&launch->reports) = report;
         launch->ended_by_us |= report.type == REPORT_QUIT;
@@ -242,7 +223,7 @@ static bool reap(struct launch *launch, pid_t program, bool *has_children)
     pid_t pid;
     while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid != program && WIFSIGNALED(status))
-            tell_of_death(launch, pid, NULL, WTERMSIG(status));
+            report_death(launch, pid, NULL, WTERMSIG(status));
         if (pid != program)
             continue;
         ended = true;
@@ -289,10 +270,9 @@ static void ask_to_quit(struct launch *launch)
         if (report->type != REPORT_DRAWING || !process_descends_from(pid, getpid()))
             continue;
         struct control control;
-        struct reply reply;
         struct error ignored;
         bool quits = control_open(&control, pid, (double)GRACE_NS / NS_PER_SECOND, &ignored) &&
-                     control_ask(&control, (struct request){.type = REQUEST_QUIT}, &reply, &ignored);
+                     control_ask(&control, (struct request){.type = REQUEST_QUIT}, &(struct reply){0}, &ignored);
         control_close(&control);
         for (int64_t end_ns = clock_now_ns() + GRACE_NS; quits && !launch->ended_by_us && clock_now_ns() < end_ns;) {
             poll(&(struct pollfd){launch->supervisor->channel.fd, POLLIN, 0}, 1, 10);
@@ -325,10 +305,7 @@ void launch_stop(struct launch *launch, bool end_program)
 bool launch_start(struct launch *launch, struct error *error)
 {
     struct supervisor *watch = launch->supervisor = NEW(struct supervisor);
-    sigset_t watched;
-    sigemptyset(&watched);
-    for (const int *number = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, 0}; *number; number++)
-        sigaddset(&watched, *number);
+    sigset_t watched = SIGNAL_SET(SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT);
     sigprocmask(SIG_BLOCK, &watched, &watch->previous_mask);
     watch->signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
     prctl(PR_SET_CHILD_SUBREAPER, 1);

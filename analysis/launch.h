@@ -7,15 +7,10 @@
 #include "common/base/message.h"
 #include "common/protocol/report.h"
 
-struct launch_variable {
-    char *name; /* after GLSPY_ */
-    char *value;
-};
-
 /* Zero it, set `command`, and add variables. */
 struct launch {
     char *const *command;
-    ARRAY(struct launch_variable) variables;
+    ARRAY(char *) variables;       /* each is GLSPY_NAME=value */
     ARRAY(const char *) libraries; /* to preload after the shim, by their names beside it */
     bool ends_with_program;        /* even if that is a launcher, and what it started has yet to draw */
 
@@ -25,22 +20,23 @@ struct launch {
     bool interrupted; /* we got a signal such as SIGINT, and the program has got it too */
     ARRAY(struct report) reports;
     int status;        /* the program's, as a shell gives it; 0 if we ended it */
-    bool has_children; /* that have not ended */
-    bool ended_by_us;  /* at the shim's word */
+    bool has_children; /* some processes that it started still run */
+    bool ended_by_us;  /* the shim has quit, as for --frames or --exit */
     int signal;        /* that killed it, or 0 */
 };
 
-void launch_set(struct launch *launch, const char *name, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Sets GLSPY_`name` for the program. The format must be a string literal. */
+#define launch_set(launch, name, format, ...) \
+    ((void)(*array_add(&(launch)->variables) = text_format("GLSPY_%s=" format, name, ##__VA_ARGS__)))
 
 /* Returns when the program has ended, or when a shim has quit for --frames or --exit and we have ended the
  * program's other processes. Fails if it cannot be started. */
 bool launch_run(struct launch *launch, struct error *error);
 
-/* launch_run in steps. Between the first and the last, signals that would end us go to the program instead. */
+/* The next three are launch_run in steps. From start to stop, signals that would end us go to the program instead. */
 bool launch_start(struct launch *launch, struct error *error);
 
-/* Waits until something happens, `other_fd` (or -1) has input or the time is up, and returns whether the run goes on.
- */
+/* Waits for a report, a signal, input on `other_fd` (or -1) or the timeout. Returns whether the run goes on. */
 bool launch_wait(struct launch *launch, int other_fd, int timeout_ms);
 
 /* With `end_program`, ends what still runs of it, which is then no failure. */

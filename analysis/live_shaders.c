@@ -45,8 +45,7 @@ bool live_programs_read(struct live_programs *list, struct control *control, str
         program->linked = take_record(&reader);
         program->edited = take_record(&reader);
     }
-    if (list->programs.count)
-        qsort(list->programs.items, list->programs.count, sizeof *list->programs.items, by_group_and_name);
+    array_sort(&list->programs, by_group_and_name);
     return true;
 }
 
@@ -73,7 +72,7 @@ static void add_shaders(cJSON *shaders, const struct live_program *program)
 
 cJSON *live_shaders_list(struct control *control, struct error *error)
 {
-    struct live_programs list;
+    AUTO(live_programs_finish) struct live_programs list = {0};
     if (!live_programs_read(&list, control, error))
         return NULL;
     cJSON *answer = cJSON_CreateObject(), *items = cJSON_AddArrayToObject(answer, "programs");
@@ -84,26 +83,26 @@ cJSON *live_shaders_list(struct control *control, struct error *error)
         json_add_text(item, "label", program->label);
         add_shaders(cJSON_AddArrayToObject(item, "shaders"), program);
     }
-    live_programs_finish(&list);
     return answer;
 }
 
-cJSON *live_shaders_edit(struct control *control, struct shader_choice choice, const char *source, struct error *error)
+cJSON *live_shaders_edit(struct control *control, struct shader_choice choice, const char *source, struct reply *reply,
+                         struct error *error)
 {
-    struct reply reply = {0};
+    *reply = (struct reply){0};
     struct bytes payload = {.data = (uint8_t *)source, .size = source ? strlen(source) : 0};
     if (source && !*source) {
         error_set(error, "the new shader is empty, so the old one stays in use");
         return NULL;
     }
     control_send(control, (struct request){.type = REQUEST_EDIT, .shader = choice}, source ? &payload : NULL);
-    bool applied = control_await(control, &reply, error);
-    if (!applied && (reply.type != REPLY_FAILED || control->payload.size == 0))
+    bool applied = control_await(control, reply, error);
+    if (!applied && (reply->type != REPLY_FAILED || control->payload.size == 0))
         return NULL;
     cJSON *answer = cJSON_CreateObject(), *warnings = cJSON_AddArrayToObject(answer, "warnings");
     char *text = bytes_text(&control->payload);
     cJSON_AddBoolToObject(answer, "applied", applied);
-    json_add_count(answer, "frame", reply.frame);
+    json_add_count(answer, "frame", reply->frame);
     for (char *rest = NULL, *line = applied ? strtok_r(text, "\n", &rest) : NULL; line;
          line = strtok_r(NULL, "\n", &rest))
         cJSON_AddItemToArray(warnings, json_text(line));

@@ -27,5 +27,6 @@ const char *live_program_source(const struct live_program *program, GLenum stage
 cJSON *live_shaders_list(struct control *control, struct error *error);
 
 /* Replaces the shader, or reverts it if `source` is NULL. Gives `applied` and `warnings[]`; if the driver refused it,
- * also `error` and `log[]`. Returns NULL for any other failure. */
-cJSON *live_shaders_edit(struct control *control, struct shader_choice choice, const char *source, struct error *error);
+ * also `error` and `log[]`, and the reply is a REPLY_FAILED. Returns NULL for any other failure. */
+cJSON *live_shaders_edit(struct control *control, struct shader_choice choice, const char *source, struct reply *reply,
+                         struct error *error);

@@ -10,8 +10,7 @@ struct question_input {
     const char *paths[2]; /* a capture or a profile; then the file to compare it with, or the program of a gmon.out */
     bool ignore_needs;    /* replay even if the driver lacks what the capture uses */
 
-    /* In place of a file, `diagnose` takes a program to start, or a process and how long to wait for its first reply.
-     */
+    /* In place of a file, `diagnose` takes a program to start, or a process and the timeout for its first reply. */
     struct launch *launch;
     pid_t pid;
     double timeout_s;

@@ -1,21 +1,21 @@
-#include <signal.h>
 #include <sys/stat.h>
 
 #include "common/base/clock.h"
+#include "common/base/thread.h"
 #include "viewer/captures/worker.h"
 #include "viewer/http/server.h"
 #include "viewer/parts.h"
 
-/* Often enough that a socket's buffer holds the frames between, and seldom enough to cost the program nothing. */
+/* How often we read the programs' frames: before a socket's buffer fills up, but seldom enough not to slow them. */
 #define TICK_NS (20 * NS_PER_MS)
 
 struct viewer *viewer_create(const struct viewer_settings *settings, struct error *error)
 {
     struct viewer *viewer = NEW(struct viewer);
-    viewer->settings = *settings;
-    open_files_init(&viewer->open_files, &viewer->settings);
-    links_init(&viewer->links);
-    started_init(&viewer->started);
+    *viewer = (struct viewer){.settings = *settings,
+                              .open_files = {.settings = &viewer->settings, .lock = PTHREAD_MUTEX_INITIALIZER},
+                              .links.lock = PTHREAD_MUTEX_INITIALIZER,
+                              .started.lock = PTHREAD_MUTEX_INITIALIZER};
     bool ready = listener_open(&viewer->listener, settings->listen, error);
     for (const char *const *path = settings->paths; ready && *path; path++) {
         struct stat status;
@@ -59,10 +59,7 @@ bool viewer_start_program(struct viewer *viewer, struct launch *launch, struct e
 
 bool viewer_serve(struct viewer *viewer, struct error *error)
 {
-    sigset_t ending;
-    sigemptyset(&ending);
-    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
-        sigaddset(&ending, *number);
+    sigset_t ending = SIGNAL_SET(SIGINT, SIGTERM, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &ending, NULL);
     if (viewer->opens_capture)
         open_file_warm_up(viewer->open_files.files.items[0]);

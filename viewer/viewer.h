@@ -15,7 +15,7 @@ struct viewer_settings {
     const struct options *options; /* for `source-map`, which the page may not give */
 };
 
-/* Listens, but answers only from viewer_serve on. Returns NULL on failure. */
+/* Opens the socket, but answers nothing until viewer_serve. Returns NULL on failure. */
 struct viewer *viewer_create(const struct viewer_settings *settings, struct error *error);
 
 /* Also ends the program that it started, and returns that program's failure or 0. */
@@ -23,7 +23,7 @@ int viewer_destroy(struct viewer *viewer);
 
 const char *viewer_url(const struct viewer *viewer);
 
-/* A URL that may stand on a command line: it leads to the page for this user alone. */
+/* A URL that is safe on a command line, which other users can read: it leads to the page only for this user. */
 const char *viewer_browser_url(const struct viewer *viewer);
 
 /* At most once, and before viewer_serve. */

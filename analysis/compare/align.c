@@ -15,14 +15,13 @@ bool align(size_t before_count, size_t after_count, unsigned (*score)(size_t bef
     uint8_t *moves = before_count < MOST_CELLS / width ? malloc((before_count + 1) * width) : NULL;
     if (!moves)
         return false;
-    uint64_t *sums = NEW_ARRAY(uint64_t, width);
+    AUTO_FREE uint64_t *sums = NEW_ARRAY(uint64_t, width);
     for (size_t i = before_count + 1; i-- > 0;) {
         uint8_t *row = moves + i * width;
         for (size_t k = MIN(width, after_count + lead - i + 1); k-- > 0 && i + k >= lead;) {
             size_t j = i + k - lead;
             unsigned own = i < before_count && j < after_count ? score(i, j, user) : 0;
-            /* Each is one more than its sum, or 0 if the move leaves the table. `sums` still has the row below up to k.
-             */
+            /* Each is its sum plus 1, or 0 if the move leaves the table. Up to k, `sums` still has the row below. */
             uint64_t both = own ? sums[k] + own + 1 : 0, skips_before = i < before_count && k > 0 ? sums[k - 1] + 1 : 0;
             uint64_t skips_after = j < after_count && k + 1 < width ? sums[k + 1] + 1 : 0;
             uint64_t best = MAX(both, MAX(skips_before, skips_after));
@@ -35,7 +34,6 @@ bool align(size_t before_count, size_t after_count, unsigned (*score)(size_t bef
         *array_add(pairs) =
             (struct pairing){move == MOVE_AFTER ? UNMATCHED : i++, move == MOVE_BEFORE ? UNMATCHED : j++};
     }
-    free(sums);
     free(moves);
     return true;
 }

@@ -5,14 +5,20 @@
 
 enum list { LIST_ADDED, LIST_REMOVED, LIST_CHANGED, LIST_SHADERS, LIST_RENAMED, LIST_COUNT };
 
+/* A setting that differs between two matched draws, with the text to show for each. */
+struct change {
+    const char *stage, *group, *name, *before, *after;
+};
+
 struct differ {
     const struct comparison *comparison;
     const struct capture_facts *facts;
     struct map partners[2]; /* of each unlabelled object in the other capture */
     struct map shaders_seen;
     cJSON *lists[LIST_COUNT];
-    uint64_t counts[LIST_COUNT]; /* also of the items that did not fit */
-    cJSON *changes;              /* of the present pair, or NULL while only partners are being found */
+    uint64_t counts[LIST_COUNT];  /* also of the items that did not fit */
+    bool is_listing;              /* false in the first pass, which only finds the objects that kept their names */
+    ARRAY(struct change) changes; /* of the current pair of draws */
 };
 
 void describe_draw(const struct capture_facts *facts, size_t draw, cJSON *item)
@@ -41,7 +47,7 @@ static void add_changed_lines(const char *before, const char *after, cJSON *list
 {
     char *copies[2] = {text_copy(before), text_copy(after)};
     line_list lines[2] = {0};
-    alignment pairs = {0};
+    AUTO_FREE alignment pairs = {0};
     for (int side = BEFORE; side <= AFTER; side++)
         for (char *rest = copies[side], *line; (line = strsep(&rest, "\n"));)
             *array_add(&lines[side]) = strsep(&line, "\r");
@@ -56,7 +62,6 @@ static void add_changed_lines(const char *before, const char *after, cJSON *list
         json_add_count(item, "line", line + 1);
         json_add_text(item, "text", lines[side].items[line]);
     }
-    array_finish(&pairs);
     for (int side = BEFORE; side <= AFTER; side++) {
         array_finish(&lines[side]);
         free(copies[side]);
@@ -77,12 +82,13 @@ static void note_shader(struct differ *differ, const struct pairing *pair, const
     add_changed_lines(before ?: "", after ?: "", cJSON_AddArrayToObject(item, "lines"));
 }
 
-/* An object that has the same number in both is its own partner. Any other takes the first that it meets. */
+/* An object that has the same number in both is its own partner. Any other is paired with the first free
+ * object that takes its place. */
 static bool are_partners(struct differ *differ, const char *before, const char *after)
 {
     bool are_free =
         !map_get(&differ->partners[BEFORE], (uintptr_t)before) && !map_get(&differ->partners[AFTER], (uintptr_t)after);
-    if (are_free && (before == after || differ->changes)) {
+    if (are_free && (before == after || differ->is_listing)) {
         map_put(&differ->partners[BEFORE], (uintptr_t)before, (void *)after);
         map_put(&differ->partners[AFTER], (uintptr_t)after, (void *)before);
         cJSON *item = before == after ? NULL : add_listed(differ, LIST_RENAMED);
@@ -100,15 +106,12 @@ static void compare_setting(struct differ *differ, const struct pairing *pair, c
     const struct setting *either = before ?: after;
     bool is_same = before && after && before->same == after->same &&
                    (!before->object || !after->object || are_partners(differ, before->object, after->object));
-    if (is_same || !differ->changes || !either)
+    if (is_same || !differ->is_listing || !either)
         return;
     bool is_shader = either->is_shader;
-    cJSON *item = json_add_item(differ->changes);
-    json_add_text(item, "stage", either->stage);
-    json_add_text(item, "group", either->group);
-    json_add_text(item, "name", either->name);
-    json_add_text(item, "before", !before ? "(default)" : is_shader ? "one source" : before->text);
-    json_add_text(item, "after", !after ? "(default)" : is_shader ? "another" : after->text);
+    const char *old = !before ? "(default)" : is_shader ? "one source" : before->text;
+    const char *new = !after ? "(default)" : is_shader ? "another" : after->text;
+    *array_add(&differ->changes) = (struct change){either->stage, either->group, either->name, old, new};
     if (is_shader)
         note_shader(differ, pair, either->name, before ? before->text : NULL, after ? after->text : NULL);
 }
@@ -131,24 +134,31 @@ static void compare_pair(struct differ *differ, const struct pairing *pair)
     }
 }
 
-static bool comes_before(const cJSON *a, const cJSON *b)
+static int by_stage_and_name(const void *first, const void *second)
 {
-    return (strcmp(json_string(a, "stage"), json_string(b, "stage")) ?: strverscmp(json_string(a, "group"), json_string(b, "group"))
-                                                                     ?: strverscmp(json_string(a, "name"), json_string(b, "name"))) < 0;
+    const struct change *a = first, *b = second;
+    return strcmp(a->stage, b->stage) ?: strverscmp(a->group, b->group) ?: strverscmp(a->name, b->name);
 }
 
 static void list_pair(struct differ *differ, const struct pairing *pair)
 {
-    differ->changes = cJSON_CreateArray();
+    differ->changes.count = 0;
     compare_pair(differ, pair);
-    cJSON *item = differ->changes->child ? add_listed(differ, LIST_CHANGED) : NULL;
-    if (item) {
-        describe_draw(&differ->facts[BEFORE], pair->before, cJSON_AddObjectToObject(item, "before"));
-        describe_draw(&differ->facts[AFTER], pair->after, cJSON_AddObjectToObject(item, "after"));
-        for (cJSON *sorted = cJSON_AddArrayToObject(item, "changes"); differ->changes->child;)
-            json_add_sorted(sorted, cJSON_DetachItemFromArray(differ->changes, 0), comes_before);
+    cJSON *item = differ->changes.count ? add_listed(differ, LIST_CHANGED) : NULL;
+    if (!item)
+        return;
+    describe_draw(&differ->facts[BEFORE], pair->before, cJSON_AddObjectToObject(item, "before"));
+    describe_draw(&differ->facts[AFTER], pair->after, cJSON_AddObjectToObject(item, "after"));
+    cJSON *list = cJSON_AddArrayToObject(item, "changes");
+    array_sort(&differ->changes, by_stage_and_name);
+    array_for_each(change, &differ->changes) {
+        item = json_add_item(list);
+        json_add_text(item, "stage", change->stage);
+        json_add_text(item, "group", change->group);
+        json_add_text(item, "name", change->name);
+        json_add_text(item, "before", change->before);
+        json_add_text(item, "after", change->after);
     }
-    cJSON_Delete(differ->changes);
 }
 
 bool add_draw_changes(const struct comparison *comparison, const struct capture_facts facts[2], const alignment *pairs)
@@ -165,6 +175,7 @@ bool add_draw_changes(const struct comparison *comparison, const struct capture_
     array_for_each(pair, pairs)
         if (pair->before != UNMATCHED && pair->after != UNMATCHED)
             compare_pair(&differ, pair);
+    differ.is_listing = true;
     array_for_each(pair, pairs) {
         bool is_added = pair->before == UNMATCHED;
         cJSON *item =
@@ -182,5 +193,6 @@ bool add_draw_changes(const struct comparison *comparison, const struct capture_
     map_finish(&differ.partners[BEFORE], NULL);
     map_finish(&differ.partners[AFTER], NULL);
     map_finish(&differ.shaders_seen, NULL);
+    array_finish(&differ.changes);
     return differ.counts[LIST_ADDED] + differ.counts[LIST_REMOVED] + differ.counts[LIST_CHANGED] > 0;
 }

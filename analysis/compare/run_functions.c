@@ -1,5 +1,4 @@
-/* Functions, matched by name. A machine's noise slows them all alike, so a change counts only if the share moved too.
- */
+/* Functions, matched by name. Noise slows them all alike, so a change counts only if the function's share moved. */
 #include "analysis/compare/runs.h"
 
 #include <math.h>
@@ -14,7 +13,7 @@
 struct named {
     int side;
     uint32_t function;
-    bool is_lump; /* all of its module that has no symbols */
+    bool is_lump; /* it stands for all of its module's code that has no symbols */
 };
 
 struct merger {
@@ -22,7 +21,7 @@ struct merger {
     ARRAY(struct named) names;
     struct map rows;
     struct call_tree trees[2]; /* over `names`, with the same branches */
-    double ms_per_sample[2];   /* and unit */
+    double ms_per_sample[2];   /* in one frame, or in the run */
     cJSON *list;
 };
 
@@ -62,8 +61,8 @@ static void merge_side(struct merger *merger, int side)
     const struct run_side *own = &merger->sides[side];
     struct call_tree tree;
     call_tree_init(&tree, &own->selection, &own->weights);
-    uint32_t *merged = NEW_ARRAY(uint32_t, tree.branches.count),
-             *names = NEW_ARRAY(uint32_t, profile_of(own)->functions.count);
+    AUTO_FREE uint32_t *merged = NEW_ARRAY(uint32_t, tree.branches.count);
+    AUTO_FREE uint32_t *names = NEW_ARRAY(uint32_t, profile_of(own)->functions.count);
     for (size_t i = 1; i < tree.branches.count; i++) {
         const struct branch *branch = &tree.branches.items[i];
         uint32_t *name = &names[branch->function];
@@ -73,8 +72,6 @@ static void merge_side(struct merger *merger, int side)
         merger->trees[side].branches.items[merged[i]].self += branch->self;
     }
     merger->ms_per_sample[side] = ns_to_ms(profile_of(own)->run.period_ns) / own->units;
-    free(merged);
-    free(names);
     call_tree_finish(&tree);
 }
 
@@ -128,10 +125,10 @@ static bool has_changed(const struct merger *merger, const double counts[2], dou
 static struct function_changes add_functions(const struct comparison *comparison, const struct merger *merger)
 {
     size_t count = merger->names.count;
-    struct cost *before = call_tree_costs(&merger->trees[BEFORE], count),
-                *after = call_tree_costs(&merger->trees[AFTER], count);
+    AUTO_FREE struct cost *before = call_tree_costs(&merger->trees[BEFORE], count);
+    AUTO_FREE struct cost *after = call_tree_costs(&merger->trees[AFTER], count);
     double counts[2] = {independent_samples(&merger->sides[BEFORE]), independent_samples(&merger->sides[AFTER])};
-    double *keys = NEW_ARRAY(double, count);
+    AUTO_FREE double *keys = NEW_ARRAY(double, count);
     struct function_changes changes = {0};
     for (size_t i = 0; i < count; i++) {
         double ms = change_ms(merger, before[i], after[i]);
@@ -143,17 +140,13 @@ static struct function_changes add_functions(const struct comparison *comparison
         /* Those that have changed get a key above 1, and so come first. */
         keys[i] = before[i].self + after[i].self == 0 ? 0 : changed ? 1 + fabs(ms) : (fabs(ms) + 1e-9) / (fabs(ms) + 1);
     }
-    ranking rows = rank_rows(keys, count);
+    AUTO_FREE ranking rows = rank_rows(keys, count);
     cJSON *list = cJSON_AddArrayToObject(comparison->answer, "functions");
     for (size_t i = 0; i < rows.count && i < comparison->most; i++) {
         cJSON *item = json_add_item(list);
         describe(merger, rows.items[i], before[rows.items[i]], after[rows.items[i]], item);
         cJSON_AddBoolToObject(item, "changed", keys[rows.items[i]] > 1);
     }
-    array_finish(&rows);
-    free(keys);
-    free(before);
-    free(after);
     return changes;
 }
 
@@ -193,7 +186,7 @@ struct function_changes add_function_changes(const struct comparison *comparison
     return changes;
 }
 
-/* Returns whether it has any that the map has too. */
+/* Returns whether any name of the program's own functions or processes is in the map. `adds` also puts them there. */
 static bool note_own_names(const struct profile *profile, struct map *names, bool adds)
 {
     bool shares = false;

@@ -17,7 +17,7 @@
 
 static void print_nothing(const cJSON *answer)
 {
-    (void)answer; /* the shim has spoken */
+    (void)answer; /* the shim has already printed what it saved */
 }
 
 static bool has_reported(const struct launch *launch, uint32_t pid, enum report_type type)
@@ -34,8 +34,9 @@ static bool has_exited(const struct launch *launch, uint32_t pid)
     return has_reported(launch, pid, REPORT_SUMMARY) && !has_reported(launch, pid, REPORT_CUT_OFF);
 }
 
-/* Until its first frame has ended, a capture bears its process's id. The caller frees the path. */
-static char *unfinished_capture(const struct launch *launch, const char *wanted)
+/* Until its first frame has ended, a capture's name includes its process's id. This gives it the wanted name if that is
+ * free. Returns its path, or NULL if there is no such capture. */
+static const char *unfinished_capture(const struct launch *launch, const char *wanted)
 {
     const char *found = NULL;
     array_for_each(report, &launch->reports)
@@ -44,22 +45,20 @@ static char *unfinished_capture(const struct launch *launch, const char *wanted)
             found = report->text;
     if (found && renameat2(AT_FDCWD, found, AT_FDCWD, wanted, RENAME_NOREPLACE) == 0)
         found = wanted;
-    return found ? text_copy(found) : NULL;
+    return found;
 }
 
 static void explain_cut_off(const struct launch *launch, const char *path, struct error *error)
 {
-    char *older = NULL;
+    struct error older = {""};
     array_for_each(report, &launch->reports) {
-        char *kept = text_format(OLDER_FILE_FORMAT, path, (int)report->pid);
-        bool is_there = !older && file_is_regular(kept);
-        older = is_there ? kept : older;
-        free(is_there ? NULL : kept);
+        AUTO_FREE char *kept = text_format(OLDER_FILE_FORMAT, path, (int)report->pid);
+        if (!older.text[0] && file_is_regular(kept))
+            error_set(&older, ". The older file of that name is now %s", kept);
     }
     error_set(error,
-              "the program ended before the capture was whole; %s is cut off, but its complete part can be opened%s%s",
-              path, older ? ". The older file of that name is now " : "", older ?: "");
-    free(older);
+              "the program ended before the capture was whole; %s is cut off, but its complete part can be opened%s",
+              path, older.text);
 }
 
 static void explain_no_capture(const struct launch *launch, const char *wanted, const struct range *range,
@@ -67,7 +66,7 @@ static void explain_no_capture(const struct launch *launch, const char *wanted, 
 {
     const struct report *summary = launch_report(launch, REPORT_SUMMARY),
                         *failure = launch_report(launch, REPORT_FAILED);
-    char *begun = failure ? NULL : unfinished_capture(launch, wanted);
+    const char *begun = failure ? NULL : unfinished_capture(launch, wanted);
     if (failure)
         error_set(error, "%s was not written", failure->text);
     else if (begun)
@@ -95,7 +94,6 @@ static void explain_no_capture(const struct launch *launch, const char *wanted, 
                   "frame %" PRIu64 " never came: the program ended after %" PRIu64
                   " frame%s; choose --frame 0 to %" PRIu64,
                   range->first, summary->frames, plural((double)summary->frames), summary->frames - 1);
-    free(begun);
 }
 
 static cJSON *describe_file(const char *path, struct error *error)
@@ -133,53 +131,47 @@ static void print_files(const cJSON *answer)
     printf("captured %s\n", printable(json_at(answer, "files")->child->valuestring));
 }
 
-static bool parse_limit(const struct arguments *arguments, double *ms, struct error *error)
+/* Each stays 0 if its option is absent. */
+static bool parse_times(const struct arguments *arguments, double *after_s, double *limit_ms, struct error *error)
 {
-    const char *text = option(arguments, "when-slower-than");
-    return !text || parse_limit_ms(text, ms, error) || option_blame("when-slower-than", error);
+    const char *limit = option(arguments, "when-slower-than");
+    return options_amount(&arguments->options, "after", "s", after_s, error) &&
+           (!limit || parse_limit_ms(limit, limit_ms, error) || option_blame("when-slower-than", error));
 }
 
-static bool request_capture(const struct arguments *arguments, struct control *control, struct request *request,
-                            struct error *error)
+static bool request_capture(const struct arguments *arguments, struct request *request, struct error *error)
 {
-    const char *after = option(arguments, "after");
+    AUTO(control_close) struct control control = {.fd = -1};
     double after_s = 0, limit_ms = 0;
-    if (!refuse_launch_option(arguments, "frame", error) || !refuse_launch_options(arguments, error))
+    if (!refuse_launch_option(arguments, "frame", error) || !refuse_launch_options(arguments, error) ||
+        !parse_times(arguments, &after_s, &limit_ms, error) || !connect_to_pid(arguments, &control, error))
         return false;
-    if (after && !parse_amount(after, "s", &after_s, error))
-        return option_blame("after", error);
-    if (!parse_limit(arguments, &limit_ms, error) || !connect_to_pid(arguments, control, error))
+    AUTO_FREE char *own_name = text_format("process-%d.glspy", control.pid);
+    AUTO_FREE char *path = path_absolute(option(arguments, "output") ?: own_name);
+    if (!output_file_check(path, MEDIA_GLSPY, error))
         return false;
-    char *own_name = text_format("process-%d.glspy", control->pid),
-         *path = path_absolute(option(arguments, "output") ?: own_name);
     snprintf(request->path, sizeof request->path, "%s", path);
-    bool writable = output_file_check(path, MEDIA_GLSPY, error);
-    free(path);
-    free(own_name);
-    if (writable)
-        poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
-    if (writable && limit_ms > 0) {
+    poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
+    if (limit_ms > 0) {
+        if (!control_ask(&control, (struct request){.type = REQUEST_STATUS}, &(struct reply){0}, error))
+            return false;
         request->type = REQUEST_HITCH;
         request->slower_than_ns = (int64_t)(limit_ms * NS_PER_MS);
-        writable = control_ask(control, (struct request){.type = REQUEST_STATUS}, &(struct reply){0}, error);
-        control->timeout_s = INFINITY;
-        if (writable)
-            message("waiting for a frame over %g ms; Ctrl-C gives up", limit_ms);
+        control.timeout_s = INFINITY;
+        message("waiting for a frame over %g ms; Ctrl-C gives up", limit_ms);
     }
     char *older = NULL;
-    bool captured = writable && (option(arguments, "output") || output_older_keep(request->path, &older, error)) &&
-                    control_ask(control, *request, &(struct reply){0}, error);
+    bool captured = (option(arguments, "output") || output_older_keep(request->path, &older, error)) &&
+                    control_ask(&control, *request, &(struct reply){0}, error);
     output_older_settle(request->path, older);
     return captured;
 }
 
 static int capture_running(const struct arguments *arguments)
 {
-    struct control control = {.fd = -1};
     struct request request = {.type = REQUEST_CAPTURE, .frames = 1};
     struct error error;
-    cJSON *answer = request_capture(arguments, &control, &request, &error) ? describe_file(request.path, &error) : NULL;
-    control_close(&control);
+    cJSON *answer = request_capture(arguments, &request, &error) ? describe_file(request.path, &error) : NULL;
     if (answer)
         cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "files"), json_text(request.path));
     return print_answer(arguments, answer, print_files, &error);
@@ -191,22 +183,20 @@ static int capture(const struct arguments *arguments)
         return capture_running(arguments);
     const char *after = option(arguments, "after"), *path = option(arguments, "output");
     const char *limit = option(arguments, "when-slower-than");
-    const char *frames = option(arguments, "frame")
-                             ?: after || limit || option(arguments, "trigger") ? NULL
-                                                                               : DEFAULT_FRAME;
+    bool has_condition = after || limit || option(arguments, "trigger");
+    const char *frames = option(arguments, "frame") ?: has_condition ? NULL : DEFAULT_FRAME;
     struct error error;
-    struct launch launch;
+    AUTO(launch_finish) struct launch launch = {0};
     struct range range = {0};
-    double limit_ms = 0;
-    bool ready = prepare_launch(&launch, arguments, &error) && parse_limit(arguments, &limit_ms, &error) &&
+    double after_s = 0, limit_ms = 0;
+    bool ready = prepare_launch(&launch, arguments, &error) && parse_times(arguments, &after_s, &limit_ms, &error) &&
                  (!frames || !(after || limit) ||
                   fail(&error, "--frame and --%s each choose the frame to capture; give one",
                        after ? "after" : "when-slower-than")) &&
-                 (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error)) &&
-                 (!after || parse_amount(after, "s", &(double){0}, &error) || option_blame("after", &error));
+                 (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error));
     const char *program = basename(arguments->program[0]);
-    char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
-                            : text_format("%s%s.glspy", program, limit ? "-slow" : "");
+    AUTO_FREE char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
+                                      : text_format("%s%s.glspy", program, limit ? "-slow" : "");
     char *older = NULL;
     ready = ready && pass_path(&launch, "OUT", path ?: own_name, MEDIA_GLSPY, &error) &&
             (path || output_older_keep(own_name, &older, &error));
@@ -220,10 +210,7 @@ static int capture(const struct arguments *arguments)
     output_older_settle(own_name, older);
     /* The shim has named the cause of a failure, and once is enough. */
     bool said = !answer && !arguments->json && launch_report(&launch, REPORT_FAILED);
-    int status = final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
-    free(own_name);
-    launch_finish(&launch);
-    return status;
+    return final_status(&launch, said ? EXIT_UNUSABLE : print_answer(arguments, answer, print_nothing, &error));
 }
 
 const struct command capture_command = {

@@ -21,9 +21,8 @@ static void print_item(cJSON *item, void *user)
     struct printer *printer = user;
     double frame = json_number(item, "frame"), context = json_number(item, "context");
     if (printer->json) {
-        char *text = cJSON_PrintUnformatted(item);
+        AUTO_FREE char *text = cJSON_PrintUnformatted(item);
         fprintf(json_output(), "%s%s", printer->count ? "," : "", text);
-        free(text);
     } else if (printer->draws_only) {
         if (printer->count == 0)
             printf("%5s %6s %6s %s%8s %12s\n", "draw", "call", "frame", printer->has_several_contexts ? "context " : "",
@@ -70,12 +69,11 @@ static int stream(const struct arguments *arguments, const struct outline *outli
                                             : capture_list_calls(outline, filter, print_item, &printer, &error);
     if (!whole)
         json_add_text(answer, "error", error.text);
-    char *rest = cJSON_PrintUnformatted(answer);
+    AUTO_FREE char *rest = cJSON_PrintUnformatted(answer);
     if (arguments->json)
         fprintf(json_output(), "],%s\n", rest + 1);
     else if (whole && printer.count == 0)
         printf("no %s\n", key);
-    free(rest);
     cJSON_Delete(answer);
     return whole ? EXIT_DONE : print_failure(false, &error);
 }

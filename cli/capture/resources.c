@@ -98,10 +98,9 @@ static void print_resources(const cJSON *answer)
     if (resources->child)
         columns_end_row(&columns);
     columns_print(&columns);
-    char *total = size_text(json_at(answer, "total_bytes"));
+    AUTO_FREE char *total = size_text(json_at(answer, "total_bytes"));
     int count = cJSON_GetArraySize(resources);
     print_from(answer, "%d object%s after call {call}, %s in all.\n", count, plural(count), total);
-    free(total);
     print_table_end(answer);
 }
 
@@ -127,13 +126,12 @@ static void print_uses(const cJSON *resource)
         add_span(&role, use, "levels", "level");
         add_span(&role, use, "layers", "layer");
         add_owned(&columns, bytes_text(&role));
-        char *runs = runs_text(numbers, MOST_RUNS_ALONE);
+        AUTO_FREE char *runs = runs_text(numbers, MOST_RUNS_ALONE);
         columns_add(&columns, "%s by %s%s %s",
                     reads && writes ? "read and written"
                     : reads         ? "read"
                                     : "written",
                     by_draws ? "draw" : "call", plural(cJSON_GetArraySize(numbers)), runs);
-        free(runs);
         columns_end_row(&columns);
     }
     columns_print(&columns);
@@ -198,10 +196,8 @@ static void print_rows(const cJSON *answer)
 static void print_resource(const cJSON *answer)
 {
     const cJSON *resource = json_at(answer, "resource");
-    char *shape = shape_text(resource), *size = size_text(json_at(resource, "bytes"));
+    AUTO_FREE char *shape = shape_text(resource), *size = size_text(json_at(resource, "bytes"));
     print_from(resource, "{text}: %s, %s\n", shape, size);
-    free(shape);
-    free(size);
     print_uses(resource);
     if (json_at(answer, "channels"))
         print_image(answer);

@@ -75,10 +75,10 @@ static void print_source(const char *source)
         printf("%4d  ", line);
         while (*source && *source != '\n') {
             int length = (int)strcspn(source, "\t\n");
-            char *piece = text_format("%.*s", length - (source[length] == '\n' && source[length - 1] == '\r'), source);
+            AUTO_FREE char *piece =
+                text_format("%.*s", length - (source[length] == '\n' && source[length - 1] == '\r'), source);
             printf("%s%s", printable(piece), source[length] == '\t' ? "\t" : "");
             source += length + (source[length] == '\t');
-            free(piece);
         }
         source += *source == '\n';
         printf("\n");

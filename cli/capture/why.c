@@ -43,10 +43,8 @@ static void print_one(const cJSON *answer)
 static void print_survey(const cJSON *answer)
 {
     struct columns columns = {0};
-    json_for_each(draw, answer, "draws") {
-        columns_add_from(&columns, draw, "draw {draw}\t{reason}{conclusive! (inconclusive)}\t{explanation}");
-        columns_end_row(&columns);
-    }
+    json_for_each(draw, answer, "draws")
+        columns_add_from(&columns, draw, "draw {draw}\t{reason}{conclusive! (inconclusive)}\t{explanation}\n");
     columns_print(&columns);
     print_from(answer, "%d of {draw_count#draw} found to add nothing to the picture.\n{explanation}\n",
                json_length(answer, "draws"));

@@ -18,15 +18,17 @@ void columns_add(struct columns *columns, const char *format, ...)
 
 void columns_add_from(struct columns *columns, const cJSON *object, const char *template)
 {
-    char *format = template_fill(template, object, append_printable), *rest = format;
+    AUTO_FREE char *format = template_fill(template, object, append_printable);
+    char *row_end = format, *rest = strsep(&row_end, "\n");
     for (const char *cell; (cell = strsep(&rest, "\t"));)
         columns_add(columns, cell, NULL);
-    free(format);
+    if (row_end)
+        columns_end_row(columns);
 }
 
 void columns_add_numbers(struct columns *columns, const cJSON *numbers)
 {
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     json_for_each_in(number, numbers) {
         double value = number->valuedouble;
         bytes_append(&text, " ", text.size > 0);
@@ -37,7 +39,6 @@ void columns_add_numbers(struct columns *columns, const cJSON *numbers)
                          value);
     }
     columns_add(columns, "%s", cJSON_IsArray(numbers) ? bytes_text(&text) : "?");
-    bytes_finish(&text);
 }
 
 void columns_end_row(struct columns *columns)

@@ -12,7 +12,7 @@ struct columns {
 /* Takes any text: it is made printable. */
 void columns_add(struct columns *columns, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Adds the cells of a template (see print_from), which tabs separate. */
+/* Adds the cells of a template (see print_from). Tabs separate them, and a newline at its end ends the row. */
 void columns_add_from(struct columns *columns, const cJSON *object, const char *template);
 
 /* An array of numbers, or "?" for anything else. */
@@ -22,5 +22,5 @@ void columns_end_row(struct columns *columns);
 /* Also frees it. */
 void columns_print(struct columns *columns);
 
-/* The lines below a page of a table: which rows it had, unless all, and the answer's `notes`. */
+/* Prints what follows a page of a table: which rows it had if not all, the answer's `notes`, and the file written. */
 void print_table_end(const cJSON *answer);

@@ -30,10 +30,9 @@ static void list_variables(entry_printer *print)
         {"GLSPY_QUIET=1", "print only problems"},
     };
     for (const struct option_spec *spec = shim_options; spec->name; spec++) {
-        char *name = option_in_capitals(spec->name), *term = text_format("GLSPY_%s=%s", name, spec->value ?: "1");
+        AUTO_FREE char *name = option_in_capitals(spec->name),
+                       *term = text_format("GLSPY_%s=%s", name, spec->value ?: "1");
         print(term, spec->help);
-        free(term);
-        free(name);
     }
     for (size_t i = 0; i < LENGTH(variables); i++)
         print(variables[i][0], variables[i][1]);
@@ -48,10 +47,9 @@ static void list_overrides(entry_printer *print)
 static void list_options(const struct command *command, entry_printer *print)
 {
     for (const struct option_spec *spec = command->options; spec->name; spec++) {
-        char *term = text_format("%c%c%c --%s %s", spec->letter ? '-' : ' ', spec->letter ?: ' ',
-                                 spec->letter ? ',' : ' ', spec->name, spec->value ?: "");
+        AUTO_FREE char *term = text_format("%c%c%c --%s %s", spec->letter ? '-' : ' ', spec->letter ?: ' ',
+                                           spec->letter ? ',' : ' ', spec->name, spec->value ?: "");
         print(term, spec->help);
-        free(term);
     }
     print("    --json", "print one JSON object, and nothing else, on standard output");
 }
@@ -72,9 +70,8 @@ static char *usage_of(const struct command *command)
     if (command->operands == TAKES_NOTHING && options_find(&(struct options){.specs = command->options}, "pid") >= 0)
         bytes_printf(&usage, " --pid P");
     for (size_t i = 0; command->question && i < LENGTH(command->question->bare) && command->question->bare[i]; i++) {
-        char *word = option_in_capitals(command->question->bare[i]);
+        AUTO_FREE char *word = option_in_capitals(command->question->bare[i]);
         bytes_printf(&usage, " %s", word);
-        free(word);
     }
     return bytes_text(&usage);
 }
@@ -98,10 +95,9 @@ void help_print_overview(void)
 
 void help_print_command(const struct command *command)
 {
-    char *usage = usage_of(command);
+    AUTO_FREE char *usage = usage_of(command);
     printf("Usage: %s\n\n%s.\n\n", usage, command->summary);
     list_options(command, print_line);
-    free(usage);
 }
 
 static void print_roff(const char *request, const char *text, const char *ending)
@@ -128,11 +124,10 @@ static void print_man_page(void)
     for (const struct command_group *group = command_groups; group->heading; group++) {
         for (const struct command *const *each = group->commands; *each; each++) {
             struct command command = command_complete(*each);
-            char *usage = usage_of(&command);
+            AUTO_FREE char *usage = usage_of(&command);
             print_roff(".SS ", usage, "");
             print_roff("", command.summary, ".");
             list_options(&command, print_roff_entry);
-            free(usage);
         }
     }
     printf(".SH ENVIRONMENT\nThe shim reads these.\n");

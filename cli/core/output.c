@@ -25,9 +25,8 @@ FILE *json_output(void)
 
 void print_json(const cJSON *value)
 {
-    char *text = cJSON_PrintUnformatted(value);
+    AUTO_FREE char *text = cJSON_PrintUnformatted(value);
     fprintf(json_output(), "%s\n", text);
-    free(text);
 }
 
 int print_failure(bool json, const struct error *error)
@@ -66,12 +65,11 @@ const char *printable(const char *text)
 
 int print_from(const cJSON *object, const char *template, ...)
 {
-    char *format = template_fill(template, object, append_printable);
+    AUTO_FREE char *format = template_fill(template, object, append_printable);
     va_list values;
     va_start(values, template);
     int length = vprintf(format, values);
     va_end(values);
-    free(format);
     return length;
 }
 
@@ -148,4 +146,16 @@ void clear_progress(void)
     if (shows_progress)
         fputs("\r\033[K", stderr);
     shows_progress = false;
+}
+
+void print_shader_errors(const char *name, const cJSON *lines)
+{
+    json_for_each_in(item, lines) {
+        const char *source = json_optional_string(item, "source");
+        double line = json_optional_number(item, "line");
+        fprintf(stderr, line ? "%s:%.0f" : "%s", printable(name), line);
+        fprintf(stderr, ": %s\n", printable(json_string(item, "message")));
+        if (line)
+            fprintf(stderr, "%6.0f | %s\n", line, printable(source + strspn(source, " \t")));
+    }
 }

@@ -25,7 +25,8 @@ void print_caveats(const cJSON *answer);
 int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_text)(const cJSON *answer),
                  const struct error *error);
 
-/* A program's text without the control characters that would steer a terminal. Lasts for the next few calls. */
+/* Escapes the control characters in a program's text, which a terminal would obey. The result of `printable` stays
+ * valid for three more calls of it. */
 const char *printable(const char *text);
 void append_printable(struct bytes *out, const char *text);
 
@@ -41,8 +42,11 @@ void print_list(const cJSON *object, const char *key, const char *heading, const
 /* "s" unless the count is 1. */
 const char *plural(double count);
 
-/* Indented, printable, and broken into lines. */
+/* Prints the text indented, made printable and broken into lines. */
 void print_paragraph(const char *text);
+
+/* Prints the result of shader_log_lines on standard error, as a compiler would for a file of this name. */
+void print_shader_errors(const char *name, const cJSON *lines);
 
 /* A status line on standard error, if that is a terminal. Each replaces the one before, until clear_progress. */
 void print_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));

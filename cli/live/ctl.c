@@ -50,7 +50,7 @@ static int parse_requests(const struct arguments *arguments, struct request requ
     return count ?: 1;
 }
 
-static void name_what_may_last(const struct override_choice *choice)
+static void warn_of_lasting_effects(const struct override_choice *choice)
 {
     if (!(choice->active & PICTURE_OVERRIDES))
         return;
@@ -65,21 +65,20 @@ static void name_what_may_last(const struct override_choice *choice)
 static bool limit_to_program(const struct arguments *arguments, struct control *control,
                              struct override_choice *overrides, struct error *error)
 {
-    struct live_programs list = {0};
+    AUTO(live_programs_finish) struct live_programs list = {0};
     struct shader_choice choice = {0};
     const struct live_program *found;
     bool chosen =
         live_programs_read(&list, control, error) && choose_live_program(arguments, &list, &choice, &found, error);
     overrides->program = choice.program;
     overrides->group = choice.group;
-    live_programs_finish(&list);
     return chosen;
 }
 
 static int ctl(const struct arguments *arguments)
 {
     struct request requests[MOST_REQUESTS];
-    struct control control = {.fd = -1};
+    AUTO(control_close) struct control control = {.fd = -1};
     struct reply reply;
     struct error error;
     int count = parse_requests(arguments, requests, &error);
@@ -87,10 +86,9 @@ static int ctl(const struct arguments *arguments)
         count > 0 && connect_to_pid(arguments, &control, &error) &&
         (!option(arguments, "program") || limit_to_program(arguments, &control, &requests[0].overrides, &error));
     if (done)
-        name_what_may_last(&requests[0].overrides);
+        warn_of_lasting_effects(&requests[0].overrides);
     for (int i = 0; done && i < count; i++)
         done = control_ask(&control, requests[i], &reply, &error);
-    control_close(&control);
     return print_answer(arguments, done ? control_describe_status(control.pid, &reply) : NULL, print_status, &error);
 }
 

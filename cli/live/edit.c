@@ -9,7 +9,6 @@
 #include "analysis/live_shaders.h"
 #include "cli/core/columns.h"
 #include "cli/core/output.h"
-#include "cli/core/shader_errors.h"
 #include "cli/live/steering.h"
 #include "common/base/files.h"
 #include "replay/glsl/shader_text.h"
@@ -82,14 +81,12 @@ static bool choose_shader(struct editing *editing, struct error *error)
     return editing->source || fail(error, "that program has no %s shader", shader_stage_name(stage));
 }
 
-/* The file may hold the user's edits. */
+/* Refuses to overwrite other text, which may be the user's edits. */
 static bool save(const struct editing *editing, struct error *error)
 {
-    struct bytes old = {0};
-    bool differs = !output_is_stream(editing->path) && file_read(editing->path, &old) && old.size &&
-                   strcmp(bytes_text(&old), editing->source) != 0;
-    bytes_finish(&old);
-    if (differs)
+    AUTO_FREE struct bytes old = {0};
+    if (!output_is_stream(editing->path) && file_read(editing->path, &old) && old.size &&
+        strcmp(bytes_text(&old), editing->source) != 0)
         return fail(error, "%s exists and holds other text; remove it, or choose another name", editing->path);
     return output_file_write(editing->path, MEDIA_TEXT, editing->source, strlen(editing->source), 0, error);
 }
@@ -108,12 +105,12 @@ static void print_outcome(const cJSON *answer)
 
 static cJSON *replace(struct editing *editing, struct error *error)
 {
-    char *source = shader_text_read(editing->path, error);
-    cJSON *answer = source ? live_shaders_edit(&editing->control, editing->choice, source, error) : NULL;
-    free(source);
-    if (json_at(answer, "error")) {
+    AUTO_FREE char *source = shader_text_read(editing->path, error);
+    struct reply reply;
+    cJSON *answer = source ? live_shaders_edit(&editing->control, editing->choice, source, &reply, error) : NULL;
+    if (answer && reply.type == REPLY_FAILED) {
         print_shader_errors(editing->path, json_at(answer, "log"));
-        message("%s", json_string(answer, "error"));
+        message("%s", error->text);
     }
     return answer;
 }
@@ -143,7 +140,7 @@ static void apply_each_save(struct editing *editing, int events, const char *nam
     struct pollfd sources[] = {{events, POLLIN, 0}, {editing->control.fd, POLLIN, 0}};
     struct error error;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
-    editing->control.timeout_s = INFINITY; /* it may draw only when there is something new */
+    editing->control.timeout_s = INFINITY; /* the program may draw only when it has something new to show */
     for (bool is_due = true; !interrupted && !sources[1].revents && !editing->control.ended;) {
         cJSON *outcome = is_due ? replace(editing, &error) : NULL;
         if (is_due && !outcome && !interrupted)
@@ -189,7 +186,7 @@ static cJSON *act(struct editing *editing, struct error *error)
         !(live_programs_read(&editing->list, &editing->control, error) && choose_shader(editing, error)))
         return NULL;
     if (reverts)
-        return live_shaders_edit(&editing->control, editing->choice, NULL, error);
+        return live_shaders_edit(&editing->control, editing->choice, NULL, &(struct reply){0}, error);
     if (option(arguments, "replace"))
         return (option(arguments, "watch") ? watch_file : replace)(editing, error);
     cJSON *answer = save(editing, error) ? cJSON_CreateObject() : NULL;
@@ -214,13 +211,8 @@ static int edit(const struct arguments *arguments)
     live_programs_finish(&editing.list);
     control_close(&editing.control);
     bool refused = json_at(answer, "error");
-    return print_answer(arguments, answer,
-                        !actions ? print_listing
-                        : saved  ? print_saved
-                                 : print_outcome,
-                        &error)
-               ?: refused ? EXIT_UNUSABLE
-                          : EXIT_DONE;
+    void (*print)(const cJSON *) = !actions ? print_listing : saved ? print_saved : print_outcome;
+    return print_answer(arguments, answer, print, &error) ?: refused ? EXIT_UNUSABLE : EXIT_DONE;
 }
 
 const struct command edit_command = {

@@ -12,9 +12,8 @@ bool pass_path(struct launch *launch, const char *variable, const char *path, co
 {
     if (!output_file_check(path, media_type, error))
         return false;
-    char *absolute = path_absolute(path);
+    AUTO_FREE char *absolute = path_absolute(path);
     launch_set(launch, variable, "%s", absolute);
-    free(absolute);
     return true;
 }
 
@@ -46,13 +45,14 @@ static bool check_values(const struct arguments *arguments, struct error *error)
 bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error)
 {
     const char *log = option(arguments, "log");
-    *launch = (struct launch){.command = arguments->program};
+    if (!arguments->program)
+        return refuse_launch_options(arguments, error);
+    launch->command = arguments->program;
     for (const struct option_spec *spec = shim_options; spec->name; spec++) {
         const char *value = option(arguments, spec->name);
-        char *name = option_in_capitals(spec->name);
+        AUTO_FREE char *name = option_in_capitals(spec->name);
         if (value && value != log)
             launch_set(launch, name, "%s", spec->value ? value : "1");
-        free(name);
     }
     return check_values(arguments, error) && (!log || pass_path(launch, "LOG", log, MEDIA_CSV, error));
 }

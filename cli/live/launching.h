@@ -22,7 +22,7 @@
     {"all-objects", 0, NULL, "also capture the objects that the captured frames never use"}
 /* clang-format on */
 
-/* All of those. The shim gets each in a variable of the same name: --frame-end in GLSPY_FRAME_END. */
+/* All of the options above. The shim gets each in a variable of the same name: --frame-end in GLSPY_FRAME_END. */
 extern const struct option_spec shim_options[];
 char *option_in_capitals(const char *option_name); /* FRAME_END; the caller frees it */
 
@@ -30,12 +30,12 @@ char *option_in_capitals(const char *option_name); /* FRAME_END; the caller free
 bool pass_path(struct launch *launch, const char *variable, const char *path, const char *media_type,
                struct error *error);
 
-/* Sets the launch up from the program and those of the shim's options that the command has. Finish it either way. */
+/* Sets up a zeroed launch from the program and the shim's options. Without a program, it refuses those options. */
 bool prepare_launch(struct launch *launch, const struct arguments *arguments, struct error *error);
 
 /* For a command that starts no program: fails if this option, or any of the shim's, is given. */
 bool refuse_launch_option(const struct arguments *arguments, const char *name, struct error *error);
 bool refuse_launch_options(const struct arguments *arguments, struct error *error);
 
-/* The program's own failure comes first. */
+/* The command's exit status: the program's own if it failed, and otherwise ours. */
 int final_status(const struct launch *launch, int own_status);

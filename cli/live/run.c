@@ -24,20 +24,16 @@ static int run(const struct arguments *arguments)
 {
     const char *budget_text = option(arguments, "budget");
     struct error error;
-    struct launch launch;
-    budget limits = {0};
+    AUTO(launch_finish) struct launch launch = {0};
+    AUTO_FREE budget limits = {0};
     bool ready = prepare_launch(&launch, arguments, &error) && pass_after(&launch, arguments, &error) &&
                  (!budget_text || budget_parse(budget_text, &limits, &error) || option_blame("budget", &error));
     cJSON *answer = ready && launch_run(&launch, &error) ? run_summary(&launch) : NULL;
     bool is_met = true;
     if (answer && budget_text && !budget_judge(&limits, &launch, answer, &is_met, &error))
         answer = json_discard(answer);
-    int status = final_status(&launch, print_answer(arguments, answer, print_budget, &error)
-                                           ?: is_met ? EXIT_DONE
-                                                     : EXIT_DIFFERS);
-    array_finish(&limits);
-    launch_finish(&launch);
-    return status;
+    int status = print_answer(arguments, answer, print_budget, &error);
+    return final_status(&launch, status ?: is_met ? EXIT_DONE : EXIT_DIFFERS);
 }
 
 const struct command run_command = {

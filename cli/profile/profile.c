@@ -77,7 +77,7 @@ static void print_summary(const cJSON *answer)
 
 static int profile(const struct arguments *arguments)
 {
-    struct launch launch = {0};
+    AUTO(launch_finish) struct launch launch = {0};
     struct profiling_request request = {.launch = arguments->program ? &launch : NULL, .progress = show_samples};
     struct error error;
     cJSON *answer = NULL;
@@ -85,17 +85,14 @@ static int profile(const struct arguments *arguments)
     if (read_request(arguments, &request, &error) &&
         (!arguments->program || prepare_launch(&launch, arguments, &error)) &&
         (option(arguments, "output") || output_older_keep(DEFAULT_PATH, &older, &error))) {
-        char *command = command_text(arguments, request.pid);
+        AUTO_FREE char *command = command_text(arguments, request.pid);
         request.options.command = command;
         launch_set(&launch, "QUIET", "1");
         answer = profile_program(&request, &error);
         clear_progress();
         output_older_settle(DEFAULT_PATH, older);
-        free(command);
     }
-    int status = final_status(&launch, print_answer(arguments, answer, print_summary, &error));
-    launch_finish(&launch);
-    return status;
+    return final_status(&launch, print_answer(arguments, answer, print_summary, &error));
 }
 
 const struct command profile_command = {

@@ -42,13 +42,10 @@ static void print_usage(const cJSON *answer)
 
 static void add_duration(struct columns *table, double ms)
 {
-    columns_add(table,
-                ms >= 1      ? "%7.2f ms"
-                : ms >= 1e-3 ? "%7.2f us"
-                             : "%7.1f ns",
-                ms >= 1      ? ms
-                : ms >= 1e-3 ? ms * 1e3
-                             : ms * 1e6);
+    if (ms >= 1)
+        columns_add(table, "%7.2f ms", ms);
+    else
+        columns_add(table, ms >= 1e-3 ? "%7.2f us" : "%7.1f ns", ms * (ms >= 1e-3 ? 1e3 : 1e6));
 }
 
 static void print_functions(const cJSON *answer)
@@ -58,9 +55,8 @@ static void print_functions(const cJSON *answer)
     json_for_each(item, answer, "functions")
         has_calls |= json_optional_number(item, "calls") > 0;
     columns_add_from(&table, answer,
-                     has_calls ? "    self\t total\t      calls\t  per call\tcode\tfunction"
-                               : "    self\t total\t\t\tcode\tfunction");
-    columns_end_row(&table);
+                     has_calls ? "    self\t total\t      calls\t  per call\tcode\tfunction\n"
+                               : "    self\t total\t\t\tcode\tfunction\n");
     json_for_each(item, answer, "functions") {
         bool is_counted = json_optional_number(item, "calls") > 0;
         columns_add_from(&table, item, "  {self_pct:5.1f}%%\t{total_pct:5.1f}%%");

@@ -9,9 +9,9 @@
 
 static void print_calls(const cJSON *answer)
 {
-    const cJSON *call, *calls = json_at(answer, "calls");
+    const cJSON *calls = json_array(answer, "calls");
     double end = json_number(answer, "first") + cJSON_GetArraySize(calls), total = json_number(answer, "total");
-    cJSON_ArrayForEach(call, calls)
+    json_for_each_in(call, calls)
         print_call(call);
     if (!calls->child)
         printf("no calls\n");
@@ -113,7 +113,7 @@ void prompt_line_finish(struct prompt_line *line)
     array_finish(&line->words);
 }
 
-/* The prompt shows its own replay's warnings as they come. A question that replays apart from it has others. */
+/* The prompt shows its own replay's warnings as they come. A question with a replay of its own has others. */
 static void print_own_caveats(const struct question *question, const struct inspector *inspector, cJSON *answer)
 {
     if (!question_has_own_replay(question))
@@ -128,32 +128,30 @@ bool step_question_ask(struct question_input *input, const struct command *comma
                        cJSON **answer, struct error *error)
 {
     bool is_about_all = strcspn(text, SPACES) == strlen("all") && strncasecmp(text, "all", strlen("all")) == 0;
-    struct prompt_line line;
+    AUTO(prompt_line_finish) struct prompt_line line = {0};
     struct arguments *arguments = &line.arguments;
-    char here[32];
-    bool done = prompt_line_parse(&line, command, text + (is_about_all ? strlen("all") : 0), error);
     *answer = NULL;
-    if (done && line.wants_help) {
+    if (!prompt_line_parse(&line, command, text + (is_about_all ? strlen("all") : 0), error))
+        return false;
+    if (line.wants_help) {
         help_print_command(command);
-    } else if (done) {
-        int index = options_find(&arguments->options, "call");
-        snprintf(here, sizeof here, "%" PRIu64, call);
-        if (index >= 0 && !is_about_all && !option(arguments, "draw") && !option(arguments, "call") &&
-            !option(arguments, "frame"))
-            arguments->options.values[index] = here;
-        input->paths[1] = arguments->files[1];
-        done = (*answer = asking_answer(arguments, input, &(bool){0}, error));
-        input->paths[1] = NULL;
+        return true;
     }
-    if (*answer) {
-        cJSON_AddStringToObject(*answer, "question", command->name);
-        print_own_caveats(command->question, input->inspector, *answer);
-    }
-    if (*answer && arguments->json && json_output() == stdout) {
+    AUTO_FREE char *here = text_format("%" PRIu64, call);
+    int index = options_find(&arguments->options, "call");
+    if (index >= 0 && !is_about_all && !option(arguments, "draw") && !option(arguments, "call") &&
+        !option(arguments, "frame"))
+        arguments->options.values[index] = here;
+    input->paths[1] = arguments->files[1];
+    *answer = asking_answer(arguments, input, &(bool){0}, error);
+    input->paths[1] = NULL;
+    if (!*answer)
+        return false;
+    cJSON_AddStringToObject(*answer, "question", command->name);
+    print_own_caveats(command->question, input->inspector, *answer);
+    if (arguments->json && json_output() == stdout) {
         print_json(*answer);
-        cJSON_Delete(*answer);
-        *answer = NULL;
+        *answer = json_discard(*answer);
     }
-    prompt_line_finish(&line);
-    return done;
+    return true;
 }

@@ -14,7 +14,7 @@ struct prompt_line {
     ARRAY(char *) words;
 };
 
-/* Spaces part the words, except within quotes. Call prompt_line_finish even if this fails. */
+/* Spaces separate the words, except within quotes. Call prompt_line_finish even if this fails. */
 bool prompt_line_parse(struct prompt_line *line, const struct command *command, const char *text, struct error *error);
 void prompt_line_finish(struct prompt_line *line);
 

@@ -8,10 +8,10 @@
 #include "cli/core/terminal_picture.h"
 #include "cli/step/step_questions.h"
 #include "common/base/output/output_file.h"
+#include "common/base/text.h"
 #include "common/options/settings.h"
 #include "replay/questions/outline/listing.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 enum { ROWS_FOR_TEXT = 5 };
 
 static const uint64_t *draw_calls(const struct stepper *stepper)
@@ -19,6 +19,7 @@ static const uint64_t *draw_calls(const struct stepper *stepper)
     return stepper->capture->index.draw_calls.items;
 }
 
+/* With --json the item joins the steps, and otherwise it is printed and freed. */
 static void give(struct stepper *stepper, cJSON *item, void (*print)(const cJSON *))
 {
     if (!cJSON_AddItemToArray(stepper->steps, item)) {
@@ -76,8 +77,7 @@ static bool next(struct stepper *stepper, const char *text, struct error *error)
         return false;
     if (left == 0)
         return fail(error, "there is no later draw");
-    return steps == 0 ||
-           stepper_go(stepper, (struct place){PLACE_DRAW, first + (steps < left ? steps : left) - 1}, error);
+    return steps == 0 || stepper_go(stepper, (struct place){PLACE_DRAW, first + MIN(steps, left) - 1}, error);
 }
 
 static bool previous(struct stepper *stepper, const char *text, struct error *error)
@@ -124,34 +124,31 @@ static bool dump(struct stepper *stepper, const char *text, struct error *error)
     struct place place = place_here(stepper);
     if (!overlay_check_place(stepper->inspector, stepper->request.overlay, &place, error))
         return false;
-    char *path = length ? text_format("%.*s", (int)(length - 2 * is_quoted), text + is_quoted)
-                        : text_format("%s-%04" PRIu64 ".png", place.kind == PLACE_DRAW ? "draw" : "call", place.number);
+    AUTO_FREE char *path =
+        length ? text_format("%.*s", (int)(length - 2 * is_quoted), text + is_quoted)
+               : text_format("%s-%04" PRIu64 ".png", place.kind == PLACE_DRAW ? "draw" : "call", place.number);
     char *older = NULL;
     cJSON *item = length || output_older_keep(path, &older, error)
                       ? dump_place_to_file(stepper->inspector, place, &stepper->request, path, error)
                       : NULL;
     output_older_settle(path, older);
-    free(path);
     if (!item)
         return false;
     give(stepper, item, print_picture_line);
     return true;
 }
 
-/* The view stays until the next `show`; so does the buffer, unless this names one. */
+/* The options apply until the next `show`. The buffer stays as it is unless they name one. */
 static bool choose_view(struct stepper *stepper, const char *text, struct error *error)
 {
     static const struct command word = {.name = "dump", .operands = TAKES_FILE, .options = {DUMP_OPTIONS}};
-    struct prompt_line line;
+    AUTO(prompt_line_finish) struct prompt_line line = {0};
     struct dump_request request;
-    bool parsed =
-        prompt_line_parse(&line, &word, text, error) && dump_request_parse(&line.arguments.options, &request, error);
-    if (parsed) {
-        request.buffer = option(&line.arguments, "buffer") ? request.buffer : stepper->request.buffer;
-        stepper->request = request;
-    }
-    prompt_line_finish(&line);
-    return parsed && show(stepper, error);
+    if (!prompt_line_parse(&line, &word, text, error) || !dump_request_parse(&line.arguments.options, &request, error))
+        return false;
+    request.buffer = option(&line.arguments, "buffer") ? request.buffer : stepper->request.buffer;
+    stepper->request = request;
+    return show(stepper, error);
 }
 
 static bool ask(struct stepper *stepper, const struct command *command, const char *text, struct error *error)
@@ -174,11 +171,9 @@ static bool show_edits(struct stepper *stepper, struct error *error)
 static bool what_if(struct stepper *stepper, const char *text, struct error *error)
 {
     static const struct command word = {.name = "step", .operands = TAKES_FILE, .options = {EDIT_OPTIONS}};
-    struct prompt_line line;
-    bool added =
-        prompt_line_parse(&line, &word, text, error) && asking_open_edited(&line.arguments, &stepper->input, error);
-    prompt_line_finish(&line);
-    return added && show_edits(stepper, error);
+    AUTO(prompt_line_finish) struct prompt_line line = {0};
+    return prompt_line_parse(&line, &word, text, error) &&
+           asking_open_edited(&line.arguments, &stepper->input, error) && show_edits(stepper, error);
 }
 
 static bool revert(struct stepper *stepper, const char *text, struct error *error)
@@ -198,7 +193,7 @@ static bool quit(struct stepper *stepper, const char *unused, struct error *erro
 
 static bool help(struct stepper *stepper, const char *unused, struct error *error);
 
-/* The first that a word is the start of is meant. */
+/* An abbreviation means the first of these that starts with it. */
 static const struct word {
     const char *name, *operand, *help;
     bool (*run)(struct stepper *stepper, const char *text, struct error *error);
@@ -229,10 +224,7 @@ static bool help(struct stepper *stepper, const char *unused, struct error *erro
 
 bool stepper_run_line(struct stepper *stepper, char *line, bool interactive, struct error *error)
 {
-    line += strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
-    line += strspn(line, SPACES);
-    for (size_t end = strlen(line); end > 0 && strchr(SPACES, line[end - 1]);)
-        line[--end] = '\0';
+    line = text_trim(text_skip_byte_order_mark(line));
     size_t length = strcspn(line, SPACES);
     if (*line == '#' || (length == 0 && !interactive))
         return true;

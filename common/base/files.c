@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +9,11 @@
 #include <unistd.h>
 
 #include "common/base/memory.h"
+#include "common/base/thread.h"
 
 bool file_write_all(int fd, const void *data, size_t size)
 {
-    sigset_t fatal, previous;
-    sigemptyset(&fatal);
-    sigaddset(&fatal, SIGPIPE);
-    sigaddset(&fatal, SIGXFSZ);
+    sigset_t fatal = SIGNAL_SET(SIGPIPE, SIGXFSZ), previous;
     pthread_sigmask(SIG_BLOCK, &fatal, &previous);
 
     const char *at = data;
@@ -99,10 +96,8 @@ char *path_with_infix(const char *path, const char *infix)
 
 char *path_absolute(const char *path)
 {
-    char *folder = path[0] == '/' ? NULL : getcwd(NULL, 0);
-    char *absolute = folder ? text_format("%s/%s", folder, path) : text_copy(path);
-    free(folder);
-    return absolute;
+    AUTO_FREE char *folder = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    return folder ? text_format("%s/%s", folder, path) : text_copy(path);
 }
 
 /* A socket's whole path must fit in 108 bytes. */

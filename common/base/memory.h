@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <sys/param.h>
 
+#include "common/base/cleanup.h"
+
 /* Unlike those of <sys/param.h>, these evaluate each argument once. */
 #undef MIN
 #undef MAX

@@ -11,7 +11,7 @@ enum { FIELD_NAME = 2, FIELD_STATE, FIELD_PARENT, FIELD_KERNEL_TIME = 15, FIELD_
 
 static bool read_status(const char *path, pid_t id, struct process_status *status)
 {
-    struct bytes line = {0};
+    AUTO_FREE struct bytes line = {0};
     const char *name = file_read(path, &line) ? strchr(bytes_text(&line), '(') : NULL;
     const char *at = name ? strrchr(name, ')') : NULL;
     *status = (struct process_status){.pid = id};
@@ -27,9 +27,7 @@ static bool read_status(const char *path, pid_t id, struct process_status *statu
         if (field == FIELD_START)
             status->start_ticks = strtoull(at, NULL, 10);
     }
-    bool found = at;
-    bytes_finish(&line);
-    return found;
+    return at;
 }
 
 bool process_status_read(pid_t pid, struct process_status *status)
@@ -81,17 +79,15 @@ bool process_descends_from(pid_t pid, pid_t ancestor)
 /* Some programs, such as Chromium, rewrite their whole command line as one word, which then names no file. */
 static bool is_path_with_spaces(pid_t pid, const char *word)
 {
-    char *path = word[0] == '/' ? text_copy(word) : text_format("/proc/%d/cwd/%s", pid, word);
-    bool is_path = strchr(word, ' ') && file_is_regular(path);
-    free(path);
-    return is_path;
+    AUTO_FREE char *path = word[0] == '/' ? text_copy(word) : text_format("/proc/%d/cwd/%s", pid, word);
+    return strchr(word, ' ') && file_is_regular(path);
 }
 
 char *process_command(pid_t pid)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
-    struct bytes command = {0};
+    AUTO_FREE struct bytes command = {0};
     file_read(path, &command);
     const char *program = bytes_text(&command);
     size_t quoted = is_path_with_spaces(pid, program) ? strlen(program) : 0;
@@ -102,7 +98,6 @@ char *process_command(pid_t pid)
     for (size_t i = quoted; i + 1 < command.size; i++)
         command.data[i] = command.data[i] ?: ' ';
     bytes_printf(&line, "%s", program + quoted);
-    bytes_finish(&command);
     return bytes_text(&line);
 }
 

@@ -7,7 +7,11 @@
 #include "common/base/clock.h"
 #include "common/base/files.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+char *text_skip_byte_order_mark(char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
 
 bool text_file_read(struct text_file *file, const char *path)
 {
@@ -19,7 +23,7 @@ bool text_file_read(struct text_file *file, const char *path)
         return false;
     file->modified_ns = status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec;
     char *at = bytes_text(&file->contents), *end = at + file->contents.size;
-    at += strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+    at = text_skip_byte_order_mark(at);
     while (at < end) {
         char *line = *array_add(&file->lines) = at;
         while (at < end && *at != '\n' && *at != '\r')

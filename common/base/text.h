@@ -15,5 +15,7 @@ struct text_file {
 bool text_file_read(struct text_file *file, const char *path);
 void text_file_finish(struct text_file *file);
 
+char *text_skip_byte_order_mark(char *text);
+
 /* Cuts the spaces off both ends, in place. */
 char *text_trim(char *text);

@@ -6,6 +6,16 @@
 #include <stdbool.h>
 #include <time.h>
 
+#define SIGNAL_SET(...) signal_set_of((const int[]){__VA_ARGS__, 0})
+
+static inline sigset_t signal_set_of(const int *numbers)
+{
+    sigset_t set;
+    for (sigemptyset(&set); *numbers; numbers++)
+        sigaddset(&set, *numbers);
+    return set;
+}
+
 /* Starts a thread that takes no signals, so that they still reach the threads of the program around us. */
 static inline bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument)
 {
@@ -19,7 +29,7 @@ static inline bool thread_start(pthread_t *thread, const char *name, void *(*run
     return started;
 }
 
-/* As the functions of pthreads take a deadline. */
+/* The time that is `ms` from now, as the functions of pthreads take a deadline. */
 static inline struct timespec time_in_ms(int ms)
 {
     struct timespec deadline;

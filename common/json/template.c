@@ -34,10 +34,9 @@ static void append_field(struct bytes *out, const struct field *field, text_esca
         bool holds = cJSON_IsTrue(json_require(field->value, field->key, cJSON_True | cJSON_False));
         bytes_printf(out, "%s", holds == (field->mark == '?') ? operand : "");
     } else if (field->mark == ':' ? strchr(operand, 's') != NULL : field->mark == '}' && cJSON_IsString(field->value)) {
-        struct bytes text = {0};
+        AUTO_FREE struct bytes text = {0};
         escape(&text, json_require(field->value, field->key, cJSON_String)->valuestring);
         bytes_printf(out, field->mark == ':' ? operand : "%s", bytes_text(&text));
-        bytes_finish(&text);
     } else {
         double number = json_require(field->value, field->key, cJSON_Number)->valuedouble;
         bytes_printf(out, field->mark == ':' ? operand : "%.0f", number);

@@ -42,6 +42,7 @@ struct question {
     struct cJSON *(*ask_input)(const struct question_input *input, struct asking *asking, struct error *error);
 
     enum question_cost cost;
+    bool takes_two_files;
     bool ignores_edits;  /* it does not use the inspector's replay, to which what-if edits apply */
     const char *bare[2]; /* options that may be given by position, as in `pixel X Y` */
     struct option_spec options[MAX_OPTIONS];

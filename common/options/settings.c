@@ -67,12 +67,10 @@ bool parse_choice(const char *text, const char *what, const char *const *names, 
     for (*index = 0; *index < count; ++*index)
         if (is_word(text, names[*index]))
             return true;
-    struct bytes list = {0};
+    AUTO_FREE struct bytes list = {0};
     for (int i = 0; i < count; i++)
         bytes_printf(&list, "%s%s", i == 0 ? "" : i == count - 1 ? " or " : ", ", names[i]);
-    error_set(error, "unknown %s '%s'; use %s", what, text, bytes_text(&list));
-    bytes_finish(&list);
-    return false;
+    return fail(error, "unknown %s '%s'; use %s", what, text, bytes_text(&list));
 }
 
 bool parse_switch(const char *text, bool *on, struct error *error)

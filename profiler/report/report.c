@@ -7,6 +7,7 @@
 #include "profiler/report/parts.h"
 
 enum { FEW_SAMPLES = 100, FUNCTIONS_HINTED = 3, LEAST_HINTED_PCT = 5 };
+#define LEAST_OVERHEAD_PCT 0.05
 enum order { BY_SELF, BY_TOTAL, BY_CALLS };
 enum direction { NO_TREE = -1, TOP_DOWN, BOTTOM_UP };
 
@@ -61,16 +62,18 @@ static void add_calls(cJSON *item, double calls)
 static void describe_row(const struct report *report, uint32_t function, cJSON *item)
 {
     double calls = report->calls ? report->calls[function] : 0;
+    struct cost cost = report->costs[function];
     describe_function(report->profile, function, item);
-    describe_cost(report->profile, report->costs[function], report->weights.sum, item);
+    describe_cost(report->profile, cost, report->weights.sum, item);
     add_calls(item, calls);
     if (calls > 0) {
-        cJSON_AddNumberToObject(item, "self_ms_per_call", json_number(item, "self_ms") / calls);
-        cJSON_AddNumberToObject(item, "total_ms_per_call", json_number(item, "total_ms") / calls);
+        cJSON_AddNumberToObject(item, "self_ms_per_call", ns_to_ms(samples_ns(report->profile, cost.self)) / calls);
+        cJSON_AddNumberToObject(item, "total_ms_per_call", ns_to_ms(samples_ns(report->profile, cost.total)) / calls);
     }
 }
 
-static void add_functions(const struct report *report, cJSON *answer)
+/* Returns the functions that it has listed. */
+static ranking add_functions(const struct report *report, cJSON *answer)
 {
     size_t count = report->profile->functions.count;
     double *keys = NEW_ARRAY(double, count), whole = (double)report->weights.sum + 1;
@@ -83,10 +86,11 @@ static void add_functions(const struct report *report, cJSON *answer)
     ranking rows = rank_rows(keys, count);
     cJSON *list = cJSON_AddArrayToObject(answer, "functions");
     json_add_count(answer, "function_count", rows.count);
-    for (size_t i = 0; i < rows.count && i < report->most; i++)
-        describe_row(report, rows.items[i], json_add_item(list));
-    array_finish(&rows);
+    rows.count = MIN(rows.count, report->most);
+    array_for_each(row, &rows)
+        describe_row(report, *row, json_add_item(list));
     free(keys);
+    return rows;
 }
 
 static void add_libraries(const struct report *report, cJSON *answer)
@@ -202,19 +206,18 @@ static bool add_focus(const struct report *report, const char *name, cJSON *answ
     return true;
 }
 
-static void add_top_hints(const struct report *report, cJSON *answer)
+static void add_top_hints(const struct report *report, const ranking *listed, cJSON *answer)
 {
     cJSON *hints = cJSON_AddArrayToObject(answer, "hints");
-    const cJSON *item;
     struct code_finder finder = {0};
     int left = FUNCTIONS_HINTED;
-    cJSON_ArrayForEach(item, json_at(answer, "functions")) {
-        uint32_t function = (uint32_t)json_number(item, "id");
+    array_for_each(function, listed) {
         struct code code;
-        if (function_kind(report->profile, function) != CODE_USER || json_number(item, "self_pct") < LEAST_HINTED_PCT ||
-            left-- <= 0)
+        bool is_heavy = report->costs[*function].self &&
+                        100 * report->costs[*function].self >= LEAST_HINTED_PCT * report->weights.sum;
+        if (function_kind(report->profile, *function) != CODE_USER || !is_heavy || left-- <= 0)
             continue;
-        if (code_init(&code, &finder, report->profile, &report->weights, function, &(struct error){0}))
+        if (code_init(&code, &finder, report->profile, &report->weights, *function, &(struct error){0}))
             add_hints(&code, hints);
         code_finish(&code);
     }
@@ -228,13 +231,12 @@ static void add_totals(const struct report *report, cJSON *answer)
     json_add_count(answer, "samples", weights->sum);
     json_add_time(answer, "cpu_ms", samples_ns(report->profile, weights->sum));
     json_add_share(answer, "overhead_pct", (double)weights->overhead, (double)(weights->overhead + weights->sum));
-    if (weights->overhead) {
-        char *text = text_format("%s took %.1f%% of the samples; that is left out, and the rest is scaled to 100%%",
-                                 report->profile->run.has_counts ? "counting calls (mcount)" : "glspy's own work",
-                                 json_number(answer, "overhead_pct"));
-        if (json_number(answer, "overhead_pct") >= 0.05)
-            json_add_text(answer, "overhead", text);
-        free(text);
+    double overhead_pct = 100 * (double)weights->overhead / (double)MAX(1, weights->overhead + weights->sum);
+    if (overhead_pct >= LEAST_OVERHEAD_PCT) {
+        AUTO_FREE char *text =
+            text_format("%s took %.1f%% of the samples; that is left out, and the rest is scaled to 100%%",
+                        report->profile->run.has_counts ? "counting calls (mcount)" : "glspy's own work", overhead_pct);
+        json_add_text(answer, "overhead", text);
     }
     if (weights->sum < FEW_SAMPLES)
         json_add_line(answer, "warnings", "the shares rest on only %d samples, and are inconclusive",
@@ -255,10 +257,10 @@ static bool ask_report(struct open_profile *opened, const struct options *option
         add_totals(&report, answer);
         if (report.profile->run.method != METHOD_GMON)
             add_usage(&report.selection, answer);
-        add_functions(&report, answer);
+        AUTO_FREE ranking listed = add_functions(&report, answer);
         add_libraries(&report, answer);
         add_missing_symbols(report.profile, answer);
-        add_top_hints(&report, answer);
+        add_top_hints(&report, &listed, answer);
         if (report.direction != NO_TREE)
             add_tree(&report, answer);
         done = (!focus || add_focus(&report, focus, answer, error)) &&

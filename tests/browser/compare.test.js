@@ -16,7 +16,7 @@ test("runs and captures are compared", () => {
     await seen(page.getByRole("table", { name: "Frame figures" }), "p99");
     await seen(page.getByRole("table", { name: "Critical path" }), "framed");
     await page.getByRole("application", { name: "Flame graph" }).press("ArrowDown");
-    await seen(page.getByRole("status"), /^[+−][\d.]+ ms a frame, from/);
+    await seen(page.getByRole("status"), /^[+−][\d.]+ ms per frame, from/);
     await button(page, "Swap").click();
     await seen(page.getByRole("table", { name: "Functions" }).getByRole("row").first(), /^−\d/);
     await page.getByRole("link", { name: "Side by side" }).click();

@@ -1,4 +1,4 @@
-/* Passes a question about an open file to the right worker, after giving that worker the file's current edits. */
+/* Passes a question about an open file to the right worker, together with the file's current edits. */
 #include <poll.h>
 
 #include "analysis/questions.h"
@@ -6,7 +6,7 @@
 #include "common/base/thread.h"
 #include "viewer/captures/open_files.h"
 
-enum { LONG_TIMEOUT_FACTOR = 10, UNKNOWN_EDITS = -1 };
+enum { LONG_TIMEOUT_FACTOR = 10 };
 
 static struct worker_job job_for(const struct open_file *file, const struct question *question)
 {
@@ -17,80 +17,53 @@ static struct worker_job job_for(const struct open_file *file, const struct ques
 }
 
 /* The caller holds that worker's lock. */
-static bool ask_worker(struct open_file *file, enum question_cost cost, const struct question *question,
+static bool ask_worker(struct open_file *file, enum question_cost cost, const struct worker_job *job,
                        struct exchange *exchange)
 {
     if (poll(&(struct pollfd){.fd = exchange->socket, .events = POLLRDHUP}, 1, 0) > 0)
         return fail(&exchange->error, "the browser no longer waits for this answer");
-    struct worker_job job = job_for(file, question);
     double timeout_s = file->settings->timeout_s * (cost == QUESTION_ONE_PLACE ? 1 : LONG_TIMEOUT_FACTOR);
-    bool answered = worker_ask(&file->workers[cost].process, &job, timeout_s, cost == QUESTION_WHOLE_FRAME, exchange);
+    bool answered = worker_ask(&file->workers[cost].process, job, timeout_s, cost == QUESTION_WHOLE_FRAME, exchange);
     file->workers[cost].used_ns = clock_now_ns();
     return answered;
 }
 
-/* Asks `edits` with this list, which it frees, in place of the exchange's own parameters. */
-static bool send_edits(struct open_file *file, enum question_cost cost, char *list, struct exchange *exchange)
+/* The caller frees it. */
+static char *edits_text(struct open_file *file)
 {
-    cJSON *own_parameters = exchange->parameters;
-    cJSON_AddStringToObject(exchange->parameters = cJSON_CreateObject(), "replace", list);
-    free(list);
-    file->workers[cost].edits_version = UNKNOWN_EDITS;
-    bool answered = ask_worker(file, cost, &edits_question, exchange);
-    cJSON_Delete(exchange->parameters);
-    exchange->parameters = own_parameters;
-    return answered;
-}
-
-static bool update_edits(struct open_file *file, enum question_cost cost, struct exchange *exchange)
-{
-    struct file_worker *worker = &file->workers[cost];
-    if (!worker->process.pid)
-        worker->edits_version = 0;
-    pthread_mutex_lock(&file->edits_lock);
-    int version = file->edits_version;
-    char *list = version != worker->edits_version ? cJSON_PrintUnformatted(file->edits) : NULL;
-    pthread_mutex_unlock(&file->edits_lock);
-    if (list && !send_edits(file, cost, list, exchange))
-        return false;
-    if (list && worker->process.check_failed)
-        return exchange_refuse(exchange, HTTP_UNANSWERABLE, "the edits no longer apply to this capture; revert them");
-    worker->edits_version = version;
-    return true;
+    MUTEX_GUARD(&file->edits_lock);
+    return cJSON_PrintUnformatted(file->edits);
 }
 
 bool open_file_ask(struct open_file *file, const struct question *question, const struct open_file *second,
                    struct exchange *exchange)
 {
     enum question_cost cost = question->cost;
-    if (cost == QUESTION_UNBOUNDED) {
-        struct worker_job job = job_for(file, question);
-        job.second_path = second ? second->path : NULL;
+    struct worker_job job = job_for(file, question);
+    job.second_path = second ? second->path : NULL;
+    if (cost == QUESTION_UNBOUNDED)
         return worker_ask_once(&job, exchange);
-    }
+    bool has_place = json_at(exchange->parameters, "draw") || json_at(exchange->parameters, "call");
     if (cost == QUESTION_BY_PLACE)
-        cost = json_at(exchange->parameters, "draw") || json_at(exchange->parameters, "call") ? QUESTION_ONE_PLACE
-                                                                                              : QUESTION_WHOLE_FRAME;
-    pthread_mutex_lock(&file->workers[cost].lock);
-    bool answered = (cost == QUESTION_NO_REPLAY || question->ignores_edits || update_edits(file, cost, exchange)) &&
-                    ask_worker(file, cost, question, exchange);
-    pthread_mutex_unlock(&file->workers[cost].lock);
-    return answered;
+        cost = has_place ? QUESTION_ONE_PLACE : QUESTION_WHOLE_FRAME;
+    MUTEX_GUARD(&file->workers[cost].lock);
+    AUTO_FREE char *edits = cost == QUESTION_NO_REPLAY || question->ignores_edits ? NULL : edits_text(file);
+    job.edits = edits;
+    return ask_worker(file, cost, &job, exchange);
 }
 
 static bool replace_edits(struct open_file *file, const cJSON *edits, struct exchange *exchange)
 {
-    struct file_worker *worker = &file->workers[QUESTION_ONE_PLACE];
-    pthread_mutex_lock(&worker->lock);
-    bool answered = send_edits(file, QUESTION_ONE_PLACE, cJSON_PrintUnformatted(edits), exchange);
-    if (answered && !worker->process.check_failed) {
-        pthread_mutex_lock(&file->edits_lock);
+    AUTO_FREE char *text = cJSON_PrintUnformatted(edits);
+    struct worker_job job = job_for(file, NULL);
+    job.edits = text;
+    MUTEX_GUARD(&file->workers[QUESTION_ONE_PLACE].lock);
+    bool answered = ask_worker(file, QUESTION_ONE_PLACE, &job, exchange);
+    if (answered && !file->workers[QUESTION_ONE_PLACE].process.check_failed) {
+        MUTEX_GUARD(&file->edits_lock);
         cJSON_Delete(file->edits);
         file->edits = cJSON_Duplicate(edits, true);
-        worker->edits_version = ++file->edits_version;
-        pthread_mutex_unlock(&file->edits_lock);
     }
-    pthread_mutex_unlock(&worker->lock);
     return answered;
 }
 
@@ -101,9 +74,8 @@ bool open_file_answer_edits(struct open_file *file, struct exchange *exchange)
         return cJSON_IsArray(edits) ? replace_edits(file, edits, exchange)
                                     : exchange_refuse(exchange, HTTP_BAD_REQUEST, "give an array named 'edits'");
     cJSON *answer = cJSON_CreateObject();
-    pthread_mutex_lock(&file->edits_lock);
+    MUTEX_GUARD(&file->edits_lock);
     cJSON_AddItemToObject(answer, "edits", cJSON_Duplicate(file->edits, true));
-    pthread_mutex_unlock(&file->edits_lock);
     return exchange_answer(exchange, answer, NULL);
 }
 

@@ -13,11 +13,6 @@
 
 #define IDLE_NS (300 * NS_PER_SECOND)
 
-void open_files_init(struct open_files *list, const struct viewer_settings *settings)
-{
-    *list = (struct open_files){.settings = settings, .lock = PTHREAD_MUTEX_INITIALIZER};
-}
-
 void open_files_finish(struct open_files *list)
 {
     array_for_each(item, &list->files) {
@@ -43,11 +38,9 @@ int open_files_add(struct open_files *list, const char *path)
                                .edits = cJSON_CreateArray()};
     for (int i = 0; i < WORKERS_PER_FILE; i++)
         pthread_mutex_init(&file->workers[i].lock, NULL);
-    pthread_mutex_lock(&list->lock);
-    int id = (int)list->files.count;
+    MUTEX_GUARD(&list->lock);
     *array_add(&list->files) = file;
-    pthread_mutex_unlock(&list->lock);
-    return id;
+    return (int)list->files.count - 1;
 }
 
 bool open_files_add_checked(struct open_files *list, const char *path, struct error *error)
@@ -74,9 +67,8 @@ bool open_files_add_folder(struct open_files *list, const char *path, struct err
     if (count < 0)
         return fail(error, "cannot list %s: %s", path, strerror(errno));
     for (int i = 0; i < count; free(entries[i++])) {
-        char *whole = text_format("%s/%s", path, entries[i]->d_name);
+        AUTO_FREE char *whole = text_format("%s/%s", path, entries[i]->d_name);
         open_files_add(list, strcmp(path, ".") == 0 ? entries[i]->d_name : whole);
-        free(whole);
     }
     free(entries);
     return true;
@@ -84,10 +76,8 @@ bool open_files_add_folder(struct open_files *list, const char *path, struct err
 
 struct open_file *open_files_find(struct open_files *list, int id)
 {
-    pthread_mutex_lock(&list->lock);
-    struct open_file *file = (size_t)id < list->files.count ? list->files.items[id] : NULL;
-    pthread_mutex_unlock(&list->lock);
-    return file;
+    MUTEX_GUARD(&list->lock);
+    return (size_t)id < list->files.count ? list->files.items[id] : NULL;
 }
 
 cJSON *open_files_describe(struct open_files *list)

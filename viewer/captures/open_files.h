@@ -15,7 +15,6 @@ struct file_worker {
     pthread_mutex_t lock;
     struct worker process;
     int64_t used_ns;
-    int edits_version; /* of the edits that the process has; a new process has version 0, which is no edits */
 };
 
 struct open_file {
@@ -26,7 +25,6 @@ struct open_file {
 
     pthread_mutex_t edits_lock;
     cJSON *edits; /* as the page last posted them */
-    int edits_version;
 
     pthread_t warmer;
     bool has_warmer;
@@ -38,7 +36,6 @@ struct open_files {
     ARRAY(struct open_file *) files; /* none is removed before the viewer ends */
 };
 
-void open_files_init(struct open_files *list, const struct viewer_settings *settings);
 void open_files_finish(struct open_files *list);
 
 /* Adds a file without reading it, and returns its number. */

@@ -15,7 +15,7 @@
 #include "common/protocol/control.h"
 #include "viewer/viewer.h"
 
-enum { GRACE_MS = 1500, PATIENCE_MS = 100 };
+enum { GRACE_MS = 1500, POLL_MS = 100 };
 
 static atomic_bool abandoned;
 
@@ -73,7 +73,7 @@ static bool await_reply(const struct worker *worker, double timeout_s, int clien
     int64_t start_ns = clock_now_ns();
     for (;;) {
         struct pollfd sources[] = {{worker->socket, POLLIN, 0}, {client, POLLRDHUP, 0}};
-        poll(sources, LENGTH(sources), PATIENCE_MS);
+        poll(sources, LENGTH(sources), POLL_MS);
         if (sources[0].revents)
             return true;
         if (sources[1].revents || abandoned)
@@ -102,11 +102,13 @@ static char *request_text(const struct worker_job *job, cJSON *parameters)
 {
     cJSON *request = cJSON_CreateObject(), *maps = cJSON_AddArrayToObject(request, "source_maps");
     const char *map;
-    cJSON_AddStringToObject(request, "ask", job->question->name);
-    if (job->path)
-        cJSON_AddStringToObject(request, "path", job->path);
-    if (job->second_path)
-        cJSON_AddStringToObject(request, "second_path", job->second_path);
+    const char *const texts[][2] = {{"ask", job->question ? job->question->name : NULL},
+                                    {"edits", job->edits},
+                                    {"path", job->path},
+                                    {"second_path", job->second_path}};
+    for (size_t i = 0; i < LENGTH(texts); i++)
+        if (texts[i][1])
+            cJSON_AddStringToObject(request, texts[i][0], texts[i][1]);
     cJSON_AddNumberToObject(request, "pid", job->pid);
     cJSON_AddBoolToObject(request, "force", job->ignore_needs);
     cJSON_AddItemReferenceToObject(request, "parameters", parameters);
@@ -124,10 +126,8 @@ bool worker_ask(struct worker *worker, const struct worker_job *job, double time
     exchange->status = HTTP_BAD_GATEWAY;
     if (!worker->pid && !start(worker, &exchange->error))
         return false;
-    char *text = request_text(job, exchange->parameters);
-    packet_send(worker->socket, &header, sizeof header,
-                &(struct bytes){.data = (uint8_t *)text, .size = text ? strlen(text) : 0});
-    free(text);
+    AUTO_FREE char *text = request_text(job, exchange->parameters);
+    packet_send(worker->socket, &header, sizeof header, &(struct bytes){.data = (uint8_t *)text, .size = strlen(text)});
     if (!await_reply(worker, timeout_s, ends_with_client ? exchange->socket : -1, &exchange->error)) {
         worker_stop(worker);
         return false;

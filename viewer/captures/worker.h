@@ -18,8 +18,9 @@ enum { WORKER_SOCKET = 3 };
 
 /* A question and what it is about. Its options are the parameters of the exchange. */
 struct worker_job {
-    const struct question *question;
-    const char *path, *second_path; /* either may be NULL */
+    const struct question *question; /* NULL to try the edits, and to get the answer of edits_question for them */
+    const char *edits;               /* a JSON array of those that must be in force, or NULL if they do not matter */
+    const char *path, *second_path;  /* either may be NULL */
     pid_t pid;
     bool ignore_needs;
     const struct options *view_options; /* for --source-map, which the page may not give; or NULL */

@@ -19,14 +19,35 @@ static void *end_with_viewer(void *unused)
     return unused;
 }
 
+/* The edits that are in force, as JSON. NULL after a list was refused, since a part of it may have been applied. */
+static char *edits_in_force;
+
+static cJSON *replace_edits(struct question_input *input, const char *edits, struct asking *asking, struct error *error)
+{
+    *asking = (struct asking){.options.specs = edits_question.options};
+    asking->options.values[options_find(&asking->options, "replace")] = edits;
+    cJSON *outcome = question_ask(&edits_question, input, asking, error);
+    free(edits_in_force);
+    edits_in_force = outcome && !asking->check_failed ? text_copy(edits) : NULL;
+    return outcome;
+}
+
 /* Every request to one worker is about the same input, so what an earlier one opened stays valid. */
 static bool answer(struct question_input *input, const cJSON *request, struct asking *asking, struct exchange *exchange)
 {
-    const struct question *question = question_find(json_string(request, "ask"));
+    const struct question *question = question_find(json_optional_string(request, "ask"));
+    const char *edits = cJSON_GetStringValue(json_at(request, "edits"));
     input->paths[0] = cJSON_GetStringValue(json_at(request, "path"));
     input->paths[1] = cJSON_GetStringValue(json_at(request, "second_path"));
     input->pid = (pid_t)json_number(request, "pid");
     input->ignore_needs = json_bool(request, "force");
+    if (edits && (!question || !edits_in_force || strcmp(edits, edits_in_force) != 0)) {
+        bool answered = exchange_answer(exchange, replace_edits(input, edits, asking, &exchange->error), NULL);
+        if (!answered || !question)
+            return answered;
+        if (asking->check_failed)
+            return fail(&exchange->error, "the edits no longer apply to this capture; revert them");
+    }
     if (!exchange_options(exchange, question->options, &asking->options))
         return false;
     int source_map = options_find(&asking->options, "source-map");
@@ -68,13 +89,12 @@ static bool serve_request(struct question_input *input, const char *text)
 
 int worker_main(void)
 {
-    struct question_input input = {.timeout_s = PROGRAM_TIMEOUT_S};
-    struct bytes payload = {0};
+    AUTO(question_input_close) struct question_input input = {.timeout_s = PROGRAM_TIMEOUT_S};
+    AUTO_FREE struct bytes payload = {0};
+    edits_in_force = text_copy("[]");
     pthread_t watchdog;
     thread_start(&watchdog, "watchdog", end_with_viewer, NULL);
     while (receive_request(&payload) && serve_request(&input, bytes_text(&payload)))
         continue;
-    bytes_finish(&payload);
-    question_input_close(&input);
     return 0;
 }

@@ -12,9 +12,9 @@ const char *const page_is_missing =
 
 const struct asset *asset_find(const char *path)
 {
-    static struct asset excuse;
-    excuse = (struct asset){"", "text/plain; charset=utf-8", page_is_missing, strchr(page_is_missing, '\0')};
-    return *path ? NULL : &excuse;
+    static struct asset notice;
+    notice = (struct asset){"", "text/plain; charset=utf-8", page_is_missing, strchr(page_is_missing, '\0')};
+    return *path ? NULL : &notice;
 }
 
 #else

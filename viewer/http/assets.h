@@ -11,5 +11,5 @@ struct asset {
 /* "" is the page itself. Returns NULL if there is none. */
 const struct asset *asset_find(const char *path);
 
-/* Why, in a build without the page; else NULL. */
+/* In a build without the page, the message that says so. Otherwise NULL. */
 extern const char *const page_is_missing;

@@ -1,6 +1,6 @@
 #include "viewer/http/exchange.h"
 
-#include <stdlib.h>
+#include "common/json/json.h"
 
 void exchange_finish(struct exchange *exchange)
 {
@@ -12,13 +12,12 @@ bool exchange_answer(struct exchange *exchange, cJSON *answer, const struct byte
 {
     if (!answer)
         return false;
-    char *text = cJSON_PrintUnformatted(answer);
+    AUTO_FREE char *text = cJSON_PrintUnformatted(answer);
     cJSON_Delete(answer);
     if (!text)
         return fail(&exchange->error, "the answer does not fit in memory; ask for less at a time");
     exchange->body.size = 0;
     bytes_append(&exchange->body, text, strlen(text));
-    free(text);
     if (attachment && attachment->size) {
         bytes_append(&exchange->body, "\n", 1);
         bytes_append(&exchange->body, attachment->data, attachment->size);
@@ -33,9 +32,8 @@ static bool names_file(const struct option_spec *spec)
 
 bool exchange_options(struct exchange *exchange, const struct option_spec *specs, struct options *options)
 {
-    const cJSON *item;
     *options = (struct options){.specs = specs};
-    cJSON_ArrayForEach(item, exchange->parameters) {
+    json_for_each_in(item, exchange->parameters) {
         int index = options_find(options, item->string);
         if (index < 0 || !cJSON_IsString(item))
             return exchange_refuse(exchange, HTTP_BAD_REQUEST,

@@ -81,11 +81,10 @@ bool listener_open(struct listener *listener, const char *address, struct error 
     listener->is_loopback = strncmp(bound, "127.", strlen("127.")) == 0 || strcmp(bound, "::1") == 0;
     if (strcmp(bound, "0.0.0.0") == 0 || strcmp(bound, "::") == 0)
         gethostname(listener->name, sizeof listener->name);
-    char *origin =
+    AUTO_FREE char *origin =
         text_format(strchr(listener->name, ':') ? "http://[%s]:%s" : "http://%s:%s", listener->name, service);
     listener->url = text_format("%s/%s/", origin, listener->token);
     listener->ticket_url = text_format("%s/%s", origin, listener->ticket);
-    free(origin);
     return true;
 }
 

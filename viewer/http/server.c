@@ -118,10 +118,9 @@ static bool read_parameters(struct MHD_Connection *connection, const struct uplo
 static enum MHD_Result redirect_to_page(const struct server *server, struct MHD_Connection *connection)
 {
     struct MHD_Response *response = MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
-    char *location = text_format("/%s/", server->listener->token);
+    AUTO_FREE char *location = text_format("/%s/", server->listener->token);
     if (response)
         MHD_add_response_header(response, "Location", location);
-    free(location);
     return send_response(connection, HTTP_FOUND, "text/plain", response);
 }
 

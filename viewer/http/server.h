@@ -1,4 +1,4 @@
-/* HTTP: refuses strangers, serves the page's files, and hands what is under api/ to the routes. */
+/* HTTP: refuses requests without the token, serves the page's files, and hands what is under api/ to the routes. */
 #pragma once
 
 #include "viewer/http/exchange.h"

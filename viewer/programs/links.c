@@ -10,13 +10,13 @@
 #include "common/json/json.h"
 #include "viewer/programs/history.h"
 
-enum { ORDER_TIMEOUT_S = 12 }; /* above the slowest pace */
+enum { ORDER_TIMEOUT_S = 12 }; /* longer than a frame in the slowest slow motion */
 #define STATUS_INTERVAL_NS (250 * NS_PER_MS)
 
 struct link {
     pthread_mutex_t talking; /* guards these: */
     struct control control;
-    int awaited; /* replies; they come in order */
+    int awaited; /* the number of replies still to come, which arrive in order */
     int64_t asked_ns;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -26,11 +26,6 @@ struct link {
     int64_t heard_ns;
     struct history history;
 };
-
-void links_init(struct links *links)
-{
-    *links = (struct links){.lock = PTHREAD_MUTEX_INITIALIZER};
-}
 
 static void link_destroy(struct link *link)
 {
@@ -50,30 +45,27 @@ void links_finish(struct links *links)
 bool links_open_side(struct links *links, struct control *control, pid_t pid, double timeout_s, struct error *error)
 {
     bool opened = control_open(control, pid, timeout_s, error);
-    pthread_mutex_lock(&links->lock);
+    MUTEX_GUARD(&links->lock);
     *array_add(&links->side_sockets) = control->fd;
-    pthread_mutex_unlock(&links->lock);
     return opened;
 }
 
 void links_close_side(struct links *links, struct control *control)
 {
-    pthread_mutex_lock(&links->lock);
+    MUTEX_GUARD(&links->lock);
     array_for_each(socket, &links->side_sockets)
         if (*socket == control->fd)
             array_remove(&links->side_sockets, socket);
-    pthread_mutex_unlock(&links->lock);
     control_close(control);
 }
 
 void links_hang_up(struct links *links)
 {
-    pthread_mutex_lock(&links->lock);
+    MUTEX_GUARD(&links->lock);
     array_for_each(link, &links->all)
         shutdown((*link)->control.fd, SHUT_RDWR);
     array_for_each(socket, &links->side_sockets)
         shutdown(*socket, SHUT_RDWR);
-    pthread_mutex_unlock(&links->lock);
 }
 
 static void send_request(struct link *link, struct request request)
@@ -100,37 +92,33 @@ static struct link *link_create(pid_t pid, struct error *error)
 
 static bool has_ended(struct link *link)
 {
-    pthread_mutex_lock(&link->lock);
-    bool ended = link->ended;
-    pthread_mutex_unlock(&link->lock);
-    return ended;
+    MUTEX_GUARD(&link->lock);
+    return link->ended;
 }
 
-/* After an exec, or with the id used again, the process answers anew. Otherwise its last frames stay to be seen. */
+/* An ended link stays, with its last frames, unless the process answers again after an exec or its id is reused. */
 struct link *links_get(struct links *links, pid_t pid, struct error *error)
 {
     struct link *found = NULL;
-    pthread_mutex_lock(&links->lock);
+    MUTEX_GUARD(&links->lock);
     array_for_each(link, &links->all)
         if ((*link)->control.pid == pid)
             found = *link;
     struct link *created = !found || has_ended(found) ? link_create(pid, error) : NULL;
     if (created)
         *array_add(&links->all) = created;
-    pthread_mutex_unlock(&links->lock);
     return created ?: found;
 }
 
 static void mark_overrides(struct link *link, const struct reply *reply)
 {
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     for (int i = 0; i < OVERRIDE_COUNT; i++)
         if ((link->status.overrides.active ^ reply->overrides.active) >> i & 1)
             bytes_printf(&text, "%s%s %s", text.size ? ", " : "", override_names[i],
                          reply->overrides.active >> i & 1 ? "on" : "off");
     if (text.size)
         history_add_mark(&link->history, reply->frame, bytes_text(&text));
-    bytes_finish(&text);
 }
 
 static bool receive(struct link *link, struct error *error)
@@ -139,7 +127,7 @@ static bool receive(struct link *link, struct error *error)
     bool received = control_receive(&link->control, &reply, error);
     bool is_frame = received && reply.type == REPLY_FRAME;
     link->awaited -= received ? !is_frame : reply.type == REPLY_FAILED;
-    pthread_mutex_lock(&link->lock);
+    MUTEX_GUARD(&link->lock);
     link->ended = !received && !link->control.timed_out && reply.type != REPLY_FAILED;
     if (received)
         link->heard_ns = clock_now_ns();
@@ -151,7 +139,6 @@ static bool receive(struct link *link, struct error *error)
         link->status = reply;
         link->has_status = true;
     }
-    pthread_mutex_unlock(&link->lock);
     return received;
 }
 
@@ -172,15 +159,14 @@ static void link_listen(struct link *link)
 
 void links_listen(struct links *links)
 {
-    pthread_mutex_lock(&links->lock);
+    MUTEX_GUARD(&links->lock);
     array_for_each(link, &links->all)
         link_listen(*link);
-    pthread_mutex_unlock(&links->lock);
 }
 
 bool link_order(struct link *link, struct request request, struct bytes *payload, struct error *error)
 {
-    pthread_mutex_lock(&link->talking);
+    MUTEX_GUARD(&link->talking);
     bool done = !has_ended(link) || fail(error, "process %d has ended", link->control.pid);
     request.while_connected = true;
     if (done)
@@ -189,31 +175,26 @@ bool link_order(struct link *link, struct request request, struct bytes *payload
         done = receive(link, error);
     if (done && payload)
         bytes_append(payload, link->control.payload.data, link->control.payload.size);
-    pthread_mutex_unlock(&link->talking);
     return done;
 }
 
 void link_mark(struct link *link, uint64_t frame, const char *text)
 {
-    pthread_mutex_lock(&link->lock);
+    MUTEX_GUARD(&link->lock);
     history_add_mark(&link->history, frame, text);
-    pthread_mutex_unlock(&link->lock);
 }
 
 static uint64_t resident_bytes(pid_t pid)
 {
-    struct bytes text = {0};
-    char *path = text_format("/proc/%d/statm", pid);
+    AUTO_FREE struct bytes text = {0};
+    AUTO_FREE char *path = text_format("/proc/%d/statm", pid);
     const char *second = file_read(path, &text) ? strchr(bytes_text(&text), ' ') : NULL;
-    uint64_t pages = second ? strtoull(second, NULL, 10) : 0;
-    bytes_finish(&text);
-    free(path);
-    return pages * sysconf(_SC_PAGESIZE);
+    return second ? strtoull(second, NULL, 10) * sysconf(_SC_PAGESIZE) : 0;
 }
 
 cJSON *link_describe(struct link *link, uint64_t since)
 {
-    pthread_mutex_lock(&link->lock);
+    MUTEX_GUARD(&link->lock);
     cJSON *answer = control_describe_status(link->control.pid, &link->status);
     cJSON_ReplaceItemInObject(answer, "command", json_text(link->command));
     cJSON_AddBoolToObject(answer, "ended", link->ended);
@@ -221,6 +202,5 @@ cJSON *link_describe(struct link *link, uint64_t since)
     if (!link->ended)
         json_add_count(answer, "resident_bytes", resident_bytes(link->control.pid));
     history_describe(&link->history, since, answer);
-    pthread_mutex_unlock(&link->lock);
     return answer;
 }

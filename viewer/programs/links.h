@@ -1,5 +1,5 @@
-/* The viewer's lasting connection to each program that the page has opened. It brings the frames in, and holds what the
- * page has set: when the viewer ends, in whatever way, the program runs on as before. */
+/* The viewer's lasting connection to each program that the page has opened. It receives the frames. What the page
+ * sets lasts only as long as the connection, so the program runs on as before however the viewer ends. */
 #pragma once
 
 #include <pthread.h>
@@ -15,13 +15,12 @@ struct links {
     ARRAY(int) side_sockets;
 };
 
-void links_init(struct links *links);
 void links_finish(struct links *links);
 
 /* Connects on first use. Returns NULL on failure. */
 struct link *links_get(struct links *links, pid_t pid, struct error *error);
 
-/* A second connection, for a request that would hold the link up. Close it even if this fails. */
+/* A second connection, for a slow request that would block the link. Close it even if this fails. */
 bool links_open_side(struct links *links, struct control *control, pid_t pid, double timeout_s, struct error *error);
 void links_close_side(struct links *links, struct control *control);
 

@@ -43,13 +43,11 @@ static bool answer_picture(struct call *call, const struct bytes *payload)
     struct reader reader = {.data = payload->data, .size = payload->size};
     const struct preview *head = reader_take(&reader, sizeof *head);
     const void *rgba = head ? reader_take(&reader, (uint64_t)head->width * head->height * 4) : NULL;
-    struct bytes png = {0};
+    AUTO_FREE struct bytes png = {0};
     if (rgba && head->width && head->height)
         picture_encode_png(
             &(struct picture){.width = (int)head->width, .height = (int)head->height, .rgba = (void *)rgba}, &png);
-    bool answered = exchange_answer(call->exchange, link_describe(call->link, UINT64_MAX), &png);
-    bytes_finish(&png);
-    return answered;
+    return exchange_answer(call->exchange, link_describe(call->link, UINT64_MAX), &png);
 }
 
 static bool parse_size(struct call *call, uint64_t size, struct request *request)
@@ -62,10 +60,8 @@ static bool parse_size(struct call *call, uint64_t size, struct request *request
 
 static bool order(struct call *call, struct request request)
 {
-    struct bytes payload = {0};
-    bool answered = link_order(call->link, request, &payload, call->error) && answer_picture(call, &payload);
-    bytes_finish(&payload);
-    return answered;
+    AUTO_FREE struct bytes payload = {0};
+    return link_order(call->link, request, &payload, call->error) && answer_picture(call, &payload);
 }
 
 static bool set_overrides(struct call *call)
@@ -110,32 +106,26 @@ static bool answer_preview(struct call *call)
 /* Makes an empty PROGRAM-N.glspy, so that no older capture is lost. Returns NULL on failure. */
 static char *claim_path(const struct call *call)
 {
-    char *command = process_command(call->pid), *program = command_program_name(command), *path = NULL;
-    for (int number = 1; !path; number++) {
-        path = text_format("%s/%s-%d.glspy", call->viewer->settings.output_folder, program, number);
-        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), cause = errno;
-        if (fd >= 0) {
-            close(fd);
-            break;
+    AUTO_FREE char *command = process_command(call->pid), *program = command_program_name(command);
+    for (int number = 1;; number++) {
+        AUTO_FREE char *path = text_format("%s/%s-%d.glspy", call->viewer->settings.output_folder, program, number);
+        if (file_write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), NULL, 0))
+            return text_copy(path);
+        if (errno != EEXIST) {
+            error_set(call->error, "cannot write %s: %s; give `glspy view` another folder with -o", path,
+                      strerror(errno));
+            return NULL;
         }
-        error_set(call->error, "cannot write %s: %s; give `glspy view` another folder with -o", path, strerror(cause));
-        free(path);
-        path = NULL;
-        if (cause != EEXIST)
-            break;
     }
-    free(program);
-    free(command);
-    return path;
 }
 
 static bool capture_frame(struct call *call)
 {
     struct request request = {.type = REQUEST_CAPTURE, .frames = 1};
-    char *path = open_control(call, CAPTURE_TIMEOUT_S) ? claim_path(call) : NULL;
+    AUTO_FREE char *path = open_control(call, CAPTURE_TIMEOUT_S) ? claim_path(call) : NULL;
     if (!path)
         return false;
-    char *absolute = path_absolute(path);
+    AUTO_FREE char *absolute = path_absolute(path);
     snprintf(request.path, sizeof request.path, "%s", absolute);
     cJSON *answer = control_ask(&call->control, request, &(struct reply){0}, call->error) ? cJSON_CreateObject() : NULL;
     if (answer)
@@ -143,8 +133,6 @@ static bool capture_frame(struct call *call)
                        open_files_add(&call->viewer->open_files, strncmp(path, "./", 2) ? path : path + 2));
     else
         unlink(path);
-    free(absolute);
-    free(path);
     return exchange_answer(call->exchange, answer, NULL);
 }
 
@@ -169,14 +157,13 @@ static bool edit_shader(struct call *call)
         !shader_stage_parse(options_get(&call->options, "stage") ?: "", &stage, call->error) ||
         !open_control(call, REPLY_TIMEOUT_S))
         return false;
-    char *source = text ? shader_text_clean(text, strlen(text), call->error) : NULL;
+    AUTO_FREE char *source = text ? shader_text_clean(text, strlen(text), call->error) : NULL;
+    struct reply reply;
     struct shader_choice choice = {(uint32_t)group, (uint32_t)program, stage};
-    cJSON *answer = source || !text ? live_shaders_edit(&call->control, choice, source, call->error) : NULL;
-    free(source);
-    if (cJSON_IsTrue(json_at(answer, "applied"))) {
-        char *mark = text_format("program %u %s", choice.program, text ? "edited" : "reverted");
-        link_mark(call->link, (uint64_t)json_number(answer, "frame"), mark);
-        free(mark);
+    cJSON *answer = source || !text ? live_shaders_edit(&call->control, choice, source, &reply, call->error) : NULL;
+    if (answer && reply.type != REPLY_FAILED) {
+        AUTO_FREE char *mark = text_format("program %u %s", choice.program, text ? "edited" : "reverted");
+        link_mark(call->link, reply.frame, mark);
     }
     return exchange_answer(call->exchange, answer, NULL);
 }

@@ -10,17 +10,12 @@
 #include "common/base/process.h"
 #include "common/json/json.h"
 
-void started_init(struct started *started)
-{
-    *started = (struct started){.lock = PTHREAD_MUTEX_INITIALIZER};
-}
-
 static bool has_closed(int socket)
 {
     return poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, 0) > 0;
 }
 
-/* Tells the viewer whether it started, by an error that is empty. Ends the program when the viewer has gone. */
+/* Sends the viewer an error, which is empty if the program started. Ends the program when the viewer has gone. */
 static int supervise(struct launch *launch, int socket)
 {
     struct error error = {0};
@@ -81,12 +76,11 @@ bool started_owns(const struct started *started, pid_t pid)
 cJSON *started_describe(struct started *started)
 {
     cJSON *item = cJSON_CreateObject();
-    pthread_mutex_lock(&started->lock);
+    MUTEX_GUARD(&started->lock);
     reap(started, WNOHANG);
     json_add_text(item, "command", started->command);
     cJSON_AddBoolToObject(item, "ended", started->ended);
     if (started->ended)
         json_add_count(item, "status", started->status);
-    pthread_mutex_unlock(&started->lock);
     return item;
 }

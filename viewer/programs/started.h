@@ -15,8 +15,6 @@ struct started {
     int status;
 };
 
-void started_init(struct started *started);
-
 /* Call it while there is only one thread. `private_fd` is closed in the supervisor. */
 bool started_launch(struct started *started, struct launch *launch, int private_fd, struct error *error);
 

@@ -1,7 +1,6 @@
 #include "analysis/export/html/export_html.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "analysis/diagnose/diagnose.h"
 #include "analysis/export/html/report.h"
@@ -11,7 +10,6 @@
 #include "replay/questions/place.h"
 
 #define MOST_DRAWS "20000"
-enum { NUMBER_ROOM = 24 };
 
 static bool choose_frame(struct html_report *report, const struct options *options, struct error *error)
 {
@@ -48,16 +46,15 @@ static bool gather(struct html_report *report, struct question_input *input, con
         !(report->info = question_ask_with(&info_question, input, NULL, error)) ||
         !(report->verification = question_ask_with(&verify_question, input, NULL, error)))
         return false;
-    char *program = command_program_name(capture->command); /* the page is for others, who must not see arguments */
+    AUTO_FREE char *program =
+        command_program_name(capture->command); /* the page is for others, who must not see arguments */
     cJSON_ReplaceItemInObject(report->info, "command", json_text(program));
-    free(program);
     if (options_get(options, "no-diagnose"))
         error_set(&report->diagnosis.error, "--no-diagnose left it out");
     else
         ask_part(&report->diagnosis, &diagnose_question, input, "seconds", options_get(options, "seconds"));
 
-    char frame[NUMBER_ROOM];
-    snprintf(frame, sizeof frame, "%" PRIu64, report->frame);
+    AUTO_FREE char *frame = text_format("%" PRIu64, report->frame);
     ask_part(&report->time, &time_question, input, "frame", frame);
     ask_part(&report->lint, &lint_question, input, NULL, NULL);
     ask_part(&report->lost_draws, &why_question, input, NULL, NULL);
@@ -102,6 +99,7 @@ static cJSON *describe(const struct html_report *report, const struct options *o
 
 cJSON *export_html(const char *file, const char *path, const struct options *options, struct error *error)
 {
+    AUTO(question_input_close)
     struct question_input input = {.paths = {file}, .ignore_needs = options_get(options, "force")};
     struct html_report report = {.inspector = question_input_capture(&input, error)};
     cJSON *answer = report.inspector && gather(&report, &input, options, error) && write_page(&report, path, error)
@@ -113,6 +111,5 @@ cJSON *export_html(const char *file, const char *path, const struct options *opt
     for (size_t i = 0; i < LENGTH(answers); i++)
         cJSON_Delete(answers[i]);
     bytes_finish(&report.page);
-    question_input_close(&input);
     return answer;
 }

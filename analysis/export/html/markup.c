@@ -17,7 +17,7 @@ static void add_text(struct bytes *page, const char *text)
 
 void markup_from(struct bytes *page, const cJSON *object, const char *template, ...)
 {
-    char *filled = template_fill(template, object, add_text);
+    AUTO_FREE char *filled = template_fill(template, object, add_text);
     const char *format = filled;
     va_list values;
     va_start(values, template);
@@ -36,17 +36,15 @@ void markup_from(struct bytes *page, const cJSON *object, const char *template, 
     }
     bytes_append(page, format, strlen(format));
     va_end(values);
-    free(filled);
 }
 
 void markup_add_picture(struct bytes *page, const struct picture *picture, const char *description)
 {
-    struct bytes png = {0};
+    AUTO_FREE struct bytes png = {0};
     picture_encode_png(picture, &png);
     markup_add(page, "<img alt=\"%s\" width=%.0f height=%.0f loading=lazy tabindex=0 src=\"data:image/png;base64,",
                description, (double)picture->width, (double)picture->height);
     size_t room = png.size / 3 * 4 + 8;
     page->size += b64_ntop(png.data, png.size, (char *)bytes_reserve(page, room), room);
     markup_add(page, "\">");
-    bytes_finish(&png);
 }

@@ -12,16 +12,11 @@ cJSON *export_encoded(const char *file, const char *path, const struct options *
                       void (*encode)(struct open_profile *opened, const struct selection *selection, struct bytes *out),
                       struct error *error)
 {
-    struct open_profile opened;
-    struct selection selection = {0};
-    struct bytes out = {0};
-    cJSON *answer = NULL;
-    if (open_profile_read(&opened, file, NULL, error) && selection_init(&selection, opened.profile, options, error)) {
-        encode(&opened, &selection, &out);
-        answer = export_write(path, &out, error) ? profile_answer(opened.profile) : NULL;
-    }
-    bytes_finish(&out);
-    selection_finish(&selection);
-    open_profile_close(&opened);
-    return answer;
+    AUTO(open_profile_close) struct open_profile opened = {0};
+    AUTO(selection_finish) struct selection selection = {0};
+    AUTO_FREE struct bytes out = {0};
+    if (!open_profile_read(&opened, file, NULL, error) || !selection_init(&selection, opened.profile, options, error))
+        return NULL;
+    encode(&opened, &selection, &out);
+    return export_write(path, &out, error) ? profile_answer(opened.profile) : NULL;
 }

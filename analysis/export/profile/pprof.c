@@ -29,11 +29,10 @@ static void put_message(struct bytes *out, int field, struct bytes *message)
 
 static void put_numbers(struct bytes *out, int field, const uint64_t *values, size_t count)
 {
-    struct bytes message = {0};
+    AUTO_FREE struct bytes message = {0};
     for (size_t i = 0; i < count; i++)
         put_number(&message, (int)i + 1, values[i]);
     put_message(out, field, &message);
-    bytes_finish(&message);
 }
 
 static bool is_shown(const struct selection *selection, uint32_t location)
@@ -54,7 +53,7 @@ static void put_sample(struct bytes *out, struct profile *profile, const struct 
                        const struct total *total)
 {
     enum { LOCATION_ID = 1, VALUE, LABEL };
-    struct bytes message = {0};
+    AUTO_FREE struct bytes message = {0};
     for (uint32_t node = total->node; node; node = profile->nodes.items[node].parent)
         if (is_shown(selection, profile->nodes.items[node].location))
             put_number(&message, LOCATION_ID, profile->nodes.items[node].location + 1);
@@ -63,12 +62,11 @@ static void put_sample(struct bytes *out, struct profile *profile, const struct 
     if (profile->threads.items[total->thread].name)
         PUT_NUMBERS(&message, LABEL, profile_string(profile, "thread"), profile->threads.items[total->thread].name);
     put_message(out, SAMPLE, &message);
-    bytes_finish(&message);
 }
 
 static void put_samples(struct bytes *out, struct profile *profile, const struct selection *selection)
 {
-    ARRAY(struct total) totals = {0};
+    AUTO_FREE ARRAY(struct total) totals = {0};
     struct map rows = {0};
     array_for_each(sample, &profile->samples) {
         uint32_t row;
@@ -82,7 +80,6 @@ static void put_samples(struct bytes *out, struct profile *profile, const struct
     }
     array_for_each(total, &totals)
         put_sample(out, profile, selection, total);
-    array_finish(&totals);
     map_finish(&rows, NULL);
 }
 
@@ -90,7 +87,7 @@ static void put_locations(struct bytes *out, const struct selection *selection)
 {
     enum { ID = 1, MAPPING_ID, ADDRESS, LINE };
     const struct profile *profile = selection->profile;
-    struct bytes message = {0};
+    AUTO_FREE struct bytes message = {0};
     for (uint32_t i = 0; i < profile->locations.count; i++) {
         put_number(&message, ID, i + 1);
         put_number(&message, MAPPING_ID, profile->locations.items[i].module + 1);
@@ -100,7 +97,6 @@ static void put_locations(struct bytes *out, const struct selection *selection)
                 PUT_NUMBERS(&message, LINE, site->function + 1, site->line);
         put_message(out, LOCATION, &message);
     }
-    bytes_finish(&message);
 }
 
 /* pprof takes the first mapping for the program. */
@@ -127,7 +123,7 @@ static bool is_private(const struct profile *profile, uint32_t string)
 static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)
 {
     struct profile *profile = opened->profile;
-    struct bytes plain = {0}, text = {0};
+    AUTO_FREE struct bytes plain = {0}, text = {0};
     PUT_NUMBERS(&plain, SAMPLE_TYPE, profile_string(profile, "samples"), profile_string(profile, "count"));
     PUT_NUMBERS(&plain, SAMPLE_TYPE, profile_string(profile, "cpu"), profile_string(profile, "nanoseconds"));
     PUT_NUMBERS(&plain, PERIOD_TYPE, profile_string(profile, "cpu"), profile_string(profile, "nanoseconds"));
@@ -149,8 +145,6 @@ static void encode(struct open_profile *opened, const struct selection *selectio
     size_t room = libdeflate_gzip_compress_bound(compressor, plain.size);
     out->size = libdeflate_gzip_compress(compressor, plain.data, plain.size, bytes_reserve(out, room), room);
     libdeflate_free_compressor(compressor);
-    bytes_finish(&plain);
-    bytes_finish(&text);
 }
 
 cJSON *export_pprof(const char *file, const char *path, const struct options *options, struct error *error)

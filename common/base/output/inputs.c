@@ -1,6 +1,5 @@
 #include "common/base/output/inputs.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include "common/base/array.h"
@@ -21,17 +20,15 @@ static char **find(const char *path)
 
 void inputs_add(const char *path)
 {
-    pthread_mutex_lock(&lock);
+    MUTEX_GUARD(&lock);
     if (file_is_regular(path) && !find(path))
         *array_add(&inputs) = path_absolute(path);
-    pthread_mutex_unlock(&lock);
 }
 
 static void add_in_folder(const char *folder, const char *name)
 {
-    char *path = name[0] == '/' ? text_copy(name) : text_format("%s/%s", folder, name);
+    AUTO_FREE char *path = name[0] == '/' ? text_copy(name) : text_format("%s/%s", folder, name);
     inputs_add(path);
-    free(path);
 }
 
 /* An argument may be a file, or an option such as --level=FILE. */
@@ -53,31 +50,25 @@ void inputs_add_command(char *const *words)
 
 void inputs_add_process(pid_t pid)
 {
-    char *path = text_format("/proc/%d/cmdline", pid), *folder = text_format("/proc/%d/cwd", pid);
-    struct bytes words = {0};
+    AUTO_FREE char *path = text_format("/proc/%d/cmdline", pid), *folder = text_format("/proc/%d/cwd", pid);
+    AUTO_FREE struct bytes words = {0};
     file_read(path, &words);
     for (struct reader reader = {words.data, words.size, 0, false}; reader_has_more(&reader);)
         add_argument(folder, reader_string(&reader));
-    bytes_finish(&words);
-    free(folder);
-    free(path);
 }
 
 void inputs_remove(const char *path)
 {
-    pthread_mutex_lock(&lock);
+    MUTEX_GUARD(&lock);
     char **input = find(path);
     if (input) {
         free(*input);
         array_remove(&inputs, input);
     }
-    pthread_mutex_unlock(&lock);
 }
 
 bool inputs_contain(const char *path)
 {
-    pthread_mutex_lock(&lock);
-    bool found = find(path);
-    pthread_mutex_unlock(&lock);
-    return found;
+    MUTEX_GUARD(&lock);
+    return find(path);
 }

@@ -106,10 +106,8 @@ static char *regular_path(const char *path)
 
 bool output_is_stream(const char *path)
 {
-    char *regular = regular_path(path);
-    bool is_stream = !regular;
-    free(regular);
-    return is_stream;
+    AUTO_FREE char *regular = regular_path(path);
+    return !regular;
 }
 
 static bool is_program(const struct destination *destination)
@@ -137,10 +135,8 @@ static int refusal(const struct destination *destination, const char *path, cons
         return 0;
     if (!media_type_suits(media_type, path))
         return OUTPUT_WRONG_ENDING;
-    char *folder = folder_of(destination->path);
-    int cause = access(destination->exists ? path : folder, W_OK) == 0 ? 0 : errno;
-    free(folder);
-    return cause;
+    AUTO_FREE char *folder = folder_of(destination->path);
+    return access(destination->exists ? path : folder, W_OK) == 0 ? 0 : errno;
 }
 
 /* The caller frees the destination's path either way. */

@@ -1,8 +1,8 @@
 #include "analysis/diagnose/diagnose.h"
 
-#include "analysis/diagnose/sampling.h"
-#include "analysis/diagnose/top_draws.h"
-#include "analysis/diagnose/top_functions.h"
+#include "analysis/diagnose/measuring/sampling.h"
+#include "analysis/diagnose/measuring/top_draws.h"
+#include "analysis/diagnose/measuring/top_functions.h"
 #include "analysis/diagnose/wording.h"
 #include "analysis/installation.h"
 #include "analysis/questions.h"
@@ -46,12 +46,13 @@ static bool add_diagnosis(cJSON *answer, const struct diagnosis_request *request
         subject_init(&subject, request, error) && (sample_experiments(&subject, &measurements) ||
                                                    fail(error, "no frame could be timed: %s", subject.why_lost.text));
     if (measured) {
+        cJSON *top_draws = find_top_draws(&subject, &measurements.facts);
         enum cause cause = describe_verdict(answer, &measurements);
-        cJSON_AddItemToObject(answer, "top_draws", find_top_draws(&subject, &measurements.facts));
+        cJSON_AddItemToObject(answer, "top_draws", top_draws);
         cJSON_AddArrayToObject(answer, "warnings");
         cJSON_AddArrayToObject(answer, "top_functions");
         if (cause_is_cpu(cause) && !request->is_replay && !subject.control.ended) {
-            add_top_functions(recorder, &subject, answer);
+            add_top_functions(recorder, &subject, measurements.facts.busiest_tid, answer);
             recorder = NULL;
         }
         json_add_count(answer, "pid", subject.control.pid);

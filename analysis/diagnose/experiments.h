@@ -1,5 +1,5 @@
 /* The experiments, and what they have measured so far. Times are ratios to the baseline's frame time. On a window the
- * baseline has vsync off, and so has every experiment but the two about it. */
+ * baseline has vsync off, and so has every experiment but those about it. */
 #pragma once
 
 #include "common/stats/estimate.h"
@@ -15,7 +15,15 @@ enum experiment_id {
     EXPERIMENT_PROFILE,
     EXPERIMENT_VSYNC,
     EXPERIMENT_VSYNC_FLOOR,
+    EXPERIMENT_VSYNC_DELAY, /* makes each frame just miss its refresh, which shows how far apart refreshes are */
     EXPERIMENT_DELAY,
+    EXPERIMENT_OTHERS_DELAY,
+    EXPERIMENT_LONG_DELAY, /* shows how much of a paced frame is work, even if the program waits by spinning */
+
+    /* These time the drawing that a paced program never waits for. */
+    EXPERIMENT_DRAINED,
+    EXPERIMENT_DRAINED_NO_PIXELS,
+
     EXPERIMENT_NULL_FS,
     EXPERIMENT_TEX2X2,
     EXPERIMENT_NO_BLEND,
@@ -29,12 +37,13 @@ enum experiment_id {
     EXPERIMENT_COUNT,
 };
 
-/* What EXPERIMENT_DELAY sleeps in each frame. */
+/* What EXPERIMENT_DELAY and EXPERIMENT_OTHERS_DELAY sleep in each frame. */
 #define DELAY_SHARE 0.25
 
 extern const struct experiment {
     const char *name, *summary;
     uint32_t overrides, probes;
+    bool is_hidden; /* it only serves other figures, so the answer has no row for it */
 } experiments[EXPERIMENT_COUNT];
 
 /* What is known of the program without experiments. */
@@ -42,7 +51,10 @@ struct facts {
     double frame_ns, draws, upload_bytes; /* of a baseline frame */
     double calls, waits, mid_frame_waits;
     double round_trip_ns; /* of a draw that does nothing, and the wait for it */
-    bool has_window, is_attached, is_replay;
+    bool has_window, flips_pages, is_attached, is_replay;
+    int swap_interval;
+    uint32_t gl_threads, busiest_tid; /* as in struct block_result */
+    struct sampled_textures textures; /* of the costliest draws, weighted by their times so that `texels` is 1, or 0 */
 };
 
 /* The experiment as it runs on this program. */
@@ -56,6 +68,8 @@ struct series {
 struct measurements {
     struct facts facts;
     sample_list baseline_ns;
+    double baseline_cpu_ns;         /* of a frame in the latest baseline block */
+    sample_list delayed_cpu_ratios; /* to that, in EXPERIMENT_DELAY's blocks */
     struct series series[EXPERIMENT_COUNT];
 };
 
@@ -67,7 +81,8 @@ void measurements_add(struct measurements *measurements, enum experiment_id id, 
 
 struct estimates {
     struct estimate log_ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT];
-    double other_threads; /* their CPU time when nothing is drawn */
+    struct estimate delayed_cpu_ratio;
+    double other_threads; /* the CPU time of threads that call no GL, when nothing is drawn */
     double round_trips;   /* the share of the frame that its waits would take with nothing drawn */
     bool null_fs_missed, is_attached;
 };
@@ -75,7 +90,8 @@ struct estimates {
 /* One value for each estimate. An experiment that has not run changes nothing. */
 struct readings {
     double ratio[EXPERIMENT_COUNT], spent[EXPERIMENT_COUNT][ACTIVITY_COUNT], other_threads;
-    unsigned has_run; /* a bit for each experiment */
+    double delayed_cpu_ratio; /* 0 if it is unknown */
+    unsigned has_run;         /* a bit for each experiment */
     bool null_fs_missed;
 };
 

@@ -19,7 +19,11 @@ struct experiment attached_experiment(enum experiment_id id)
     switch (id) {
     case EXPERIMENT_PROFILE:
     case EXPERIMENT_VSYNC:
+    case EXPERIMENT_VSYNC_DELAY:
     case EXPERIMENT_DELAY:
+    case EXPERIMENT_OTHERS_DELAY:
+    case EXPERIMENT_LONG_DELAY:
+    case EXPERIMENT_DRAINED:
     case EXPERIMENT_NOTHING:
         return experiment;
     case EXPERIMENT_DOUBLE_UPLOADS:
@@ -147,6 +151,10 @@ void readings_infer(struct readings *readings, double round_trips)
     memcpy(readings->spent[EXPERIMENT_NO_DRAWS], drained, sizeof readings->spent[EXPERIMENT_NO_DRAWS]);
     ratio[EXPERIMENT_DOUBLE_UPLOADS] = fmax(LEAST_RATIO, ratio[EXPERIMENT_FLOOR] + uploads);
     ratio[EXPERIMENT_VSYNC_FLOOR] = ratio[EXPERIMENT_VSYNC];
+
+    /* The time of repeats without pixels came on top of that of the real draws. */
+    double *without_pixels = &readings->spent[EXPERIMENT_DRAINED_NO_PIXELS][ACTIVITY_DRAINING];
+    *without_pixels = positive(*without_pixels - measured.spent[EXPERIMENT_DRAINED][ACTIVITY_DRAINING]);
 }
 
 static double other_threads_in(const struct measurements *measurements, enum experiment_id id)

@@ -4,12 +4,6 @@
 
 #include "analysis/diagnose/inference.h"
 
-/* As shares of the frame, or of what they are compared with. */
-#define NOTICEABLE 0.1
-#define SUBSTANTIAL 0.25
-#define MOSTLY 0.5
-#define NEARLY_ALL 0.75
-
 /* A verdict needs a part this large, and this many times the next. */
 #define LEAST_LEADER 0.2
 #define LEAST_LEAD 1.2
@@ -17,9 +11,26 @@
 /* Displays are faster than this, so a frame that is slower has missed one. */
 #define SLOWEST_REFRESH_NS 30e6
 
+/* With vsync, EXPERIMENT_VSYNC_DELAY makes the work take this many times as long as a frame did. A program that kept
+ * up with the display then takes twice as long, or just this long if it queues frames. One that needed two or three
+ * refreshes takes one more, and so falls between the two limits. */
+#define JUST_TOO_LATE 1.2
+#define ONE_MORE_REFRESH_FROM 1.28
+#define ONE_MORE_REFRESH_TO 1.75
+
 bool cause_is_cpu(enum cause cause)
 {
-    return cause == CAUSE_OWN_CODE || cause == CAUSE_COMPILES || cause == CAUSE_BLOCKED || cause == CAUSE_OTHER_THREAD;
+    return cause == CAUSE_OWN_CODE || cause == CAUSE_COMPILES || cause == CAUSE_OTHER_THREAD;
+}
+
+bool cause_is_pixels(enum cause cause)
+{
+    return cause == CAUSE_PIXELS || cause == CAUSE_TEXTURES || cause == CAUSE_BLENDING;
+}
+
+bool cause_is_pace(enum cause cause)
+{
+    return cause == CAUSE_VSYNC || cause == CAUSE_OWN_PACE || cause == CAUSE_IDLE;
 }
 
 const char *cause_bound(enum cause cause)
@@ -28,13 +39,27 @@ const char *cause_bound(enum cause cause)
         [CAUSE_CALLS] = "draw-calls", [CAUSE_VERTICES] = "vertex",   [CAUSE_PIXELS] = "fragment",
         [CAUSE_TEXTURES] = "texture", [CAUSE_BLENDING] = "blend",    [CAUSE_UPLOADS] = "upload",
         [CAUSE_ROUND_TRIPS] = "sync", [CAUSE_TAKING_TURNS] = "sync", [CAUSE_VSYNC] = "vsync",
+        [CAUSE_OWN_PACE] = "paced",   [CAUSE_IDLE] = "paced",
     };
     return cause_is_cpu(cause) ? "cpu" : bounds[cause] ?: "inconclusive";
 }
 
-static double saving(const struct readings *readings, enum experiment_id id)
+static bool has_slack(const struct readings *readings, const struct facts *facts)
 {
-    return fmax(0, 1 - readings->ratio[id]);
+    /* Waiting for the refresh after one that was missed is not time to spare. */
+    bool misses_flips = facts->flips_pages && facts->frame_ns >= SLOWEST_REFRESH_NS &&
+                        readings->spent[EXPERIMENT_PROFILE][ACTIVITY_ASLEEP] < MOSTLY;
+    /* A thread that is always in its own code can spare time only if it spins, and then a delay lowers its CPU time.
+     * That is much steadier than the frame time on a busy machine. */
+    double work = readings->spent[EXPERIMENT_PROFILE][ACTIVITY_OWN] * readings->delayed_cpu_ratio;
+    bool is_always_working = facts->gl_threads < 2 && work > 1 - MOSTLY * DELAY_SHARE;
+    return !misses_flips && !is_always_working && absorbs_delay(readings, EXPERIMENT_DELAY) &&
+           (facts->gl_threads < 2 || absorbs_delay(readings, EXPERIMENT_OTHERS_DELAY));
+}
+
+static bool is_paced(const struct readings *readings, const struct facts *facts)
+{
+    return has_slack(readings, facts) && saving(readings, EXPERIMENT_FLOOR) < NOTICEABLE;
 }
 
 static double outside_gl(const double *spent)
@@ -79,13 +104,15 @@ static double uploads_by_experiment(const struct readings *readings, const struc
                               : ratio[EXPERIMENT_FLOOR] - ratio[EXPERIMENT_NO_UPLOADS];
 }
 
-/* What they leave, by where the drawing thread spends it. Only time that the baseline spends too counts: overrides
+/* What they leave, by where the drawing threads spend it. Only time that the baseline spends too counts: overrides
  * cost something, and a program may fill the time that they free. */
 static void split_floor(const struct readings *readings, const struct facts *facts, double *parts)
 {
     const double *usual = readings->spent[EXPERIMENT_PROFILE], *floor = readings->spent[EXPERIMENT_FLOOR],
                  *undrawn = readings->spent[EXPERIMENT_NO_DRAWS];
-    parts[CAUSE_OWN_CODE] = facts->is_replay ? 0 : fmin(outside_gl(usual), outside_gl(floor));
+    double outside = facts->is_replay ? 0 : fmin(outside_gl(usual), outside_gl(floor));
+    parts[CAUSE_OWN_CODE] = take_from(&outside, usual[ACTIVITY_OWN]);
+    parts[CAUSE_IDLE] = outside;
     parts[CAUSE_COMPILES] = fmin(usual[ACTIVITY_COMPILES], floor[ACTIVITY_COMPILES]);
     parts[CAUSE_CALLS] += fmin(usual[ACTIVITY_CALLS], floor[ACTIVITY_CALLS]);
     parts[CAUSE_UPLOADS] = fmin(usual[ACTIVITY_UPLOADS], floor[ACTIVITY_UPLOADS]);
@@ -102,38 +129,81 @@ static void split_floor(const struct readings *readings, const struct facts *fac
     parts[CAUSE_CALLS] += waits + swap;
 }
 
-static void enlarge_drawing(double *parts, double more)
+static double gpu_busy(const struct readings *readings)
 {
-    double factor = 1 + more / (parts[CAUSE_PIXELS] + parts[CAUSE_VERTICES]);
-    parts[CAUSE_PIXELS] *= factor;
-    parts[CAUSE_VERTICES] *= factor;
+    return readings->spent[EXPERIMENT_DRAINED][ACTIVITY_DRAINING];
 }
 
-/* Taking the GPU's work away saves only until the next limit: the CPU's work beside it, or the program's own pace. */
-static void reveal_hidden_drawing(const struct readings *readings, bool has_slack, double *parts)
+/* Some drivers shade vertices inside the draw call. */
+static double vertices_in_calls(const struct readings *readings)
+{
+    return fmax(0, readings->spent[EXPERIMENT_PROFILE][ACTIVITY_CALLS] -
+                       readings->spent[EXPERIMENT_FLOOR][ACTIVITY_CALLS]);
+}
+
+/* Taking the GPU's work away saves only until the next limit: the CPU's work beside it, or the program's own pace.
+ * The drawing then weighs more than its saving. Returns how much more, and takes that from the other weights. */
+static double weigh_hidden_drawing(const struct readings *readings, struct judgement *judgement, double *weights)
 {
     const double *usual = readings->spent[EXPERIMENT_PROFILE], *floor = readings->spent[EXPERIMENT_FLOOR];
-    if (parts[CAUSE_PIXELS] + parts[CAUSE_VERTICES] < NOTICEABLE)
-        return;
-    if (!has_slack) {
-        enlarge_drawing(parts, fmax(0, outside_gl(floor) - outside_gl(usual)));
-        return;
-    }
-    /* Some drivers shade vertices inside the draw call, on the very thread that has time to spare. */
-    double beside = parts[CAUSE_PIXELS] < NOTICEABLE
-                        ? 0
-                        : take_from(&parts[CAUSE_VERTICES], usual[ACTIVITY_CALLS] - floor[ACTIVITY_CALLS]);
+    if (!judgement->has_slack)
+        return judgement->parts[CAUSE_HIDDEN_DRAWING] = fmax(0, outside_gl(floor) - outside_gl(usual));
+    /* Vertices that are shaded in the calls are on the very thread that has time to spare. */
+    double beside =
+        weights[CAUSE_PIXELS] < NOTICEABLE ? 0 : take_from(&weights[CAUSE_VERTICES], vertices_in_calls(readings));
     for (enum cause part = 0; part < PART_COUNT; part++)
-        if (part != CAUSE_PIXELS && part != CAUSE_VERTICES && part != CAUSE_UNREACHED)
-            beside += take_from(&parts[part], INFINITY);
-    enlarge_drawing(parts, beside);
+        if (part != CAUSE_PIXELS && part != CAUSE_VERTICES && part != CAUSE_UNREACHED &&
+            (part != CAUSE_IDLE || gpu_busy(readings) > NEARLY_ALL))
+            beside += take_from(&weights[part], INFINITY);
+    return beside;
+}
+
+static enum cause largest_part(const double *parts, enum cause except)
+{
+    enum cause largest = except == 0;
+    for (enum cause part = 0; part < CAUSE_HIDDEN_DRAWING; part++)
+        if (part != except && parts[part] > parts[largest])
+            largest = part;
+    return largest;
+}
+
+/* Sets `first` and `second`, and returns whether the first stands out. */
+static bool rank_parts(const struct readings *readings, struct judgement *judgement)
+{
+    double weights[PART_COUNT];
+    memcpy(weights, judgement->parts, sizeof weights);
+    if (!judgement->is_paced && weights[CAUSE_PIXELS] + weights[CAUSE_VERTICES] >= NOTICEABLE) {
+        double hidden = weigh_hidden_drawing(readings, judgement, weights);
+        double factor = 1 + hidden / (weights[CAUSE_PIXELS] + weights[CAUSE_VERTICES]);
+        weights[CAUSE_PIXELS] *= factor;
+        weights[CAUSE_VERTICES] *= factor;
+    }
+    judgement->first = largest_part(weights, PART_COUNT);
+    judgement->second = largest_part(weights, judgement->first);
+    judgement->next = largest_part(weights, CAUSE_IDLE);
+    return weights[judgement->first] >= fmax(LEAST_LEADER, LEAST_LEAD * weights[judgement->second]);
+}
+
+/* The program's own frame time, as a multiple of the baseline's. */
+static double frame_ratio(const struct readings *readings)
+{
+    return fmax(1, readings->ratio[EXPERIMENT_VSYNC]);
+}
+
+/* A frame whose work is only longer than one refresh also waits for the display, but the work is to blame. It then
+ * takes over half of the frame. */
+static bool may_miss_refreshes(const struct readings *readings, const struct facts *facts)
+{
+    double saved = 1 - 1 / readings->ratio[EXPERIMENT_VSYNC];
+    return saved >= NOTICEABLE && saved < MOSTLY && facts->swap_interval < 2;
 }
 
 static bool waits_for_display(const struct readings *readings, const struct facts *facts)
 {
-    double paced = readings->ratio[EXPERIMENT_VSYNC], saved = 1 - 1 / paced;
-    return saved >= NOTICEABLE && readings->ratio[EXPERIMENT_VSYNC_FLOOR] > NEARLY_ALL * paced &&
-           (saved >= MOSTLY || paced * facts->frame_ns < SLOWEST_REFRESH_NS);
+    double paced = readings->ratio[EXPERIMENT_VSYNC], late = readings->ratio[EXPERIMENT_VSYNC_DELAY] / paced;
+    bool misses = may_miss_refreshes(readings, facts) && (paced * facts->frame_ns >= SLOWEST_REFRESH_NS ||
+                                                          (late > ONE_MORE_REFRESH_FROM && late < ONE_MORE_REFRESH_TO));
+    return 1 - 1 / paced >= NOTICEABLE && readings->ratio[EXPERIMENT_VSYNC_FLOOR] > NEARLY_ALL * paced && !misses;
 }
 
 /* Both sides have much to do, and neither works while the other does. */
@@ -147,7 +217,7 @@ static bool takes_turns(const struct readings *readings, const struct facts *fac
 
 static enum cause refine_pixels(const struct readings *readings, double pixels)
 {
-    if (saving(readings, EXPERIMENT_TEX2X2) > MOSTLY * pixels)
+    if (fmax(saving(readings, EXPERIMENT_TEX2X2), saving(readings, EXPERIMENT_NO_FILTER)) > MOSTLY * pixels)
         return CAUSE_TEXTURES;
     /* Without blending, a driver can also skip costly shading that is covered later. */
     double shading = readings->null_fs_missed ? pixels : saving(readings, EXPERIMENT_NULL_FS);
@@ -156,54 +226,118 @@ static enum cause refine_pixels(const struct readings *readings, double pixels)
                                                                                            : CAUSE_PIXELS;
 }
 
-static enum cause refine_own_code(const struct readings *readings, bool has_slack)
+/* For drawing threads that spend much of the frame waiting outside GL, asleep or spinning. */
+static enum cause refine_waiting(const struct readings *readings, const struct judgement *judgement)
 {
-    const double *usual = readings->spent[EXPERIMENT_PROFILE];
-    bool sleeps = usual[ACTIVITY_ASLEEP] > usual[ACTIVITY_OWN];
-    if (sleeps && readings->other_threads > (has_slack ? NEARLY_ALL : MOSTLY * usual[ACTIVITY_ASLEEP]))
+    double idle = judgement->parts[CAUSE_IDLE];
+    if (readings->other_threads > (judgement->has_slack ? NEARLY_ALL : MOSTLY * idle))
         return CAUSE_OTHER_THREAD;
-    return has_slack ? CAUSE_OWN_PACE : sleeps ? CAUSE_BLOCKED : CAUSE_OWN_CODE;
+    return judgement->is_paced ? CAUSE_OWN_PACE : idle > MOSTLY ? CAUSE_IDLE : CAUSE_NO_LEADER;
 }
 
 static enum cause choose_cause(const struct readings *readings, const struct facts *facts,
-                               const struct judgement *judgement)
+                               const struct judgement *judgement, bool has_leader)
 {
     const double *parts = judgement->parts;
-    bool is_paced = judgement->is_paced;
-    if (waits_for_display(readings, facts) || (is_paced && facts->has_window && judgement->first == CAUSE_PRESENTING))
+    if (waits_for_display(readings, facts) ||
+        (judgement->is_paced && facts->has_window && judgement->first == CAUSE_PRESENTING))
         return CAUSE_VSYNC;
-    if (is_paced && !facts->is_replay && outside_gl(readings->spent[EXPERIMENT_NO_DRAWS]) > NEARLY_ALL)
-        return refine_own_code(readings, true);
+    if (judgement->is_paced && !facts->is_replay &&
+        (parts[CAUSE_IDLE] > MOSTLY * DELAY_SHARE || outside_gl(readings->spent[EXPERIMENT_NO_DRAWS]) > NEARLY_ALL ||
+         judgement->first == CAUSE_OWN_CODE))
+        return refine_waiting(readings, judgement);
     if (takes_turns(readings, facts, judgement))
         return CAUSE_TAKING_TURNS;
-    if (parts[judgement->first] < fmax(LEAST_LEADER, LEAST_LEAD * parts[judgement->second]))
+    if (!has_leader)
         return CAUSE_NO_LEADER;
     if (judgement->first == CAUSE_PIXELS)
         return refine_pixels(readings, parts[CAUSE_PIXELS]);
-    return judgement->first == CAUSE_OWN_CODE ? refine_own_code(readings, is_paced) : judgement->first;
+    return judgement->first == CAUSE_IDLE ? refine_waiting(readings, judgement) : judgement->first;
 }
 
-static enum cause largest_part(const double *parts, enum cause except)
+/* A frame limiter that spins looks like the program's own work, until a delay takes its place. */
+static void count_spinning_as_idle(const struct readings *readings, double *parts)
 {
-    enum cause largest = except == 0;
+    double absorbed = 1 + DELAY_SHARE - fmax(1, readings->ratio[EXPERIMENT_DELAY]);
+    if (readings->has_run >> EXPERIMENT_LONG_DELAY & 1)
+        absorbed = fmax(absorbed, 2 - readings->ratio[EXPERIMENT_LONG_DELAY]);
+    parts[CAUSE_IDLE] += take_from(&parts[CAUSE_OWN_CODE], absorbed - parts[CAUSE_IDLE]);
+}
+
+/* Less drawing saves nothing in a paced frame, so its parts are timed instead. Returns the share that is to spare. */
+static double split_paced_frame(const struct readings *readings, const struct facts *facts, struct judgement *judgement)
+{
+    double *parts = judgement->parts, gpu = gpu_busy(readings);
+    double without_pixels = fmin(gpu, readings->spent[EXPERIMENT_DRAINED_NO_PIXELS][ACTIVITY_DRAINING]);
+    parts[CAUSE_PIXELS] = gpu - without_pixels;
+    parts[CAUSE_VERTICES] =
+        fmax(0, without_pixels - facts->round_trip_ns / facts->frame_ns) + vertices_in_calls(readings);
+    parts[CAUSE_HIDDEN_DRAWING] = 0;
+    if (judgement->is_paced)
+        count_spinning_as_idle(readings, parts);
+    if (judgement->cause == CAUSE_VSYNC && judgement->first == CAUSE_PRESENTING)
+        parts[CAUSE_IDLE] += take_from(&parts[CAUSE_PRESENTING], INFINITY);
+    parts[CAUSE_IDLE] = fmax(0, fmin(parts[CAUSE_IDLE], 1 - gpu));
+    judgement->next = largest_part(parts, CAUSE_IDLE);
+    return parts[CAUSE_IDLE];
+}
+
+/* The parts come from different experiments, so noise can make them add up to more than the frame. */
+static void fit_into_frame(double *parts)
+{
+    double sum = 0;
     for (enum cause part = 0; part < PART_COUNT; part++)
-        if (part != except && parts[part] > parts[largest])
-            largest = part;
-    return largest;
+        sum += parts[part];
+    for (enum cause part = 0; sum > 1 && part < PART_COUNT; part++)
+        parts[part] /= sum;
 }
 
 struct judgement judge(const struct readings *readings, const struct facts *facts)
 {
-    struct judgement judgement = {.has_slack = readings->ratio[EXPERIMENT_DELAY] < 1 + MOSTLY * DELAY_SHARE};
+    struct judgement judgement = {.has_slack = has_slack(readings, facts), .is_paced = is_paced(readings, facts)};
     split_drawing(readings, judgement.parts);
     split_floor(readings, facts, judgement.parts);
-    judgement.is_paced = judgement.has_slack && saving(readings, EXPERIMENT_FLOOR) < NOTICEABLE;
-    if (!judgement.is_paced)
-        reveal_hidden_drawing(readings, judgement.has_slack, judgement.parts);
-    judgement.first = largest_part(judgement.parts, PART_COUNT);
-    judgement.second = largest_part(judgement.parts, judgement.first);
-    judgement.cause = choose_cause(readings, facts, &judgement);
+    bool has_leader = rank_parts(readings, &judgement);
+    judgement.cause = choose_cause(readings, facts, &judgement, has_leader);
+    fit_into_frame(judgement.parts);
+    if (!experiments_support(&judgement, readings, facts))
+        judgement.cause = CAUSE_CONTRADICTED;
+    if (cause_is_pace(judgement.cause)) {
+        bool is_baseline_paced = judgement.is_paced || judgement.cause == CAUSE_IDLE;
+        double spare = is_baseline_paced ? split_paced_frame(readings, facts, &judgement) : 0;
+        judgement.headroom = 1 - (1 - spare) / (judgement.cause == CAUSE_VSYNC ? frame_ratio(readings) : 1);
+    }
     return judgement;
+}
+
+double experiment_delay(enum experiment_id id, const struct readings *readings)
+{
+    /* The work that a delay postpones is the whole frame's, unless the GPU does its part beside the thread. */
+    double work =
+        absorbs_delay(readings, EXPERIMENT_DELAY) ? 1 - readings->spent[EXPERIMENT_PROFILE][ACTIVITY_SWAP] : 1;
+    if (id == EXPERIMENT_VSYNC_DELAY)
+        return JUST_TOO_LATE * frame_ratio(readings) - work;
+    return id == EXPERIMENT_LONG_DELAY ? 1 : id == EXPERIMENT_DELAY || id == EXPERIMENT_OTHERS_DELAY ? DELAY_SHARE : 0;
+}
+
+/* The experiments that tell a pace from work, and that measure what a paced frame has to spare. */
+static unsigned pace_experiments_wanted(const struct readings *readings, const struct facts *facts)
+{
+    const double *usual = readings->spent[EXPERIMENT_PROFILE];
+    unsigned wanted = 1u << EXPERIMENT_DELAY;
+    if (facts->gl_threads > 1)
+        wanted |= 1u << EXPERIMENT_OTHERS_DELAY;
+    if (facts->has_window)
+        wanted |= 1u << EXPERIMENT_VSYNC;
+    if (readings->ratio[EXPERIMENT_VSYNC] > 1 + NOTICEABLE / 2)
+        wanted |= 1u << EXPERIMENT_VSYNC_FLOOR;
+    if (may_miss_refreshes(readings, facts) && frame_ratio(readings) * facts->frame_ns < SLOWEST_REFRESH_NS)
+        wanted |= 1u << EXPERIMENT_VSYNC_DELAY;
+    if (is_paced(readings, facts) || usual[ACTIVITY_ASLEEP] > SUBSTANTIAL)
+        wanted |= 1u << EXPERIMENT_DRAINED | 1u << EXPERIMENT_DRAINED_NO_PIXELS;
+    if (is_paced(readings, facts) && facts->gl_threads < 2 && usual[ACTIVITY_OWN] > SUBSTANTIAL)
+        wanted |= 1u << EXPERIMENT_LONG_DELAY;
+    return wanted;
 }
 
 unsigned experiments_wanted(const struct readings *readings, const struct facts *facts)
@@ -211,17 +345,13 @@ unsigned experiments_wanted(const struct readings *readings, const struct facts 
     const double *floor = readings->spent[EXPERIMENT_FLOOR];
     double pixels = saving(readings, EXPERIMENT_NO_PIXELS);
     unsigned wanted = 1u << EXPERIMENT_NO_PIXELS | 1u << EXPERIMENT_NO_GEOMETRY | 1u << EXPERIMENT_FLOOR |
-                      1u << EXPERIMENT_PROFILE | 1u << EXPERIMENT_DELAY | 1u << EXPERIMENT_NOTHING;
-    if (facts->has_window)
-        wanted |= 1u << EXPERIMENT_VSYNC;
-    if (readings->ratio[EXPERIMENT_VSYNC] > 1 + NOTICEABLE / 2)
-        wanted |= 1u << EXPERIMENT_VSYNC_FLOOR;
+                      1u << EXPERIMENT_PROFILE | 1u << EXPERIMENT_NOTHING | pace_experiments_wanted(readings, facts);
     if (readings->ratio[EXPERIMENT_FLOOR] > NOTICEABLE)
         wanted |= 1u << EXPERIMENT_NO_DRAWS;
     if (pixels > NOTICEABLE)
         wanted |= 1u << EXPERIMENT_NULL_FS | 1u << EXPERIMENT_TEX2X2 | 1u << EXPERIMENT_NO_BLEND |
                   1u << EXPERIMENT_HALF_VIEWPORT;
-    if (saving(readings, EXPERIMENT_TEX2X2) > SUBSTANTIAL)
+    if (fmax(saving(readings, EXPERIMENT_TEX2X2), saving(readings, EXPERIMENT_NULL_FS)) > NOTICEABLE)
         wanted |= 1u << EXPERIMENT_NO_FILTER;
     if (setup_share(readings) > NOTICEABLE)
         wanted |= 1u << EXPERIMENT_ONE_PRIMITIVE;

@@ -44,7 +44,7 @@ struct verdict verdict_reach(const struct measurements *measurements)
     for (int i = 0; i < RESAMPLINGS; i++) {
         readings_take(&other, &estimates, seed);
         enum cause cause = judge(&other, facts).cause;
-        about_pixels += cause == CAUSE_PIXELS || cause == CAUSE_TEXTURES || cause == CAUSE_BLENDING;
+        about_pixels += cause_is_pixels(cause);
         if (agree(cause, verdict.likeliest))
             agreeing++;
         else
@@ -59,6 +59,7 @@ struct verdict verdict_reach(const struct measurements *measurements)
         return verdict;
     /* Textures and blending are fragment work too, so that much may be sure where the rest is not. */
     verdict.confidence = about_pixels / RESAMPLINGS;
-    verdict.judgement.cause = verdict.confidence >= LEAST_CONFIDENCE ? CAUSE_PIXELS : CAUSE_NOISE;
+    bool is_pixels = verdict.confidence >= LEAST_CONFIDENCE && cause_is_pixels(verdict.likeliest);
+    verdict.judgement.cause = is_pixels ? CAUSE_PIXELS : CAUSE_NOISE;
     return verdict;
 }

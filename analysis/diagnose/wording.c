@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/diagnose/advice.h"
 #include "analysis/diagnose/inference.h"
 #include "common/base/bytes.h"
 #include "common/base/clock.h"
@@ -13,7 +14,7 @@
 static const struct {
     const char *key, *name;
 } parts[PART_COUNT] = {
-    [CAUSE_OWN_CODE] = {"cpu", "the program's own time, outside GL"},
+    [CAUSE_OWN_CODE] = {"cpu", "the program's own code"},
     [CAUSE_COMPILES] = {"compile", "compiling shaders"},
     [CAUSE_CALLS] = {"draw-calls", "draw calls and state changes"},
     [CAUSE_VERTICES] = {"vertex", "vertices and primitives"},
@@ -22,31 +23,8 @@ static const struct {
     [CAUSE_ROUND_TRIPS] = {"sync", "read-backs and round trips to the GPU"},
     [CAUSE_PRESENTING] = {"present", "presenting the picture"},
     [CAUSE_UNREACHED] = {"unreached", "work that no experiment reaches"},
-};
-
-static const char *const advice[CAUSE_COUNT] = {
-    [CAUSE_OWN_CODE] = "Find the function with `glspy profile`. Drawing less will not help.",
-    [CAUSE_COMPILES] = "Compile and link each program once, before the frames that use it.",
-    [CAUSE_CALLS] = "Batch or instance the draws, and sort them by program and texture. `glspy lint` on a capture "
-                    "finds redundant calls.",
-    [CAUSE_VERTICES] = "Give the costliest draws fewer vertices or a shorter vertex shader, and cull what is unseen.",
-    [CAUSE_PIXELS] = "Shorten the costliest draws' fragment shaders, draw opaque things front to back, or render "
-                     "fewer pixels. `glspy edit` tries a shader live.",
-    [CAUSE_UPLOADS] = "Upload only what has changed, in the format that the texture has.",
-    [CAUSE_ROUND_TRIPS] = "Read back less and less often, through a pixel buffer and a frame later, and drop glFinish.",
-    [CAUSE_PRESENTING] = "Try a smaller window, or full screen, where the picture need not be copied.",
-    [CAUSE_UNREACHED] = "Capture a frame and run `glspy time` on it, or let diagnose start the program.",
-    [CAUSE_BLOCKED] = "Look for a sleep, a lock or a read in the frame loop.",
-    [CAUSE_OTHER_THREAD] = "Find the thread with `glspy profile --threads`. Drawing less will not help.",
-    [CAUSE_TEXTURES] = "Give the costliest draws' textures mipmaps, shrink or compress them, and read neighbouring "
-                       "texels from neighbouring pixels.",
-    [CAUSE_BLENDING] = "Blend fewer or smaller layers, and turn blending off for what is opaque.",
-    [CAUSE_TAKING_TURNS] = "Let them overlap: drop glFinish, and fetch read-backs, queries and fences a frame later.",
-    [CAUSE_VSYNC] = "Nothing: the program keeps up with the display. To see what would limit it next, diagnose it "
-                    "with --override no-vsync.",
-    [CAUSE_OWN_PACE] = "To see what would limit it next, turn its frame limiter off and diagnose it again.",
-    [CAUSE_NO_LEADER] = "Work on either; each gains at most its share.",
-    [CAUSE_NOISE] = "Give it more --seconds, a steadier scene or a quieter machine.",
+    [CAUSE_IDLE] = {"idle", "sleeping or waiting outside GL"},
+    [CAUSE_HIDDEN_DRAWING] = {"hidden", "more drawing, in place of which the program would wait"},
 };
 
 static double percent(double share)
@@ -54,20 +32,15 @@ static double percent(double share)
     return round(1000 * share) / 10 + 0.0; /* which turns -0 into 0 */
 }
 
-/* The two experiments with vsync on are shown against the program as it is, not against the baseline. */
+/* The experiments with vsync on are shown against the program as it is, not against the baseline. */
 static struct estimate shown_log_ratio(const struct estimates *estimates, enum experiment_id id)
 {
     struct estimate estimate = estimates->log_ratio[id], paced = estimates->log_ratio[EXPERIMENT_VSYNC];
     if (id == EXPERIMENT_VSYNC)
         estimate.value = -paced.value;
-    return id == EXPERIMENT_VSYNC_FLOOR ? estimate_difference(estimate, paced) : estimate;
+    return id == EXPERIMENT_VSYNC_FLOOR || id == EXPERIMENT_VSYNC_DELAY ? estimate_difference(estimate, paced)
+                                                                        : estimate;
 }
-
-/* The figures of an experiment's row in the table. The explanation takes its own from here too. */
-struct saving {
-    double pct, low_pct, high_pct;
-    bool is_beyond_noise;
-};
 
 static struct interval shown_ratio(const struct estimates *estimates, enum experiment_id id)
 {
@@ -78,11 +51,17 @@ static struct interval shown_ratio(const struct estimates *estimates, enum exper
     return (struct interval){exp(log_ratio.value), exp(log_ratio.value - margin), exp(log_ratio.value + margin)};
 }
 
-static struct saving saving_of(const struct estimates *estimates, enum experiment_id id)
+static struct saving saving_of(const struct estimates *estimates, enum experiment_id id, const struct series *series)
 {
+    if (experiments[id].is_hidden || series->log_ratios.count == 0)
+        return (struct saving){0};
     struct interval ratio = shown_ratio(estimates, id);
-    return (struct saving){percent(1 - ratio.value), percent(1 - ratio.high), percent(1 - ratio.low),
-                           ratio.high < 1 && 1 - ratio.value >= LEAST_SAVING};
+    return (struct saving){percent(1 - ratio.value),
+                           percent(1 - ratio.high),
+                           percent(1 - ratio.low),
+                           .has_run = true,
+                           .is_beyond_noise = ratio.high < 1 && 1 - ratio.value >= LEAST_SAVING,
+                           .is_partial = series->missed_draws > 0};
 }
 
 /* The figure of a part's row in the table. */
@@ -92,13 +71,33 @@ static double part_pct(const struct judgement *judgement, enum cause part)
 }
 
 /* Adds a sentence about an experiment, if it ran. A saving within the noise gets no figure. */
-static void quote_saving(struct bytes *text, const struct estimates *estimates, enum experiment_id id)
+static void quote_saving(struct bytes *text, const struct saving *savings, enum experiment_id id)
 {
-    struct saving saving = saving_of(estimates, id);
-    if (saving.is_beyond_noise)
-        bytes_printf(text, " With %s, the frame is %.0f%% shorter.", experiments[id].summary, saving.pct);
-    else if (estimates->log_ratio[id].degrees_of_freedom > 0)
+    if (savings[id].is_beyond_noise)
+        bytes_printf(text, " With %s, the frame is %.0f%% shorter.", experiments[id].summary, savings[id].pct);
+    else if (savings[id].has_run)
         bytes_printf(text, " With %s, no saving stands out from the noise.", experiments[id].summary);
+}
+
+/* Says why drawing is the verdict though it is not the largest part. */
+static void explain_overlap(struct bytes *text, const struct judgement *judgement)
+{
+    for (enum cause part = 0; part < PART_COUNT; part++) {
+        if (judgement->parts[part] <= judgement->parts[judgement->first])
+            continue;
+        bytes_printf(text, judgement->has_slack
+                               ? " More goes to other things, but a delay does not lengthen the frame, so they run "
+                                 "beside the drawing and would only be the next limit."
+                               : " That is only what less drawing saves before the program starts to wait instead.");
+        return;
+    }
+}
+
+static void explain_headroom(struct bytes *text, const struct judgement *judgement, double frame_ms)
+{
+    bytes_printf(text, " It has %.0f%% of the frame to spare. What would limit it next is %s, at about %.2f ms.",
+                 percent(judgement->headroom), parts[judgement->next].name,
+                 judgement->parts[judgement->next] * frame_ms);
 }
 
 static void explain_doubt(struct bytes *text, const struct verdict *verdict)
@@ -112,7 +111,7 @@ static void explain_doubt(struct bytes *text, const struct verdict *verdict)
                      cause_bound(verdict->likeliest));
 }
 
-static void explain(struct bytes *text, const struct verdict *verdict, const struct estimates *estimates,
+static void explain(struct bytes *text, const struct verdict *verdict, const struct saving *savings,
                     const struct facts *facts)
 {
     const struct judgement *judgement = &verdict->judgement;
@@ -122,14 +121,14 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
     switch (judgement->cause) {
     case CAUSE_OWN_CODE:
         bytes_printf(text, "The program's own code takes %.0f%% of the frame.", own_share);
-        quote_saving(text, estimates, EXPERIMENT_NO_DRAWS);
+        if (facts->gl_threads > 1)
+            bytes_printf(text, " Of the %u threads that call GL, thread %u runs the most.", facts->gl_threads,
+                         facts->busiest_tid);
+        quote_saving(text, savings, EXPERIMENT_NO_DRAWS);
         break;
-    case CAUSE_BLOCKED:
     case CAUSE_OTHER_THREAD:
-        bytes_printf(text,
-                     "The drawing thread spends %.0f%% of the frame outside GL, and is blocked for most of that%s.",
-                     own_share, judgement->cause == CAUSE_OTHER_THREAD ? ", while other threads are busy" : "");
-        quote_saving(text, estimates, EXPERIMENT_NO_DRAWS);
+        bytes_printf(text, "Drawing waits for other threads, which are busy and call no GL.");
+        quote_saving(text, savings, EXPERIMENT_NO_DRAWS);
         break;
     case CAUSE_CALLS:
         bytes_printf(text, "Issuing %.0f draws in %.0f calls takes %.0f%% of the frame, whatever they draw.",
@@ -137,8 +136,9 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
         break;
     case CAUSE_VERTICES:
         bytes_printf(text, "Vertices take %.0f%% of the frame.", share);
-        quote_saving(text, estimates, EXPERIMENT_NO_PIXELS);
-        quote_saving(text, estimates, EXPERIMENT_NO_GEOMETRY);
+        explain_overlap(text, judgement);
+        quote_saving(text, savings, EXPERIMENT_NO_PIXELS);
+        quote_saving(text, savings, EXPERIMENT_NO_GEOMETRY);
         break;
     case CAUSE_PIXELS:
     case CAUSE_TEXTURES:
@@ -147,9 +147,12 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
                      judgement->cause == CAUSE_TEXTURES   ? ", and most of that is reading textures"
                      : judgement->cause == CAUSE_BLENDING ? ", and blending costs more than shading"
                                                           : "");
-        quote_saving(text, estimates, EXPERIMENT_NULL_FS);
-        quote_saving(text, estimates, EXPERIMENT_TEX2X2);
-        quote_saving(text, estimates, EXPERIMENT_NO_BLEND);
+        explain_overlap(text, judgement);
+        quote_saving(text, savings, EXPERIMENT_NULL_FS);
+        quote_saving(text, savings, EXPERIMENT_TEX2X2);
+        if (savings[EXPERIMENT_NO_FILTER].is_beyond_noise)
+            quote_saving(text, savings, EXPERIMENT_NO_FILTER);
+        quote_saving(text, savings, EXPERIMENT_NO_BLEND);
         if (judgement->cause != verdict->likeliest)
             bytes_printf(text, " The noise leaves open whether %s is the more exact verdict.",
                          cause_bound(verdict->likeliest));
@@ -169,14 +172,22 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
         break;
     case CAUSE_VSYNC:
         bytes_printf(text, "The program waits for the display: drawing nothing makes no frame shorter.");
-        if (saving_of(estimates, EXPERIMENT_VSYNC).is_beyond_noise)
+        if (savings[EXPERIMENT_VSYNC].is_beyond_noise)
             bytes_printf(text, " Without vsync, a frame takes %.2f ms.", frame_ms);
         break;
     case CAUSE_OWN_PACE:
         bytes_printf(text,
-                     "No work limits this frame. The program keeps a pace of its own, or the compositor's: "
-                     "neither drawing less nor adding a delay changes its %.2f ms much.",
+                     "No work limits this frame. The program keeps a pace of its own, or waits for input, the "
+                     "compositor or a page flip: neither drawing less nor adding a delay changes its %.2f ms much.",
                      frame_ms);
+        break;
+    case CAUSE_IDLE:
+        bytes_printf(text, "The program sleeps or is blocked outside GL for most of each frame, however long its work "
+                           "takes, and none of its other threads is busy meanwhile.");
+        break;
+    case CAUSE_CONTRADICTED:
+        bytes_printf(text, "The timings point to %s, but the experiments do not bear that out.", first);
+        quote_saving(text, savings, EXPERIMENT_FLOOR);
         break;
     case CAUSE_NO_LEADER:
         bytes_printf(text, "No one cost leads: %.0f%% of the frame goes to %s, and %.0f%% to %s.", share, first,
@@ -188,6 +199,8 @@ static void explain(struct bytes *text, const struct verdict *verdict, const str
     default:
         bytes_printf(text, "%.0f%% of the frame goes to %s.", share, first);
     }
+    if (cause_is_pace(judgement->cause))
+        explain_headroom(text, judgement, frame_ms);
 }
 
 static void add_experiment(cJSON *item, enum experiment_id id, const struct series *series, struct saving saving)
@@ -220,25 +233,41 @@ static void add_parts(cJSON *items, const struct judgement *judgement)
     }
 }
 
+static void add_headroom(cJSON *answer, const struct judgement *judgement)
+{
+    bool has_headroom = cause_is_pace(judgement->cause);
+    cJSON_AddItemToObject(answer, "headroom_pct",
+                          has_headroom ? cJSON_CreateNumber(percent(judgement->headroom)) : cJSON_CreateNull());
+    cJSON_AddItemToObject(answer, "next_limit",
+                          has_headroom ? json_text(parts[judgement->next].key) : cJSON_CreateNull());
+}
+
 enum cause describe_verdict(cJSON *answer, const struct measurements *measurements)
 {
     const struct facts *facts = &measurements->facts;
     struct verdict verdict = verdict_reach(measurements);
     struct estimates estimates;
     struct readings readings;
-    struct bytes text = {0};
+    struct saving savings[EXPERIMENT_COUNT];
+    struct bytes text = {0}, advice = {0};
     estimates_make(&estimates, measurements);
     readings_take(&readings, &estimates, NULL);
-    explain(&text, &verdict, &estimates, facts);
+    for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
+        savings[id] = saving_of(&estimates, id, &measurements->series[id]);
+    explain(&text, &verdict, savings, facts);
+    advice_write(&advice, &verdict.judgement, savings, facts);
     json_add_text(answer, "bound", cause_bound(verdict.judgement.cause));
     cJSON_AddNumberToObject(answer, "confidence", verdict.judgement.cause == CAUSE_NOISE ? 0 : verdict.confidence);
     json_add_text(answer, "explanation", bytes_text(&text));
-    json_add_text(answer, "advice", advice[verdict.judgement.cause]);
+    json_add_text(answer, "advice", bytes_text(&advice));
     bytes_finish(&text);
+    bytes_finish(&advice);
+    add_headroom(answer, &verdict.judgement);
 
     json_add_time(answer, "frame_ms", (int64_t)(facts->frame_ns * readings.ratio[EXPERIMENT_VSYNC]));
     json_add_time(answer, "baseline_ms", (int64_t)facts->frame_ns);
     cJSON_AddBoolToObject(answer, "vsync_off", facts->has_window);
+    json_add_count(answer, "gl_threads", facts->gl_threads);
     json_add_count(answer, "draws_per_frame", (uint64_t)round(facts->draws));
     json_add_count(answer, "calls_per_frame", (uint64_t)round(facts->calls));
     json_add_count(answer, "waits_per_frame", (uint64_t)round(facts->waits));
@@ -247,7 +276,7 @@ enum cause describe_verdict(cJSON *answer, const struct measurements *measuremen
     cJSON_AddBoolToObject(answer, "inferred", facts->is_attached);
     cJSON *items = cJSON_AddArrayToObject(answer, "experiments");
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
-        if (id != EXPERIMENT_PROFILE && id != EXPERIMENT_REPEAT && measurements->series[id].log_ratios.count > 0)
-            add_experiment(json_add_item(items), id, &measurements->series[id], saving_of(&estimates, id));
+        if (savings[id].has_run)
+            add_experiment(json_add_item(items), id, &measurements->series[id], savings[id]);
     return verdict.judgement.cause;
 }

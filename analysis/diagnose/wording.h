@@ -5,6 +5,6 @@
 
 #include "analysis/diagnose/verdict.h"
 
-/* Adds `bound`, `confidence`, `explanation`, `advice`, `parts[]`, `experiments[]` and the frame's figures.
- * Returns the cause that it names. */
+/* Adds `bound`, `confidence`, `explanation`, `advice`, `headroom_pct`, `next_limit`, `parts[]`, `experiments[]` and the
+ * frame's figures. Returns the cause that it names. */
 enum cause describe_verdict(cJSON *answer, const struct measurements *measurements);

@@ -35,6 +35,8 @@ void print_diagnosis(const cJSON *answer)
                "A frame takes {frame_ms:.2f} ms on {renderer}.\nIt has {draws_per_frame#draw} in "
                "{calls_per_frame} calls, {waits_per_frame#wait} and %.2f MB of uploads.\n",
                json_number(answer, "upload_bytes_per_frame") / 1e6);
+    if (json_number(answer, "gl_threads") > 1)
+        print_from(answer, "The calls come from {gl_threads} threads.\n");
     if (json_at(answer, "experiments")->child)
         print_experiments(answer);
     print_list(answer, "parts", "\nWhat the {baseline_ms:.2f} ms are spent on, approximately:\n",
@@ -42,13 +44,15 @@ void print_diagnosis(const cJSON *answer)
     print_list(answer, "top_draws", "\nThe costliest draws, each timed alone:\n",
                "  draw {draw:-6.0f} {ms:8.2f} ms  {name}, program {program}, framebuffer {framebuffer}\n");
     if (json_at(answer, "top_functions")->child)
-        printf("\nWhere the drawing thread spends its CPU time; `glspy profile` has more:\n");
+        printf("\nWhere the busiest drawing thread spends its CPU time; `glspy profile` has more:\n");
     json_for_each(item, answer, "top_functions")
         print_from(item, "  {self_pct:3.0f}%%  {kind:-6s}  %s\n", function_label(item));
     printf("\nVerdict: %s", bound);
     if (strcmp(bound, "inconclusive") != 0)
         printf(json_number(answer, "confidence") > 0.99 ? ", over 99%% sure" : ", %.0f%% sure",
                100 * json_number(answer, "confidence"));
+    if (cJSON_IsNumber(json_at(answer, "headroom_pct")))
+        print_from(answer, ", with {headroom_pct:.0f}%% headroom");
     printf("\n");
     print_paragraph(json_string(answer, "explanation"));
     printf("What to try:\n");
@@ -76,5 +80,5 @@ const struct command diagnose_command = {
     .operands = TAKES_ONE_OF_ALL,
     .run = run_diagnosis,
     .print = print_diagnosis,
-    .options = {PID_OPTIONS, FRAME_OPTIONS, FORCE_OPTION},
+    .options = {PID_OPTIONS, FRAME_OPTIONS, DRIVER_OPTIONS},
 };

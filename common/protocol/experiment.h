@@ -11,9 +11,10 @@ enum probe {
     PROBE_TIME_DRAWS = 1 << 3,     /* a struct draw_cost follows the result for each group of the last frame */
     PROBE_REPEAT = 1 << 4,         /* the overrides and the half viewport apply to repeats of the draws, not to them */
     PROBE_BLEND_REPEATS = 1 << 5,  /* only the repeats of blended draws have pixels, which they blend with no weight */
-    PROBE_DRAIN = 1 << 6,          /* the GPU is waited for before each wait of the program's, as ACTIVITY_DRAINING */
+    PROBE_DRAIN = 1 << 6,          /* the GPU is waited for before each wait or flush, as ACTIVITY_DRAINING */
     PROBE_KEEP_PASSES = 1 << 7,    /* the GPU is never waited for in a pass whose picture that could change */
-    PROBE_ALL = (1 << 8) - 1,
+    PROBE_DELAY_OTHERS = 1 << 8,   /* the other drawing threads sleep `delay_ns`, not the one that ends frames */
+    PROBE_ALL = (1 << 9) - 1,
 };
 
 enum { MAX_DRAW_GROUPS = 512, MAX_BLOCK_FRAMES = 100000 };
@@ -29,7 +30,7 @@ struct block_order {
     uint64_t group_size;
 };
 
-/* Where the time of the thread that ends frames goes. */
+/* Where the time of a thread that calls GL goes. */
 enum activity {
     ACTIVITY_OWN,         /* running outside GL */
     ACTIVITY_ASLEEP,      /* blocked outside GL */
@@ -49,16 +50,30 @@ enum activity {
 struct block_result {
     uint64_t frames;
     int64_t ns;
+    int64_t cpu_ns;         /* of the thread that ends frames */
     int64_t outstanding_ns; /* the part of `ns` spent waiting for frames that the program left unfinished */
     uint64_t draws, upload_bytes;
     uint64_t missed_draws;
     uint32_t disturbed; /* by a capture, a pause or a pace */
     uint32_t has_window;
+    int32_t swap_interval; /* as the program set it */
+    uint32_t flips_pages;  /* it waits for the display outside GL, where vsync cannot be turned off */
 
-    int64_t spent_ns[ACTIVITY_COUNT];
-    int64_t other_threads_ns; /* of CPU time */
+    /* These need PROBE_PROFILE. The counts are of all threads. */
+    int64_t spent_ns[ACTIVITY_COUNT];        /* by the thread that ends frames */
+    int64_t others_spent_ns[ACTIVITY_COUNT]; /* by all other threads that call GL */
+    int64_t other_threads_ns;                /* the CPU time of all other threads, whether they call GL or not */
     uint64_t calls, waits;
     uint64_t mid_frame_waits; /* that another draw followed */
+    uint32_t gl_threads;      /* how many called GL */
+    uint32_t busiest_tid;     /* the one of them that spent the most time in its own code */
+};
+
+/* The textures that a draw samples. */
+struct sampled_textures {
+    float texels;                        /* of their base levels; 0 if there are none, or they are unknown */
+    float without_mipmaps, uncompressed; /* how many of those texels are in colour textures of that kind */
+    float anisotropy;                    /* the highest that is set */
 };
 
 /* The time of a group of draws, with the GPU waited for before and after. The other fields describe its first draw. */
@@ -67,4 +82,5 @@ struct draw_cost {
     int64_t ns;
     uint32_t program, framebuffer;
     char call[56];
+    struct sampled_textures textures;
 };

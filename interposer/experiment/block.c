@@ -8,6 +8,7 @@
 #include "interposer/experiment/call_profile.h"
 #include "interposer/experiment/probes.h"
 #include "interposer/experiment/scratch_storage.h"
+#include "interposer/kms/page_flips.h"
 #include "interposer/track/objects.h"
 
 /* A driver that has lost its GPU must not hang the program here. */
@@ -20,13 +21,17 @@ static struct block {
     struct block_result result;
     uint32_t warm_frames_left;
     bool is_timing;
-    int64_t start_ns;
-    uint64_t missed_draws; /* any thread counts them */
+    int64_t start_ns, start_cpu_ns;
+    uint64_t missed_draws;   /* any thread counts them */
+    int64_t others_delay_ns; /* and any thread reads this */
 
     const struct egl_dispatch *egl;
     EGLDisplay display;
     EGLSyncKHR previous_frame_fence;
 } block;
+
+/* The number of the latest frame for which this thread needs no more delay, plus 1. */
+static SHIM_THREAD_LOCAL uint64_t delayed_until;
 
 static void set_block_settings(bool running)
 {
@@ -42,7 +47,11 @@ void block_start(struct context *context, const struct block_order *order)
     block.order = *order;
     block.warm_frames_left = order->warm_frames;
     block.is_timing = false;
-    block.result = (struct block_result){.has_window = context->draw && !context->draw->is_pbuffer};
+    block.result = (struct block_result){.has_window = context->draw && !context->draw->is_pbuffer,
+                                         .swap_interval = context->draw ? context->draw->swap_interval : 0};
+    block.result.flips_pages = program_flips_pages();
+    __atomic_store_n(&block.others_delay_ns, order->delay_ns, __ATOMIC_RELAXED);
+    call_profile_reset();
     if (order->warm_frames == 0)
         context->gl.Finish();
     set_block_settings(true);
@@ -74,19 +83,13 @@ static void wait_for_gpu(struct context *context)
 /* With EXT_multisampled_render_to_texture, a flush in mid-pass may resolve the samples and drop the depth. */
 bool block_may_wait(struct context *context)
 {
-    const struct framebuffer *framebuffer =
-        (struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.draw);
-    for (size_t i = 0; block_has(PROBE_KEEP_PASSES) && framebuffer && i < framebuffer->attachments.count; i++) {
-        const struct attachment *attachment = &framebuffer->attachments.items[i];
-        if (attachment->texture->shape.implicit_resolve || gl_call_get(&attachment->call, ROLE_SAMPLES, 0))
-            return false;
-    }
-    return true;
+    return !block_has(PROBE_KEEP_PASSES) || !draws_with_implicit_samples(context);
 }
 
 static void finish_block(void)
 {
     struct bytes payload = {0};
+    block.result.cpu_ns = clock_thread_cpu_ns() - block.start_cpu_ns;
     block.result.missed_draws = __atomic_load_n(&block.missed_draws, __ATOMIC_RELAXED);
     if (block_has(PROBE_PROFILE))
         call_profile_stop(&block.result);
@@ -114,7 +117,6 @@ void block_end_frame(struct context *context)
     const struct frame_row *row = frames_row(frames_current() - 1);
     block.result.disturbed |= row->captured;
     scratch_storage_next_frame();
-    call_profile_end_frame();
     if (block.is_timing) {
         block.result.frames++;
         block.result.ns = now - block.start_ns;
@@ -128,6 +130,22 @@ void block_end_frame(struct context *context)
                             (block.result.frames >= block.order.frames && block.result.ns >= block.order.min_ns)))
         finish_block();
     shim_unlock();
+}
+
+static void sleep_for(int64_t ns)
+{
+    struct timespec left = {ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+    while ((left.tv_sec || left.tv_nsec) && nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
+}
+
+void block_delay_other_thread(void)
+{
+    uint64_t frame = frames_current();
+    if (frame < delayed_until)
+        return;
+    delayed_until = frame + 1;
+    sleep_for(__atomic_load_n(&block.others_delay_ns, __ATOMIC_RELAXED));
 }
 
 void block_begin_frame(bool was_held)
@@ -144,17 +162,17 @@ void block_begin_frame(bool was_held)
         __atomic_store_n(&block.missed_draws, 0, __ATOMIC_RELAXED);
         if (block_has(PROBE_PROFILE))
             call_profile_start();
+        block.start_cpu_ns = clock_thread_cpu_ns();
         block.start_ns = clock_now_ns();
     }
-    struct timespec delay = {block.order.delay_ns / NS_PER_SECOND, block.order.delay_ns % NS_PER_SECOND};
+    int64_t delay_ns = block_has(PROBE_DELAY_OTHERS) ? 0 : block.order.delay_ns;
+    delayed_until = frames_current() + 1;
     shim_unlock();
-    while ((delay.tv_sec || delay.tv_nsec) && nanosleep(&delay, &delay) != 0 && errno == EINTR)
-        continue;
+    sleep_for(delay_ns);
 }
 
 void blocks_end(void)
 {
-    call_profile_stop(&block.result);
     destroy_fence();
     set_block_settings(false);
 }

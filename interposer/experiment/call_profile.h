@@ -1,4 +1,5 @@
-/* Sorts the drawing thread's time by what it does, during a block that asks for it. Needs no lock. */
+/* Sorts the time of each thread that calls GL by what it does, during a block that asks for it.
+ * Needs no lock. */
 #pragma once
 
 #include "common/protocol/experiment.h"

@@ -27,7 +27,8 @@ static void open_group(struct context *context, const struct gl_call *call, uint
 {
     struct draw_programs programs = draw_programs_get(&context->gl);
     struct draw_cost *cost = array_add(&timing.groups);
-    *cost = (struct draw_cost){draw, 0, programs.names[0], context->framebuffers.draw, ""};
+    *cost = (struct draw_cost){
+        draw, 0, programs.names[0], context->framebuffers.draw, "", sampled_textures_describe(context)};
     snprintf(cost->call, sizeof cost->call, "%s", gl_call_command(call)->name);
     context->gl.Finish();
     timing.is_open = true;

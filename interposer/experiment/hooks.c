@@ -44,6 +44,8 @@ static void on_draw(struct context *context, struct gl_call *call, const struct 
         forward(context, call, next);
         return;
     }
+    if (block.probes & PROBE_DELAY_OTHERS)
+        block_delay_other_thread();
     unsigned chosen = override_select(context, call), overrides = chosen | overrides_for(call, block);
     enum repeat_outcome repeat = REPEAT_DONE;
     if (block.probes & PROBE_TIME_DRAWS)

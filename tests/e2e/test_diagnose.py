@@ -12,6 +12,7 @@ from steering import DEMO, started
 from support import GLSPY, ask, built, capture, dump, glspy, run
 
 PLANTED = built("workloads", "planted")
+BOTTLENECKS = built("workloads", "bottlenecks")
 
 
 def savers(answer):
@@ -35,7 +36,7 @@ def test_a_planted_bottleneck_is_named(kind):
 
 @pytest.mark.parametrize("kind, command, saver", [
     ("texture", [PLANTED, "texture", 1000000], "tex2x2"), ("upload", [PLANTED, "upload", 1000000], None),
-    ("blend", [built("workloads", "bottlenecks"), "blend.particles"], "no-blend"),
+    ("blend", [BOTTLENECKS, "blend.particles"], "no-blend"),
     ("draw-calls", [PLANTED, "draw-calls", 1000000], None)])
 def test_a_cost_of_over_four_fifths_of_the_frame_is_named(kind, command, saver):
     """On a busy machine the verdict may admit that only the kind of fragment work is open. That gets another try."""
@@ -51,10 +52,29 @@ def test_a_capture_is_diagnosed():
     assert "GL work alone" in done.stderr
 
 
-@pytest.mark.parametrize("style, bound, words", [("idle", "vsync", "display"), ("limiter", "inconclusive", "pace")])
+@pytest.mark.parametrize("style, bound, words", [("idle", "vsync", "display"), ("limiter", "paced", "pace")])
 def test_a_program_that_keeps_a_pace_has_no_bottleneck(wayland, style, bound, words):
     answer = ask("diagnose", "--", built("workloads", "paced"), style, env=wayland)
-    assert answer["bound"] == bound and words in answer["explanation"]
+    assert answer["bound"] == bound and words in answer["explanation"] and answer["headroom_pct"] > 50
+
+
+@pytest.mark.parametrize("style, next_limit", [("shading", "fragment"), ("spinning", None)])
+def test_a_paced_program_gets_its_headroom(style, next_limit):
+    answer = conclusion("--", BOTTLENECKS, f"paced.{style}")
+    assert answer["bound"] == "paced" and 50 < answer["headroom_pct"] < 100
+    assert next_limit in (None, answer["next_limit"]) and "to spare" in answer["explanation"]
+
+
+def test_the_work_of_another_drawing_thread_is_counted_and_timed():
+    answer = conclusion("--", built("workloads", "page_and_compositor"), "scripts")
+    assert answer["bound"] == "cpu" and answer["parts"][0]["part"] == "cpu" and answer["gl_threads"] == 2
+    assert answer["calls_per_frame"] > 60 and answer["draws_per_frame"] > 30
+
+
+def test_anisotropic_filtering_is_named_and_not_what_the_textures_have():
+    advice = conclusion("--", BOTTLENECKS, "texture.anisotropic")["advice"]
+    assert "anisotropic filtering, which the costliest draws have at 16x" in advice
+    assert "mipmaps" not in advice and "compress" not in advice
 
 
 def test_frames_too_slow_for_the_time_are_inconclusive():

@@ -119,9 +119,53 @@ static void cpu_beside_fragment(void)
     shade(128, 128);
 }
 
-static void cpu_asleep(void)
+static void paced_asleep(void)
 {
-    usleep(20000);
+    usleep(40000);
+}
+
+/* Frame limiters that keep 20 frames a second. */
+static double next_frame_due_ms(void)
+{
+    static double due;
+    double now = now_ms();
+    return due = now > due + 50 ? now : due + 50;
+}
+
+static void paced_shading(void)
+{
+    shade(96, 96);
+    glFlush();
+    double left = next_frame_due_ms() - now_ms();
+    usleep(left > 0 ? (useconds_t)(1000 * left) : 0);
+}
+
+static void paced_spinning(void)
+{
+    for (double due = next_frame_due_ms(); now_ms() < due;)
+        continue;
+}
+
+/* A floor that is seen at a grazing angle. Its texture is compressed and has mipmaps. */
+static void texture_anisotropic(void)
+{
+    enum { LEVELS = 9, MAX_ANISOTROPY = 0x84FE };
+    static GLuint floor;
+    if (!floor) {
+        floor = link_program(COVER_VS, GLSL(in vec2 uv; uniform sampler2D image; out vec4 color;
+                                            void main() { color = texture(image, uv * vec2(0.5, 8.0)); }));
+        for (int level = 0; level < LEVELS; level++) {
+            int side = 1 << (LEVELS - 1 - level), blocks = (side + 3) / 4;
+            glCompressedTexImage2D(GL_TEXTURE_2D, level, GL_COMPRESSED_RGB8_ETC2, side, side, 0, 8 * blocks * blocks,
+                                   memory);
+        }
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, MAX_ANISOTROPY, 16);
+    }
+    glUseProgram(floor);
+    glViewport(0, 0, SIDE, SIDE / 4);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glViewport(0, 0, SIDE, SIDE);
 }
 
 static void upload_buffer(void)
@@ -156,7 +200,10 @@ static const struct {
     {"sync.read-backs", sync_read_backs},
     {"fragment.beside-cpu", fragment_beside_cpu},
     {"cpu.beside-fragment", cpu_beside_fragment},
-    {"cpu.asleep", cpu_asleep},
+    {"paced.asleep", paced_asleep},
+    {"paced.shading", paced_shading},
+    {"paced.spinning", paced_spinning},
+    {"texture.anisotropic", texture_anisotropic},
     {"upload.buffer", upload_buffer},
     {"upload.mapped", upload_mapped},
     {"draw-calls.uniforms", draw_calls_uniforms},

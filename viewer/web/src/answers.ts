@@ -74,6 +74,7 @@ export interface Live {
 export interface Diagnosis {
   bound: string;
   confidence: number;
+  headroom_pct: number | null;
   explanation: string;
   advice: string;
   frame_ms: number;

@@ -93,11 +93,12 @@ export function DiagnosisView({ diagnosing, drawLink = (draw) => `draw ${draw}` 
       <div>
         <p class="verdict">
           <b>{answer.bound}</b> {answer.bound !== "inconclusive" && <span class="faint">{confidence} sure</span>}
+          {answer.headroom_pct !== null && <span> with {percent(answer.headroom_pct)} headroom</span>}
         </p>
         <p>{answer.explanation}</p>
         <p>{answer.advice}</p>
         <Notes notes={answer.warnings} />
-        {answer.top_functions.length > 0 && <h3>Where the drawing thread spends its CPU time</h3>}
+        {answer.top_functions.length > 0 && <h3>Where the busiest drawing thread spends its CPU time</h3>}
         <Table
           rows={answer.top_functions}
           columns={[

@@ -1,4 +1,4 @@
-#include "analysis/diagnose/top_functions.h"
+#include "analysis/diagnose/measuring/top_functions.h"
 
 #include <poll.h>
 
@@ -33,7 +33,7 @@ static void describe(const struct profile *profile, uint32_t drawing_tid, cJSON 
     selection_finish(&selection);
 }
 
-void add_top_functions(struct recorder *recorder, struct subject *subject, cJSON *answer)
+void add_top_functions(struct recorder *recorder, struct subject *subject, uint32_t tid, cJSON *answer)
 {
     struct error error;
     if (!(subject->request->launch ? recorder_resume : recorder_attach)(recorder, subject->control.pid, &error)) {
@@ -47,6 +47,6 @@ void add_top_functions(struct recorder *recorder, struct subject *subject, cJSON
         recorder_drain(recorder);
     }
     struct profile *profile = recorder_finish(recorder, true, &error);
-    describe(profile, (uint32_t)subject->status.tid, json_at(answer, "top_functions"));
+    describe(profile, tid, json_at(answer, "top_functions"));
     profile_destroy(profile);
 }

@@ -1,4 +1,4 @@
-#include "analysis/diagnose/sampling.h"
+#include "analysis/diagnose/measuring/sampling.h"
 
 #include <math.h>
 
@@ -17,6 +17,7 @@ enum {
     LEAST_SAMPLES = 5,
     WARM_UP_FRAMES = 3,
     VSYNC_FRAMES = 3,
+    QUEUED_FRAMES = 2, /* how far another drawing thread may be ahead of the one that ends frames */
     ROUND_TRIP_DRAWS = 15,
     FRAMES_FOR_TOP_DRAWS = 5
 };
@@ -25,6 +26,7 @@ struct sampler {
     struct subject *subject;
     struct measurements *measurements;
     struct block_order baseline;
+    struct readings readings; /* as of the latest choice */
     size_t ordered[EXPERIMENT_COUNT], choices;
 };
 
@@ -35,6 +37,7 @@ static void note_baseline(struct sampler *sampler, const struct block *block)
     *array_add(times) = block_frame_ns(block);
     facts->frame_ns = estimate_trimmed_mean(times, 0).value;
     double weight = 1 / (double)times->count, frames = (double)block->result.frames;
+    sampler->measurements->baseline_cpu_ns = (double)block->result.cpu_ns / frames;
     facts->draws += ((double)block->result.draws / frames - facts->draws) * weight;
     facts->upload_bytes += ((double)block->result.upload_bytes / frames - facts->upload_bytes) * weight;
 }
@@ -64,7 +67,7 @@ static bool warm_up(struct sampler *sampler)
     struct facts *facts = &sampler->measurements->facts;
     struct block_order *baseline = &sampler->baseline;
     struct block block;
-    *baseline = (struct block_order){.frames = 1, .min_ns = BLOCK_NS};
+    *baseline = (struct block_order){.frames = 1, .min_ns = BLOCK_NS, .probes = PROBE_PROFILE};
     int64_t start = clock_now_ns();
     uint64_t frames = 0;
     do {
@@ -72,13 +75,18 @@ static bool warm_up(struct sampler *sampler)
             return frames > 0;
         frames += block.result.frames;
         facts->frame_ns = block_frame_ns(&block);
+        facts->gl_threads = MAX(facts->gl_threads, block.result.gl_threads);
     } while (clock_now_ns() - start < (frames < WARM_UP_FRAMES ? 4 * WARM_UP_NS : WARM_UP_NS));
     facts->has_window = block.result.has_window;
+    facts->swap_interval = block.result.swap_interval;
+    facts->flips_pages = block.result.flips_pages;
+    baseline->probes = 0;
     baseline->overrides = facts->has_window ? OVERRIDE_BIT(NO_VSYNC) : 0;
 
     /* A program that waits for each frame itself carries no work from one block into the next. */
     bool is_synchronous = !facts->has_window && block.result.outstanding_ns < block.result.ns / 100;
-    baseline->warm_frames = !(is_synchronous && facts->frame_ns > DEAR_FRAME_NS);
+    baseline->warm_frames =
+        facts->gl_threads > 1 ? QUEUED_FRAMES : !(is_synchronous && facts->frame_ns > DEAR_FRAME_NS);
     measure_round_trip(sampler);
     return true;
 }
@@ -90,9 +98,8 @@ static struct block_order order_for(struct sampler *sampler, enum experiment_id 
     struct experiment experiment = experiment_for(id, &sampler->measurements->facts);
     order.overrides |= experiment.overrides;
     order.probes |= experiment.probes;
-    if (id == EXPERIMENT_DELAY)
-        order.delay_ns = (int64_t)fmin(DELAY_SHARE * frame_ns, MAX_BLOCK_DELAY_NS);
-    if (id == EXPERIMENT_VSYNC || id == EXPERIMENT_VSYNC_FLOOR) {
+    order.delay_ns = (int64_t)fmin(experiment_delay(id, &sampler->readings) * frame_ns, MAX_BLOCK_DELAY_NS);
+    if (id == EXPERIMENT_VSYNC || id == EXPERIMENT_VSYNC_FLOOR || id == EXPERIMENT_VSYNC_DELAY) {
         order.overrides &= ~OVERRIDE_BIT(NO_VSYNC);
         order.warm_frames = order.frames = frame_ns < DEAR_FRAME_NS ? VSYNC_FRAMES : 1;
     }
@@ -108,10 +115,9 @@ static enum experiment_id choose_experiment(struct sampler *sampler)
 {
     const struct measurements *measurements = sampler->measurements;
     struct estimates estimates;
-    struct readings readings;
     estimates_make(&estimates, measurements);
-    readings_take(&readings, &estimates, NULL);
-    unsigned wanted = experiments_wanted(&readings, &measurements->facts);
+    readings_take(&sampler->readings, &estimates, NULL);
+    unsigned wanted = experiments_wanted(&sampler->readings, &measurements->facts);
     enum experiment_id next = EXPERIMENT_NO_PIXELS;
     for (enum experiment_id id = 0; id < EXPERIMENT_COUNT; id++)
         if (wanted >> id & 1 && sampler->ordered[id] < sampler->ordered[next])

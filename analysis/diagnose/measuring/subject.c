@@ -1,4 +1,4 @@
-#include "analysis/diagnose/subject.h"
+#include "analysis/diagnose/measuring/subject.h"
 
 #include <poll.h>
 

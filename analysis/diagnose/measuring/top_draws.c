@@ -1,4 +1,4 @@
-#include "analysis/diagnose/top_draws.h"
+#include "analysis/diagnose/measuring/top_draws.h"
 
 #include <math.h>
 
@@ -46,7 +46,28 @@ static void sort_costs(cost_list *costs)
         qsort(costs->items, costs->count, sizeof *costs->items, costliest_first);
 }
 
-cJSON *find_top_draws(struct subject *subject, const struct facts *facts)
+static struct sampled_textures weigh_textures(const cost_list *costs)
+{
+    struct sampled_textures sum = {0};
+    float total_ns = 0;
+    array_for_each(cost, costs)
+        total_ns += cost->textures.texels > 0 ? (float)cost->ns : 0;
+    array_for_each(cost, costs) {
+        const struct sampled_textures *textures = &cost->textures;
+        if (!(textures->texels > 0 && cost->ns > 0))
+            continue;
+        float weight = (float)cost->ns / total_ns;
+        sum.texels += weight;
+        sum.without_mipmaps += weight * textures->without_mipmaps / textures->texels;
+        sum.uncompressed += weight * textures->uncompressed / textures->texels;
+        /* The costs are sorted, and cheap draws at their end do not count here. */
+        if (sum.texels - weight < 0.9F)
+            sum.anisotropy = fmaxf(sum.anisotropy, textures->anisotropy);
+    }
+    return sum;
+}
+
+cJSON *find_top_draws(struct subject *subject, struct facts *facts)
 {
     cost_list groups = {0}, costs = {0};
     uint64_t group_size = (uint64_t)facts->draws / GROUPS + 1;
@@ -55,6 +76,7 @@ cJSON *find_top_draws(struct subject *subject, const struct facts *facts)
     for (size_t i = 0; i < groups.count && i < SHOWN; i++)
         time_draws(subject, (struct range){groups.items[i].draw, groups.items[i].draw + group_size - 1}, 1, &costs);
     sort_costs(&costs);
+    facts->textures = weigh_textures(&costs);
 
     cJSON *items = cJSON_CreateArray();
     for (size_t i = 0; i < costs.count && i < SHOWN; i++) {

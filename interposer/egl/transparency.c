@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "interposer/lifetime.h"
+#include "interposer/loader/deep_binding.h"
 
 /* EGL's error cannot be set, and every call of ours resets it. So we keep an error that the program has not read, and
  * leave this one in its place. Any later call of the program, hooked or not, replaces the marker as it would have
@@ -50,6 +51,8 @@ void egl_work_end(void)
 void egl_call_begin(void)
 {
     lifetime_start();
+    if (deep_binding_is_due)
+        deep_binding_redirect();
     if (nested_depth++ == 0)
         own.pending_error = 0;
 }

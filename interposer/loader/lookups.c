@@ -4,7 +4,9 @@
 #include <errno.h>
 
 #include "interposer/intercept.h"
+#include "interposer/loader/deep_binding.h"
 #include "interposer/loader/driver.h"
+#include "interposer/loader/tail_jump.h"
 
 SHIM_THREAD_LOCAL int nested_depth;
 void *real_get_proc_address;
@@ -13,7 +15,7 @@ void *real_get_proc_address;
 extern const struct window_hook __start_window_hooks[] __attribute__((visibility("hidden")));
 extern const struct window_hook __stop_window_hooks[] __attribute__((visibility("hidden")));
 
-static bool find_hook(const char *name, struct window_hook *found)
+bool find_hook(const char *name, struct window_hook *found)
 {
     enum gl_command_id id = gl_command_find(name);
     if ((int)id < CMD_GL_COUNT) {
@@ -107,58 +109,12 @@ static void *wrapping_dlsym(void *handle, const char *name)
 /* Picks the function that dlsym jumps to. Sanitizers call dlsym while they start, so the usual path calls nothing. */
 __attribute__((used)) BEFORE_SANITIZERS void *dlsym_route(void *handle, const char *name)
 {
+    if (deep_binding_is_due)
+        deep_binding_redirect();
     const char *rest = name + (name[0] == 'e');
     struct window_hook hook;
     bool may_be_ours = (rest[0] == 'g' && (rest[1] == 'l' || rest[1] == 'b')) || (name[0] == 'd' && name[1] == 'r');
     bool is_ours = handle != RTLD_NEXT && may_be_ours && find_hook(name, &hook);
     return is_ours ? (void *)wrapping_dlsym : real_dlsym_address();
 }
-
-/* dlsym takes RTLD_NEXT and RTLD_DEFAULT from its return address, so it must be reached by a jump, which only
- * assembly guarantees. */
-__asm__(".pushsection .text\n"
-        ".globl dlsym\n"
-        ".type dlsym, %function\n"
-        ".p2align 4\n"
-#if defined(__x86_64__)
-        "dlsym:\n"
-        "    .cfi_startproc\n"
-        "    endbr64\n"
-        "    sub $24, %rsp\n"
-        "    .cfi_adjust_cfa_offset 24\n"
-        "    mov %rdi, (%rsp)\n"
-        "    mov %rsi, 8(%rsp)\n"
-        "    call dlsym_route\n"
-        "    mov (%rsp), %rdi\n"
-        "    mov 8(%rsp), %rsi\n"
-        "    add $24, %rsp\n"
-        "    .cfi_adjust_cfa_offset -24\n"
-        "    jmp *%rax\n"
-        "    .cfi_endproc\n"
-#elif defined(__aarch64__)
-        "dlsym:\n"
-        "    hint #34\n" /* bti c */
-        "    stp x29, x30, [sp, #-32]!\n"
-        "    stp x0, x1, [sp, #16]\n"
-        "    bl dlsym_route\n"
-        "    mov x16, x0\n"
-        "    ldp x0, x1, [sp, #16]\n"
-        "    ldp x29, x30, [sp], #32\n"
-        "    br x16\n"
-#elif defined(__arm__)
-        ".syntax unified\n"
-#ifdef __thumb__
-        ".thumb\n"
-        ".thumb_func\n"
-#endif
-        "dlsym:\n"
-        "    push {r0, r1, r4, lr}\n" /* r4 only keeps the stack aligned */
-        "    bl dlsym_route\n"
-        "    mov ip, r0\n"
-        "    pop {r0, r1, r4, lr}\n"
-        "    bx ip\n"
-#else
-#error "dlsym needs a tail jump for this processor"
-#endif
-        ".size dlsym, . - dlsym\n"
-        ".popsection\n");
+EXPORT_BY_TAIL_JUMP(dlsym, dlsym_route);

@@ -16,6 +16,9 @@ struct window_hook {
     void **real;
 };
 
+/* Finds any function that we export in place of the driver's, GL's included. */
+bool find_hook(const char *name, struct window_hook *found);
+
 /* Lists the exported function `name` for lookups. `slot` is where its real function is kept. */
 #define WINDOW_HOOK_AT(name, slot)              \
     static const struct window_hook hook_##name \

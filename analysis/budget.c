@@ -81,14 +81,13 @@ bool budget_judge(const budget *limits, const struct launch *launch, cJSON *summ
         double actual_ms = (double[]){times->median_ms, times->p95_ms, times->p99_ms}[limit->statistic];
         if (actual_ms > limit->ms && !check_miss_is_certain(&report->groups[0], limit, error))
             return false;
-        char *name = text_format("%s.%s", measure_names[limit->measure], statistics[limit->statistic]);
+        AUTO_FREE char *name = text_format("%s.%s", measure_names[limit->measure], statistics[limit->statistic]);
         cJSON *item = json_add_item(items);
         json_add_text(item, "limit", name);
         cJSON_AddNumberToObject(item, "limit_ms", limit->ms);
         cJSON_AddNumberToObject(item, "actual_ms", actual_ms);
         cJSON_AddBoolToObject(item, "met", actual_ms <= limit->ms);
         *is_met &= actual_ms <= limit->ms;
-        free(name);
     }
     cJSON_AddBoolToObject(summary, "budget_met", *is_met);
     return true;

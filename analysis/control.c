@@ -26,7 +26,7 @@ static bool stopped_drawing(struct control *control, struct error *error)
                 control->pid, control->timeout_s);
 }
 
-/* Reads it through /proc, so the process does nothing. That fails for one that has made itself undumpable. */
+/* Reads it through /proc, without the process's help. That fails for a process that has made itself undumpable. */
 static bool read_posted_status(pid_t pid, struct posted_status *status)
 {
     static const char wanted[] = "/memfd:" POSTED_STATUS_NAME " (deleted)";
@@ -47,7 +47,7 @@ static bool read_posted_status(pid_t pid, struct posted_status *status)
     return is_read && status->reply.version == CONTROL_VERSION;
 }
 
-/* Sets the error if it is. */
+/* If the process is sandboxed, this also sets the error. */
 static bool is_sandboxed(pid_t pid, struct error *error)
 {
     struct posted_status status;
@@ -65,9 +65,8 @@ bool control_open(struct control *control, pid_t pid, double timeout_s, struct e
     char name[32];
     snprintf(name, sizeof name, CONTROL_SOCKET_FORMAT, pid);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    char *path = runtime_path(name);
+    AUTO_FREE char *path = runtime_path(name);
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path ?: "");
-    free(path);
     *control = (struct control){
         .pid = pid, .fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), .timeout_s = timeout_s};
     if (is_sandboxed(pid, error))
@@ -144,10 +143,9 @@ cJSON *control_describe_frame(const struct reply *reply)
 
 static cJSON *add_process(cJSON *item, pid_t pid)
 {
-    char *command = process_command(pid);
+    AUTO_FREE char *command = process_command(pid);
     json_add_count(item, "pid", pid);
     json_add_text(item, "command", command);
-    free(command);
     return item;
 }
 
@@ -184,15 +182,12 @@ struct listed_program {
 /* A socket may have been left by a killed process whose id another one has now. The kernel lists those in use. */
 static bool is_listening(const char *folder, const char *name)
 {
-    struct bytes sockets = {0};
-    char *line_end = text_format(" %s%s\n", folder, name);
-    bool is_listed = file_read("/proc/net/unix", &sockets) && strstr(bytes_text(&sockets), line_end);
-    free(line_end);
-    bytes_finish(&sockets);
-    return is_listed;
+    AUTO_FREE struct bytes sockets = {0};
+    AUTO_FREE char *line_end = text_format(" %s%s\n", folder, name);
+    return file_read("/proc/net/unix", &sockets) && strstr(bytes_text(&sockets), line_end);
 }
 
-/* Returns whether it is still open whether the program draws. */
+/* Reads the program's status again. Returns true while we still cannot tell whether it draws. */
 static bool look_again(struct listed_program *program)
 {
     struct posted_status now;
@@ -203,7 +198,7 @@ static bool look_again(struct listed_program *program)
     return !program->is_drawing && !now.reply.paused;
 }
 
-static cJSON *describe_listed(const struct listed_program *program)
+static cJSON *describe_listed(const struct listed_program *program, const pid_t *ancestor)
 {
     cJSON *item = program->is_known ? control_describe_status(program->pid, &program->status.reply)
                                     : add_process(cJSON_CreateObject(), program->pid);
@@ -211,17 +206,20 @@ static cJSON *describe_listed(const struct listed_program *program)
                           program->is_known ? cJSON_CreateBool(program->is_drawing) : cJSON_CreateNull());
     if (program->is_known)
         cJSON_AddBoolToObject(item, "sandboxed", program->status.is_sandboxed != 0);
+    if (ancestor)
+        cJSON_AddBoolToObject(item, "started", *ancestor && process_descends_from(program->pid, *ancestor));
     return item;
 }
 
-cJSON *control_list(double timeout_s)
+cJSON *control_list(double timeout_s, const pid_t *ancestor)
 {
     enum { LOOK_EVERY_MS = 10 };
-    ARRAY(struct listed_program) programs = {0};
+    AUTO_FREE ARRAY(struct listed_program) programs = {0};
     struct dirent **entries = NULL;
-    char *folder = runtime_path(""), *suffix;
+    AUTO_FREE char *folder = runtime_path("");
     int count = folder ? scandir(folder, &entries, NULL, versionsort) : 0;
     for (int i = 0; i < count; free(entries[i++])) {
+        char *suffix;
         struct listed_program program = {.pid = (pid_t)strtol(entries[i]->d_name, &suffix, 10)};
         if (program.pid <= 0 || strcmp(suffix, CONTROL_SOCKET_SUFFIX) != 0 || kill(program.pid, 0) != 0)
             continue;
@@ -230,17 +228,15 @@ cJSON *control_list(double timeout_s)
             *array_add(&programs) = program;
     }
     int64_t deadline_ns = clock_now_ns() + (int64_t)(timeout_s * NS_PER_SECOND);
-    for (bool is_open = programs.count > 0; is_open && clock_now_ns() < deadline_ns;) {
+    for (bool is_undecided = programs.count > 0; is_undecided && clock_now_ns() < deadline_ns;) {
         poll(NULL, 0, LOOK_EVERY_MS);
-        is_open = false;
+        is_undecided = false;
         array_for_each(program, &programs)
-            is_open |= look_again(program);
+            is_undecided |= look_again(program);
     }
     cJSON *answer = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(answer, "programs");
     array_for_each(program, &programs)
-        cJSON_AddItemToArray(list, describe_listed(program));
-    array_finish(&programs);
+        cJSON_AddItemToArray(list, describe_listed(program, ancestor));
     free(entries);
-    free(folder);
     return answer;
 }

@@ -21,7 +21,7 @@ void control_close(struct control *control);
 /* Sends the request and waits for its answer. */
 bool control_ask(struct control *control, struct request request, struct reply *reply, struct error *error);
 
-/* These are its two halves. `payload` may be NULL. A failure to send shows as the end of the replies. */
+/* These two are control_ask in steps. `payload` may be NULL. A failure to send shows as the end of the replies. */
 void control_send(struct control *control, struct request request, const struct bytes *payload);
 bool control_await(struct control *control, struct reply *reply, struct error *error);
 
@@ -36,6 +36,6 @@ cJSON *control_describe_frame(const struct reply *reply);
 cJSON *control_describe_status(pid_t pid, const struct reply *reply);
 
 /* `programs`: the status of each of this user's programs under the shim, with `sandboxed`, and `drawing` if it ends a
- * frame within the time. None is made to do anything. One that hides its memory has only `pid`, `command` and a
- * `drawing` of null. */
-cJSON *control_list(double timeout_s);
+ * frame within the time. No program is asked to do anything. One that hides its memory has only `pid`, `command` and a
+ * `drawing` of null. Unless `ancestor` is NULL, each also has `started`: whether it descends from that process. */
+cJSON *control_list(double timeout_s, const pid_t *ancestor);

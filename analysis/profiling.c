@@ -1,7 +1,6 @@
 #include "analysis/profiling.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include "analysis/questions.h"
 #include "common/base/clock.h"
 #include "common/base/process.h"
+#include "common/base/thread.h"
 #include "profiler/report/caveats.h"
 #include "common/base/output/output_file.h"
 
@@ -32,8 +32,8 @@ bool profiling_prepare(struct recorder *recorder, struct launch *launch, struct 
     return true;
 }
 
-/* Returns whether there is time left. */
-static bool keep_up(struct profiling *profiling)
+/* Takes the new samples and shows the progress. Returns whether there is time left. */
+static bool collect_samples(struct profiling *profiling)
 {
     const struct profiling_request *request = profiling->request;
     recorder_drain(profiling->recorder);
@@ -65,7 +65,7 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
     profiling->start_ns = profiling->shown_ns = clock_now_ns();
     bool runs;
     while ((runs = launch_wait(launch, -1, recorder_interval_ms(recorder))) && !launch->interrupted &&
-           keep_up(profiling))
+           collect_samples(profiling))
         continue;
     if (launch->signal && !launch->interrupted)
         profile_note(recorder_profile(recorder),
@@ -90,7 +90,7 @@ static struct profile *follow_program(struct profiling *profiling, struct error 
     return profile;
 }
 
-/* A program under the shim tells of its frames over its control socket. */
+/* A program under the shim reports its frames over its control socket. */
 static void take_frames(struct recorder *recorder, struct control *control)
 {
     struct reply reply;
@@ -105,13 +105,11 @@ static void take_frames(struct recorder *recorder, struct control *control)
 static bool is_running(pid_t pid)
 {
     struct process_status status;
-    id_list threads = {0};
+    AUTO_FREE id_list threads = {0};
     if (pid == ALL_PROCESSES || (process_status_read(pid, &status) && status.state != 'Z'))
         return true;
     threads_list(pid, &threads); /* its main thread may have ended alone */
-    bool has_others = threads.count > 1;
-    array_finish(&threads);
-    return has_others;
+    return threads.count > 1;
 }
 
 static struct profile *watch_processes(struct profiling *profiling, struct error *error)
@@ -119,13 +117,10 @@ static struct profile *watch_processes(struct profiling *profiling, struct error
     pid_t pid = profiling->request->pid;
     struct recorder *recorder = profiling->recorder;
     struct control control;
-    sigset_t stops, before;
+    sigset_t stops = SIGNAL_SET(SIGINT, SIGTERM, SIGHUP), before;
     if (!recorder_attach(recorder, pid, error))
         return NULL;
     profiling->start_ns = profiling->shown_ns = clock_now_ns();
-    sigemptyset(&stops);
-    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
-        sigaddset(&stops, *number);
     sigprocmask(SIG_BLOCK, &stops, &before);
     int signals = signalfd(-1, &stops, SFD_NONBLOCK | SFD_CLOEXEC);
     if (control_open(&control, MAX(pid, 0), 0, &(struct error){0}))
@@ -137,7 +132,7 @@ static struct profile *watch_processes(struct profiling *profiling, struct error
         poll(&(struct pollfd){signals, POLLIN, 0}, 1,
              MIN(recorder_interval_ms(recorder), control.fd >= 0 ? 10 : INT_MAX));
         take_frames(recorder, &control);
-    } while (read(signals, &info, sizeof info) < 0 && keep_up(profiling) && is_running(pid));
+    } while (read(signals, &info, sizeof info) < 0 && collect_samples(profiling) && is_running(pid));
     control_close(&control);
     struct profile *profile = finish(profiling, is_running(pid), error);
     while (read(signals, &info, sizeof info) > 0)
@@ -149,10 +144,8 @@ static struct profile *watch_processes(struct profiling *profiling, struct error
 
 static cJSON *summarise(const char *path, struct error *error)
 {
-    struct question_input input = {.paths = {path}};
-    cJSON *answer = question_ask_with(&report_question, &input, (const char *[]){"top", "5", NULL}, error);
-    question_input_close(&input);
-    return answer;
+    AUTO(question_input_close) struct question_input input = {.paths = {path}};
+    return question_ask_with(&report_question, &input, (const char *[]){"top", "5", NULL}, error);
 }
 
 cJSON *profile_program(const struct profiling_request *request, struct error *error)

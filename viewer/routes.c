@@ -1,4 +1,4 @@
-/* The routes under api/, but for those of one program. */
+/* The routes under api/. Those about one program are in programs/routes.c. */
 #include "analysis/questions.h"
 #include "viewer/parts.h"
 
@@ -19,9 +19,7 @@ static bool answer_session(struct viewer *viewer, struct exchange *exchange)
 
 static bool answer_programs(struct viewer *viewer, struct exchange *exchange)
 {
-    cJSON *answer = control_list(LISTING_TIMEOUT_S), *program;
-    cJSON_ArrayForEach(program, json_at(answer, "programs"))
-        cJSON_AddBoolToObject(program, "started", started_owns(&viewer->started, (pid_t)json_number(program, "pid")));
+    cJSON *answer = control_list(LISTING_TIMEOUT_S, &viewer->started.pid);
     if (viewer->started.pid)
         cJSON_AddItemToObject(answer, "started", started_describe(&viewer->started));
     return exchange_answer(exchange, answer, NULL);
@@ -42,16 +40,17 @@ static bool answer_capture(struct viewer *viewer, int id, const char *action, st
 {
     int other = id;
     const char *rest = action_of(action, "with/", &other);
-    const struct question *question = question_find(rest ?: action);
     struct open_file *file = open_files_find(&viewer->open_files, id),
                      *second = open_files_find(&viewer->open_files, other);
     if (!file || !second)
         return exchange_refuse(exchange, HTTP_NOT_FOUND,
                                "the viewer was not given this file; add it to the `glspy view` command");
-    if (!question || (rest != NULL) != (question == &compare_question))
+    if (strcmp(action, "edits") == 0) /* they belong to the open file, and outlast its workers */
+        return open_file_answer_edits(file, exchange);
+    const struct question *question = question_find(rest ?: action);
+    if (!question || (rest != NULL) != question->takes_two_files)
         return exchange_refuse(exchange, HTTP_NOT_FOUND, "there is no question '%s'", action);
-    return question == &edits_question ? open_file_answer_edits(file, exchange)
-                                       : open_file_ask(file, question, rest ? second : NULL, exchange);
+    return open_file_ask(file, question, rest ? second : NULL, exchange);
 }
 
 bool routes_answer(void *viewer, const char *path, struct exchange *exchange)

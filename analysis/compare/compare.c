@@ -21,10 +21,9 @@ void comparison_add_side(struct comparison *comparison, int side, cJSON *about, 
 
 static bool find_kind(const char *path, bool *is_run, struct error *error)
 {
-    struct chunk_file file;
+    AUTO(chunk_file_close) struct chunk_file file = {0};
     bool opened = chunk_file_open(&file, path, error);
     *is_run = opened && chunk_file_has(&file, CHUNK_PROFILE);
-    chunk_file_close(&file);
     return opened;
 }
 
@@ -95,6 +94,7 @@ const struct question compare_question = {
     .summary = "Say what differs between two profiles, or two captures",
     .ask_input = ask_compare,
     .cost = QUESTION_UNBOUNDED,
+    .takes_two_files = true,
     .ignores_edits = true,
     .options =
         {

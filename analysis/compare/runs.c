@@ -9,8 +9,8 @@
 
 enum { LEAST_FRAMES = 20 };
 #define LEAST_RUN_NS (100 * NS_PER_MS)
-#define EXPLAINED 0.05 /* of a frame: functions that moved this much are no noise */
-#define NOISE_EXPLAINED 0.03
+#define EXPLAINED 0.05       /* if functions' times moved by this share of a frame, they explain the change, */
+#define NOISE_EXPLAINED 0.03 /* and at most this much noise is assumed */
 
 /* The first frame holds the program's start. */
 static size_t keep_later_frames(struct selection *selection)
@@ -52,7 +52,7 @@ static int longest_first(const void *a, const void *b)
 static void add_paths(struct run_side sides[2], cJSON *answer)
 {
     static const char *const keys[2][2] = {{"before_pct", "before_ms"}, {"after_pct", "after_ms"}};
-    ARRAY(struct path_row) rows = {0};
+    AUTO_FREE ARRAY(struct path_row) rows = {0};
     double length_ns[2];
     for (int side = BEFORE; side <= AFTER; side++) {
         struct path path;
@@ -70,8 +70,7 @@ static void add_paths(struct run_side sides[2], cJSON *answer)
         }
         path_finish(&path);
     }
-    if (rows.count)
-        qsort(rows.items, rows.count, sizeof *rows.items, longest_first);
+    array_sort(&rows, longest_first);
     cJSON *list = cJSON_AddArrayToObject(answer, "critical_path");
     array_for_each(row, &rows) {
         cJSON *item = json_add_item(list);
@@ -81,7 +80,6 @@ static void add_paths(struct run_side sides[2], cJSON *answer)
             json_add_time(item, keys[side][1], (int64_t)(row->ns[side] / sides[side].units));
         }
     }
-    array_finish(&rows);
 }
 
 static double as_percent(double log_ratio)

@@ -65,12 +65,11 @@ static int dump(const struct arguments *arguments)
     struct dump_request request;
     bool ready = dump_request_parse(&where, &request, &error);
     const char *path = option(arguments, "output");
-    struct question_input input = asking_input(arguments);
+    AUTO(question_input_close) struct question_input input = asking_input(arguments);
     struct inspector *inspector = ready ? asking_open_edited(arguments, &input, &error) : NULL;
     ready = inspector && place_parse(inspector->capture, &where, &place, &error) &&
             (path || fail(&error, "dump needs a place for the picture; add -o %s", all_draws ? "FOLDER" : "FILE.png"));
     cJSON *answer = ready ? dump_pictures(inspector, path, place, all_draws, &request, &error) : NULL;
-    question_input_close(&input);
     return print_answer(arguments, answer, print_dump, &error);
 }
 

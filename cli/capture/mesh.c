@@ -41,7 +41,7 @@ static void print_inputs(const cJSON *answer)
     columns_print(&columns);
 }
 
-static bool tells_something(const cJSON *answer, const char *key)
+static bool is_useful_column(const cJSON *answer, const char *key)
 {
     const cJSON *parts = json_at(answer, "parts");
     bool is_instanced = false;
@@ -61,7 +61,7 @@ static void print_rows(const cJSON *answer)
     struct columns columns = {0};
     bool shown[LENGTH(keys)];
     for (size_t i = 0; i < LENGTH(keys); i++)
-        if ((shown[i] = tells_something(answer, keys[i])))
+        if ((shown[i] = is_useful_column(answer, keys[i])))
             columns_add(&columns, "%s", keys[i]);
     for (int side = 0; side < 2; side++)
         json_for_each(item, answer, sides[side])

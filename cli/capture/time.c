@@ -5,7 +5,7 @@
 
 enum { MOST_CALLS_SHOWN = 15, MOST_GROUPS_SHOWN = 8, MOST_PASSES_SHOWN = 24 };
 
-/* With edits, what was costly before matters as much. */
+/* With edits, a call that was costly without them is listed too. */
 static double weight(const cJSON *item)
 {
     return fmax(json_number(item, "gpu_ms"), json_optional_number(item, "before_ms"));
@@ -40,7 +40,7 @@ static void print_row(const cJSON *item)
 /* A list that is too long is sorted, and cut. */
 static void print_table(const char *title, const cJSON *list, const cJSON *more, size_t most, bool sorted)
 {
-    json_rows rows = {0};
+    AUTO_FREE json_rows rows = {0};
     json_rows_add(&rows, list, weight);
     json_rows_add(&rows, more, weight);
     if (!rows.count)
@@ -58,7 +58,6 @@ static void print_table(const char *title, const cJSON *list, const cJSON *more,
     if (rows.count > most)
         printf("%*.3f %15s  %zu more; --json has them all\n", json_at(rows.items->item, "before_ms") ? 19 : 9, rest_ms,
                "", rows.count - most);
-    array_finish(&rows);
 }
 
 static void print_change(const cJSON *total)

@@ -1,7 +1,6 @@
 #include "cli/core/asking.h"
 
 #include "cli/core/output.h"
-#include "cli/core/shader_errors.h"
 #include "common/base/output/output_file.h"
 
 static bool takes_edits(const struct question *question)
@@ -22,7 +21,7 @@ struct command asking_command(const struct command *command)
     struct command whole = *command;
     whole.name = command->name ?: question->name;
     whole.summary = command->summary ?: question->summary;
-    whole.operands = command->operands ?: TAKES_FILE;
+    whole.operands = command->operands ?: question->takes_two_files ? TAKES_TWO_FILES : TAKES_FILE;
     whole.run = command->run ?: asking_run;
     struct option_spec *next = append_options(append_options(whole.options, question->options), command->options);
     if (takes_edits(question))

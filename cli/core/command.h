@@ -52,9 +52,8 @@ struct command {
      * follow the question's. */
     const struct question *question;
     void (*print)(const cJSON *answer);
-    const char *usual_top; /* --top, unless it is given or the answer is JSON */
-    const char
-        *difference_option; /* names the file for the attachment, a PNG that is there only if something differs */
+    const char *usual_top;         /* --top, unless it is given or the answer is JSON */
+    const char *difference_option; /* names the file for the attachment, a PNG made only if something differs */
 };
 
 extern const struct command run_command, capture_command, info_command, calls_command, draws_command, replay_command,

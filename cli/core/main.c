@@ -25,7 +25,7 @@ static bool asks_for_json(char **words)
 
 static bool is_json;
 
-/* Without allocating. */
+/* This must not allocate. */
 static void give_up_for_memory(void)
 {
     static const char text[] =
@@ -53,7 +53,7 @@ static void note_inputs(const struct arguments *arguments)
         inputs_add_process((pid_t)pid);
 }
 
-/* If the file that a command writes is standard output, that holds nothing else. */
+/* If a command writes its file to standard output, everything else that it prints goes to standard error. */
 static bool share_standard_output(const struct arguments *arguments, struct error *error)
 {
     const char *path = option(arguments, "output") ?: option(arguments, "diff") ?: option(arguments, "save");

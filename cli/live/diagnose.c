@@ -62,17 +62,13 @@ void print_diagnosis(const cJSON *answer)
 static int run_diagnosis(const struct arguments *arguments)
 {
     struct question_input input = asking_input(arguments);
-    struct launch launch = {0};
+    AUTO(launch_finish) struct launch launch = {0};
     struct error error;
-    bool ready =
-        (arguments->program ? prepare_launch(&launch, arguments, &error) : refuse_launch_options(arguments, &error)) &&
-        (!option(arguments, "pid") || parse_pid(arguments, &input.pid, &input.timeout_s, &error));
+    bool ready = prepare_launch(&launch, arguments, &error) &&
+                 (!option(arguments, "pid") || parse_pid(arguments, &input.pid, &input.timeout_s, &error));
     launch_set(&launch, "QUIET", "1");
     input.launch = arguments->program ? &launch : NULL;
-    int status =
-        final_status(&launch, ready ? asking_run_on(arguments, input) : print_failure(arguments->json, &error));
-    launch_finish(&launch);
-    return status;
+    return final_status(&launch, ready ? asking_run_on(arguments, input) : print_failure(arguments->json, &error));
 }
 
 const struct command diagnose_command = {

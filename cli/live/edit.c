@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
@@ -115,14 +114,6 @@ static cJSON *replace(struct editing *editing, struct error *error)
     return answer;
 }
 
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number)
-{
-    (void)number;
-    interrupted = true;
-}
-
 static bool was_saved(int events, const char *name)
 {
     _Alignas(struct inotify_event) char buffer[4096];
@@ -139,7 +130,7 @@ static void apply_each_save(struct editing *editing, int events, const char *nam
 {
     struct pollfd sources[] = {{events, POLLIN, 0}, {editing->control.fd, POLLIN, 0}};
     struct error error;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    catch_interrupt(SIGINT);
     editing->control.timeout_s = INFINITY; /* the program may draw only when it has something new to show */
     for (bool is_due = true; !interrupted && !sources[1].revents && !editing->control.ended;) {
         cJSON *outcome = is_due ? replace(editing, &error) : NULL;

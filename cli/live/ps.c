@@ -32,7 +32,7 @@ static void print_programs(const cJSON *answer)
 
 static int ps(const struct arguments *arguments)
 {
-    return print_answer(arguments, control_list(LISTING_TIMEOUT_S), print_programs, NULL);
+    return print_answer(arguments, control_list(LISTING_TIMEOUT_S, NULL), print_programs, NULL);
 }
 
 const struct command ps_command = {

@@ -21,7 +21,6 @@ bool connect_to_pid(const struct arguments *arguments, struct control *control, 
 {
     pid_t pid;
     double timeout_s;
-    *control = (struct control){.fd = -1};
     return parse_pid(arguments, &pid, &timeout_s, error) && control_open(control, pid, timeout_s, error);
 }
 
@@ -36,8 +35,8 @@ bool choose_live_program(const struct arguments *arguments, const struct live_pr
     uint64_t group = selector.owner;
     if (!option_count(arguments, "group", &group, error))
         return false;
-    struct entity *entities = memory_zeroed((list->programs.count + 1) * sizeof *entities);
-    entity_list fitting = {0};
+    AUTO_FREE struct entity *entities = NEW_ARRAY(struct entity, list->programs.count);
+    AUTO_FREE entity_list fitting = {0};
     *choice = (struct shader_choice){(uint32_t)group, (uint32_t)selector.names.first, 0};
     *found = NULL;
     array_for_each(program, &list->programs) {
@@ -49,10 +48,19 @@ bool choose_live_program(const struct arguments *arguments, const struct live_pr
         *array_add(&fitting) = entity;
         *found = program;
     }
-    bool is_clear = entities_check_distinct(&fitting, false, text, error) || option_blame("program", error);
-    array_finish(&fitting);
-    free(entities);
-    return is_clear;
+    return entities_check_distinct(&fitting, false, text, error) || option_blame("program", error);
+}
+
+volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    interrupted = number;
+}
+
+void catch_interrupt(int number)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
 }
 
 void print_overrides(const cJSON *status)

@@ -63,11 +63,9 @@ static bool parse_settings(const struct arguments *arguments, struct viewer_sett
 static int view(const struct arguments *arguments)
 {
     struct viewer_settings settings;
-    struct launch launch = {0};
+    AUTO(launch_finish) struct launch launch = {0};
     struct error error;
-    bool ready =
-        parse_settings(arguments, &settings, &error) &&
-        (arguments->program ? prepare_launch(&launch, arguments, &error) : refuse_launch_options(arguments, &error));
+    bool ready = parse_settings(arguments, &settings, &error) && prepare_launch(&launch, arguments, &error);
     struct viewer *viewer = ready ? viewer_create(&settings, &error) : NULL;
     if (viewer && !arguments->json)
         print_url(arguments, viewer_url(viewer));
@@ -82,7 +80,6 @@ static int view(const struct arguments *arguments)
         message("the viewer is at the URL above; Ctrl-C ends it");
     int status = ready && viewer_serve(viewer, &error) ? EXIT_DONE : print_failure(arguments->json && !ready, &error);
     int program_status = viewer_destroy(viewer);
-    launch_finish(&launch);
     return status ?: program_status;
 }
 

@@ -1,7 +1,5 @@
 /* A live dashboard in the terminal. */
 #include <math.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -20,17 +18,10 @@ struct dashboard {
     int64_t heard_ns, drawn_ns;
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number)
-{
-    interrupted = number;
-}
-
 /* Copies the latest values, oldest first, and returns how many there are. */
 static int recent(const struct dashboard *board, enum measure measure, int most, double *values)
 {
-    int count = board->frames < (uint64_t)most ? (int)board->frames : most;
+    int count = (int)MIN(board->frames, (uint64_t)most);
     for (int i = 0; i < count; i++)
         values[i] = board->ms[measure][(board->frames - count + i) % HISTORY];
     return count;
@@ -62,30 +53,29 @@ static void print_graph(const struct dashboard *board, enum measure measure, int
     }
 }
 
-static void draw(struct dashboard *board, const cJSON *status)
+static void draw(struct dashboard *board, pid_t pid)
 {
     const struct reply *latest = &board->latest;
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     int columns = (int)fmax(1, fmin(HISTORY, (size.ws_col ?: 80) - AXIS_COLUMNS - 1));
-    double values[HISTORY], top = 0.01, silent_s = (double)(clock_now_ns() - board->heard_ns) / NS_PER_SECOND;
+    double values[HISTORY], top = 0.01, silent_s = seconds_since(board->heard_ns);
     for (int i = recent(board, MEASURE_FRAME, columns, values); i-- > 0;)
         top = fmax(top, values[i]);
 
-    cJSON *now = control_describe_status((pid_t)json_number(status, "pid"), latest);
-    print_from(status, "\033[H%.*s\033[K\nframe %.0f", columns, printable(json_string(status, "command")),
-               json_number(now, "frame"));
+    cJSON *status = control_describe_status(pid, latest);
+    print_from(status, "\033[H%.*s\033[K\nframe {frame}", columns, printable(json_string(status, "command")));
     if (silent_s > 1)
         printf(" (no frame for %.0f s)", silent_s);
     else if (latest->fps > 0)
         printf(", %.1f fps", latest->fps);
     printf(", overrides: ");
-    print_overrides(now);
-    print_from(now,
+    print_overrides(status);
+    print_from(status,
                "\033[K\n{draws} draws, {primitives} primitives, {state_changes} state changes, %.1f KiB "
                "uploaded\033[K\n\033[K\n",
-               json_number(now, "upload_bytes") / 1024);
-    cJSON_Delete(now);
+               (double)latest->upload_bytes / 1024);
+    cJSON_Delete(status);
     for (enum measure measure = MEASURE_FRAME; measure < MEASURE_COUNT; measure++)
         print_graph(board, measure, columns, top);
     printf("\033[K\nCtrl-C stops watching; the program keeps running.\033[J");
@@ -105,10 +95,9 @@ static void print_row(const struct reply *reply)
     fflush(stdout);
 }
 
-/* Without a terminal, a line for each frame; with --json, an item in `rows`. Returns false if the program fell silent.
- */
-static bool follow(struct control *control, struct dashboard *board, const cJSON *status, uint64_t wanted, cJSON *rows,
-                   struct error *error)
+/* Draws the dashboard, or without a terminal prints a line for each frame, or with --json adds each to `rows`.
+ * Returns false if the program stopped answering. */
+static bool follow(struct control *control, struct dashboard *board, uint64_t wanted, cJSON *rows, struct error *error)
 {
     bool on_screen = !rows && isatty(STDOUT_FILENO), heard = true;
     if (on_screen) {
@@ -132,8 +121,8 @@ static bool follow(struct control *control, struct dashboard *board, const cJSON
             cJSON_AddItemToArray(rows, control_describe_frame(&reply));
         else if (!on_screen)
             print_row(&reply);
-        else if ((double)(clock_now_ns() - board->drawn_ns) / NS_PER_SECOND >= REDRAW_S)
-            draw(board, status);
+        else if (seconds_since(board->drawn_ns) >= REDRAW_S)
+            draw(board, control->pid);
     }
     if (on_screen)
         printf("\033[?25h\033[?1049l");
@@ -146,24 +135,22 @@ static bool follow(struct control *control, struct dashboard *board, const cJSON
 static int watch(const struct arguments *arguments)
 {
     static struct dashboard board;
-    struct control control = {.fd = -1};
+    AUTO(control_close) struct control control = {.fd = -1};
     struct error error;
     uint64_t wanted = arguments->json ? MOST_JSON_FRAMES : UINT64_MAX;
     bool done = option_count(arguments, "frames", &wanted, &error) && connect_to_pid(arguments, &control, &error) &&
                 control_ask(&control, (struct request){.type = REQUEST_WATCH}, &board.latest, &error);
     cJSON *status = done ? control_describe_status(control.pid, &board.latest) : NULL;
     if (done) {
-        struct sigaction action = {.sa_handler = on_interrupt};
-        sigaction(SIGINT, &action, NULL);
-        sigaction(SIGTERM, &action, NULL);
+        catch_interrupt(SIGINT);
+        catch_interrupt(SIGTERM);
         board.heard_ns = clock_now_ns();
-        done = follow(&control, &board, status, wanted,
-                      arguments->json ? cJSON_AddArrayToObject(status, "frames") : NULL, &error);
+        done =
+            follow(&control, &board, wanted, arguments->json ? cJSON_AddArrayToObject(status, "frames") : NULL, &error);
     }
     if (done && arguments->json)
         print_json(status);
     cJSON_Delete(status);
-    control_close(&control);
     return done ? EXIT_DONE : print_failure(arguments->json, &error);
 }
 

@@ -2,7 +2,6 @@
 #include "analysis/compare/compare.h"
 #include "cli/core/output.h"
 #include "cli/profile/printing.h"
-#include "common/base/memory.h"
 
 enum { CHANGES_SHOWN = 6, LINES_SHOWN = 12 };
 
@@ -49,12 +48,12 @@ static void print_draw(const cJSON *draw)
 
 static void print_rest(const cJSON *list, double count, int shown, int indent)
 {
-    shown = shown < cJSON_GetArraySize(list) ? shown : cJSON_GetArraySize(list);
+    shown = MIN(shown, cJSON_GetArraySize(list));
     if (count > shown)
         printf("%*sand %.0f more\n", indent, "", count - shown);
 }
 
-static void print_lone_draws(const cJSON *list, double count, const char *title)
+static void print_unmatched_draws(const cJSON *list, double count, const char *title)
 {
     if (count > 0)
         printf("\n%s:\n", title);
@@ -114,8 +113,8 @@ static void print_captures(const cJSON *answer)
     print_from(
         answer,
         "\n{matched} draws match, of which {changed_count} changed; {added_count} added, {removed_count} removed.\n");
-    print_lone_draws(json_at(answer, "added"), json_number(answer, "added_count"), "Added");
-    print_lone_draws(json_at(answer, "removed"), json_number(answer, "removed_count"), "Removed");
+    print_unmatched_draws(json_at(answer, "added"), json_number(answer, "added_count"), "Added");
+    print_unmatched_draws(json_at(answer, "removed"), json_number(answer, "removed_count"), "Removed");
     print_changed_draws(answer);
     print_shaders(answer);
     printf("\n");
@@ -146,7 +145,6 @@ static void print_comparison(const cJSON *answer)
 
 const struct command compare_command = {
     .question = &compare_question,
-    .operands = TAKES_TWO_FILES,
     .print = print_comparison,
     .usual_top = "10",
     .difference_option = "output",

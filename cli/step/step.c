@@ -41,8 +41,8 @@ static char *read_line(const struct stepper *stepper, bool interactive)
     return line;
 }
 
-/* A mistake at the prompt is no failure; one in a script is, though the script goes on. */
-static int converse(struct stepper *stepper)
+/* A bad line does not stop a script, but makes the command fail in the end. At a terminal it is only reported. */
+static int run_prompt(struct stepper *stepper)
 {
     bool interactive = isatty(STDIN_FILENO) && !stepper->steps, failed = false;
     struct error error;
@@ -77,7 +77,7 @@ static int step(const struct arguments *arguments)
         cJSON *answer = capture_answer(stepper.capture);
         print_caveats(answer);
         stepper.steps = arguments->json ? cJSON_AddArrayToObject(answer, "steps") : NULL;
-        status = converse(&stepper);
+        status = run_prompt(&stepper);
         replay_describe(stepper.replay, answer);
         json_add_count(answer, "starts", replay_starts(stepper.replay));
         if (arguments->json)

@@ -28,3 +28,8 @@ static inline double ns_to_ms(int64_t ns)
 {
     return (double)ns / NS_PER_MS;
 }
+
+static inline double seconds_since(int64_t start_ns)
+{
+    return (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
+}

@@ -68,8 +68,9 @@ struct report {
     uint32_t type, pid;
     uint32_t child, signal;
     uint64_t frames;
-    uint64_t gpu_method;                     /* enum gpu_method */
-    struct frame_group groups[FRAME_GROUPS]; /* the first is as the program was started; the rest below is about it */
+    uint64_t gpu_method; /* enum gpu_method */
+    struct frame_group
+        groups[FRAME_GROUPS]; /* the first has no changes since the start; the fields below are about it */
     double draws_per_frame;
     struct worst_frame worst[WORST_FRAMES]; /* the slowest first */
     char text[2048];

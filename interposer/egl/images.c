@@ -34,7 +34,7 @@ static void forget(uint64_t handle)
 
 void images_forget(EGLDisplay display, EGLImage handle)
 {
-    ARRAY(uint64_t) handles = {0};
+    AUTO_FREE ARRAY(uint64_t) handles = {0}; /* the map must not change while we go through it */
     if (handle)
         *array_add(&handles) = (uintptr_t)handle;
     else
@@ -43,7 +43,6 @@ void images_forget(EGLDisplay display, EGLImage handle)
                 *array_add(&handles) = entry->key;
     array_for_each(each, &handles)
         forget(*each);
-    array_finish(&handles);
 }
 
 static void note_attribute(struct egl_image *image, EGLAttrib name, EGLAttrib value)

@@ -50,7 +50,7 @@ static int newest_first(const void *a, const void *b)
 /* Removes the files that were used longest ago, until there is room for what is stored before the next trim. */
 static void trim(const char *folder)
 {
-    ARRAY(struct cached_file) files = {0};
+    AUTO_FREE ARRAY(struct cached_file) files = {0};
     DIR *listing = opendir(folder);
     if (!listing)
         return;
@@ -68,7 +68,6 @@ static void trim(const char *folder)
     array_for_each(file, &files)
         if ((total += file->size) > MOST_BYTES - BYTES_BETWEEN_TRIMS)
             unlinkat(dirfd(listing), file->name, 0);
-    array_finish(&files);
     closedir(listing);
 }
 
@@ -85,25 +84,22 @@ static void make_room(const char *folder, size_t size)
 
 void binary_cache_store(const struct program *program, const void *binary, size_t size)
 {
-    char *folder = cache_folder();
-    /* Shader sources are the program's secrets. */
-    if (folder && folder_create(folder) && chmod(folder, 0700) == 0) {
-        char *path = path_for(folder, binary, size);
-        struct bytes file = {0};
-        uint64_t checksum = hash_bytes(program->linked.data, program->linked.size);
-        bytes_append(&file, program->linked.data, program->linked.size);
-        bytes_append(&file, &checksum, sizeof checksum);
-        make_room(folder, file.size);
-        output_file_write(path, NULL, file.data, file.size, OUTPUT_PRIVATE, &(struct error){0});
-        bytes_finish(&file);
-        free(path);
-    }
-    free(folder);
+    AUTO_FREE char *folder = cache_folder();
+    /* The folder is private, since a program's shader sources may be confidential. */
+    if (!folder || !folder_create(folder) || chmod(folder, 0700) != 0)
+        return;
+    AUTO_FREE char *path = path_for(folder, binary, size);
+    AUTO_FREE struct bytes file = {0};
+    uint64_t checksum = hash_bytes(program->linked.data, program->linked.size);
+    bytes_append(&file, program->linked.data, program->linked.size);
+    bytes_append(&file, &checksum, sizeof checksum);
+    make_room(folder, file.size);
+    output_file_write(path, NULL, file.data, file.size, OUTPUT_PRIVATE, &(struct error){0});
 }
 
 bool binary_cache_load(const void *binary, size_t size, struct bytes *record)
 {
-    char *folder = cache_folder(), *path = folder ? path_for(folder, binary, size) : NULL;
+    AUTO_FREE char *folder = cache_folder(), *path = folder ? path_for(folder, binary, size) : NULL;
     uint64_t checksum;
     bool known = path && file_read(path, record) && record->size > sizeof checksum;
     if (known) {
@@ -115,7 +111,5 @@ bool binary_cache_load(const void *binary, size_t size, struct bytes *record)
         utimensat(AT_FDCWD, path, NULL, 0); /* marks it as used, for trim */
     else
         bytes_finish(record);
-    free(path);
-    free(folder);
     return known;
 }

@@ -1,5 +1,5 @@
-/* The link record behind each program binary that a program took, kept in the user's cache under the binary's
- * hash, for the later run that loads it. */
+/* When a program gets a program binary from GL, its link record is kept in the user's cache under the binary's hash.
+ * A later run that loads the binary then knows its sources. */
 #pragma once
 
 #include "interposer/track/objects.h"

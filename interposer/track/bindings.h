@@ -1,4 +1,5 @@
-/* Calls whose arguments the exported GL functions store before they jump to the driver. Nothing is asked of it. */
+/* For these calls, the exported GL function only stores the arguments and then jumps to the driver. It asks the driver
+ * nothing. */
 #pragma once
 
 #include "interposer/track/objects.h"

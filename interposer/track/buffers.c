@@ -96,7 +96,8 @@ void vertex_array_note(struct context *context, GLuint slot, GLuint buffer)
     array->changed_slots |= UINT64_C(1) << slot;
 }
 
-static void settle(struct context *owner, struct vertex_array *array)
+/* Replaces the name in each changed slot by a reference to its buffer. */
+static void resolve_names(struct context *owner, struct vertex_array *array)
 {
     for (int slot = 0; slot < VERTEX_ARRAY_SLOTS; slot++) {
         if (!(array->changed_slots >> slot & 1))
@@ -109,24 +110,24 @@ static void settle(struct context *owner, struct vertex_array *array)
     array->changed_slots = 0;
 }
 
-static void settle_own_arrays(struct context *context)
+static void resolve_own_arrays(struct context *context)
 {
     array_for_each(array, &context->changed_arrays) {
-        settle(context, *array);
+        resolve_names(context, *array);
         object_release(*array);
     }
     context->changed_arrays.count = 0;
 }
 
-/* Another context's list is its thread's alone, so look at all its arrays for the doomed names. */
-static void settle_arrays_naming(struct context *other, const GLuint *names, size_t count)
+/* Only its own thread may use another context's `changed_arrays`, so this searches all its arrays for the names. */
+static void resolve_arrays_naming(struct context *other, const GLuint *names, size_t count)
 {
     map_for_each(entry, &other->objects[OBJECT_VERTEX_ARRAY]) {
         struct vertex_array *array = entry->value;
         for (int slot = 0; array->changed_slots && slot < VERTEX_ARRAY_SLOTS; slot++)
             for (size_t i = 0; array->names[slot] && i < count; i++)
                 if (array->names[slot] == names[i])
-                    settle(other, array);
+                    resolve_names(other, array);
     }
 }
 
@@ -156,10 +157,10 @@ static void on_delete_buffers(struct context *context, struct gl_call *call, con
     const GLuint *names = gl_pointer(call->args[1]);
     size_t count = call_array_length(call, 1);
     shim_lock();
-    settle_own_arrays(context);
+    resolve_own_arrays(context);
     for (struct context *other = contexts; other; other = other->next)
         if (other != context && other->group == context->group)
-            settle_arrays_naming(other, names, count);
+            resolve_arrays_naming(other, names, count);
     struct vertex_array *bound = obtain_vertex_array(context, context->vertex_array);
     for (size_t i = 0; i < count; i++) {
         struct buffer *buffer = (struct buffer *)object_find(context, OBJECT_BUFFER, names[i]);
@@ -177,12 +178,12 @@ static void on_delete_buffers(struct context *context, struct gl_call *call, con
     shim_unlock();
 }
 
-/* A program that deletes arrays but no buffers must not fill the list. */
+/* A program that deletes arrays but no buffers must not make `changed_arrays` grow for ever. */
 static void on_delete_arrays(struct context *context, struct gl_call *call, const struct hook *next)
 {
     shim_lock();
     forward(context, call, next);
-    settle_own_arrays(context);
+    resolve_own_arrays(context);
     shim_unlock();
 }
 

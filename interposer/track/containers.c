@@ -1,4 +1,4 @@
-/* Framebuffers, transform feedback, queries, and the few pieces of a context's state that cannot be asked for. */
+/* Framebuffers, transform feedback, queries, and the few pieces of a context's state that GL cannot be asked for. */
 #include "interposer/errors.h"
 #include "interposer/track/objects.h"
 
@@ -52,18 +52,14 @@ static void attach(struct context *context, const struct gl_call *call, GLenum p
     }
 }
 
-static void on_attach(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_attach)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     if (call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT) {
         attach(context, call, GL_DEPTH_ATTACHMENT);
         attach(context, call, GL_STENCIL_ATTACHMENT);
     } else {
         attach(context, call, call->args[1].u);
     }
-    shim_unlock();
 }
 
 static void on_bind_framebuffer(struct context *context, struct gl_call *call, const struct hook *next)
@@ -77,12 +73,11 @@ static void on_bind_framebuffer(struct context *context, struct gl_call *call, c
 }
 
 /* GL does not say how far transform feedback has written, so we count. */
-static void on_feedback(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_feedback)
 {
     const struct gl_dispatch *gl = &context->gl;
-    if (!forward_checked(context, call, next) || !gl->can.transform_feedback)
+    if (!gl->can.transform_feedback)
         return;
-    shim_lock();
     struct feedback *feedback = (struct feedback *)object_obtain(context, OBJECT_TRANSFORM_FEEDBACK,
                                                                  gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING));
     if (call->id == CMD_glBeginTransformFeedback) {
@@ -96,16 +91,11 @@ static void on_feedback(struct context *context, struct gl_call *call, const str
     feedback->primitives_at_resume = context->counters.primitives;
     feedback->active = call->id != CMD_glEndTransformFeedback;
     feedback->paused = call->id == CMD_glPauseTransformFeedback;
-    shim_unlock();
 }
 
-static void on_begin_query(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_begin_query)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     ((struct query *)object_obtain(context, OBJECT_QUERY, call->args[1].u))->target = call->args[0].u;
-    shim_unlock();
 }
 
 static void on_condition(struct context *context, struct gl_call *call, const struct hook *next)

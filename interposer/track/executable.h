@@ -1,4 +1,4 @@
-/* What a linked program runs with, as GL tells it. */
+/* The variables of a linked program and their values, as GL reports them. */
 #pragma once
 
 #include "common/gl/program/variables.h"

@@ -3,14 +3,14 @@
 #include "common/gl/call_data.h"
 #include "interposer/intercept.h"
 
-static struct map *map_of(struct context *context, enum gl_object_kind kind)
+struct map *objects_of_kind(struct context *context, enum gl_object_kind kind)
 {
     return kind < OBJECT_FRAMEBUFFER ? &context->group->objects[kind] : &context->objects[kind];
 }
 
 struct object *object_find(struct context *context, enum gl_object_kind kind, GLuint name)
 {
-    return map_get(map_of(context, kind), name);
+    return map_get(objects_of_kind(context, kind), name);
 }
 
 struct object *object_obtain(struct context *context, enum gl_object_kind kind, GLuint name)
@@ -30,7 +30,7 @@ struct object *object_obtain(struct context *context, enum gl_object_kind kind, 
     if (!object) {
         object = memory_zeroed(sizes[kind] ?: sizeof *object);
         *object = (struct object){.kind = kind, .name = name, .references = 1};
-        map_put(map_of(context, kind), name, object);
+        map_put(objects_of_kind(context, kind), name, object);
     }
     return object;
 }
@@ -100,7 +100,7 @@ static void release_name(void *any)
 
 void object_remove(struct context *context, enum gl_object_kind kind, GLuint name)
 {
-    release_name(map_remove(map_of(context, kind), name));
+    release_name(map_remove(objects_of_kind(context, kind), name));
 }
 
 void objects_forget_shared(struct share_group *group)

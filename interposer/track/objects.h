@@ -1,5 +1,5 @@
 /* What GL cannot give back about the program's objects. An object has a record only once there is something
- * to note, and the record outlives its name while something else holds the object.
+ * to note. The record outlives the deletion of its name for as long as another object holds it.
  * Unless noted, all of it needs the shim's lock. */
 #pragma once
 
@@ -12,7 +12,7 @@
 struct object {
     enum gl_object_kind kind;
     GLuint name;
-    int references; /* one is the name's */
+    int references; /* the name holds one, until it is deleted */
     bool deleted;
     enum gl_type border_type; /* of a texture's or sampler's border colour if it is integers; GL does not tell */
 
@@ -36,7 +36,7 @@ struct texture {
     GLuint view_arguments[5]; /* the format, first level, levels, first layer and layers */
     ARRAY(struct texture *) views;
 
-    struct egl_image *image; /* that gave it its storage */
+    struct egl_image *image; /* the EGLImage that is its storage, if any */
     bool image_is_storage;   /* by glEGLImageTargetTexStorageEXT */
     ARRAY(struct egl_image *) exports;
 
@@ -51,7 +51,7 @@ struct texture {
 struct buffer {
     struct object object;
     struct spill kept;             /* on a driver that cannot read buffers, and once deleted while held */
-    size_t map_offset, map_length; /* on ES 2.0, which does not tell */
+    size_t map_offset, map_length; /* only on ES 2.0, where GL cannot be asked for them */
     GLbitfield access;
     bool awaits_unmap; /* saved while mapped: its contents follow when it is unmapped */
 };
@@ -59,7 +59,7 @@ struct buffer {
 struct shader {
     struct object object;
     bool compiled;
-    char *compiled_source; /* only if another has been set since */
+    char *compiled_source; /* the source as compiled, kept only if another has been set since */
 };
 
 struct program {
@@ -67,7 +67,7 @@ struct program {
     struct bytes pending, linked; /* link records; `linked` is empty for a binary of unknown source */
     struct bytes edited;          /* `linked` with the user's live edits, or empty */
     uint64_t link_serial;
-    struct bytes survivor_record; /* from before it was linked again while in use: if that failed, these still run */
+    struct bytes survivor_record; /* it and the next are from before a relink in use; they still run if that failed */
     struct executable survivor;
     GLenum binary_format;
     struct spill binary;
@@ -78,7 +78,8 @@ struct program {
 
 enum { VERTEX_BINDINGS = 32, ELEMENT_SLOT = VERTEX_BINDINGS, VERTEX_ARRAY_SLOTS };
 
-/* A bind stores only the name. Names become identities when a buffer is deleted, just before they would go stale. */
+/* A bind call only stores the buffer's name in `names`, and marks the slot as changed. The name is resolved to the
+ * object in `held` when some buffer is deleted, which is the last moment at which the name still leads to it. */
 struct vertex_array {
     struct object object;
     uint64_t changed_slots;
@@ -117,7 +118,10 @@ struct query {
 struct object *object_find(struct context *context, enum gl_object_kind kind, GLuint name);
 struct object *object_obtain(struct context *context, enum gl_object_kind kind, GLuint name);
 
-/* Follows the deletion of a name. */
+/* The table that has the objects of this kind: the share group's, or the context's own. */
+struct map *objects_of_kind(struct context *context, enum gl_object_kind kind);
+
+/* Notes that the name has been deleted. */
 void object_remove(struct context *context, enum gl_object_kind kind, GLuint name);
 
 /* Returns the object, which may be NULL. */
@@ -167,7 +171,7 @@ void framebuffers_detach(struct context *context, const struct texture *texture)
 /* Any thread may read it without the lock. */
 extern unsigned edited_program_count;
 
-/* An empty record, or one like `linked`, ends the edit. */
+/* An empty record, or one that equals `linked`, ends the edit. */
 void program_set_edit(struct program *program, const struct bytes *record);
 
 /* Whether any program reads depth or stencil in its shader, and so needs no test enabled to depend on them. */

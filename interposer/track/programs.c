@@ -27,7 +27,7 @@ void program_set_edit(struct program *program, const struct bytes *record)
     program->link_serial = ++links;
 }
 
-/* The record is empty afterwards. */
+/* Ends any edit of the program, and empties its link record. */
 static struct program *start_link(struct context *context, GLuint name)
 {
     struct program *program = obtain_program(context, name);
@@ -54,16 +54,12 @@ static void on_source(struct context *context, struct gl_call *call, const struc
     forward(context, call, next);
 }
 
-static void on_compile(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_compile)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     struct shader *shader = (struct shader *)object_obtain(context, OBJECT_SHADER, call->args[0].u);
     shader->compiled = true;
     free(shader->compiled_source);
     shader->compiled_source = NULL;
-    shim_unlock();
 }
 
 static void add_stage(struct context *context, struct program *program, GLuint name)
@@ -79,7 +75,7 @@ static void add_stage(struct context *context, struct program *program, GLuint n
 }
 
 /* After a failed link, GL runs the old code of a program in use, but tells nothing more of it. */
-static void keep_survivor(struct context *context, GLuint name)
+static void keep_old_executable(struct context *context, GLuint name)
 {
     const struct gl_dispatch *gl = &context->gl;
     if (!context->can_be_captured || !name || name != (GLuint)gl_integer(gl, GL_CURRENT_PROGRAM) ||
@@ -100,7 +96,7 @@ static void keep_survivor(struct context *context, GLuint name)
 /* Does not ask whether the link succeeded: that would wait for a driver that links in parallel. */
 static void on_link(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    keep_survivor(context, call->args[0].u);
+    keep_old_executable(context, call->args[0].u);
     if (!forward_checked(context, call, next))
         return;
     GLuint shaders[MAX_ATTACHED_SHADERS];
@@ -115,13 +111,9 @@ static void on_link(struct context *context, struct gl_call *call, const struct 
     shim_unlock();
 }
 
-static void on_link_input(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_link_input)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     link_record_note_input(&obtain_program(context, call->args[0].u)->pending, call);
-    shim_unlock();
 }
 
 static void forget_shader_if_gone(struct context *context, GLuint name)
@@ -130,7 +122,7 @@ static void forget_shader_if_gone(struct context *context, GLuint name)
         object_remove(context, OBJECT_SHADER, name);
 }
 
-/* A program that is deleted while in use goes later, without a call that we could hook. */
+/* GL frees a program that is deleted while in use only later, without a call that we could hook. */
 static void sweep_dying_programs(struct context *context)
 {
     for (size_t i = context->group->dying_programs.count; i-- > 0;) {
@@ -216,7 +208,7 @@ static void on_load_binary(struct context *context, struct gl_call *call, const 
     struct bytes record = {0};
     struct gl_call given = *call;
     void *zeros = NULL;
-    /* GL may refuse any binary, and the program must then compile. Zeros make it so. */
+    /* GL may refuse any binary, and the program must then compile its sources. A binary of zeros is always refused. */
     if (!binary_cache_load(binary, size, &record) && settings.refuse_binaries)
         given.args[2].u = (uintptr_t)(zeros = memory_zeroed(size));
     if (forward_checked(context, &given, next)) {

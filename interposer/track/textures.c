@@ -23,7 +23,7 @@ struct texture *texture_bound(struct context *context, GLenum target)
     return context->default_textures[index];
 }
 
-/* A new definition parts a texture from its EGLImage siblings. */
+/* Redefining a texture orphans it from its EGLImage siblings. */
 static void leave_siblings(struct texture *texture)
 {
     image_release(texture->image);
@@ -155,11 +155,8 @@ static bool is_upload(const struct gl_command *command)
     return last == DATA_UNPACK || last == DATA_COMPRESSED;
 }
 
-static void on_define(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_define)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     struct texture *texture = texture_bound(context, gl_call_get(call, ROLE_TARGET, 0));
     if (texture) {
         if (gl_call_canonical(call) != CMD_glGenerateMipmap)
@@ -168,7 +165,6 @@ static void on_define(struct context *context, struct gl_call *call, const struc
         if (is_upload(gl_call_command(call)))
             keep_upload(context, texture, call);
     }
-    shim_unlock();
 }
 
 static void on_update(struct context *context, struct gl_call *call, const struct hook *next)
@@ -186,26 +182,19 @@ static void on_update(struct context *context, struct gl_call *call, const struc
     }
 }
 
-static void on_view(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_view)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     struct texture *view = (struct texture *)object_obtain(context, OBJECT_TEXTURE, call->args[0].u);
     view->original = object_hold(object_obtain(context, OBJECT_TEXTURE, call->args[2].u));
     *array_add(&view->original->views) = view;
     for (size_t i = 0; i < LENGTH(view->view_arguments); i++)
         view->view_arguments[i] = call->args[3 + i].u;
     shape_apply_view(&view->shape, &view->original->shape, call);
-    shim_unlock();
 }
 
-static void on_texture_buffer(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_texture_buffer)
 {
-    if (!forward_checked(context, call, next))
-        return;
     bool is_range = gl_call_canonical(call) == CMD_glTexBufferRange;
-    shim_lock();
     struct texture *texture = texture_bound(context, GL_TEXTURE_BUFFER);
     object_release(texture->buffer);
     texture->shape.target = GL_TEXTURE_BUFFER;
@@ -213,7 +202,6 @@ static void on_texture_buffer(struct context *context, struct gl_call *call, con
     texture->buffer_format = call->args[1].u;
     texture->buffer_offset = is_range ? call->args[3].i : 0;
     texture->buffer_size = is_range ? call->args[4].i : 0;
-    shim_unlock();
 }
 
 static void ask_image_size(struct context *context, GLenum target, struct egl_image *image)
@@ -230,12 +218,9 @@ static void ask_image_size(struct context *context, GLenum target, struct egl_im
     unmute_debug_output(context);
 }
 
-static void on_image_target(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_image_target)
 {
     GLenum target = call->args[0].u;
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     struct texture *texture = texture_bound(context, target);
     struct egl_image *image = image_obtain(context->display, gl_pointer(call->args[1]));
     if (texture) {
@@ -248,7 +233,6 @@ static void on_image_target(struct context *context, struct gl_call *call, const
         texture->shape.target = target;
         shape_set_single(&texture->shape, image->width, image->height, image->format);
     }
-    shim_unlock();
 }
 
 static void on_parameter_array(struct context *context, struct gl_call *call, const struct hook *next)

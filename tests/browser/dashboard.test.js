@@ -74,6 +74,6 @@ test("watch, toggle, pause, edit, diagnose and capture a running program", () =>
     await seen(page, /fps now/);
     process.kill(pid);
     await seen(page, "The program has ended");
-    await page.getByRole("link", { name: "See what else runs." }).click();
+    await page.getByRole("link", { name: "See the other programs." }).click();
     await seen(page, "has ended with status 143");
   }));

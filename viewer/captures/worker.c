@@ -78,7 +78,7 @@ static bool await_reply(const struct worker *worker, double timeout_s, int clien
             return true;
         if (sources[1].revents || abandoned)
             return fail(error, "the browser no longer waits for this answer");
-        if ((double)(clock_now_ns() - start_ns) / NS_PER_SECOND > timeout_s)
+        if (seconds_since(start_ns) > timeout_s)
             return fail(error,
                         "the replay gave no answer in %g s, so it was stopped. If the driver did not hang, "
                         "give `glspy view` a longer --timeout",

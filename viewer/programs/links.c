@@ -198,7 +198,7 @@ cJSON *link_describe(struct link *link, uint64_t since)
     cJSON *answer = control_describe_status(link->control.pid, &link->status);
     cJSON_ReplaceItemInObject(answer, "command", json_text(link->command));
     cJSON_AddBoolToObject(answer, "ended", link->ended);
-    cJSON_AddNumberToObject(answer, "silent_s", (double)(clock_now_ns() - link->heard_ns) / NS_PER_SECOND);
+    cJSON_AddNumberToObject(answer, "silent_s", seconds_since(link->heard_ns));
     if (!link->ended)
         json_add_count(answer, "resident_bytes", resident_bytes(link->control.pid));
     history_describe(&link->history, since, answer);

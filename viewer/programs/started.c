@@ -7,7 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/base/process.h"
 #include "common/json/json.h"
 
 static bool has_closed(int socket)
@@ -66,11 +65,6 @@ int started_finish(struct started *started)
     }
     free(started->command);
     return started->status;
-}
-
-bool started_owns(const struct started *started, pid_t pid)
-{
-    return started->pid && process_descends_from(pid, started->pid);
 }
 
 cJSON *started_describe(struct started *started)

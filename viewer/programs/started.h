@@ -21,8 +21,5 @@ bool started_launch(struct started *started, struct launch *launch, int private_
 /* Ends the program. Returns its status if it had ended by itself, or else 0. */
 int started_finish(struct started *started);
 
-/* Whether this is one of the program's processes. */
-bool started_owns(const struct started *started, pid_t pid);
-
 /* `command`, `ended`, and then `status`. */
 cJSON *started_describe(struct started *started);

@@ -33,9 +33,9 @@ static const char start[] =
     ".draws { display: grid; grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)); gap: 16px }\n"
     "figure { margin: 0; scroll-margin: 40px }\n"
     "figure:target { outline: 2px solid var(--accent); outline-offset: 5px }\n"
-    ".plate { height: 158px; display: flex; align-items: center; justify-content: center; text-align: center;\n"
+    ".thumbnail { height: 158px; display: flex; align-items: center; justify-content: center; text-align: center;\n"
     "  background: #8881; margin-bottom: 4px }\n"
-    ".plate img:not(:focus) { width: 100%; height: 100%; object-fit: contain; outline: none }\n"
+    ".thumbnail img:not(:focus) { width: 100%; height: 100%; object-fit: contain; outline: none }\n"
     "</style>\n";
 
 static void add_verification(struct bytes *page, const cJSON *answer)

@@ -26,11 +26,10 @@ static bool go_to(struct html_report *report, struct place place, struct error *
 /* Takes a copy, since later pictures are compared with this one at full size. */
 static void add_fitted(struct bytes *page, const struct picture *picture, uint64_t side, const char *description)
 {
-    struct picture small = *picture;
+    AUTO(picture_finish) struct picture small = *picture;
     small.rgba = memory_copy(picture->rgba, (size_t)picture->width * picture->height * 4);
     picture_fit(&small, side);
     markup_add_picture(page, &small, description);
-    picture_finish(&small);
 }
 
 void report_add_final_picture(struct html_report *report)
@@ -56,13 +55,13 @@ static bool is_same(const struct picture *a, const struct picture *b)
 }
 
 /* Returns the picture's description, or NULL if the draw has none. */
-static cJSON *add_plate(struct html_report *report, struct place place, uint64_t side, struct shown *shown)
+static cJSON *add_thumbnail(struct html_report *report, struct place place, uint64_t side, struct shown *shown)
 {
     struct bytes *page = &report->page;
     struct picture picture;
     struct error error;
     cJSON *item = dump_place(report->inspector, place, &plain, &picture, &error);
-    markup_add(page, "<div class=plate>");
+    markup_add(page, "<div class=thumbnail>");
     if (!item) {
         markup_add(page, "<small>%s</small>", error.text);
     } else if (is_same(&shown->picture, &picture)) {
@@ -122,7 +121,7 @@ bool report_add_draws(struct html_report *report, struct error *error)
         while (cost && json_number(cost, "draw") < (double)place.number)
             cost = cost->next;
         markup_add(page, "<figure id=draw%.0f>", (double)place.number);
-        cJSON *picture = add_plate(report, place, side, &shown);
+        cJSON *picture = add_thumbnail(report, place, side, &shown);
         add_caption(page, draw, cost && json_number(cost, "draw") == (double)place.number ? cost : NULL, picture);
         markup_add(page, "</figure>\n");
         cJSON_Delete(picture);

@@ -6,7 +6,7 @@
 enum { MOST_FRAMES_UNFOLDED = 12, MOST_CALLS_SHOWN = 20, COSTLIEST_DRAWS = 10 };
 
 /* Returns the answer, or NULL after saying why there is none. */
-static const cJSON *answer_or_excuse(struct bytes *page, const struct part *part)
+static const cJSON *answer_or_reason(struct bytes *page, const struct part *part)
 {
     if (!part->answer)
         markup_add(page, "<p class=warning>Not available: %s.\n", part->error.text);
@@ -19,7 +19,7 @@ static void add_bar(struct bytes *page, double from_pct, double to_pct)
     markup_add(page, "<td><span class=bar><i style=\"margin-left:%.1f%%;width:%.1f%%\"></i></span>", from, to - from);
 }
 
-/* Never minus zero. */
+/* Rounds so that the result never prints as -0. */
 static double whole(double value)
 {
     return (double)lround(value);
@@ -41,7 +41,7 @@ void report_add_verdict(struct html_report *report)
 {
     struct bytes *page = &report->page;
     markup_add(page, "<h2 id=verdict>Verdict</h2>\n");
-    const cJSON *answer = answer_or_excuse(page, &report->diagnosis);
+    const cJSON *answer = answer_or_reason(page, &report->diagnosis);
     if (!answer)
         return;
     markup_from(page, answer, "<p><b>{bound}</b>");
@@ -102,7 +102,7 @@ static double gpu_ms_of(const cJSON *item)
 
 static void add_costliest_draws(struct bytes *page, const cJSON *draws)
 {
-    json_rows rows = {0};
+    AUTO_FREE json_rows rows = {0};
     json_rows_add(&rows, draws, gpu_ms_of);
     json_rows_sort(&rows);
     if (!rows.count)
@@ -113,7 +113,6 @@ static void add_costliest_draws(struct bytes *page, const cJSON *draws)
         markup_from(page, rows.items[i].item, "<td><a href=#draw{draw}>draw {draw}</a> {name}\n");
     }
     markup_add(page, "</table>\n");
-    array_finish(&rows);
 }
 
 static void add_costs_by(struct bytes *page, const char *title, const cJSON *groups)
@@ -132,7 +131,7 @@ void report_add_times(struct html_report *report)
     markup_add(page, "<h2 id=times>Times</h2>\n");
     add_frame_times(page, report->info);
     markup_add(page, "<h3>In the replay</h3>\n");
-    const cJSON *answer = answer_or_excuse(page, &report->time), *total = json_at(answer, "total");
+    const cJSON *answer = answer_or_reason(page, &report->time), *total = json_at(answer, "total");
     if (answer && !total->child)
         markup_add(page, "<p>Nothing in this frame gives the GPU work.\n");
     if (!answer || !total->child)
@@ -160,14 +159,14 @@ void report_add_findings(struct html_report *report)
 {
     struct bytes *page = &report->page;
     markup_add(page, "<h2 id=findings>Findings</h2>\n");
-    const cJSON *lint = answer_or_excuse(page, &report->lint);
+    const cJSON *lint = answer_or_reason(page, &report->lint);
     if (lint && !json_at(lint, "findings")->child)
         markup_add(page, "<p>No mistakes or waste were found.\n");
     json_for_each_in(item, lint ? json_array(lint, "findings") : NULL)
         add_finding(page, item);
 
     markup_add(page, "<h3>Draws that add nothing to the picture</h3>\n");
-    const cJSON *lost = answer_or_excuse(page, &report->lost_draws);
+    const cJSON *lost = answer_or_reason(page, &report->lost_draws);
     if (!lost)
         return;
     markup_from(page, lost, "<p>%.0f of {draw_count} were found. <span class=faint>{explanation}</span>\n<table>\n",

@@ -25,14 +25,11 @@ static bool add_calls(struct bytes *out, struct call_reader *reader, uint64_t fi
     for (uint64_t i = 0; i < count; i++, start_ns += step_ns) {
         if (!call_reader_read(reader, first + i, error))
             return false;
-        cJSON *text = json_text(bytes_text(&reader->text));
-        char *quoted = cJSON_PrintUnformatted(text),
-             *arguments = text_format("\"call\":%" PRIu64 ",\"text\":%s", first + i, quoted);
+        AUTO_FREE struct bytes arguments = {0};
+        bytes_printf(&arguments, "\"call\":%" PRIu64 ",", first + i);
+        trace_put_text(&arguments, "text", bytes_text(&reader->text));
         trace_add_slice(out, track, "gl", gl_call_command(&reader->record.call)->name, start_ns, start_ns + step_ns,
-                        arguments);
-        free(arguments);
-        free(quoted);
-        cJSON_Delete(text);
+                        bytes_text(&arguments));
     }
     return true;
 }
@@ -40,14 +37,13 @@ static bool add_calls(struct bytes *out, struct call_reader *reader, uint64_t fi
 static bool add_frames(struct bytes *out, const struct outline *outline, struct error *error)
 {
     const struct capture_file *capture = outline->capture;
-    struct call_reader reader = {.outline = outline};
+    AUTO(call_reader_finish) struct call_reader reader = {.outline = outline};
     struct track frames = track_of(capture->pid, 0, TRACK_FRAMES);
     int64_t start_ns = 0;
     uint64_t first_call = 0;
     bool done = true;
-    char *program = command_program_name(capture->command);
+    AUTO_FREE char *program = command_program_name(capture->command);
     trace_name_process(out, capture->pid, program);
-    free(program);
     trace_name_track(out, frames, "Frames");
     trace_name_track(out, track_of(capture->pid, 0, TRACK_GL_CALLS), "GL calls (in order, not timed)");
     for (size_t i = 0; done && i < capture->index.frames.count; i++) {
@@ -67,7 +63,6 @@ static bool add_frames(struct bytes *out, const struct outline *outline, struct 
         first_call += frame->calls;
         start_ns += length_ns;
     }
-    call_reader_finish(&reader);
     return done;
 }
 
@@ -75,7 +70,7 @@ cJSON *export_capture_trace(const char *file, const char *path, struct error *er
 {
     struct inspector *inspector = inspector_open(file, &(struct replay_options){0}, error);
     const struct outline *outline = inspector ? outline_get(inspector, error) : NULL;
-    struct bytes out = {0};
+    AUTO_FREE struct bytes out = {0};
     trace_begin(&out);
     bool done = outline && add_frames(&out, outline, error);
     trace_end(&out);
@@ -84,7 +79,6 @@ cJSON *export_capture_trace(const char *file, const char *path, struct error *er
         json_add_line(answer, "warnings",
                       "a capture has only the order of its calls, so they are spread evenly over frames that "
                       "capturing slowed; `glspy profile --gl-calls` times them");
-    bytes_finish(&out);
     inspector_close(inspector);
     return answer;
 }

@@ -22,6 +22,9 @@ struct track {
     uint64_t id;
 };
 
+/* Appends "key":"text", with the text quoted for JSON. */
+void trace_put_text(struct bytes *out, const char *key, const char *text);
+
 void trace_begin(struct bytes *out);
 void trace_end(struct bytes *out);
 void trace_name_process(struct bytes *out, uint32_t pid, const char *name);

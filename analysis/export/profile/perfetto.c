@@ -24,9 +24,8 @@ static struct track track_for(struct tracer *tracer, uint32_t thread, enum track
     struct track track =
         track_of(thread_pid(profile, thread), kind >= TRACK_FRAMES ? 0 : profile->threads.items[thread].tid, kind);
     if (!map_put(&tracer->named, hash_pair(track.pid, track.id), tracer)) {
-        char *name = text_format(formats[kind], thread_name(profile, thread));
+        AUTO_FREE char *name = text_format(formats[kind], thread_name(profile, thread));
         trace_name_track(tracer->out, track, name);
-        free(name);
     }
     return track;
 }
@@ -67,7 +66,7 @@ static void add_frames(struct tracer *tracer)
     }
 }
 
-/* Without --gl-calls, those that waited are known all the same. */
+/* Even without --gl-calls, the profile has the calls that waited. */
 static void add_gl_calls(struct tracer *tracer)
 {
     const struct profile *profile = tracer->profile;
@@ -143,8 +142,8 @@ static void close_calls(struct tracer *tracer, uint32_t thread, struct chart *ch
 static void add_samples(struct tracer *tracer)
 {
     const struct profile *profile = tracer->profile;
-    struct chart *charts = NEW_ARRAY(struct chart, profile->threads.count);
-    ARRAY(uint32_t) stack = {0};
+    AUTO_FREE struct chart *charts = NEW_ARRAY(struct chart, profile->threads.count);
+    AUTO_FREE ARRAY(uint32_t) stack = {0};
     array_for_each(sample, &profile->samples) {
         struct chart *chart = &charts[sample->thread];
         int64_t start_ns = sample->time_ns - samples_ns(profile, sample->weight);
@@ -171,8 +170,6 @@ static void add_samples(struct tracer *tracer)
         close_calls(tracer, i, &charts[i], 0);
         array_finish(&charts[i].calls);
     }
-    array_finish(&stack);
-    free(charts);
 }
 
 static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)

@@ -12,12 +12,11 @@ void trace_end(struct bytes *out)
     bytes_printf(out, "\n]}\n");
 }
 
-static void put_text(struct bytes *out, const char *key, const char *text)
+void trace_put_text(struct bytes *out, const char *key, const char *text)
 {
     cJSON *string = json_text(text);
-    char *quoted = cJSON_PrintUnformatted(string);
+    AUTO_FREE char *quoted = cJSON_PrintUnformatted(string);
     bytes_printf(out, "\"%s\":%s", key, quoted);
-    free(quoted);
     cJSON_Delete(string);
 }
 
@@ -38,7 +37,7 @@ static void begin_event(struct bytes *out, char phase, struct track track, const
 {
     bytes_printf(out, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%" PRIu64 ",", out->data[out->size - 1] == '[' ? "" : ",",
                  phase, track.pid, track.id);
-    put_text(out, "name", name);
+    trace_put_text(out, "name", name);
     put_microseconds(out, "ts", time_ns);
 }
 
@@ -46,7 +45,7 @@ static void add_name(struct bytes *out, struct track track, const char *kind, co
 {
     begin_event(out, 'M', track, kind, 0);
     bytes_printf(out, ",\"args\":{");
-    put_text(out, "name", name);
+    trace_put_text(out, "name", name);
     bytes_printf(out, "}}");
 }
 

@@ -4,26 +4,18 @@
 #include "interposer/errors.h"
 
 /* Tracking has no record of an object unless there is something to note, and GL cannot list them. */
-static void on_generate(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_generate)
 {
-    if (!forward_checked(context, call, next))
-        return;
-    shim_lock();
     for (size_t i = 0; i < call_array_length(call, 1); i++)
         object_obtain(context, gl_call_object_kind(call, 1), ((const GLuint *)gl_pointer(call->args[1]))[i]);
-    shim_unlock();
 }
 
 /* A program may choose a buffer's name itself. */
-static void on_buffer_storage(struct context *context, struct gl_call *call, const struct hook *next)
+TRACKING_HOOK(on_buffer_storage)
 {
-    if (!forward_checked(context, call, next))
-        return;
     GLuint name = bound_buffer(&context->gl, call->args[0].u);
-    shim_lock();
     if (name)
         object_obtain(context, OBJECT_BUFFER, name);
-    shim_unlock();
 }
 
 hook_function *all_objects_hook(enum gl_command_id canonical)
@@ -36,11 +28,6 @@ hook_function *all_objects_hook(enum gl_command_id canonical)
     return command_generates_names(command) ? on_generate : NULL;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return (*(const GLuint *)a > *(const GLuint *)b) - (*(const GLuint *)a < *(const GLuint *)b);
-}
-
 /* Its target is not known until the frames bind it, and its parameters cannot be saved before. */
 static bool is_empty_texture(const struct object *object)
 {
@@ -50,15 +37,13 @@ static bool is_empty_texture(const struct object *object)
 void save_all_objects(struct context *context)
 {
     for (enum gl_object_kind kind = OBJECT_BUFFER; kind < OBJECT_KIND_COUNT; kind++) {
-        ARRAY(GLuint) names = {0}; /* saving one can add others to the map */
-        map_for_each(entry, kind < OBJECT_FRAMEBUFFER ? &context->group->objects[kind] : &context->objects[kind])
+        AUTO_FREE ARRAY(uint64_t) names = {0}; /* saving one can add others to the map */
+        map_for_each(entry, objects_of_kind(context, kind))
             if (!is_empty_texture(entry->value))
                 *array_add(&names) = entry->key;
-        if (names.count)
-            qsort(names.items, names.count, sizeof *names.items, compare_names);
+        array_sort(&names, compare_uint64);
         array_for_each(name, &names)
             touch(context, kind, *name, 0);
-        array_finish(&names);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Vertex arrays and framebuffers. What they hold is saved first, since that saving wants the default bindings. */
+/* Vertex arrays and framebuffers. What they hold is saved first, since saving it needs the default bindings. */
 #include "common/gl/state/attachments.h"
 #include "common/gl/state/undo.h"
 #include "common/gl/state/vertex_attributes.h"
@@ -47,8 +47,7 @@ void save_vertex_array(struct context *context, struct emitter *out, struct vert
 {
     const struct gl_dispatch *gl = &context->gl;
     GLuint name = array->object.name;
-    GLint count = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS);
-    count = count < VERTEX_BINDINGS ? count : VERTEX_BINDINGS;
+    GLint count = MIN(gl_integer(gl, GL_MAX_VERTEX_ATTRIBS), VERTEX_BINDINGS);
     struct vertex_attribute attributes[VERTEX_BINDINGS];
     struct vertex_binding sources[VERTEX_BINDINGS];
     struct state_undo undo = {.gl = gl};

@@ -10,7 +10,8 @@ static void emit_binding(struct emitter *out, struct indexed_buffer buffer)
     emitter_write(out, &call);
 }
 
-/* The program whose outputs are fed back. `counted` says whether draws alone settle how much it writes. */
+/* The program whose outputs are fed back. `counted` is false if a geometry or tessellation shader
+ * decides how much it writes, so that the counts of the draws do not tell. */
 static GLuint feeding_program(struct context *context, const struct feedback *feedback, bool *counted)
 {
     GLuint found = feedback->program;
@@ -54,11 +55,8 @@ static void skip_what_is_written(struct context *context, struct feedback *feedb
     uint64_t primitives = feedback->primitives;
     if (!feedback->paused)
         primitives += context->primitives_before_capture - feedback->primitives_at_resume;
-    GLint64 written = (GLint64)primitives *
-                      (feedback->mode == GL_TRIANGLES ? 3
-                       : feedback->mode == GL_LINES   ? 2
-                                                      : 1) *
-                      vertex_size(&context->gl, program, binding->index);
+    int vertices = feedback->mode == GL_TRIANGLES ? 3 : feedback->mode == GL_LINES ? 2 : 1;
+    GLint64 written = (GLint64)primitives * vertices * vertex_size(&context->gl, program, binding->index);
     if (written == 0)
         return;
     GLint64 size = binding->size ?: (GLint64)buffer_describe(context, binding->name).size & ~3;

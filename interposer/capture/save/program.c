@@ -14,7 +14,7 @@ void save_shader(struct context *context, struct emitter *out, const struct shad
     GLuint name = shader->object.name;
     GLint type = 0;
     context->gl.GetShaderiv(name, GL_SHADER_TYPE, &type);
-    char *source = shader_source(&context->gl, name);
+    AUTO_FREE char *source = shader_source(&context->gl, name);
     emit_glCreateShader(out, type, name);
     if (shader->compiled_source || source[0])
         emit_source(out, name, shader->compiled_source ?: source);
@@ -22,13 +22,12 @@ void save_shader(struct context *context, struct emitter *out, const struct shad
         emit_glCompileShader(out, name);
     if (shader->compiled_source)
         emit_source(out, name, source);
-    free(source);
 }
 
-/* All of a link record but its stages. */
+/* Writes everything in a link record except its shaders. */
 static void emit_link_inputs(struct emitter *out, GLuint program, const struct bytes *record)
 {
-    ARRAY(const char *) varyings = {0};
+    AUTO_FREE ARRAY(const char *) varyings = {0};
     GLenum buffer_mode = 0;
     struct link_input input;
     for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
@@ -41,7 +40,6 @@ static void emit_link_inputs(struct emitter *out, GLuint program, const struct b
     }
     if (varyings.count)
         emit_glTransformFeedbackVaryings(out, program, varyings.count, varyings.items, buffer_mode);
-    array_finish(&varyings);
 }
 
 static bool is_linked(const struct gl_dispatch *gl, GLuint program)
@@ -49,10 +47,9 @@ static bool is_linked(const struct gl_dispatch *gl, GLuint program)
     return program && gl_program_integer(gl, program, GL_LINK_STATUS);
 }
 
-/* Returns false, with it empty, if the program is not linked. */
+/* Reads the program's variables into an empty executable. Returns false if the program is not linked. */
 static bool list_executable(struct context *context, GLuint program, struct executable *executable)
 {
-    *executable = (struct executable){0};
     own_work_begin(context);
     bool linked = is_linked(&context->gl, program);
     if (linked)
@@ -69,16 +66,15 @@ static void emit_attribute_locations(struct emitter *out, GLuint program, const 
 
 void save_attribute_locations(struct context *context, struct emitter *out, GLuint program)
 {
-    struct executable executable;
+    AUTO(executable_finish) struct executable executable = {0};
     list_executable(context, program, &executable);
     emit_attribute_locations(out, program, &executable);
-    executable_finish(&executable);
 }
 
 /* Links the program from shaders of our own, which leave nothing behind. */
 static void emit_link(struct emitter *out, GLuint name, const struct bytes *record)
 {
-    ARRAY(GLuint) shaders = {0};
+    AUTO_FREE ARRAY(GLuint) shaders = {0};
     struct link_input input;
     for (struct reader reader = link_record_reader(record); link_record_next(&reader, &input);) {
         if (input.kind != LINK_STAGE)
@@ -95,7 +91,6 @@ static void emit_link(struct emitter *out, GLuint name, const struct bytes *reco
         emit_glDetachShader(out, name, *shader);
         emit_glDeleteShader(out, *shader);
     }
-    array_finish(&shaders);
 }
 
 static void mark_unknown_binary(const struct program *program)
@@ -128,8 +123,8 @@ bool save_binary_as_sources(struct context *context, struct emitter *out, GLuint
 
 static void emit_table(struct emitter *out, GLuint program, GLenum interface, const variable_list *variables)
 {
-    ARRAY(const char *) names = {0};
-    ARRAY(GLint) locations = {0};
+    AUTO_FREE ARRAY(const char *) names = {0};
+    AUTO_FREE ARRAY(GLint) locations = {0};
     array_for_each(variable, variables) {
         *array_add(&names) = variable->name;
         *array_add(&locations) = variable->location;
@@ -137,8 +132,6 @@ static void emit_table(struct emitter *out, GLuint program, GLenum interface, co
     /* The uniforms' table is written even if empty: it also tells the replay that the link must succeed. */
     if (variables->count || interface == GL_UNIFORM)
         emit_glspyLocations(out, program, interface, names.count, names.items, locations.items);
-    array_finish(&names);
-    array_finish(&locations);
 }
 
 static void emit_locations(struct emitter *out, GLuint program, const struct executable *executable)
@@ -150,10 +143,9 @@ static void emit_locations(struct emitter *out, GLuint program, const struct exe
 
 void save_locations(struct context *context, struct emitter *out, GLuint program)
 {
-    struct executable executable;
+    AUTO(executable_finish) struct executable executable = {0};
     if (list_executable(context, program, &executable))
         emit_locations(out, program, &executable);
-    executable_finish(&executable);
 }
 
 static void emit_values(struct emitter *out, GLuint program, const struct executable *executable)
@@ -201,7 +193,7 @@ static void emit_executable(struct emitter *out, const struct program *program, 
 
 static void save_executable(struct context *context, struct emitter *out, const struct program *program)
 {
-    struct executable executable;
+    AUTO(executable_finish) struct executable executable = {0};
     GLuint name = program->object.name;
     if (list_executable(context, name, &executable)) {
         executable_read_values(&executable, &context->gl, name);
@@ -211,7 +203,6 @@ static void save_executable(struct context *context, struct emitter *out, const 
         recording_mark_object(FIDELITY_NOTE, &program->object,
                               "its last link failed; it runs its older code, with the uniforms that it had then");
     }
-    executable_finish(&executable);
 }
 
 void save_program(struct context *context, struct emitter *out, const struct program *program)

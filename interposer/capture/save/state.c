@@ -32,13 +32,13 @@ static void save_surface_buffer_choice(const struct gl_dispatch *gl, struct emit
     framebuffer_bindings_set(gl, bound);
 }
 
-/* What spans calls: feedback, queries, conditional rendering and debug groups. */
-static void save_open_brackets(struct context *context, struct emitter *out)
+/* What has been begun and not yet ended: transform feedback, queries, conditional rendering and debug groups. */
+static void save_active_scopes(struct context *context, struct emitter *out)
 {
     const struct gl_dispatch *gl = &context->gl;
     if (feedback_is_running(gl))
         emit_glResumeTransformFeedback(out);
-    ARRAY(struct query *) running = {0};
+    AUTO_FREE ARRAY(struct query *) running = {0};
     map_for_each(entry, &context->objects[OBJECT_QUERY]) {
         struct query *query = entry->value;
         if (running_query(gl, query->target) == query->object.name)
@@ -46,7 +46,6 @@ static void save_open_brackets(struct context *context, struct emitter *out)
     }
     array_for_each(query, &running)
         emit_glBeginQuery(out, (*query)->target, touch_object(context, &(*query)->object));
-    array_finish(&running);
     if (touch_bound(context, OBJECT_QUERY, context->condition_query, 0))
         emit_glBeginConditionalRenderNV(out, context->condition_query, context->condition_mode);
     for (GLint depth = gl->PushDebugGroup ? gl_integer(gl, GL_DEBUG_GROUP_STACK_DEPTH) : 0; depth > 1; depth--)
@@ -72,5 +71,5 @@ void save_state(struct context *context, struct emitter *out)
         save_surface_buffer_choice(&context->gl, out);
     state_read_changed(&context->gl, &calls);
     write_calls(context, out, &calls);
-    save_open_brackets(context, out);
+    save_active_scopes(context, out);
 }

@@ -5,7 +5,7 @@ import type { Live, Session } from "../answers";
 import { get, post } from "../api";
 import { useAction, useRepeat } from "../asking";
 import { shortCommand } from "../format";
-import { change, open, useRoute } from "../route";
+import { change, open, switchInUrl, textInUrl, useRoute } from "../route";
 import { Check, Field, Select, Tabs } from "../ui/controls";
 import { DiagnosisView, useDiagnosis } from "../ui/diagnosis";
 import { Header } from "../ui/header";
@@ -38,12 +38,12 @@ function Condition({ live }: { live: Live }): JSX.Element | null {
   if (live.ended)
     return (
       <p class="notice" role="status">
-        The program has ended; these are its last frames. <a href="#start=1">See what else runs.</a>
+        The program has ended; these are its last frames. <a href="#start=1">See the other programs.</a>
       </p>
     );
   return isSilent(live) ? (
     <p class="notice" role="status">
-      The program has ended no frame for {Math.round(live.silent_s)} s. The controls work again once it draws.
+      The program has not finished a frame for {Math.round(live.silent_s)} s. The controls work again once it draws.
     </p>
   ) : null;
 }
@@ -57,7 +57,7 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
   const budgetMs = Number(route.budget) > 0 ? Number(route.budget) : USUAL_BUDGET_MS;
   const tab = route.tab === "Shaders" ? route.tab : "Diagnosis";
   const previews = route.preview !== undefined;
-  // Anything else that we did to the program would spoil the experiments.
+  // Anything else that we did to the program would disturb the experiments.
   const locked = !live || live.ended || diagnosing.startedAt !== undefined;
 
   const showPicture = ({ attachment }: { attachment?: Blob }): void => attachment && setPicture(attachment);
@@ -160,16 +160,10 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
               )}
             </div>
             <p class="spread">
-              <Check label="Preview" value={previews} onChange={(preview) => change({ preview }, true)} />
+              <Check label="Preview" {...switchInUrl("preview", true)} />
               <span>
                 Budget{" "}
-                <Field
-                  label="Budget in ms"
-                  size={4}
-                  value={String(budgetMs)}
-                  onChange={(budget) => change({ budget }, true)}
-                />{" "}
-                ms
+                <Field label="Budget in ms" size={4} {...textInUrl("budget", "", true)} value={String(budgetMs)} /> ms
               </span>
             </p>
             <h3>Overrides</h3>
@@ -191,7 +185,7 @@ export function Dashboard({ pid, overrides }: { pid: number } & Pick<Session, "o
                 ` Draws left alone because later frames depend on them: ${String(live.draws_left_alone)}.`}
             </p>
             {(live.draws_overridden ?? live.program) && (
-              <p class="note">These apply to some draws only, as set with ctl.</p>
+              <p class="note">glspy ctl has limited these overrides to some of the draws.</p>
             )}
             <Changes marks={live.marks} />
           </aside>

@@ -66,7 +66,7 @@ export function Histogram({ histogram, budgetMs }: Pick<Live, "histogram"> & { b
     <section class="histogram">
       <canvas ref={canvas} role="img" aria-label="Histogram of the frame time" />
       <p class="faint">
-        <span>0</span> <span>frames by time</span> <span>{ms(binMs * (counts.length - 1))}+ ms</span>
+        <span>0</span> <span>frames by frame time</span> <span>{ms(binMs * (counts.length - 1))}+ ms</span>
       </p>
     </section>
   );
@@ -104,8 +104,8 @@ export function Changes({ marks }: Pick<Live, "marks">): JSX.Element | null {
   if (marks.length === 0) return null;
   return (
     <section aria-label="Changes">
-      <h3 title="Medians of the frames before and after. Frame times drift, so only Diagnose tells a saving from noise.">
-        Changes, approximately
+      <h3 title="Median frame times before and after. Frame times drift, so only Diagnose can tell a saving from noise.">
+        Effect of each change (approximate)
       </h3>
       {[...marks].reverse().map((mark) => (
         <p key={`${mark.frame} ${mark.text}`}>

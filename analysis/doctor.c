@@ -37,7 +37,7 @@ static void examine_context(cJSON *answer, const struct gl_dispatch *gl, const s
     bool is_software = renderer_is_software(renderer);
     find(answer, "driver", is_software ? STATUS_LIMITED : STATUS_OK, "%s, %s%s", renderer, gl->GetString(GL_VERSION),
          is_software ? "; it draws on the CPU, so its times say little about a GPU" : "");
-    enum gpu_method method = gpu_method_test(gl, egl);
+    enum gpu_method method = gpu_method_test(gl, egl, GPU_TIMER_IN_PROGRAM).method;
     find(answer, "GPU time", method == GPU_METHOD_NONE || method == GPU_METHOD_FENCES ? STATUS_LIMITED : STATUS_OK,
          "%s", gpu_method_descriptions[method]);
 

@@ -7,6 +7,7 @@
 #include "common/gl/state/shadow.h"
 #include "common/gl/state/targets.h"
 #include "interposer/shim.h"
+#include "interposer/timing/batch_limit.h"
 
 /* Totals since the context was made. Its thread writes them, and the thread that ends a frame reads them. */
 struct counters {
@@ -72,7 +73,11 @@ struct context {
     enum gpu_method gpu_method;
     uint64_t timed_draws;
     unsigned open_batches, spoiled_batches;
-    bool has_other_work, disjoint_unread;
+    bool has_other_work, disjoint_unread, was_released;
+    bool batch_has_frame; /* `batch_frame` waits for the open batch */
+    uint64_t batch_frame;
+    bool may_limit_batches;
+    struct batch_limit batch_limit;
     struct counters reported;
     uint64_t times_draws_until; /* a frame; see timing/slow_calls.h */
 

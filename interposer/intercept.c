@@ -140,7 +140,7 @@ void intercept_add_context(const struct context *context)
 
 void intercept_watch_stalls(struct context *context, bool watch)
 {
-    watch |= slow_calls_time_draws(context);
+    watch |= slow_calls_time_draws(context) || context->batch_limit.draws;
     /* Another thread may be starting a capture. */
     const struct gl_dispatch *from = table_of(context, watch ? TABLE_IDLE : TABLE_WATCHFUL);
     __atomic_compare_exchange_n(&context->table, &from, table_of(context, watch ? TABLE_WATCHFUL : TABLE_IDLE), false,

@@ -117,16 +117,31 @@ SWAP_HOOK(eglSwapBuffersWithDamageKHR, (, rects, damage_count(&swap, count)), EG
 SWAP_HOOK(eglSwapBuffersWithDamageEXT, (, rects, damage_count(&swap, count)), EGLDisplay display, EGLSurface handle,
           const EGLint *rects, EGLint count)
 
-static int64_t before_wait(void)
+static void before_submit(void)
+{
+    if (!egl_call_is_outermost() || !context_is_ready(current_context))
+        return;
+    egl_work_begin();
+    gpu_before_submit(current_context);
+    egl_work_end();
+}
+
+static void after_submit(enum submit submit)
+{
+    if (!egl_call_is_outermost() || !context_is_ready(current_context))
+        return;
+    egl_work_begin();
+    gpu_after_submit(current_context, submit);
+    egl_work_end();
+}
+
+static int64_t before_wait(bool may_submit)
 {
     if (!egl_call_is_outermost())
         return 0;
     call_profile_switch(ACTIVITY_WAITS);
-    if (context_is_ready(current_context)) {
-        egl_work_begin();
-        gpu_before_flush(current_context);
-        egl_work_end();
-    }
+    if (may_submit)
+        before_submit();
     return wait_begin();
 }
 
@@ -138,26 +153,40 @@ static void after_wait(int64_t start)
     call_profile_switch(ACTIVITY_OWN);
     if (context_is_ready(current_context)) {
         egl_work_begin();
-        gpu_after_flush(current_context);
         capture_wait(current_context);
         egl_work_end();
     }
 }
 
-#define WAIT_HOOK(result, name, arguments, ...)            \
-    EGL_HOOK(result, name, __VA_ARGS__)                    \
-    {                                                      \
-        int64_t start = before_wait();                     \
-        result status = CALL_REAL(name, UNPACK arguments); \
-        after_wait(start);                                 \
-        return status;                                     \
+#define WAIT_HOOK(result, name, may_submit, submit, arguments, ...) \
+    EGL_HOOK(result, name, __VA_ARGS__)                             \
+    {                                                               \
+        int64_t start = before_wait(may_submit);                    \
+        result status = CALL_REAL(name, UNPACK arguments);          \
+        after_wait(start);                                          \
+        if (may_submit)                                             \
+            after_submit(submit);                                   \
+        return status;                                              \
     }
-WAIT_HOOK(EGLBoolean, eglWaitClient, (), void)
-WAIT_HOOK(EGLBoolean, eglWaitGL, (), void)
-WAIT_HOOK(EGLint, eglClientWaitSync, (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags,
-          EGLTime timeout)
-WAIT_HOOK(EGLint, eglClientWaitSyncKHR, (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags,
-          EGLTime timeout)
+WAIT_HOOK(EGLBoolean, eglWaitClient, true, SUBMIT_FINISHED, (), void)
+WAIT_HOOK(EGLBoolean, eglWaitGL, true, SUBMIT_FINISHED, (), void)
+WAIT_HOOK(EGLint, eglClientWaitSync, flags &EGL_SYNC_FLUSH_COMMANDS_BIT, SUBMIT_POSSIBLE,
+          (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags, EGLTime timeout)
+WAIT_HOOK(EGLint, eglClientWaitSyncKHR, flags &EGL_SYNC_FLUSH_COMMANDS_BIT, SUBMIT_POSSIBLE,
+          (display, sync, flags, timeout), EGLDisplay display, EGLSync sync, EGLint flags, EGLTime timeout)
+
+/* Mesa submits the work before a fence when the fence is made. */
+#define CREATE_SYNC_HOOK(name, attribute_type)                                                                     \
+    EGL_HOOK(EGLSync, name, EGLDisplay display, EGLenum type, const attribute_type *attributes)                    \
+    {                                                                                                              \
+        before_submit();                                                                                           \
+        EGLSync sync = CALL_REAL(name, display, type, attributes);                                                 \
+        after_submit(sync && (type == EGL_SYNC_FENCE || type == EGL_SYNC_NATIVE_FENCE_ANDROID) ? SUBMIT_BY_FENCE   \
+                                                                                               : SUBMIT_POSSIBLE); \
+        return sync;                                                                                               \
+    }
+CREATE_SYNC_HOOK(eglCreateSync, EGLAttrib)
+CREATE_SYNC_HOOK(eglCreateSyncKHR, EGLint)
 
 EGL_HOOK(EGLBoolean, eglBindTexImage, EGLDisplay display, EGLSurface handle, EGLint buffer)
 {

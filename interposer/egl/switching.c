@@ -19,10 +19,12 @@ void switch_begin(bool may_be_last)
     if (!context_is_ready(context) || !egl_call_is_outermost())
         return;
     egl_work_begin();
-    if (may_be_last || context->destroyed)
+    /* A context that has come back after one release will do so again, perhaps in every frame. */
+    if (context->destroyed || (may_be_last && !context->was_released))
         gpu_settle(context);
     else
         gpu_before_flush(context);
+    context->was_released |= may_be_last;
     egl_work_end();
 }
 

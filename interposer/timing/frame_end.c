@@ -20,6 +20,7 @@
 #define HINT_AFTER_NS (5 * NS_PER_SECOND)
 
 static bool program_ends_frames;
+static SHIM_THREAD_LOCAL bool has_swapped; /* since this thread last ended a frame in another way */
 static uint64_t calls_before_first_frame[FRAME_END_COUNT];
 
 void frame_end_hint(void)
@@ -101,7 +102,7 @@ struct swap swap_begin(EGLSurface handle)
     call_profile_switch(ACTIVITY_SWAP);
     egl_work_begin();
     swap.start_ns = wait_begin();
-    gpu_before_flush(context);
+    gpu_before_submit(context);
     wait_end(WAIT_SWAP, swap.start_ns);
     swap.flush_ns = clock_now_ns() - swap.start_ns;
     shim_lock();
@@ -127,7 +128,8 @@ void swap_end(const struct swap *swap)
     egl_work_begin();
     if (swap->has_hud)
         hud_after_swap(swap->context);
-    gpu_after_flush(swap->context);
+    gpu_after_submit(swap->context, swap->context->draw->is_pbuffer ? SUBMIT_MISSING : SUBMIT_FLUSHED);
+    has_swapped = true;
     if (swap->ends_frame)
         next_frame(swap->context);
     else
@@ -139,14 +141,15 @@ void swap_end(const struct swap *swap)
 static void end_frame_showing(struct context *context, GLenum framebuffer_target)
 {
     egl_work_begin();
-    gpu_before_flush(context);
+    gpu_end_frame(context, has_swapped);
+    has_swapped = false;
     shim_lock();
     preview_take(context,
                  framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);
     shim_unlock();
     if (context->can_be_captured)
         capture_frame_end(context, framebuffer_target);
-    gpu_after_flush(context);
+    gpu_after_submit(context, SUBMIT_POSSIBLE); /* A preview or a capture may have read pixels. */
     next_frame(context);
     egl_work_end();
 }

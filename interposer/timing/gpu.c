@@ -1,5 +1,6 @@
 #include "interposer/timing/gpu.h"
 
+#include "common/gl/call_cost.h"
 #include "common/gl/image/image.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/errors.h"
@@ -7,39 +8,40 @@
 #include "interposer/timing/summary.h"
 #include "interposer/timing/timeline.h"
 
-static enum gpu_method method_for(const struct context *context)
+static struct gpu_findings findings_for(const struct context *context)
 {
-    static struct map tested; /* by display: the method, plus one */
+    static struct map tested; /* by display */
     if (settings.forces_gpu_method)
-        return settings.gpu_method;
-    uintptr_t known = (uintptr_t)map_get(&tested, (uintptr_t)context->display);
+        return (struct gpu_findings){settings.gpu_method, false};
+    struct gpu_findings *known = map_get(&tested, (uintptr_t)context->display);
     if (!known) {
-        known = gpu_method_test(&context->gl, context->egl) + 1;
-        map_put(&tested, (uintptr_t)context->display, (void *)known);
+        struct gpu_findings found = gpu_method_test(&context->gl, context->egl, GPU_TIMER_IN_PROGRAM);
+        map_put(&tested, (uintptr_t)context->display, known = memory_copy(&found, sizeof found));
     }
-    return known - 1;
+    return *known;
 }
 
-static void use_method(struct context *context, enum gpu_method method)
+static void note_method(struct context *context, enum gpu_method method)
 {
-    mute_debug_output(context);
-    context->timer = gpu_timer_create(&context->gl, context->egl, method);
-    context->gpu_method = context->timer ? method : GPU_METHOD_NONE;
-    unmute_debug_output(context);
+    context->gpu_method = method;
     shim_lock();
-    summary_note_gpu_method(context->gpu_method);
+    summary_note_gpu_method(method);
     shim_unlock();
 }
 
 void gpu_start(struct context *context)
 {
-    use_method(context, method_for(context));
+    struct gpu_findings found = findings_for(context);
+    mute_debug_output(context);
+    context->timer = gpu_timer_create(&context->gl, context->egl, found.method);
+    unmute_debug_output(context);
+    context->may_limit_batches = found.flush_is_harmless && found.method == GPU_METHOD_TIMESTAMPS;
+    note_method(context, context->timer ? found.method : GPU_METHOD_NONE);
 }
 
-/* These methods start the clock at the flush, so there must be one. */
-static bool needs_own_flush(const struct context *context)
+static bool uses_fences(const struct context *context)
 {
-    return context->gpu_method == GPU_METHOD_FLUSHES || context->gpu_method == GPU_METHOD_FENCES;
+    return context->gpu_method == GPU_METHOD_FENCES;
 }
 
 static bool has_untimed_work(const struct context *context)
@@ -47,40 +49,87 @@ static bool has_untimed_work(const struct context *context)
     return context->has_other_work || context->timed_draws != context->counters.draws;
 }
 
-static void end_batch(struct context *context, bool finishes)
+/* Makes the current frame wait for the open batch, unless an earlier frame does so already. Returns that frame. */
+static uint64_t assign_batch_to_frame(struct context *context)
+{
+    if (!context->batch_has_frame) {
+        shim_lock();
+        context->batch_frame = frames_expect_gpu_time();
+        shim_unlock();
+    }
+    context->batch_has_frame = true;
+    return context->batch_frame;
+}
+
+static enum gpu_note why_not_closed(const struct context *context)
+{
+    if (!context->timer)
+        return settings.forces_gpu_method ? GPU_NOTE_TIMER_OFF : GPU_NOTE_NO_TIMER;
+    return uses_fences(context) && !gpu_timer_is_full(context->timer) ? GPU_NOTE_NO_FENCE : GPU_NOTE_LATE;
+}
+
+static bool close_batch(struct context *context, uint64_t frame, bool is_finished)
+{
+    if (!uses_fences(context))
+        return gpu_timer_close(context->timer, frame, context->counters.draws - context->timed_draws);
+    if (is_finished)
+        return gpu_timer_close_finished(context->timer, frame);
+    egl_work_begin();
+    bool closed = gpu_timer_close(context->timer, frame, 0);
+    egl_work_end();
+    return closed;
+}
+
+static void end_batch(struct context *context, bool is_finished)
 {
     if (!has_untimed_work(context))
         return;
-    context->has_other_work = false;
-    context->timed_draws = context->counters.draws;
-    shim_lock();
-    uint64_t frame = frames_expect_gpu_time();
-    shim_unlock();
-    int64_t submitted_ns = clock_now_ns();
+    uint64_t frame = assign_batch_to_frame(context);
     mute_debug_output(context);
-    if (context->timer && gpu_timer_close(context->timer, frame, finishes)) {
-        timeline_submit(context, submitted_ns);
+    if (context->timer && close_batch(context, frame, is_finished)) {
+        timeline_submit(context, gpu_timer_submitted_ns(context->timer));
         context->open_batches++;
         intercept_watch_stalls(context, true);
     } else {
         shim_lock();
-        frames_add_unknown_gpu_time(frame, GPU_NOTE_NO_TIMER);
+        frames_add_unknown_gpu_time(frame, why_not_closed(context));
         shim_unlock();
     }
-    if (needs_own_flush(context) && !finishes)
-        context->gl.Flush();
     unmute_debug_output(context);
+    context->has_other_work = context->batch_has_frame = false;
+    context->timed_draws = context->counters.draws;
+}
+
+static void flush_batches(struct context *context)
+{
+    if (context->open_batches == 0)
+        return;
+    mute_debug_output(context);
+    gpu_timer_flush(context->timer);
+    unmute_debug_output(context);
+}
+
+/* A query goes in before the call, among the work. A fence would flush, so it waits until the program has done so. */
+void gpu_before_submit(struct context *context)
+{
+    if (!uses_fences(context))
+        end_batch(context, false);
+    else if (context->timer && has_untimed_work(context))
+        gpu_timer_may_submit(context->timer);
 }
 
 void gpu_before_flush(struct context *context)
 {
     end_batch(context, false);
+    if (uses_fences(context))
+        flush_batches(context);
 }
 
 /* Reading the flag clears it, so the program is owed what we read. */
 static bool was_disjoint(struct context *context)
 {
-    bool disjoint = context->gpu_method != GPU_METHOD_FENCES && gl_integer(&context->gl, GL_GPU_DISJOINT_EXT);
+    bool disjoint = !uses_fences(context) && context->gl.has.EXT_disjoint_timer_query &&
+                    gl_integer(&context->gl, GL_GPU_DISJOINT_EXT);
     context->disjoint_unread |= disjoint;
     context->spoiled_batches = disjoint ? context->open_batches : context->spoiled_batches;
     return context->spoiled_batches > 0;
@@ -90,17 +139,21 @@ static void take_answers(struct context *context, bool wait)
 {
     struct gpu_sample sample;
     while (context->open_batches && gpu_timer_poll(context->timer, wait, &sample)) {
+        enum gpu_note why_unknown = uses_fences(context) ? GPU_NOTE_NO_FENCE : GPU_NOTE_BAD_ANSWER;
         if (was_disjoint(context)) {
             context->spoiled_batches--;
             sample.ns = -1;
+            why_unknown = GPU_NOTE_DISJOINT;
         }
         context->open_batches--;
         timeline_add_batch(context, sample.ns);
+        if (sample.ns >= 0 && context->may_limit_batches)
+            batch_limit_learn(&context->batch_limit, &sample);
         shim_lock();
         if (sample.ns < 0)
-            frames_add_unknown_gpu_time(sample.tag, GPU_NOTE_BAD_ANSWER);
+            frames_add_unknown_gpu_time(sample.tag, why_unknown);
         else
-            frames_add_gpu_time(sample.tag, sample.ns, 0);
+            frames_add_gpu_time(sample.tag, sample.ns, sample.slack_ns);
         shim_unlock();
     }
     if (context->open_batches == 0)
@@ -109,7 +162,8 @@ static void take_answers(struct context *context, bool wait)
 
 static void open_batch(struct context *context)
 {
-    if (!context->timer || needs_own_flush(context) || has_untimed_work(context))
+    if (!context->timer || uses_fences(context) || context->gpu_method == GPU_METHOD_FLUSHES ||
+        has_untimed_work(context))
         return;
     mute_debug_output(context);
     gpu_timer_open(context->timer);
@@ -125,10 +179,41 @@ void gpu_poll(struct context *context)
     unmute_debug_output(context);
 }
 
-void gpu_after_flush(struct context *context)
+void gpu_after_submit(struct context *context, enum submit submit)
 {
+    if (uses_fences(context) && submit != SUBMIT_POSSIBLE)
+        end_batch(context, submit == SUBMIT_FINISHED);
+    if (submit == SUBMIT_MISSING || (submit == SUBMIT_FLUSHED && uses_fences(context)))
+        flush_batches(context);
+    else if (context->timer && (submit == SUBMIT_FLUSHED || submit == SUBMIT_FINISHED))
+        gpu_timer_note_flush(context->timer);
     gpu_poll(context);
     open_batch(context);
+}
+
+void gpu_after_flush(struct context *context)
+{
+    gpu_after_submit(context, SUBMIT_FLUSHED);
+}
+
+void gpu_end_frame(struct context *context, bool swap_follows)
+{
+    if (swap_follows && uses_fences(context) && !context->batch_has_frame) {
+        if (has_untimed_work(context))
+            assign_batch_to_frame(context);
+        return;
+    }
+    gpu_before_submit(context);
+    gpu_after_submit(context, swap_follows && !uses_fences(context) ? SUBMIT_POSSIBLE : SUBMIT_MISSING);
+}
+
+void gpu_after_draw(struct context *context)
+{
+    uint64_t limit = context->batch_limit.draws;
+    if (!limit || context->counters.draws - context->timed_draws < limit || !context_is_ready(context))
+        return;
+    gpu_before_submit(context);
+    gpu_after_submit(context, SUBMIT_MISSING);
 }
 
 void gpu_settle(struct context *context)
@@ -145,9 +230,9 @@ void gpu_settle_before_destruction(struct context *context)
         return;
     if (context == current_context) {
         gpu_settle(context);
-    } else if (context->gpu_method == GPU_METHOD_FENCES) {
+    } else if (!gpu_timer_awaits_queries(context->timer)) {
         take_answers(context, true);
-    } else if (context->open_batches && context->gl.has.OES_surfaceless_context) {
+    } else if (context->gl.can.surfaceless) {
         /* Borrow the way in which a side context is entered and left. */
         struct side_context visit = {.egl = context->egl, .display = context->display, .context = context->handle};
         if (side_context_enter(&visit, &context->gl)) {
@@ -155,7 +240,8 @@ void gpu_settle_before_destruction(struct context *context)
             side_context_leave(&visit);
         }
     }
-    if (context->gpu_method == GPU_METHOD_FENCES) {
+    if (uses_fences(context)) {
+        context->open_batches = 0;
         gpu_timer_destroy(context->timer, false); /* its thread must not outlive the display */
         context->timer = NULL;
     }
@@ -166,55 +252,65 @@ void gpu_forget_context(struct context *context)
     gpu_timer_destroy(context->timer, false);
 }
 
-/* Only the fence method calls EGL. */
-static void close_batch(struct context *context)
+/* For a call that may submit the work before it, and may block. */
+static void forward_submit(struct context *context, struct gl_call *call, const struct hook *next, enum submit submit)
 {
-    bool uses_egl = context->gpu_method == GPU_METHOD_FENCES && has_untimed_work(context);
-    if (uses_egl)
-        egl_work_begin();
-    gpu_before_flush(context);
-    if (uses_egl)
-        egl_work_end();
+    int64_t start = wait_begin();
+    gpu_before_submit(context);
+    forward(context, call, next);
+    if (call->id == CMD_glFlush || gl_call_canonical(call) == CMD_glFenceSync)
+        possible_wait_end(start);
+    else
+        wait_end(WAIT_GPU, start);
+    gpu_after_submit(context, submit);
+}
+
+/* For a call that may block, but submits nothing. */
+static void forward_wait(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    int64_t start = wait_begin();
+    forward(context, call, next);
+    wait_end(WAIT_GPU, start);
 }
 
 static void on_flush(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    int64_t start = wait_begin();
-    close_batch(context);
-    forward(context, call, next);
-    possible_wait_end(start);
-    gpu_after_flush(context);
+    forward_submit(context, call, next, call->id == CMD_glFinish ? SUBMIT_FINISHED : SUBMIT_FLUSHED);
 }
 
-static void on_wait(struct context *context, struct gl_call *call, const struct hook *next)
+static void on_possible_submit(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    int64_t start = wait_begin();
-    if (call->id == CMD_glFinish)
-        end_batch(context, true);
-    else
-        close_batch(context);
-    forward(context, call, next);
-    wait_end(WAIT_GPU, start);
-    gpu_after_flush(context);
+    forward_submit(context, call, next, SUBMIT_POSSIBLE);
+}
+
+static void on_client_wait(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    (call->args[1].u & GL_SYNC_FLUSH_COMMANDS_BIT ? on_possible_submit : forward_wait)(context, call, next);
+}
+
+/* A read into memory waits for the framebuffer's work. That is all the work only if the program draws there too. */
+static void on_read_pixels(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    bool finishes = has_untimed_work(context) && context->framebuffers.read == context->framebuffers.draw &&
+                    !(gl->can.pixel_buffers && gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING));
+    forward_submit(context, call, next, finishes ? SUBMIT_FINISHED : SUBMIT_POSSIBLE);
 }
 
 static void on_query_result(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    (call->args[1].u == GL_QUERY_RESULT ? on_wait : forward)(context, call, next);
+    (call->args[1].u == GL_QUERY_RESULT ? on_possible_submit : forward)(context, call, next);
 }
 
 static void on_map(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    GLbitfield access = call->id == CMD_glMapBufferOES ? GL_MAP_WRITE_BIT : call->args[3].u;
-    if (access & GL_MAP_READ_BIT) {
-        on_wait(context, call, next);
-    } else if (access & (GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_INVALIDATE_BUFFER_BIT)) {
+    GLbitfield access = call_map_access(call);
+    if (access & GL_MAP_READ_BIT)
+        on_possible_submit(context, call, next);
+    else if (access & (GL_MAP_UNSYNCHRONIZED_BIT | GL_MAP_INVALIDATE_BUFFER_BIT))
         forward(context, call, next);
-    } else {
-        int64_t start = wait_begin();
-        forward(context, call, next);
-        wait_end(WAIT_GPU, start);
-    }
+    else
+        forward_wait(context, call, next);
 }
 
 static void on_other_work(struct context *context, struct gl_call *call, const struct hook *next)
@@ -223,15 +319,15 @@ static void on_other_work(struct context *context, struct gl_call *call, const s
     forward(context, call, next);
 }
 
-/* A tiling driver starts on a pass when it ends, without a flush that we could see. */
+/* A tiling driver may start on a pass when it ends. That matters to the methods that start their clock on the CPU. */
 static void on_pass_end(struct context *context, struct gl_call *call, const struct hook *next)
 {
     enum gl_command_id id = gl_call_canonical(call);
     bool is_bind = id == CMD_glBindFramebuffer;
     bool changes_nothing = gl_call_get(call, ROLE_TARGET, 0) == GL_READ_FRAMEBUFFER ||
                            (is_bind && call->args[1].u == context->framebuffers.draw);
-    if (needs_own_flush(context) && !changes_nothing)
-        close_batch(context);
+    if ((uses_fences(context) || context->gpu_method == GPU_METHOD_FLUSHES) && !changes_nothing)
+        gpu_before_submit(context);
     context->has_other_work |= !(gl_call_command(call)->flags & COMMAND_STATE);
     forward(context, call, next);
 }
@@ -241,9 +337,11 @@ static void on_query_target(struct context *context, struct gl_call *call, const
 {
     if (context->gpu_method == GPU_METHOD_ELAPSED && call->args[0].u == GL_TIME_ELAPSED_EXT) {
         egl_work_begin();
-        gpu_settle(context);
-        gpu_timer_destroy(context->timer, true);
-        use_method(context, GPU_METHOD_FENCES);
+        end_batch(context, false);
+        mute_debug_output(context);
+        gpu_timer_use_fences(context->timer, context->egl);
+        unmute_debug_output(context);
+        note_method(context, GPU_METHOD_FENCES);
         egl_work_end();
     }
     forward(context, call, next);
@@ -277,13 +375,15 @@ hook_function *gpu_hook(enum gl_command_id canonical)
 {
     switch (canonical) {
     case CMD_glFlush:
-    case CMD_glFenceSync:
-        return on_flush;
     case CMD_glFinish:
+        return on_flush;
+    case CMD_glFenceSync:
+        return on_possible_submit;
     case CMD_glClientWaitSync:
+        return on_client_wait;
     case CMD_glReadPixels:
     case CMD_glReadnPixels:
-        return on_wait;
+        return on_read_pixels;
     case CMD_glGetQueryObjectuiv:
     case CMD_glGetQueryObjectivEXT:
     case CMD_glGetQueryObjecti64vEXT:
@@ -291,16 +391,19 @@ hook_function *gpu_hook(enum gl_command_id canonical)
         return on_query_result;
     case CMD_glMapBufferRange:
     case CMD_glMapBufferOES:
+    case CMD_glMapNamedBuffer:
+    case CMD_glMapNamedBufferRange:
         return on_map;
-    case CMD_glDispatchCompute:
-    case CMD_glDispatchComputeIndirect:
-        return on_other_work;
     case CMD_glBindFramebuffer:
     case CMD_glBlitFramebuffer:
     case CMD_glCopyTexImage2D:
     case CMD_glCopyTexSubImage2D:
     case CMD_glCopyTexSubImage3D:
     case CMD_glGenerateMipmap:
+    case CMD_glBlitNamedFramebuffer:
+    case CMD_glCopyTextureSubImage2D:
+    case CMD_glCopyTextureSubImage3D:
+    case CMD_glGenerateTextureMipmap:
         return on_pass_end;
     case CMD_glBeginQuery:
     case CMD_glEndQuery:
@@ -314,8 +417,13 @@ hook_function *gpu_hook(enum gl_command_id canonical)
     case CMD_glGetFloatv:
         return on_get;
     default:
-        if (command_attaches(canonical))
-            return on_pass_end;
-        return gl_commands[canonical].flags & COMMAND_CLEAR ? on_other_work : NULL;
+        break;
     }
+    enum cost_kind cost = command_cost_kind(canonical);
+    if (command_attaches(canonical))
+        return on_pass_end;
+    if (cost == COST_READ_BACK)
+        return on_possible_submit;
+    return cost == COST_COPY || cost == COST_COMPUTE || gl_commands[canonical].flags & COMMAND_CLEAR ? on_other_work
+                                                                                                     : NULL;
 }

@@ -1,5 +1,6 @@
 /* A draw or upload can wait for the GPU without saying so, as when it needs what an earlier batch still renders.
  * While a batch is out, the time that such a call spends off the processor counts as waiting. */
+#include "common/gl/call_cost.h"
 #include "interposer/intercept.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
@@ -10,6 +11,7 @@ static void on_possible_stall(struct context *context, struct gl_call *call, con
 {
     if (context->open_batches == 0) {
         forward(context, call, next);
+        gpu_after_draw(context);
         return;
     }
     int64_t start = wait_begin();
@@ -19,11 +21,12 @@ static void on_possible_stall(struct context *context, struct gl_call *call, con
     }
     forward(context, call, next);
     possible_wait_end(start);
+    gpu_after_draw(context);
 }
 
 hook_function *stall_hook(enum gl_command_id canonical)
 {
-    if (canonical == CMD_glReadPixels || canonical == CMD_glReadnPixels)
+    if (command_cost_kind(canonical) == COST_READ_BACK)
         return NULL; /* counted in full */
     bool may_stall = (gl_commands[canonical].flags & (COMMAND_RENDERS | COMMAND_READS_BUFFERS)) ||
                      canonical == CMD_glBufferData || canonical == CMD_glGenerateMipmap ||

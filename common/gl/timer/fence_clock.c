@@ -1,5 +1,6 @@
 #include "common/gl/timer/fence_clock.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "common/base/clock.h"
@@ -8,10 +9,11 @@
 #include "khronos/dispatch.h"
 
 #define LONGEST_WAIT_NS (10 * NS_PER_SECOND)
+#define SHORTEST_SLEEP_NS (NS_PER_MS * 15 / 100)
 
 struct fence {
     EGLSyncKHR sync;
-    int64_t signalled_at;
+    struct fence_time time;
 };
 
 struct fence_clock {
@@ -26,6 +28,23 @@ struct fence_clock {
     struct fence fences[];
 };
 
+/* It never blocks inside EGL. Mesa up to 22.1 holds the display's lock there, which the program's swap needs too.
+ * Each sleep is a tenth of the time so far, which keeps both the error and the number of wake-ups small. */
+static struct fence_time watch_fence(const struct fence_clock *clock, EGLSyncKHR sync)
+{
+    int64_t start_ns = clock_now_ns(), pending_ns = 0;
+    for (int64_t asked_ns = start_ns; asked_ns - start_ns < LONGEST_WAIT_NS; asked_ns = clock_now_ns()) {
+        EGLint status = clock->egl->ClientWaitSyncKHR(clock->display, sync, 0, 0);
+        if (status == EGL_CONDITION_SATISFIED_KHR)
+            return (struct fence_time){pending_ns, clock_now_ns()};
+        pending_ns = asked_ns;
+        struct timespec pause = {0, (long)MAX((asked_ns - start_ns) / 10, SHORTEST_SLEEP_NS)};
+        if (status != EGL_TIMEOUT_EXPIRED_KHR || (nanosleep(&pause, NULL) != 0 && errno != EINTR))
+            break;
+    }
+    return (struct fence_time){pending_ns, -1};
+}
+
 static void *watch_fences(void *argument)
 {
     struct fence_clock *clock = argument;
@@ -37,8 +56,7 @@ static void *watch_fences(void *argument)
         }
         struct fence *fence = &clock->fences[clock->signalled % clock->capacity];
         pthread_mutex_unlock(&clock->lock);
-        EGLint status = clock->egl->ClientWaitSyncKHR(clock->display, fence->sync, 0, LONGEST_WAIT_NS);
-        fence->signalled_at = status == EGL_CONDITION_SATISFIED_KHR ? clock_now_ns() : -1;
+        fence->time = watch_fence(clock, fence->sync);
         clock->egl->DestroySyncKHR(clock->display, fence->sync);
         pthread_mutex_lock(&clock->lock);
         clock->signalled++;
@@ -48,14 +66,19 @@ static void *watch_fences(void *argument)
     return NULL;
 }
 
+bool fence_clock_is_possible(const struct egl_dispatch *egl)
+{
+    return egl->CreateSyncKHR &&
+           extension_listed(egl->QueryString(egl->GetCurrentDisplay(), EGL_EXTENSIONS), "EGL_KHR_fence_sync");
+}
+
 struct fence_clock *fence_clock_create(const struct egl_dispatch *egl, int capacity)
 {
-    EGLDisplay display = egl->GetCurrentDisplay();
-    if (!egl->CreateSyncKHR || !extension_listed(egl->QueryString(display, EGL_EXTENSIONS), "EGL_KHR_fence_sync"))
+    if (!fence_clock_is_possible(egl))
         return NULL;
     struct fence_clock *clock = memory_zeroed(sizeof *clock + capacity * sizeof *clock->fences);
     clock->egl = egl;
-    clock->display = display;
+    clock->display = egl->GetCurrentDisplay();
     clock->capacity = capacity;
     pthread_mutex_init(&clock->lock, NULL);
     pthread_cond_init(&clock->changed, NULL);
@@ -89,14 +112,14 @@ bool fence_clock_add(struct fence_clock *clock)
     return true;
 }
 
-bool fence_clock_take(struct fence_clock *clock, bool wait, int64_t *ns)
+bool fence_clock_take(struct fence_clock *clock, bool wait, struct fence_time *time)
 {
     pthread_mutex_lock(&clock->lock);
     while (wait && clock->taken == clock->signalled)
         pthread_cond_wait(&clock->changed, &clock->lock);
     bool known = clock->taken < clock->signalled;
     if (known)
-        *ns = clock->fences[clock->taken++ % clock->capacity].signalled_at;
+        *time = clock->fences[clock->taken++ % clock->capacity].time;
     pthread_mutex_unlock(&clock->lock);
     return known;
 }

@@ -1,10 +1,14 @@
-/* Finds out whether a driver's timers tell the truth. A tiling driver stamps each tile, not the batch;
- * others start the clock when a query is issued, and so count the CPU's time. */
+/* Finds out which timer a driver is fit for. Some lie: a tiling driver stamps each tile, not the batch, and others
+ * start the clock when a query is issued, and so count the CPU's time. Some wait when they are only asked whether a
+ * result is available. Some end the render pass at a query.
+ *
+ * This runs inside every program, so it keeps to a few plain draws. */
 #include "common/gl/timer/gpu_timer.h"
 
 #include "common/base/clock.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/side_context.h"
+#include "common/gl/timer/fence_clock.h"
 
 enum {
     WIDTH = 1024, /* many tiles for each thread of a software rasteriser */
@@ -13,84 +17,163 @@ enum {
     /* A busy machine stretches the wall clock, and now and then a lying timer too. */
     ATTEMPTS_FOR_EACH = 4,
     GOOD_RESULTS = 2,
+    ROUNDS_WITHOUT_FENCES = 3, /* when no other method is left */
 };
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 
+struct test {
+    const struct gl_dispatch *gl;
+    const struct egl_dispatch *egl;
+    enum gpu_timer_use use;
+    int draws;
+};
+
 struct trial {
     int64_t wall_ns, timer_ns;
+    int64_t asking_ns; /* for asking the clock and the timer, straight after the flush */
+    bool was_ready;    /* the timer's answer then */
 };
 
 /* One batch, with the CPU idle for a while between its start and its work. */
-static struct trial run_trial(const struct gl_dispatch *gl, struct gpu_timer *timer, int draws, int64_t idle_ns)
+static struct trial run_trial(const struct test *test, struct gpu_timer *timer, int64_t idle_ns)
 {
+    const struct gl_dispatch *gl = test->gl;
     struct gpu_sample sample = {.ns = -1};
+    struct trial trial = {0};
     if (timer)
         gpu_timer_open(timer);
     nanosleep(&(struct timespec){idle_ns / NS_PER_SECOND, idle_ns % NS_PER_SECOND}, NULL);
     int64_t start = clock_now_ns();
-    for (int i = 0; i < draws; i++)
+    for (int i = 0; i < test->draws; i++)
         cover_draw(gl);
-    bool closed = timer && gpu_timer_close(timer, 0, true);
-    gl->Finish();
-    int64_t wall_ns = clock_now_ns() - start;
-    if (closed)
-        gpu_timer_poll(timer, true, &sample);
-    return (struct trial){wall_ns, sample.ns};
-}
-
-static bool tells_truth(const struct gl_dispatch *gl, const struct egl_dispatch *egl, enum gpu_method method, int draws)
-{
-    struct gpu_timer *timer = gpu_timer_create(gl, egl, method);
-    int good = 0;
-    for (int attempt = 0; timer && good < GOOD_RESULTS && attempt < (good + 1) * ATTEMPTS_FOR_EACH; attempt++) {
-        struct trial trial = run_trial(gl, timer, draws, LONG_ENOUGH_NS);
-        good += trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
+    bool closed = timer && gpu_timer_close(timer, 0, 0);
+    if (closed) {
+        gpu_timer_flush(timer);
+        int64_t asked = clock_now_ns();
+        gpu_timer_read_clock(timer);
+        trial.was_ready = gpu_timer_poll(timer, false, &sample);
+        trial.asking_ns = clock_now_ns() - asked;
     }
-    gpu_timer_destroy(timer, true);
-    return good == GOOD_RESULTS;
+    gl->Finish();
+    trial.wall_ns = clock_now_ns() - start;
+    if (closed && !trial.was_ready)
+        gpu_timer_poll(timer, true, &sample);
+    trial.timer_ns = sample.ns;
+    return trial;
 }
 
-static enum gpu_method best_query_method(struct side_context *side)
+/* One "not yet" proves that the driver does not wait for its answer. Without one, a single slow answer counts
+ * against it. */
+static bool is_true_and_prompt(const struct test *test, struct gpu_timer *timer)
+{
+    bool never_waits = test->use == GPU_TIMER_IN_REPLAY, seems_to_wait = false;
+    int good = 0;
+    for (int attempt = 0; attempt < (good + 1) * ATTEMPTS_FOR_EACH; attempt++) {
+        if (good >= GOOD_RESULTS && (never_waits || attempt >= ATTEMPTS_FOR_EACH))
+            break;
+        struct trial trial = run_trial(test, timer, LONG_ENOUGH_NS);
+        good += trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
+        never_waits |= !trial.was_ready;
+        seems_to_wait |= trial.asking_ns > trial.wall_ns / 4;
+    }
+    return good >= GOOD_RESULTS && (never_waits || !seems_to_wait);
+}
+
+/* Whether depth that is invalidated at the end of its pass reaches memory all the same. A tiling GPU saves that store,
+ * unless something has submitted the pass before, as closing a batch of `timer` might. */
+static bool stores_invalidated_depth(const struct gl_dispatch *gl, struct gpu_timer *timer)
+{
+    PFNGLINVALIDATEFRAMEBUFFERPROC invalidate = gl->InvalidateFramebuffer ?: gl->DiscardFramebufferEXT;
+    if (!invalidate)
+        return true;
+    gl->Enable(GL_DEPTH_TEST);
+    gl->DepthFunc(GL_NOTEQUAL);
+    gl->Disable(GL_BLEND);
+    gl->Enable(GL_SCISSOR_TEST);
+    gl->Scissor(0, 0, 1, 1);
+    gl->ClearColor(1, 1, 1, 1);
+    gl->Clear(GL_DEPTH_BUFFER_BIT);
+    gl->Finish();
+
+    if (timer)
+        gpu_timer_open(timer);
+    cover_draw(gl);
+    bool closed = timer && gpu_timer_close(timer, 0, 0);
+    invalidate(GL_FRAMEBUFFER, 1, &(GLenum){GL_DEPTH_ATTACHMENT});
+    gl->Flush();
+    if (closed)
+        gpu_timer_poll(timer, true, &(struct gpu_sample){0});
+
+    /* The pixel stays white only if the same draw finds its own depth there. */
+    uint8_t pixel[4] = {0};
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    cover_draw(gl);
+    gl->ReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->Disable(GL_DEPTH_TEST);
+    gl->Enable(GL_BLEND);
+    return pixel[0] == UINT8_MAX;
+}
+
+static bool suits(const struct test *test, enum gpu_method method, bool flush_is_harmless)
+{
+    bool may_split = flush_is_harmless || test->use == GPU_TIMER_IN_REPLAY;
+    if (method == GPU_METHOD_FLUSHES && !may_split)
+        return false;
+    struct gpu_timer *timer = gpu_timer_create(test->gl, test->egl, method);
+    bool is_fit = timer && (may_split || !stores_invalidated_depth(test->gl, timer)) && is_true_and_prompt(test, timer);
+    gpu_timer_destroy(timer, true);
+    return is_fit;
+}
+
+static bool prepare_target(struct side_context *side)
 {
     const struct gl_dispatch *gl = side->gl;
-    GLuint texture, framebuffer;
+    GLuint texture, depth, framebuffer;
     gl->GenTextures(1, &texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);
     gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, WIDTH, HEIGHT, 0, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, NULL);
+    gl->GenRenderbuffers(1, &depth);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, depth);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, WIDTH, HEIGHT);
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
     gl->Viewport(0, 0, WIDTH, HEIGHT);
     gl->Enable(GL_BLEND); /* so that no draw hides the one before */
     gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    /* This runs inside every program, so the shader calls no built-in function. Mesa 25's llvmpipe turns some, such
-     * as a mediump sin(), into calls to libm, and jumps to address 0 if the program has not loaded that library. */
-    if (!side_context_use_program(side, "void main() { gl_FragColor = gl_FragCoord.xyxy * 0.001; }"))
-        return GPU_METHOD_NONE;
-
-    int draws = 1;
-    run_trial(gl, NULL, draws, 0); /* compiles */
-    while (draws < MOST_DRAWS && run_trial(gl, NULL, draws, 0).wall_ns < LONG_ENOUGH_NS)
-        draws *= 2;
-    for (enum gpu_method method = GPU_METHOD_TIMESTAMPS; method <= GPU_METHOD_ELAPSED; method++)
-        if (tells_truth(gl, side->egl, method, draws))
-            return method;
-    return GPU_METHOD_NONE;
+    /* The shader calls no built-in function. Mesa 25's llvmpipe turns some, such as a mediump sin(), into calls to
+     * libm, and jumps to address 0 if the program has not loaded that library. */
+    return side_context_use_program(side, "void main() { gl_FragColor = gl_FragCoord.xyxy * 0.001; }");
 }
 
-enum gpu_method gpu_method_test(const struct gl_dispatch *gl, const struct egl_dispatch *egl)
+static struct gpu_findings try_queries(struct test *test, int rounds)
 {
-    enum gpu_method method = GPU_METHOD_NONE;
+    bool is_harmless = test->use == GPU_TIMER_IN_PROGRAM && stores_invalidated_depth(test->gl, NULL);
+    run_trial(test, NULL, 0); /* compiles */
+    while (test->draws < MOST_DRAWS && run_trial(test, NULL, 0).wall_ns < LONG_ENOUGH_NS)
+        test->draws *= 2;
+    while (rounds-- > 0)
+        for (enum gpu_method method = GPU_METHOD_TIMESTAMPS; method <= GPU_METHOD_ELAPSED; method++)
+            if (suits(test, method, is_harmless))
+                return (struct gpu_findings){method, is_harmless};
+    return (struct gpu_findings){GPU_METHOD_NONE, false};
+}
+
+struct gpu_findings gpu_method_test(const struct gl_dispatch *gl, const struct egl_dispatch *egl,
+                                    enum gpu_timer_use use)
+{
+    struct gpu_findings found = {GPU_METHOD_NONE, false};
     struct side_context side = {.egl = egl};
-    if (gl->has.EXT_disjoint_timer_query && side_context_enter(&side, gl)) {
-        method = best_query_method(&side);
+    bool has_fences = fence_clock_is_possible(egl);
+    if (gl->can.timer_queries && side_context_enter(&side, gl)) {
+        if (prepare_target(&side))
+            found = try_queries(&(struct test){side.gl, egl, use, 1}, has_fences ? 1 : ROUNDS_WITHOUT_FENCES);
         side_context_leave(&side);
     }
     side_context_finish(&side, gl);
-    if (method != GPU_METHOD_NONE)
-        return method;
-    struct gpu_timer *timer = gpu_timer_create(gl, egl, GPU_METHOD_FENCES);
-    method = timer ? GPU_METHOD_FENCES : GPU_METHOD_NONE;
-    gpu_timer_destroy(timer, true);
-    return method;
+    if (found.method == GPU_METHOD_NONE && has_fences)
+        found.method = GPU_METHOD_FENCES;
+    return found;
 }

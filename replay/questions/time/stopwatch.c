@@ -107,7 +107,7 @@ static struct lap lap_start(const struct stopwatch *stopwatch)
 static struct reading lap_end(const struct gl_dispatch *gl, struct lap lap)
 {
     struct gpu_sample sample = {.ns = -1};
-    bool closed = lap.timer && gpu_timer_close(lap.timer, 0, true);
+    bool closed = lap.timer && gpu_timer_close(lap.timer, 0, 0);
     gl->Finish();
     int64_t wall_ns = clock_now_ns() - lap.start_ns;
     if (closed && gpu_timer_poll(lap.timer, true, &sample) && gl_integer(gl, GL_GPU_DISJOINT_EXT))
@@ -122,7 +122,7 @@ bool stopwatch_step(struct stopwatch *stopwatch, const struct record *record, st
     struct replay *replay = stopwatch->replay;
     *reading = (struct reading){0};
     if (!stopwatch->ready) {
-        enum gpu_method method = gpu_method_test(replay_gl(replay), replay_egl(replay));
+        enum gpu_method method = gpu_method_test(replay_gl(replay), replay_egl(replay), GPU_TIMER_IN_REPLAY).method;
         stopwatch->timer = method == GPU_METHOD_TIMESTAMPS || method == GPU_METHOD_ELAPSED ? method : GPU_METHOD_NONE;
         stopwatch->side.egl = replay_egl(replay);
         stopwatch->ready = true;

@@ -23,6 +23,7 @@ enum experiment_id {
     /* These time the drawing that a paced program never waits for. */
     EXPERIMENT_DRAINED,
     EXPERIMENT_DRAINED_NO_PIXELS,
+    EXPERIMENT_DRAINED_FLOOR,
 
     EXPERIMENT_NULL_FS,
     EXPERIMENT_TEX2X2,

@@ -115,6 +115,20 @@ static double repeat_saving(const struct readings *measured, enum experiment_id 
     return excess(measured, EXPERIMENT_REPEAT, id);
 }
 
+/* The repeats' time came on top of that of the real draws, so only the difference between them is known. It is the
+ * vertices' time, and the rest of what is drained is that of the pixels. */
+static void infer_drained(struct readings *readings)
+{
+    const double *whole = readings->spent[EXPERIMENT_DRAINED];
+    double *no_pixels = readings->spent[EXPERIMENT_DRAINED_NO_PIXELS],
+           *floor = readings->spent[EXPERIMENT_DRAINED_FLOOR];
+    no_pixels[ACTIVITY_DRAINING] = positive(no_pixels[ACTIVITY_DRAINING] - floor[ACTIVITY_DRAINING]);
+    floor[ACTIVITY_DRAINING] = 0;
+    floor[ACTIVITY_CALLS] =
+        positive(whole[ACTIVITY_CALLS] - positive(no_pixels[ACTIVITY_CALLS] - floor[ACTIVITY_CALLS]));
+    no_pixels[ACTIVITY_CALLS] = whole[ACTIVITY_CALLS];
+}
+
 void readings_infer(struct readings *readings, double round_trips)
 {
     const struct readings measured = *readings;
@@ -151,10 +165,7 @@ void readings_infer(struct readings *readings, double round_trips)
     memcpy(readings->spent[EXPERIMENT_NO_DRAWS], drained, sizeof readings->spent[EXPERIMENT_NO_DRAWS]);
     ratio[EXPERIMENT_DOUBLE_UPLOADS] = fmax(LEAST_RATIO, ratio[EXPERIMENT_FLOOR] + uploads);
     ratio[EXPERIMENT_VSYNC_FLOOR] = ratio[EXPERIMENT_VSYNC];
-
-    /* The time of repeats without pixels came on top of that of the real draws. */
-    double *without_pixels = &readings->spent[EXPERIMENT_DRAINED_NO_PIXELS][ACTIVITY_DRAINING];
-    *without_pixels = positive(*without_pixels - measured.spent[EXPERIMENT_DRAINED][ACTIVITY_DRAINING]);
+    infer_drained(readings);
 }
 
 static double other_threads_in(const struct measurements *measurements, enum experiment_id id)

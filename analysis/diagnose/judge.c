@@ -129,16 +129,17 @@ static void split_floor(const struct readings *readings, const struct facts *fac
     parts[CAUSE_CALLS] += waits + swap;
 }
 
+/* Each wait for the GPU takes a round trip, even with nothing to draw. */
 static double gpu_busy(const struct readings *readings)
 {
-    return readings->spent[EXPERIMENT_DRAINED][ACTIVITY_DRAINING];
+    return fmax(0, readings->spent[EXPERIMENT_DRAINED][ACTIVITY_DRAINING] -
+                       readings->spent[EXPERIMENT_DRAINED_FLOOR][ACTIVITY_DRAINING]);
 }
 
-/* Some drivers shade vertices inside the draw call. */
-static double vertices_in_calls(const struct readings *readings)
+/* Some drivers draw inside the calls, so those count too. */
+static double drained_work(const struct readings *readings, enum experiment_id id)
 {
-    return fmax(0, readings->spent[EXPERIMENT_PROFILE][ACTIVITY_CALLS] -
-                       readings->spent[EXPERIMENT_FLOOR][ACTIVITY_CALLS]);
+    return readings->spent[id][ACTIVITY_DRAINING] + readings->spent[id][ACTIVITY_CALLS];
 }
 
 /* Taking the GPU's work away saves only until the next limit: the CPU's work beside it, or the program's own pace.
@@ -148,9 +149,10 @@ static double weigh_hidden_drawing(const struct readings *readings, struct judge
     const double *usual = readings->spent[EXPERIMENT_PROFILE], *floor = readings->spent[EXPERIMENT_FLOOR];
     if (!judgement->has_slack)
         return judgement->parts[CAUSE_HIDDEN_DRAWING] = fmax(0, outside_gl(floor) - outside_gl(usual));
-    /* Vertices that are shaded in the calls are on the very thread that has time to spare. */
-    double beside =
-        weights[CAUSE_PIXELS] < NOTICEABLE ? 0 : take_from(&weights[CAUSE_VERTICES], vertices_in_calls(readings));
+    /* Some drivers shade vertices inside the draw call, on the very thread that has time to spare. */
+    double beside = weights[CAUSE_PIXELS] < NOTICEABLE
+                        ? 0
+                        : take_from(&weights[CAUSE_VERTICES], usual[ACTIVITY_CALLS] - floor[ACTIVITY_CALLS]);
     for (enum cause part = 0; part < PART_COUNT; part++)
         if (part != CAUSE_PIXELS && part != CAUSE_VERTICES && part != CAUSE_UNREACHED &&
             (part != CAUSE_IDLE || gpu_busy(readings) > NEARLY_ALL))
@@ -265,13 +267,13 @@ static void count_spinning_as_idle(const struct readings *readings, double *part
 }
 
 /* Less drawing saves nothing in a paced frame, so its parts are timed instead. Returns the share that is to spare. */
-static double split_paced_frame(const struct readings *readings, const struct facts *facts, struct judgement *judgement)
+static double split_paced_frame(const struct readings *readings, struct judgement *judgement)
 {
     double *parts = judgement->parts, gpu = gpu_busy(readings);
-    double without_pixels = fmin(gpu, readings->spent[EXPERIMENT_DRAINED_NO_PIXELS][ACTIVITY_DRAINING]);
-    parts[CAUSE_PIXELS] = gpu - without_pixels;
+    double floor = drained_work(readings, EXPERIMENT_DRAINED_FLOOR);
+    parts[CAUSE_PIXELS] = fmax(0, drained_work(readings, EXPERIMENT_DRAINED) - floor);
     parts[CAUSE_VERTICES] =
-        fmax(0, without_pixels - facts->round_trip_ns / facts->frame_ns) + vertices_in_calls(readings);
+        take_from(&parts[CAUSE_PIXELS], drained_work(readings, EXPERIMENT_DRAINED_NO_PIXELS) - floor);
     parts[CAUSE_HIDDEN_DRAWING] = 0;
     if (judgement->is_paced)
         count_spinning_as_idle(readings, parts);
@@ -304,7 +306,7 @@ struct judgement judge(const struct readings *readings, const struct facts *fact
         judgement.cause = CAUSE_CONTRADICTED;
     if (cause_is_pace(judgement.cause)) {
         bool is_baseline_paced = judgement.is_paced || judgement.cause == CAUSE_IDLE;
-        double spare = is_baseline_paced ? split_paced_frame(readings, facts, &judgement) : 0;
+        double spare = is_baseline_paced ? split_paced_frame(readings, &judgement) : 0;
         judgement.headroom = 1 - (1 - spare) / (judgement.cause == CAUSE_VSYNC ? frame_ratio(readings) : 1);
     }
     return judgement;
@@ -334,7 +336,7 @@ static unsigned pace_experiments_wanted(const struct readings *readings, const s
     if (may_miss_refreshes(readings, facts) && frame_ratio(readings) * facts->frame_ns < SLOWEST_REFRESH_NS)
         wanted |= 1u << EXPERIMENT_VSYNC_DELAY;
     if (is_paced(readings, facts) || usual[ACTIVITY_ASLEEP] > SUBSTANTIAL)
-        wanted |= 1u << EXPERIMENT_DRAINED | 1u << EXPERIMENT_DRAINED_NO_PIXELS;
+        wanted |= 1u << EXPERIMENT_DRAINED | 1u << EXPERIMENT_DRAINED_NO_PIXELS | 1u << EXPERIMENT_DRAINED_FLOOR;
     if (is_paced(readings, facts) && facts->gl_threads < 2 && usual[ACTIVITY_OWN] > SUBSTANTIAL)
         wanted |= 1u << EXPERIMENT_LONG_DELAY;
     return wanted;

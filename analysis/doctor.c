@@ -68,11 +68,10 @@ static void list_devices(cJSON *answer, const struct device *chosen)
             json_add_text(item, "node", device->node);
         cJSON_AddBoolToObject(item, "software", renderer_is_software(renderer));
         cJSON_AddBoolToObject(item, "chosen", device == chosen);
-        char *topic = text_format("device %zu", number);
+        AUTO_FREE char *topic = text_format("device %zu", number);
         find(answer, topic, renderer[0] ? STATUS_OK : STATUS_LIMITED, "%s (%s%s%s)%s",
              renderer[0] ? renderer : "gives no OpenGL ES context", device->way, device->node ? ", " : "",
              device->node ?: "", device == chosen ? "; checked below" : "");
-        free(topic);
     }
 }
 
@@ -116,9 +115,9 @@ static bool examine_driver(cJSON *answer)
 static void examine_shim(cJSON *answer, bool driver_works)
 {
     struct error error;
-    char *shim = installed_file("libglspy.so", &error);
-    char *program = shim ? installed_file("glspy-minimal", &error) : NULL;
-    struct launch launch = {.command = (char *[]){program, NULL}};
+    AUTO_FREE char *shim = installed_file("libglspy.so", &error);
+    AUTO_FREE char *program = shim ? installed_file("glspy-minimal", &error) : NULL;
+    AUTO(launch_finish) struct launch launch = {.command = (char *[]){program, NULL}};
     launch_set(&launch, "QUIET", "1");
     if (!program || (driver_works && !launch_run(&launch, &error)))
         find(answer, "shim", STATUS_BROKEN, "%s", error.text);
@@ -132,9 +131,6 @@ static void examine_shim(cJSON *answer, bool driver_works)
              shim);
     else
         find(answer, "shim", STATUS_OK, "%s timed a program that links only EGL and OpenGL ES", shim);
-    launch_finish(&launch);
-    free(program);
-    free(shim);
 }
 
 static void examine_profiler(cJSON *answer)

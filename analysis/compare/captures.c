@@ -8,7 +8,7 @@
 
 struct captures {
     struct comparison *comparison;
-    struct text_pool pool;
+    struct map pool;
     struct capture_facts facts[2];
     struct pixels finals[2]; /* without data if there is none */
     char *programs[2];
@@ -76,25 +76,26 @@ static bool have_something_in_common(const struct captures *captures)
     return strcmp(captures->programs[BEFORE], captures->programs[AFTER]) == 0;
 }
 
-/* Returns the pair, or NULL. A draw that only one has, just before it, is the likelier cause. */
+/* Returns the first pair of draws whose pictures differ, or NULL. If a draw just before it is in only one capture, that
+ * draw is the likelier cause. */
 static const struct pairing *add_first_difference(const struct captures *captures)
 {
     const struct capture_facts *facts = captures->facts;
-    const struct pairing *lone = NULL;
+    const struct pairing *unmatched = NULL;
     cJSON *answer = captures->comparison->answer;
     array_for_each(pair, &captures->pairs) {
         if (pair->before == UNMATCHED || pair->after == UNMATCHED) {
-            lone = lone ?: pair;
+            unmatched = unmatched ?: pair;
         } else if (facts[BEFORE].draws.items[pair->before].picture_hash ==
                    facts[AFTER].draws.items[pair->after].picture_hash) {
-            lone = NULL;
+            unmatched = NULL;
         } else {
             cJSON *item = cJSON_AddObjectToObject(answer, "first_difference");
             describe_draw(&facts[BEFORE], pair->before, cJSON_AddObjectToObject(item, "before"));
             describe_draw(&facts[AFTER], pair->after, cJSON_AddObjectToObject(item, "after"));
-            if (lone)
-                json_add_count(item, lone->before == UNMATCHED ? "follows_added" : "follows_removed",
-                               MIN(lone->before, lone->after));
+            if (unmatched)
+                json_add_count(item, unmatched->before == UNMATCHED ? "follows_added" : "follows_removed",
+                               MIN(unmatched->before, unmatched->after));
             return pair;
         }
     }
@@ -178,6 +179,6 @@ bool compare_captures(struct comparison *comparison, struct error *error)
         free(captures.programs[side]);
     }
     array_finish(&captures.pairs);
-    text_pool_finish(&captures.pool);
+    map_finish(&captures.pool, free);
     return done;
 }

@@ -9,10 +9,9 @@ const char *const side_names[2] = {"before", "after"};
 
 void comparison_add_side(struct comparison *comparison, int side, cJSON *about, bool is_cut_off)
 {
-    cJSON *caveats = answer_caveats(about, "", INT_MAX);
+    AUTO_JSON cJSON *caveats = answer_caveats(about, "", INT_MAX);
     json_for_each_in(caveat, caveats)
         json_add_line(comparison->answer, "warnings", "in %s, %s", comparison->paths[side], caveat->valuestring);
-    cJSON_Delete(caveats);
     if (is_cut_off)
         error_set(&comparison->gap, "%s was cut off; record it again", comparison->paths[side]);
     json_add_text(about, "path", comparison->paths[side]);

@@ -9,21 +9,16 @@ enum { ELEMENTS_COMPARED = 64 };
 
 struct gatherer {
     struct capture_facts *facts;
-    struct text_pool *pool;
+    struct map *pool;
     struct bytes text;
 };
 
-void text_pool_finish(struct text_pool *pool)
-{
-    map_finish(&pool->texts, free);
-}
-
-static const char *keep(struct text_pool *pool, const char *text)
+static const char *keep(struct map *pool, const char *text)
 {
     uint64_t key = hash_bytes(text, strlen(text));
-    if (!map_get(&pool->texts, key))
-        map_put(&pool->texts, key, text_copy(text));
-    return map_get(&pool->texts, key);
+    if (!map_get(pool, key))
+        map_put(pool, key, text_copy(text));
+    return map_get(pool, key);
 }
 
 static const char *keep_gathered(struct gatherer *gatherer)
@@ -36,7 +31,7 @@ static const char *keep_gathered(struct gatherer *gatherer)
 static struct setting *add_setting(struct gatherer *gatherer, const char *stage, const char *group, const char *name,
                                    const char *text)
 {
-    struct text_pool *pool = gatherer->pool;
+    struct map *pool = gatherer->pool;
     struct setting *setting = array_add(&gatherer->facts->settings);
     bytes_printf(&gatherer->text, "%s\n%s\n%s", stage, group, name);
     *setting = (struct setting){keep(pool, stage), keep(pool, group), keep(pool, name), keep(pool, text),
@@ -135,8 +130,7 @@ static bool gather_draw(struct gatherer *gatherer, struct state_view *view, stru
     return true;
 }
 
-bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct text_pool *pool,
-                        struct error *error)
+bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct map *pool, struct error *error)
 {
     const struct capture_index *index = &inspector->capture->index;
     struct gatherer gatherer = {.facts = facts, .pool = pool};

@@ -1,16 +1,9 @@
-/* What each of a capture's draws is, in a form small enough to keep for all. One replay gathers them. */
+/* What is compared of each draw, in a form small enough to keep for all of them. One replay gathers it. */
 #pragma once
 
 #include "common/base/array.h"
 #include "common/base/map.h"
 #include "replay/questions/inspector.h"
-
-/* Equal texts have one address, in both captures. Zeroed memory is an empty one. */
-struct text_pool {
-    struct map texts;
-};
-
-void text_pool_finish(struct text_pool *pool);
 
 /* A piece of state that is not at its default, or a shader, whose `text` is its source. */
 struct setting {
@@ -34,6 +27,7 @@ struct capture_facts {
     ARRAY(struct setting) settings;
 };
 
-bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct text_pool *pool,
+/* `pool` keeps one copy of each text, by its hash, so that equal texts have the same address in both captures. */
+bool capture_facts_init(struct capture_facts *facts, struct inspector *inspector, struct map *pool,
                         struct error *error);
 void capture_facts_finish(struct capture_facts *facts);

@@ -215,11 +215,6 @@ static void add_experiment(cJSON *item, enum experiment_id id, const struct seri
     json_add_count(item, "unreached_draws", series->missed_draws);
 }
 
-static bool is_larger(const cJSON *a, const cJSON *b)
-{
-    return json_number(a, "pct") > json_number(b, "pct");
-}
-
 static void add_parts(cJSON *items, const struct judgement *judgement)
 {
     for (enum cause part = 0; part < PART_COUNT; part++) {
@@ -229,7 +224,7 @@ static void add_parts(cJSON *items, const struct judgement *judgement)
         json_add_text(item, "part", parts[part].key);
         json_add_text(item, "summary", parts[part].name);
         cJSON_AddNumberToObject(item, "pct", part_pct(judgement, part));
-        json_add_sorted(items, item, is_larger);
+        json_add_sorted(items, item, "pct");
     }
 }
 

@@ -2,7 +2,6 @@
 #include "analysis/export/c/export_c.h"
 #include "analysis/export/html/export_html.h"
 #include "analysis/export/profile/export_profile.h"
-#include "cli/core/asking.h"
 #include "cli/core/output.h"
 #include "common/options/settings.h"
 #include "profiler/report/selection.h"

@@ -1,6 +1,7 @@
 /* `calls` and `draws`. They print each call as they read it, since a long capture has too many to hold at once. */
 
 #include "cli/capture/printing.h"
+#include "cli/core/asking.h"
 #include "replay/questions/outline/listing.h"
 
 struct printer {
@@ -61,7 +62,7 @@ static int stream(const struct arguments *arguments, const struct outline *outli
     struct capture_file *capture = outline->capture;
     const char *key = draws_only ? "draws" : "calls";
     struct printer printer = {arguments->json, draws_only, capture->contexts.count > 1, 0, 0, 0};
-    cJSON *answer = capture_answer(capture);
+    AUTO_JSON cJSON *answer = capture_answer(capture);
     print_caveats(answer);
     if (arguments->json)
         fprintf(json_output(), "{\"%s\":[", key);
@@ -74,7 +75,6 @@ static int stream(const struct arguments *arguments, const struct outline *outli
         fprintf(json_output(), "],%s\n", rest + 1);
     else if (whole && printer.count == 0)
         printf("no %s\n", key);
-    cJSON_Delete(answer);
     return whole ? EXIT_DONE : print_failure(false, &error);
 }
 
@@ -82,17 +82,14 @@ static int list(const struct arguments *arguments)
 {
     bool draws_only = strcmp(arguments->command->name, draws_command.name) == 0;
     struct error error;
-    struct call_filter filter = {0};
-    struct inspector *inspector =
-        check_setup(arguments, &error) ? inspector_open(arguments->file, &(struct replay_options){0}, &error) : NULL;
+    AUTO(question_input_close) struct question_input input = asking_input(arguments);
+    AUTO(call_filter_finish) struct call_filter filter = {0};
+    struct inspector *inspector = check_setup(arguments, &error) ? question_input_capture(&input, &error) : NULL;
     const struct outline *outline = inspector ? outline_get(inspector, &error) : NULL;
     bool ready = outline && call_filter_parse(&filter, outline, &arguments->options, &error);
     if (draws_only)
         call_filter_keep_draws(&filter);
-    int status = ready ? stream(arguments, outline, &filter, draws_only) : print_failure(arguments->json, &error);
-    call_filter_finish(&filter);
-    inspector_close(inspector);
-    return status;
+    return ready ? stream(arguments, outline, &filter, draws_only) : print_failure(arguments->json, &error);
 }
 
 const struct command draws_command = {

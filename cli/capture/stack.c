@@ -9,11 +9,10 @@ static void print_stack(const cJSON *answer)
         columns_add_from(&columns, frame,
                          *json_optional_string(frame, "function") ? "  {function}{inlined? (inlined)}" : "  ?");
         if (*json_optional_string(frame, "file"))
-            columns_add_from(&columns, frame, json_optional_number(frame, "line") > 0 ? "{file}:{line}" : "{file}");
+            columns_add_from(&columns, frame, json_optional_number(frame, "line") > 0 ? "{file}:{line}\n" : "{file}\n");
         else
             columns_add_from(&columns, frame,
-                             *json_optional_string(frame, "module") ? "{module}+{address}" : "{address}");
-        columns_end_row(&columns);
+                             *json_optional_string(frame, "module") ? "{module}+{address}\n" : "{address}\n");
     }
     columns_print(&columns);
     print_from(answer, "{truncated?  and further callers, which the capture did not keep\n}");

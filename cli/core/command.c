@@ -1,11 +1,9 @@
 #include "cli/core/command.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/base/memory.h"
-#include "common/options/settings.h"
 
 static int find_option(const struct command *command, const char *word, size_t length)
 {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "common/base/bytes.h"
@@ -33,10 +32,9 @@ int print_failure(bool json, const struct error *error)
 {
     message("%s", printable(error->text));
     if (json) {
-        cJSON *answer = cJSON_CreateObject();
+        AUTO_JSON cJSON *answer = cJSON_CreateObject();
         json_add_text(answer, "error", error->text);
         print_json(answer);
-        cJSON_Delete(answer);
     }
     return EXIT_UNUSABLE;
 }
@@ -88,11 +86,10 @@ const char *plural(double count)
 
 void print_caveats(const cJSON *answer)
 {
-    cJSON *caveats = answer_caveats(answer, "warning: ", MOST_MARKS_SHOWN);
+    AUTO_JSON cJSON *caveats = answer_caveats(answer, "warning: ", MOST_MARKS_SHOWN);
     fflush(stdout);
     json_for_each_in(caveat, caveats)
         message("%s", printable(caveat->valuestring));
-    cJSON_Delete(caveats);
 }
 
 int print_answer(const struct arguments *arguments, cJSON *answer, void (*print_text)(const cJSON *answer),

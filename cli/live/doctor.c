@@ -1,7 +1,5 @@
 #include "analysis/doctor.h"
 
-#include <stdio.h>
-
 #include "cli/core/output.h"
 
 static void print_findings(const cJSON *answer)

@@ -151,8 +151,8 @@ static cJSON *watch_file(struct editing *editing, struct error *error)
 {
     if (access(editing->path, F_OK) != 0 && !save(editing, error))
         return NULL;
-    char *real = realpath(editing->path, NULL),
-         *folder = real ? text_format("%.*s", (int)(basename(real) - real), real) : NULL;
+    AUTO_FREE char *real = realpath(editing->path, NULL);
+    AUTO_FREE char *folder = real ? text_format("%.*s", (int)(basename(real) - real), real) : NULL;
     int events = inotify_init1(IN_CLOEXEC);
     cJSON *answer = NULL;
     if (real && inotify_add_watch(events, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0) {
@@ -163,8 +163,6 @@ static cJSON *watch_file(struct editing *editing, struct error *error)
         error_set(error, "cannot watch %s: %s", editing->path, strerror(errno));
     }
     close(events);
-    free(folder);
-    free(real);
     return answer;
 }
 

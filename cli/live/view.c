@@ -33,14 +33,13 @@ static void open_browser(const char *url)
 
 static void print_url(const struct arguments *arguments, const char *url)
 {
-    cJSON *answer = cJSON_CreateObject();
+    AUTO_JSON cJSON *answer = cJSON_CreateObject();
     json_add_text(answer, "url", url);
     if (arguments->json)
         print_json(answer);
     else
         puts(url);
     fflush(json_output());
-    cJSON_Delete(answer);
 }
 
 static bool parse_settings(const struct arguments *arguments, struct viewer_settings *settings, struct error *error)

@@ -63,7 +63,7 @@ static void draw(struct dashboard *board, pid_t pid)
     for (int i = recent(board, MEASURE_FRAME, columns, values); i-- > 0;)
         top = fmax(top, values[i]);
 
-    cJSON *status = control_describe_status(pid, latest);
+    AUTO_JSON cJSON *status = control_describe_status(pid, latest);
     print_from(status, "\033[H%.*s\033[K\nframe {frame}", columns, printable(json_string(status, "command")));
     if (silent_s > 1)
         printf(" (no frame for %.0f s)", silent_s);
@@ -75,7 +75,6 @@ static void draw(struct dashboard *board, pid_t pid)
                "\033[K\n{draws} draws, {primitives} primitives, {state_changes} state changes, %.1f KiB "
                "uploaded\033[K\n\033[K\n",
                (double)latest->upload_bytes / 1024);
-    cJSON_Delete(status);
     for (enum measure measure = MEASURE_FRAME; measure < MEASURE_COUNT; measure++)
         print_graph(board, measure, columns, top);
     printf("\033[K\nCtrl-C stops watching; the program keeps running.\033[J");
@@ -140,7 +139,7 @@ static int watch(const struct arguments *arguments)
     uint64_t wanted = arguments->json ? MOST_JSON_FRAMES : UINT64_MAX;
     bool done = option_count(arguments, "frames", &wanted, &error) && connect_to_pid(arguments, &control, &error) &&
                 control_ask(&control, (struct request){.type = REQUEST_WATCH}, &board.latest, &error);
-    cJSON *status = done ? control_describe_status(control.pid, &board.latest) : NULL;
+    AUTO_JSON cJSON *status = done ? control_describe_status(control.pid, &board.latest) : NULL;
     if (done) {
         catch_interrupt(SIGINT);
         catch_interrupt(SIGTERM);
@@ -150,7 +149,6 @@ static int watch(const struct arguments *arguments)
     }
     if (done && arguments->json)
         print_json(status);
-    cJSON_Delete(status);
     return done ? EXIT_DONE : print_failure(arguments->json, &error);
 }
 

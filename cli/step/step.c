@@ -11,12 +11,11 @@
 
 static void show_new_warnings(struct stepper *stepper)
 {
-    cJSON *answer = cJSON_CreateObject();
+    AUTO_JSON cJSON *answer = cJSON_CreateObject();
     replay_describe(stepper->replay, answer);
     const cJSON *warnings = json_at(answer, "warnings");
     for (; stepper->warnings_shown < cJSON_GetArraySize(warnings); stepper->warnings_shown++)
         message("warning: %s", printable(cJSON_GetArrayItem(warnings, stepper->warnings_shown)->valuestring));
-    cJSON_Delete(answer);
 }
 
 /* Returns NULL at the end of input. The caller frees it. */
@@ -63,28 +62,26 @@ static int run_prompt(struct stepper *stepper)
 static int step(const struct arguments *arguments)
 {
     struct error error;
+    AUTO(question_input_close) struct question_input input = asking_input(arguments);
     struct stepper stepper = {
-        .input = asking_input(arguments),
+        .input = &input,
         .request.buffer = {0, -1},
         .shows_pictures = !arguments->json && !option(arguments, "no-picture") && terminal_shows_pictures(),
     };
-    stepper.inspector = asking_open_edited(arguments, &stepper.input, &error);
+    stepper.inspector = asking_open_edited(arguments, &input, &error);
     stepper.capture = stepper.inspector ? stepper.inspector->capture : NULL;
     if (stepper.capture && place_check(stepper.capture, (struct place){PLACE_CALL, 0}, &error))
         stepper.replay = inspector_replay(stepper.inspector, &error);
-    int status = stepper.replay ? EXIT_DONE : print_failure(arguments->json, &error);
-    if (stepper.replay) {
-        cJSON *answer = capture_answer(stepper.capture);
-        print_caveats(answer);
-        stepper.steps = arguments->json ? cJSON_AddArrayToObject(answer, "steps") : NULL;
-        status = run_prompt(&stepper);
-        replay_describe(stepper.replay, answer);
-        json_add_count(answer, "starts", replay_starts(stepper.replay));
-        if (arguments->json)
-            print_json(answer);
-        cJSON_Delete(answer);
-    }
-    question_input_close(&stepper.input);
+    if (!stepper.replay)
+        return print_failure(arguments->json, &error);
+    AUTO_JSON cJSON *answer = capture_answer(stepper.capture);
+    print_caveats(answer);
+    stepper.steps = arguments->json ? cJSON_AddArrayToObject(answer, "steps") : NULL;
+    int status = run_prompt(&stepper);
+    replay_describe(stepper.replay, answer);
+    json_add_count(answer, "starts", replay_starts(stepper.replay));
+    if (arguments->json)
+        print_json(answer);
     return status;
 }
 

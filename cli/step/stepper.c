@@ -154,7 +154,7 @@ static bool choose_view(struct stepper *stepper, const char *text, struct error 
 static bool ask(struct stepper *stepper, const struct command *command, const char *text, struct error *error)
 {
     cJSON *answer;
-    if (!step_question_ask(&stepper->input, command, text, stepper->call, &answer, error))
+    if (!step_question_ask(stepper->input, command, text, stepper->call, &answer, error))
         return false;
     if (answer)
         give(stepper, answer, command->print);
@@ -172,8 +172,8 @@ static bool what_if(struct stepper *stepper, const char *text, struct error *err
 {
     static const struct command word = {.name = "step", .operands = TAKES_FILE, .options = {EDIT_OPTIONS}};
     AUTO(prompt_line_finish) struct prompt_line line = {0};
-    return prompt_line_parse(&line, &word, text, error) &&
-           asking_open_edited(&line.arguments, &stepper->input, error) && show_edits(stepper, error);
+    return prompt_line_parse(&line, &word, text, error) && asking_open_edited(&line.arguments, stepper->input, error) &&
+           show_edits(stepper, error);
 }
 
 static bool revert(struct stepper *stepper, const char *text, struct error *error)

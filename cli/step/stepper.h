@@ -5,7 +5,7 @@
 #include "replay/questions/picture/dump.h"
 
 struct stepper {
-    struct question_input input;
+    struct question_input *input;
     struct inspector *inspector; /* the input's, as are the next two */
     struct capture_file *capture;
     struct replay *replay;

@@ -18,26 +18,24 @@ cJSON *json_add_item(cJSON *array)
 }
 
 /* The cJSON_InsertItemInArray of Debian 12 refuses any place in the middle. */
-void json_add_sorted(cJSON *array, cJSON *item, bool (*comes_before)(const cJSON *a, const cJSON *b))
+void json_add_sorted(cJSON *array, cJSON *item, const char *key)
 {
     cJSON_AddItemToArray(array, item);
     for (cJSON *other = array->child, *next; other != item; other = next) {
         next = other->next;
-        if (comes_before(item, other))
+        if (json_number(item, key) > json_number(other, key))
             cJSON_AddItemToArray(array, cJSON_DetachItemViaPointer(array, other));
     }
 }
 
 cJSON *json_text(const char *text)
 {
-    struct bytes valid = {0};
+    AUTO_FREE struct bytes valid = {0};
     const uint8_t *at = (const uint8_t *)(text ?: ""), *end = at + strlen((const char *)at);
     for (const uint8_t *bad; (bad = u8_check(at, end - at)); at = bad + 1)
         bytes_printf(&valid, "%.*s\uFFFD", (int)(bad - at), at);
     bytes_append(&valid, at, end - at);
-    cJSON *string = cJSON_CreateString(bytes_text(&valid));
-    bytes_finish(&valid);
-    return string;
+    return cJSON_CreateString(bytes_text(&valid));
 }
 
 void json_add_text(cJSON *object, const char *key, const char *text)
@@ -69,6 +67,11 @@ cJSON *json_discard(cJSON *answer)
 {
     cJSON_Delete(answer);
     return NULL;
+}
+
+void json_delete_at(cJSON **value)
+{
+    cJSON_Delete(*value);
 }
 
 double json_optional_number(const cJSON *object, const char *key)
@@ -133,6 +136,5 @@ static int heaviest_first(const void *a, const void *b)
 
 void json_rows_sort(json_rows *rows)
 {
-    if (rows->count)
-        qsort(rows->items, rows->count, sizeof *rows->items, heaviest_first);
+    array_sort(rows, heaviest_first);
 }

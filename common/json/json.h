@@ -10,10 +10,10 @@
 /* Appends a new object to an array and returns it. */
 cJSON *json_add_item(cJSON *array);
 
-/* Adds it to a sorted array, after its equals. */
-void json_add_sorted(cJSON *array, cJSON *item, bool (*comes_before)(const cJSON *a, const cJSON *b));
+/* Adds an object to an array that is in falling order of the number at `key`, after its equals. */
+void json_add_sorted(cJSON *array, cJSON *item, const char *key);
 
-/* A program's text may be any bytes; JSON must be UTF-8. What is not becomes U+FFFD. NULL gives "". */
+/* A program's text may be any bytes; JSON must be UTF-8. Invalid bytes become U+FFFD. NULL gives "". */
 cJSON *json_text(const char *text);
 void json_add_text(cJSON *object, const char *key, const char *text);
 
@@ -28,7 +28,7 @@ static inline void json_add_index(cJSON *object, const char *key, int64_t index)
     cJSON_AddItemToObject(object, key, index < 0 ? cJSON_CreateNull() : cJSON_CreateNumber((double)index));
 }
 
-/* Appends a sentence to an array; the second to the array at `key`, which it makes if need be. */
+/* Appends a sentence to an array. json_add_line takes the array at `key`, and creates it if it is missing. */
 void json_append_line(cJSON *array, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define json_add_line(object, key, ...) \
     json_append_line(json_at(object, key) ?: cJSON_AddArrayToObject(object, key), __VA_ARGS__)
@@ -41,6 +41,10 @@ void json_add_time(cJSON *object, const char *key, int64_t ns);
 
 /* Deletes it and returns NULL, for a function that fails after it has begun its answer. */
 cJSON *json_discard(cJSON *answer);
+
+/* For a local cJSON pointer, as AUTO_FREE is for memory. */
+#define AUTO_JSON AUTO(json_delete_at)
+void json_delete_at(cJSON **value);
 
 /* Reading a key that may be absent. These give NULL, 0, "" and false for it. The object may be NULL. */
 static inline cJSON *json_at(const cJSON *object, const char *key)

@@ -109,11 +109,6 @@ static const char *advice_for(const struct module *module)
     return "install its debug package (Debian's find-dbgsym-packages names it), then run `glspy symbolicate FILE`";
 }
 
-static bool has_more_samples(const cJSON *a, const cJSON *b)
-{
-    return json_number(a, "pct") > json_number(b, "pct");
-}
-
 void add_missing_symbols(const struct profile *profile, cJSON *answer)
 {
     double *unnamed = NEW_ARRAY(double, profile->modules.count), all = 0;
@@ -139,7 +134,7 @@ void add_missing_symbols(const struct profile *profile, cJSON *answer)
         describe_module(profile, i, item);
         json_add_share(item, "pct", unnamed[i], all);
         json_add_text(item, "advice", advice_for(module));
-        json_add_sorted(list, item, has_more_samples);
+        json_add_sorted(list, item, "pct");
     }
     free(unnamed);
     free(has_unnamed);

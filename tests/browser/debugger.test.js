@@ -131,3 +131,11 @@ test("markup in labels, shaders and paths stays text", () => {
     await showsAsText(page.locator(".start"));
   });
 });
+
+test("a call's row shows its whole result", () => {
+  glspy("capture", "--frame", 0, "-o", "first.glspy", "--", built("tests/probes/html_labels"));
+  return withPage(["first.glspy"], async (page) => {
+    await page.getByRole("searchbox", { name: "Search calls" }).fill("glCreateShader");
+    await seen(page.getByRole("listbox"), /^GL_VERTEX_SHADER = \d+$/);
+  });
+});

@@ -103,20 +103,18 @@ TEST(an_infix_goes_before_the_extension)
     }
 }
 
-static bool is_less(const cJSON *a, const cJSON *b)
-{
-    return a->valueint < b->valueint;
-}
-
 TEST(a_sorted_array_keeps_every_item)
 {
     enum { ITEMS = 50, STRIDE = 17 };
     cJSON *array = cJSON_CreateArray();
-    for (int i = 0; i < ITEMS; i++)
-        json_add_sorted(array, cJSON_CreateNumber(i * STRIDE % ITEMS), is_less);
+    for (int i = 0; i < ITEMS; i++) {
+        cJSON *item = cJSON_CreateObject();
+        json_add_count(item, "pct", i * STRIDE % ITEMS);
+        json_add_sorted(array, item, "pct");
+    }
     assert_int_equal(cJSON_GetArraySize(array), ITEMS);
     for (int i = 0; i < ITEMS; i++)
-        assert_int_equal(cJSON_GetArrayItem(array, i)->valueint, i);
+        assert_int_equal(json_number(cJSON_GetArrayItem(array, i), "pct"), ITEMS - 1 - i);
     cJSON_Delete(array);
 }
 

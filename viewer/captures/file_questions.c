@@ -81,9 +81,8 @@ bool open_file_answer_edits(struct open_file *file, struct exchange *exchange)
 
 static void *ask_first_picture(void *file)
 {
-    struct exchange exchange = {.parameters = cJSON_Parse("{\"size\": \"1\"}"), .socket = -1};
+    AUTO(exchange_finish) struct exchange exchange = {.parameters = cJSON_Parse("{\"size\": \"1\"}"), .socket = -1};
     open_file_ask(file, &picture_question, NULL, &exchange);
-    exchange_finish(&exchange);
     return NULL;
 }
 

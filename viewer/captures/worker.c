@@ -6,12 +6,12 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/clock.h"
+#include "common/json/json.h"
 #include "common/protocol/control.h"
 #include "viewer/viewer.h"
 
@@ -100,7 +100,8 @@ static bool describe_end(int status, struct exchange *exchange)
 /* The caller frees it. Paths are any bytes, which cJSON passes through. */
 static char *request_text(const struct worker_job *job, cJSON *parameters)
 {
-    cJSON *request = cJSON_CreateObject(), *maps = cJSON_AddArrayToObject(request, "source_maps");
+    AUTO_JSON cJSON *request = cJSON_CreateObject();
+    cJSON *maps = cJSON_AddArrayToObject(request, "source_maps");
     const char *map;
     const char *const texts[][2] = {{"ask", job->question ? job->question->name : NULL},
                                     {"edits", job->edits},
@@ -114,9 +115,7 @@ static char *request_text(const struct worker_job *job, cJSON *parameters)
     cJSON_AddItemReferenceToObject(request, "parameters", parameters);
     for (int i = 0; job->view_options && (map = options_nth(job->view_options, "source-map", i)); i++)
         cJSON_AddItemToArray(maps, cJSON_CreateString(map));
-    char *text = cJSON_PrintUnformatted(request);
-    cJSON_Delete(request);
-    return text;
+    return cJSON_PrintUnformatted(request);
 }
 
 bool worker_ask(struct worker *worker, const struct worker_job *job, double timeout_s, bool ends_with_client,

@@ -70,8 +70,9 @@ static bool receive_request(struct bytes *payload)
 
 static bool serve_request(struct question_input *input, const char *text)
 {
-    cJSON *request = cJSON_Parse(text);
+    AUTO_JSON cJSON *request = cJSON_Parse(text);
     struct asking asking = {0};
+    AUTO(exchange_finish)
     struct exchange exchange = {
         .parameters = cJSON_DetachItemFromObject(request, "parameters"), .socket = -1, .status = HTTP_UNANSWERABLE};
     bool answered = answer(input, request, &asking, &exchange);
@@ -80,19 +81,16 @@ static bool serve_request(struct question_input *input, const char *text)
         bytes_append_string(&exchange.body, exchange.error.text);
     }
     struct worker_header header = {answered ? HTTP_OK : exchange.status, asking.check_failed};
-    bool sent = packet_send(WORKER_SOCKET, &header, sizeof header, &exchange.body);
     bytes_finish(&asking.attachment);
-    exchange_finish(&exchange);
-    cJSON_Delete(request);
-    return sent;
+    return packet_send(WORKER_SOCKET, &header, sizeof header, &exchange.body);
 }
 
 int worker_main(void)
 {
     AUTO(question_input_close) struct question_input input = {.timeout_s = PROGRAM_TIMEOUT_S};
     AUTO_FREE struct bytes payload = {0};
-    edits_in_force = text_copy("[]");
     pthread_t watchdog;
+    edits_in_force = text_copy("[]");
     thread_start(&watchdog, "watchdog", end_with_viewer, NULL);
     while (receive_request(&payload) && serve_request(&input, bytes_text(&payload)))
         continue;

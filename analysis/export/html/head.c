@@ -40,13 +40,12 @@ static const char start[] =
 
 static void add_verification(struct bytes *page, const cJSON *answer)
 {
-    cJSON *caveats = answer_caveats(answer, "", INT_MAX);
+    AUTO_JSON cJSON *caveats = answer_caveats(answer, "", INT_MAX);
     bool matches = json_number(answer, "checked") > 0 && json_number(answer, "mismatched") == 0;
     markup_add(page, matches ? "<p>" : "<p class=warning>");
     markup_from(page, answer, verification_summary(answer), NULL);
     json_for_each_in(caveat, caveats)
         markup_add(page, "\n<p class=warning>%s", caveat->valuestring);
-    cJSON_Delete(caveats);
 }
 
 void report_add_head(struct html_report *report)

@@ -3,7 +3,6 @@
 #include <resolv.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static void add_text(struct bytes *page, const char *text)
 {

@@ -36,7 +36,8 @@ void report_add_final_picture(struct html_report *report)
 {
     struct picture picture;
     struct error error;
-    cJSON *item = dump_place(report->inspector, (struct place){PLACE_FRAME, report->frame}, &plain, &picture, &error);
+    AUTO_JSON cJSON *item =
+        dump_place(report->inspector, (struct place){PLACE_FRAME, report->frame}, &plain, &picture, &error);
     if (!item) {
         markup_add(&report->page, "\n<p class=warning>There is no final picture: %s.\n", error.text);
         return;
@@ -45,7 +46,6 @@ void report_add_final_picture(struct html_report *report)
     add_fitted(&report->page, &picture, FINAL_SIDE, "the frame's picture");
     markup_add(&report->page, "</div>\n");
     picture_finish(&picture);
-    cJSON_Delete(item);
 }
 
 static bool is_same(const struct picture *a, const struct picture *b)
@@ -121,10 +121,9 @@ bool report_add_draws(struct html_report *report, struct error *error)
         while (cost && json_number(cost, "draw") < (double)place.number)
             cost = cost->next;
         markup_add(page, "<figure id=draw%.0f>", (double)place.number);
-        cJSON *picture = add_thumbnail(report, place, side, &shown);
+        AUTO_JSON cJSON *picture = add_thumbnail(report, place, side, &shown);
         add_caption(page, draw, cost && json_number(cost, "draw") == (double)place.number ? cost : NULL, picture);
         markup_add(page, "</figure>\n");
-        cJSON_Delete(picture);
     }
     markup_add(page, "</div>\n");
     picture_finish(&shown.picture);

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/questions.h"
 #include "common/base/clock.h"
 #include "replay/model/outline/parts.h"
-#include "replay/questions/inspector.h"
 #include "common/base/process.h"
 
 #define UNTIMED_CALL_NS 1000
@@ -68,17 +68,19 @@ static bool add_frames(struct bytes *out, const struct outline *outline, struct 
 
 cJSON *export_capture_trace(const char *file, const char *path, struct error *error)
 {
-    struct inspector *inspector = inspector_open(file, &(struct replay_options){0}, error);
+    AUTO(question_input_close) struct question_input input = {.paths = {file}};
+    struct inspector *inspector = question_input_capture(&input, error);
     const struct outline *outline = inspector ? outline_get(inspector, error) : NULL;
     AUTO_FREE struct bytes out = {0};
     trace_begin(&out);
-    bool done = outline && add_frames(&out, outline, error);
+    if (!outline || !add_frames(&out, outline, error))
+        return NULL;
     trace_end(&out);
-    cJSON *answer = done && export_write(path, &out, error) ? capture_answer(inspector->capture) : NULL;
-    if (answer)
-        json_add_line(answer, "warnings",
-                      "a capture has only the order of its calls, so they are spread evenly over frames that "
-                      "capturing slowed; `glspy profile --gl-calls` times them");
-    inspector_close(inspector);
+    if (!output_file_write(path, NULL, out.data, out.size, 0, error))
+        return NULL;
+    cJSON *answer = capture_answer(inspector->capture);
+    json_add_line(answer, "warnings",
+                  "a capture has only the order of its calls, so they are spread evenly over frames that "
+                  "capturing slowed; `glspy profile --gl-calls` times them");
     return answer;
 }

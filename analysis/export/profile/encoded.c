@@ -1,12 +1,6 @@
 #include "analysis/export/profile/parts.h"
 
 #include "profiler/report/caveats.h"
-#include "common/base/output/output_file.h"
-
-bool export_write(const char *path, const struct bytes *contents, struct error *error)
-{
-    return output_file_write(path, NULL, contents->data, contents->size, 0, error);
-}
 
 cJSON *export_encoded(const char *file, const char *path, const struct options *options,
                       void (*encode)(struct open_profile *opened, const struct selection *selection, struct bytes *out),
@@ -18,5 +12,5 @@ cJSON *export_encoded(const char *file, const char *path, const struct options *
     if (!open_profile_read(&opened, file, NULL, error) || !selection_init(&selection, opened.profile, options, error))
         return NULL;
     encode(&opened, &selection, &out);
-    return export_write(path, &out, error) ? profile_answer(opened.profile) : NULL;
+    return output_file_write(path, NULL, out.data, out.size, 0, error) ? profile_answer(opened.profile) : NULL;
 }

@@ -35,12 +35,11 @@ static bool fold_branch(uint32_t row, int depth, void *user)
 static void encode(struct open_profile *opened, const struct selection *selection, struct bytes *out)
 {
     struct folder folder = {.profile = opened->profile, .out = out};
-    struct weights weights;
+    AUTO(weights_finish) struct weights weights = {0};
     selection_weigh(selection, &weights);
     call_tree_init(&folder.tree, selection, &weights);
     call_tree_walk(&folder.tree, fold_branch, &folder);
     call_tree_finish(&folder.tree);
-    weights_finish(&weights);
     bytes_finish(&folder.stack);
     array_finish(&folder.ends);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/export/profile/export_profile.h"
-#include "common/base/bytes.h"
+#include "common/base/output/output_file.h"
 #include "profiler/question.h"
 #include "profiler/report/selection.h"
 
@@ -10,8 +10,6 @@
 cJSON *export_encoded(const char *file, const char *path, const struct options *options,
                       void (*encode)(struct open_profile *opened, const struct selection *selection, struct bytes *out),
                       struct error *error);
-
-bool export_write(const char *path, const struct bytes *contents, struct error *error);
 
 /* trace_events.c: the "Trace Event Format". Times are in nanoseconds here. */
 

@@ -83,10 +83,9 @@ static void add_gl_calls(struct tracer *tracer)
         if (event->type != EVENT_LATE_WAIT || !(is_swap || (event->kind == WAIT_GPU && !has_calls)) ||
             !is_selected(tracer, event->thread, event->time_ns - event->other, event->time_ns))
             continue;
-        cJSON *stack = describe_stack(profile, event->node);
+        AUTO_JSON cJSON *stack = describe_stack(profile, event->node);
         trace_add_slice(tracer->out, track_for(tracer, event->thread, TRACK_GL_CALLS), "gl",
                         json_string(stack->child, "name"), event->time_ns - event->other, event->time_ns, NULL);
-        cJSON_Delete(stack);
     }
 }
 

@@ -136,10 +136,9 @@ static void encode(struct open_profile *opened, const struct selection *selectio
         PUT_NUMBERS(&plain, FUNCTION, function - profile->functions.items + 1, function->name, 0,
                     profile->sources.items[function->source].path, function->line);
     array_for_each(string, &profile->strings) {
-        cJSON *valid = json_text(is_private(profile, string - profile->strings.items) ? "" : *string);
+        AUTO_JSON cJSON *valid = json_text(is_private(profile, string - profile->strings.items) ? "" : *string);
         bytes_append(&text, valid->valuestring, strlen(valid->valuestring));
         put_message(&plain, STRING, &text);
-        cJSON_Delete(valid);
     }
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     size_t room = libdeflate_gzip_compress_bound(compressor, plain.size);

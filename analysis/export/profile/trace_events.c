@@ -14,10 +14,9 @@ void trace_end(struct bytes *out)
 
 void trace_put_text(struct bytes *out, const char *key, const char *text)
 {
-    cJSON *string = json_text(text);
+    AUTO_JSON cJSON *string = json_text(text);
     AUTO_FREE char *quoted = cJSON_PrintUnformatted(string);
     bytes_printf(out, "\"%s\":%s", key, quoted);
-    cJSON_Delete(string);
 }
 
 /* An eighth of a microsecond is exact in decimal and in binary, so that a slice's start and length add up to the start

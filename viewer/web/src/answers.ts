@@ -59,7 +59,6 @@ export interface Live {
   draws_left_alone: number;
   draws_overridden?: [number, number];
   program?: number;
-  edited_programs: number;
   flips_pages: boolean;
   gpu_upper_bounds: number;
   ended: boolean;

@@ -14,7 +14,6 @@ export interface Named {
 export interface Cost {
   self_pct: number;
   total_pct: number;
-  self_ms: number;
   total_ms: number;
 }
 
@@ -25,7 +24,7 @@ interface FunctionRow extends Named, Cost {
 }
 
 /** A caller or callee has no cost of its own in that role. */
-export type Neighbour = Omit<FunctionRow, "self_pct" | "self_ms">;
+export type Neighbour = Omit<FunctionRow, "self_pct">;
 
 export interface Branch extends FunctionRow {
   depth: number;
@@ -54,8 +53,6 @@ export interface Overview extends About {
 }
 
 interface Hint {
-  hint: string;
-  function: string;
   line?: number;
   text: string;
 }

@@ -81,7 +81,6 @@ static void describe(struct context *context)
     context->described = true;
     context->is_followed = gl_dispatch_load(&context->gl, driver_gl_function);
     context->can_be_captured = gl_version_reaches(context->gl.version, GL_API_ES, 20);
-    context->is_followed &= context->can_be_captured;
     if (!context->is_followed)
         return;
     context->shadow = new_context_shadow;

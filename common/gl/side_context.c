@@ -46,7 +46,11 @@ static bool create(struct side_context *side, const struct gl_dispatch *gl)
     EGLContext share = side->shared ? side->outer.context : EGL_NO_CONTEXT;
 
     /* Contexts that share must agree on how they take a reset, and on whether they check for errors. */
-    EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, gl->version.number / 10}, *next = attributes + 2;
+    EGLint attributes[8] = {EGL_CONTEXT_CLIENT_VERSION, MAX(gl->version.number / 10, 2)}, *next = attributes + 2;
+    if (gl->version.api == GL_API_DESKTOP) {
+        egl->BindAPI(EGL_OPENGL_API);
+        next = attributes;
+    }
     if (side->shared && is_robust(gl)) {
         *next++ = EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT;
         *next++ = EGL_LOSE_CONTEXT_ON_RESET_EXT;
@@ -89,14 +93,22 @@ static bool make_current(const struct side_context *side)
 
 bool side_context_enter(struct side_context *side, const struct gl_dispatch *gl)
 {
+    if (side->shared && !gl_version_reaches(gl->version, GL_API_ES, 20))
+        return false;
     note_outer(side);
-    side->gl = gl;
+    side->gl = side->own_gl ?: gl;
     if (side->shared && side->outer.context)
         gl->Finish();
-    if ((side->context || create(side, gl)) && make_current(side))
-        return true;
-    side->egl->BindAPI(side->outer.api);
-    return false;
+    bool is_new = !side->context;
+    if ((is_new && !create(side, gl)) || !make_current(side)) {
+        side->egl->BindAPI(side->outer.api);
+        return false;
+    }
+    if (is_new && gl_version_is_es1(gl->version)) {
+        side->gl = side->own_gl = NEW(struct gl_dispatch);
+        gl_dispatch_load(side->own_gl, gl->lookup);
+    }
+    return true;
 }
 
 void side_context_leave(struct side_context *side)
@@ -130,6 +142,8 @@ void side_context_finish(struct side_context *side, const struct gl_dispatch *gl
     if (side->surface)
         side->egl->DestroySurface(side->display, side->surface);
     side->context = side->surface = NULL;
+    free(side->own_gl);
+    side->own_gl = NULL;
 }
 
 GLuint side_context_use_program(struct side_context *side, const char *fragment_source)

@@ -1,5 +1,6 @@
 /* A private context beside the current one, for drawing of ours that must not disturb a program's state,
- * queries or transform feedback. */
+ * queries or transform feedback. Beside desktop OpenGL it is of the compatibility profile, and beside ES 1.x it is
+ * of ES 2.0. Those two cannot be shared. */
 #pragma once
 
 #include "common/base/array.h"
@@ -23,7 +24,8 @@ struct side_context {
     const struct egl_dispatch *egl;
     bool shared; /* whether it sees the objects of the context that is current then */
 
-    const struct gl_dispatch *gl;
+    const struct gl_dispatch *gl; /* describes it while it is entered */
+    struct gl_dispatch *own_gl;   /* beside ES 1.x, whose table lacks what it needs; else NULL */
     EGLDisplay display;
     EGLContext context;
     EGLSurface surface;

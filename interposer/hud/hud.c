@@ -79,7 +79,7 @@ static bool prepare(struct hud_painter *hud, const struct gl_dispatch *gl)
 /* The functions of the painter's context. */
 static const struct gl_dispatch *painter_gl(const struct context *context)
 {
-    return &context->gl;
+    return context->draw->hud->side.own_gl ?: &context->gl;
 }
 
 static bool enter(const struct context *context)

@@ -154,15 +154,6 @@ def test_the_hint_comes_while_the_program_runs():
                         r"try GLSPY_FRAME_END=finish\n", done.stderr)
 
 
-@pytest.mark.parametrize("name, api", [("es1", "OpenGL ES-CM 1"), ("desktop_gl", "OpenGL 4")])
-def test_other_apis_run_untouched_with_one_line(name, api):
-    own = shape_picture(*command(name), frame=3)
-    env = preload(SHIM) | {"GLSPY_CAPTURE": "3", "GLSPY_OVERRIDE": "no-draws"}
-    assert numpy.array_equal(shape_picture(*command(name), frame=3, env=env), own)
-    [line] = run(*command(name), env=env).stderr.splitlines()
-    assert api in line and "not timed or captured" in line
-
-
 def test_a_process_that_never_draws_prints_nothing():
     assert run("ls", env=preload(SHIM) | {"GLSPY_OVERRIDE": "nonsense", "GLSPY_LOG": "f.csv"}).stderr == ""
     assert not list(Path().iterdir())

@@ -4,14 +4,18 @@
 #include "interposer/errors.h"
 #include "interposer/experiment/probes.h"
 #include "interposer/experiment/repeat.h"
+#include "interposer/immediate/draws.h"
 #include "interposer/override/uploads.h"
 #include "interposer/override/hooks.h"
 
-static unsigned overrides_for(const struct gl_call *draw, struct block_settings block)
+static unsigned overrides_for(struct context *context, const struct gl_call *draw, struct block_settings block)
 {
     unsigned overrides = block.overrides & DRAW_OVERRIDES;
-    /* An indirect draw cannot be shortened, and no primitive is nearer to one than all of them are. */
-    bool is_dropped = (overrides & OVERRIDE_BIT(ONE_PRIMITIVE)) && gl_call_find(draw, ROLE_INDIRECT) >= 0;
+    /* An indirect draw or a display list cannot be shortened, and no primitive is nearer to one than all of them are.
+     */
+    bool is_dropped = (overrides & OVERRIDE_BIT(ONE_PRIMITIVE)) &&
+                      (gl_call_find(draw, ROLE_INDIRECT) >= 0 ||
+                       (immediate_draw_defeats(context, draw) & OVERRIDE_BIT(ONE_PRIMITIVE)));
     return overrides | (is_dropped ? OVERRIDE_BIT(NO_DRAWS) : 0);
 }
 
@@ -19,11 +23,13 @@ static unsigned overrides_for(const struct gl_call *draw, struct block_settings 
 static unsigned draw_changed(struct context *context, struct gl_call *call, unsigned overrides, unsigned probes)
 {
     struct state_undo undo = {.gl = &context->gl};
-    if (probes & PROBE_HALF_VIEWPORT)
+    bool halves = probes & PROBE_HALF_VIEWPORT;
+    bool is_defeated = halves && (immediate_draw_defeats(context, call) & OVERRIDE_BIT(NULL_VIEWPORT));
+    if (halves && !is_defeated)
         viewport_halve(&undo);
     unsigned missed = override_draw(context, call, overrides);
     state_undo(&undo);
-    return missed;
+    return missed | (is_defeated ? OVERRIDE_BIT(NULL_VIEWPORT) : 0);
 }
 
 /* While draining, a draw that has no repeat runs alone, which is the only way to learn its cost. */
@@ -46,7 +52,7 @@ static void on_draw(struct context *context, struct gl_call *call, const struct 
     }
     if (block.probes & PROBE_DELAY_OTHERS)
         block_delay_other_thread();
-    unsigned chosen = override_select(context, call), overrides = chosen | overrides_for(call, block);
+    unsigned chosen = override_select(context, call), overrides = chosen | overrides_for(context, call, block);
     enum repeat_outcome repeat = REPEAT_DONE;
     if (block.probes & PROBE_TIME_DRAWS)
         draw_costs_begin_draw(context, call);
@@ -55,7 +61,8 @@ static void on_draw(struct context *context, struct gl_call *call, const struct 
         repeat = repeat_draw(context, call, overrides, block.probes);
         is_reached = repeat == REPEAT_DONE || repeat == REPEAT_NO_PIXELS;
     } else {
-        is_reached = !(draw_changed(context, call, overrides, block.probes) & block.overrides);
+        is_reached =
+            !(draw_changed(context, call, overrides, block.probes) & (block.overrides | OVERRIDE_BIT(NULL_VIEWPORT)));
     }
     if (block.probes & PROBE_TIME_DRAWS)
         draw_costs_end_draw(context);

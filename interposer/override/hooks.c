@@ -18,6 +18,9 @@
 #include "interposer/timing/frames.h"
 #include "interposer/track/objects.h"
 
+/* Those that can change what a texture, buffer or surface holds. */
+#define CONTENT_OVERRIDES (PICTURE_OVERRIDES | OVERRIDE_BIT(NO_UPLOADS))
+
 static uint64_t missed_calls[OVERRIDE_COUNT + 1], draws_in_frame;
 static bool missed_on_desktop;
 static struct {
@@ -45,7 +48,7 @@ void override_choose(const struct override_choice *choice)
                 dropped);
     if (before & ~OVERRIDE_BIT(NO_VSYNC))
         __atomic_store_n(&changed_at_frame, frames_current(), __ATOMIC_RELAXED);
-    if (!(before & choice->active & PICTURE_OVERRIDES))
+    if (!(before & choice->active & CONTENT_OVERRIDES))
         lasting_forget();
     __atomic_store_n(&were_switched, true, __ATOMIC_RELAXED);
     settings.overrides.program = choice->program;
@@ -89,14 +92,14 @@ void override_next_frame(void)
     __atomic_store_n(&draws_in_frame, 0, __ATOMIC_RELAXED);
     left_alone.in_last_frame = __atomic_exchange_n(&left_alone.in_frame, 0, __ATOMIC_RELAXED);
     left_alone.in_all += left_alone.in_last_frame;
-    if (chosen_now() & PICTURE_OVERRIDES)
+    if (chosen_now() & CONTENT_OVERRIDES)
         lasting_next_frame();
 }
 
 void override_catch_up(struct context *context)
 {
     if (uploads_are_deferred() && !(active_now() & OVERRIDE_BIT(NO_UPLOADS)))
-        uploads_catch_up(context);
+        uploads_catch_up(context, NULL);
 }
 
 bool override_left_trace(int age)
@@ -185,7 +188,7 @@ const struct program_set *override_programs(struct context *context)
  * or a program gets exactly those. */
 static bool must_be_left_alone(struct context *context, const struct gl_call *call)
 {
-    if (!(chosen_now() & PICTURE_OVERRIDES) || !__atomic_load_n(&were_switched, __ATOMIC_RELAXED) ||
+    if (!(chosen_now() & CONTENT_OVERRIDES) || !__atomic_load_n(&were_switched, __ATOMIC_RELAXED) ||
         override_choice_is_narrowed(&settings.overrides))
         return false;
     int64_t start = thread_time_suspend();
@@ -196,6 +199,11 @@ static bool must_be_left_alone(struct context *context, const struct gl_call *ca
     return lasts;
 }
 
+static void count_uploads_let_through(unsigned count)
+{
+    __atomic_fetch_add(&missed_calls[OVERRIDE_NO_UPLOADS], count, __ATOMIC_RELAXED);
+}
+
 unsigned override_select(struct context *context, const struct gl_call *draw)
 {
     unsigned chosen = chosen_now() & DRAW_OVERRIDES;
@@ -204,6 +212,8 @@ unsigned override_select(struct context *context, const struct gl_call *draw)
     if (must_be_left_alone(context, draw)) {
         __atomic_fetch_add(&left_alone.in_frame, chosen != 0, __ATOMIC_RELAXED);
         chosen = 0;
+        if (uploads_are_deferred())
+            count_uploads_let_through(uploads_catch_up(context, override_programs(context)));
     }
     return (chosen && is_chosen_draw(context) ? chosen : 0) | edits_now();
 }
@@ -233,6 +243,8 @@ static void on_draw(struct context *context, struct gl_call *call, const struct 
 
 static void on_dispatch(struct context *context, struct gl_call *call, const struct hook *next)
 {
+    if (uploads_are_deferred() && __atomic_load_n(&were_switched, __ATOMIC_RELAXED))
+        count_uploads_let_through(uploads_catch_up(context, NULL)); /* whatever a compute shader writes may last */
     if (edits_now() && context->gl.DispatchCompute)
         overrides_dispatch(overrides_of(context), call, driver_gl_function(call->id));
     else
@@ -260,8 +272,7 @@ static void on_transfer(struct context *context, struct gl_call *call, const str
 {
     if (lasting_follows_copy(gl_call_canonical(call)))
         must_be_left_alone(context, call);
-    unsigned let_through = uploads_filter(context, call, next, upload_policy());
-    __atomic_fetch_add(&missed_calls[OVERRIDE_NO_UPLOADS], let_through, __ATOMIC_RELAXED);
+    count_uploads_let_through(uploads_filter(context, call, next, upload_policy()));
     if (upload_policy() != UPLOADS_RUN && upload_is_out_of_reach(gl_call_canonical(call)))
         count_misses(OVERRIDE_BIT(NO_UPLOADS));
 }
@@ -336,7 +347,7 @@ void override_print_misses(void)
         [OVERRIDE_NULL_FS] = "draws that feed back vertices, or whose program was deleted or came as a binary",
         [OVERRIDE_NO_DRAWS] = "draws whose commands are only forwarded",
         [OVERRIDE_ONE_PRIMITIVE] = "indirect draws",
-        [OVERRIDE_NO_UPLOADS] = "uploads, which a later copy, mapping or mipmap needed or which could not be kept",
+        [OVERRIDE_NO_UPLOADS] = "uploads, which a copy, a mapping or lasting work needed or which could not be kept",
         [OVERRIDE_NO_VSYNC] = "swaps, whose interval it could not set or whose pages the program flips itself",
     };
     static const char in_lists[] = ", or draws for picking or in display lists that change the same state";

@@ -5,6 +5,7 @@
 #include "common/gl/call_data.h"
 #include "common/gl/state/pixel_store.h"
 #include "common/gl/state/undo.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "interposer/errors.h"
 #include "interposer/timing/frames.h"
 #include "interposer/track/objects.h"
@@ -153,13 +154,37 @@ static unsigned refresh_group(struct context *context)
     return count;
 }
 
-void uploads_catch_up(struct context *context)
+static unsigned refresh_draw_inputs(struct context *context, const struct program_set *set)
 {
+    const struct gl_dispatch *gl = &context->gl;
+    unsigned count = 0;
+    GLuint buffer = 0, attributes = gl_integer(gl, GL_MAX_VERTEX_ATTRIBS);
+    for (GLuint i = 0; i < attributes; i++)
+        if (vertex_attribute_is_array(gl, i, &buffer))
+            count += refresh(context, OBJECT_BUFFER, buffer);
+    GLuint blocks = gl->can.uniform_buffers ? gl_integer(gl, GL_MAX_UNIFORM_BUFFER_BINDINGS) : 0;
+    for (GLuint i = 0; i < blocks; i++)
+        count += refresh(context, OBJECT_BUFFER, gl_integer_at(gl, GL_UNIFORM_BUFFER_BINDING, i));
+    GLenum active_unit = gl_integer(gl, GL_ACTIVE_TEXTURE);
+    array_for_each(sampler, &set->samplers) {
+        GLenum target = sampler->type->sampler_target;
+        gl->ActiveTexture(sampler_unit(gl, sampler));
+        count += target == GL_TEXTURE_BUFFER ? refresh_group(context)
+                                             : refresh(context, OBJECT_TEXTURE, bound_texture(gl, target));
+    }
+    gl->ActiveTexture(active_unit);
+    return count;
+}
+
+unsigned uploads_catch_up(struct context *context, const struct program_set *set)
+{
+    bool inputs_are_known = set && set->programs.count > 0 && set->storage.count == 0;
     shim_lock();
     mute_debug_output(context);
-    refresh_group(context);
+    unsigned count = inputs_are_known ? refresh_draw_inputs(context, set) : refresh_group(context);
     unmute_debug_output(context);
     shim_unlock();
+    return count;
 }
 
 /* Refreshes each object that the call names, or that is bound to a target that it names. */

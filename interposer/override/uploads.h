@@ -2,6 +2,7 @@
  * the program does something with the object that depends on the order. */
 #pragma once
 
+#include "common/gl/override/program_cache.h"
 #include "interposer/intercept.h"
 
 enum upload_policy {
@@ -24,8 +25,9 @@ unsigned uploads_filter(struct context *context, struct gl_call *call, const str
 /* Needs no lock. */
 bool uploads_are_deferred(void);
 
-/* Runs all the deferred uploads of the context's share group. */
-void uploads_catch_up(struct context *context);
+/* Runs the deferred uploads that the next draw, with these programs, may read. If `set` is NULL, runs all those of the
+ * context's share group. Returns how many there were. */
+unsigned uploads_catch_up(struct context *context, const struct program_set *set);
 
 /* How many were skipped without a copy since the last call. */
 uint64_t uploads_take_dropped(void);

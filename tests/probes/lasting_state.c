@@ -14,8 +14,10 @@ struct target {
 };
 
 static struct target atlas, simulation[2], scene, history, blitted, copied, rare, uploaded, in_other_context, image;
-static GLuint paint, sample, step, advance, store;
-static GLuint quad_array, points[2], point_arrays[2], vertices, storage, counter, query;
+static struct target glyphs;
+static GLuint paint, sample, step, advance, store, stamp, compute;
+static GLuint quad_array, points[2], point_arrays[2], vertices, storage, counter, query, stamp_array, place, block,
+    totals;
 static EGLContext other_context;
 static uint32_t read_back, visible;
 
@@ -81,6 +83,16 @@ static void build_programs(void)
                                   "void main() { ivec2 at = ivec2(gl_FragCoord.xy); atomicAdd(sums[at.x], 1u);"
                                   "atomicCounterIncrement(count); imageStore(cells, at, imageLoad(cells, at) + 3u);"
                                   "color = vec4(1); }");
+    stamp =
+        new_program(ESSL310 "layout(location = 0) in vec2 at;"
+                            "void main() { gl_Position = vec4(at, 0, 1); gl_PointSize = 1.0; }",
+                    ESSL310 "uniform sampler2D from; layout(binding = 3) uniform Block { uvec4 n; }; out vec4 color;"
+                            "void main() { color.rg = texelFetch(from, ivec2(gl_FragCoord.xy), 0).rg;"
+                            "color.ba = vec2(n.xy & 255u) / 255.0; }");
+    compute = glCreateShaderProgramv(
+        GL_COMPUTE_SHADER, 1,
+        (const char *[]){ESSL310 "layout(local_size_x = 1) in; layout(binding = 3) uniform Block { uvec4 n; };"
+                                 "layout(binding = 2) buffer Total { uint total; }; void main() { total += n.x; }"});
     advance =
         unlinked_program(ESSL310 "layout(location = 0) in float x; out float next;"
                                  "void main() { next = x + 1.0; gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }",
@@ -97,7 +109,7 @@ static void setup(void)
              integer(GL_MAX_FRAGMENT_ATOMIC_COUNTERS),
          "storage in fragment shaders");
     build_programs();
-    struct target *const plain[] = {&atlas, &history, &blitted, &copied, &rare};
+    struct target *const plain[] = {&atlas, &history, &blitted, &copied, &rare, &glyphs};
     for (int i = 0; i < COUNT(plain); i++)
         *plain[i] = new_target(SIZE, 1);
     scene = new_target(SIZE, 2);
@@ -114,6 +126,14 @@ static void setup(void)
         glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, NULL);
         glEnableVertexAttribArray(0);
     }
+    stamp_array = new_vertex_array();
+    place = new_buffer(GL_ARRAY_BUFFER, 2 * sizeof(GLfloat), zeros);
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    block = new_buffer(GL_UNIFORM_BUFFER, 4 * sizeof *zeros, zeros);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 3, block);
+    totals = new_buffer(GL_SHADER_STORAGE_BUFFER, sizeof *zeros, zeros);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, totals);
     quad_array = new_vertex_array();
     vertices = new_buffer(GL_ARRAY_BUFFER, sizeof zeros, zeros);
     storage = new_buffer(GL_SHADER_STORAGE_BUFFER, sizeof zeros, zeros);
@@ -209,9 +229,29 @@ static void upload(int n)
     }
 }
 
+/* An uploaded texel, vertex and uniform go into what lasts, by a draw and by a dispatch. */
+static void use_uploads(int n)
+{
+    int x = n % SIZE, y = n / SIZE % SIZE;
+    const GLfloat at[2] = {(2.0f * (float)x + 1) / SIZE - 1, (2.0f * (float)y + 1) / SIZE - 1};
+    glBindBuffer(GL_ARRAY_BUFFER, place);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof at, at);
+    glBufferSubData(GL_UNIFORM_BUFFER, 0, 2 * sizeof n, (int[]){n, n * 7});
+    use_target(&glyphs);
+    glBindVertexArray(stamp_array);
+    glUseProgram(stamp);
+    glDrawArrays(GL_POINTS, 0, 1);
+    glBindVertexArray(quad_array);
+    glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof n, (int[]){n * 3});
+    glUseProgram(compute);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
 static void draw_frame(int n)
 {
     upload(n);
+    use_uploads(n);
     draw_cell(&atlas, n);
     if (n % 3 == 2)
         draw_cell(&rare, n / 3);
@@ -271,11 +311,11 @@ static void frame(int n)
     const struct {
         const char *name;
         struct target target;
-    } targets[] = {{"atlas", atlas},           {"simulation", simulation[n % 2]},
-                   {"history", history},       {"blitted", blitted},
-                   {"copied", copied},         {"rare", rare},
-                   {"uploaded", uploaded},     {"other-context", in_other_context},
-                   {"surface", {.side = SIZE}}};
+    } targets[] = {{"atlas", atlas},       {"simulation", simulation[n % 2]},
+                   {"history", history},   {"blitted", blitted},
+                   {"copied", copied},     {"rare", rare},
+                   {"uploaded", uploaded}, {"other-context", in_other_context},
+                   {"glyphs", glyphs},     {"surface", {.side = SIZE}}};
     printf("frames %d\nread-back %x\nquery %x\n", n, read_back, visible);
     for (int i = 0; i < COUNT(targets); i++)
         print_target(targets[i].name, targets[i].target, GL_RGBA, GL_UNSIGNED_BYTE);
@@ -283,6 +323,7 @@ static void frame(int n)
     print_buffer("feedback", points[n % 2], POINTS * sizeof(GLfloat));
     print_buffer("vertices", vertices, TEXELS * sizeof(GLuint));
     print_buffer("storage", storage, TEXELS * sizeof(GLuint));
+    print_buffer("computed", totals, sizeof(GLuint));
     print_buffer("counter", counter, sizeof(GLuint));
     no_error("at the end");
     exit(0);

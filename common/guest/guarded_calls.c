@@ -246,6 +246,25 @@ static int guarded_cpu_clock(int (*real)(clockid_t, struct timespec *), clockid_
     return real(CLOCK_MONOTONIC, time);
 }
 
+/* Before version 2.37, glibc's qsort asks the kernel how much memory the machine has. This is a Shell sort. */
+void __wrap_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+void __wrap_qsort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    for (size_t gap = count; gap > 1;) {
+        gap = gap / 3 + 1;
+        for (size_t i = gap; i < count; i++) {
+            char *later = (char *)items + i * size;
+            for (size_t at = i; at >= gap && compare(later - gap * size, later) > 0; at -= gap, later -= gap * size) {
+                for (char *a = later - gap * size, *b = later; b < later + size; a++, b++) {
+                    char kept = *a;
+                    *a = *b;
+                    *b = kept;
+                }
+            }
+        }
+    }
+}
+
 /* Reads the one further argument that some calls of a function have. */
 #define ARGUMENT_AFTER(last, type)         \
     ({                                     \

@@ -252,7 +252,7 @@ def test_listing_does_not_even_wake_a_program(private_runtime):
 # Functions that make no system call, or only those without which no program gets memory, waits on a lock or ends.
 HARMLESS = re.compile(r"""(__)?(str|stp|mem(?!fd)|v?(as|sn)printf|to(lower|upper)|pthread_(mutex|cond|attr|key)_|ZSTD_|
     _ITM_|ctype_|cxa_|sig(add|del|empty|fill|ismember)|dl(addr|error|v?sym|close|_iterate)|aeabi_|isoc|fw|fpending)\w*|
-    (__)?(malloc|calloc|realloc|free|qsort|bsearch|basename|(secure_)?getenv|setenv|getauxval|environ|errno_location|
+    (__)?(malloc|calloc|realloc|free|bsearch|basename|(secure_)?getenv|setenv|getauxval|environ|errno_location|
     gmon_start__|progname|program_invocation_short_name|register_atfork|stack_chk_fail|libc_single_threaded|
     libc_current_sigrtmax|pthread_(once|self|setspecific|getcpuclockid|timedjoin_np|equal|detach)|sem_\w+|abort|_?exit|dirfd|
     stdout|stderr|_IO_list_all|fbufsize|ftrylockfile|funlockfile|glspy_sandbox|tls_get_addr)""", re.VERBOSE)

@@ -95,6 +95,47 @@ static bool try_record(struct context *context, const struct program *program, c
     return edited;
 }
 
+/* Validates a copy of a pipeline, in which each edited program is built anew, with or without its edit. */
+static bool pipeline_copy_is_valid(struct context *context, GLuint pipeline, bool with_edits)
+{
+    const struct gl_dispatch *gl = &context->gl;
+    GLuint copy = 0, built[MAX_DRAW_STAGES] = {0};
+    GLint names[MAX_DRAW_STAGES] = {0}, is_valid = GL_FALSE;
+    gl->GenProgramPipelines(1, &copy);
+    for (int i = 0; i < MAX_DRAW_STAGES; i++) {
+        gl->GetProgramPipelineiv(pipeline, pipeline_stages[i].type, &names[i]);
+        const struct program *program = (struct program *)object_find(context, OBJECT_PROGRAM, names[i]);
+        for (int earlier = 0; earlier < i; earlier++)
+            built[i] = names[earlier] == names[i] ? built[earlier] : built[i];
+        if (!built[i] && program && program->edited.size)
+            built[i] = program_build(gl, with_edits ? &program->edited : &program->linked, 0, NULL);
+        if (names[i])
+            gl->UseProgramStages(copy, pipeline_stages[i].bit, built[i] ?: (GLuint)names[i]);
+    }
+    gl->ValidateProgramPipeline(copy);
+    gl->GetProgramPipelineiv(copy, GL_VALIDATE_STATUS, &is_valid);
+    gl->DeleteProgramPipelines(1, &copy);
+    for (int i = 0; i < MAX_DRAW_STAGES; i++)
+        gl->DeleteProgram(built[i]);
+    return is_valid;
+}
+
+/* Such an edit is kept, because a varying can only be added to one stage's program at a time. */
+static void warn_of_misfits(struct context *context, struct bytes *notes)
+{
+    mute_debug_output(context);
+    map_for_each(entry, &context->objects[OBJECT_PROGRAM_PIPELINE]) {
+        GLuint name = entry->key;
+        if (context->gl.IsProgramPipeline(name) && !pipeline_copy_is_valid(context, name, true) &&
+            pipeline_copy_is_valid(context, name, false))
+            bytes_printf(notes,
+                         "an edit does not fit program pipeline %u, whose draws keep the original shaders until each "
+                         "stage declares exactly the inputs that the stage before it has as outputs\n",
+                         name);
+    }
+    unmute_debug_output(context);
+}
+
 static bool edit_stage(struct context *context, struct program *program, GLenum stage, const char *source,
                        struct bytes *notes, struct error *error)
 {
@@ -131,6 +172,8 @@ bool shader_edits_apply(struct context *context, const struct shader_choice *cho
         }
     }
     array_finish(&groups);
+    if (done && edited_program_count)
+        warn_of_misfits(context, notes);
     intercept_select_tables();
     return done && (found || (!choice->program && !source) ||
                     fail(error, "it has no program %u any more; see `glspy edit`", choice->program));

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "common/base/array.h"
+#include "common/gl/program/glsl_tokens.h"
 #include "common/json/json.h"
 
 struct entry {
@@ -29,13 +30,43 @@ static struct entry parse_entry(const char *text)
     return entry;
 }
 
+/* Gives the text of a line, and moves the number back to the last line if it lies beyond that. */
+static char *copy_line(const char *source, long *number)
+{
+    long line = 1;
+    for (const char *end; line < *number && (end = strchr(source, '\n')) && end[1]; line++)
+        source = end + 1;
+    *number = line;
+    return text_format("%.*s", (int)strcspn(source, "\n"), source);
+}
+
+/* Whether the entry's line uses a variable whose type did not suit its initial value in the earlier entry. */
+static bool uses_mistyped_variable(struct entry entry, struct entry earlier, const char *source)
+{
+    if (!strcasestr(earlier.text, "initiali") || strcasestr(entry.text, "undeclared"))
+        return false;
+    AUTO_FREE char *declaration = copy_line(source, &earlier.line), *use = copy_line(source, &entry.line);
+    struct glsl_token name = {.text = declaration};
+    for (struct glsl_token next = name; glsl_next(&next) && !glsl_is(next, "=");)
+        name = next;
+    AUTO_FREE char *word = glsl_token_text(name);
+    return glsl_is_word_character(*word) && glsl_mentions(use, word);
+}
+
+static bool lacks_precision(const struct entry *entry)
+{
+    return strcasestr(entry->text, "no precision") || strcasestr(entry->text, "no default precision");
+}
+
 /* A compiler that has met a mistake reports more on that line: each operator around it, and each overload of a
- * function that it might have meant. A misspelt declaration is reported again wherever the name is used. */
-static bool follows_from_earlier(const struct entry *entry, const entry_list *entries)
+ * function that it might have meant. A declaration with a wrong name or type is reported again wherever it is used,
+ * and a missing default precision at each declaration. */
+static bool follows_from_earlier(const struct entry *entry, const entry_list *entries, const char *source)
 {
     for (const struct entry *earlier = entries->items; earlier < entry; earlier++)
         if (earlier->is_error && earlier->line &&
-            (earlier->line == entry->line || strcmp(earlier->after_place, entry->after_place) == 0))
+            (earlier->line == entry->line || strcmp(earlier->after_place, entry->after_place) == 0 ||
+             (lacks_precision(earlier) && lacks_precision(entry)) || uses_mistyped_variable(*entry, *earlier, source)))
             return true;
     return false;
 }
@@ -50,10 +81,8 @@ static void add_entry(cJSON *items, const struct entry *entry, const char *sourc
     if (!entry->line || !*source)
         return;
     /* A mistake at the end of the text, such as a missing brace, is reported after the last line. */
-    long line = 1;
-    for (const char *end; line < entry->line && (end = strchr(source, '\n')) && end[1]; line++)
-        source = end + 1;
-    text = text_format("%.*s", (int)strcspn(source, "\n"), source);
+    long line = entry->line;
+    text = copy_line(source, &line);
     json_add_count(item, "line", line);
     json_add_text(item, "source", text);
     free(text);
@@ -70,7 +99,7 @@ cJSON *shader_log_lines(const char *log, const char *source)
     }
     cJSON *items = cJSON_CreateArray();
     array_for_each(entry, &entries)
-        if (!has_placed_error || (entry->is_error && entry->line && !follows_from_earlier(entry, &entries)))
+        if (!has_placed_error || (entry->is_error && entry->line && !follows_from_earlier(entry, &entries, source)))
             add_entry(items, entry, source);
     array_finish(&entries);
     free(copy);

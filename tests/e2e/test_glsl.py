@@ -135,6 +135,11 @@ def test_a_live_edit_of_a_pipeline_keeps_each_programs_uniforms():
         Path("e.frag").write_text(Path("0.frag").read_text().replace("vec4(scale)", "vec4(scale, scale, 0, 1)"))
         steered.tell("edit", "--program", steered.flat_program, "--replace", "e.frag")
         assert own.any() and (steered.frame() == own * [1, 1, 0]).all()
+        edit = ["edit", "--program", steered.flat_program, "--replace", "e.frag"]
+        assert steered.tell(*edit)["warnings"] == []
+        Path("e.frag").write_text(Path("0.frag").read_text().replace("in float x", "in vec2 y").replace("x >", "y.x >"))
+        assert "does not fit program pipeline" in steered.tell(*edit)["warnings"][0]
+        assert (steered.frame() == own).all()
         Path("e.frag").write_text(TYPO.format("#line 0"))
         log = steered.tell("edit", "--program", steered.flat_program, "--replace", "e.frag", status=2)["log"]
         assert [entry["line"] for entry in log] == [TYPO_LINE]
@@ -162,6 +167,17 @@ def test_one_typo_prints_one_error_at_its_line(staircase, directive, ending):
     for done in on_command_line, at_prompt:
         place, quoted = [line for line in done.stderr.splitlines() if not line.startswith("glspy: ")]
         assert place.startswith(f"e.frag:{TYPO_LINE}: ") and "tnit" in place and "texture(image" in quoted
+
+
+@pytest.mark.parametrize("source, lines", [
+    ("out vec4 c;\nvoid main() {\nfloat k = 0.5;\nc = vec4(k); }", ["2"]),
+    (HIGHP + "out vec4 c; void main() {\nfloat k = vec3(1);\nvec3 d = k * 2.0;\nc = vec4(k.rgb, d.x); }", ["4"]),
+    (HIGHP + "out vec4 c; void main() {\nint k = 1.0;\nvec3 d = vec2(0);\nc = vec4(k, tin, 0, 0); }", ["4", "5", "6"])],
+    ids=["precision", "type", "unrelated"])
+def test_what_follows_from_a_wrong_declaration_is_not_printed(staircase, source, lines):
+    Path("e.frag").write_text(ES300 + source)
+    printed = glspy("dump", staircase, "--use-shader", "e.frag@all", "-o", "o.png", status=2).stderr.splitlines()
+    assert [line.split(":")[1] for line in printed if line.startswith("e.frag")] == lines
 
 
 def test_two_mistakes_print_two_errors(staircase):

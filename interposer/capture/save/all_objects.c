@@ -21,7 +21,8 @@ TRACKING_HOOK(on_buffer_storage)
 hook_function *all_objects_hook(enum gl_command_id canonical)
 {
     const struct gl_command *command = &gl_commands[canonical];
-    if (!settings.all_objects)
+    /* A live shader edit is tried in each pipeline. */
+    if (!settings.all_objects && canonical != CMD_glGenProgramPipelines)
         return NULL;
     if (canonical == CMD_glBufferData || canonical == CMD_glBufferStorageEXT)
         return on_buffer_storage;

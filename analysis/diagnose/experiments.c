@@ -27,7 +27,7 @@ const struct experiment experiments[EXPERIMENT_COUNT] = {
     [EXPERIMENT_VSYNC_FLOOR] = {"floor-with-vsync", "no pixels, geometry or clears, but with vsync", FLOOR, 0},
     [EXPERIMENT_VSYNC_DELAY] = {"delay-with-vsync", "a sleep that just misses each refresh, with vsync", 0, 0},
     [EXPERIMENT_DELAY] = {"delay", "a sleep of a quarter frame added", 0, 0},
-    [EXPERIMENT_OTHERS_DELAY] = {"delay-others", "a sleep of a quarter frame added to the other drawing threads", 0,
+    [EXPERIMENT_OTHERS_DELAY] = {"delay-others", "a quarter frame of work added to the other drawing threads", 0,
                                  PROBE_DELAY_OTHERS},
     [EXPERIMENT_LONG_DELAY] = {"long-delay", "a sleep of a whole frame added", 0, 0},
     [EXPERIMENT_DRAINED] = {"drained", "the GPU waited for at each flush", 0, PROBE_PROFILE | PROBE_DRAIN, true},

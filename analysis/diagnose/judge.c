@@ -44,16 +44,26 @@ const char *cause_bound(enum cause cause)
     return cause_is_cpu(cause) ? "cpu" : bounds[cause] ?: "inconclusive";
 }
 
+/* On a busy machine, a sleep can take the place of time in which the thread would have been preempted. So a delay that
+ * is absorbed shows slack only in a thread that waits or spins. One that spins uses less CPU time with a delay, and
+ * absorbs a long delay too. */
+static bool is_always_working(const struct readings *readings, const struct facts *facts)
+{
+    const double *usual = readings->spent[EXPERIMENT_PROFILE], *floor = readings->spent[EXPERIMENT_FLOOR];
+    double work =
+        usual[ACTIVITY_OWN] * readings->delayed_cpu_ratio + usual[ACTIVITY_COMPILES] +
+        fmin(usual[ACTIVITY_CALLS] + usual[ACTIVITY_UPLOADS], floor[ACTIVITY_CALLS] + floor[ACTIVITY_UPLOADS]);
+    bool absorbs_long_delay =
+        readings->has_run >> EXPERIMENT_LONG_DELAY & 1 && readings->ratio[EXPERIMENT_LONG_DELAY] < 1 + SUBSTANTIAL;
+    return facts->gl_threads < 2 && work > 1 - MOSTLY * DELAY_SHARE && !absorbs_long_delay;
+}
+
 static bool has_slack(const struct readings *readings, const struct facts *facts)
 {
     /* Waiting for the refresh after one that was missed is not time to spare. */
     bool misses_flips = facts->flips_pages && facts->frame_ns >= SLOWEST_REFRESH_NS &&
                         readings->spent[EXPERIMENT_PROFILE][ACTIVITY_ASLEEP] < MOSTLY;
-    /* A thread that is always in its own code can spare time only if it spins, and then a delay lowers its CPU time.
-     * That is much steadier than the frame time on a busy machine. */
-    double work = readings->spent[EXPERIMENT_PROFILE][ACTIVITY_OWN] * readings->delayed_cpu_ratio;
-    bool is_always_working = facts->gl_threads < 2 && work > 1 - MOSTLY * DELAY_SHARE;
-    return !misses_flips && !is_always_working && absorbs_delay(readings, EXPERIMENT_DELAY) &&
+    return !misses_flips && !is_always_working(readings, facts) && absorbs_delay(readings, EXPERIMENT_DELAY) &&
            (facts->gl_threads < 2 || absorbs_delay(readings, EXPERIMENT_OTHERS_DELAY));
 }
 

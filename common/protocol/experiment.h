@@ -13,7 +13,7 @@ enum probe {
     PROBE_BLEND_REPEATS = 1 << 5,  /* only the repeats of blended draws have pixels, which they blend with no weight */
     PROBE_DRAIN = 1 << 6,          /* the GPU is waited for before each wait or flush, as ACTIVITY_DRAINING */
     PROBE_KEEP_PASSES = 1 << 7,    /* the GPU is never waited for in a pass whose picture that could change */
-    PROBE_DELAY_OTHERS = 1 << 8,   /* the other drawing threads sleep `delay_ns`, not the one that ends frames */
+    PROBE_DELAY_OTHERS = 1 << 8,   /* the other drawing threads work for `delay_ns`, and no thread sleeps */
     PROBE_ALL = (1 << 9) - 1,
 };
 

@@ -132,20 +132,16 @@ void block_end_frame(struct context *context)
     shim_unlock();
 }
 
-static void sleep_for(int64_t ns)
-{
-    struct timespec left = {ns / NS_PER_SECOND, ns % NS_PER_SECOND};
-    while ((left.tv_sec || left.tv_nsec) && nanosleep(&left, &left) != 0 && errno == EINTR)
-        continue;
-}
-
 void block_delay_other_thread(void)
 {
     uint64_t frame = frames_current();
     if (frame < delayed_until)
         return;
     delayed_until = frame + 1;
-    sleep_for(__atomic_load_n(&block.others_delay_ns, __ATOMIC_RELAXED));
+    /* On a busy machine, a sleep would only take the place of time in which the thread is preempted. */
+    int64_t end_ns = clock_thread_cpu_ns() + __atomic_load_n(&block.others_delay_ns, __ATOMIC_RELAXED);
+    while (clock_thread_cpu_ns() < end_ns)
+        continue;
 }
 
 void block_begin_frame(bool was_held)
@@ -168,7 +164,9 @@ void block_begin_frame(bool was_held)
     int64_t delay_ns = block_has(PROBE_DELAY_OTHERS) ? 0 : block.order.delay_ns;
     delayed_until = frames_current() + 1;
     shim_unlock();
-    sleep_for(delay_ns);
+    struct timespec delay = {delay_ns / NS_PER_SECOND, delay_ns % NS_PER_SECOND};
+    while ((delay.tv_sec || delay.tv_nsec) && nanosleep(&delay, &delay) != 0 && errno == EINTR)
+        continue;
 }
 
 void blocks_end(void)

@@ -6,9 +6,8 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
-from support import BUILD, ROOT, ask, run, verify  # noqa: E402
+from support import BOARDS, BUILD, ROOT, ask, run, verify  # noqa: E402
 
-BOARDS = {"arm64": ("aarch64-linux-gnu", "qemu-aarch64"), "armhf": ("arm-linux-gnueabihf", "qemu-arm")}
 # Each has something that is as wide as a pointer: offsets, lists of them, handles, sizes, or the way into the shim.
 SCENES = ["client_arrays", "es2_multi_draw", "map_ranges", "syncs", "egl_image", "indirect_draws", "dlopen_only",
           "proc_address"]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from support import BUILD, ROOT, ask, built, run
+from support import BOARDS, BUILD, ROOT, ask, built, run
 
 OF_CAPTURE = [["info"], ["draws"], ["outline"], ["replay", "--verify"]]
 OF_FRAME = [*OF_CAPTURE, ["calls"], ["shader", "--draw", "1"], ["resources"], ["why", "--draw", "1"],
@@ -15,7 +15,6 @@ OF_FRAME = [*OF_CAPTURE, ["calls"], ["shader", "--draw", "1"], ["resources"], ["
 OF_PROFILE = [["info"], ["report", "--top", "8", "--tree", "top-down", "--min-pct", "10"]]
 # These tell of the machine that asks, or are prose, which may be improved.
 LEFT_OUT = {"renderer", "ms_per_frame", "hints", "explanation", "advice", "overhead"}
-BOARDS = {"arm64": ("aarch64-linux-gnu", "qemu-aarch64"), "armhf": ("arm-linux-gnueabihf", "qemu-arm")}
 
 
 def kept(value):

@@ -18,6 +18,8 @@ GLSPY = BUILD / ("glspy-preloading" if SANITIZER else "glspy")
 SHIM = BUILD / "libglspy.so"
 REGISTRY = "/usr/lib/python3/dist-packages/glad/files/gl.xml"
 UNSUPPORTED = 77
+# By Debian's name for each ARM: the compiler's prefix and the emulator.
+BOARDS = {name: rest for name, *rest in map(str.split, (ROOT / "tests/boards/boards.txt").read_text().splitlines())}
 
 DRIVERS = {
     "llvmpipe": {},

@@ -179,7 +179,7 @@ def test_the_shim_needs_only_libc_and_exports_only_its_hooks():
     assert [name for name in needed if not name.startswith("ld-")] == ["libc.so.6"]
     exported = [line.split()[-1] for line in run("nm", "-D", "--defined-only", SHIM).stdout.splitlines()]
     assert {name for name in exported if not re.match(r"e?gl[A-Z]|glspy_", name)} == {
-        "dlsym", "sigaction", "signal", "bsd_signal", "ssignal", "sysv_signal", "__sysv_signal", "sigset",
+        "dlsym", "dlopen", "sigaction", "signal", "bsd_signal", "ssignal", "sysv_signal", "__sysv_signal", "sigset",
         "_exit", "_Exit", "prctl", "syscall", "wait", "waitpid", "wait3", "wait4", "waitid", "system", "pclose",
         "poll", "__poll_chk", "ppoll", "select", "pselect", "epoll_wait", "epoll_pwait",
         "drmModePageFlip", "drmModePageFlipTarget", "drmModeAtomicCommit", "drmModeSetCrtc", "drmWaitVBlank",

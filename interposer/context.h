@@ -74,6 +74,7 @@ struct context {
     uint64_t timed_draws;
     unsigned open_batches, spoiled_batches;
     bool has_other_work, disjoint_unread, was_released;
+    bool batch_may_run;   /* the driver may have started on the open batch */
     bool batch_has_frame; /* `batch_frame` waits for the open batch */
     uint64_t batch_frame;
     bool may_limit_batches;

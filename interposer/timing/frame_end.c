@@ -89,7 +89,7 @@ static void next_frame(struct context *context)
     shim_unlock();
     override_catch_up(context);
     block_begin_frame(was_held);
-    if (context->open_batches == 0)
+    if (!gpu_may_be_busy(context))
         intercept_watch_stalls(context, false);
 }
 

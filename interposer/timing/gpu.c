@@ -96,7 +96,7 @@ static void end_batch(struct context *context, bool is_finished)
         shim_unlock();
     }
     unmute_debug_output(context);
-    context->has_other_work = context->batch_has_frame = false;
+    context->has_other_work = context->batch_has_frame = context->batch_may_run = false;
     context->timed_draws = context->counters.draws;
 }
 
@@ -112,10 +112,13 @@ static void flush_batches(struct context *context)
 /* A query goes in before the call, among the work. A fence would flush, so it waits until the program has done so. */
 void gpu_before_submit(struct context *context)
 {
-    if (!uses_fences(context))
+    if (!uses_fences(context)) {
         end_batch(context, false);
-    else if (context->timer && has_untimed_work(context))
+    } else if (context->timer && has_untimed_work(context)) {
         gpu_timer_may_submit(context->timer);
+        context->batch_may_run = true;
+        intercept_watch_stalls(context, true);
+    }
 }
 
 void gpu_before_flush(struct context *context)
@@ -156,7 +159,7 @@ static void take_answers(struct context *context, bool wait)
             frames_add_gpu_time(sample.tag, sample.ns, sample.slack_ns);
         shim_unlock();
     }
-    if (context->open_batches == 0)
+    if (!gpu_may_be_busy(context))
         intercept_watch_stalls(context, false);
 }
 

@@ -28,6 +28,12 @@ void gpu_after_flush(struct context *context);
 /* For a frame that ends at something else than a swap. If one is about to follow, the work is left to that. */
 void gpu_end_frame(struct context *context, bool swap_follows);
 
+/* Whether the GPU may be working for this context, so that a call could stall on it. */
+static inline bool gpu_may_be_busy(const struct context *context)
+{
+    return context->open_batches > 0 || context->batch_may_run;
+}
+
 /* Takes the answers that are ready. */
 void gpu_poll(struct context *context);
 

@@ -9,7 +9,7 @@ static SHIM_THREAD_LOCAL int64_t polled_ns;
 
 static void on_possible_stall(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    if (context->open_batches == 0) {
+    if (!gpu_may_be_busy(context)) {
         forward(context, call, next);
         gpu_after_draw(context);
         return;

@@ -37,9 +37,10 @@ def test_the_timer_test_rejects_queries_that_lie():
     assert ask("run", "--frames", 1, "--", PLANTED, "cpu", env=THREADS)["gpu_method"] in ("flushes", "fences")
 
 
-def test_a_wait_inside_a_draw_is_not_cpu_time():
-    rows, _ = logged(BUILD / "glspy-demo", "--plant", "fragment", "--frames", 7)
-    assert share(rows, "cpu_ms") < 0.4 and share(rows, "gpu_ms") > 0.6
+@pytest.mark.parametrize("env", [{}, NO_TIMERS])
+def test_a_stall_inside_a_draw_is_a_wait(env):
+    rows, _ = logged(BUILD / "glspy-demo", "--plant", "fragment", "--frames", 5, env=env)
+    assert share(rows, "wait_ms") > 0.6 and share(rows, "gpu_ms") > 0.6
 
 
 def test_a_time_that_is_not_known_stays_empty():

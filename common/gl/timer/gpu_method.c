@@ -28,55 +28,64 @@ struct test {
     int draws;
 };
 
+static void draw_often(const struct gl_dispatch *gl, int draws)
+{
+    for (int i = 0; i < draws; i++)
+        cover_draw(gl);
+}
+
 struct trial {
     int64_t wall_ns, timer_ns;
-    int64_t asking_ns; /* for asking the clock and the timer, straight after the flush */
-    bool was_ready;    /* the timer's answer then */
 };
 
 /* One batch, with the CPU idle for a while between its start and its work. */
 static struct trial run_trial(const struct test *test, struct gpu_timer *timer, int64_t idle_ns)
 {
-    const struct gl_dispatch *gl = test->gl;
     struct gpu_sample sample = {.ns = -1};
-    struct trial trial = {0};
     if (timer)
         gpu_timer_open(timer);
     nanosleep(&(struct timespec){idle_ns / NS_PER_SECOND, idle_ns % NS_PER_SECOND}, NULL);
     int64_t start = clock_now_ns();
-    for (int i = 0; i < test->draws; i++)
-        cover_draw(gl);
+    draw_often(test->gl, test->draws);
     bool closed = timer && gpu_timer_close(timer, 0, 0);
-    if (closed) {
+    test->gl->Finish();
+    int64_t wall_ns = clock_now_ns() - start;
+    if (closed)
+        gpu_timer_poll(timer, true, &sample);
+    return (struct trial){wall_ns, sample.ns};
+}
+
+static bool tells_truth(const struct test *test, struct gpu_timer *timer)
+{
+    int good = 0;
+    for (int attempt = 0; good < GOOD_RESULTS && attempt < (good + 1) * ATTEMPTS_FOR_EACH; attempt++) {
+        struct trial trial = run_trial(test, timer, LONG_ENOUGH_NS);
+        good += trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
+    }
+    return good == GOOD_RESULTS;
+}
+
+/* Asks for the clock and the result straight after a flush. One "not yet" proves that the driver does not wait. A busy
+ * machine may run the work before this thread gets to ask, so each further attempt has more work. */
+static bool answers_without_waiting(const struct test *test, struct gpu_timer *timer)
+{
+    struct gpu_sample sample;
+    int slow_answers = 0;
+    for (int attempt = 0; attempt < ATTEMPTS_FOR_EACH; attempt++) {
+        gpu_timer_open(timer);
+        int64_t start = clock_now_ns();
+        draw_often(test->gl, test->draws << attempt);
+        gpu_timer_close(timer, 0, 0);
         gpu_timer_flush(timer);
         int64_t asked = clock_now_ns();
         gpu_timer_read_clock(timer);
-        trial.was_ready = gpu_timer_poll(timer, false, &sample);
-        trial.asking_ns = clock_now_ns() - asked;
+        if (!gpu_timer_poll(timer, false, &sample)) {
+            gpu_timer_poll(timer, true, &sample);
+            return true;
+        }
+        slow_answers += clock_now_ns() - asked > asked - start;
     }
-    gl->Finish();
-    trial.wall_ns = clock_now_ns() - start;
-    if (closed && !trial.was_ready)
-        gpu_timer_poll(timer, true, &sample);
-    trial.timer_ns = sample.ns;
-    return trial;
-}
-
-/* One "not yet" proves that the driver does not wait for its answer. Without one, a single slow answer counts
- * against it. */
-static bool is_true_and_prompt(const struct test *test, struct gpu_timer *timer)
-{
-    bool never_waits = test->use == GPU_TIMER_IN_REPLAY, seems_to_wait = false;
-    int good = 0;
-    for (int attempt = 0; attempt < (good + 1) * ATTEMPTS_FOR_EACH; attempt++) {
-        if (good >= GOOD_RESULTS && (never_waits || attempt >= ATTEMPTS_FOR_EACH))
-            break;
-        struct trial trial = run_trial(test, timer, LONG_ENOUGH_NS);
-        good += trial.timer_ns > trial.wall_ns * 3 / 4 && trial.timer_ns < trial.wall_ns * 11 / 10;
-        never_waits |= !trial.was_ready;
-        seems_to_wait |= trial.asking_ns > trial.wall_ns / 4;
-    }
-    return good >= GOOD_RESULTS && (never_waits || !seems_to_wait);
+    return slow_answers < ATTEMPTS_FOR_EACH / 2; /* If they were quick, the driver renders inside the flush. */
 }
 
 /* Whether depth that is invalidated at the end of its pass reaches memory all the same. A tiling GPU saves that store,
@@ -121,7 +130,8 @@ static bool suits(const struct test *test, enum gpu_method method, bool flush_is
     if (method == GPU_METHOD_FLUSHES && !may_split)
         return false;
     struct gpu_timer *timer = gpu_timer_create(test->gl, test->egl, method);
-    bool is_fit = timer && (may_split || !stores_invalidated_depth(test->gl, timer)) && is_true_and_prompt(test, timer);
+    bool is_fit = timer && (may_split || !stores_invalidated_depth(test->gl, timer)) && tells_truth(test, timer) &&
+                  (test->use == GPU_TIMER_IN_REPLAY || answers_without_waiting(test, timer));
     gpu_timer_destroy(timer, true);
     return is_fit;
 }

@@ -10,6 +10,7 @@ enum {
     RATE_FACTOR = 3,  /* a surface keeps up with another that is swapped at most this many times as often */
     SURE_OUTRUNS = 3, /* this many slow frames in a row are the main surface's pace, and not a hitch */
     RETURN_SWAPS = 8, /* a surface that was outrun must keep up for this long to become the main one again */
+    BURST_SWAPS = 8,  /* this many swaps in a row, as of thumbnails, do not displace a main surface that has had more */
 };
 #define ANIMATION_NS (100 * NS_PER_MS) /* a loop that swaps more often is animating, however fast another one runs */
 #define STOPPED_NS NS_PER_SECOND
@@ -124,6 +125,11 @@ static bool has_own_pace(const struct surface *surface, const struct surface *ot
            (!surface->is_pbuffer && other->is_pbuffer);
 }
 
+static bool main_is_established(void)
+{
+    return main_surface && main_surface->swaps > BURST_SWAPS;
+}
+
 static void note_swap(struct surface *surface, int64_t now)
 {
     struct swap_history *history = &surface->history;
@@ -131,8 +137,9 @@ static void note_swap(struct surface *surface, int64_t now)
     history->thread = pthread_self();
     bool keeps_up = frames_passed <= RATE_FACTOR ||
                     (main_surface && has_own_pace(surface, main_surface) && now - history->ns < ANIMATION_NS);
-    history->steady = keeps_up && surface->swaps > 1 ? history->steady + 1 : 0;
-    if (frames_passed > 0 && history->in_frame <= RATE_FACTOR)
+    bool is_in_burst = frames_passed == 0 && main_is_established();
+    history->steady = keeps_up && surface->swaps > 1 ? history->steady + !is_in_burst : 0;
+    if (frames_passed > 1 || (frames_passed > 0 && history->in_frame <= RATE_FACTOR))
         history->outruns = 0;
     history->in_frame = frames_passed > 0 ? 1 : history->in_frame + 1;
     history->outruns += history->in_frame == RATE_FACTOR + 1;
@@ -143,9 +150,10 @@ static void note_swap(struct surface *surface, int64_t now)
 /* A surface with a pace of its own goes on during a hitch of the main one, which must still be seen as a hitch. */
 static bool outruns_main(const struct surface *surface, int64_t now)
 {
-    int64_t patience_ns = surface->history.outruns >= SURE_OUTRUNS ? ANIMATION_NS : STOPPED_NS;
-    return surface->history.in_frame > RATE_FACTOR &&
-           (!has_own_pace(main_surface, surface) || now - main_surface->history.ns > patience_ns);
+    bool is_sure = surface->history.outruns >= SURE_OUTRUNS;
+    return surface->history.in_frame > (is_sure || !main_is_established() ? RATE_FACTOR : BURST_SWAPS) &&
+           (!has_own_pace(main_surface, surface) ||
+            now - main_surface->history.ns > (is_sure ? ANIMATION_NS : STOPPED_NS));
 }
 
 static bool outranks_main(const struct surface *surface)

@@ -12,6 +12,7 @@ def frames(words):
 @pytest.mark.parametrize("words, merged, others", [
     ("twin", 0, 0), ("twin first", 0, 1), ("larger", 0, 0), ("smaller first", 0, 0), ("failing renew", 0, 0),
     ("larger rare", 4, 1), ("larger rare first", 4, 1), ("larger rare twice", 6, 1), ("larger rare first renew", 4, 1),
+    ("larger bursts", 1, 0), ("smaller bursts", 0, 0),
     ("smaller splash", 2, 5), ("twin splash", 4, 5), ("larger splash", 4, 5), ("larger splash closed", 0, 5)])
 def test_frames_follow_the_surface_that_is_swapped_steadily(words, merged, others):
     """`merged` frames may be lost while the choice is open, and `others` are the second surface's."""

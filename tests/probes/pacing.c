@@ -4,6 +4,7 @@
  *
  *   twin, larger, smaller   a second surface of that size is swapped in each frame; with `first`, before the main one
  *   rare                    it is swapped only in every 20th frame; with `twice`, two times in a row
+ *   bursts                  it is swapped six times in a row in frames 10, 30, 50 and so on
  *   thread                  a thread of its own swaps it, every 15 ms, or if it is rare every 150 ms
  *   splash                  it is swapped five times before the loop, and never again; with `closed`, then destroyed
  *   failing                 each frame also has a swap that fails
@@ -75,6 +76,8 @@ int main(int argc, char **argv)
     pthread_t thread = 0;
     for (int frame = 0; has("endless") ? access("stop", F_OK) != 0 : frame < FRAMES; frame++) {
         int second_swaps = !in_loop || (has("rare") && frame % 20) ? 0 : has("twice") ? 2 : 1;
+        if (has("bursts"))
+            second_swaps = frame % 20 == 10 ? 6 : 0;
         bool loads = has("loading") && frame < 3;
         if (has("thread") && frame == (has("first") ? 0 : 2))
             pthread_create(&thread, NULL, swap_second, NULL);

@@ -9,7 +9,7 @@ import { Empty, Notes, Shown } from "../ui/states";
 import type { Picture } from "./answers";
 import { useCapture } from "./capture";
 import { ImageView, LookControls, lookOf, Save } from "./image_view";
-import { ObjectLink } from "./links";
+import { Linked } from "./links";
 import type { Point } from "./zoom";
 
 const BUFFERS = ["color0", "color1", "color2", "color3", "color4", "color5", "color6", "color7", "depth", "stencil"];
@@ -42,7 +42,8 @@ function Legend({ overlay }: Pick<Picture, "overlay">): JSX.Element | null {
 
 export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
   const route = useRoute();
-  const { place, call, selected } = useCapture();
+  const { info, place, call, selected } = useCapture();
+  const owner = selected && info.contexts.length > 1 ? `@${selected.context}` : "";
   const isDraw = selected?.draw !== undefined;
   const show = (picture: Picture): JSX.Element =>
     picture.skipped ? (
@@ -61,7 +62,7 @@ export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
         >
           {picture.buffer} of{" "}
           {picture.framebuffer ? (
-            <ObjectLink type="framebuffer" name={picture.framebuffer} text={`framebuffer ${picture.framebuffer}`} />
+            <Linked text={`framebuffer ${picture.framebuffer}${owner}`} />
           ) : (
             "the window"
           )}

@@ -13,6 +13,7 @@
 enum {
     WIDTH = 1024, /* many tiles for each thread of a software rasteriser */
     HEIGHT = 512,
+    SMALL_SIDE = 16,
     MOST_DRAWS = 256,
     /* A busy machine stretches the wall clock, and now and then a lying timer too. */
     ATTEMPTS_FOR_EACH = 4,
@@ -25,6 +26,7 @@ struct test {
     const struct gl_dispatch *gl;
     const struct egl_dispatch *egl;
     enum gpu_timer_use use;
+    GLuint large, small; /* framebuffers; the small one has depth */
     int draws;
 };
 
@@ -90,16 +92,16 @@ static bool answers_without_waiting(const struct test *test, struct gpu_timer *t
 
 /* Whether depth that is invalidated at the end of its pass reaches memory all the same. A tiling GPU saves that store,
  * unless something has submitted the pass before, as closing a batch of `timer` might. */
-static bool stores_invalidated_depth(const struct gl_dispatch *gl, struct gpu_timer *timer)
+static bool stores_invalidated_depth(const struct test *test, struct gpu_timer *timer)
 {
+    const struct gl_dispatch *gl = test->gl;
     PFNGLINVALIDATEFRAMEBUFFERPROC invalidate = gl->InvalidateFramebuffer ?: gl->DiscardFramebufferEXT;
     if (!invalidate)
         return true;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, test->small);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_NOTEQUAL);
     gl->Disable(GL_BLEND);
-    gl->Enable(GL_SCISSOR_TEST);
-    gl->Scissor(0, 0, 1, 1);
     gl->ClearColor(1, 1, 1, 1);
     gl->Clear(GL_DEPTH_BUFFER_BIT);
     gl->Finish();
@@ -118,7 +120,7 @@ static bool stores_invalidated_depth(const struct gl_dispatch *gl, struct gpu_ti
     gl->Clear(GL_COLOR_BUFFER_BIT);
     cover_draw(gl);
     gl->ReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
-    gl->Disable(GL_SCISSOR_TEST);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, test->large);
     gl->Disable(GL_DEPTH_TEST);
     gl->Enable(GL_BLEND);
     return pixel[0] == UINT8_MAX;
@@ -130,26 +132,35 @@ static bool suits(const struct test *test, enum gpu_method method, bool flush_is
     if (method == GPU_METHOD_FLUSHES && !may_split)
         return false;
     struct gpu_timer *timer = gpu_timer_create(test->gl, test->egl, method);
-    bool is_fit = timer && (may_split || !stores_invalidated_depth(test->gl, timer)) && tells_truth(test, timer) &&
+    bool is_fit = timer && (may_split || !stores_invalidated_depth(test, timer)) && tells_truth(test, timer) &&
                   (test->use == GPU_TIMER_IN_REPLAY || answers_without_waiting(test, timer));
     gpu_timer_destroy(timer, true);
     return is_fit;
 }
 
-static bool prepare_target(struct side_context *side)
+/* Leaves it bound. */
+static GLuint new_framebuffer(const struct gl_dispatch *gl, int width, int height)
 {
-    const struct gl_dispatch *gl = side->gl;
-    GLuint texture, depth, framebuffer;
+    GLuint texture, framebuffer;
     gl->GenTextures(1, &texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, WIDTH, HEIGHT, 0, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, NULL);
-    gl->GenRenderbuffers(1, &depth);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, depth);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, WIDTH, HEIGHT);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, width, height, 0, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, NULL);
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    return framebuffer;
+}
+
+static bool prepare(struct test *test, struct side_context *side)
+{
+    const struct gl_dispatch *gl = side->gl;
+    GLuint depth;
+    test->small = new_framebuffer(gl, SMALL_SIDE, SMALL_SIDE);
+    gl->GenRenderbuffers(1, &depth);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, depth);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT16, SMALL_SIDE, SMALL_SIDE);
     gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    test->large = new_framebuffer(gl, WIDTH, HEIGHT);
     gl->Viewport(0, 0, WIDTH, HEIGHT);
     gl->Enable(GL_BLEND); /* so that no draw hides the one before */
     gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -160,7 +171,7 @@ static bool prepare_target(struct side_context *side)
 
 static struct gpu_findings try_queries(struct test *test, int rounds)
 {
-    bool is_harmless = test->use == GPU_TIMER_IN_PROGRAM && stores_invalidated_depth(test->gl, NULL);
+    bool is_harmless = test->use == GPU_TIMER_IN_PROGRAM && stores_invalidated_depth(test, NULL);
     run_trial(test, NULL, 0); /* compiles */
     while (test->draws < MOST_DRAWS && run_trial(test, NULL, 0).wall_ns < LONG_ENOUGH_NS)
         test->draws *= 2;
@@ -178,8 +189,9 @@ struct gpu_findings gpu_method_test(const struct gl_dispatch *gl, const struct e
     struct side_context side = {.egl = egl};
     bool has_fences = fence_clock_is_possible(egl);
     if (gl->can.timer_queries && side_context_enter(&side, gl)) {
-        if (prepare_target(&side))
-            found = try_queries(&(struct test){side.gl, egl, use, 1}, has_fences ? 1 : ROUNDS_WITHOUT_FENCES);
+        struct test test = {.gl = side.gl, .egl = egl, .use = use, .draws = 1};
+        if (prepare(&test, &side))
+            found = try_queries(&test, has_fences ? 1 : ROUNDS_WITHOUT_FENCES);
         side_context_leave(&side);
     }
     side_context_finish(&side, gl);

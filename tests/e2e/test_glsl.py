@@ -140,6 +140,11 @@ def test_a_live_edit_of_a_pipeline_keeps_each_programs_uniforms():
         Path("e.frag").write_text(Path("0.frag").read_text().replace("in float x", "in vec2 y").replace("x >", "y.x >"))
         assert "does not fit program pipeline" in steered.tell(*edit)["warnings"][0]
         assert (steered.frame() == own).all()
+        geometry = Path("0.geom").read_text().replace("out float x", "out vec2 y").replace(" x = f", " y.x = f")
+        Path("e.geom").write_text(geometry)
+        programs = steered.tell("edit")["programs"]
+        name = next(each["program"] for each in programs if each["shaders"][0]["stage"] == "geometry")
+        assert steered.tell("edit", "--program", name, "--replace", "e.geom")["warnings"] == []
         Path("e.frag").write_text(TYPO.format("#line 0"))
         log = steered.tell("edit", "--program", steered.flat_program, "--replace", "e.frag", status=2)["log"]
         assert [entry["line"] for entry in log] == [TYPO_LINE]

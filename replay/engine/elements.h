@@ -35,6 +35,12 @@ void elements_finish(struct draw_elements *elements);
 /* gl_VertexID, or VERTEX_RESTART. */
 int64_t element_vertex(const struct draw_elements *elements, const struct draw_part *part, uint64_t element);
 
+/* The first and last item that the draw reads of a vertex array with this divisor. It reads none if last < first. */
+struct item_span {
+    int64_t first, last;
+};
+struct item_span elements_span(const struct draw_elements *elements, GLuint divisor);
+
 struct row_place {
     size_t part;
     uint64_t instance, element;

@@ -20,11 +20,12 @@ void objects_init(struct replay *replay)
     entity_table_init(&replay->objects, replay->capture, sizeof(struct replay_object), object_finish);
 }
 
-const struct replay_object *replay_default_texture(struct replay *replay, GLenum target)
+const struct replay_object *replay_bound_texture(struct replay *replay, GLenum target)
 {
-    return texture_target_index(target) < 0
-               ? NULL
-               : replay_object_of(entity_default(&replay->objects, replay->current->number, OBJECT_TEXTURE, target));
+    GLuint name = bound_texture(&replay->gl, target);
+    if (name || texture_target_index(target) < 0)
+        return object_named(replay, OBJECT_TEXTURE, name);
+    return replay_object_of(entity_default(&replay->objects, replay->current->number, OBJECT_TEXTURE, target));
 }
 
 static uint64_t driver_key(const struct replay_object *object)

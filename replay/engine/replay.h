@@ -154,8 +154,10 @@ struct replay_object {
 const struct replay_object *replay_object(const struct replay *replay, enum gl_object_kind kind, GLuint name);
 const struct replay_object *replay_object_captured(const struct replay *replay, enum gl_object_kind kind,
                                                    GLuint captured_name);
-const struct replay_object *replay_default_texture(struct replay *replay, GLenum target);
 const struct replay_object *replay_program(const struct replay *replay);
+
+/* The texture on the active unit, which may be the target's default texture. */
+const struct replay_object *replay_bound_texture(struct replay *replay, GLenum target);
 
 /* The objects of all contexts. Each is the `entity` of a struct replay_object. */
 const struct entity_table *replay_entities(const struct replay *replay);
@@ -167,11 +169,6 @@ static inline const struct replay_object *replay_object_of(const struct entity *
 
 /* The driver's name for the program's. One that the replay has not met is generated now. */
 GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name);
-
-static inline bool record_is_dispatch(const struct record *record)
-{
-    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
-}
 
 static inline bool record_renders_or_dispatches(const struct record *record)
 {

@@ -1,5 +1,6 @@
 #include "common/gl/state/attachments.h"
 #include "replay/engine/session.h"
+#include "replay/model/naming.h"
 
 static bool framebuffer_image(struct replay *replay, const struct replay_object *framebuffer, GLenum point,
                               struct gl_image *image)
@@ -8,10 +9,10 @@ static bool framebuffer_image(struct replay *replay, const struct replay_object 
     if (!entity_attached_image(&framebuffer->entity, point, framebuffer->name, image))
         return false;
     /* Deleting a texture detaches it, so GL has the last word. */
-    struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
-    gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
+    struct state_undo undo = {.gl = gl};
+    STATE_CHANGE(&undo, BindFramebuffer, read_framebuffer_target(gl), framebuffer->name);
     GLenum type = attachment_get(gl, read_framebuffer_target(gl), point).type;
-    framebuffer_bindings_set(gl, previous);
+    state_undo(&undo);
     return type != GL_NONE;
 }
 
@@ -82,11 +83,11 @@ struct extent target_extent(struct replay *replay, struct target target)
 {
     struct extent extent = {INT32_MAX, INT32_MAX};
     struct gl_image image;
-    for (int i = -2; i < MAX_COLOR_ATTACHMENTS; i++) {
-        if (!target_image(replay, target, i >= 0 ? GL_COLOR : GL_COLOR - i, i >= 0 ? i : 0, &image))
+    for (int i = 0; i < ATTACHMENT_SLOTS; i++) {
+        if (!target_image(replay, target, attachment_slot(i).aspect, attachment_slot(i).color, &image))
             continue;
-        extent.width = image.width < extent.width ? image.width : extent.width;
-        extent.height = image.height < extent.height ? image.height : extent.height;
+        extent.width = MIN(image.width, extent.width);
+        extent.height = MIN(image.height, extent.height);
     }
     if (extent.width < INT32_MAX)
         return extent;
@@ -100,14 +101,11 @@ struct extent target_extent(struct replay *replay, struct target target)
 
 static bool name_absent_buffer(const struct target_picture *picture, struct buffer_choice choice, struct error *error)
 {
-    char *what = choice.aspect == GL_COLOR ? text_format("colour buffer %d", picture->color_attachment)
-                                           : text_copy(choice.aspect == GL_DEPTH     ? "depth buffer"
-                                                       : choice.aspect == GL_STENCIL ? "stencil buffer"
-                                                                                     : "buffer at all");
-    error_set(error, "%s %u has no %s; choose another --buffer or draw", picture->surface ? "surface" : "framebuffer",
-              picture->surface ?: picture->framebuffer, what);
-    free(what);
-    return false;
+    const char *what = choice.aspect == GL_COLOR ? SHORT_TEXT("colour buffer %d", picture->color_attachment)
+                       : choice.aspect           ? SHORT_TEXT("%s buffer", aspect_noun(choice.aspect))
+                                                 : "buffer at all";
+    return fail(error, "%s %u has no %s; choose another --buffer or draw", picture->surface ? "surface" : "framebuffer",
+                picture->surface ?: picture->framebuffer, what);
 }
 
 bool replay_read_target(struct replay *replay, struct buffer_choice choice, struct target_picture *picture,

@@ -1,4 +1,5 @@
 /* Runs glspyTexels: draws what GL has no call to upload. */
+#include "common/gl/image/scratch.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/attachments.h"
 #include "common/gl/state/pixel_store.h"
@@ -166,11 +167,10 @@ static bool restore_object(struct side_context *side, const struct replay_object
     const struct gl_dispatch *gl = side->gl;
     struct gl_image image =
         gl_image_of(&object->entity.shape, object->name, object->entity.shape.levels.items, args[2].i);
-    GLuint framebuffer;
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    struct state_undo undo = {.gl = gl};
+    state_bind_new(&undo, OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER);
     bool done = gl_image_attach(gl, GL_FRAMEBUFFER, &image) && draw_texels(side, args[4].u, args[3].i, pixels);
-    gl->DeleteFramebuffers(1, &framebuffer);
+    state_undo(&undo);
     return done;
 }
 
@@ -192,12 +192,11 @@ static void put_back_first_attribute(const struct gl_dispatch *gl, const struct 
  * glFinish. A pass on another framebuffer in between prevents that. */
 static void end_render_pass(const struct gl_dispatch *gl)
 {
-    GLuint framebuffer, renderbuffer;
-    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
+    struct state_undo undo = {.gl = gl};
+    scratch_pixel_bind(&undo);
     gl->Clear(GL_COLOR_BUFFER_BIT);
     gl->Flush();
-    gl->DeleteFramebuffers(1, &framebuffer);
-    gl->DeleteRenderbuffers(1, &renderbuffer);
+    state_undo(&undo);
 }
 
 /* On Mesa 25's software drivers, each context has a depth and stencil buffer of its own for a pbuffer. So these are

@@ -134,5 +134,10 @@ static inline bool record_is_draw(const struct record *record)
     return record_is_call(record) && (gl_call_command(&record->call)->flags & COMMAND_DRAW);
 }
 
+static inline bool record_is_dispatch(const struct record *record)
+{
+    return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
+}
+
 /* A new answer about the capture, with `partial`, `cut_off` and `marks`: what every answer must own up to. */
 cJSON *capture_answer(const struct capture_file *capture);

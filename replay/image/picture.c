@@ -114,7 +114,7 @@ void picture_shrink(const struct picture *picture, int width, int height, struct
 
 void picture_fit(struct picture *picture, uint64_t size)
 {
-    uint64_t longest = picture->width > picture->height ? picture->width : picture->height;
+    uint64_t longest = MAX(picture->width, picture->height);
     if (longest <= size)
         return;
     struct picture small;

@@ -5,18 +5,6 @@
 #include "common/gl/draw.h"
 #include "replay/file/record_check.h"
 
-const struct name_commands name_commands[OBJECT_KIND_COUNT] = {
-    [OBJECT_BUFFER] = {CMD_glGenBuffers, CMD_glDeleteBuffers},
-    [OBJECT_TEXTURE] = {CMD_glGenTextures, CMD_glDeleteTextures},
-    [OBJECT_RENDERBUFFER] = {CMD_glGenRenderbuffers, CMD_glDeleteRenderbuffers},
-    [OBJECT_SAMPLER] = {CMD_glGenSamplers, CMD_glDeleteSamplers},
-    [OBJECT_FRAMEBUFFER] = {CMD_glGenFramebuffers, CMD_glDeleteFramebuffers},
-    [OBJECT_VERTEX_ARRAY] = {CMD_glGenVertexArrays, CMD_glDeleteVertexArrays},
-    [OBJECT_TRANSFORM_FEEDBACK] = {CMD_glGenTransformFeedbacks, CMD_glDeleteTransformFeedbacks},
-    [OBJECT_PROGRAM_PIPELINE] = {CMD_glGenProgramPipelines, CMD_glDeleteProgramPipelines},
-    [OBJECT_QUERY] = {CMD_glGenQueries, CMD_glDeleteQueries},
-};
-
 enum record_action record_action(const struct record *record)
 {
     const struct gl_call *call = &record->call;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/gl/state/pixel_store.h"
+#include "common/gl/state/undo.h"
 #include "replay/file/capture_file.h"
 
 /* As many vertex arrays as can lie in client memory. */
@@ -61,11 +62,3 @@ enum plan_outcome call_plan_make(struct call_plan *plan, const struct record *re
 
 /* Where the indices of one draw of a multi-draw start, in the element buffer or else in the client indices. */
 uint64_t index_list_offset(const struct gl_call *call, int index, int64_t draw);
-
-/* The glGen and glDelete commands that take an array of such names. Both are 0 for shaders, programs and fences.
- * A name that the program chose for itself, or got before the capture, is generated when a call first uses it. */
-struct name_commands {
-    enum gl_command_id generate, delete;
-};
-
-extern const struct name_commands name_commands[OBJECT_KIND_COUNT];

@@ -160,3 +160,13 @@ void json_add_call(cJSON *item, const struct capture_file *capture, uint64_t cal
         json_add_count(item, "draw", draws_before_call(capture, call));
     json_add_count(item, "call", call);
 }
+
+const char *const buffer_names[] = {"color",   "depth",   "stencil", "color0",  "color1", "color2", "color3",
+                                    "color4",  "color5",  "color6",  "color7",  "color8", "color9", "color10",
+                                    "color11", "color12", "color13", "color14", "color15"};
+
+const char *attachment_name(GLenum point)
+{
+    int color = ASPECT_COUNT + (point - GL_COLOR_ATTACHMENT0) % MAX_COLOR_ATTACHMENTS;
+    return point == GL_DEPTH_ATTACHMENT ? "depth" : point == GL_STENCIL_ATTACHMENT ? "stencil" : buffer_names[color];
+}

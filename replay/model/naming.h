@@ -47,3 +47,15 @@ void entity_describe(cJSON *item, const struct entity *entity, const char *label
 
 /* Adds `draw` if the call is one, and `call`. */
 void json_add_call(cJSON *item, const struct capture_file *capture, uint64_t call);
+
+/* The words for buffers in options and answers: one for each aspect, and then "color0" to "color15". */
+extern const char *const buffer_names[ASPECT_COUNT + MAX_COLOR_ATTACHMENTS];
+
+/* The word for an attachment point: "color0", "depth" or "stencil". */
+const char *attachment_name(GLenum point);
+
+/* The word for an aspect in a sentence. */
+static inline const char *aspect_noun(GLenum aspect)
+{
+    return aspect == GL_COLOR ? "colour" : buffer_names[aspect - GL_COLOR];
+}

@@ -35,6 +35,7 @@ def headless(tmp_path_factory):
     os.environ |= SANITIZER_OPTIONS
     os.environ["EGL_PLATFORM"] = "surfaceless"
     os.environ["STRICT_JSON_KEYS"] = "1"  # reading a key that an answer lacks is fatal; see common/json/json.h
+    os.environ["STRICT_STATE_CHANGES"] = "1"  # so is a change that cannot be undone; see common/gl/state/undo.h
     # llvmpipe can free a fence that one of its threads still holds, with or without the shim, which now and then
     # corrupts the heap. Tests that need its threads ask for THREADS.
     os.environ["LP_NUM_THREADS"] = "0"

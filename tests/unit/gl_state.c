@@ -1,8 +1,10 @@
 /* The state reader, the undo list and the reset, on a real context. What GL holds is asked for directly. */
 #include "tests/unit/unit.h"
 
+#include "common/base/message.h"
 #include "common/gl/state/shadow.h"
 #include "common/gl/state/undo.h"
+#include "common/gl/state/vertex_attributes.h"
 #include "replay/platform/platform.h"
 
 enum { ROUNDS = 40, CALLS = 30 };
@@ -143,11 +145,35 @@ TEST(any_changes_are_taken_back_exactly)
     }
 }
 
+static int messages;
+
+static void count_message(__attribute__((unused)) const char *line, __attribute__((unused)) size_t length)
+{
+    messages++;
+}
+
+TEST(a_change_that_cannot_be_taken_back_is_reported_and_left_out)
+{
+    struct state_undo undo = {.gl = &gl};
+    gl.DisableVertexAttribArray(5);
+    unsetenv("STRICT_STATE_CHANGES");
+    message_sink = count_message;
+    STATE_CHANGE(&undo, EnableVertexAttribArray, 5);
+    assert_int_equal(messages, 1);
+    assert_false(vertex_attribute_is_array(&gl, 5, NULL));
+
+    STATE_CHANGE(&undo, Enablei, GL_BLEND, 1000); /* a setting that this context lacks is no bug */
+    assert_int_equal(messages, 1);
+    message_sink = NULL;
+    state_undo(&undo);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reset_gives_a_new_contexts_state_and_the_readers_calls_bring_the_old_one_back),
         cmocka_unit_test(any_changes_are_taken_back_exactly),
+        cmocka_unit_test(a_change_that_cannot_be_taken_back_is_reported_and_left_out),
     };
     return cmocka_run_group_tests(tests, open_context, NULL);
 }

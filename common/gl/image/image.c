@@ -1,25 +1,11 @@
 #include "common/gl/image/image.h"
 
-static bool lacks_faces(const struct shape *shape, const struct level *level)
-{
-    for (int face = 0; shape->target == GL_TEXTURE_CUBE_MAP && face < CUBE_FACES; face++) {
-        const struct level *other = shape_level(shape, face, level->level);
-        if (!other || other->width != level->width || other->format.internal != level->format.internal)
-            return true;
-    }
-    return false;
-}
+#include "common/gl/state/attachments.h"
 
-static bool lacks_levels(const struct shape *shape)
+static bool has_gap(const struct shape *shape, const struct level *first, int last)
 {
-    const struct level *base = shape_level(shape, 0, 0);
-    for (int i = 1; base && (base->width | base->height) >> i; i++) {
-        const struct level *level = shape_level(shape, 0, i);
-        if (!level || level->width != (base->width >> i ?: 1) || level->height != (base->height >> i ?: 1) ||
-            level->format.internal != base->format.internal || lacks_faces(shape, level))
-            return true;
-    }
-    return !base;
+    struct level wanted = first ? *first : (struct level){0};
+    return !first || shape_find_gap(shape, &wanted, last);
 }
 
 struct gl_image gl_image_of(const struct shape *shape, GLuint name, const struct level *level, int layer)
@@ -34,8 +20,8 @@ struct gl_image gl_image_of(const struct shape *shape, GLuint name, const struct
         .depth = level->depth,
         .samples = shape->samples,
         .format = level->format,
-        .lacks_faces = lacks_faces(shape, level),
-        .lacks_levels = level->level > 0 && lacks_levels(shape),
+        .lacks_faces = has_gap(shape, level, level->level),
+        .lacks_levels = level->level > 0 && has_gap(shape, shape_level(shape, 0, 0), INT32_MAX),
     };
 }
 
@@ -77,11 +63,10 @@ static void attach_at(const struct gl_dispatch *gl, GLenum target, GLenum attach
 
 bool gl_image_attach(const struct gl_dispatch *gl, GLenum target, const struct gl_image *image)
 {
-    static const GLenum points[ASPECT_COUNT] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT};
     if (image->name == 0 || image->target == GL_TEXTURE_EXTERNAL_OES)
         return false;
     for (int i = 0; i < ASPECT_COUNT; i++)
         if (gl_format_has_aspect(&image->format, GL_COLOR + i))
-            attach_at(gl, target, points[i], image);
+            attach_at(gl, target, attachment_point(GL_COLOR + i, 0), image);
     return gl->CheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE;
 }

@@ -4,17 +4,27 @@
 #include "common/gl/image/sampling.h"
 #include "common/gl/state/pixel_store.h"
 
-bool pixels_read(const struct gl_dispatch *gl, int width, int height, GLenum format, GLenum type, struct pixels *out)
+struct region {
+    int x, y, width, height;
+};
+
+static bool read_region(const struct gl_dispatch *gl, struct region region, GLenum format, GLenum type,
+                        struct pixels *out)
 {
-    if (!pixels_init(out, width, height, format, type))
+    if (!pixels_init(out, region.width, region.height, format, type))
         return false;
     struct pixel_store store = pixel_store_tighten(gl, PIXELS_PACK);
-    gl->ReadPixels(0, 0, width, height, format, type, out->data);
+    gl->ReadPixels(region.x, region.y, region.width, region.height, format, type, out->data);
     pixel_store_restore(gl, &store);
     if (gl_succeeded(gl))
         return true;
     pixels_finish(out);
     return false;
+}
+
+bool pixels_read(const struct gl_dispatch *gl, int width, int height, GLenum format, GLenum type, struct pixels *out)
+{
+    return read_region(gl, (struct region){0, 0, width, height}, format, type, out);
 }
 
 /* The type that glReadPixels must offer for a colour buffer of this format. */
@@ -28,33 +38,31 @@ static GLenum color_read_type(const struct gl_format *format)
     return type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES ? GL_FLOAT : type;
 }
 
-static bool read_stencil(const struct gl_dispatch *gl, const struct gl_image *image, struct pixels *out)
+static bool read_stencil(const struct gl_dispatch *gl, struct region region, struct pixels *out)
 {
-    if (gl->has.NV_read_stencil &&
-        pixels_read(gl, image->width, image->height, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, out))
+    if (gl->has.NV_read_stencil && read_region(gl, region, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, out))
         return true;
-    if (!gl->has.NV_read_depth_stencil ||
-        !pixels_read(gl, image->width, image->height, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, out))
+    if (!gl->has.NV_read_depth_stencil || !read_region(gl, region, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, out))
         return false;
     pixels_reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
     return true;
 }
 
-static bool read_bound(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
+static bool read_bound(const struct gl_dispatch *gl, const struct gl_format *format, GLenum aspect,
+                       struct region region, struct pixels *out)
 {
-    const struct gl_format *format = &image->format;
     if (aspect == GL_STENCIL)
-        return read_stencil(gl, image, out);
+        return read_stencil(gl, region, out);
     if (aspect == GL_DEPTH) {
         bool is_float = gl_format_is_float_depth(format);
-        return gl->has.NV_read_depth && pixels_read(gl, image->width, image->height, GL_DEPTH_COMPONENT,
-                                                    is_float ? GL_FLOAT : GL_UNSIGNED_INT, out);
+        return gl->has.NV_read_depth &&
+               read_region(gl, region, GL_DEPTH_COMPONENT, is_float ? GL_FLOAT : GL_UNSIGNED_INT, out);
     }
     /* Mesa clamps what it reads of a signed normalised format to 0. */
     if (gl_format_is_signed_normalized(format))
         return false;
-    return pixels_read(gl, image->width, image->height,
-                       gl_format_is_integer(format->format) ? GL_RGBA_INTEGER : GL_RGBA, color_read_type(format), out);
+    return read_region(gl, region, gl_format_is_integer(format->format) ? GL_RGBA_INTEGER : GL_RGBA,
+                       color_read_type(format), out);
 }
 
 /* Makes the image what glReadPixels reads. Returns whether its framebuffer is complete. */
@@ -75,12 +83,29 @@ static bool bind_for_reading(struct state_undo *undo, const struct gl_image *ima
     return gl_succeeded(gl) && complete;
 }
 
-static bool read_directly(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
+static bool read_part(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct region region,
+                      struct pixels *out)
 {
     struct state_undo undo = {.gl = gl};
-    bool done = bind_for_reading(&undo, image, aspect) && read_bound(gl, image, aspect, out);
+    bool done = bind_for_reading(&undo, image, aspect) && read_bound(gl, &image->format, aspect, region, out);
     state_undo(&undo);
     return done;
+}
+
+static bool read_directly(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
+{
+    return read_part(gl, image, aspect, (struct region){0, 0, image->width, image->height}, out);
+}
+
+bool image_read_pixel(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, int x, int y,
+                      double rgba[4])
+{
+    struct pixels pixel;
+    if (image->samples || !read_part(gl, image, aspect, (struct region){x, y, 1, 1}, &pixel))
+        return false;
+    pixels_get(&pixel, 0, rgba);
+    pixels_finish(&pixel);
+    return true;
 }
 
 /* A new texture of this size and format. */

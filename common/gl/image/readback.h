@@ -18,6 +18,10 @@ enum { SAMPLE_RESOLVED = -1 };
 enum read_quality image_read(const struct gl_dispatch *gl, struct side_context *side, const struct gl_image *image,
                              GLenum aspect, int sample, struct pixels *out);
 
+/* Reads one pixel as pixels_get gives it, if glReadPixels can. Where this fails, image_read may still succeed. */
+bool image_read_pixel(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, int x, int y,
+                      double rgba[4]);
+
 /* Whether image_read_blocks can be expected to work. */
 bool blocks_are_readable(const struct gl_dispatch *gl, const struct gl_format *format);
 

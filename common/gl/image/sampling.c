@@ -1,6 +1,7 @@
 #include "common/gl/image/sampling.h"
 
 #include "common/base/bytes.h"
+#include "common/gl/image/scratch.h"
 #include "common/gl/program/shaders.h"
 
 void level_isolate(struct state_undo *undo, const struct gl_image *image, GLenum aspect)
@@ -119,32 +120,13 @@ static void write_shader(struct bytes *source, const struct gl_dispatch *gl, con
                      type == GL_FLOAT ? "floatBitsToUint" : "uvec4", fetch->expression);
 }
 
-struct canvas {
-    GLuint framebuffer, texture;
-};
-
-static struct canvas canvas_create(const struct gl_dispatch *gl, const struct gl_image *image, enum output output)
+static struct state_undo bind_output(const struct gl_dispatch *gl, const struct gl_image *image, enum output output)
 {
-    struct canvas canvas;
-    gl->GenTextures(1, &canvas.texture);
-    gl->BindTexture(GL_TEXTURE_2D, canvas.texture);
-    if (output == OUTPUT_BITS)
-        gl->TexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA32UI, image->width, image->height);
-    else
-        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    gl->BindTexture(GL_TEXTURE_2D, 0);
-    gl->GenFramebuffers(1, &canvas.framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas.texture, 0);
+    struct state_undo undo = {.gl = gl};
+    scratch_target_bind(&undo, output == OUTPUT_BITS ? GL_RGBA32UI : GL_RGBA, image->width, image->height, NULL);
     gl->Viewport(0, 0, image->width, image->height);
     gl->Disable(GL_DITHER);
-    return canvas;
-}
-
-static void canvas_destroy(const struct gl_dispatch *gl, struct canvas *canvas)
-{
-    gl->DeleteFramebuffers(1, &canvas->framebuffer);
-    gl->DeleteTextures(1, &canvas->texture);
+    return undo;
 }
 
 static bool draw_texels(struct side_context *side, const struct gl_image *image, const struct fetch *fetch,
@@ -190,11 +172,11 @@ static enum read_quality sample_texture(struct side_context *side, const struct 
     enum output output = fetch->version == 100 && aspect == GL_DEPTH ? OUTPUT_DEPTH_BYTES
                          : fetch->version == 100 || bytes_suffice    ? OUTPUT_BYTES
                                                                      : OUTPUT_BITS;
-    struct canvas canvas = canvas_create(gl, image, output);
+    struct state_undo undo = bind_output(gl, image, output);
     bool done = draw_texels(side, image, fetch, aspect, sample, output) &&
                 pixels_read(gl, image->width, image->height, output == OUTPUT_BITS ? GL_RGBA_INTEGER : GL_RGBA,
                             output == OUTPUT_BITS ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, out);
-    canvas_destroy(gl, &canvas);
+    state_undo(&undo);
     if (!done)
         return READ_FAILED;
     if (output == OUTPUT_BYTES)
@@ -275,7 +257,7 @@ static bool find_depth_levels(struct side_context *side, struct pixels *depth)
 static enum read_quality test_stencil(struct side_context *side, const struct gl_image *image, struct pixels *out)
 {
     const struct gl_dispatch *gl = side->gl;
-    struct canvas canvas = canvas_create(gl, image, OUTPUT_BYTES);
+    struct state_undo undo = bind_output(gl, image, OUTPUT_BYTES);
     GLuint program = side_context_use_program(side, "uniform mediump float value;\n"
                                                     "void main() { gl_FragColor = vec4(value); }");
     bool done = program && gl_image_attach(gl, GL_FRAMEBUFFER, image);
@@ -293,7 +275,7 @@ static enum read_quality test_stencil(struct side_context *side, const struct gl
         gl->Disable(GL_STENCIL_TEST);
         done = pixels_read(gl, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, out);
     }
-    canvas_destroy(gl, &canvas);
+    state_undo(&undo);
     if (done)
         pixels_reinterpret(out, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
     return done ? READ_EXACT : READ_FAILED;

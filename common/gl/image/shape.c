@@ -28,37 +28,73 @@ void shape_set_single(struct shape *shape, int width, int height, struct gl_form
     define(shape, (struct level){.width = width, .height = height, .depth = 1, .format = format});
 }
 
-static int halved(int side)
+/* Makes it the next smaller level of a mipmap chain. Returns false if there is none. */
+static bool halve(const struct shape *shape, struct level *image)
 {
-    return side > 1 ? side / 2 : 1;
+    bool is_3d = shape->target == GL_TEXTURE_3D;
+    if (image->width <= 1 && image->height <= 1 && (!is_3d || image->depth <= 1))
+        return false;
+    image->level++;
+    image->width = MAX(image->width / 2, 1);
+    image->height = MAX(image->height / 2, 1);
+    image->depth = is_3d ? MAX(image->depth / 2, 1) : image->depth;
+    return true;
 }
 
 /* Defines `image` and smaller ones after it on every face, down to 1x1 or to level `last`. */
 static void define_chain(struct shape *shape, struct level image, int last)
 {
     int faces = shape->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1;
-    for (; image.level <= last && image.level < MAX_LEVELS; image.level++) {
+    for (bool exists = true; exists && image.level <= MIN(last, MAX_LEVELS - 1); exists = halve(shape, &image))
         for (image.face = 0; image.face < faces; image.face++)
             define(shape, image);
-        if (image.width <= 1 && image.height <= 1 && (shape->target != GL_TEXTURE_3D || image.depth <= 1))
-            break;
-        image.width = halved(image.width);
-        image.height = halved(image.height);
-        if (shape->target == GL_TEXTURE_3D)
-            image.depth = halved(image.depth);
-    }
+}
+
+bool shape_find_gap(const struct shape *shape, struct level *wanted, int last)
+{
+    do {
+        for (wanted->face = 0; wanted->face < (shape->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1); wanted->face++) {
+            const struct level *image = shape_level(shape, wanted->face, wanted->level);
+            if (!image || image->width != wanted->width || image->height != wanted->height ||
+                image->depth != wanted->depth || image->format.internal != wanted->format.internal)
+                return true;
+        }
+    } while (wanted->level < last && halve(shape, wanted));
+    return false;
+}
+
+int shape_lowest_level(const struct shape *shape)
+{
+    int lowest = INT32_MAX;
+    array_for_each(image, &shape->levels)
+        lowest = MIN(lowest, image->level);
+    return lowest;
+}
+
+struct level_range shape_sampled_levels(const struct shape *shape, const struct gl_dispatch *gl)
+{
+    struct level_range levels = texture_level_range(gl, shape->target);
+    if (shape->immutable_levels)
+        levels.base = MIN(levels.base, shape->immutable_levels - 1);
+    return levels;
+}
+
+GLenum shape_sampled_aspect(const struct shape *shape, const struct gl_dispatch *gl, const struct gl_format *format)
+{
+    if (!format->depth_bits)
+        return format->stencil_bits ? GL_STENCIL : GL_COLOR;
+    bool has_choice = format->stencil_bits && gl->can.stencil_texturing;
+    return has_choice && texture_integer(gl, shape->target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX
+               ? GL_STENCIL
+               : GL_DEPTH;
 }
 
 static void generate_mipmaps(struct shape *shape, const struct gl_dispatch *gl)
 {
-    GLint base = 0, last = MAX_LEVELS;
-    if (gl->can.texture_base_level)
-        gl->GetTexParameteriv(shape->target, GL_TEXTURE_BASE_LEVEL, &base);
-    if (gl->can.texture_max_level)
-        gl->GetTexParameteriv(shape->target, GL_TEXTURE_MAX_LEVEL, &last);
-    const struct level *image = shape_level(shape, 0, base);
+    struct level_range levels = texture_level_range(gl, shape->target);
+    const struct level *image = shape_level(shape, 0, levels.base);
     if (image && !shape->immutable_levels)
-        define_chain(shape, *image, last);
+        define_chain(shape, *image, levels.last);
 }
 
 bool shape_is_changed_by(enum gl_command_id canonical)

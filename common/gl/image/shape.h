@@ -5,6 +5,7 @@
 #include "common/base/array.h"
 #include "common/gl/image/formats.h"
 #include "common/gl/state/targets.h"
+#include "common/gl/state/texture_parameters.h"
 
 struct level {
     int face, level;
@@ -23,6 +24,17 @@ struct shape {
 
 void shape_finish(struct shape *shape);
 struct level *shape_level(const struct shape *shape, int face, int level);
+
+/* INT32_MAX if it has no image. */
+int shape_lowest_level(const struct shape *shape);
+
+/* Looks on every face, from the level of `wanted` to level `last`, for an image that is missing or that does not fit a
+ * mipmap chain. If there is one, it returns true, and `wanted` is what should be there. */
+bool shape_find_gap(const struct shape *shape, struct level *wanted, int last);
+
+/* What a shader samples of the bound texture, which has this shape: its levels, and the aspect of an image. */
+struct level_range shape_sampled_levels(const struct shape *shape, const struct gl_dispatch *gl);
+GLenum shape_sampled_aspect(const struct shape *shape, const struct gl_dispatch *gl, const struct gl_format *format);
 
 /* Replaces all images with one. */
 void shape_set_single(struct shape *shape, int width, int height, struct gl_format format);

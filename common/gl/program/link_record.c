@@ -19,7 +19,7 @@ bool link_record_next(struct reader *reader, struct link_input *input)
     return !reader->failed;
 }
 
-void link_record_drop(struct bytes *record, enum link_input_kind kind)
+static void drop_inputs(struct bytes *record, enum link_input_kind kind)
 {
     struct bytes kept = {0};
     struct link_input input;
@@ -55,12 +55,12 @@ void link_record_note_input(struct bytes *pending, const struct gl_call *call)
 {
     enum gl_command_id id = gl_call_canonical(call);
     if (id == CMD_glTransformFeedbackVaryings) {
-        link_record_drop(pending, LINK_VARYING);
+        drop_inputs(pending, LINK_VARYING);
         for (GLsizei i = 0; i < call->args[1].i; i++)
             link_record_add(pending, (struct link_input){LINK_VARYING, call->args[3].u, 0,
                                                          ((const char *const *)gl_pointer(call->args[2]))[i]});
     } else if (id == CMD_glProgramParameteri && call->args[1].u == GL_PROGRAM_SEPARABLE) {
-        link_record_drop(pending, LINK_SEPARABLE);
+        drop_inputs(pending, LINK_SEPARABLE);
         link_record_add(pending, (struct link_input){.kind = LINK_SEPARABLE, .value = call->args[2].i});
     } else if (id != CMD_glProgramParameteri) {
         bool indexed = id == CMD_glBindFragDataLocationIndexedEXT;

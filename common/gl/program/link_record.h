@@ -19,9 +19,6 @@ struct link_input {
 
 void link_record_add(struct bytes *record, struct link_input input);
 
-/* Removes the inputs of one kind. */
-void link_record_drop(struct bytes *record, enum link_input_kind kind);
-
 /* Gives a stage another source, if the record has that stage. */
 void link_record_replace_stage(struct bytes *record, GLenum type, const char *source);
 

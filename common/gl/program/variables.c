@@ -199,6 +199,23 @@ struct gl_call uniform_setter(const struct variable_type *type, GLint location, 
     return call;
 }
 
+struct member_layout member_layout_get(const struct gl_dispatch *gl, GLuint program, GLuint index)
+{
+    struct member_layout layout = {0};
+    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_OFFSET, &layout.offset);
+    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_ARRAY_STRIDE, &layout.array_stride);
+    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_MATRIX_STRIDE, &layout.matrix_stride);
+    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_IS_ROW_MAJOR, &layout.is_row_major);
+    return layout;
+}
+
+size_t member_component_offset(const struct member_layout *layout, const struct variable_type *type, int component)
+{
+    size_t column = component / type->rows, row = component % type->rows;
+    bool by_rows = type->columns > 1 && layout->is_row_major;
+    return (by_rows ? row : column) * layout->matrix_stride + (by_rows ? column : row) * sizeof(GLint);
+}
+
 size_t pipeline_stage_index(GLenum type)
 {
     size_t index = 0;

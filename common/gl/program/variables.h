@@ -65,6 +65,17 @@ union uniform_value uniform_get(const struct gl_dispatch *gl, GLuint program, GL
 /* The call that gives the current program's uniform this value, to which it points. */
 struct gl_call uniform_setter(const struct variable_type *type, GLint location, const union uniform_value *value);
 
+/* Where a member of a block lies in its buffer, in bytes. */
+struct member_layout {
+    GLint offset, array_stride, matrix_stride, is_row_major;
+};
+
+/* `index` is that of an active uniform. */
+struct member_layout member_layout_get(const struct gl_dispatch *gl, GLuint program, GLuint index);
+
+/* How far a component lies from the start of its array element. Components are counted as in a uniform_value. */
+size_t member_component_offset(const struct member_layout *layout, const struct variable_type *type, int component);
+
 enum { MAX_DRAW_STAGES = 5 };
 
 struct draw_programs {

@@ -7,6 +7,12 @@ GLenum attachment_point(GLenum aspect, int color)
                                   : GL_COLOR_ATTACHMENT0 + color;
 }
 
+struct attachment_slot attachment_slot(int slot)
+{
+    GLenum aspect = slot == DEPTH_SLOT ? GL_DEPTH : slot == STENCIL_SLOT ? GL_STENCIL : GL_COLOR;
+    return (struct attachment_slot){aspect, attachment_point(aspect, slot), aspect == GL_COLOR ? slot : 0};
+}
+
 static GLint query(const struct gl_dispatch *gl, GLenum target, GLenum point, GLenum pname)
 {
     GLint value = 0;

@@ -14,6 +14,19 @@ struct gl_attachment {
 /* `aspect` is GL_COLOR, GL_DEPTH or GL_STENCIL. */
 GLenum attachment_point(GLenum aspect, int color);
 
+/* Numbers the places of a framebuffer: the colour attachments, then depth and stencil. */
+enum { DEPTH_SLOT = MAX_COLOR_ATTACHMENTS, STENCIL_SLOT, ATTACHMENT_SLOTS };
+struct attachment_slot {
+    GLenum aspect, point;
+    int color; /* 0 for depth and stencil */
+};
+struct attachment_slot attachment_slot(int slot);
+
+static inline int draw_buffer_count(const struct gl_dispatch *gl)
+{
+    return gl->DrawBuffers ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
+}
+
 /* To ask about the default framebuffer needs the feature attachment_queries. */
 struct gl_attachment attachment_get(const struct gl_dispatch *gl, GLenum target, GLenum point);
 

@@ -199,14 +199,3 @@ void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_b
     if (gl->BlitFramebuffer)
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, bindings.read);
 }
-
-void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GLuint *renderbuffer)
-{
-    gl->GenRenderbuffers(1, renderbuffer);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA4, 1, 1);
-    gl->GenFramebuffers(1, framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *renderbuffer);
-    gl->Viewport(0, 0, 1, 1);
-}

@@ -46,6 +46,11 @@ GLenum indexed_buffer_pname(GLenum target);
 /* The call that binds it. */
 struct gl_call indexed_buffer_call(GLenum target, struct indexed_buffer buffer);
 
+static inline bool rasterizer_discards(const struct gl_dispatch *gl)
+{
+    return gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD);
+}
+
 /* Whether transform feedback is active and not paused. */
 bool feedback_is_running(const struct gl_dispatch *gl);
 
@@ -63,9 +68,6 @@ struct framebuffer_bindings {
 GLenum read_framebuffer_target(const struct gl_dispatch *gl);
 struct framebuffer_bindings framebuffer_bindings_get(const struct gl_dispatch *gl);
 void framebuffer_bindings_set(const struct gl_dispatch *gl, struct framebuffer_bindings bindings);
-
-/* Makes a framebuffer of one pixel, and leaves it and its renderbuffer bound, with the viewport on it. */
-void one_pixel_target_bind(const struct gl_dispatch *gl, GLuint *framebuffer, GLuint *renderbuffer);
 
 /* For static tables, of what came with a version of ES, with a version of desktop OpenGL, or with an extension:
  * PROVIDED_BY_ANY(32, 31, EXT_ID_OES_texture_buffer). What only captures need names no desktop version. */

@@ -64,3 +64,11 @@ GLint sampling_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname
     (sampler ? gl->GetSamplerParameteriv : gl->GetTexParameteriv)(sampler ?: target, pname, &value);
     return value;
 }
+
+struct level_range texture_level_range(const struct gl_dispatch *gl, GLenum target)
+{
+    bool has_levels = !texture_target_is_multisample(target) && target != GL_TEXTURE_EXTERNAL_OES;
+    return (struct level_range){
+        has_levels && gl->can.texture_base_level ? texture_integer(gl, target, GL_TEXTURE_BASE_LEVEL) : 0,
+        has_levels && gl->can.texture_max_level ? texture_integer(gl, target, GL_TEXTURE_MAX_LEVEL) : INT32_MAX};
+}

@@ -28,3 +28,14 @@ GLint texture_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname)
 
 /* The same as a draw uses it: that of the unit's sampler object, if it has one. */
 GLint sampling_integer(const struct gl_dispatch *gl, GLenum target, GLenum pname);
+
+static inline bool filter_uses_mipmaps(GLenum filter)
+{
+    return filter != GL_NEAREST && filter != GL_LINEAR;
+}
+
+/* The base and maximum level of the bound texture, or 0 and INT32_MAX where the context or the target has none. */
+struct level_range {
+    int base, last;
+};
+struct level_range texture_level_range(const struct gl_dispatch *gl, GLenum target);

@@ -1,5 +1,7 @@
 #include "common/gl/state/undo.h"
 
+#include "common/base/message.h"
+
 bool state_save_before(struct state_undo *undo, const struct gl_call *call)
 {
     state_call_list *calls = &undo->calls;
@@ -15,7 +17,7 @@ bool state_save_before(struct state_undo *undo, const struct gl_call *call)
     return is_known;
 }
 
-bool state_change(struct state_undo *undo, struct gl_call call)
+bool state_try_change(struct state_undo *undo, struct gl_call call)
 {
     size_t before = undo->calls.count;
     if (!state_save_before(undo, &call))
@@ -31,29 +33,51 @@ bool state_change(struct state_undo *undo, struct gl_call call)
     return true;
 }
 
+void state_change(struct state_undo *undo, struct gl_call call)
+{
+    if (state_try_change(undo, call) || settings_written_by(&call, (struct setting_write[2]){0}))
+        return;
+    message("internal error: a %s of glspy's own cannot be taken back, so it is left out; please report this",
+            gl_call_command(&call)->name);
+    if (getenv("STRICT_STATE_CHANGES"))
+        abort();
+}
+
 void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, const double *values)
 {
     const struct gl_setting *setting = setting_find(pname);
     state_change(undo, setting_call(setting, setting_index_count(undo->gl, setting) > 1 ? index : ALL_INDICES, values));
 }
 
+const struct name_commands name_commands[OBJECT_KIND_COUNT] = {
+    [OBJECT_BUFFER] = {CMD_glGenBuffers, CMD_glDeleteBuffers, CMD_glBindBuffer},
+    [OBJECT_TEXTURE] = {CMD_glGenTextures, CMD_glDeleteTextures, CMD_glBindTexture},
+    [OBJECT_RENDERBUFFER] = {CMD_glGenRenderbuffers, CMD_glDeleteRenderbuffers, CMD_glBindRenderbuffer},
+    [OBJECT_SAMPLER] = {CMD_glGenSamplers, CMD_glDeleteSamplers},
+    [OBJECT_FRAMEBUFFER] = {CMD_glGenFramebuffers, CMD_glDeleteFramebuffers, CMD_glBindFramebuffer},
+    [OBJECT_VERTEX_ARRAY] = {CMD_glGenVertexArrays, CMD_glDeleteVertexArrays},
+    [OBJECT_TRANSFORM_FEEDBACK] = {CMD_glGenTransformFeedbacks, CMD_glDeleteTransformFeedbacks,
+                                   CMD_glBindTransformFeedback},
+    [OBJECT_PROGRAM_PIPELINE] = {CMD_glGenProgramPipelines, CMD_glDeleteProgramPipelines},
+    [OBJECT_QUERY] = {CMD_glGenQueries, CMD_glDeleteQueries},
+};
+
+void name_reserve(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
+{
+    struct state_undo undo = {.gl = gl};
+    GLenum target = kind == OBJECT_TEXTURE ? GL_TEXTURE_2D : kind == OBJECT_BUFFER ? GL_ARRAY_BUFFER : GL_RENDERBUFFER;
+    state_change(&undo, gl_call_of(name_commands[kind].bind, (const double[]){target, name}));
+    state_undo(&undo);
+}
+
 GLuint state_bind_new(struct state_undo *undo, enum gl_object_kind kind, GLenum target)
 {
-    static const struct {
-        enum gl_command_id generate, bind, delete;
-    } commands[OBJECT_KIND_COUNT] = {
-        [OBJECT_TEXTURE] = {CMD_glGenTextures, CMD_glBindTexture, CMD_glDeleteTextures},
-        [OBJECT_BUFFER] = {CMD_glGenBuffers, CMD_glBindBuffer, CMD_glDeleteBuffers},
-        [OBJECT_RENDERBUFFER] = {CMD_glGenRenderbuffers, CMD_glBindRenderbuffer, CMD_glDeleteRenderbuffers},
-        [OBJECT_FRAMEBUFFER] = {CMD_glGenFramebuffers, CMD_glBindFramebuffer, CMD_glDeleteFramebuffers},
-        [OBJECT_TRANSFORM_FEEDBACK] = {CMD_glGenTransformFeedbacks, CMD_glBindTransformFeedback,
-                                       CMD_glDeleteTransformFeedbacks},
-    };
     struct state_call *deletion = array_add(&undo->calls);
-    deletion->call = gl_call_of(commands[kind].delete, (const double[]){1, 0});
-    state_run(undo->gl, (struct gl_call){commands[kind].generate, .args = {{1}, {.u = (uintptr_t)deletion->data}}});
+    deletion->call = gl_call_of(name_commands[kind].delete, (const double[]){1, 0});
+    state_run(undo->gl,
+              (struct gl_call){name_commands[kind].generate, .args = {{1}, {.u = (uintptr_t)deletion->data}}});
     GLuint name = deletion->data[0];
-    state_change(undo, gl_call_of(commands[kind].bind, (const double[]){target, name}));
+    state_change(undo, gl_call_of(name_commands[kind].bind, (const double[]){target, name}));
     return name;
 }
 

@@ -20,11 +20,25 @@ bool state_save_before(struct state_undo *undo, const struct gl_call *call);
 
 /* Saves that, and runs the call unless it would change nothing. A call that could not be taken back is not run, and
  * gives false. */
-bool state_change(struct state_undo *undo, struct gl_call call);
+bool state_try_change(struct state_undo *undo, struct gl_call call) __attribute__((warn_unused_result));
+
+/* The same for a call of our own. A setting that the context lacks is left alone. Any other call that could not be
+ * taken back is a bug in glspy, and is reported. With STRICT_STATE_CHANGES in the environment, as in the tests, it
+ * also aborts. */
+void state_change(struct state_undo *undo, struct gl_call call);
 #define STATE_CHANGE(undo, name, ...) state_change(undo, GL_CALL(name, __VA_ARGS__))
 
 /* Changes a setting for one draw buffer or viewport, or for all if the context has only one. */
 void state_change_at(struct state_undo *undo, GLenum pname, uint32_t index, const double *values);
+
+/* The commands that generate, delete and bind the names of a kind. All are 0 for shaders, programs and fences, and
+ * `bind` also where it takes no target. */
+extern const struct name_commands {
+    enum gl_command_id generate, delete, bind;
+} name_commands[OBJECT_KIND_COUNT];
+
+/* Keeps GL from giving out the name of a deleted texture, renderbuffer or buffer again, by binding it for a moment. */
+void name_reserve(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name);
 
 /* Makes a texture, buffer, renderbuffer, framebuffer or transform feedback object, and binds it. Taking that back also
  * deletes it. */

@@ -85,7 +85,7 @@ static void begin_draw_run(struct replay *replay, uint64_t destination_call)
         return;
     take(replay);
     all->interval = all->points.count ? draws * target_copy_size(all->points.items->copy) / MEMORY_BUDGET : 0;
-    all->interval = all->interval > DRAWS_BETWEEN ? all->interval : DRAWS_BETWEEN;
+    all->interval = MAX(all->interval, DRAWS_BETWEEN);
 }
 
 void checkpoints_consider(struct replay *replay, uint64_t destination_call)

@@ -70,7 +70,7 @@ static bool create_surface(struct target_copy *copy, struct replay *replay, cons
     return !facts->format.srgb && !facts->format.is_float && surface_create(replay, &copy->surface, &(struct error){0});
 }
 
-/* Leaves the copy's framebuffer bound for reading. */
+/* The copy's framebuffer is bound for reading. */
 static bool create_buffer(struct target_copy *copy, struct replay *replay, struct target target, GLenum aspect,
                           int color)
 {
@@ -92,7 +92,6 @@ static bool create_buffer(struct target_copy *copy, struct replay *replay, struc
     gl->GenRenderbuffers(1, name);
     gl->BindRenderbuffer(GL_RENDERBUFFER, *name);
     gl->RenderbufferStorage(GL_RENDERBUFFER, image.format.internal, copy->extent.width, copy->extent.height);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, copy->framebuffer);
     gl->FramebufferRenderbuffer(GL_READ_FRAMEBUFFER, point, GL_RENDERBUFFER, *name);
     return true;
 }
@@ -100,16 +99,16 @@ static bool create_buffer(struct target_copy *copy, struct replay *replay, struc
 static bool create_framebuffer(struct target_copy *copy, struct replay *replay, struct target target)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    struct framebuffer_bindings bound = framebuffer_bindings_get(gl);
-    GLuint renderbuffer = gl_integer(gl, GL_RENDERBUFFER_BINDING);
+    struct state_undo undo = {.gl = gl};
     bool made = true;
     gl->GenFramebuffers(1, &copy->framebuffer);
+    STATE_CHANGE(&undo, BindFramebuffer, GL_READ_FRAMEBUFFER, copy->framebuffer);
+    state_save_before(&undo, &(struct gl_call){.id = CMD_glBindRenderbuffer});
     for (int i = 0; made && i < MAX_COLOR_ATTACHMENTS && i < gl_integer(gl, GL_MAX_DRAW_BUFFERS); i++)
         made = gl_integer(gl, GL_DRAW_BUFFER0 + i) == GL_NONE || create_buffer(copy, replay, target, GL_COLOR, i);
     made =
         made && create_buffer(copy, replay, target, GL_DEPTH, 0) && create_buffer(copy, replay, target, GL_STENCIL, 0);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    framebuffer_bindings_set(gl, bound);
+    state_undo(&undo);
     return made;
 }
 

@@ -123,6 +123,6 @@ bool state_edit_apply(struct replay *replay, const struct edit *edit, bool *reac
     if (!replay->gl.functions[setter])
         return fail(error, "this driver lacks %s; choose other state", gl_commands[setter].name);
     *reached = !state_edit_is_of_clears(edit) || replay->record.call.id == CMD_glClear;
-    return !*reached || state_change(&replay->edit_effects->undo, edit->call) ||
+    return !*reached || state_try_change(&replay->edit_effects->undo, edit->call) ||
            fail(error, "this driver has no such state as %s = %s; give another value", edit->subject, edit->value);
 }

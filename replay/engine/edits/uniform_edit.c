@@ -124,9 +124,8 @@ static bool stand_in_for_block(struct replay *replay, GLuint program, GLint bloc
     const struct replay_object *original = object_named(replay, OBJECT_BUFFER, range.name);
     if (!original)
         return false;
-    GLuint reading = bound_buffer(gl, GL_COPY_READ_BUFFER), copy;
-    gl->GenBuffers(1, &copy);
-    state_undo_add(undo, GL_CALL(DeleteBuffers, 1), &(union uniform_value){.u[0] = copy});
+    GLuint reading = bound_buffer(gl, GL_COPY_READ_BUFFER),
+           copy = state_bind_new(undo, OBJECT_BUFFER, GL_UNIFORM_BUFFER);
     STATE_CHANGE(undo, BindBufferBase, GL_UNIFORM_BUFFER, binding, copy);
     gl->BindBuffer(GL_COPY_READ_BUFFER, range.name);
     gl->GetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &whole);
@@ -142,20 +141,13 @@ static bool stand_in_for_block(struct replay *replay, GLuint program, GLint bloc
 static void set_in_block(const struct gl_dispatch *gl, const struct edit *edit, GLuint program,
                          const struct active_uniform *uniform, int elements)
 {
-    GLint offset, array_stride, matrix_stride, row_major, rows = uniform->type->rows;
-    gl->GetActiveUniformsiv(program, 1, &uniform->index, GL_UNIFORM_OFFSET, &offset);
-    gl->GetActiveUniformsiv(program, 1, &uniform->index, GL_UNIFORM_ARRAY_STRIDE, &array_stride);
-    gl->GetActiveUniformsiv(program, 1, &uniform->index, GL_UNIFORM_MATRIX_STRIDE, &matrix_stride);
-    gl->GetActiveUniformsiv(program, 1, &uniform->index, GL_UNIFORM_IS_ROW_MAJOR, &row_major);
-    row_major = row_major && uniform->type->columns > 1;
-    GLintptr component = sizeof(GLuint);
-    GLintptr column_step = row_major ? component : matrix_stride, row_step = row_major ? matrix_stride : component;
+    struct member_layout layout = member_layout_get(gl, program, uniform->index);
     for (int element = 0; element < elements; element++) {
         union uniform_value value = element_value(edit, uniform->type, element);
-        GLintptr start = offset + (GLintptr)(uniform->first + element) * array_stride;
-        for (int i = 0; i < uniform->type->columns * rows; i++)
-            gl->BufferSubData(GL_UNIFORM_BUFFER, start + i / rows * column_step + i % rows * row_step, component,
-                              &value.u[i]);
+        GLintptr start = layout.offset + (GLintptr)(uniform->first + element) * layout.array_stride;
+        for (int i = 0; i < uniform->type->columns * uniform->type->rows; i++)
+            gl->BufferSubData(GL_UNIFORM_BUFFER, start + (GLintptr)member_component_offset(&layout, uniform->type, i),
+                              sizeof(GLuint), &value.u[i]);
     }
 }
 

@@ -2,14 +2,6 @@
 #include "common/gl/call_data.h"
 #include "replay/engine/session.h"
 
-/* A vertex array goes on giving the name of a deleted buffer that it holds, so no other may get that name. */
-static void reserve_buffer_name(const struct gl_dispatch *gl, GLuint name)
-{
-    GLuint previous = bound_buffer(gl, GL_ARRAY_BUFFER);
-    gl->BindBuffer(GL_ARRAY_BUFFER, name);
-    gl->BindBuffer(GL_ARRAY_BUFFER, previous);
-}
-
 static void follow_names(struct replay *replay, const struct gl_call *captured, const struct gl_call *call)
 {
     enum gl_object_kind kind = gl_call_object_kind(captured, 1);
@@ -19,8 +11,9 @@ static void follow_names(struct replay *replay, const struct gl_call *captured, 
             object_add(replay, kind, captured_names[i], names[i]);
         else
             object_forget(replay, object_captured(replay, kind, captured_names[i]));
+        /* A vertex array goes on giving the name of a deleted buffer that it holds, so no other may get that name. */
         if (gl_call_canonical(call) == CMD_glDeleteBuffers && names[i])
-            reserve_buffer_name(&replay->gl, names[i]);
+            name_reserve(&replay->gl, OBJECT_BUFFER, names[i]);
     }
 }
 
@@ -36,9 +29,7 @@ static struct entity *bound_storage(struct replay *replay, const struct gl_call 
     if (target == GL_RENDERBUFFER)
         return (struct entity *)object_named(replay, OBJECT_RENDERBUFFER,
                                              gl_integer(&replay->gl, GL_RENDERBUFFER_BINDING));
-    GLuint name = bound_texture(&replay->gl, target);
-    return (struct entity *)(name ? object_named(replay, OBJECT_TEXTURE, name)
-                                  : replay_default_texture(replay, target));
+    return (struct entity *)replay_bound_texture(replay, target);
 }
 
 static void follow_map(struct replay *replay, const struct gl_call *call)

@@ -56,19 +56,13 @@ static bool array_holds_draw(struct replay *replay, int index, const struct draw
 {
     const struct bytes *array = &replay->current->client_arrays[index];
     struct vertex_attribute attribute = vertex_attribute_get(&replay->gl, index);
-    uint64_t step = attribute.source.stride, divisor = attribute.source.divisor;
-    array_for_each(part, &elements->parts) {
-        if (!part->instances || part->highest < part->lowest)
-            continue;
-        int64_t first = divisor ? part->base_instance : part->lowest;
-        int64_t last = divisor ? first + (int64_t)((part->instances - 1) / divisor) : part->highest;
-        if (first < 0 || last > UINT32_MAX)
-            return false;
-        uint64_t start = (uintptr_t)attribute.source.offset + first * step - (uintptr_t)array->data;
-        if (start > array->size || (last - first) * step + attribute.size > array->size - start)
-            return false;
-    }
-    return true;
+    struct item_span span = elements_span(elements, attribute.source.divisor);
+    if (span.last < span.first)
+        return true;
+    uint64_t step = attribute.source.stride,
+             start = (uintptr_t)attribute.source.offset + span.first * step - (uintptr_t)array->data;
+    return span.first >= 0 && span.last <= UINT32_MAX && start <= array->size &&
+           (span.last - span.first) * step + attribute.size <= array->size - start;
 }
 
 static void warn_if_read(struct replay *replay, uint32_t arrays)

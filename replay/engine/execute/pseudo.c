@@ -1,4 +1,5 @@
 /* Runs the records that are not GL calls. docs/format.md says what each means. */
+#include "common/gl/image/scratch.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/pixel_store.h"
 #include "replay/engine/session.h"
@@ -49,17 +50,17 @@ static bool write_to_mapping(struct replay *replay, const struct record *record)
 /* Only before the first frame, while the state is the default. */
 static void draw_one_sample(const struct gl_dispatch *gl)
 {
-    GLuint program = gl->CreateProgram(), framebuffer, renderbuffer;
+    GLuint program = gl->CreateProgram();
+    struct state_undo undo = {.gl = gl};
     program_add_stage(gl, program, GL_VERTEX_SHADER,
                       "void main() { gl_Position = vec4(0.0, 0.0, 0.0, 1.0); gl_PointSize = 1.0; }");
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1.0); }");
     gl->UseProgram(program = program_link_or_delete(gl, program, NULL));
-    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
+    scratch_pixel_bind(&undo);
     gl->DrawArrays(GL_POINTS, 0, 1);
     gl->UseProgram(0);
     gl->DeleteProgram(program);
-    gl->DeleteFramebuffers(1, &framebuffer);
-    gl->DeleteRenderbuffers(1, &renderbuffer);
+    state_undo(&undo);
 }
 
 static void set_query_result(struct replay *replay, const union gl_value *args)
@@ -124,9 +125,8 @@ static bool set_image_data(struct replay *replay, const struct record *record)
     if (!gl->EGLImageTargetTexture2DOES)
         return true;
     struct pixel_store store = pixel_store_tighten(gl, PIXELS_UNPACK);
-    GLuint previous = bound_texture(gl, GL_TEXTURE_2D), texture;
-    gl->GenTextures(1, &texture);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
+    struct state_undo undo = {.gl = gl};
+    GLuint texture = state_bind_new(&undo, OBJECT_TEXTURE, GL_TEXTURE_2D);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     if (image && pixels) {
         gl->Finish();
@@ -137,8 +137,7 @@ static bool set_image_data(struct replay *replay, const struct record *record)
         add_image(replay, args[0].u, replay->current->handle, EGL_GL_TEXTURE_2D, texture,
                   (const EGLint[]){EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE});
     }
-    gl->BindTexture(GL_TEXTURE_2D, previous);
-    gl->DeleteTextures(1, &texture);
+    state_undo(&undo);
     pixel_store_restore(gl, &store);
     return true;
 }

@@ -1,4 +1,5 @@
 /* Makes the outline, in one reading of the capture. */
+#include "common/gl/state/attachments.h"
 #include "replay/model/outline/parts.h"
 
 enum {
@@ -95,10 +96,8 @@ static void describe_target(struct pass_entry *entry, const struct state_history
         entry->width = history->surfaces.items[entry->pass.surface - 1].width;
         entry->height = history->surfaces.items[entry->pass.surface - 1].height;
     }
-    for (int i = 0; i < MAX_COLOR_ATTACHMENTS; i++)
-        add_attachment(entry, GL_COLOR_ATTACHMENT0 + i);
-    add_attachment(entry, GL_DEPTH_ATTACHMENT);
-    add_attachment(entry, GL_STENCIL_ATTACHMENT);
+    for (int i = 0; i < ATTACHMENT_SLOTS; i++)
+        add_attachment(entry, attachment_slot(i).point);
 }
 
 static bool is_same_target(struct pass_entry *open, const struct pass_entry *next, const struct state_history *history)
@@ -157,7 +156,7 @@ static int step_kind_of(const struct record *record)
     enum gl_command_id id = command->canonical;
     if (command->flags & COMMAND_RENDERS)
         return command->flags & COMMAND_DRAW ? STEP_DRAW : command->flags & COMMAND_CLEAR ? STEP_CLEAR : STEP_BLIT;
-    if (command_dispatches(id))
+    if (record_is_dispatch(record))
         return STEP_DISPATCH;
     if (id == CMD_glReadPixels || id == CMD_glReadnPixels)
         return STEP_READ;

@@ -3,16 +3,6 @@
 #include "replay/file/call_text.h"
 #include "replay/model/outline/parts.h"
 
-const char *attachment_name(GLenum point)
-{
-    static const char *const colors[MAX_COLOR_ATTACHMENTS] = {
-        "color0", "color1", "color2",  "color3",  "color4",  "color5",  "color6",  "color7",
-        "color8", "color9", "color10", "color11", "color12", "color13", "color14", "color15"};
-    return point == GL_DEPTH_ATTACHMENT     ? "depth"
-           : point == GL_STENCIL_ATTACHMENT ? "stencil"
-                                            : colors[(point - GL_COLOR_ATTACHMENT0) % MAX_COLOR_ATTACHMENTS];
-}
-
 void record_describe(const struct record *record, const char *text, cJSON *item)
 {
     json_add_count(item, "context", record->context);

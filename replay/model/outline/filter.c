@@ -82,8 +82,8 @@ static bool parse_ranges(struct call_filter *filter, const struct outline *outli
                     outline->calls.count);
     if (frames && !outline_frame_calls(outline, frames, &own, error))
         return false;
-    filter->calls.first = own.first > filter->calls.first ? own.first : filter->calls.first;
-    filter->calls.last = own.last < filter->calls.last ? own.last : filter->calls.last;
+    filter->calls.first = MAX(own.first, filter->calls.first);
+    filter->calls.last = MIN(own.last, filter->calls.last);
     return true;
 }
 
@@ -130,8 +130,8 @@ static bool has_text(const struct call_reader *reader, uint64_t call, const char
 bool call_filter_next(const struct call_filter *filter, struct call_reader *reader, uint64_t *call, struct error *error)
 {
     const struct outline *outline = reader->outline;
-    for (*call = *call < filter->calls.first ? filter->calls.first : *call;
-         *call <= filter->calls.last && *call < outline->calls.count; ++*call) {
+    for (*call = MAX(*call, filter->calls.first); *call <= filter->calls.last && *call < outline->calls.count;
+         ++*call) {
         const struct call_entry *entry = &outline->calls.items[*call];
         if (filter->leaves_out[entry->command] || (filter->errors_only && !entry->failed) ||
             (filter->has_object && !has_object(filter, outline, *call)))

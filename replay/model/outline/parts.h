@@ -87,9 +87,6 @@ bool outline_frame_calls(const struct outline *outline, const char *text, struct
 
 /* describe.c */
 
-/* "color0", "depth" or "stencil". */
-const char *attachment_name(GLenum point);
-
 /* Reads calls in any order, quickly if they come in theirs. Zeroed memory with `outline` set is a new one. */
 struct call_reader {
     const struct outline *outline;

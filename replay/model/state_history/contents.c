@@ -133,7 +133,7 @@ void history_follow_contents(struct state_history *history, const struct record 
 {
     const struct gl_command *command = gl_call_command(&record->call);
     struct entity *object = history_involve(history, bound_to_target(history, &record->call));
-    if ((command->flags & COMMAND_DRAW) || command_dispatches(command->canonical))
+    if ((command->flags & COMMAND_DRAW) || record_is_dispatch(record))
         follow_draw(history, record);
     if (command->flags & COMMAND_RENDERS)
         history_involve(history, history_framebuffer(history, GL_DRAW_FRAMEBUFFER));

@@ -100,8 +100,3 @@ static inline int64_t buffer_exposed_before(const struct entity *buffer, int64_t
 {
     return buffer->exposed_by[buffer->exposed_by[0] == call];
 }
-
-static inline bool command_dispatches(enum gl_command_id canonical)
-{
-    return canonical == CMD_glDispatchCompute || canonical == CMD_glDispatchComputeIndirect;
-}

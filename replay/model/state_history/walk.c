@@ -22,10 +22,11 @@ bool walk_start(struct walk *walk, struct capture_file *capture, struct error *e
     return true;
 }
 
-void walk_finish(struct walk *walk)
+bool walk_finish(struct walk *walk)
 {
     record_cursor_finish(&walk->cursor);
     history_finish(&walk->history);
+    return !walk->cursor.failed;
 }
 
 bool walk_next(struct walk *walk, struct error *error)

@@ -11,9 +11,9 @@ struct walk {
     bool moved;
 };
 
-/* Follows the set-up. Call walk_finish even if this fails. */
+/* Follows the set-up. Call walk_finish even if this fails; it returns false if the walk met damage. */
 bool walk_start(struct walk *walk, struct capture_file *capture, struct error *error);
-void walk_finish(struct walk *walk);
+bool walk_finish(struct walk *walk);
 
 /* Reads and follows the next record of the frames. */
 bool walk_next(struct walk *walk, struct error *error);

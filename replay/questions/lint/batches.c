@@ -137,7 +137,5 @@ bool lint_batches(struct linter *linter, struct error *error)
     }
     end_same_state(&batcher);
     end_same_mesh(&batcher);
-    bool whole = started && !walk.cursor.failed;
-    walk_finish(&walk);
-    return whole;
+    return walk_finish(&walk);
 }

@@ -78,7 +78,5 @@ bool lint_calls(struct linter *linter, struct error *error)
                   "remember what was set last and skip the call, or move it out of the loop");
     if (compiles_at_start && linter->wants[RULE_COMPILE])
         answer_note(linter->answer, "frame 0 holds the program's start, so its compiles are not counted");
-    bool whole = started && !walk.cursor.failed;
-    walk_finish(&walk);
-    return whole;
+    return walk_finish(&walk);
 }

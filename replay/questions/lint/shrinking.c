@@ -1,38 +1,22 @@
 #include "replay/questions/lint/shrinking.h"
 
 #include "common/gl/image/sampling.h"
-#include "common/gl/state/pixel_store.h"
+#include "common/gl/image/scratch.h"
 #include "replay/engine/replay.h"
 
 /* Both are opaque enough to pass an alpha test. */
 static const uint8_t first_color[4] = {230, 200, 180, 255}, smaller_color[4] = {30, 80, 50, 200};
 static const uint8_t background[4] = {101, 59, 143, 127};
 
-/* Defines an image of the bound texture. */
-static void fill(const struct gl_dispatch *gl, GLenum target, int level, struct extent size, const uint8_t color[4])
-{
-    size_t count = (size_t)size.width * size.height;
-    uint8_t *texels = malloc(count * 4);
-    for (size_t i = 0; texels && i < count; i++)
-        memcpy(texels + i * 4, color, 4);
-    struct pixel_store store = pixel_store_tighten(gl, PIXELS_UNPACK);
-    gl->TexImage2D(target, level, GL_RGBA, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    pixel_store_restore(gl, &store);
-    free(texels);
-}
-
 /* Binds a texture whose levels tell by their colour which was sampled. */
 static void bind_stand_in(struct state_undo *undo, GLenum target, const struct level *base)
 {
     const struct gl_dispatch *gl = undo->gl;
-    bool is_cube = target == GL_TEXTURE_CUBE_MAP;
     struct extent size = {base->width, base->height};
     state_bind_new(undo, OBJECT_TEXTURE, target);
     for (int level = 0; size.width > 1 || size.height > 1; level++) {
         size = (struct extent){size.width / 2 ?: 1, size.height / 2 ?: 1};
-        for (int face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
-            fill(gl, is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face : target, level, size,
-                 level ? smaller_color : first_color);
+        texture_fill(gl, target, level, GL_RGBA, size.width, size.height, level ? smaller_color : first_color);
     }
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
@@ -42,11 +26,7 @@ static bool draw_aside(struct replay *replay, struct extent size, struct pixels 
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     struct state_undo undo = {.gl = gl};
-    GLuint bound = bound_texture(gl, GL_TEXTURE_2D), texture = state_bind_new(&undo, OBJECT_TEXTURE, GL_TEXTURE_2D);
-    fill(gl, GL_TEXTURE_2D, 0, size, background);
-    gl->BindTexture(GL_TEXTURE_2D, bound);
-    state_bind_new(&undo, OBJECT_FRAMEBUFFER, GL_FRAMEBUFFER);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    scratch_target_bind(&undo, GL_RGBA, size.width, size.height, background);
     /* Not through replay_execute, which would take an error here for the capture's. */
     bool done = replay_execute_call(replay, replay_record(replay), &(struct error){0}) && gl_succeeded(gl) &&
                 pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);

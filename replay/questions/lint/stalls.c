@@ -180,10 +180,8 @@ bool lint_stalls(struct linter *linter, struct error *error)
         event_for_each_use(use, event)
             follow_use(&watcher, use);
     }
-    bool whole = started && !walk->cursor.failed;
-    walk_finish(walk);
     map_finish(&watcher.fences, NULL);
     map_finish(&watcher.queries, NULL);
     free(watcher.memories);
-    return whole;
+    return walk_finish(walk);
 }

@@ -41,7 +41,7 @@ static struct sampling sampling_of(const struct checker *checker, const struct u
     bool is_bound = bound_texture(gl, texture->entity.shape.target) == texture->name;
     GLint filter = sampling_integer(gl, texture->entity.shape.target, GL_TEXTURE_MIN_FILTER);
     gl->ActiveTexture(active);
-    return (struct sampling){is_bound ? &texture->entity.shape : NULL, filter != GL_NEAREST && filter != GL_LINEAR};
+    return (struct sampling){is_bound ? &texture->entity.shape : NULL, filter_uses_mipmaps(filter)};
 }
 
 static void check_completeness(struct checker *checker, const struct usage_event *event)

@@ -13,11 +13,6 @@ struct image {
 
 typedef ARRAY(struct image) image_list;
 
-static const char *aspect_text(GLenum aspect)
-{
-    return aspect == GL_DEPTH ? "depth" : aspect == GL_STENCIL ? "stencil" : "colour";
-}
-
 static bool renders(const struct use *use)
 {
     return (use->access & USE_WRITES) && (gl_commands[use->event->command].flags & (COMMAND_DRAW | COMMAND_CLEAR)) &&
@@ -51,7 +46,7 @@ static void report_load(struct linter *linter, const struct use *use)
                     "%s %s %s of %s, so a tiling GPU first loads what an earlier frame left there",
                     event_text(use->event),
                     use->role == USE_CLEAR ? "clears only a part of the" : "draws onto the uncleared",
-                    aspect_text(use->aspect), use_object_text(use));
+                    aspect_noun(use->aspect), use_object_text(use));
 }
 
 static void report_store(struct linter *linter, const struct use *use)
@@ -61,7 +56,7 @@ static void report_store(struct linter *linter, const struct use *use)
                     "name that attachment to glInvalidateFramebuffer (in ES 2.0 glDiscardFramebufferEXT) after the "
                     "pass's last draw, or after its resolve",
                     "no later pass needs the %s of %s as %s leaves it, but a tiling GPU stores it",
-                    use->aspect == GL_COLOR ? "samples" : aspect_text(use->aspect), use_object_text(use),
+                    use->aspect == GL_COLOR ? "samples" : aspect_noun(use->aspect), use_object_text(use),
                     event_text(use->event));
 }
 

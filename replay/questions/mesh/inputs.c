@@ -9,23 +9,15 @@
 static void read_buffer(const struct gl_dispatch *gl, GLuint buffer, const struct draw_elements *elements,
                         struct input_column *input)
 {
-    int64_t lowest = INT64_MAX, highest = -1;
-    array_for_each(part, &elements->parts) {
-        if (!part->instances || part->highest < part->lowest)
-            continue;
-        int64_t first = input->divisor ? part->base_instance : part->lowest;
-        int64_t last = input->divisor ? first + (int64_t)((part->instances - 1) / input->divisor) : part->highest;
-        lowest = first < lowest ? first : lowest;
-        highest = last > highest ? last : highest;
-    }
-    input->overruns = lowest < 0;
-    if (highest < 0)
+    struct item_span span = elements_span(elements, input->divisor);
+    input->overruns = span.first < 0;
+    if (span.last < 0)
         return;
     uint64_t size = buffer_info_named(gl, buffer).size;
-    uint64_t end = input->offset + highest * input->stride + attribute_size(input->components, input->format);
-    input->start = input->offset + (lowest > 0 ? lowest : 0) * input->stride;
+    uint64_t end = input->offset + span.last * input->stride + attribute_size(input->components, input->format);
+    input->start = input->offset + MAX(span.first, 0) * input->stride;
     input->overruns |= end > size;
-    end = end < size ? end : size;
+    end = MIN(end, size);
     if (end <= input->start)
         return;
     input->unreadable =

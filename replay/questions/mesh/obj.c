@@ -35,9 +35,12 @@ static void write_line(struct bytes *obj, const char *kind, const double *values
 /* A point at or behind the eye has no place after the division. */
 static bool project(const struct stage_outputs *outputs, const uint32_t *words, double position[4])
 {
-    for (int c = 3; words && c >= 0; c--)
-        position[c] = (float)(output_value(words, outputs->layout.columns.items, c) / (c < 3 ? position[3] : 1));
-    return words && position[3] > 0;
+    if (!words)
+        return false;
+    output_values(words, outputs->layout.columns.items, position);
+    for (int c = 0; c < 3; c++)
+        position[c] = (float)(position[c] / position[3]);
+    return position[3] > 0;
 }
 
 /* Returns its number in the file, or 0 if it has no position. */

@@ -2,6 +2,7 @@
  * needs no indexed draw, which ES 3.0 and 3.1 do not allow during feedback. */
 #include "replay/questions/mesh/outputs.h"
 
+#include "common/gl/image/scratch.h"
 #include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 
@@ -58,10 +59,7 @@ static struct recording recording_begin(const struct gl_dispatch *gl, struct var
     state_bind_new(undo, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK);
     GLuint buffer = state_bind_new(undo, OBJECT_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER);
     gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
-    GLuint renderbuffer = state_bind_new(undo, OBJECT_RENDERBUFFER, GL_RENDERBUFFER);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
-    state_bind_new(undo, OBJECT_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER);
-    gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    scratch_pixel_bind(undo);
     gl->GenQueries(1, &recording.query);
     recording.old_program = variant_use(variant, gl);
     return recording;
@@ -195,14 +193,11 @@ void outputs_finish(struct stage_outputs *outputs)
     *outputs = (struct stage_outputs){0};
 }
 
-double output_value(const uint32_t *words, const struct output_column *column, int component)
+const double *output_values(const uint32_t *words, const struct output_column *column, double *values)
 {
-    union {
-        uint32_t bits;
-        int32_t integer;
-        float real;
-    } word = {words[column->offset + component]};
-    return column->base == GL_FLOAT ? (double)word.real
-           : column->base == GL_INT ? (double)word.integer
-                                    : (double)word.bits;
+    for (int c = 0; c < column->components; c++) {
+        union uniform_value word = {.u = {words[column->offset + c]}};
+        values[c] = column->base == GL_FLOAT ? word.f[0] : column->base == GL_INT ? (double)word.i[0] : word.u[0];
+    }
+    return values;
 }

@@ -37,4 +37,5 @@ void runs_plan(struct stage_outputs *outputs, const struct draw_elements *elemen
 /* The words of a vertex that the vertex stage put out, or NULL. */
 const uint32_t *outputs_find(const struct stage_outputs *outputs, struct row_place place);
 
-double output_value(const uint32_t *words, const struct output_column *column, int component);
+/* Decodes one output of a vertex into `values`, and returns that. */
+const double *output_values(const uint32_t *words, const struct output_column *column, double *values);

@@ -36,7 +36,7 @@ static void add_place(const struct mesh *mesh, uint64_t row, struct row_place pl
 
 void mesh_add_rows(const struct mesh *mesh, struct page page, cJSON *rows)
 {
-    double *values = memory_zeroed((4 + mesh->outputs.layout.words) * sizeof *values);
+    double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
     for (uint64_t row = page.first; row < page.end; row++) {
         struct row_place place = {0};
         const uint32_t *words = row_words(mesh, row, &place);
@@ -47,25 +47,11 @@ void mesh_add_rows(const struct mesh *mesh, struct page page, cJSON *rows)
             cJSON_AddItemToArray(inputs, input_value(input, &mesh->elements, place, values)
                                              ? json_numbers(values, input->type->rows)
                                              : cJSON_CreateNull());
-        array_for_each(column, &mesh->outputs.layout.columns) {
-            for (int c = 0; words && c < column->components; c++)
-                values[c] = output_value(words, column, c);
-            cJSON_AddItemToArray(outputs, words ? json_numbers(values, column->components) : cJSON_CreateNull());
-        }
+        array_for_each(column, &mesh->outputs.layout.columns)
+            cJSON_AddItemToArray(outputs, words ? json_numbers(output_values(words, column, values), column->components)
+                                                : cJSON_CreateNull());
     }
     free(values);
-}
-
-static void write_headings(struct bytes *csv, const char *side, const char *name, int components)
-{
-    for (int c = 0; c < components; c++) {
-        char *heading = components == 1   ? text_format("%s.%s", side, name)
-                        : components <= 4 ? text_format("%s.%s.%c", side, name, "xyzw"[c])
-                                          : text_format("%s.%s.%d", side, name, c);
-        bytes_printf(csv, ",");
-        csv_append_field(csv, heading);
-        free(heading);
-    }
 }
 
 static void write_place(const struct mesh *mesh, uint64_t row, struct row_place place, struct bytes *csv)
@@ -82,34 +68,25 @@ static void write_place(const struct mesh *mesh, uint64_t row, struct row_place 
         bytes_printf(csv, "%" PRId64, place.vertex);
 }
 
-static void write_cell(struct bytes *csv, bool is_known, double value)
-{
-    bytes_append(csv, ",", 1);
-    if (is_known)
-        number_append(csv, value);
-}
-
 void mesh_write_csv(const struct mesh *mesh, struct page page, struct bytes *csv)
 {
+    double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
     bytes_printf(csv, mesh->outputs.corners ? "row,primitive" : "row,part,instance,element,index,vertex");
     array_for_each(input, &mesh->inputs)
-        write_headings(csv, "in", input->name, input->type->rows);
+        csv_append_headings(csv, "in.", input->name, input->type->rows);
     array_for_each(column, &mesh->outputs.layout.columns)
-        write_headings(csv, "out", column->name, column->components);
+        csv_append_headings(csv, "out.", column->name, column->components);
     bytes_printf(csv, "\n");
     for (uint64_t row = page.first; row < page.end; row++) {
         struct row_place place = {0};
         const uint32_t *words = row_words(mesh, row, &place);
         write_place(mesh, row, place, csv);
-        array_for_each(input, &mesh->inputs) {
-            double values[4];
-            bool is_known = input_value(input, &mesh->elements, place, values);
-            for (int c = 0; c < input->type->rows; c++)
-                write_cell(csv, is_known, values[c]);
-        }
+        array_for_each(input, &mesh->inputs)
+            csv_append_numbers(csv, input_value(input, &mesh->elements, place, values) ? values : NULL,
+                               input->type->rows);
         array_for_each(column, &mesh->outputs.layout.columns)
-            for (int c = 0; c < column->components; c++)
-                write_cell(csv, words, words ? output_value(words, column, c) : 0);
+            csv_append_numbers(csv, words ? output_values(words, column, values) : NULL, column->components);
         bytes_printf(csv, "\n");
     }
+    free(values);
 }

@@ -7,7 +7,7 @@ enum { SMALL_GAP = 64 };
 static void add_run(struct stage_outputs *outputs, struct vertex_run run, int64_t last, uint64_t most_slots)
 {
     /* GL leaves a vertex undefined whose number does not fit. */
-    run.first = run.first > 0 ? run.first : 0;
+    run.first = MAX(run.first, 0);
     last = last < INT32_MAX ? last : INT32_MAX - 1;
     if (last < run.first)
         return;
@@ -15,7 +15,7 @@ static void add_run(struct stage_outputs *outputs, struct vertex_run run, int64_
     run.slot = outputs->slots;
     uint64_t room = (most_slots - outputs->slots) / run.count;
     outputs->cut_short |= run.instances > room;
-    run.instances = run.instances < room ? run.instances : room;
+    run.instances = MIN(run.instances, room);
     outputs->slots += run.count * run.instances;
     if (run.instances)
         *array_add(&outputs->runs) = run;
@@ -39,7 +39,7 @@ static void add_sparse_runs(struct stage_outputs *outputs, const struct draw_ele
             add_run(outputs, run, last, most_slots);
             run.first = vertices[i];
         }
-        last = vertices[i] > last ? vertices[i] : last;
+        last = MAX(vertices[i], last);
     }
     add_run(outputs, run, last, most_slots);
     free(vertices);

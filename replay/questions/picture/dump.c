@@ -7,16 +7,12 @@
 #include "common/json/json.h"
 #include "common/options/settings.h"
 #include "replay/image/png_queue.h"
-#include "replay/model/outline/parts.h"
 #include "replay/questions/picture/folder.h"
 
 bool parse_buffer_choice(const char *text, struct buffer_choice *choice, struct error *error)
 {
-    static const char *const names[] = {"color",   "depth",   "stencil", "color0",  "color1", "color2", "color3",
-                                        "color4",  "color5",  "color6",  "color7",  "color8", "color9", "color10",
-                                        "color11", "color12", "color13", "color14", "color15"};
     int index;
-    if (!parse_choice(text, "buffer", names, LENGTH(names), &index, error))
+    if (!parse_choice(text, "buffer", buffer_names, LENGTH(buffer_names), &index, error))
         return fail(error, "unknown buffer '%s'; use color, color0 to color15, depth or stencil", text);
     *choice = index < ASPECT_COUNT ? (struct buffer_choice){GL_COLOR + index, -1}
                                    : (struct buffer_choice){GL_COLOR, index - ASPECT_COUNT};
@@ -65,8 +61,7 @@ static cJSON *read_picture(struct inspector *inspector, struct place place, cons
     if (!request->overlay || overlay_paint(inspector, request->overlay, place, request->buffer, picture, item, error))
         return item;
     picture_finish(picture);
-    cJSON_Delete(item);
-    return NULL;
+    return json_discard(item);
 }
 
 static bool go_to(struct inspector *inspector, struct place *place, const struct dump_request *request,
@@ -93,10 +88,7 @@ cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const
     bool written = picture_write_png(&picture, path, error);
     picture_finish(&picture);
     json_add_text(item, "path", path);
-    if (written)
-        return item;
-    cJSON_Delete(item);
-    return NULL;
+    return written ? item : json_discard(item);
 }
 
 /* A file that fails leaves its error in the queue. */
@@ -140,8 +132,5 @@ cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *re
         is_going = dump_one_of_all(inspector, draw, request, folder, queue, items, error);
     is_going &= png_queue_close(queue, error);
     picture_folder_close(&earlier, is_going);
-    if (is_going)
-        return items;
-    cJSON_Delete(items);
-    return NULL;
+    return is_going ? items : json_discard(items);
 }

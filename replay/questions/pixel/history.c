@@ -33,8 +33,6 @@ struct entry_facts {
     struct pixel_values before, after;
 };
 
-static const char *const aspect_names[ASPECT_COUNT] = {"color", "depth", "stencil"};
-
 static bool judge_draw(struct history *history, const struct use *use, int y, struct entry_facts *facts,
                        struct error *error)
 {
@@ -71,7 +69,7 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
         return NULL;
     if (use->access & USE_WRITES)
         return "passed";
-    if (gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD))
+    if (rasterizer_discards(gl))
         return "rasterizer-discard";
     return use->aspect == GL_COLOR ? "color-mask" : use->aspect == GL_DEPTH ? "depth-mask" : "stencil-mask";
 }
@@ -146,6 +144,13 @@ static void add_sources(const struct usage_event *event, cJSON *sources)
     }
 }
 
+/* A buffer that had no value before counts as changed. */
+static bool changes(const struct entry_facts *facts, GLenum aspect)
+{
+    return pixel_values_differ(&facts->before, &facts->after, aspect) ||
+           facts->after.has[aspect - GL_COLOR] > facts->before.has[aspect - GL_COLOR];
+}
+
 static void add_entry(struct history *history, const struct use *use, const struct entry_facts *facts)
 {
     cJSON *item = json_add_item(history->entries);
@@ -156,9 +161,8 @@ static void add_entry(struct history *history, const struct use *use, const stru
     cJSON_AddBoolToObject(item, "conclusive", facts->conclusive);
     cJSON *changed = cJSON_AddArrayToObject(item, "changed");
     for (int i = 0; i < ASPECT_COUNT; i++)
-        if (pixel_values_differ(&facts->before, &facts->after, GL_COLOR + i) ||
-            facts->after.has[i] > facts->before.has[i])
-            cJSON_AddItemToArray(changed, json_text(aspect_names[i]));
+        if (changes(facts, GL_COLOR + i))
+            cJSON_AddItemToArray(changed, json_text(buffer_names[i]));
     pixel_values_describe(&facts->before, cJSON_AddObjectToObject(item, "before"));
     pixel_values_describe(&facts->after, cJSON_AddObjectToObject(item, "after"));
     add_sources(use->event, cJSON_AddArrayToObject(item, "sources"));
@@ -205,9 +209,7 @@ static bool follow_other_write(struct history *history, const struct use *use, u
     if (replay_step(history->trials.replay, error) != STEP_DONE)
         return false;
     facts.after = read_texture(history);
-    GLenum aspect = history->subject.image->aspect;
-    if (pixel_values_differ(&facts.before, &facts.after, aspect) ||
-        facts.after.has[aspect - GL_COLOR] > facts.before.has[aspect - GL_COLOR])
+    if (changes(&facts, history->subject.image->aspect))
         add_entry(history, use, &facts);
     return true;
 }

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "common/gl/state/pixel_store.h"
-#include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
 
 bool position_parse(const struct options *options, struct position *position, struct error *error)
@@ -19,45 +17,6 @@ bool position_check(struct position position, int width, int height, struct erro
     return (position.x < (uint64_t)width && position.y < (uint64_t)height) ||
            fail(error, "there is no pixel %" PRIu64 ", %" PRIu64 "; choose X from 0 to %d and Y from 0 to %d",
                 position.x, position.y, width - 1, height - 1);
-}
-
-/* How glReadPixels gives the buffer without loss, or a format of 0. */
-static struct pixels direct_layout(const struct gl_dispatch *gl, const struct gl_format *format, GLenum aspect)
-{
-    GLenum type = format->type;
-    if (aspect == GL_DEPTH)
-        return (struct pixels){1, 1, gl->has.NV_read_depth ? GL_DEPTH_COMPONENT : 0,
-                               gl_format_is_float_depth(format) ? GL_FLOAT : GL_UNSIGNED_INT, NULL};
-    if (aspect == GL_STENCIL)
-        return (struct pixels){1, 1, gl->has.NV_read_stencil ? GL_STENCIL_INDEX : 0, GL_UNSIGNED_BYTE, NULL};
-    if (gl_format_is_integer(format->format) || gl_format_is_signed_normalized(format))
-        return (struct pixels){0};
-    if (gl_format_fits_bytes(format))
-        return (struct pixels){1, 1, GL_RGBA, GL_UNSIGNED_BYTE, NULL};
-    return (struct pixels){1, 1, GL_RGBA, type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES ? GL_FLOAT : type, NULL};
-}
-
-/* A history reads thousands of times, and the whole image each time would be most of its cost. */
-static bool read_one_pixel(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect,
-                           struct position position, double value[4])
-{
-    uint32_t memory[4];
-    struct pixels pixel = direct_layout(gl, &image->format, aspect);
-    if (!pixel.format || image->samples || gl_integer(gl, GL_SAMPLE_BUFFERS))
-        return false;
-    struct state_undo undo = {.gl = gl};
-    struct pixel_store store = pixel_store_tighten(gl, PIXELS_PACK);
-    STATE_CHANGE(&undo, BindFramebuffer, read_framebuffer_target(gl), image->name);
-    if (aspect == GL_COLOR && gl->ReadBuffer)
-        STATE_CHANGE(&undo, ReadBuffer, image->attachment);
-    pixel.data = memory;
-    gl->ReadPixels((int)position.x, image->height - 1 - (int)position.y, 1, 1, pixel.format, pixel.type, memory);
-    pixel_store_restore(gl, &store);
-    state_undo(&undo);
-    if (!gl_succeeded(gl))
-        return false;
-    pixels_get(&pixel, 0, value);
-    return true;
 }
 
 bool pixels_at(const struct pixels *pixels, struct position position, double value[4])
@@ -80,8 +39,10 @@ bool pixel_read(struct replay *replay, struct buffer_choice buffer, struct posit
         if (!target_image(replay, target, buffer.aspect, buffer.color_attachment, &image) ||
             !position_check(position, image.width, image.height, &absent))
             return false;
+        /* A history reads thousands of times, and the whole image each time would be most of its cost. */
         if ((target.framebuffer || target.surface_id == replay_read_surface(replay)) &&
-            read_one_pixel(replay_gl(replay), &image, buffer.aspect, position, value))
+            image_read_pixel(replay_gl(replay), &image, buffer.aspect, (int)position.x,
+                             image.height - 1 - (int)position.y, value))
             return true;
     }
     if (!replay_read_target(replay, buffer, &whole, &absent))

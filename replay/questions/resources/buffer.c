@@ -50,23 +50,14 @@ static uint64_t row_offset(const input_list *columns, uint64_t row)
 static void write_csv(const input_list *columns, const struct bytes *data, struct page page, struct bytes *out)
 {
     bytes_printf(out, "row,offset");
-    array_for_each(column, columns) {
-        for (int c = 0; c < column->components; c++) {
-            char *name = text_format(column->components > 1 ? "%s.%c" : "%s", column->name, "xyzw"[c]);
-            bytes_printf(out, ",");
-            csv_append_field(out, name);
-            free(name);
-        }
-    }
+    array_for_each(column, columns)
+        csv_append_headings(out, "", column->name, column->components);
     for (uint64_t row = page.first; row < page.end; row++) {
         bytes_printf(out, "\n%" PRIu64 ",%" PRIu64, row, row_offset(columns, row));
         array_for_each(column, columns) {
             double values[4];
             read_cell(column, data, row, values);
-            for (int c = 0; c < column->components; c++) {
-                bytes_append(out, ",", 1);
-                number_append(out, values[c]);
-            }
+            csv_append_numbers(out, values, column->components);
         }
     }
     bytes_printf(out, "\n");

@@ -54,8 +54,8 @@ uint64_t level_bytes(const struct shape *shape, const struct level *level);
 /* describe.c: adds the keys that replay/questions/resources/list.c gives for a resource. */
 void resource_describe(const struct resource *resource, cJSON *item);
 
-/* "+x" to "-z"; "color", "depth" and "stencil". */
-extern const char *const face_names[CUBE_FACES], *const aspect_names[ASPECT_COUNT];
+/* "+x" to "-z". */
+extern const char *const face_names[CUBE_FACES];
 
 /* image.c and buffer.c: the two halves of `resource`. They add to the answer and make the attachment. */
 bool resource_read_image(struct catalog *catalog, const struct resource *resource, struct asking *asking, cJSON *answer,

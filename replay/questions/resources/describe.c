@@ -3,7 +3,6 @@
 #include "replay/questions/resources/table.h"
 
 const char *const face_names[CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};
-const char *const aspect_names[ASPECT_COUNT] = {"color", "depth", "stencil"};
 
 static void add_size(cJSON *item, const struct shape *shape, const struct level *level)
 {
@@ -35,7 +34,7 @@ static void describe_images(const struct shape *shape, cJSON *item)
         json_add_count(item, "samples", shape->samples);
         for (int i = 0; i < ASPECT_COUNT; i++)
             if (gl_format_has_aspect(&levels->format, GL_COLOR + i))
-                cJSON_AddItemToArray(aspects, json_text(aspect_names[i]));
+                cJSON_AddItemToArray(aspects, json_text(buffer_names[i]));
     }
     for (size_t i = 0; i < count; i++) {
         cJSON *image = json_add_item(images);
@@ -77,7 +76,7 @@ static struct use_group add_group(cJSON *uses, const struct use *use, bool has_i
     cJSON_AddBoolToObject(item, "reads", (use->access & USE_READS) != 0);
     cJSON_AddBoolToObject(item, "writes", (use->access & USE_WRITES) != 0);
     if (use->aspect)
-        cJSON_AddStringToObject(item, "aspect", aspect_names[use->aspect - GL_COLOR]);
+        cJSON_AddStringToObject(item, "aspect", buffer_names[use->aspect - GL_COLOR]);
     if (has_images && use->last_level != USAGE_ALL)
         cJSON_AddItemToObject(item, "levels", cJSON_CreateIntArray((int[]){use->first_level, use->last_level}, 2));
     if (has_images && use->last_layer != USAGE_ALL)

@@ -44,11 +44,11 @@ static bool choose_aspect(const struct options *options, struct reading *reading
 {
     const struct gl_format *format = &reading->image.format;
     int index = format->depth_bits ? 1 : format->stencil_bits ? 2 : 0;
-    if (!options_choice(options, "aspect", aspect_names, ASPECT_COUNT, &index, error))
+    if (!options_choice(options, "aspect", buffer_names, ASPECT_COUNT, &index, error))
         return false;
     reading->aspect = GL_COLOR + index;
     return gl_format_has_aspect(format, reading->aspect) ||
-           fail(error, "--aspect: its format has no %s; leave it out", aspect_names[index]);
+           fail(error, "--aspect: its format has no %s; leave it out", buffer_names[index]);
 }
 
 static bool choose_image(const struct replay_object *object, const struct options *options, struct reading *reading,
@@ -56,10 +56,8 @@ static bool choose_image(const struct replay_object *object, const struct option
 {
     const struct shape *shape = &object->entity.shape;
     bool is_cube_array = shape->target == GL_TEXTURE_CUBE_MAP_ARRAY;
-    uint64_t number = INT32_MAX, layer = 0, sample = 0;
+    uint64_t number = shape_lowest_level(shape), layer = 0, sample = 0;
     int face;
-    array_for_each(each, &shape->levels)
-        number = (uint64_t)each->level < number ? (uint64_t)each->level : number;
     if (!options_count(options, "level", &number, error) || !parse_face(options, shape, &face, error))
         return false;
     const struct level *level = number < INT32_MAX ? shape_level(shape, is_cube_array ? 0 : face, (int)number) : NULL;
@@ -271,7 +269,7 @@ bool resource_read_image(struct catalog *catalog, const struct resource *resourc
     texels.aspect = reading.aspect;
     if (options_get(options, "flip"))
         flip(&texels.pixels);
-    cJSON_AddStringToObject(answer, "aspect", aspect_names[reading.aspect - GL_COLOR]);
+    cJSON_AddStringToObject(answer, "aspect", buffer_names[reading.aspect - GL_COLOR]);
     json_add_count(answer, "width", reading.image.width);
     json_add_count(answer, "height", reading.image.height);
     describe_values(&texels, answer);

@@ -145,7 +145,7 @@ uint64_t layout_rows(const input_list *columns, uint64_t size)
     array_for_each(column, columns) {
         uint64_t end = column->offset + attribute_size(column->components, column->format);
         uint64_t own = end > size ? 0 : (size - end) / column->stride + 1;
-        rows = own < rows ? own : rows;
+        rows = MIN(own, rows);
     }
     return rows;
 }

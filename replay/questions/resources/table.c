@@ -55,13 +55,26 @@ cJSON *json_numbers(const double *values, int count)
     return array;
 }
 
-void csv_append_field(struct bytes *out, const char *text)
+void csv_append_headings(struct bytes *out, const char *prefix, const char *name, int components)
 {
-    const char *quote = strpbrk(text, ",\"\r\n") ? "\"" : "";
-    bytes_printf(out, "%s", quote);
-    for (; *text; text++)
-        bytes_printf(out, *text == '"' ? "\"%c" : "%c", *text);
-    bytes_printf(out, "%s", quote);
+    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+    for (int c = 0; c < components; c++) {
+        bytes_printf(out, ",%s%s", quote, prefix);
+        for (const char *at = name; *at; at++)
+            bytes_printf(out, *at == '"' ? "\"%c" : "%c", *at);
+        if (components > 1)
+            bytes_printf(out, components > 4 ? ".%d" : ".%c", components > 4 ? c : "xyzw"[c]);
+        bytes_printf(out, "%s", quote);
+    }
+}
+
+void csv_append_numbers(struct bytes *out, const double *values, int components)
+{
+    for (int c = 0; c < components; c++) {
+        bytes_append(out, ",", 1);
+        if (values)
+            number_append(out, values[c]);
+    }
 }
 
 bool format_parse(const struct options *options, const char *const *names, int count, int *format, struct error *error)

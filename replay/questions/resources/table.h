@@ -30,8 +30,10 @@ void number_append(struct bytes *out, double value);
 /* The same in JSON, where nan, inf and -inf are strings. */
 cJSON *json_numbers(const double *values, int count);
 
-/* Quotes it if need be. */
-void csv_append_field(struct bytes *out, const char *text);
+/* Each of these appends a field for each component, with a comma before it. The headings are "name", "name.x" or
+ * "name.0", by the number of components. With NULL for `values` the fields are empty. */
+void csv_append_headings(struct bytes *out, const char *prefix, const char *name, int components);
+void csv_append_numbers(struct bytes *out, const double *values, int components);
 
 /* The index among `names` of --format, or else of the ending of --output. Leaves `*format` alone if neither tells. */
 bool format_parse(const struct options *options, const char *const *names, int count, int *format, struct error *error);

@@ -8,7 +8,8 @@
 /* A variable of a block. In a storage block, the array of structures that holds it is described by its first. */
 struct member {
     char *name;
-    GLint type, count, offset, stride, matrix_stride, is_row_major, outer_count, outer_stride;
+    GLint type, count, outer_count, outer_stride;
+    struct member_layout layout;
 };
 
 struct row {
@@ -34,23 +35,20 @@ struct buffer_range state_view_add_range(struct state_view *view, GLenum target,
     GLenum pname = indexed_buffer_pname(target);
     const struct entry *entry = entity_entry(owner, pname, index);
     struct buffer_range range = {.buffer = entry ? entry->object : NULL};
-    GLenum binding = target == GL_UNIFORM_BUFFER          ? GL_UNIFORM_BUFFER_BINDING
-                     : target == GL_SHADER_STORAGE_BUFFER ? GL_SHADER_STORAGE_BUFFER_BINDING
-                     : target == GL_ATOMIC_COUNTER_BUFFER ? GL_ATOMIC_COUNTER_BUFFER_BINDING
-                                                          : GL_TRANSFORM_FEEDBACK_BUFFER_BINDING;
     if (range.buffer) {
         range.offset = entry->values[0].u;
         range.size = entry->values[1].u ?: UINT64_MAX;
         if (entry->values[1].u)
             put_text(view, "%" PRIu64 " bytes from %" PRIu64, range.size, range.offset);
-        view->gl->GetIntegeri_v(binding, index, (GLint *)&range.name);
-        view->gl->GetInteger64i_v(pname, index, (GLint64 *)&range.own_offset);
+        struct indexed_buffer bound = indexed_buffer_get(view->gl, target, index);
+        range.name = bound.name;
+        range.own_offset = bound.offset;
     }
     /* Binding the name of one that another context has deleted would make a new buffer. */
     range.name = view->gl->IsBuffer(range.name) && range.buffer && range.buffer->died == NO_CALL ? range.name : 0;
     uint64_t whole = range.name ? buffer_info_named(view->gl, range.name).size : 0;
     uint64_t rest = whole > range.own_offset ? whole - range.own_offset : 0;
-    range.size = range.size < rest ? range.size : rest;
+    range.size = MIN(range.size, rest);
     state_view_add_binding(view, "buffer", owner, pname, index);
     return range;
 }
@@ -75,17 +73,19 @@ static void list_rows(struct block *block, const struct member *member, uint64_t
     length -= is_array ? 3 : 0;
     bool has_outer = outer && outer < name + length && member->outer_stride > 0;
     uint64_t outers =
-        has_outer ? shown_count(block, member->outer_count, member->offset, member->outer_stride, size, most) : 1;
+        has_outer ? shown_count(block, member->outer_count, member->layout.offset, member->outer_stride, size, most)
+                  : 1;
     for (uint64_t o = 0; o < outers; o++) {
-        uint64_t start = member->offset + o * member->outer_stride;
-        uint64_t count = is_array ? shown_count(block, member->count, start, member->stride, size, most) : 1;
+        uint64_t start = member->layout.offset + o * member->outer_stride;
+        uint64_t count =
+            is_array ? shown_count(block, member->count, start, member->layout.array_stride, size, most) : 1;
         char *stem = has_outer ? text_format("%.*s[%" PRIu64 "]%.*s", (int)(outer - name), name, o,
                                              (int)(name + length - outer - 3), outer + 3)
                                : text_format("%.*s", (int)length, name);
         for (uint64_t i = 0; i < count; i++)
             *array_add(&block->rows) =
                 (struct row){is_array ? text_format("%s[%" PRIu64 "]", stem, i) : text_copy(stem), member,
-                             start + i * member->stride};
+                             start + i * member->layout.array_stride};
         free(stem);
     }
 }
@@ -96,9 +96,7 @@ DEFINE_ORDER_BY(compare_rows, struct row, offset)
 static uint64_t row_extent(const struct row *row)
 {
     const struct variable_type *type = variable_type_find(row->member->type) ?: variable_type_find(GL_INT);
-    bool by_rows = type->columns > 1 && row->member->is_row_major;
-    return (uint64_t)((by_rows ? type->rows : type->columns) - 1) * row->member->matrix_stride +
-           sizeof(GLint) * (by_rows ? type->columns : type->rows);
+    return member_component_offset(&row->member->layout, type, type->columns * type->rows - 1) + sizeof(GLint);
 }
 
 static void add_row(struct state_view *view, const struct row *row, const struct buffer_range *range,
@@ -106,14 +104,9 @@ static void add_row(struct state_view *view, const struct row *row, const struct
 {
     const struct member *member = row->member;
     const struct variable_type *type = variable_type_find(member->type) ?: variable_type_find(GL_INT);
-    bool by_rows = type->columns > 1 && member->is_row_major;
     union uniform_value value = {0};
-    for (int column = 0; column < type->columns; column++)
-        for (int i = 0; i < type->rows; i++)
-            memcpy(&value.u[column * type->rows + i],
-                   data + row->offset + (size_t)(by_rows ? i : column) * member->matrix_stride +
-                       sizeof(GLint) * (by_rows ? column : i),
-                   sizeof(GLint));
+    for (int i = 0; i < type->columns * type->rows; i++)
+        memcpy(&value.u[i], data + row->offset + member_component_offset(&member->layout, type, i), sizeof(GLint));
     int64_t set_by = buffer_written_by(range->buffer, range->offset + row->offset, row_extent(row));
     int64_t exposed_by = buffer_exposed_before(range->buffer, (int64_t)view->walk.call);
     struct state_value *added = state_view_add_variable(view, row->name, member->type, &value, set_by);
@@ -135,8 +128,8 @@ static const char *why_unreadable(struct state_view *view, const struct buffer_r
 
 static void add_contents(struct state_view *view, struct block *block, struct buffer_range range)
 {
-    range.size = block->target != GL_SHADER_STORAGE_BUFFER && range.size > (uint64_t)block->size ? (uint64_t)block->size
-                                                                                                 : range.size;
+    if (block->target != GL_SHADER_STORAGE_BUFFER)
+        range.size = MIN(range.size, (uint64_t)block->size);
     uint8_t *data = malloc(range.size + 1);
     const char *obstacle = why_unreadable(view, &range, data);
     if (obstacle) {
@@ -187,14 +180,10 @@ static void add_block(struct state_view *view, const struct stage_program *progr
 
 static struct member uniform_member(const struct gl_dispatch *gl, GLuint program, GLuint index)
 {
-    struct member member = {0};
+    struct member member = {.layout = member_layout_get(gl, program, index)};
     GLint room = gl_program_integer(gl, program, GL_ACTIVE_UNIFORM_MAX_LENGTH) + 1;
     gl->GetActiveUniform(program, index, room, NULL, &member.count, (GLenum *)&member.type,
                          member.name = memory_zeroed(room));
-    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_OFFSET, &member.offset);
-    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_ARRAY_STRIDE, &member.stride);
-    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_MATRIX_STRIDE, &member.matrix_stride);
-    gl->GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_IS_ROW_MAJOR, &member.is_row_major);
     return member;
 }
 
@@ -236,18 +225,12 @@ static char *resource_name(const struct gl_dispatch *gl, GLuint program, GLenum 
 
 static struct member storage_member(const struct gl_dispatch *gl, GLuint program, GLuint index)
 {
-    static const GLenum pnames[] = {GL_TYPE,
-                                    GL_ARRAY_SIZE,
-                                    GL_OFFSET,
-                                    GL_ARRAY_STRIDE,
-                                    GL_MATRIX_STRIDE,
-                                    GL_IS_ROW_MAJOR,
-                                    GL_TOP_LEVEL_ARRAY_SIZE,
-                                    GL_TOP_LEVEL_ARRAY_STRIDE};
+    static const GLenum pnames[] = {GL_TYPE,   GL_ARRAY_SIZE,   GL_TOP_LEVEL_ARRAY_SIZE, GL_TOP_LEVEL_ARRAY_STRIDE,
+                                    GL_OFFSET, GL_ARRAY_STRIDE, GL_MATRIX_STRIDE,        GL_IS_ROW_MAJOR};
     GLint v[LENGTH(pnames)] = {0};
     gl->GetProgramResourceiv(program, GL_BUFFER_VARIABLE, index, LENGTH(pnames), pnames, LENGTH(v), NULL, v);
     return (struct member){
-        resource_name(gl, program, GL_BUFFER_VARIABLE, index), v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]};
+        resource_name(gl, program, GL_BUFFER_VARIABLE, index), v[0], v[1], v[2], v[3], {v[4], v[5], v[6], v[7]}};
 }
 
 static void add_writable_blocks(struct state_view *view, const struct stage_program *program, GLenum interface)

@@ -86,11 +86,8 @@ static void add_target(struct state_view *view, GLenum target, GLenum binding, u
     GLenum status = gl->CheckFramebufferStatus(target);
     put_enum(view, GROUP_FramebufferStatus, status);
     state_view_add_fact(view, "status", status == GL_FRAMEBUFFER_COMPLETE);
-    for (int i = 0; own && i < MAX_COLOR_ATTACHMENTS + 2; i++)
-        add_attachment(view, framebuffer, own,
-                       i < MAX_COLOR_ATTACHMENTS    ? GL_COLOR_ATTACHMENT0 + i
-                       : i == MAX_COLOR_ATTACHMENTS ? GL_DEPTH_ATTACHMENT
-                                                    : GL_STENCIL_ATTACHMENT);
+    for (int i = 0; own && i < ATTACHMENT_SLOTS; i++)
+        add_attachment(view, framebuffer, own, attachment_slot(i).point);
     add_parameters(view, framebuffer);
 }
 

@@ -19,14 +19,6 @@ void put_shape(struct state_view *view, const struct shape *shape, int face, int
         put_text(view, "%d samples", shape->samples);
 }
 
-static int lowest_level(const struct shape *shape)
-{
-    int lowest = INT32_MAX;
-    array_for_each(image, &shape->levels)
-        lowest = image->level < lowest ? image->level : lowest;
-    return lowest;
-}
-
 /* `sampler` is the replay's name for `owner`, or 0 if that is the bound texture. */
 static void add_parameter(struct state_view *view, const struct texture_parameter *parameter, GLenum target,
                           const struct entity *owner, GLuint sampler)
@@ -73,7 +65,7 @@ static void add_sampling(struct state_view *view, GLuint unit, GLenum target)
 }
 
 struct unit_user {
-    char *name;
+    const char *name;
     GLint unit;
     GLenum target; /* 0 for an image */
 };
@@ -91,6 +83,18 @@ static bool put_users(struct state_view *view, const struct units *units, GLint 
     return view->parts->child;
 }
 
+static void put_texture(struct state_view *view, const struct replay_object *texture, GLenum target)
+{
+    const struct shape *shape = &texture->entity.shape;
+    size_t levels = shape->levels.count / (target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1);
+    if (!texture->name && shape->levels.count)
+        put_text(view, "the default texture");
+    if ((texture->name || shape->levels.count) && target != GL_TEXTURE_BUFFER)
+        put_shape(view, shape, 0, shape_lowest_level(shape));
+    if (levels > 1)
+        put_text(view, "%zu levels", levels);
+}
+
 static void add_texture_unit(struct state_view *view, const struct units *units, GLint unit,
                              const struct binding_point *point)
 {
@@ -103,17 +107,9 @@ static void add_texture_unit(struct state_view *view, const struct units *units,
         put_text(view, "no sampler of the program");
     state_view_add_fact(view, "feeds", !is_used);
     gl->ActiveTexture(GL_TEXTURE0 + unit);
-    GLuint name = bound_texture(gl, point->target);
-    const struct replay_object *texture =
-        name ? replay_object(view->replay, OBJECT_TEXTURE, name) : replay_default_texture(view->replay, point->target);
-    if (!name && texture && texture->entity.shape.levels.count)
-        put_text(view, "the default texture");
-    if (texture && (name || texture->entity.shape.levels.count) && point->target != GL_TEXTURE_BUFFER)
-        put_shape(view, &texture->entity.shape, 0, lowest_level(&texture->entity.shape));
-    size_t levels =
-        texture ? texture->entity.shape.levels.count / (point->target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : 1) : 0;
-    if (levels > 1)
-        put_text(view, "%zu levels", levels);
+    const struct replay_object *texture = replay_bound_texture(view->replay, point->target);
+    if (texture)
+        put_texture(view, texture, point->target);
     state_view_add_binding(view, "texture", view->context, point->binding, unit);
     array_for_each(found, &units->incomplete) {
         if (found->unit == unit && found->target == point->target) {
@@ -138,12 +134,10 @@ static void add_image_unit(struct state_view *view, const struct units *units, G
         put_text(view, "no image of the program");
     state_view_add_fact(view, "feeds", !is_used);
     if (entry && entry->object) {
-        GLint format = 0;
-        view->gl->GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, unit, &format);
         put_text(view, "level %d", (int)entry->values[0].i);
         put_text(view, entry->values[1].u ? "all layers" : "layer %d", (int)entry->values[2].i);
         put_enum(view, GROUP_NONE, entry->values[3].u);
-        put_enum(view, GROUP_InternalFormat, format);
+        put_enum(view, GROUP_InternalFormat, gl_integer_at(view->gl, GL_IMAGE_BINDING_FORMAT, unit));
     }
     state_view_add_binding(view, "texture", view->context, GL_IMAGE_BINDING_NAME, unit);
 }
@@ -152,9 +146,8 @@ static void list_users(const struct replay *replay, const struct replay_object *
 {
     array_for_each(resource, &program_describe(replay, program)->resources)
         if (resource->kind == RESOURCE_SAMPLER || resource->kind == RESOURCE_IMAGE)
-            *array_add(&units->users) =
-                (struct unit_user){text_copy(resource->variable->name),
-                                   program_resource_binding(replay, program, resource), resource->target};
+            *array_add(&units->users) = (struct unit_user){
+                resource->variable->name, program_resource_binding(replay, program, resource), resource->target};
 }
 
 void state_view_add_textures(struct state_view *view)
@@ -172,8 +165,6 @@ void state_view_add_textures(struct state_view *view)
     gl->ActiveTexture(active);
     for (GLint unit = 0, count = gl->can.image_units ? gl_integer(gl, GL_MAX_IMAGE_UNITS) : 0; unit < count; unit++)
         add_image_unit(view, &units, unit);
-    array_for_each(user, &units.users)
-        free(user->name);
     array_finish(&units.users);
     array_finish(&units.incomplete);
 }

@@ -20,7 +20,7 @@ static char *state_in_words(const struct gl_dispatch *gl)
         color[0] || color[1] || color[2] || color[3] ? NULL : "no colour",
         gl_integer(gl, GL_SAMPLES) > 1 ? "multisampled" : NULL,
         feedback_is_running(gl) ? "feedback" : NULL,
-        gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD) ? "rasterizer discard" : NULL,
+        rasterizer_discards(gl) ? "rasterizer discard" : NULL,
     };
     struct bytes text = {0};
     for (size_t i = 0; i < LENGTH(words); i++)

@@ -4,6 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/gl/draw.h"
+#include "common/gl/image/scratch.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
@@ -143,8 +144,8 @@ struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
     struct reading least = {0};
     if (!stopwatch->ready || !side_context_enter(&stopwatch->side, gl))
         return least;
-    GLuint renderbuffer, framebuffer;
-    one_pixel_target_bind(gl, &framebuffer, &renderbuffer);
+    struct state_undo scratch = {.gl = gl};
+    scratch_pixel_bind(&scratch);
     if (side_context_use_program(&stopwatch->side, "void main() { gl_FragColor = vec4(1.0); }")) {
         least = (struct reading){INFINITY, INFINITY};
         for (int i = 0; i < ROUND_TRIPS; i++) {
@@ -160,8 +161,7 @@ struct reading stopwatch_round_trip(struct stopwatch *stopwatch)
                 (struct reading){fmin(least.wall_ms, reading.wall_ms), fmin(least.timer_ms, fmax(reading.timer_ms, 0))};
         }
     }
-    gl->DeleteFramebuffers(1, &framebuffer);
-    gl->DeleteRenderbuffers(1, &renderbuffer);
+    state_undo(&scratch);
     side_context_leave(&stopwatch->side);
     return least;
 }

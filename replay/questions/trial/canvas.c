@@ -78,17 +78,11 @@ bool canvas_clear(struct trial *trial, struct error *error)
     draw_to_first_buffer(trial);
     STATE_CHANGE(&undo, ColorMask, true, true, true, true);
     STATE_CHANGE(&undo, Disable, GL_SCISSOR_TEST);
-    if (gl->can.rasterizer_discard)
-        STATE_CHANGE(&undo, Disable, GL_RASTERIZER_DISCARD);
+    STATE_CHANGE(&undo, Disable, GL_RASTERIZER_DISCARD);
     STATE_CHANGE(&undo, ClearColor, 0, 0, 0, 0);
     gl->Clear(GL_COLOR_BUFFER_BIT);
     state_undo(&undo);
     return true;
-}
-
-static bool is_srgb_surface(const struct trial *trial)
-{
-    return trial->target.surface && trial->target.surface->format.srgb;
 }
 
 static int steps_of_red(const struct gl_dispatch *gl)
@@ -108,8 +102,7 @@ bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximat
     STATE_CHANGE(&undo, ColorMask, true, true, true, true);
     STATE_CHANGE(&undo, Enable, GL_BLEND);
     STATE_CHANGE(&undo, Disable, GL_DITHER);
-    if (gl->has.EXT_sRGB_write_control)
-        STATE_CHANGE(&undo, Disable, GL_FRAMEBUFFER_SRGB_EXT);
+    STATE_CHANGE(&undo, Disable, GL_FRAMEBUFFER_SRGB_EXT);
     STATE_CHANGE(&undo, BlendEquation, GL_FUNC_ADD);
     STATE_CHANGE(&undo, BlendFunc, GL_CONSTANT_COLOR, GL_ONE);
     STATE_CHANGE(&undo, BlendColor, 1.0f / (float)steps_of_red(gl), 1, 0, 1);
@@ -136,7 +129,7 @@ void coverage_sum_up(struct coverage *coverage)
                 continue;
             coverage->fragments += *count;
             coverage->pixels++;
-            coverage->most = *count > coverage->most ? *count : coverage->most;
+            coverage->most = MAX(*count, coverage->most);
             sum_x += x;
             sum_y += y;
         }
@@ -196,8 +189,9 @@ bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *e
     pixels_finish(&pixels);
     coverage_sum_up(coverage);
     coverage->saturated = coverage->most == steps;
+    bool is_srgb = trial->target.surface && trial->target.surface->format.srgb;
     coverage->approximate |=
-        gl_integer(trial->gl, GL_SAMPLES) > 1 || (is_srgb_surface(trial) && !trial->gl->has.EXT_sRGB_write_control);
+        gl_integer(trial->gl, GL_SAMPLES) > 1 || (is_srgb && !trial->gl->has.EXT_sRGB_write_control);
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/base/memory.h"
+
 struct view_volume view_volume_get(const struct gl_dispatch *gl)
 {
     struct view_volume volume = {
@@ -47,7 +49,7 @@ static int clip_to_side(const struct view_volume *volume, enum side side, double
         left++;
     }
     /* Rounding can make a sliver seem to cross a side more than twice. */
-    left = left < MOST_CLIPPED_CORNERS ? left : MOST_CLIPPED_CORNERS;
+    left = MIN(left, MOST_CLIPPED_CORNERS);
     memcpy(polygon, kept, left * sizeof *kept);
     return left;
 }

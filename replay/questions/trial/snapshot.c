@@ -1,18 +1,15 @@
 #include "replay/questions/trial/snapshot.h"
 
-enum { DEPTH_SLOT = MAX_COLOR_ATTACHMENTS, STENCIL_SLOT };
-
 /* The bits of the last byte, which hold alpha in GL_UNSIGNED_INT_2_10_10_10_REV. */
 enum { PACKED_ALPHA = 0xc0 };
 
-void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event,
-                   bool masked_too)
+void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event)
 {
     *snapshot = (struct snapshot){0};
     event_for_each_use(use, event) {
         struct target_picture picture;
         int slot = use->aspect == GL_COLOR ? use->slot : use->aspect == GL_DEPTH ? DEPTH_SLOT : STENCIL_SLOT;
-        if (use->role == USE_TARGET && (masked_too || (use->access & USE_WRITES)) &&
+        if (use->role == USE_TARGET && (use->access & USE_WRITES) &&
             replay_read_target(trials->replay, (struct buffer_choice){use->aspect, use->slot}, &picture,
                                &(struct error){0}))
             snapshot->buffers[slot] = picture.pixels;
@@ -75,7 +72,7 @@ struct difference snapshots_compare(const struct snapshot *one, const struct sna
             continue;
         pixels_compare(&one->buffers[slot], &other->buffers[slot], &changed, &rgb);
         coverage_finish(&changed);
-        difference.rgb = rgb > difference.rgb ? rgb : difference.rgb;
+        difference.rgb = MAX(rgb, difference.rgb);
         if (slot >= DEPTH_SLOT) {
             *(slot == DEPTH_SLOT ? &difference.depth : &difference.stencil) = changed.pixels;
         } else if (changed.pixels > difference.color) {

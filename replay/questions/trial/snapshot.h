@@ -1,16 +1,16 @@
 /* What a draw's targets hold, to tell what it changes. */
 #pragma once
 
+#include "common/gl/state/attachments.h"
 #include "replay/questions/pixel/values.h"
 #include "replay/questions/trial/canvas.h"
 
 struct snapshot {
-    struct pixels buffers[MAX_COLOR_ATTACHMENTS + 2]; /* the colours, then depth and stencil; no data if not read */
+    struct pixels buffers[ATTACHMENT_SLOTS]; /* one that was not read has no data */
 };
 
-/* Of the buffers that the draw may write, or with `masked_too` of all that it is aimed at. */
-void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event,
-                   bool masked_too);
+/* Reads the buffers that the draw may write. */
+void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event);
 void snapshot_finish(struct snapshot *snapshot);
 
 /* Numbers of pixels. Those of colour are of the buffer that has the most. */

@@ -1,4 +1,5 @@
 /* The programs that trials draw with. */
+#include "common/gl/state/attachments.h"
 #include "replay/questions/trial/trial.h"
 
 struct kept_variant {
@@ -49,7 +50,7 @@ static struct variant *build_variant(struct replay *replay, enum paint paint)
     if (!stage)
         return NULL;
     struct output_question question = {gl, stage->program->name};
-    int draw_buffers = gl->DrawBuffers ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
+    int draw_buffers = draw_buffer_count(gl);
     char *source = paint_source(stage->shader, paint, (struct output_places){output_location, &question, draw_buffers});
     struct variant *variant = source ? variant_create(gl, stage->program->name, &stage->program->linked,
                                                       (struct variant_changes){.fragment = source})

@@ -18,25 +18,15 @@ static void note_range(struct builder *builder, enum use_role role, unsigned acc
 
 static void narrow_to_sampled(const struct gl_dispatch *gl, GLenum target, const struct shape *shape, struct use *use)
 {
-    const struct gl_format *format = &shape->levels.items->format;
-    bool by_stencil =
-        format->stencil_bits &&
-        (!format->depth_bits ||
-         (gl->can.stencil_texturing && texture_integer(gl, target, GL_DEPTH_STENCIL_TEXTURE_MODE) == GL_STENCIL_INDEX));
-    use->aspect = by_stencil ? GL_STENCIL : format->depth_bits ? GL_DEPTH : GL_COLOR;
+    use->aspect = shape_sampled_aspect(shape, gl, &shape->levels.items->format);
     if (shape->levels.count == 1)
         return;
-    GLint filter = sampling_integer(gl, target, GL_TEXTURE_MIN_FILTER);
-    if (gl->can.texture_base_level) {
-        use->first_level = texture_integer(gl, target, GL_TEXTURE_BASE_LEVEL);
-        use->last_level = texture_integer(gl, target, GL_TEXTURE_MAX_LEVEL);
-    }
-    if (shape->immutable_levels && use->first_level >= shape->immutable_levels)
-        use->first_level = shape->immutable_levels - 1;
+    struct level_range levels = shape_sampled_levels(shape, gl);
     /* texelFetch reaches the other levels of an immutable texture whatever the filter. */
-    if (use->last_level < use->first_level ||
-        (!shape->immutable_levels && (filter == GL_NEAREST || filter == GL_LINEAR)))
-        use->last_level = use->first_level;
+    bool reaches_others =
+        shape->immutable_levels || filter_uses_mipmaps(sampling_integer(gl, target, GL_TEXTURE_MIN_FILTER));
+    use->first_level = levels.base;
+    use->last_level = reaches_others ? MAX(levels.base, levels.last) : levels.base;
 }
 
 static void note_sampler(struct builder *builder, GLint unit, GLenum target)

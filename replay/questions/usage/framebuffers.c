@@ -2,6 +2,7 @@
 #include "common/gl/state/attachments.h"
 #include "common/gl/state/reader.h"
 #include "common/gl/state/shadow.h"
+#include "common/gl/state/undo.h"
 #include "replay/questions/usage/builder.h"
 
 struct attached {
@@ -65,11 +66,6 @@ static void add(struct builder *builder, struct attached buffer, enum use_role r
     use_add(builder, buffer.node, buffer.use);
 }
 
-static int draw_buffer_count(const struct gl_dispatch *gl)
-{
-    return gl->DrawBuffers ? gl_integer(gl, GL_MAX_DRAW_BUFFERS) : 1;
-}
-
 static struct attached draw_buffer(struct builder *builder, int index)
 {
     bool is_drawn = !builder->gl->DrawBuffers || gl_integer(builder->gl, GL_DRAW_BUFFER0 + index) != GL_NONE;
@@ -94,11 +90,6 @@ static unsigned color_access(const struct gl_dispatch *gl, int index, int channe
     return (open ? USE_WRITES : 0) | (open == channels ? USE_REPLACES : 0);
 }
 
-static bool discards(const struct gl_dispatch *gl)
-{
-    return gl->can.rasterizer_discard && gl->IsEnabled(GL_RASTERIZER_DISCARD);
-}
-
 static bool compares(GLenum function)
 {
     return function != GL_ALWAYS && function != GL_NEVER;
@@ -106,15 +97,13 @@ static bool compares(GLenum function)
 
 static unsigned stencil_access(const struct gl_dispatch *gl)
 {
-    static const GLenum faces[2][5] = {{GL_STENCIL_FUNC, GL_STENCIL_WRITEMASK, GL_STENCIL_FAIL,
-                                        GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS},
-                                       {GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_WRITEMASK, GL_STENCIL_BACK_FAIL,
-                                        GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS}};
     unsigned access = 0;
     for (int face = 0; face < 2 && gl->IsEnabled(GL_STENCIL_TEST); face++) {
-        access |= compares(gl_integer(gl, faces[face][0])) ? USE_READS : 0;
-        for (int i = 2; i < 5 && (state_integer(gl, faces[face][1]) & 0xff); i++) {
-            GLenum operation = gl_integer(gl, faces[face][i]);
+        const GLenum *operations = setting_find(face ? GL_STENCIL_BACK_FAIL : GL_STENCIL_FAIL)->pnames;
+        bool is_open = state_integer(gl, face ? GL_STENCIL_BACK_WRITEMASK : GL_STENCIL_WRITEMASK) & 0xff;
+        access |= compares(gl_integer(gl, face ? GL_STENCIL_BACK_FUNC : GL_STENCIL_FUNC)) ? USE_READS : 0;
+        for (int i = 0; i < 3 && is_open; i++) {
+            GLenum operation = gl_integer(gl, operations[i]);
             if (operation != GL_KEEP)
                 access |= operation == GL_ZERO || operation == GL_REPLACE ? USE_WRITES : USE_WRITES | USE_READS;
         }
@@ -125,7 +114,7 @@ static unsigned stencil_access(const struct gl_dispatch *gl)
 void note_draw_targets(struct builder *builder, bool fetches_color, bool fetches_depth)
 {
     const struct gl_dispatch *gl = builder->gl;
-    unsigned allowed = discards(gl) ? 0 : USE_READS | USE_WRITES, depth = fetches_depth ? USE_READS : 0;
+    unsigned allowed = rasterizer_discards(gl) ? 0 : USE_READS | USE_WRITES, depth = fetches_depth ? USE_READS : 0;
     for (int i = 0, count = draw_buffer_count(gl); i < count; i++) {
         struct attached buffer = draw_buffer(builder, i);
         if (!buffer.node)
@@ -165,7 +154,7 @@ void note_clear(struct builder *builder, const struct gl_call *call)
     GLbitfield mask = is_plain                              ? call->args[0].u
                       : call->args[0].u == GL_DEPTH_STENCIL ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT
                                                             : aspect_bit(call->args[0].u);
-    unsigned all = discards(gl) ? 0 : USE_WRITES | USE_REPLACES,
+    unsigned all = rasterizer_discards(gl) ? 0 : USE_WRITES | USE_REPLACES,
              stencil = state_integer(gl, GL_STENCIL_WRITEMASK) & 0xff;
     for (int i = 0, count = draw_buffer_count(gl); (mask & GL_COLOR_BUFFER_BIT) && i < count; i++) {
         struct attached buffer = is_plain || call->args[1].i == i ? draw_buffer(builder, i) : (struct attached){0};
@@ -184,9 +173,8 @@ void note_clear(struct builder *builder, const struct gl_call *call)
 
 static bool corners_cover(const union gl_value corners[4], const struct attached *buffer)
 {
-    int64_t x = corners[0].i < corners[2].i ? corners[0].i : corners[2].i;
-    int64_t y = corners[1].i < corners[3].i ? corners[1].i : corners[3].i;
-    return box_covers(x, y, llabs(corners[2].i - corners[0].i), llabs(corners[3].i - corners[1].i), buffer);
+    return box_covers(MIN(corners[0].i, corners[2].i), MIN(corners[1].i, corners[3].i),
+                      llabs(corners[2].i - corners[0].i), llabs(corners[3].i - corners[1].i), buffer);
 }
 
 /* Pixels that would come from outside the source are not written. */
@@ -260,9 +248,9 @@ void note_presentation(struct builder *builder, const struct gl_call *call)
         add(builder, surface_buffer(builder, call->args[0].u, GL_COLOR), USE_PRESENT, USE_READS);
         return;
     }
-    struct framebuffer_bindings previous = framebuffer_bindings_get(gl);
-    gl->BindFramebuffer(read_framebuffer_target(gl), framebuffer->name);
+    struct state_undo undo = {.gl = gl};
+    STATE_CHANGE(&undo, BindFramebuffer, read_framebuffer_target(gl), framebuffer->name);
     add(builder, buffer_of(builder, true, GL_COLOR, (uint8_t)(call->args[2].u - GL_COLOR_ATTACHMENT0)), USE_PRESENT,
         USE_READS);
-    framebuffer_bindings_set(gl, previous);
+    state_undo(&undo);
 }

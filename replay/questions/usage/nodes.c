@@ -1,5 +1,6 @@
 /* The objects of the graph, and the memory that they share. */
 #include "common/gl/call_data.h"
+#include "common/gl/state/undo.h"
 #include "replay/questions/usage/builder.h"
 
 /* As the shim names an object that was deleted while held. */
@@ -54,14 +55,13 @@ struct node *node_of_surface(struct builder *builder, uint32_t surface)
 
 struct node *node_bound(struct builder *builder, GLenum target)
 {
-    int index = texture_target_index(target);
     if (target == GL_RENDERBUFFER)
         return node_of(builder, OBJECT_RENDERBUFFER, gl_integer(builder->gl, GL_RENDERBUFFER_BINDING));
-    if (index < 0)
+    if (texture_target_index(target) < 0)
         return node_of(builder, OBJECT_BUFFER, bound_buffer(builder->gl, target));
     GLuint name = bound_texture(builder->gl, target);
     return name ? node_of(builder, OBJECT_TEXTURE, name)
-                : node_of_object(builder, replay_default_texture(builder->replay, target));
+                : node_of_object(builder, replay_bound_texture(builder->replay, target));
 }
 
 struct node *node_captured(struct builder *builder, enum gl_object_kind kind, GLuint captured_name)
@@ -111,11 +111,11 @@ static void limit_to_shape(struct use *use, const struct shape *shape)
 {
     int last_level = 0, layers = 1;
     array_for_each(level, &shape->levels) {
-        last_level = level->level > last_level ? level->level : last_level;
+        last_level = MAX(level->level, last_level);
         layers = level->face + level->depth > layers ? level->face + level->depth : layers;
     }
     if (use->last_level > last_level && use->first_level != use->last_level)
-        use->last_level = last_level > use->first_level ? last_level : use->first_level;
+        use->last_level = MAX(last_level, use->first_level);
     if (use->last_layer == USAGE_ALL)
         use->last_layer = layers - 1;
 }
@@ -216,16 +216,6 @@ void nodes_follow_alias(struct builder *builder, const struct record *record, st
     }
 }
 
-static void reserve_name(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
-{
-    bool is_texture = kind == OBJECT_TEXTURE;
-    void (*bind)(GLenum, GLuint) = is_texture ? gl->BindTexture : gl->BindRenderbuffer;
-    GLenum target = is_texture ? GL_TEXTURE_2D : GL_RENDERBUFFER;
-    GLuint previous = gl_integer(gl, is_texture ? GL_TEXTURE_BINDING_2D : GL_RENDERBUFFER_BINDING);
-    bind(target, name);
-    bind(target, previous);
-}
-
 bool nodes_run_deletion(struct builder *builder, const struct record *record, struct error *error)
 {
     enum gl_object_kind kind = gl_call_object_kind(&record->call, 1);
@@ -240,7 +230,7 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
     }
     bool done = replay_step(builder->replay, error) == STEP_DONE;
     array_for_each(name, &names)
-        reserve_name(builder->gl, kind, *name);
+        name_reserve(builder->gl, kind, *name);
     array_finish(&names);
     return done;
 }

@@ -108,14 +108,11 @@ static void note_mipmaps(struct builder *builder, GLenum target)
 {
     struct node *texture = node_bound(builder, target);
     struct use smaller = use_of_all(USE_MIPMAP, FILLS, 0);
-    GLint base = 0;
-    if (builder->gl->can.texture_base_level) {
-        builder->gl->GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base);
-        builder->gl->GetTexParameteriv(target, GL_TEXTURE_MAX_LEVEL, &smaller.last_level);
-    }
-    use_add(builder, texture, use_of_image(USE_MIPMAP, USE_READS, base, 0, USAGE_ALL));
-    smaller.first_level = base + 1;
-    if (smaller.last_level > base)
+    struct level_range levels = texture_level_range(builder->gl, target);
+    use_add(builder, texture, use_of_image(USE_MIPMAP, USE_READS, levels.base, 0, USAGE_ALL));
+    smaller.first_level = levels.base + 1;
+    smaller.last_level = levels.last;
+    if (levels.last > levels.base)
         use_add(builder, texture, smaller);
 }
 

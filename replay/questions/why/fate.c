@@ -40,7 +40,7 @@ void describe_route(struct fate *fate)
             continue;
         cJSON *item = json_add_item(route);
         json_add_text(item, "object", use_object_text(probe->use));
-        json_add_text(item, "buffer", probe->use->aspect == GL_COLOR ? "color" : aspect_noun(probe->use->aspect));
+        json_add_text(item, "buffer", buffer_names[probe->use->aspect - GL_COLOR]);
         json_add_count(item, "call", probe->event->call);
         if (probe->event->draw >= 0)
             json_add_count(item, "draw", probe->event->draw);

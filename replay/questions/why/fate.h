@@ -24,10 +24,5 @@ void call_visible(struct fate *fate);
 
 const char *pixels_of(struct inquiry *inquiry, const struct probe *probe);
 
-static inline const char *aspect_noun(GLenum aspect)
-{
-    return aspect == GL_COLOR ? "colour" : aspect == GL_DEPTH ? "depth" : "stencil";
-}
-
 /* ending.c. The last take changed no picture; with `has_paint` it gave the draw other colours. */
 bool explain_end(struct fate *fate, bool has_paint, struct error *error);

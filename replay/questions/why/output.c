@@ -16,7 +16,7 @@ static uint64_t try_output(struct inquiry *inquiry, struct trial *trial, const s
         STATE_CHANGE(&undo, ColorMask, true, true, true, true);
     trial_draw(trial, paint);
     state_undo(&undo);
-    snapshot_take(&after, &inquiry->trials, inquiry->event, false);
+    snapshot_take(&after, &inquiry->trials, inquiry->event);
     struct difference difference = snapshots_compare(before, &after);
     snapshot_finish(&after);
     if (difference.rgb)
@@ -71,7 +71,7 @@ static void experiment(struct inquiry *inquiry, struct trial *trial, const struc
     if (!blends && !masks)
         return;
     replay_invalidate(trial->replay);
-    snapshot_take(&before, &inquiry->trials, inquiry->event, false);
+    snapshot_take(&before, &inquiry->trials, inquiry->event);
     if (blends && (changed = try_output(inquiry, trial, &before, NO_BLENDING, PAINT_OWN)))
         blame_blending(inquiry, color->slot,
                        phrase(inquiry, "without it the draw changes %s", counted(inquiry, changed, "pixel")));

@@ -1,8 +1,9 @@
 /* Gets positions out of ES 2.0: each coordinate of each vertex is drawn as a point whose colour encodes it. */
 #include <math.h>
 
+#include "common/gl/image/sampling.h"
+#include "common/gl/image/scratch.h"
 #include "common/gl/program/variant.h"
-#include "common/gl/state/pixel_store.h"
 #include "common/gl/state/state_table.h"
 #include "replay/engine/elements.h"
 #include "replay/engine/program.h"
@@ -56,21 +57,13 @@ static struct variant *encoding_variant(struct replay *replay, GLint *axis)
     return variant;
 }
 
-static void bind_plain_target(const struct gl_dispatch *gl)
+static void bind_plain_target(struct state_undo *undo)
 {
-    GLuint previous = bound_texture(gl, GL_TEXTURE_2D), texture, framebuffer;
-    gl->GenTextures(1, &texture);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    gl->BindTexture(GL_TEXTURE_2D, previous);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
+    scratch_target_bind(undo, GL_RGBA, SIDE, SIDE, NULL);
+    for (const struct gl_setting *setting = NULL; (setting = setting_next(undo->gl, setting));)
         if (setting->setter == CMD_glEnable)
-            gl->Disable(setting->selector);
-    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    pixel_store_tighten(gl, PIXELS_PACK);
+            STATE_CHANGE(undo, Disable, setting->selector);
+    STATE_CHANGE(undo, ColorMask, true, true, true, true);
 }
 
 static size_t draw_corners(const struct gl_dispatch *gl, const struct draw_elements *elements, GLint axis,
@@ -105,21 +98,23 @@ bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struc
                 ((variant = encoding_variant(replay, &axis)) ||
                  fail(error, "the vertex shader's source is not known, or does not build with our additions"));
     if (done) {
-        uint8_t(*bytes)[4] = memory_zeroed(SIDE * SIDE * sizeof *bytes);
+        struct state_undo undo = {.gl = gl};
+        struct pixels encoded;
         *mesh = (struct clip_mesh){.corners = mode_corners(elements.mode), .cut_short = elements.lacks_indices};
         gl_succeeded(gl);
         variant_use(variant, gl);
-        bind_plain_target(gl);
+        bind_plain_target(&undo);
         struct draw_guard guard = guard_begin_draw(replay, draw);
         size_t corners = draw_corners(gl, &elements, axis, mesh);
         guard_end_draw(replay, guard);
-        gl->ReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
-        done = gl_succeeded(gl) || fail(error, "this driver renders to no RGBA texture");
+        done = pixels_read(gl, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, &encoded) ||
+               fail(error, "this driver renders to no RGBA texture");
         mesh->primitives = corners / mesh->corners;
         mesh->positions = memory_zeroed(MOST_CORNERS * sizeof *mesh->positions);
-        for (size_t i = 0; i < corners * 4; i++)
-            mesh->positions[i / 4][i % 4] = decode(bytes[i]);
-        free(bytes);
+        for (size_t i = 0; done && i < corners * 4; i++)
+            mesh->positions[i / 4][i % 4] = decode((const uint8_t *)encoded.data + 4 * i);
+        pixels_finish(&encoded);
+        state_undo(&undo);
     }
     variant_destroy(variant, NULL);
     elements_finish(&elements);

@@ -35,11 +35,6 @@ static const char *incompleteness(GLenum status)
     }
 }
 
-static bool is_unfit(const struct gl_image *image, GLenum aspect)
-{
-    return !image->width || !image->height || !gl_format_has_aspect(&image->format, aspect);
-}
-
 /* Returns the call that attached the first image that is unfit, or else the latest. */
 static int64_t describe_attachments(struct inquiry *inquiry, const struct entity *framebuffer)
 {
@@ -48,23 +43,22 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
     int64_t latest = NO_CALL, unfit = NO_CALL;
     if (!target_find(replay, &target, &(struct error){0}))
         return NO_CALL;
-    for (int i = 0; i < MAX_COLOR_ATTACHMENTS + 2; i++) {
-        int color = i < MAX_COLOR_ATTACHMENTS ? i : 0;
-        GLenum aspect = i == color ? GL_COLOR : GL_DEPTH + i - MAX_COLOR_ATTACHMENTS;
-        GLenum point = attachment_point(aspect, color);
-        const struct entry *entry = entity_entry(framebuffer, point, 0);
+    for (int i = 0; i < ATTACHMENT_SLOTS; i++) {
+        struct attachment_slot slot = attachment_slot(i);
+        const struct entry *entry = entity_entry(framebuffer, slot.point, 0);
         struct gl_image image;
         if (!entry || !entry->object)
             continue;
-        bool has_image = target_image(replay, target, aspect, color, &image);
-        say(inquiry, "%s is %s %u (%s), %s", enum_text(GROUP_NONE, point), gl_object_kind_name(entry->object->kind),
-            entry->object->name, origin(inquiry, entry->set_by),
+        bool has_image = target_image(replay, target, slot.aspect, slot.color, &image);
+        say(inquiry, "%s is %s %u (%s), %s", enum_text(GROUP_NONE, slot.point),
+            gl_object_kind_name(entry->object->kind), entry->object->name, origin(inquiry, entry->set_by),
             has_image
                 ? phrase(inquiry, "%dx%d %s with %s", image.width, image.height,
                          enum_text(GROUP_NONE, image.format.internal), counted(inquiry, image.samples ?: 1, "sample"))
                 : "which has no storage");
-        latest = entry->set_by > latest ? entry->set_by : latest;
-        if (unfit == NO_CALL && (!has_image || is_unfit(&image, aspect)))
+        latest = MAX(entry->set_by, latest);
+        if (unfit == NO_CALL &&
+            (!has_image || !image.width || !image.height || !gl_format_has_aspect(&image.format, slot.aspect)))
             unfit = entry->set_by;
     }
     return unfit != NO_CALL ? unfit : latest;

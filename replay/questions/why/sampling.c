@@ -1,19 +1,12 @@
 /* Incomplete textures: the reason of a draw that shows, and a lead for one that does not. */
-#include "common/gl/state/pixel_store.h"
+#include "common/gl/image/scratch.h"
 #include "replay/questions/why/inquiry.h"
 
-static void bind_stand_in(const struct gl_dispatch *gl, const struct incomplete_texture *texture)
+static void bind_stand_in(struct state_undo *undo, const struct incomplete_texture *texture)
 {
-    static const uint8_t texel[4] = {0xd0, 0x70, 0xa0, 0x90};
-    bool is_cube = texture->target == GL_TEXTURE_CUBE_MAP;
-    GLuint name;
-    gl->ActiveTexture(GL_TEXTURE0 + texture->unit);
-    gl->GenTextures(1, &name);
-    gl->BindTexture(texture->target, name);
-    pixel_store_tighten(gl, PIXELS_UNPACK);
-    for (int face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
-        gl->TexImage2D(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA,
-                       GL_UNSIGNED_BYTE, texel);
+    STATE_CHANGE(undo, ActiveTexture, GL_TEXTURE0 + texture->unit);
+    state_bind_new(undo, OBJECT_TEXTURE, texture->target);
+    texture_fill(undo->gl, texture->target, 0, GL_RGBA, 1, 1, (const uint8_t[]){0xd0, 0x70, 0xa0, 0x90});
 }
 
 static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_texture *replaced, struct snapshot *snapshot,
@@ -23,13 +16,15 @@ static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_textu
     const struct record *record = replay_seek_before_call(replay, inquiry->call, error);
     if (!record)
         return false;
+    struct state_undo undo = {.gl = replay_gl(replay)};
     if (replaced)
-        bind_stand_in(replay_gl(replay), replaced);
+        bind_stand_in(&undo, replaced);
     replay_invalidate(replay);
-    if (!replay_execute(replay, record, error))
-        return false;
-    snapshot_take(snapshot, &inquiry->trials, inquiry->event, false);
-    return true;
+    bool done = replay_execute(replay, record, error);
+    state_undo(&undo);
+    if (done)
+        snapshot_take(snapshot, &inquiry->trials, inquiry->event);
+    return done;
 }
 
 /* A shader with many features often has samplers that a uniform keeps it from using. */

@@ -21,13 +21,11 @@ static void nudge_depth(struct state_undo *undo)
 
 static void invert_stencil(struct state_undo *undo)
 {
-    static const GLenum faces[2][3] = {
-        {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS},
-        {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS}};
     for (int face = 0; face < 2; face++) {
+        const GLenum *pnames = setting_find(face ? GL_STENCIL_BACK_FAIL : GL_STENCIL_FAIL)->pnames;
         GLenum operations[3];
         for (int i = 0; i < 3; i++)
-            operations[i] = gl_integer(undo->gl, faces[face][i]) == GL_KEEP ? GL_KEEP : GL_INVERT;
+            operations[i] = gl_integer(undo->gl, pnames[i]) == GL_KEEP ? GL_KEEP : GL_INVERT;
         STATE_CHANGE(undo, StencilOpSeparate, face ? GL_BACK : GL_FRONT, operations[0], operations[1], operations[2]);
     }
 }
@@ -81,13 +79,13 @@ static bool run_through(struct replay *replay, const struct usage_event *event, 
 /* A swap shows the surface, whichever framebuffer is bound. */
 static bool read_probe(struct replay *replay, const struct probe *probe, struct pixels *pixels)
 {
-    struct framebuffer_bindings previous = framebuffer_bindings_get(replay_gl(replay));
+    struct state_undo undo = {.gl = replay_gl(replay)};
     struct target_picture picture;
     if (probe->event->command == CMD_eglSwapBuffers)
-        replay_gl(replay)->BindFramebuffer(GL_FRAMEBUFFER, 0);
+        STATE_CHANGE(&undo, BindFramebuffer, GL_FRAMEBUFFER, 0);
     bool is_read = replay_read_target(replay, (struct buffer_choice){probe->use->aspect, probe->use->slot}, &picture,
                                       &(struct error){0});
-    framebuffer_bindings_set(replay_gl(replay), previous);
+    state_undo(&undo);
     *pixels = picture.pixels;
     if (is_read && probe->is_picture && probe->use->aspect == GL_COLOR)
         pixels_drop_alpha(pixels);

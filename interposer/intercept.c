@@ -60,6 +60,7 @@ static const struct part {
     {container_hook,     TABLE_IDLE,     ANY_API | IN_LIST},
     {program_hook,       TABLE_IDLE,     ANY_API | IN_LIST},
     {object_hook,        TABLE_IDLE,     ANY_API | IN_LIST},
+    {direct_state_hook,  TABLE_IDLE,     OTHER | IN_LIST},
     {all_objects_hook,   TABLE_IDLE,     CAPTURABLE},
     {held_block_hook,    TABLE_STEERING, OTHER},
 };

@@ -46,6 +46,7 @@ hook_function *buffer_hook(enum gl_command_id canonical);
 hook_function *container_hook(enum gl_command_id canonical);
 hook_function *program_hook(enum gl_command_id canonical);
 hook_function *object_hook(enum gl_command_id canonical);
+hook_function *direct_state_hook(enum gl_command_id canonical);
 hook_function *all_objects_hook(enum gl_command_id canonical);
 hook_function *held_block_hook(enum gl_command_id canonical);
 

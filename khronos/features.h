@@ -33,6 +33,7 @@ struct gl_version {
     X(pixel_subimages, 30, 12) /* glPixelStorei's row length, image height and skips */                          \
     X(primitive_restart, 30, 43)                                                                                 \
     X(program_interface_queries, 31, 43, EXT_ID_ARB_program_interface_query)                                     \
+    X(query_buffers, 0, 44, EXT_ID_ARB_query_buffer_object)                                                      \
     X(rasterizer_discard, 30, 30)                                                                                \
     X(rgba8_renderbuffers, 30, 30, EXT_ID_OES_rgb8_rgba8)                                                        \
     X(sample_count_queries, 0, 15) /* GL_SAMPLES_PASSED */                                                       \

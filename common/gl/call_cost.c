@@ -79,6 +79,7 @@ enum cost_kind command_cost_kind(enum gl_command_id canonical)
     case CMD_glDispatchComputeIndirect:
         return COST_COMPUTE;
     case CMD_eglSwapBuffers:
+    case CMD_glXSwapBuffers:
         return COST_SWAP;
     default:
         return gl_commands[canonical].flags & COMMAND_WAITS                    ? COST_WAIT

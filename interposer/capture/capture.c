@@ -131,7 +131,7 @@ static bool refuse(const struct context *context)
     const char *refusal = capture_refusal(context);
     if (refusal) {
         message("%s", refusal);
-        report_event(REPORT_FAILED, "");
+        report_event(REPORT_FAILED, "the capture");
     }
     return refusal;
 }

@@ -4,6 +4,7 @@
 #include "common/gl/override/program_cache.h"
 #include "interposer/egl/surfaces.h"
 #include "interposer/override/hooks.h"
+#include "interposer/track/direct_state.h"
 #include "interposer/track/objects.h"
 
 /* A texture, renderbuffer or surface that the program has rendered or copied to. */
@@ -196,14 +197,12 @@ static void note_copy(struct access *access, struct context *context, const stru
 bool lasting_follows_copy(enum gl_command_id canonical)
 {
     return command_cost_kind(canonical) == COST_COPY && canonical != CMD_glCopyBufferSubData &&
-           canonical != CMD_glGenerateMipmap && !(gl_commands[canonical].flags & COMMAND_NOT_ES);
+           canonical != CMD_glGenerateMipmap &&
+           (canonical == CMD_glBlitNamedFramebuffer || !(gl_commands[canonical].flags & COMMAND_NOT_ES));
 }
 
-bool lasting_note(struct context *context, const struct gl_call *call)
+static bool note_on_bound_framebuffers(struct context *context, const struct gl_call *call)
 {
-    uint32_t flags = gl_call_command(call)->flags;
-    if ((flags & COMMAND_NOT_ES) && !(flags & COMMAND_DRAW))
-        return true; /* a clear by direct state access, whose framebuffer we do not follow */
     struct access access = {0};
     shim_lock();
     if (gl_call_command(call)->flags & COMMAND_DRAW)
@@ -223,6 +222,16 @@ bool lasting_note(struct context *context, const struct gl_call *call)
     shim_unlock();
     array_finish(&access.inputs);
     array_finish(&access.outputs);
+    return lasts;
+}
+
+bool lasting_note(struct context *context, const struct gl_call *call)
+{
+    struct gl_call as_bound = *call;
+    struct framebuffer_bindings bound = context->framebuffers;
+    framebuffer_call_as_bound(&as_bound, &context->framebuffers);
+    bool lasts = note_on_bound_framebuffers(context, &as_bound);
+    context->framebuffers = bound;
     return lasts;
 }
 

@@ -10,13 +10,14 @@
 
 static struct gpu_findings findings_for(const struct context *context)
 {
-    static struct map tested; /* by display */
+    static struct map tested;
+    uintptr_t key = (uintptr_t)context->display + context->gl.can.timer_queries; /* ES 1.x has none on any driver */
     if (settings.forces_gpu_method)
         return (struct gpu_findings){settings.gpu_method, false};
-    struct gpu_findings *known = map_get(&tested, (uintptr_t)context->display);
+    struct gpu_findings *known = map_get(&tested, key);
     if (!known) {
         struct gpu_findings found = gpu_method_test(&context->gl, context->egl, GPU_TIMER_IN_PROGRAM);
-        map_put(&tested, (uintptr_t)context->display, known = memory_copy(&found, sizeof found));
+        map_put(&tested, key, known = memory_copy(&found, sizeof found));
     }
     return *known;
 }
@@ -350,6 +351,24 @@ static void on_query_target(struct context *context, struct gl_call *call, const
     forward(context, call, next);
 }
 
+/* In the compatibility profile a program may choose a query's name itself, also one that our timer has taken. */
+static void on_begin_query(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    bool yields = context->gl.can.immediate_mode && context->timer &&
+                  gpu_timer_owns_query(context->timer, call->args[gl_call_command(call)->param_count - 1].u);
+    if (!yields) {
+        on_query_target(context, call, next);
+        return;
+    }
+    egl_work_begin();
+    gpu_settle(context);
+    gpu_timer_destroy(context->timer, true);
+    gpu_start(context);
+    on_query_target(context, call, next);
+    open_batch(context);
+    egl_work_end();
+}
+
 static void on_is_query(struct context *context, struct gl_call *call, const struct hook *next)
 {
     forward(context, call, next);
@@ -409,6 +428,8 @@ hook_function *gpu_hook(enum gl_command_id canonical)
     case CMD_glGenerateTextureMipmap:
         return on_pass_end;
     case CMD_glBeginQuery:
+    case CMD_glBeginQueryIndexed:
+        return on_begin_query;
     case CMD_glEndQuery:
     case CMD_glGetQueryiv:
         return on_query_target;

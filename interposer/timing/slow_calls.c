@@ -2,6 +2,7 @@
 
 #include "common/gl/call_cost.h"
 #include "interposer/capture/capture.h"
+#include "interposer/glx/glx.h"
 #include "interposer/timing/frames.h"
 
 enum { FRAMES_AFTER_LINK = 2 };
@@ -25,7 +26,7 @@ static void add(enum cost_kind kind, enum gl_command_id command, int64_t ns)
 
 void slow_calls_add_swap(int64_t ns)
 {
-    add(COST_SWAP, CMD_eglSwapBuffers, ns);
+    add(COST_SWAP, glx_owns(current_context->display) ? CMD_glXSwapBuffers : CMD_eglSwapBuffers, ns);
 }
 
 void slow_calls_take(int64_t frame_ns, struct slow_call calls[SLOW_CALLS_KEPT])

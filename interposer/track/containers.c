@@ -39,9 +39,8 @@ void framebuffers_detach(struct context *context, const struct texture *texture)
     detach((struct framebuffer *)object_find(context, OBJECT_FRAMEBUFFER, context->framebuffers.read), texture, 0);
 }
 
-static void attach(struct context *context, const struct gl_call *call, GLenum point)
+static void attach(struct context *context, GLuint name, const struct gl_call *call, GLenum point)
 {
-    GLuint name = call->args[0].u == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw;
     struct framebuffer *framebuffer = (struct framebuffer *)object_obtain(context, OBJECT_FRAMEBUFFER, name);
     detach(framebuffer, NULL, point);
     for (int i = 0; i < gl_call_command(call)->param_count; i++) {
@@ -52,14 +51,20 @@ static void attach(struct context *context, const struct gl_call *call, GLenum p
     }
 }
 
-TRACKING_HOOK(on_attach)
+void framebuffer_note_attach(struct context *context, GLuint name, const struct gl_call *call)
 {
     if (call->args[1].u == GL_DEPTH_STENCIL_ATTACHMENT) {
-        attach(context, call, GL_DEPTH_ATTACHMENT);
-        attach(context, call, GL_STENCIL_ATTACHMENT);
+        attach(context, name, call, GL_DEPTH_ATTACHMENT);
+        attach(context, name, call, GL_STENCIL_ATTACHMENT);
     } else {
-        attach(context, call, call->args[1].u);
+        attach(context, name, call, call->args[1].u);
     }
+}
+
+TRACKING_HOOK(on_attach)
+{
+    const struct framebuffer_bindings *bound = &context->framebuffers;
+    framebuffer_note_attach(context, call->args[0].u == GL_READ_FRAMEBUFFER ? bound->read : bound->draw, call);
 }
 
 static void on_bind_framebuffer(struct context *context, struct gl_call *call, const struct hook *next)

@@ -163,6 +163,9 @@ static inline bool attachment_image(GLuint framebuffer, const struct attachment 
  * samples and drop its depth. */
 bool draws_with_implicit_samples(struct context *context);
 
+/* Follows a glFramebufferTexture2D, or one of its kin, on the framebuffer of this name. */
+void framebuffer_note_attach(struct context *context, GLuint name, const struct gl_call *call);
+
 /* Follows GL in detaching a deleted texture from the bound framebuffers. */
 void framebuffers_detach(struct context *context, const struct texture *texture);
 

@@ -4,7 +4,7 @@ import signal
 import numpy
 import pytest
 
-from steering import started, viewing
+from steering import started, until, viewing
 from support import SHIM, ask, built, glspy, log_rows, messages, preload, run
 
 PROGRAM = built("probes", "other_apis")
@@ -36,7 +36,7 @@ def test_frames_are_timed_and_counted(program):
     assert {(int(row["draws"]), int(row["primitives"])) for row in rows} == {(4, primitives)}
     assert {int(row["upload_bytes"]) for row in rows[1:]} == {8}
     # Through GLX, ES 1.x has neither timer queries nor fences.
-    assert any(row["gpu_ms"] for row in rows) or "glx" in program
+    assert any(row["gpu_ms"] for row in rows) or program[1:] == ["glx", "es1"]
 
 
 def test_overrides_change_the_picture(program):
@@ -91,6 +91,13 @@ def test_a_running_program_is_previewed_and_paused_but_not_captured(program):
 def test_a_diagnosis_leaves_a_running_program_as_it_was(program):
     with started(*program, "0") as process:
         assert ask("diagnose", "--pid", process.pid, "--seconds", 2)["calls_per_frame"] > 10
+
+
+def test_a_switched_override_reaches_a_framebuffer_of_direct_state_access():
+    with started(PROGRAM, "egl", "core", "0", "offscreen") as process:
+        first = ask("ctl", "--pid", process.pid, "--override", "null-fs")["frame"]
+        state = until(lambda: (now := ask("ctl", "--pid", process.pid))["frame"] > first + 10 and now)
+        assert state["draws_left_alone"] == 0
 
 
 @pytest.mark.parametrize("options", [["--frame", 0],

@@ -1,16 +1,19 @@
-/* other_apis egl|glx compatibility|core|es1 FRAMES [binding-list]
+/* other_apis egl|glx compatibility|core|es1 FRAMES [binding-list|offscreen]
  *
  * Draws four quads over a blue picture, each in another of the API's ways, and blends them. The left two have a grey
  * ramp as their texture, and the right two are green. It fails if it meets an error or state that it did not make.
- * The last picture goes to picture.rgba. With 0 frames it runs for ever, and fails if its picture ever changes. */
+ * The last picture goes to picture.rgba. With 0 frames it runs for ever, and fails if its picture ever changes.
+ *
+ * `binding-list` makes the compatibility profile's display list bind the texture. `offscreen` makes the core profile
+ * draw to a framebuffer that it handles by direct state access, and lets its picture change. */
 #include "other_apis.h"
 
 enum { SIDE = 64 };
 
 static const GLfloat corners[] = {0, 0, 1, 0, 0, 1, 1, 1};
 static const GLubyte ramp[] = {64, 64, 64, 255, 192, 192, 192, 255};
-static GLuint texture, programs[2], lists;
-static bool list_binds;
+static GLuint texture, programs[2], lists, framebuffer;
+static bool list_binds, is_offscreen;
 
 static GLuint link_program(const char *vertex, const char *fragment, const char *more_fragment)
 {
@@ -73,7 +76,14 @@ static void draw_compatibility(void)
     CALL(glDisable)(GL_TEXTURE_2D);
     CALL(glTranslatef)(1, 0, 0);
     CALL(glCallLists)(1, GL_UNSIGNED_INT, &(GLuint){lists + 1});
+    static GLuint query; /* this profile lets it choose the names */
+    GLuint samples = 0;
+    query = query % 8 + 1;
+    CALL(glBeginQuery)(GL_SAMPLES_PASSED, query);
     CALL(glRectf)(0, 0, 1, 1);
+    CALL(glEndQuery)(GL_SAMPLES_PASSED);
+    CALL(glGetQueryObjectuiv)(query, GL_QUERY_RESULT, &samples);
+    CHECK(samples <= SIDE * SIDE / 4, "the query counted %u samples", samples);
     CALL(glTranslatef)(-1, 0, 0);
     GLfloat matrix[16];
     CALL(glGetFloatv)(GL_MODELVIEW_MATRIX, matrix);
@@ -98,10 +108,23 @@ static void prepare_core(void)
     GLuint array;
     CALL(glGenVertexArrays)(1, &array);
     CALL(glBindVertexArray)(array);
+    GLuint buffer; /* the results of all queries go here from now on */
+    CALL(glCreateBuffers)(1, &buffer);
+    CALL(glBindBuffer)(GL_QUERY_BUFFER, buffer);
+    if (!is_offscreen)
+        return;
+    GLuint color;
+    CALL(glCreateTextures)(GL_TEXTURE_2D, 1, &color);
+    CALL(glTextureStorage2D)(color, 1, GL_RGBA8, SIDE, SIDE);
+    CALL(glCreateFramebuffers)(1, &framebuffer);
+    CALL(glNamedFramebufferTexture)(framebuffer, GL_COLOR_ATTACHMENT0, color, 0);
+    CALL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, framebuffer);
 }
 
 static void draw_core(void)
 {
+    if (is_offscreen)
+        CALL(glClearNamedFramebufferfv)(framebuffer, GL_COLOR, 0, (const GLfloat[4]){0});
     for (int i = 0; i < 4; i++) {
         CALL(glUseProgram)(programs[i % 2]);
         CALL(glUniform2f)(CALL(glGetUniformLocation)(programs[i % 2], "place"), i % 2 - 1, i < 2 ? -1 : 0);
@@ -110,6 +133,9 @@ static void draw_core(void)
         else
             CALL(glMultiDrawArrays)(GL_TRIANGLE_STRIP, &(GLint){0}, &(GLsizei){4}, 1);
     }
+    if (is_offscreen)
+        CALL(glBlitNamedFramebuffer)
+    (framebuffer, 0, 0, 0, SIDE, SIDE, 0, 0, SIDE, SIDE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 static void draw_es1(void)
@@ -169,10 +195,11 @@ static void prepare(enum api api)
 
 int main(int argc, char **argv)
 {
-    CHECK(argc >= 4, "usage: other_apis egl|glx compatibility|core|es1 FRAMES [binding-list]");
+    CHECK(argc >= 4, "usage: other_apis egl|glx compatibility|core|es1 FRAMES [binding-list|offscreen]");
     enum api api = strcmp(argv[2], "core") == 0 ? CORE : strcmp(argv[2], "es1") == 0 ? ES1 : COMPATIBILITY;
     long frames = strtol(argv[3], NULL, 10);
-    list_binds = argc > 4;
+    list_binds = argc > 4 && strcmp(argv[4], "binding-list") == 0;
+    is_offscreen = argc > 4 && strcmp(argv[4], "offscreen") == 0;
     (strcmp(argv[1], "glx") == 0 ? open_glx : open_egl)(api, SIDE);
     prepare(api);
     struct state before = read_state(api);
@@ -180,12 +207,14 @@ int main(int argc, char **argv)
     for (long frame = 0; frame < frames || frames == 0; frame++) {
         CALL(glTexSubImage2D)(GL_TEXTURE_2D, 0, 0, 0, 2, 1, GL_RGBA, GL_UNSIGNED_BYTE, ramp);
         CALL(glClearColor)(0, 0, 0.125f, 1);
-        CALL(glClear)(GL_COLOR_BUFFER_BIT);
+        if (!is_offscreen)
+            CALL(glClear)(GL_COLOR_BUFFER_BIT);
         (api == CORE ? draw_core : api == ES1 ? draw_es1 : draw_compatibility)();
         CALL(glReadPixels)(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, picture);
         if (frame == 0)
             memcpy(first, picture, sizeof first);
-        CHECK(frames || memcmp(first, picture, sizeof first) == 0, "the picture changed in frame %ld", frame);
+        CHECK(frames || is_offscreen || memcmp(first, picture, sizeof first) == 0, "the picture changed in frame %ld",
+              frame);
         CALL(glEnable)(0); /* an error of its own, which must outlast the swap */
         swap();
         GLenum own = CALL(glGetError)();

@@ -3,6 +3,7 @@
 #include "common/base/array.h"
 #include "common/base/clock.h"
 #include "common/gl/timer/fence_clock.h"
+#include "gl_other_enums.h"
 
 enum { MAX_BATCHES = 512 };
 #define CLOCK_READING_LASTS_NS NS_PER_SECOND
@@ -223,7 +224,7 @@ static bool take_fence(struct gpu_timer *timer, const struct batch *batch, bool 
     return true;
 }
 
-static bool take_queries(struct gpu_timer *timer, const struct batch *batch, bool wait, struct interval *interval)
+static bool read_queries(struct gpu_timer *timer, const struct batch *batch, bool wait, struct interval *interval)
 {
     GLuint ready = wait;
     if (!wait)
@@ -244,6 +245,19 @@ static bool take_queries(struct gpu_timer *timer, const struct batch *batch, boo
     *interval =
         (struct interval){start, clocks_agree ? closed : start + (batch->closed_at - batch->began_at), end, end};
     return true;
+}
+
+/* While a query buffer is bound, GL would take our pointers for offsets into it. */
+static bool take_queries(struct gpu_timer *timer, const struct batch *batch, bool wait, struct interval *interval)
+{
+    const struct gl_dispatch *gl = timer->gl;
+    GLuint buffer = gl->can.query_buffers ? gl_integer(gl, GL_QUERY_BUFFER_BINDING) : 0;
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, 0);
+    bool is_answered = read_queries(timer, batch, wait, interval);
+    if (buffer)
+        gl->BindBuffer(GL_QUERY_BUFFER, buffer);
+    return is_answered;
 }
 
 bool gpu_timer_poll(struct gpu_timer *timer, bool wait, struct gpu_sample *sample)

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import tempfile
 import time
 
 import pytest
@@ -29,7 +30,7 @@ def no_sanitizer_report(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def headless(tmp_path_factory):
-    """No test sees the user's displays, cache or settings."""
+    """No test sees the user's displays, programs, cache or settings."""
     for name in [name for name in os.environ if name.startswith("GLSPY_") or name.endswith("DISPLAY")]:
         del os.environ[name]
     os.environ |= SANITIZER_OPTIONS
@@ -45,6 +46,9 @@ def headless(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     os.environ["MESA_SHADER_CACHE_DIR"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "mesa")
     os.environ["XDG_RUNTIME_DIR"] = str(tmp_path_factory.mktemp("run"))
+    # `ps` lists only this worker's programs. The path of pytest's own folders is too long for a socket's name.
+    with tempfile.TemporaryDirectory(prefix="glspy-test-") as os.environ["GLSPY_RUNTIME_DIR"]:
+        yield
 
 
 @pytest.fixture(autouse=True)

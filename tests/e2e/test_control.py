@@ -84,7 +84,8 @@ def test_a_program_that_has_stopped_drawing_gives_a_message_and_ignores_what_was
         assert not steered.tell("ctl")["paused"]
 
 
-def test_clients_that_hang_vanish_or_talk_nonsense_do_no_harm():
+def test_clients_that_hang_vanish_or_talk_nonsense_do_no_harm(monkeypatch):
+    monkeypatch.delenv("GLSPY_RUNTIME_DIR")  # so that the usual folder is tested too
     with started(*DEMO) as process, contextlib.ExitStack() as clients:
         path = Path(f"/tmp/glspy-{os.geteuid()}/{process.pid}.sock")
         assert path.parent.stat().st_mode & 0o077 == 0

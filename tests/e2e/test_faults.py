@@ -139,7 +139,7 @@ def test_a_client_that_vanishes_halfway_leaves_nothing_behind():
         program.frame()
         before = descriptors(process.pid)
         with socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as client:
-            client.connect(f"/tmp/glspy-{os.getuid()}/{process.pid}.sock")
+            client.connect(f"{os.environ['GLSPY_RUNTIME_DIR']}/{process.pid}.sock")
             client.send(struct.pack("<II", 1, 2))
             program.frame()
         for words in ["capture", "--when-slower-than", "9999"], ["watch"], ["diagnose"]:

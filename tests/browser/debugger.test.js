@@ -139,3 +139,19 @@ test("a call's row shows its whole result", () => {
     await seen(page.getByRole("listbox"), /^GL_VERTEX_SHADER = \d+$/);
   });
 });
+
+test("the link to the picture's framebuffer names its context", () => {
+  glspy("capture", "--frame", 1, "--exit", "-o", "two.glspy", "--", built("tests/probes/lasting_state"));
+  const { draws } = glspy("draws", "two.glspy");
+  const { draw, call, context, framebuffer } = draws.find((each) => each.context !== draws[0].context);
+  return withPage(["two.glspy"], async (page) => {
+    await page.getByAltText("The frame’s picture").waitFor();
+    await page.goto(`${page.url()}&draw=${draw}`);
+    await page.getByAltText(`The picture after call ${call}`).waitFor();
+    const link = page.locator(".readout").getByRole("link", { name: /^framebuffer/ });
+    assert.match(
+      decodeURIComponent(await link.getAttribute("href")),
+      new RegExp(`of=framebuffer:${framebuffer}@${context}`),
+    );
+  });
+});

@@ -61,11 +61,7 @@ export function PictureView({ asked }: { asked: Asked<Picture> }): JSX.Element {
           onPick={(pixel, replace) => change({ ...pixel, tab: "Pixel", until: call }, replace)}
         >
           {picture.buffer} of{" "}
-          {picture.framebuffer ? (
-            <Linked text={`framebuffer ${picture.framebuffer}${owner}`} />
-          ) : (
-            "the window"
-          )}
+          {picture.framebuffer ? <Linked text={`framebuffer ${picture.framebuffer}${owner}`} /> : "the window"}
         </ImageView>
       </>
     );

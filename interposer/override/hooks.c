@@ -293,7 +293,7 @@ void override_before_swap(struct context *context)
     if (context->egl->SwapInterval &&
         context->egl->SwapInterval(context->display, unthrottled ? 0 : surface->swap_interval))
         surface->unthrottled = unthrottled;
-    else
+    else if (!block_is_running()) /* A GLX driver without swap control has no wait that an experiment could miss. */
         count_misses(OVERRIDE_BIT(NO_VSYNC));
 }
 

@@ -87,10 +87,14 @@ def test_a_running_program_is_previewed_and_paused_but_not_captured(program):
         assert ask("ctl", "--pid", process.pid, "--pause")["paused"]
 
 
-@pytest.mark.parametrize("program", ["glx compatibility", "egl core", "egl es1"], indirect=True)
+@pytest.mark.parametrize("program", ["egl compatibility", "glx core", "egl es1"], indirect=True)
 def test_a_diagnosis_leaves_a_running_program_as_it_was(program):
     with started(*program, "0") as process:
-        assert ask("diagnose", "--pid", process.pid, "--seconds", 2)["calls_per_frame"] > 10
+        answer = ask("diagnose", "--pid", process.pid, "--seconds", 2)
+        assert answer["calls_per_frame"] > 10
+        # Only the list that moves the matrix cannot be repeated.
+        assert all(experiment["unreached_draws"] == ("compatibility" in program)
+                   for experiment in answer["experiments"] if experiment["name"] == "null-viewport")
 
 
 def test_a_switched_override_reaches_a_framebuffer_of_direct_state_access():

@@ -1,6 +1,8 @@
 /* What the shim knows of each context. */
 #pragma once
 
+#include <pthread.h>
+
 #include "common/base/map.h"
 #include "common/gl/override/overrides.h"
 #include "common/gl/side_context.h"
@@ -13,6 +15,22 @@
 struct counters {
     uint64_t draws, primitives, state_changes, upload_bytes;
     uint64_t unsized_draws; /* whose primitives only the GPU knows */
+};
+
+/* See threads/handover.h. All but `has_rendered` need the shim's lock. */
+struct handover {
+    struct counters counters; /* as they were at the last handover */
+    pthread_t thread;         /* that made it */
+    bool has_rendered;        /* since then; draws show in the counters instead */
+    bool is_endless;          /* it has been rendering for so long that nothing waits for its handover any more */
+    int64_t due_since_ns;     /* since when frames have ended with its rendering under way, or 0 */
+    uint64_t recent_until, swaps_until; /* the frame from which its last handover, and its last swap, are long past */
+    unsigned count_in_frame, averaged_frames;
+    float per_frame;
+
+    /* See threads/lockstep.h. */
+    bool is_held;
+    unsigned turns; /* how often it may still start to render in this frame */
 };
 
 struct share_group {
@@ -40,6 +58,7 @@ struct context {
     struct counters counters;
     GLint patch_vertices;
     struct immediate_state immediate;
+    struct handover handover;
 
     /* State that we copy as the program sets it, without asking the driver. */
     GLuint vertex_array, array_buffer;

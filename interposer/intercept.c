@@ -8,6 +8,7 @@
 #include "interposer/hud/hud.h"
 #include "interposer/loader/driver.h"
 #include "interposer/override/hooks.h"
+#include "interposer/threads/lockstep.h"
 #include "interposer/timing/slow_calls.h"
 #include "interposer/timing/timeline.h"
 
@@ -48,6 +49,7 @@ static const struct part {
     {unsupported_hook,   TABLE_IDLE,     CAPTURABLE},
     {hud_hook,           TABLE_STEERING, ANY_API},
     {frame_end_hook,     TABLE_IDLE,     ANY_API},
+    {handover_hook,      TABLE_IDLE,     ANY_API},
     {slow_call_hook,     TABLE_IDLE,     ANY_API},
     {slow_draw_hook,     TABLE_WATCHFUL, ANY_API},
     {gpu_hook,           TABLE_IDLE,     ANY_API},
@@ -156,7 +158,7 @@ static const struct gl_dispatch *table_for(const struct context *context)
         return table_of(context, TABLE_PROFILING);
     if (context->immediate.list || context->immediate.holds_block)
         return &intercept_table;
-    bool steers = override_concerns(context) || block_has(PROBE_ALL) || hud_watches_access();
+    bool steers = override_concerns(context) || block_has(PROBE_ALL) || hud_watches_access() || lockstep_is_on();
     return table_of(context, steers ? TABLE_STEERING : TABLE_IDLE);
 }
 
@@ -184,8 +186,10 @@ static const struct hook *chain_for(const struct context *context, enum gl_comma
 void intercept(struct gl_call *call)
 {
     struct context *context = current_context;
-    const struct gl_dispatch *table = context_table(context);
     int saved_errno = errno;
+    if (lockstep_is_on() && !capture_is_inside_call())
+        lockstep_admit(context, call);
+    const struct gl_dispatch *table = context_table(context);
     call->result.u = 0;
     if (!context->is_followed || (context->can_be_captured && (gl_call_command(call)->flags & COMMAND_NOT_ES)))
         driver_gl_run(call);

@@ -34,6 +34,7 @@ hook_function *errors_hook(enum gl_command_id canonical);
 hook_function *unsupported_hook(enum gl_command_id canonical);
 hook_function *hud_hook(enum gl_command_id canonical);
 hook_function *frame_end_hook(enum gl_command_id canonical);
+hook_function *handover_hook(enum gl_command_id canonical);
 hook_function *slow_call_hook(enum gl_command_id canonical);
 hook_function *slow_draw_hook(enum gl_command_id canonical);
 hook_function *gpu_hook(enum gl_command_id canonical);

@@ -139,12 +139,22 @@ static bool parse_times(const struct arguments *arguments, double *after_s, doub
            (!limit || parse_limit_ms(limit, limit_ms, error) || option_blame("when-slower-than", error));
 }
 
+static bool parse_frame_count(const struct arguments *arguments, uint64_t *frames, struct error *error)
+{
+    return options_count(&arguments->options, "frames", frames, error) &&
+           ((*frames > 0 && *frames <= UINT32_MAX) ||
+            fail(error, "--frames: give 1 to %u frames to capture", UINT32_MAX)) &&
+           (*frames == 1 || !option(arguments, "when-slower-than") ||
+            fail(error, "--when-slower-than captures one frame; leave out --frames"));
+}
+
 static bool request_capture(const struct arguments *arguments, struct request *request, struct error *error)
 {
     AUTO(control_close) struct control control = {.fd = -1};
     double after_s = 0, limit_ms = 0;
-    if (!refuse_launch_option(arguments, "frame", error) || !refuse_launch_options(arguments, error) ||
-        !parse_times(arguments, &after_s, &limit_ms, error) || !connect_to_pid(arguments, &control, error))
+    if (!refuse_launch_option(arguments, "frame", error) || !refuse_launch_options_but(arguments, "frames", error) ||
+        !parse_frame_count(arguments, &request->frames, error) || !parse_times(arguments, &after_s, &limit_ms, error) ||
+        !connect_to_pid(arguments, &control, error))
         return false;
     AUTO_FREE char *own_name = text_format("process-%d.glspy", control.pid);
     AUTO_FREE char *path = path_absolute(option(arguments, "output") ?: own_name);
@@ -152,6 +162,7 @@ static bool request_capture(const struct arguments *arguments, struct request *r
         return false;
     snprintf(request->path, sizeof request->path, "%s", path);
     poll(NULL, 0, after_s < INT_MAX / 1000.0 ? (int)(after_s * 1000) : INT_MAX);
+    control.timeout_s *= (double)request->frames;
     if (limit_ms > 0) {
         if (!control_ask(&control, (struct request){.type = REQUEST_STATUS}, &(struct reply){0}, error))
             return false;
@@ -189,11 +200,14 @@ static int capture(const struct arguments *arguments)
     AUTO(launch_finish) struct launch launch = {0};
     struct range range = {0};
     double after_s = 0, limit_ms = 0;
-    bool ready = prepare_launch(&launch, arguments, &error) && parse_times(arguments, &after_s, &limit_ms, &error) &&
-                 (!frames || !(after || limit) ||
-                  fail(&error, "--frame and --%s each choose the frame to capture; give one",
-                       after ? "after" : "when-slower-than")) &&
-                 (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error));
+    bool ready =
+        (!option(arguments, "frames") ||
+         fail(&error, "--frames is for --pid; for a program that glspy starts, give a range, as in --frame 100-102")) &&
+        prepare_launch(&launch, arguments, &error) && parse_times(arguments, &after_s, &limit_ms, &error) &&
+        (!frames || !(after || limit) ||
+         fail(&error, "--frame and --%s each choose the frame to capture; give one",
+              after ? "after" : "when-slower-than")) &&
+        (!frames || parse_range(frames, "frames", &range, &error) || option_blame("frame", &error));
     const char *program = basename(arguments->program[0]);
     AUTO_FREE char *own_name = frames ? text_format("%s-%" PRIu64 ".glspy", program, range.first)
                                       : text_format("%s%s.glspy", program, limit ? "-slow" : "");
@@ -215,12 +229,13 @@ static int capture(const struct arguments *arguments)
 
 const struct command capture_command = {
     .name = "capture",
-    .summary = "Capture frames of a program, or the next frame of one that runs",
+    .summary = "Capture frames of a program, or the next frames of one that runs",
     .operands = TAKES_PROGRAM_OR_PID,
     .run = capture,
     .options =
         {
             {"frame", 0, "N|N-M|all", "capture these frames, counted from 0 (the default: " DEFAULT_FRAME ")"},
+            {"frames", 0, "N", "with --pid, capture this many frames (the default: 1)"},
             {"output", 'o', "FILE", "the capture's path (the default: PROGRAM-FRAME.glspy)"},
             {"after", 0, "SECONDS", "capture the first frame after this time instead"},
             {"when-slower-than", 0, "MS",

@@ -67,8 +67,13 @@ bool refuse_launch_option(const struct arguments *arguments, const char *name, s
 
 bool refuse_launch_options(const struct arguments *arguments, struct error *error)
 {
+    return refuse_launch_options_but(arguments, "", error);
+}
+
+bool refuse_launch_options_but(const struct arguments *arguments, const char *allowed, struct error *error)
+{
     for (const struct option_spec *spec = shim_options; spec->name; spec++)
-        if (!refuse_launch_option(arguments, spec->name, error))
+        if (strcmp(spec->name, allowed) != 0 && !refuse_launch_option(arguments, spec->name, error))
             return false;
     return true;
 }

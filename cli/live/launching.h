@@ -36,6 +36,7 @@ bool prepare_launch(struct launch *launch, const struct arguments *arguments, st
 /* For a command that starts no program: fails if this option, or any of the shim's, is given. */
 bool refuse_launch_option(const struct arguments *arguments, const char *name, struct error *error);
 bool refuse_launch_options(const struct arguments *arguments, struct error *error);
+bool refuse_launch_options_but(const struct arguments *arguments, const char *allowed, struct error *error);
 
 /* The command's exit status: the program's own if it failed, and otherwise ours. */
 int final_status(const struct launch *launch, int own_status);

@@ -32,13 +32,14 @@ enum {
     CHANGE_SOME_DRAWS = 1 << OVERRIDE_COUNT, /* the overrides are narrowed to a range of draws or to a program */
     CHANGE_SHADERS = 2 << OVERRIDE_COUNT,
     CHANGE_DIAGNOSIS = 4 << OVERRIDE_COUNT,
-    CHANGE_VARIOUS = 8 << OVERRIDE_COUNT, /* for the last group of a summary that has no room for more */
-    CHANGE_COUNT = OVERRIDE_COUNT + 4,
+    CHANGE_LEAD_IN = 8 << OVERRIDE_COUNT,  /* other threads were held back for a capture that follows */
+    CHANGE_VARIOUS = 16 << OVERRIDE_COUNT, /* for the last group of a summary that has no room for more */
+    CHANGE_COUNT = OVERRIDE_COUNT + 5,
 };
 
 #define CHANGE_NAME(id, name, description) name,
 static const char *const change_names[CHANGE_COUNT] = {OVERRIDES(CHANGE_NAME) "some-draws", "edited-shaders",
-                                                       "diagnose", "various"};
+                                                       "diagnose", "lead-in", "various"};
 
 /* The frames that were drawn with the same changes. */
 struct frame_group {

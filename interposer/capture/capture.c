@@ -19,6 +19,14 @@
 static struct captures {
     bool requested_one_started, started_by_program;
     struct output output;
+
+    struct planned_capture {
+        char *path; /* NULL for the default name */
+        const char *variable;
+        bool is_default_name;
+        struct range frames;
+    } planned; /* valid during its lead-in */
+    bool leads_in;
 } captures;
 
 char *capture_complain(struct output *output, int cause)
@@ -87,6 +95,7 @@ static bool start(const char *path, const char *variable, bool is_default_name, 
     recording_start(writer, last_frame);
     recording_describe_program(frames_current());
     recording_add_frame_times(writer, frames_current());
+    recording_mark_cut_pass(lockstep_cuts_a_pass());
     report_event(REPORT_BEGUN, captures.output.file.path);
     crash_watch(captures.output.file.path);
     return true;
@@ -104,6 +113,7 @@ void recording_end_frame(struct context *context)
     if (hitch_is_recording())
         return; /* the frame's time is not known yet */
     recording_mark_frame_end(context, frames_current());
+    recording_mark_cut_pass(recording.last_frame != UINT64_MAX && lockstep_cuts_a_pass());
     if (captures.output.wanted && output_claim(&captures.output)) {
         record_writer_note_rename(recording.writer);
         report_event(REPORT_BEGUN, captures.output.file.path);
@@ -175,9 +185,61 @@ bool capture_refuse_what_is_asked(const struct context *context)
     return is_asked;
 }
 
+bool capture_is_busy(void)
+{
+    return running_capture || captures.leads_in;
+}
+
+/* The first frame that a capture which is asked for now can hold. */
+static uint64_t earliest_frame(void)
+{
+    return frames_current() + (lockstep_has_feeders() ? LEAD_IN_FRAMES : 0);
+}
+
+/* Starts it now if its first frame has come, and otherwise then. */
+static bool plan(const char *path, const char *variable, bool is_default_name, struct range frames)
+{
+    if (frames.first <= frames_current())
+        return start(path, variable, is_default_name, frames.last);
+    captures.planned = (struct planned_capture){path ? text_copy(path) : NULL, variable, is_default_name, frames};
+    return captures.leads_in = true;
+}
+
+/* The frames of the capture that is running or is next. Of one without an end, only the start is kept in step. */
+static bool frames_to_capture(struct range *frames)
+{
+    bool is_chosen = settings.captures && !captures.requested_one_started && settings.slower_than_ms == 0 &&
+                     settings.capture_after_s == 0;
+    *frames = running_capture     ? (struct range){recording.first_frame, recording.last_frame}
+              : captures.leads_in ? captures.planned.frames
+                                  : settings.capture_frames;
+    return running_capture ? frames->last != UINT64_MAX : captures.leads_in || is_chosen;
+}
+
+enum lockstep capture_lockstep_phase(void)
+{
+    struct range frames;
+    if (!frames_to_capture(&frames))
+        return LOCKSTEP_OFF;
+    bool is_near = frames_current() < frames.first && frames.first - frames_current() <= LEAD_IN_FRAMES;
+    return running_capture ? LOCKSTEP_CAPTURE : is_near && lockstep_has_feeders() ? LOCKSTEP_LEAD_IN : LOCKSTEP_OFF;
+}
+
+bool capture_borders_on_frame_end(void)
+{
+    struct range frames;
+    return frames_to_capture(&frames) && (running_capture || frames_current() + 1 == frames.first);
+}
+
 void capture_start_if_due(void)
 {
-    if (!settings.captures || captures.requested_one_started || running_capture ||
+    struct planned_capture *planned = &captures.planned;
+    if (captures.leads_in && frames_current() >= planned->frames.first) {
+        captures.leads_in = false;
+        start(planned->path, planned->variable, planned->is_default_name, planned->frames.last);
+        free(planned->path);
+    }
+    if (!settings.captures || captures.requested_one_started || capture_is_busy() ||
         frames_current() < settings.capture_frames.first ||
         (double)frames_run_ns() < settings.capture_after_s * NS_PER_SECOND)
         return;
@@ -186,37 +248,43 @@ void capture_start_if_due(void)
         char *path = full_path_for(settings.capture_path, "slow");
         hitch_watch(path, "GLSPY_OUT", (int64_t)(settings.slower_than_ms * NS_PER_MS));
         free(path);
-    } else if (!start(settings.capture_path, "GLSPY_OUT", !settings.capture_path, settings.capture_frames.last) &&
-               settings.quit_after_capture)
+        return;
+    }
+    struct range frames = settings.capture_frames;
+    if (settings.capture_after_s > 0)
+        frames = (struct range){earliest_frame(), MAX(earliest_frame(), frames.last)};
+    if (!plan(settings.capture_path, "GLSPY_OUT", !settings.capture_path, frames) && settings.quit_after_capture)
         lifetime_quit();
 }
 
-bool capture_start_frames(const char *path, uint64_t frames)
+bool capture_start_frames(const char *path, uint64_t frames, bool may_lead_in)
 {
-    return start(path, NULL, !path, frames_current() + frames - 1);
+    uint64_t first = may_lead_in ? earliest_frame() : frames_current();
+    return plan(path, NULL, !path, (struct range){first, first + frames - 1});
 }
 
 void capture_start_numbered(const struct context *context)
 {
     if (refuse(context))
         return;
+    uint64_t frame = earliest_frame();
     char number[24];
-    snprintf(number, sizeof number, "%" PRIu64, frames_current());
+    snprintf(number, sizeof number, "%" PRIu64, frame);
     char *path = settings.capture_path ? path_with_infix(settings.capture_path, number) : NULL;
-    start(path, "GLSPY_TRIGGER", true, frames_current());
+    plan(path, "GLSPY_TRIGGER", true, (struct range){frame, frame});
     captures.requested_one_started |= !settings.captures;
     free(path);
 }
 
 bool capture_is_done(void)
 {
-    return captures.requested_one_started && !running_capture && !hitch_is_busy();
+    return captures.requested_one_started && !capture_is_busy() && !hitch_is_busy();
 }
 
 bool capture_start_now(const char *path)
 {
     shim_lock();
-    bool started = !running_capture && !refuse(current_context) && start(path, NULL, !path, UINT64_MAX);
+    bool started = !capture_is_busy() && !refuse(current_context) && start(path, NULL, !path, UINT64_MAX);
     captures.started_by_program |= started;
     shim_unlock();
     return started;
@@ -283,7 +351,7 @@ void capture_at_exit(void)
             recording_mark_frame_end(NULL, frames_current());
         stop(NULL);
     }
-    if (is_empty || !captures.requested_one_started)
+    if (is_empty || captures.leads_in || !captures.requested_one_started)
         say_frame_never_came();
     captures.requested_one_started = true;
 }
@@ -295,5 +363,6 @@ void capture_reset_in_child(void)
     running_capture = 0;
     crash_unwatch();
     hitch_reset_in_child();
+    lockstep_reset_in_child();
     captures = (struct captures){0};
 }

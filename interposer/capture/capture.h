@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interposer/intercept.h"
+#include "interposer/threads/lockstep.h"
 
 struct egl_image;
 struct texture;
@@ -47,8 +48,16 @@ bool capture_refuse_what_is_asked(const struct context *context);
 /* Whether the capture that the settings ask for has ended, well or badly. */
 bool capture_is_done(void);
 
-/* These start a capture with the next call; none must be running. The second names it after the frame. */
-bool capture_start_frames(const char *path, uint64_t frames);
+/* Whether a capture is running, or will start after its lead-in. */
+bool capture_is_busy(void);
+
+/* What the frame that has just begun needs of other threads, and whether its end needs them to be between passes. */
+enum lockstep capture_lockstep_phase(void);
+bool capture_borders_on_frame_end(void);
+
+/* These start a capture with the next call, or after a lead-in if other threads feed the frames. It must not be busy.
+ * The second names the file after the frame. */
+bool capture_start_frames(const char *path, uint64_t frames, bool may_lead_in);
 void capture_start_numbered(const struct context *context);
 
 /* Call just before the real swap. */

@@ -23,6 +23,7 @@ static struct hitch {
     int own_depth;
     size_t snapshot_size;
     int64_t recorded_ns;
+    bool began_mid_pass; /* the current frame; no thread is held, since that would make frames slow */
 
     uint64_t slow_frame;
     struct record_writer *writer;
@@ -123,6 +124,7 @@ static void save(struct context *context, const struct frame_row *row)
     make_up_picture(context, row->number);
     recording_mark_frame_end(context, row->number);
     recording_describe_program(row->number);
+    recording_mark_cut_pass(hitch.began_mid_pass || lockstep_cuts_a_pass());
     emit_glspyHitch(&facts, hitch.limit_ns, row->number - recording.first_frame);
     for (const struct slow_call *call = row->slow_calls; call < row->slow_calls + SLOW_CALLS_KEPT && call->ns; call++)
         emit_glspySlowCalls(&facts, cost_kind_names[call->kind], gl_commands[call->command].name, call->count,
@@ -166,6 +168,7 @@ static void close_file(void)
 static void record_onward(struct context *context, const struct frame_row *row)
 {
     recording_mark_frame_end(context, row->number);
+    hitch.began_mid_pass = lockstep_cuts_a_pass();
     size_t size = record_writer_end_prelude(recording.writer);
     if (row->number == recording.first_frame)
         hitch.snapshot_size = size;

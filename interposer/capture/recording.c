@@ -74,7 +74,7 @@ void recording_add_frame_times(struct record_writer *writer, uint64_t around)
         args[1].i = row->ns[MEASURE_FRAME];
         args[2].i = row->ns[MEASURE_CPU];
         args[3].i = row->open_batches ? -1 : row->ns[MEASURE_GPU];
-        args[4].u = row->captured || row->in_experiment;
+        args[4].u = row->captured || row->slowed_by;
         record_writer_add(writer, CHUNK_FACTS, &record);
         record.call.id = CMD_glspyFrameSplit;
         args[0].i = row->ns[MEASURE_WAIT];
@@ -128,6 +128,14 @@ void recording_mark(enum fidelity fidelity, const char *subject, const char *rea
     if (recording_first_sight(key, strlen(key)))
         emit_glspyMark(&(struct emitter){.stream = CHUNK_FACTS}, fidelity, subject, reason);
     free(key);
+}
+
+void recording_mark_cut_pass(bool is_cut)
+{
+    if (is_cut)
+        recording_mark(
+            FIDELITY_NOTE, "another thread",
+            "was in the middle of a pass where a frame begins or ends, so the frame has only some of its draws");
 }
 
 void recording_mark_object(enum fidelity fidelity, const struct object *object, const char *reason)

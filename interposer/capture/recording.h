@@ -79,6 +79,9 @@ bool recording_first_sight(const void *key, size_t size);
 GLuint recording_spare_name(void);
 
 void recording_mark(enum fidelity fidelity, const char *subject, const char *reason);
+/* If `is_cut`, marks that another thread was in the middle of a pass where a captured frame begins or ends. */
+void recording_mark_cut_pass(bool is_cut);
+
 void recording_mark_object(enum fidelity fidelity, const struct object *object, const char *reason);
 
 /* Keeps data that a replay should arrive at, so that a difference can be measured and shown. */

@@ -50,17 +50,17 @@ static void set_overrides(struct client *client, const struct request *request)
 
 static const char *start_capture(struct client *client, const struct request *request)
 {
-    if (capture_serial())
+    if (capture_is_busy())
         return CAPTURE_IS_RUNNING;
     client->awaits = AWAITS_CAPTURE;
-    if (capture_start_frames(request->path, request->frames) && steering.paused)
+    if (capture_start_frames(request->path, request->frames, !steering.paused) && steering.paused)
         steering.steps_left = request->frames;
     return NULL;
 }
 
 static const char *start_hitch(struct client *client, const struct request *request)
 {
-    if (capture_serial() || hitch_is_busy())
+    if (capture_is_busy() || hitch_is_busy())
         return CAPTURE_IS_RUNNING;
     client->awaits = AWAITS_HITCH;
     hitch_watch(request->path, NULL, request->slower_than_ns);

@@ -294,7 +294,7 @@ void server_publish(const struct frame_row *row)
     latest->primitives = row->counters.primitives;
     latest->state_changes = row->counters.state_changes;
     latest->upload_bytes = row->counters.upload_bytes;
-    latest->slowed = row->captured || row->in_experiment;
+    latest->slowed = row->captured || row->slowed_by;
     for (size_t i = 0; i < clients.count; i++)
         if (clients.items[i].watches)
             send_reply(&clients.items[i], REPLY_FRAME, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "interposer/experiment/call_profile.h"
 #include "interposer/hud/hud.h"
 #include "interposer/override/hooks.h"
+#include "interposer/threads/handover.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
@@ -132,6 +133,8 @@ static void after_submit(enum submit submit)
         return;
     egl_work_begin();
     gpu_after_submit(current_context, submit);
+    if (submit != SUBMIT_POSSIBLE)
+        handover_note(current_context, false);
     egl_work_end();
 }
 

@@ -3,6 +3,7 @@
 #include "interposer/capture/capture.h"
 #include "interposer/egl/egl_hooks.h"
 #include "interposer/egl/surfaces.h"
+#include "interposer/threads/handover.h"
 #include "interposer/timing/gpu.h"
 
 bool switch_is_idle(EGLSurface draw, EGLSurface read, EGLContext handle)
@@ -25,6 +26,7 @@ void switch_begin(bool may_be_last)
     else
         gpu_before_flush(context);
     context->was_released |= may_be_last;
+    handover_note(context, false);
     egl_work_end();
 }
 

@@ -149,7 +149,7 @@ void block_begin_frame(bool was_held)
     if (!block_is_running())
         return;
     shim_lock();
-    frames_note_experiment();
+    frames_note_slowed(CHANGE_DIAGNOSIS);
     block.result.disturbed |= was_held;
     if (block_has(PROBE_TIME_DRAWS))
         draw_costs_begin_frame(&block.order);

@@ -14,6 +14,7 @@
 #include "interposer/intercept.h"
 #include "interposer/lifetime.h"
 #include "interposer/override/hooks.h"
+#include "interposer/threads/handover.h"
 #include "interposer/timing/frames.h"
 #include "interposer/timing/gpu.h"
 
@@ -58,6 +59,16 @@ static bool ends_frames(enum frame_end kind)
     return settings.frame_end == kind && !program_ends_frames;
 }
 
+/* Before a frame ends, by the swap of this surface if it is the main one, or in another way with NULL. */
+static void keep_passes_whole(const struct surface *surface)
+{
+    shim_lock();
+    bool is_needed = (!surface || surface_is_main(surface)) && capture_borders_on_frame_end();
+    shim_unlock();
+    if (is_needed)
+        lockstep_end_frame();
+}
+
 /* After the frame's last call has run. */
 static void next_frame(struct context *context)
 {
@@ -82,11 +93,15 @@ static void next_frame(struct context *context)
         frames_restart_clock();
     if (context->can_be_captured)
         capture_start_if_due();
-    if (!capture_serial() && trigger_take())
+    if (!capture_is_busy() && trigger_take())
         capture_start_numbered(context);
     if (capture_serial() && !hitch_is_recording())
         frames_note_capturing();
+    enum lockstep phase = capture_lockstep_phase();
+    if (phase == LOCKSTEP_LEAD_IN)
+        frames_note_slowed(CHANGE_LEAD_IN);
     shim_unlock();
+    lockstep_begin_frame(phase);
     override_catch_up(context);
     block_begin_frame(was_held);
     if (!gpu_may_be_busy(context))
@@ -105,6 +120,9 @@ struct swap swap_begin(EGLSurface handle)
     gpu_before_submit(context);
     wait_end(WAIT_SWAP, swap.start_ns);
     swap.flush_ns = clock_now_ns() - swap.start_ns;
+    handover_note(context, true);
+    if (ends_frames(FRAME_END_SWAP))
+        keep_passes_whole(context->draw);
     shim_lock();
     swap.ends_frame = surface_swap_ends_frame(context->draw, ends_frames(FRAME_END_SWAP));
     override_before_swap(context);
@@ -143,6 +161,8 @@ static void end_frame_showing(struct context *context, GLenum framebuffer_target
     egl_work_begin();
     gpu_end_frame(context, has_swapped);
     has_swapped = false;
+    handover_note(context, false);
+    keep_passes_whole(NULL);
     shim_lock();
     preview_take(context,
                  framebuffer_target == GL_READ_FRAMEBUFFER ? context->framebuffers.read : context->framebuffers.draw);

@@ -6,6 +6,7 @@
 #include "interposer/control/server.h"
 #include "interposer/override/hooks.h"
 #include "interposer/track/objects.h"
+#include "interposer/threads/handover.h"
 #include "interposer/timing/frame_end.h"
 #include "interposer/timing/log.h"
 #include "interposer/timing/summary.h"
@@ -121,9 +122,10 @@ void frames_collect_counters(struct context *context)
 {
     if (context->immediate.list)
         return; /* the list's calls have been counted, and will be taken back */
+    struct counters counters = handover_take_counters(context);
     uint64_t *sums = (uint64_t *)&current_row()->counters, *reported = (uint64_t *)&context->reported;
-    for (size_t i = 0; i < sizeof(struct counters) / sizeof(uint64_t); i++) {
-        uint64_t total = __atomic_load_n((uint64_t *)&context->counters + i, __ATOMIC_RELAXED);
+    for (size_t i = 0; i < sizeof counters / sizeof(uint64_t); i++) {
+        uint64_t total = MAX(((uint64_t *)&counters)[i], reported[i]);
         sums[i] += total - reported[i];
         reported[i] = total;
     }
@@ -187,7 +189,7 @@ void frames_end(struct context *context)
     row->ns[MEASURE_FRAME] = length;
     split_frame(row->ns, thread_time_restart(now), left_out_ns);
     row->period_ns = now - frames.period_start_ns;
-    row->changes = changes_in_force() | (row->in_experiment ? CHANGE_DIAGNOSIS : 0);
+    row->changes = changes_in_force() | row->slowed_by;
     row->is_early = (double)(frames.frame_start_ns - frames.run_start_ns) < settings.count_after_s * NS_PER_SECOND;
     frames.early += row->is_early;
     add_to_recent(row);
@@ -208,9 +210,9 @@ void frames_note_capturing(void)
     current_row()->captured = true;
 }
 
-void frames_note_experiment(void)
+void frames_note_slowed(uint32_t change)
 {
-    current_row()->in_experiment = true;
+    current_row()->slowed_by |= change;
 }
 
 const struct frame_row *frames_row(uint64_t number)

@@ -13,8 +13,9 @@ struct frame_row {
     uint32_t changes;          /* the overrides' bits, and the CHANGE_ bits of report.h */
     struct counters counters;
     struct slow_call slow_calls[SLOW_CALLS_KEPT];
-    bool captured, in_experiment; /* if so, its time is not the program's own */
-    bool is_early;                /* it began before GLSPY_COUNT_AFTER */
+    bool captured;      /* if so, its time is not the program's own */
+    uint32_t slowed_by; /* nor with CHANGE_DIAGNOSIS or CHANGE_LEAD_IN */
+    bool is_early;      /* it began before GLSPY_COUNT_AFTER */
     enum gpu_note gpu_note;
     int64_t gpu_slack_ns; /* by how much its GPU time may be too long */
     int open_batches;     /* the batches whose GPU time has not come yet */
@@ -63,7 +64,7 @@ void frames_end(struct context *context);
 void frames_name_changes(uint32_t changes, struct bytes *text);
 
 void frames_note_capturing(void);
-void frames_note_experiment(void);
+void frames_note_slowed(uint32_t change);
 
 /* The row of a frame that has ended, or NULL if it is no longer kept. */
 const struct frame_row *frames_row(uint64_t number);

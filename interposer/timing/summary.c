@@ -109,7 +109,7 @@ void summary_add(const struct frame_row *row)
 {
     if (row->is_early)
         return;
-    if (row->captured || row->in_experiment) {
+    if (row->captured || row->slowed_by) {
         ++*(row->captured ? &summary->captured_frames : &summary->experiment_frames);
         return;
     }

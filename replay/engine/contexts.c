@@ -266,7 +266,7 @@ void context_retire(struct replay *replay)
     bool is_last_alive = !live_context_in(replay, group, context);
     replay_finish(replay);
     context->destroyed = true;
-    if (is_last_alive && context_has_heir(replay->capture, context->facts))
+    if (is_last_alive && context_is_shared_later(replay->capture, context->facts))
         return;
     release_context(replay, context);
     if (is_last_alive) {

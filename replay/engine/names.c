@@ -80,13 +80,12 @@ void object_remember(struct replay *replay, struct replay_object *object)
 
 void objects_forget(struct replay *replay, bool shared, uint32_t owner)
 {
-    ARRAY(struct replay_object *) gone = {0};
+    AUTO_FREE ARRAY(struct replay_object *) gone = {0};
     map_for_each(each, &replay->objects.by_key)
         if (entity_is_shared(each->value) == shared && ((struct entity *)each->value)->owner == owner)
             *array_add(&gone) = each->value;
     array_for_each(object, &gone)
         object_forget(replay, *object);
-    array_finish(&gone);
 }
 
 GLuint replay_translate_name(struct replay *replay, enum gl_object_kind kind, GLuint captured_name)

@@ -40,15 +40,13 @@ struct macro_question {
 static bool driver_defines(void *user, const char *name)
 {
     const struct macro_question *question = user;
-    struct bytes source = {0};
+    AUTO_FREE struct bytes source = {0};
     glsl_write_version(&source, question->version);
     /* The comment keeps Mesa's shader cache from answering for a run with other extensions. */
     bytes_printf(&source, "#ifndef %s\n#error\n#endif\nvoid main() {} // %s\n", name,
                  question->gl->GetString(GL_EXTENSIONS));
     GLenum stage = question->stage == GL_FRAGMENT_SHADER ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER;
-    bool is_defined = shader_compiles(question->gl, stage, bytes_text(&source), NULL);
-    bytes_finish(&source);
-    return is_defined;
+    return shader_compiles(question->gl, stage, bytes_text(&source), NULL);
 }
 
 static const struct stage_description *describe_stage(const struct gl_dispatch *gl, const struct replay_object *program,

@@ -38,8 +38,8 @@ static void bitfield_text(struct bytes *out, enum gl_group group, GLbitfield bit
         bytes_printf(out, "%s0x%X", separator, bits);
 }
 
-/* A few enums travel as plain numbers. */
-static bool is_enum_in_disguise(const struct record *record, const struct gl_param *param)
+/* A few enums are passed in parameters of type GLint or GLfloat. */
+static bool is_enum_passed_as_number(const struct record *record, const struct gl_param *param)
 {
     if (param->role == ROLE_INTERNAL_FORMAT)
         return true;
@@ -55,7 +55,8 @@ static bool is_enum_in_disguise(const struct record *record, const struct gl_par
 static void value_text(struct bytes *out, const struct record *record, const struct gl_param *param,
                        union gl_value value)
 {
-    if (is_enum_in_disguise(record, param) && (param->type != TYPE_FLOAT || (value.f >= 0 && value.f <= UINT16_MAX))) {
+    if (is_enum_passed_as_number(record, param) &&
+        (param->type != TYPE_FLOAT || (value.f >= 0 && value.f <= UINT16_MAX))) {
         bytes_printf(out, "%s", enum_text(GROUP_NONE, param->type == TYPE_FLOAT ? (GLenum)value.f : (GLenum)value.u));
         return;
     }

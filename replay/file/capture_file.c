@@ -281,7 +281,7 @@ const struct surface_format *context_first_format(const struct capture_file *cap
                                                           : &plain;
 }
 
-bool context_has_heir(const struct capture_file *capture, const struct context_facts *context)
+bool context_is_shared_later(const struct capture_file *capture, const struct context_facts *context)
 {
     for (const struct context_facts *later = context + 1; later < capture->contexts.items + capture->contexts.count;
          later++)

@@ -108,7 +108,7 @@ const struct surface_format *context_first_format(const struct capture_file *cap
 
 /* Whether a context that is first used later shares with this one. The program may have had it all along, so the
  * shared objects must last until then. */
-bool context_has_heir(const struct capture_file *capture, const struct context_facts *context);
+bool context_is_shared_later(const struct capture_file *capture, const struct context_facts *context);
 
 /* Reads the stream of frames the first time. Returns NULL on damage. */
 const struct capture_index *capture_index(struct capture_file *capture, struct error *error);
@@ -139,5 +139,6 @@ static inline bool record_is_dispatch(const struct record *record)
     return record->call.id == CMD_glDispatchCompute || record->call.id == CMD_glDispatchComputeIndirect;
 }
 
-/* A new answer about the capture, with `partial`, `cut_off` and `marks`: what every answer must own up to. */
+/* A new answer about the capture, with `partial`, `cut_off` and `marks`: the capture's caveats, which every answer has.
+ */
 cJSON *capture_answer(const struct capture_file *capture);

@@ -161,9 +161,7 @@ void picture_encode_png(const struct picture *picture, struct bytes *png)
 
 bool picture_write_png(const struct picture *picture, const char *path, struct error *error)
 {
-    struct bytes png = {0};
+    AUTO_FREE struct bytes png = {0};
     picture_encode_png(picture, &png);
-    bool written = output_file_write(path, MEDIA_PNG, png.data, png.size, 0, error);
-    bytes_finish(&png);
-    return written;
+    return output_file_write(path, MEDIA_PNG, png.data, png.size, 0, error);
 }

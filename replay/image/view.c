@@ -63,7 +63,7 @@ static uint8_t *shown_at(const struct picture *picture, size_t index)
     return picture->rgba + (y * picture->width + x) * 4;
 }
 
-static void stretch(const struct pixels *pixels, struct channels shown, struct picture *picture)
+static void map_range_to_shades(const struct pixels *pixels, struct channels shown, struct picture *picture)
 {
     double span = picture->high - picture->low ?: 1;
     for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++) {
@@ -110,7 +110,7 @@ void view_render(const struct view *view, const struct pixels *pixels, bool keep
         picture->high = view->has_range ? view->high : gl_format_is_integer(pixels->format) ? UINT8_MAX : 1;
     }
     if (view->has_range || picks)
-        stretch(pixels, shown, picture);
+        map_range_to_shades(pixels, shown, picture);
     if (view->marks_nan)
         mark_nan(pixels, picks || is_single ? shown : (struct channels){0, 3}, picture, description);
     if (description && picks)

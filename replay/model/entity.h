@@ -44,9 +44,9 @@ struct entity {
     void (*finish)(struct entity *entity);
 
     /* Only the state history fills in the rest. */
-    int64_t died;            /* NO_CALL while it lives */
-    struct entity *namesake; /* the one that had the name before */
-    uint32_t generation;     /* counts from 1 those that have had its name; 0 if it is the only one */
+    int64_t died;               /* NO_CALL while it lives */
+    struct entity *predecessor; /* the one that had the name before */
+    uint32_t generation;        /* counts from 1 those that have had its name; 0 if it is the only one */
     ARRAY(struct label) labels;
     struct map entries;
     uint64_t revision; /* counts the changes of its entries */

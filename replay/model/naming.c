@@ -52,10 +52,9 @@ bool entity_selector_parse(const char *text, struct entity_selector *selector)
     bool parsed = false;
     for (enum gl_object_kind kind = OBJECT_NONE; kind < OBJECT_KIND_COUNT && !parsed; kind++) {
         const char *rest = after_kind(text, kind);
-        char *numbers = text_copy(rest ?: "");
+        AUTO_FREE char *numbers = text_copy(rest ?: "");
         *selector = (struct entity_selector){.kind = kind};
         parsed = parse_numbers(numbers, selector);
-        free(numbers);
     }
     return parsed;
 }
@@ -103,7 +102,7 @@ bool entities_check_distinct(entity_list *selected, bool by_generation, const ch
 
 bool entities_refuse(const struct entity *const *entities, size_t count, const char *text, struct error *error)
 {
-    struct bytes choices = {0};
+    AUTO_FREE struct bytes choices = {0};
     bool is_reused = false;
     for (size_t i = 0; i < count && i < MOST_CHOICES; i++) {
         bytes_printf(&choices, "%s%s", i ? ", " : "", entity_id(entities[i]));
@@ -112,7 +111,6 @@ bool entities_refuse(const struct entity *const *entities, size_t count, const c
     error_set(error, "'%.200s' fits %zu objects; choose one of %s%s%s", text, count, bytes_text(&choices),
               count > MOST_CHOICES ? " and so on" : "",
               is_reused ? ". The name was deleted and used again; #all means every object that had it" : "");
-    bytes_finish(&choices);
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* An open capture with its replay, which a run of questions share. */
+/* An open capture with its replay, shared by all the questions that are asked about it. */
 #pragma once
 
 #include "replay/engine/replay.h"

@@ -1,4 +1,4 @@
-/* A point in a capture. */
+/* A place in a capture: a draw, any other call, or the end of a frame. */
 #pragma once
 
 #include "common/options/options.h"
@@ -11,7 +11,8 @@ struct place {
     uint64_t number;
 };
 
-/* From whichever of --frame, --draw and --call is given; with none, the end of the last frame. Checks it too. */
+/* From whichever of --frame, --draw and --call is given; with none, the end of the last frame. The place is checked
+ * too. */
 bool place_parse(struct capture_file *capture, const struct options *options, struct place *place, struct error *error);
 
 /* Whether --draw or --call is given. */

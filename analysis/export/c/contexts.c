@@ -113,7 +113,7 @@ bool export_enter(struct exporter *exporter, uint32_t id)
 static void retire_context(struct exporter *exporter, struct exported_context *context)
 {
     context->destroyed = true;
-    if (!context_has_heir(exporter->capture, context->facts) ||
+    if (!context_is_shared_later(exporter->capture, context->facts) ||
         live_context_in(exporter, context->facts->group, context))
         destroy_context(exporter, context);
 }

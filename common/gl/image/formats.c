@@ -19,7 +19,7 @@
     COLOR(R##suffix, RED##kind, type), COLOR(RG##suffix, RG##kind, type), COLOR(RGB##suffix, RGB##kind, type), \
         COLOR(RGBA##suffix, RGBA##kind, type)
 
-/* The 16-bit colour formats travel as bytes, since a driver may keep more bits than they ask for. */
+/* The 16-bit colour formats are read and uploaded as bytes, since a driver may keep more bits than they ask for. */
 static const struct gl_format sized_formats[] = {
     FAMILY(8, , UNSIGNED_BYTE),
     FAMILY(8_SNORM, , BYTE),

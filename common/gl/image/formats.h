@@ -1,4 +1,4 @@
-/* What GL's internal formats hold, and how their data travels. */
+/* What GL's internal formats hold, and the format and type in which each is uploaded. */
 #pragma once
 
 #include "khronos/commands.h"

@@ -69,13 +69,11 @@ static bool read_bound(const struct gl_dispatch *gl, GLenum target, size_t offse
 
 static bool read_through_copy(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out)
 {
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     state_bind_new(&undo, OBJECT_BUFFER, GL_COPY_WRITE_BUFFER);
     gl->BufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
     gl->CopyBufferSubData(target, GL_COPY_WRITE_BUFFER, offset, 0, size);
-    bool done = read_bound(gl, GL_COPY_WRITE_BUFFER, 0, size, out);
-    state_undo(&undo);
-    return done;
+    return read_bound(gl, GL_COPY_WRITE_BUFFER, 0, size, out);
 }
 
 bool buffer_read_bound(const struct gl_dispatch *gl, GLenum target, size_t offset, size_t size, void *out)

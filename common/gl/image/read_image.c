@@ -86,10 +86,8 @@ static bool bind_for_reading(struct state_undo *undo, const struct gl_image *ima
 static bool read_part(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct region region,
                       struct pixels *out)
 {
-    struct state_undo undo = {.gl = gl};
-    bool done = bind_for_reading(&undo, image, aspect) && read_bound(gl, &image->format, aspect, region, out);
-    state_undo(&undo);
-    return done;
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
+    return bind_for_reading(&undo, image, aspect) && read_bound(gl, &image->format, aspect, region, out);
 }
 
 static bool read_directly(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, struct pixels *out)
@@ -100,11 +98,10 @@ static bool read_directly(const struct gl_dispatch *gl, const struct gl_image *i
 bool image_read_pixel(const struct gl_dispatch *gl, const struct gl_image *image, GLenum aspect, int x, int y,
                       double rgba[4])
 {
-    struct pixels pixel;
+    AUTO(pixels_finish) struct pixels pixel = {0};
     if (image->samples || !read_part(gl, image, aspect, (struct region){x, y, 1, 1}, &pixel))
         return false;
     pixels_get(&pixel, 0, rgba);
-    pixels_finish(&pixel);
     return true;
 }
 

@@ -29,7 +29,7 @@ bool blocks_are_readable(const struct gl_dispatch *gl, const struct gl_format *f
 bool image_read_blocks(const struct gl_dispatch *gl, const struct gl_image *image, void *out);
 
 /* For a texture whose format has several patterns of bits for one value, which a view or a copy can tell apart:
- * its very bits, in the format and type that upload them. Returns false for other formats, or if it cannot. */
+ * reads its exact bits, in the format and type that upload them. Returns false for other formats, or if it cannot. */
 bool image_read_bits(const struct gl_dispatch *gl, const struct gl_image *image, struct pixels *out);
 
 /* Whether buffer_read can be expected to work. */

@@ -133,10 +133,9 @@ static bool draw_texels(struct side_context *side, const struct gl_image *image,
                         GLenum aspect, int sample, enum output output)
 {
     const struct gl_dispatch *gl = side->gl;
-    struct bytes source = {0};
+    AUTO_FREE struct bytes source = {0};
     write_shader(&source, gl, fetch, sampled_type(&image->format, aspect), output);
     GLuint program = side_context_use_program(side, bytes_text(&source));
-    bytes_finish(&source);
     if (!program)
         return false;
     gl->Uniform3f(gl->GetUniformLocation(program, "pick"), image->layer, sample, image->depth);

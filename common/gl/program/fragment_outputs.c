@@ -114,14 +114,13 @@ static void find_declared(struct fragment_outputs *outputs, const struct gl_disp
                           const char *source)
 {
     glsl_for_each_token(token, source) {
-        char *name = glsl_token_text(token);
+        AUTO_FREE char *name = glsl_token_text(token);
         bool is_name = (isalpha((unsigned char)*name) || *name == '_') && !glsl_starts_with(token, "gl_");
         GLint location = is_name ? gl->GetFragDataLocation(program, name) : -1;
         if (location >= 0 && gl->GetFragDataIndexEXT && gl->GetFragDataIndexEXT(program, name) == 1)
             outputs->second_source = true;
         else if (location >= 0 && location < MAX_COLOR_ATTACHMENTS && !outputs->at[location].name)
             add_declared(outputs, gl, program, source, name);
-        free(name);
     }
 }
 

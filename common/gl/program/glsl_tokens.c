@@ -101,10 +101,8 @@ int glsl_version(const char *source)
     struct glsl_token token = {.text = source};
     if (!glsl_next(&token) || !glsl_in_directive(token, "version") || !glsl_next(&token) || !glsl_next(&token))
         return 100;
-    char *number = glsl_token_text(token);
-    int version = (int)strtol(number, NULL, 10);
-    free(number);
-    return version;
+    AUTO_FREE char *number = glsl_token_text(token);
+    return (int)strtol(number, NULL, 10);
 }
 
 void glsl_write_version(struct bytes *out, int version)

@@ -1,5 +1,7 @@
 #include "common/gl/program/link_record.h"
 
+#include "common/base/memory.h"
+
 void link_record_add(struct bytes *record, struct link_input input)
 {
     bytes_append_varint(record, input.kind);
@@ -71,11 +73,10 @@ void link_record_note_input(struct bytes *pending, const struct gl_call *call)
 
 void link_record_note_single_stage(struct bytes *linked, struct bytes *pending, const struct gl_call *call)
 {
-    struct bytes source = {0};
+    AUTO_FREE struct bytes source = {0};
     for (GLsizei i = 0; i < call->args[1].i; i++)
         bytes_printf(&source, "%s", ((const char *const *)gl_pointer(call->args[2]))[i]);
     link_record_add(pending, (struct link_input){.kind = LINK_SEPARABLE, .value = GL_TRUE});
     link_record_add(linked, (struct link_input){LINK_STAGE, call->args[0].u, 0, bytes_text(&source)});
     bytes_append(linked, pending->data, pending->size);
-    bytes_finish(&source);
 }

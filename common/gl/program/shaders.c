@@ -38,13 +38,12 @@ bool shader_compiles(const struct gl_dispatch *gl, GLenum type, const char *sour
     bool compiled = compile_for_log(gl, type, source, NULL);
     if (compiled || !log)
         return compiled;
-    char *plain = text_copy(source);
+    AUTO_FREE char *plain = text_copy(source);
     glsl_for_each_token(token, source)
         for (size_t i = 0; i < token.length && glsl_in_directive(token, "line"); i++)
             plain[token.text - source + i] = isspace((unsigned char)token.text[i]) ? token.text[i] : ' ';
     if (compile_for_log(gl, type, plain, log))
         compile_for_log(gl, type, source, log);
-    free(plain);
     return false;
 }
 
@@ -57,11 +56,10 @@ void program_add_stage(const struct gl_dispatch *gl, GLuint program, GLenum type
 
 void program_bind_attributes_like(const struct gl_dispatch *gl, GLuint program, GLuint original)
 {
-    variable_list attributes = {0};
+    AUTO(variables_finish) variable_list attributes = {0};
     variables_list(gl, original, GL_PROGRAM_INPUT, &attributes);
     array_for_each(attribute, &attributes)
         gl->BindAttribLocation(program, attribute->location, attribute->name);
-    variables_finish(&attributes);
 }
 
 GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program, struct bytes *log)
@@ -83,7 +81,7 @@ GLuint program_link_or_delete(const struct gl_dispatch *gl, GLuint program, stru
 GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, GLuint original, struct bytes *log)
 {
     GLuint program = gl->CreateProgram();
-    ARRAY(const char *) varyings = {0};
+    AUTO_FREE ARRAY(const char *) varyings = {0};
     GLenum mode = 0;
     bool compiled = true;
     struct link_input input;
@@ -101,7 +99,6 @@ GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, G
     }
     if (varyings.count && gl->TransformFeedbackVaryings)
         gl->TransformFeedbackVaryings(program, varyings.count, varyings.items, mode);
-    array_finish(&varyings);
     if (original)
         program_bind_attributes_like(gl, program, original);
     return program_link_or_delete(gl, program, compiled ? log : NULL);
@@ -110,7 +107,7 @@ GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, G
 GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source)
 {
     int version = glsl_version(fragment_source);
-    struct bytes vertex_source = {0};
+    AUTO_FREE struct bytes vertex_source = {0};
     glsl_write_version(&vertex_source, version);
     bytes_printf(&vertex_source,
                  "%s vec2 corner; %s vec2 place;\n"
@@ -119,10 +116,9 @@ GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_s
     GLuint program = gl->CreateProgram();
     program_add_stage(gl, program, GL_VERTEX_SHADER, bytes_text(&vertex_source));
     /* Desktop OpenGL would take a shader without a #version line for one of its own language. */
-    char *versioned = gl->version.api == GL_API_DESKTOP ? text_format("#version 100\n%s", fragment_source) : NULL;
+    AUTO_FREE char *versioned =
+        gl->version.api == GL_API_DESKTOP ? text_format("#version 100\n%s", fragment_source) : NULL;
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, versioned ?: fragment_source);
-    free(versioned);
-    bytes_finish(&vertex_source);
     gl->BindAttribLocation(program, 0, "corner");
     return program_link_or_delete(gl, program, NULL);
 }

@@ -120,7 +120,7 @@ void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interfa
                                         uniforms ? GL_ACTIVE_UNIFORM_MAX_LENGTH
                                         : blocks ? GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH
                                                  : GL_ACTIVE_ATTRIBUTE_MAX_LENGTH);
-    char *name = memory_zeroed(room);
+    AUTO_FREE char *name = memory_zeroed(room);
     for (GLint i = 0; i < count; i++) {
         GLint size = 0;
         GLenum type = 0;
@@ -136,7 +136,6 @@ void variables_list(const struct gl_dispatch *gl, GLuint program, GLenum interfa
                 add(list, (struct variable){text_copy(name), type, gl->GetAttribLocation(program, name), size});
         }
     }
-    free(name);
 }
 
 void variables_finish(variable_list *list)

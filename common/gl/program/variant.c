@@ -90,13 +90,12 @@ static bool pair_desktop_variables(struct variant *variant, const struct gl_disp
 struct variant *variant_create(const struct gl_dispatch *gl, GLuint original, const struct bytes *record,
                                struct variant_changes changes)
 {
-    struct bytes changed = change_record(record, changes);
+    AUTO_FREE struct bytes changed = change_record(record, changes);
     GLuint name = program_build(gl, &changed, original, NULL);
     GLbitfield stages = 0;
     if (name && gl->BindProgramPipeline && gl_program_integer(gl, name, GL_PROGRAM_SEPARABLE))
         for (size_t i = 0; i < LENGTH(pipeline_stages); i++)
             stages |= link_record_stage(&changed, pipeline_stages[i].type) ? pipeline_stages[i].bit : 0;
-    bytes_finish(&changed);
     if (!name)
         return NULL;
     struct variant *variant = NEW(struct variant);

@@ -311,7 +311,7 @@ void state_read_changed(const struct gl_dispatch *gl, state_call_list *out)
 
 void state_reset(const struct gl_dispatch *gl)
 {
-    state_call_list changed = {0};
+    AUTO_FREE state_call_list changed = {0};
     state_read_changed(gl, &changed);
     gl->ActiveTexture(GL_TEXTURE0);
     array_for_each(each, &changed) {
@@ -323,7 +323,6 @@ void state_reset(const struct gl_dispatch *gl)
         else if (command_sets_current_attribute(each->call.id))
             state_run(gl, GL_CALL(VertexAttrib4f, each->call.args[0].u, 0, 0, 0, 1));
     }
-    array_finish(&changed);
     gl->ActiveTexture(GL_TEXTURE0);
     for (const struct gl_setting *setting = NULL; (setting = setting_next(gl, setting));)
         if (!isnan(setting->initial[0]))

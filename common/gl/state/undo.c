@@ -64,10 +64,9 @@ const struct name_commands name_commands[OBJECT_KIND_COUNT] = {
 
 void name_reserve(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)
 {
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     GLenum target = kind == OBJECT_TEXTURE ? GL_TEXTURE_2D : kind == OBJECT_BUFFER ? GL_ARRAY_BUFFER : GL_RENDERBUFFER;
     state_change(&undo, gl_call_of(name_commands[kind].bind, (const double[]){target, name}));
-    state_undo(&undo);
 }
 
 GLuint state_bind_new(struct state_undo *undo, enum gl_object_kind kind, GLenum target)

@@ -99,7 +99,7 @@ static bool create_buffer(struct target_copy *copy, struct replay *replay, struc
 static bool create_framebuffer(struct target_copy *copy, struct replay *replay, struct target target)
 {
     const struct gl_dispatch *gl = &replay->gl;
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     bool made = true;
     gl->GenFramebuffers(1, &copy->framebuffer);
     STATE_CHANGE(&undo, BindFramebuffer, GL_READ_FRAMEBUFFER, copy->framebuffer);
@@ -108,7 +108,6 @@ static bool create_framebuffer(struct target_copy *copy, struct replay *replay, 
         made = gl_integer(gl, GL_DRAW_BUFFER0 + i) == GL_NONE || create_buffer(copy, replay, target, GL_COLOR, i);
     made =
         made && create_buffer(copy, replay, target, GL_DEPTH, 0) && create_buffer(copy, replay, target, GL_STENCIL, 0);
-    state_undo(&undo);
     return made;
 }
 

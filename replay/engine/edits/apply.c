@@ -50,7 +50,7 @@ bool edits_enter_call(struct replay *replay, struct record *record, struct error
         if (scope_holds_call(&(*edit)->scope, replay->calls_done, record, &own) &&
             !apply(replay, *edit, record, &programs, &reached, error))
             return false;
-        (*edit)->reached += reached && list->on_trial;
+        (*edit)->reached += reached && list->is_being_checked;
     }
     return true;
 }

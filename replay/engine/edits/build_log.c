@@ -8,7 +8,7 @@ bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t
                         GLuint captured_name, struct error *error)
 {
     struct edit_list *list = replay->options.edits;
-    struct bytes log = {0};
+    AUTO_FREE struct bytes log = {0};
     const struct edit *edit = &(struct edit){.subject = "", .source = ""};
     bool compiled = true;
     for (size_t i = 0; i < count && compiled; i++)
@@ -20,7 +20,6 @@ bool shader_edits_blame(struct replay *replay, struct edit *const *edits, size_t
         replay->gl.DeleteProgram(program_build(&replay->gl, record, 0, &log));
     const char *file = edit->value ?: "the edited shader";
     cJSON *lines = shader_log_lines(bytes_text(&log), compiled ? "" : edit->source);
-    bytes_finish(&log);
     cJSON_Delete(list->build_log);
     list->build_log = cJSON_CreateObject();
     json_add_text(list->build_log, "name", file);

@@ -6,7 +6,7 @@
 
 static void add_description(cJSON *item, const struct edit *edit)
 {
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     if (edit->kind == EDIT_SKIP)
         bytes_printf(&text, "skip %s", edit->scope.words);
     else if (edit->kind == EDIT_SHADER)
@@ -17,7 +17,6 @@ static void add_description(cJSON *item, const struct edit *edit)
     if (edit->note)
         bytes_printf(&text, "; %s", edit->note);
     json_add_text(item, "description", bytes_text(&text));
-    bytes_finish(&text);
 }
 
 cJSON *edits_describe(const struct edit_list *list)

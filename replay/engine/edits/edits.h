@@ -34,7 +34,7 @@ struct edit {
 struct edit_list {
     ARRAY(struct edit *) edits;
     uint64_t last_id;
-    bool on_trial;
+    bool is_being_checked;
     cJSON *build_log;
 };
 

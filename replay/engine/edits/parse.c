@@ -77,12 +77,10 @@ static bool split_assignment(struct edit *edit, const char *text, struct error *
 static bool read_shader(struct edit *edit, const char *text, struct error *error)
 {
     const char *sign = access(text, F_OK) == 0 ? NULL : strchr(text, '=');
-    char *stage = sign ? trimmed(text, sign - text) : NULL;
+    AUTO_FREE char *stage = sign ? trimmed(text, sign - text) : NULL;
     edit->value = text_copy(sign ? sign + 1 : text);
     edit->source = shader_text_read(edit->value, error);
-    bool parsed = edit->source && shader_edit_parse(edit, stage, error);
-    free(stage);
-    return parsed;
+    return edit->source && shader_edit_parse(edit, stage, error);
 }
 
 static bool take_shader(struct edit *edit, const char *stage, const char *source, struct error *error)
@@ -114,7 +112,7 @@ static bool parse(const struct outline *outline, struct edit *edit, const char *
     if (edit->kind == EDIT_SKIP)
         return scope_parse(outline, text, &edit->scope, error);
     const char *sign = find_scope(edit->kind, text);
-    char *body = text_format("%.*s", (int)(sign ? (size_t)(sign - text) : strlen(text)), text);
+    AUTO_FREE char *body = text_format("%.*s", (int)(sign ? (size_t)(sign - text) : strlen(text)), text);
     draws = sign ? sign + 1 : draws;
     bool parsed;
     if (edit->kind == EDIT_SHADER)
@@ -123,7 +121,6 @@ static bool parse(const struct outline *outline, struct edit *edit, const char *
     else
         parsed = split_assignment(edit, body, error) &&
                  (edit->kind == EDIT_UNIFORM ? uniform_edit_parse : state_edit_parse)(edit, error);
-    free(body);
     const char *everywhere = edit->kind == EDIT_UNIFORM      ? "program:all"
                              : state_edit_is_of_clears(edit) ? "call:all"
                                                              : "all";

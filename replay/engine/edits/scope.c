@@ -38,7 +38,7 @@ static void add_words(struct bytes *words, const char *what, struct range range)
 static bool check_programs(const struct outline *outline, const struct entity_selector *selector, const char *text,
                            struct error *error)
 {
-    entity_list selected = {0};
+    AUTO_FREE entity_list selected = {0};
     struct map seen = {0};
     array_for_each(step, &outline->steps) {
         for (size_t i = outline->calls.items[step->call].first_object; i < outline_objects_end(outline, step->call);
@@ -50,7 +50,6 @@ static bool check_programs(const struct outline *outline, const struct entity_se
         }
     }
     bool is_clear = entities_check_distinct(&selected, !selector->has_generations, text, error);
-    array_finish(&selected);
     map_finish(&seen, NULL);
     return is_clear;
 }

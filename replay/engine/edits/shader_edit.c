@@ -29,7 +29,7 @@ struct choice {
 
 static void choose(const struct replay *replay, struct choice *choice, struct edit *edit)
 {
-    if (replay->options.edits->on_trial)
+    if (replay->options.edits->is_being_checked)
         hide_extra_macros(replay, edit->source);
     choice->last = choice->edits[pipeline_stage_index(edit->stage)] = edit;
 }
@@ -46,7 +46,7 @@ static void note_new_uniforms(struct replay *replay, struct edit *edit, const va
                               const struct replay_object *program)
 {
     array_for_each(uniform, &program_describe(replay, program)->variables.uniforms)
-        if (replay->options.edits->on_trial && !edit->note && !variable_find(old, uniform->name))
+        if (replay->options.edits->is_being_checked && !edit->note && !variable_find(old, uniform->name))
             edit->note =
                 text_format("the program had no active uniform %s, so only --uniform gives it a value", uniform->name);
 }
@@ -106,7 +106,7 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
             choose(replay, &choice, *edit);
     if (!choice.last || !gl_program_integer(gl, program->name, GL_LINK_STATUS))
         return true;
-    variable_list uniforms = {0};
+    AUTO(variables_finish) variable_list uniforms = {0};
     variables_list(gl, program->name, GL_UNIFORM, &uniforms);
     program_bind_attributes_like(gl, program->name, program->name);
     link_with(gl, program->name, &choice);
@@ -114,7 +114,6 @@ bool shader_edits_relink(struct replay *replay, struct replay_object *program, s
     edit_record(&program->linked, &choice);
     if (linked)
         note_new_uniforms(replay, choice.last, &uniforms, program);
-    variables_finish(&uniforms);
     return linked || shader_edits_blame(replay, choice.edits, STAGES, &program->linked, program->entity.name, error);
 }
 

@@ -16,10 +16,8 @@ static const enum gl_command_id setters[] = {
 
 static bool names_command(const char *given, enum gl_command_id id)
 {
-    char *with_suffix = text_format("%sf", given);
-    bool matches = edit_names_match(given, gl_commands[id].name) || edit_names_match(with_suffix, gl_commands[id].name);
-    free(with_suffix);
-    return matches;
+    AUTO_FREE char *with_suffix = text_format("%sf", given);
+    return edit_names_match(given, gl_commands[id].name) || edit_names_match(with_suffix, gl_commands[id].name);
 }
 
 static bool names_enum(const char *given, const char *name)
@@ -34,7 +32,7 @@ static bool names_enum(const char *given, const char *name)
 
 static bool parse_enum(const char *given, enum gl_group group, union gl_value *value, struct error *error)
 {
-    struct bytes choices = {0};
+    AUTO_FREE struct bytes choices = {0};
     bool found = false;
     for (const struct gl_enum_name *each = gl_enum_names; each < gl_enum_names + gl_enum_name_count && !found; each++) {
         if (each->group == group && choices.size < 400)
@@ -44,7 +42,6 @@ static bool parse_enum(const char *given, enum gl_group group, union gl_value *v
     }
     if (!found)
         error_set(error, "unknown value '%s'; use one such as %s", given, bytes_text(&choices));
-    bytes_finish(&choices);
     return found;
 }
 
@@ -60,7 +57,7 @@ static bool parse_argument(const char *given, const struct gl_param *param, unio
     else if (number == floor(number) && number >= INT32_MIN && number <= UINT32_MAX)
         value->i = param->type == TYPE_BOOLEAN ? number != 0 : (int64_t)number;
     else
-        return fail(error, "%s is a whole number, and '%s' is none; give digits only", param->name, given);
+        return fail(error, "%s is a whole number, and '%s' is not one; give digits only", param->name, given);
     return true;
 }
 
@@ -76,12 +73,11 @@ static bool parse_arguments(struct edit *edit, struct error *error)
             return false;
     if (count == command->param_count)
         return true;
-    struct bytes names = {0};
+    AUTO_FREE struct bytes names = {0};
     for (int i = 0; i < command->param_count; i++)
         bytes_printf(&names, "%s%s", i ? "," : "", command->params[i].name);
     error_set(error, "%s takes %d value%s, not %d; write %s=%s", edit->subject, command->param_count,
               command->param_count == 1 ? "" : "s", count, edit->subject, bytes_text(&names));
-    bytes_finish(&names);
     return false;
 }
 
@@ -103,7 +99,7 @@ bool state_edit_parse(struct edit *edit, struct error *error)
             return parse_arguments(edit, error);
     }
     if (capability)
-        return fail(error, "%s is a switch, and '%s' is no position of one; use on or off", edit->subject, edit->value);
+        return fail(error, "%s is a capability, so it cannot be '%s'; use on or off", edit->subject, edit->value);
     return fail(
         error,
         "unknown state '%s'; name a capability (blend, cull-face, depth-test, scissor-test, stencil-test...) or "

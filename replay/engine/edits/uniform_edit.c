@@ -70,8 +70,8 @@ static bool check_numbers(const struct edit *edit, const struct active_uniform *
     double least = type->base == GL_INT ? INT32_MIN : 0, most = type->base == GL_INT ? INT32_MAX : UINT32_MAX;
     array_for_each(number, &edit->numbers)
         if (type->base != GL_FLOAT && !(*number == floor(*number) && *number >= least && *number <= most))
-            return fail(error, "%s holds whole numbers from %.0f to %.0f, and %g is none; give another", edit->subject,
-                        least, most, *number);
+            return fail(error, "%s holds whole numbers from %.0f to %.0f, and %g is not one of them; give another",
+                        edit->subject, least, most, *number);
     return true;
 }
 
@@ -101,13 +101,12 @@ static void set_plain(struct replay *replay, const struct edit *edit, GLuint pro
     }
     for (int i = 0; i < elements; i++) {
         int element = uniform->first + i;
-        char *name = element ? text_format("%s[%d]", uniform->name, element) : text_copy(uniform->name);
+        AUTO_FREE char *name = element ? text_format("%s[%d]", uniform->name, element) : text_copy(uniform->name);
         GLint location = gl->GetUniformLocation(program, name);
         union uniform_value old = uniform_get(gl, program, location, uniform->type);
         union uniform_value value = element_value(edit, uniform->type, i);
         state_undo_add(&replay->edit_effects->undo, uniform_setter(uniform->type, location, NULL), &old);
         state_run(gl, uniform_setter(uniform->type, location, &value));
-        free(name);
     }
 }
 

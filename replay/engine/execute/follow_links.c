@@ -6,11 +6,10 @@
 static void follow_compile(struct replay *replay, struct replay_object *shader)
 {
     GLint type = 0;
-    char *source = shader_source(&replay->gl, shader->name);
+    AUTO_FREE char *source = shader_source(&replay->gl, shader->name);
     replay->gl.GetShaderiv(shader->name, GL_SHADER_TYPE, &type);
     shader->linked.size = 0;
     link_record_add(&shader->linked, (struct link_input){LINK_STAGE, type, 0, source});
-    free(source);
 }
 
 uint64_t link_serial_take(void)

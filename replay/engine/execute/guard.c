@@ -80,7 +80,7 @@ struct draw_guard guard_begin_draw(struct replay *replay, const struct record *d
     struct draw_guard guard = {.disabled = arrays_without_buffers(replay, vertex_array)};
     if (!guard.disabled)
         return guard;
-    struct draw_elements elements = {0};
+    AUTO(elements_finish) struct draw_elements elements = {0};
     bool is_known =
         !vertex_array && elements_read(replay, draw, &elements, &(struct error){0}) && !elements.lacks_indices;
     for (uint32_t left = guard.disabled; left; left &= left - 1) {
@@ -90,7 +90,6 @@ struct draw_guard guard_begin_draw(struct replay *replay, const struct record *d
         else
             gl->DisableVertexAttribArray(index);
     }
-    elements_finish(&elements);
     warn_if_read(replay, guard.disabled);
     return guard;
 }

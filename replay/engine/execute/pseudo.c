@@ -51,7 +51,7 @@ static bool write_to_mapping(struct replay *replay, const struct record *record)
 static void draw_one_sample(const struct gl_dispatch *gl)
 {
     GLuint program = gl->CreateProgram();
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     program_add_stage(gl, program, GL_VERTEX_SHADER,
                       "void main() { gl_Position = vec4(0.0, 0.0, 0.0, 1.0); gl_PointSize = 1.0; }");
     program_add_stage(gl, program, GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1.0); }");
@@ -60,7 +60,6 @@ static void draw_one_sample(const struct gl_dispatch *gl)
     gl->DrawArrays(GL_POINTS, 0, 1);
     gl->UseProgram(0);
     gl->DeleteProgram(program);
-    state_undo(&undo);
 }
 
 static void set_query_result(struct replay *replay, const union gl_value *args)

@@ -39,10 +39,9 @@ static void tape_add(struct loop *loop, const struct record *record)
     for (int slot = 0; slot < RECORD_SLOTS; slot++) {
         if (!record_has_data(copy, slot))
             continue;
-        struct bytes data = {0};
+        AUTO_FREE struct bytes data = {0};
         bytes_append(&data, gl_pointer(*record_slot(copy, slot)), copy->sizes[slot]);
         record_slot(copy, slot)->u = (uintptr_t)memory_copy(bytes_text(&data), data.size + 1);
-        bytes_finish(&data);
     }
 }
 

@@ -30,7 +30,7 @@ static void delete_object(const struct gl_dispatch *gl, enum gl_object_kind kind
 /* Those of the current context. */
 static void delete_new_objects(struct replay *replay)
 {
-    ARRAY(struct replay_object *) objects = {0};
+    AUTO_FREE ARRAY(struct replay_object *) objects = {0};
     map_for_each(entry, &replay->objects.by_key) {
         struct replay_object *object = entry->value;
         if (!object->outlasts_loop && object == object_captured(replay, object->entity.kind, object->entity.name))
@@ -40,10 +40,9 @@ static void delete_new_objects(struct replay *replay)
         delete_object(&replay->gl, (*object)->entity.kind, (*object)->name);
         object_forget(replay, *object);
     }
-    array_finish(&objects);
 }
 
-static void close_brackets(const struct gl_dispatch *gl)
+static void end_queries_and_feedback(const struct gl_dispatch *gl)
 {
     static const GLenum query_targets[] = {GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
                                            GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_PRIMITIVES_GENERATED,
@@ -58,7 +57,7 @@ static void close_brackets(const struct gl_dispatch *gl)
 /* The state stream holds only what differs from a new context's. */
 static void reset_state(struct replay *replay)
 {
-    close_brackets(&replay->gl);
+    end_queries_and_feedback(&replay->gl);
     state_reset(&replay->gl);
     follow_program(replay, 0);
 }

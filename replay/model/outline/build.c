@@ -12,18 +12,18 @@ struct open_groups {
     uint64_t too_deep;
 };
 
-struct builder {
+struct outline_builder {
     struct outline *outline;
     struct open_groups *open; /* for each context */
     bool pass_is_open;
 };
 
-static struct open_groups *open_groups_of(struct builder *builder, uint32_t context)
+static struct open_groups *open_groups_of(struct outline_builder *builder, uint32_t context)
 {
     return &builder->open[context <= builder->outline->capture->contexts.count ? context : 0];
 }
 
-static void push_group(struct builder *builder, const struct record *record, int64_t call)
+static void push_group(struct outline_builder *builder, const struct record *record, int64_t call)
 {
     struct outline *outline = builder->outline;
     struct open_groups *open = open_groups_of(builder, record->context);
@@ -39,7 +39,7 @@ static void push_group(struct builder *builder, const struct record *record, int
 }
 
 /* A marker that was pushed before the capture is not known, so its pop must not close a group of the other kind. */
-static void pop_group(struct builder *builder, const struct record *record, int64_t call)
+static void pop_group(struct outline_builder *builder, const struct record *record, int64_t call)
 {
     struct debug_group *groups = builder->outline->groups.items;
     struct open_groups *open = open_groups_of(builder, record->context);
@@ -54,8 +54,8 @@ static void pop_group(struct builder *builder, const struct record *record, int6
         groups[open->innermost].closed_by = call;
 }
 
-/* Returns whether it opened one. */
-static bool follow_groups(struct builder *builder, const struct record *record, int64_t call)
+/* Returns whether the record opened a debug group. */
+static bool follow_groups(struct outline_builder *builder, const struct record *record, int64_t call)
 {
     enum gl_command_id id = record->error ? CMD_COUNT : gl_call_canonical(&record->call);
     if (id == CMD_glPopDebugGroup || id == CMD_glPopGroupMarkerEXT)
@@ -65,7 +65,7 @@ static bool follow_groups(struct builder *builder, const struct record *record, 
     return false;
 }
 
-static bool open_earlier_groups(struct builder *builder, struct error *error)
+static bool open_earlier_groups(struct outline_builder *builder, struct error *error)
 {
     struct record_cursor cursor;
     struct record record;
@@ -119,7 +119,7 @@ static bool is_same_target(struct pass_entry *open, const struct pass_entry *nex
     return is_same;
 }
 
-static int enter_pass(struct builder *builder, enum step_kind kind)
+static int enter_pass(struct outline_builder *builder, enum step_kind kind)
 {
     struct outline *outline = builder->outline;
     struct walk *walk = &outline->walk;
@@ -167,7 +167,7 @@ static int step_kind_of(const struct record *record)
     return record->error ? STEP_ERROR : -1;
 }
 
-static void add_call(struct builder *builder)
+static void add_call(struct outline_builder *builder)
 {
     struct outline *outline = builder->outline;
     struct walk *walk = &outline->walk;
@@ -219,7 +219,7 @@ void outline_destroy(struct outline *outline)
     free(outline);
 }
 
-static bool read_frames(struct builder *builder, struct error *error)
+static bool read_frames(struct outline_builder *builder, struct error *error)
 {
     struct walk *walk = &builder->outline->walk;
     add_bookmark(builder->outline);
@@ -239,7 +239,7 @@ static bool read_frames(struct builder *builder, struct error *error)
 struct outline *outline_create(struct capture_file *capture, struct error *error)
 {
     size_t contexts = capture->contexts.count + 1;
-    struct builder builder = {NEW(struct outline), memory_zeroed(contexts * sizeof *builder.open), false};
+    struct outline_builder builder = {NEW(struct outline), memory_zeroed(contexts * sizeof *builder.open), false};
     builder.outline->capture = capture;
     for (size_t i = 0; i < contexts; i++)
         builder.open[i].innermost = -1;

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
-/* With the pattern's `gl` left out too. */
+/* The pattern may leave out the name's `gl`. */
 static bool name_fits(const char *pattern, enum gl_command_id id)
 {
     const char *name = gl_commands[id].name;
@@ -29,10 +29,9 @@ static bool parse_names(struct call_filter *filter, const char *text, struct err
     bool known = true, has_any = false;
     memset(filter->leaves_out, true, sizeof filter->leaves_out);
     for (const char *word; known && (word = strtok_r(rest, ", \t\r\n", &rest)); has_any = true) {
-        char *part = text_format("*%s*", word);
+        AUTO_FREE char *part = text_format("*%s*", word);
         known = admit(filter, word) || admit(filter, part) ||
                 fail(error, "--name: no GL function is called '%s'; give a name, a part of one, or a pattern", word);
-        free(part);
     }
     free(list);
     return known && (has_any || fail(error, "--name is empty; give a function such as glClear"));
@@ -50,7 +49,7 @@ static bool parse_object(struct call_filter *filter, const struct outline *outli
                          struct error *error)
 {
     struct entity_selector selector;
-    entity_list named = {0};
+    AUTO_FREE entity_list named = {0};
     bool is_name = entity_selector_parse(text, &selector);
     filter->has_object = true;
     array_for_each(each, &outline->walk.history.entities) {
@@ -62,7 +61,6 @@ static bool parse_object(struct call_filter *filter, const struct outline *outli
     }
     /* Those that had a name one after another are all listed: the calls that delete and make them show the change. */
     bool is_clear = entities_check_distinct(&named, false, text, error);
-    array_finish(&named);
     if (!is_clear)
         return option_blame("object", error);
     return filter->objects.count ||

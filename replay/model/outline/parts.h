@@ -1,4 +1,4 @@
-/* The outline's insides, for the questions that show calls and objects. */
+/* The outline's structures, for the questions that show calls and objects. */
 #pragma once
 
 #include "common/options/settings.h"
@@ -11,8 +11,8 @@ struct call_entry {
     uint32_t first_object; /* in `objects`; they end where the next call's begin */
 };
 
-/* Where reading can start again: just before `call`. The streams' chunks are packed against each other, so it holds
- * its chunk unpacked. */
+/* Where reading can start again: just before `call`. A chunk is compressed against the one before it, so
+ * the bookmark keeps its own chunk decompressed. */
 struct bookmark {
     uint64_t call;
     struct record_cursor cursor;

@@ -48,12 +48,12 @@ static struct entity *find_named(const struct state_history *history, enum gl_ob
 
 static struct entity *add_named(struct state_history *history, enum gl_object_kind kind, GLuint name, int64_t born)
 {
-    struct entity *namesake = find_named(history, kind, name);
+    struct entity *predecessor = find_named(history, kind, name);
     struct entity *entity = entity_add(&history->table, history_context_number(history), kind, name, born);
-    entity->namesake = namesake;
-    if (namesake) {
-        namesake->generation = namesake->generation ?: 1;
-        entity->generation = namesake->generation + 1;
+    entity->predecessor = predecessor;
+    if (predecessor) {
+        predecessor->generation = predecessor->generation ?: 1;
+        entity->generation = predecessor->generation + 1;
     }
     return *array_add(&history->entities) = entity_hold(entity);
 }
@@ -102,8 +102,8 @@ struct entity *history_texture(struct state_history *history, GLenum target, uin
 
 static struct entity *born_by(struct entity *entity, int64_t call)
 {
-    while (entity && entity->namesake && entity->born > call)
-        entity = entity->namesake;
+    while (entity && entity->predecessor && entity->born > call)
+        entity = entity->predecessor;
     return entity;
 }
 

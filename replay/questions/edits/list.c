@@ -42,7 +42,7 @@ static bool try_out(struct inspector *inspector, struct error *error)
     array_for_each(edit, &list->edits)
         (*edit)->reached = 0;
     note_change(inspector);
-    list->on_trial = true;
+    list->is_being_checked = true;
     const struct record *record;
     enum step_result result = replay_restart(replay, error) ? STEP_DONE : STEP_FAILED;
     while (result == STEP_DONE && (result = replay_peek(replay, &record, error)) == STEP_DONE) {
@@ -51,7 +51,7 @@ static bool try_out(struct inspector *inspector, struct error *error)
         else
             result = replay_step(replay, error);
     }
-    list->on_trial = false;
+    list->is_being_checked = false;
     note_change(inspector);
     array_for_each(edit, &list->edits)
         if (result == STEP_AT_END && !(*edit)->reached)
@@ -79,7 +79,7 @@ typedef ARRAY(struct edit *) edit_array;
 static bool change(struct inspector *inspector, edit_array *added, struct edit *removed, struct error *error)
 {
     struct edit_list *list = inspector->options.edits, old = *list;
-    uint64_t *reached = memory_zeroed((old.edits.count + 1) * sizeof *reached);
+    AUTO_FREE uint64_t *reached = NEW_ARRAY(uint64_t, old.edits.count);
     list->edits = (__typeof__(list->edits)){0};
     for (size_t i = 0; i < old.edits.count; i++) {
         reached[i] = old.edits.items[i]->reached;
@@ -105,7 +105,6 @@ static bool change(struct inspector *inspector, edit_array *added, struct edit *
             edit_destroy(*edit);
     }
     array_finish(added);
-    free(reached);
     return works;
 }
 

@@ -15,7 +15,7 @@ static bool add_edit(struct inspector *inspector, const cJSON *edit, struct erro
         return edits_add_shader(inspector, json_optional_string(edit, "stage"), value, draws, error);
     if (strcmp(kind, "skip") == 0 || strcmp(kind, "uniform") == 0 || strcmp(kind, "set") == 0)
         return edits_add(inspector, kind, value, draws, error);
-    return fail(error, "'%s' is no kind of edit; give skip, uniform, set or shader", kind);
+    return fail(error, "'%s' is not a kind of edit; give skip, uniform, set or shader", kind);
 }
 
 static bool replace_edits(struct inspector *inspector, const cJSON *edits, cJSON *answer)

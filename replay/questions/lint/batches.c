@@ -108,8 +108,8 @@ static bool may_set_sampler(enum gl_command_id id)
            id == CMD_glProgramUniform1iv;
 }
 
-/* State that the state history follows shows in its digests. Anything else may be what parts two draws. */
-static bool parts_draws(const struct walk *walk)
+/* State that the state history follows shows in its digests. Any other call may be why two draws are separate. */
+static bool separates_draws(const struct walk *walk)
 {
     const struct gl_command *command = gl_call_command(&walk->record.call);
     const struct effect *effect = &walk->history.effect;
@@ -132,7 +132,7 @@ bool lint_batches(struct linter *linter, struct error *error)
         if (record_is_draw(record) && !record->error && is_plain_draw(gl_call_canonical(&record->call)))
             take_draw(&batcher, &walk, has_client_data);
         else
-            batcher.is_broken |= parts_draws(&walk);
+            batcher.is_broken |= separates_draws(&walk);
         has_client_data &= !record_is_draw(record);
     }
     end_same_state(&batcher);

@@ -22,22 +22,22 @@ static bool builds_shader(enum gl_command_id id)
 }
 
 /* Some calls of one rule, counted by function. */
-struct tally {
+struct call_counts {
     struct finding *finding;
     uint64_t counts[CMD_COUNT];
 };
 
-static void tally_add(struct tally *tally, struct linter *linter, enum rule rule, const struct walk *walk)
+static void tally_add(struct call_counts *tally, struct linter *linter, enum rule rule, const struct walk *walk)
 {
     tally->finding = lint_report(linter, rule, NULL, 0, walk->call);
     tally->counts[walk->record.call.id]++;
 }
 
-static void tally_explain(struct tally *tally, const char *what, const char *fix)
+static void tally_explain(struct call_counts *tally, const char *what, const char *fix)
 {
     if (!tally->finding)
         return;
-    struct bytes list = {0};
+    AUTO_FREE struct bytes list = {0};
     uint64_t rest = tally->finding->calls.count;
     for (int named = 0; named < MOST_NAMED && rest; named++) {
         int most = 0;
@@ -50,12 +50,11 @@ static void tally_explain(struct tally *tally, const char *what, const char *fix
     if (rest)
         bytes_printf(&list, " and %" PRIu64 " more", rest);
     finding_explain(tally->finding, fix, "%s: %s", what, bytes_text(&list));
-    bytes_finish(&list);
 }
 
 bool lint_calls(struct linter *linter, struct error *error)
 {
-    struct tally compiles = {0}, repeats = {0};
+    struct call_counts compiles = {0}, repeats = {0};
     struct walk walk;
     bool started = walk_start(&walk, linter->inspector->capture, error), compiles_at_start = false;
     while (started && walk_next(&walk, error)) {

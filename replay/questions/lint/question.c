@@ -25,12 +25,11 @@ static bool choose_word(struct linter *linter, const char *word, bool wanted, st
     }
     if (known)
         return true;
-    struct bytes names = {0};
+    AUTO_FREE struct bytes names = {0};
     for (enum rule rule = 0; rule < RULE_COUNT; rule++)
         bytes_printf(&names, "%s, ", rules[rule].name);
     error_set(error, "there is no rule '%.80s'; use %sor a severity: error, slow, waste or tiling", word,
               bytes_text(&names));
-    bytes_finish(&names);
     return false;
 }
 

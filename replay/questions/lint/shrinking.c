@@ -25,13 +25,11 @@ static void bind_stand_in(struct state_undo *undo, GLenum target, const struct l
 static bool draw_aside(struct replay *replay, struct extent size, struct pixels *out)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     scratch_target_bind(&undo, GL_RGBA, size.width, size.height, background);
     /* Not through replay_execute, which would take an error here for the capture's. */
-    bool done = replay_execute_call(replay, replay_record(replay), &(struct error){0}) && gl_succeeded(gl) &&
-                pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);
-    state_undo(&undo);
-    return done;
+    return replay_execute_call(replay, replay_record(replay), &(struct error){0}) && gl_succeeded(gl) &&
+           pixels_read(gl, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, out);
 }
 
 static double share_that_differs(const struct pixels *plain, const struct pixels *mipmapped)

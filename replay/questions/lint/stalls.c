@@ -22,7 +22,7 @@ static bool is_under_way(const struct watcher *watcher, const struct use *use)
     return use && use->event->call >= watcher->done_before;
 }
 
-/* Notes that all up to a fence or query is done, and returns whether that is news. */
+/* Notes that all calls up to a fence or query are done. Returns false if that was known already. */
 static bool settle(struct watcher *watcher, const struct map *marks, uint64_t key)
 {
     uint64_t end = (uintptr_t)map_get(marks, key);
@@ -166,8 +166,7 @@ static void follow_use(struct watcher *watcher, const struct use *use)
 bool lint_stalls(struct linter *linter, struct error *error)
 {
     const struct usage *usage = linter->usage;
-    struct watcher watcher = {.linter = linter,
-                              .memories = memory_zeroed((usage->memories.count + 1) * sizeof *watcher.memories)};
+    struct watcher watcher = {.linter = linter, .memories = NEW_ARRAY(struct activity, usage->memories.count)};
     struct walk *walk = &watcher.walk;
     bool started = walk_start(walk, linter->inspector->capture, error);
     while (started && walk_next(walk, error)) {

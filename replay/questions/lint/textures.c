@@ -47,7 +47,7 @@ static struct sampling sampling_of(const struct checker *checker, const struct u
 static void check_completeness(struct checker *checker, const struct usage_event *event)
 {
     struct linter *linter = checker->linter;
-    incomplete_list list = {0};
+    AUTO_FREE incomplete_list list = {0};
     incomplete_textures_find(checker->replay, &list);
     array_for_each(found, &list) {
         const struct entity *texture = outline_named(linter->outline, OBJECT_TEXTURE, found->texture, event->call);
@@ -58,7 +58,6 @@ static void check_completeness(struct checker *checker, const struct usage_event
             texture ? entity_text(texture, entity_label(texture, event->call)) : "the default texture", found->uniform,
             found->unit, found->tolerated ? "a strict driver gives black" : "gets black", found->cause);
     }
-    array_finish(&list);
 }
 
 /* Without mipmaps only the base level counts, even where texelFetch could reach the others. */
@@ -77,7 +76,7 @@ static void check_pair(struct checker *checker, const struct usage_event *event,
     bool writes = out->access & USE_WRITES;
     const char *fix, *what;
     if (in->role == USE_SAMPLED && out->role == USE_TARGET && samples_target(checker, in, out)) {
-        what = writes ? "samples and renders to" : "samples, while it is attached and though masked,";
+        what = writes ? "samples and renders to" : "samples, and has attached with its writes masked,";
         fix = writes ? "render to a second texture and swap the two, or sample a copy"
                      : "sample a copy, or detach it for this draw; most drivers allow this, but not all";
     } else if (out->role == USE_FEEDBACK && in->role != USE_FEEDBACK && uses_overlap(in, out)) {
@@ -184,7 +183,7 @@ bool lint_textures(struct linter *linter, struct error *error)
 {
     const struct usage *usage = linter->usage;
     struct checker checker = {linter, inspector_replay(linter->inspector, error),
-                              memory_zeroed((usage->objects.count + 1) * sizeof *checker.candidates)};
+                              NEW_ARRAY(struct candidate, usage->objects.count)};
     bool going = checker.replay;
     for (size_t i = 0; i < usage->objects.count; i++)
         checker.candidates[i].changes_often = changes_often(linter, &usage->objects.items[i]);

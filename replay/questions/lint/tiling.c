@@ -4,14 +4,14 @@
 #include "replay/questions/lint/linter.h"
 
 /* One aspect of one image that is rendered to. */
-struct image {
+struct tiled_image {
     const struct use *extent;
     const struct use *first, *first_write, *last_write; /* in the frame */
     const struct use *unwanted;                         /* the last write of a pass, which nothing has read yet */
-    bool was_left_fresh;                                /* by the frames before */
+    bool was_left_fresh;                                /* an earlier frame ended by replacing or invalidating it */
 };
 
-typedef ARRAY(struct image) image_list;
+typedef ARRAY(struct tiled_image) image_list;
 
 static bool renders(const struct use *use)
 {
@@ -25,7 +25,7 @@ static bool is_multisampled(const struct use *use)
     return object && object->shape.samples > 1;
 }
 
-/* A swap tells the driver that a surface's depth, stencil and samples are done with. */
+/* A swap tells the driver that a surface's depth, stencil and samples are no longer needed. */
 static bool is_scratch(const struct use *use)
 {
     return use->object->kind != OBJECT_NONE && !use->object->is_exported &&
@@ -60,7 +60,7 @@ static void report_store(struct linter *linter, const struct use *use)
                     event_text(use->event));
 }
 
-static void follow_use(struct linter *linter, struct image *image, const struct use *use)
+static void follow_use(struct linter *linter, struct tiled_image *image, const struct use *use)
 {
     const struct use *unwanted = image->unwanted;
     bool is_same_pass = unwanted && pass_of(linter, unwanted) == pass_of(linter, use) &&
@@ -81,7 +81,7 @@ static void follow_use(struct linter *linter, struct image *image, const struct 
     }
 }
 
-static void end_frame(struct linter *linter, struct image *image, bool is_last)
+static void end_frame(struct linter *linter, struct tiled_image *image, bool is_last)
 {
     const struct use *first_write = image->first_write;
     bool ends_fresh = image->last_write && use_replaces(image->last_write, image->extent);
@@ -105,7 +105,7 @@ static void find_images(const struct use *first, image_list *images)
     }
 }
 
-static void follow_image(struct linter *linter, const struct use *first, struct image *image)
+static void follow_image(struct linter *linter, const struct use *first, struct tiled_image *image)
 {
     for (const struct use *use = first; use; use = use->after) {
         if (!use->access || !uses_overlap(use, image->extent))
@@ -118,15 +118,13 @@ static void follow_image(struct linter *linter, const struct use *first, struct 
         end_frame(linter, image, true);
 }
 
-bool lint_tiling(struct linter *linter, struct error *error)
+bool lint_tiling(struct linter *linter, __attribute__((unused)) struct error *error)
 {
-    (void)error;
     array_for_each(first_use, &linter->usage->memories) {
-        image_list images = {0};
+        AUTO_FREE image_list images = {0};
         find_images(*first_use, &images);
         array_for_each(image, &images)
             follow_image(linter, *first_use, image);
-        array_finish(&images);
     }
     return true;
 }

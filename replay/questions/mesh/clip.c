@@ -26,7 +26,7 @@ static void add_instance(struct bytes *positions, const struct draw_elements *el
 static void assemble(const struct draw_elements *elements, const struct stage_outputs *outputs, struct clip_mesh *mesh)
 {
     struct bytes positions = {0};
-    element_list corners = {0};
+    AUTO_FREE element_list corners = {0};
     uint64_t done = 0;
     array_for_each(part, &elements->parts) {
         struct row_place place = {.part = part - elements->parts.items};
@@ -38,13 +38,12 @@ static void assemble(const struct draw_elements *elements, const struct stage_ou
     }
     mesh->cut_short |= done > MOST_CORNERS;
     mesh->positions = (float(*)[4])positions.data;
-    array_finish(&corners);
 }
 
 bool clip_mesh_get(struct replay *replay, const struct record *draw, struct clip_mesh *mesh, struct error *error)
 {
-    struct draw_elements elements;
-    struct stage_outputs outputs = {0};
+    AUTO(elements_finish) struct draw_elements elements = {0};
+    AUTO(outputs_finish) struct stage_outputs outputs = {0};
     struct error cause;
     bool done = elements_read(replay, draw, &elements, error) &&
                 (outputs_record(replay, draw, &elements, (struct recorder_request){true, true}, &outputs, &cause) ||
@@ -58,8 +57,6 @@ bool clip_mesh_get(struct replay *replay, const struct record *draw, struct clip
     } else if (done) {
         assemble(&elements, &outputs, mesh);
     }
-    outputs_finish(&outputs);
-    elements_finish(&elements);
     return done;
 }
 

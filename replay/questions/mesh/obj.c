@@ -106,7 +106,7 @@ static void write_instance(struct writer *writer, const element_list *corners, s
 static void write_parts(struct writer *writer)
 {
     const struct draw_elements *elements = &writer->mesh->elements;
-    element_list corners = {0};
+    AUTO_FREE element_list corners = {0};
     array_for_each(part, &elements->parts) {
         struct row_place place = {.part = part - elements->parts.items};
         uint64_t instances = writer->position && !writer->position->divisor && part->instances ? 1 : part->instances;
@@ -117,7 +117,6 @@ static void write_parts(struct writer *writer)
             write_instance(writer, &corners, place);
         }
     }
-    array_finish(&corners);
 }
 
 static void write_last_stage(struct writer *writer)

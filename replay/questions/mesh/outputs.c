@@ -8,7 +8,7 @@
 
 enum { MOST_BYTES = 256 << 20, FIRST_GUESS_BYTES = 1 << 20 };
 
-/* Our objects, and what they displaced. */
+/* What recording has changed in the program's context. */
 struct recording {
     GLuint query;
     struct displaced_program old_program;
@@ -23,7 +23,8 @@ static bool end_query(const struct gl_dispatch *gl, GLenum target)
     return query;
 }
 
-/* Returns whether anything was going on that cannot be taken up again. */
+/* Ends the queries and the conditional rendering that would disturb recording. Returns whether anything was running
+ * that cannot be resumed. */
 static bool interrupt(const struct gl_dispatch *gl)
 {
     bool invalidates = gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE);
@@ -31,13 +32,14 @@ static bool interrupt(const struct gl_dispatch *gl)
     invalidates |= gl->FramebufferTexture && end_query(gl, GL_PRIMITIVES_GENERATED);
     if (!gl->EndConditionalRenderNV)
         return invalidates;
-    /* Only its error tells that none was going on. */
+    /* GL has no query for conditional rendering; only the error of ending it tells that there was none. */
     gl_succeeded(gl);
     gl->EndConditionalRenderNV();
     return gl_succeeded(gl) || invalidates;
 }
 
-/* An attribute that feeds only outputs that the program leaves unused comes alive in the copy. Its array may dangle. */
+/* The variant keeps outputs that the program leaves unused, so more attributes may be active in it. Their arrays may
+ * point anywhere. */
 static void disable_unfed_arrays(struct state_undo *undo, uint32_t fed, const struct program_variables *copy,
                                  struct bytes *names)
 {
@@ -141,15 +143,13 @@ static struct variant *create_recorder(struct replay *replay, struct recorder_re
                                        struct output_layout *layout, struct error *error)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     if (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE)) {
         STATE_CHANGE(&undo, PauseTransformFeedback);
         state_bind_new(&undo, OBJECT_TRANSFORM_FEEDBACK, GL_TRANSFORM_FEEDBACK);
         replay_invalidate(replay);
     }
-    struct variant *variant = recorder_variant_create(replay, request, layout, error);
-    state_undo(&undo);
-    return variant;
+    return recorder_variant_create(replay, request, layout, error);
 }
 
 bool outputs_record(struct replay *replay, const struct record *draw, const struct draw_elements *elements,

@@ -22,7 +22,7 @@ enum vertex_data { VERTICES_IN, VERTICES_OUT, VERTICES_RASTERIZED };
 enum format { FORMAT_CSV, FORMAT_OBJ, FORMAT_TABLE };
 enum { MOST_ROWS_IN_FILE = 1 << 24 };
 
-static const char *const stage_names[] = {"input", "output", "last"};
+static const char *const vertex_data_names[] = {"input", "output", "last"};
 
 struct request {
     uint64_t call;
@@ -42,7 +42,7 @@ static bool request_parse(struct capture_file *capture, const struct options *op
         return fail(error, "call %" PRIu64 " is not a draw, so it has no mesh; `glspy draws` lists the draws",
                     request->call);
     request->stage = request->format == FORMAT_OBJ ? VERTICES_IN : VERTICES_OUT;
-    return options_choice(options, "stage", stage_names, LENGTH(stage_names), &request->stage, error);
+    return options_choice(options, "stage", vertex_data_names, LENGTH(vertex_data_names), &request->stage, error);
 }
 
 static void describe_elements(const struct draw_elements *elements, cJSON *answer)
@@ -119,7 +119,7 @@ static void describe_outputs(struct stage_outputs *outputs, cJSON *answer)
         answer_note(answer, "not shown, since the shader never writes them or transform feedback cannot take them: %s",
                     bytes_text(&outputs->layout.left_out));
     if (outputs->layout.unfed.size)
-        answer_note(answer, "nothing that is drawn depends on %s, so an output that does means nothing",
+        answer_note(answer, "nothing that is drawn depends on %s, so outputs that are computed from it are meaningless",
                     bytes_text(&outputs->layout.unfed));
     if (outputs->cut_short)
         answer_note(answer, "the outputs are too many to keep; the later ones are left out");
@@ -221,7 +221,7 @@ static bool ask_mesh(struct inspector *inspector, struct asking *asking, cJSON *
     if (draw->error)
         answer_note(answer, "the draw raised %s in the program, so it has no vertices",
                     gl_enum_name(GROUP_ErrorCode, draw->error) ?: "an error");
-    json_add_text(answer, "stage", stage_names[request.stage]);
+    json_add_text(answer, "stage", vertex_data_names[request.stage]);
     json_add_count(answer, "primitives",
                    mesh.outputs.corners ? mesh.rows / mesh.outputs.corners
                    : done               ? elements_count_primitives(&mesh.elements)

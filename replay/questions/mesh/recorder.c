@@ -50,7 +50,7 @@ static struct variant *link_with_some(const struct gl_dispatch *gl, const struct
 {
     struct variant *best = NULL;
     struct variant_changes some = all;
-    name_list taken = {0};
+    AUTO_FREE name_list taken = {0};
     for (size_t i = 0; i < all.varying_count; i++) {
         *array_add(&taken) = all.varyings[i];
         some.varyings = taken.items;
@@ -64,7 +64,6 @@ static struct variant *link_with_some(const struct gl_dispatch *gl, const struct
             bytes_printf(left_out, "%s%s", left_out->size ? ", " : "", all.varyings[i]);
         }
     }
-    array_finish(&taken);
     return best;
 }
 
@@ -99,11 +98,11 @@ struct variant *recorder_variant_create(struct replay *replay, struct recorder_r
                 : "the program was loaded as a binary whose source is not known; capture again with --refuse-binaries");
         return NULL;
     }
-    name_list names = {0};
+    AUTO_FREE name_list names = {0};
     add_name(&names, "gl_Position");
     if (!request.position_only && !ask_for_outputs(gl, type, stage, &names))
         add_declared_outputs(stage->shader, &names);
-    struct bytes fragment = {0};
+    AUTO_FREE struct bytes fragment = {0};
     glsl_write_version(&fragment, stage->shader->version);
     bytes_printf(&fragment, "void main() {}");
     struct variant_changes changes = {.fragment = bytes_text(&fragment),
@@ -112,10 +111,8 @@ struct variant *recorder_variant_create(struct replay *replay, struct recorder_r
                                       .varying_count = names.count};
     struct variant *variant = variant_create(gl, stage->program->name, &stage->program->linked, changes)
                                   ?: link_with_some(gl, stage->program, changes, &layout->left_out);
-    bytes_finish(&fragment);
     array_for_each(name, &names)
         free(*name);
-    array_finish(&names);
     if (variant)
         read_layout(gl, variant_name(variant), layout);
     else

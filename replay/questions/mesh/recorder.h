@@ -15,7 +15,7 @@ struct output_layout {
     ARRAY(struct output_column) columns; /* gl_Position is the first, if the stage writes it */
     int words;                           /* of a vertex */
     struct bytes left_out;               /* the names of outputs that feedback cannot take, with commas */
-    struct bytes unfed;                  /* and of attributes that only the copy reads */
+    struct bytes unfed;                  /* and of attributes that only the variant reads */
 };
 
 struct recorder_request {

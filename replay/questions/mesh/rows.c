@@ -36,7 +36,7 @@ static void add_place(const struct mesh *mesh, uint64_t row, struct row_place pl
 
 void mesh_add_rows(const struct mesh *mesh, struct page page, cJSON *rows)
 {
-    double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
+    AUTO_FREE double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
     for (uint64_t row = page.first; row < page.end; row++) {
         struct row_place place = {0};
         const uint32_t *words = row_words(mesh, row, &place);
@@ -51,7 +51,6 @@ void mesh_add_rows(const struct mesh *mesh, struct page page, cJSON *rows)
             cJSON_AddItemToArray(outputs, words ? json_numbers(output_values(words, column, values), column->components)
                                                 : cJSON_CreateNull());
     }
-    free(values);
 }
 
 static void write_place(const struct mesh *mesh, uint64_t row, struct row_place place, struct bytes *csv)
@@ -70,7 +69,7 @@ static void write_place(const struct mesh *mesh, uint64_t row, struct row_place 
 
 void mesh_write_csv(const struct mesh *mesh, struct page page, struct bytes *csv)
 {
-    double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
+    AUTO_FREE double *values = NEW_ARRAY(double, 4 + mesh->outputs.layout.words);
     bytes_printf(csv, mesh->outputs.corners ? "row,primitive" : "row,part,instance,element,index,vertex");
     array_for_each(input, &mesh->inputs)
         csv_append_headings(csv, "in.", input->name, input->type->rows);
@@ -88,5 +87,4 @@ void mesh_write_csv(const struct mesh *mesh, struct page page, struct bytes *csv
             csv_append_numbers(csv, words ? output_values(words, column, values) : NULL, column->components);
         bytes_printf(csv, "\n");
     }
-    free(values);
 }

@@ -51,14 +51,13 @@ static bool find_matches(struct matches *matches, struct call_reader *reader, co
     matches->key = key;
     if (is_known)
         return true;
-    struct call_filter filter;
+    AUTO(call_filter_finish) struct call_filter filter = {0};
     bool parsed = call_filter_parse(&filter, reader->outline, options, error);
     if (options_get(options, "draws"))
         call_filter_keep_draws(&filter);
     matches->calls.count = 0;
     for (uint64_t call = 0; parsed && call_filter_next(&filter, reader, &call, error); call++)
         *array_add(&matches->calls) = call;
-    call_filter_finish(&filter);
     if (parsed && !reader->cursor.failed)
         return true;
     key[0] = '\0';
@@ -95,12 +94,10 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     static const struct derived last_matches[2] = {{create_matches, destroy_matches},
                                                    {create_matches, destroy_matches}};
     bool is_search = options_get(&asking->options, "search");
-    struct call_reader reader = {.outline = outline_get(inspector, error)};
+    AUTO(call_reader_finish) struct call_reader reader = {.outline = outline_get(inspector, error)};
     struct matches *matches = inspector_derive(inspector, &last_matches[is_search], error);
-    bool done = reader.outline && find_matches(matches, &reader, &asking->options, error) &&
-                add_page(matches, &reader, &asking->options, answer, error);
-    call_reader_finish(&reader);
-    return done;
+    return reader.outline && find_matches(matches, &reader, &asking->options, error) &&
+           add_page(matches, &reader, &asking->options, answer, error);
 }
 
 const struct question calls_question = {

@@ -24,7 +24,7 @@ bool capture_list_setup(struct capture_file *capture, const struct call_filter *
 {
     struct record_cursor cursor = {0};
     struct record record;
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     uint64_t call = 0;
     for (enum chunk_type stream = CHUNK_OBJECTS; stream <= CHUNK_STATE && !cursor.failed; stream++) {
         record_cursor_init(&cursor, &capture->records, stream);
@@ -41,6 +41,5 @@ bool capture_list_setup(struct capture_file *capture, const struct call_filter *
         }
         record_cursor_finish(&cursor);
     }
-    bytes_finish(&text);
     return !cursor.failed;
 }

@@ -1,30 +1,29 @@
-/* Runs a pass with each draw counted instead of painted. Depth and stencil are written as ever. */
+/* Runs a pass with each draw counted instead of painted. Depth and stencil are written as usual. */
 #include "common/json/json.h"
 #include "replay/model/outline/outline.h"
 #include "replay/questions/overlay/marks.h"
 
-struct heat {
+struct overdraw {
     struct trial first; /* which made the canvas */
     bool started, approximate;
 };
 
-static bool count_draw(struct trial_set *trials, struct heat *heat, uint64_t call, struct error *error)
+static bool count_draw(struct trial_set *trials, struct overdraw *overdraw, uint64_t call, struct error *error)
 {
     struct trial trial;
     if (!trial_begin_here(&trial, trials, call, error))
         return false;
-    bool done = heat->started || canvas_clear(&trial, error);
-    if (!heat->started)
-        heat->first = trial;
-    heat->started = true;
-    done = done && canvas_draw(&trial, TEST_LAST, &heat->approximate, error);
+    bool done = overdraw->started || canvas_clear(&trial, error);
+    if (!overdraw->started)
+        overdraw->first = trial;
+    overdraw->started = true;
+    done = done && canvas_draw(&trial, TEST_LAST, &overdraw->approximate, error);
     trial_end(&trial);
     /* Later draws may take their vertices from what this one feeds back. */
     if (done && trial.paused_feedback) {
-        struct state_undo undo = {.gl = trial.gl};
+        AUTO(state_undo) struct state_undo undo = {.gl = trial.gl};
         STATE_CHANGE(&undo, Enable, GL_RASTERIZER_DISCARD);
         done = replay_execute(trials->replay, trial.record, error);
-        state_undo(&undo);
     }
     replay_skip(trials->replay);
     return done;
@@ -44,7 +43,8 @@ static bool run_without_color(struct replay *replay, const struct record *record
     return done;
 }
 
-static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, struct heat *heat, struct error *error)
+static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, struct overdraw *overdraw,
+                     struct error *error)
 {
     struct replay *replay = trials->replay;
     const struct record *record;
@@ -55,8 +55,8 @@ static bool run_pass(struct trial_set *trials, const struct outline_pass *pass, 
         bool renders = (gl_call_command(&record->call)->flags & COMMAND_RENDERS) && !record->error &&
                        !record_is_skipped(record) && record->context == pass->context;
         if (renders && record_is_draw(record) && record_programs(replay, record).count)
-            going = count_draw(trials, heat, replay_calls_done(replay), error);
-        else if (renders && heat->started)
+            going = count_draw(trials, overdraw, replay_calls_done(replay), error);
+        else if (renders && overdraw->started)
             going = run_without_color(replay, record, error);
         else
             going = replay_step(replay, error) == STEP_DONE;
@@ -69,11 +69,11 @@ bool mark_overdraw(struct marking *marking, struct error *error)
     const struct outline *outline = outline_get(marking->inspector, error);
     const struct outline_pass *pass = outline ? outline_pass_of(outline, marking->call) : NULL;
     struct coverage *counts = &marking->marks;
-    struct heat heat = {0};
-    if (!pass || !run_pass(&marking->trials, pass, &heat, error))
+    struct overdraw overdraw = {0};
+    if (!pass || !run_pass(&marking->trials, pass, &overdraw, error))
         return false;
-    counts->approximate = heat.approximate;
-    if (heat.started && !canvas_read(&heat.first, counts, error))
+    counts->approximate = overdraw.approximate;
+    if (overdraw.started && !canvas_read(&overdraw.first, counts, error))
         return false;
     counts->approximate |= counts->saturated;
     json_add_count(marking->description, "pass", pass->number);

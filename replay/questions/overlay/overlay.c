@@ -44,22 +44,19 @@ static bool mark_stencil_test(struct marking *marking, struct error *error)
 static bool mark_changed(struct marking *marking, struct error *error)
 {
     struct replay *replay = marking->inspector->replay;
-    struct target_picture before, after;
-    if (!replay_seek_before_call(replay, marking->call, error) ||
-        !replay_read_target(replay, marking->buffer, &before, error))
-        return false;
-    bool done = replay_step(replay, error) == STEP_DONE && replay_read_target(replay, marking->buffer, &after, error);
-    if (done) {
-        const struct pixels *a = &before.pixels, *b = &after.pixels;
-        done = (before.framebuffer == after.framebuffer && before.surface == after.surface && a->width == b->width &&
-                a->height == b->height && a->format == b->format && a->type == b->type) ||
-               fail(error, "call %" PRIu64 " changes the target itself, not its pixels; choose a draw, clear or blit",
+    struct target_picture before = {0}, after = {0};
+    const struct pixels *a = &before.pixels, *b = &after.pixels;
+    bool done = replay_seek_before_call(replay, marking->call, error) &&
+                replay_read_target(replay, marking->buffer, &before, error) &&
+                replay_step(replay, error) == STEP_DONE && replay_read_target(replay, marking->buffer, &after, error);
+    if (done && (before.framebuffer != after.framebuffer || before.surface != after.surface || a->width != b->width ||
+                 a->height != b->height || a->format != b->format || a->type != b->type))
+        done = fail(error, "call %" PRIu64 " changes the target itself, not its pixels; choose a draw, clear or blit",
                     marking->call);
-        if (done)
-            pixels_compare(a, b, &marking->marks, &(uint64_t){0});
-        pixels_finish(&after.pixels);
-    }
+    if (done)
+        pixels_compare(a, b, &marking->marks, &(uint64_t){0});
     pixels_finish(&before.pixels);
+    pixels_finish(&after.pixels);
     return done;
 }
 
@@ -142,7 +139,8 @@ bool overlay_check_place(struct inspector *inspector, enum overlay overlay, stru
     if (place->kind != PLACE_DRAW && place->kind != PLACE_CALL)
         return fail(error, "--overlay %s shows one draw; add --draw N", styles[overlay].name);
     return overlay == OVERLAY_CHANGED || call_is_draw(inspector->capture, place_call(inspector->capture, *place)) ||
-           fail(error, "--overlay %s shows a draw, and call %" PRIu64 " is none; choose a draw, or --overlay changed",
+           fail(error,
+                "--overlay %s shows a draw, and call %" PRIu64 " is not one; choose a draw, or --overlay changed",
                 styles[overlay].name, place->number);
 }
 
@@ -174,13 +172,12 @@ static void describe_legend(const struct style *style, const uint64_t *totals, c
 /* A draw that failed, or has no program, covers nothing. */
 static bool mark(const struct style *style, struct marking *marking, struct error *error)
 {
-    const struct record *record;
     struct replay *replay = marking->trials.replay;
     if (style->mark == mark_overdraw || style->mark == mark_changed)
         return style->mark(marking, error);
-    return (record = replay_seek_before_call(replay, marking->call, error)) &&
-           (record->error || record_is_skipped(record) || !record_programs(replay, record).count ||
-            style->mark(marking, error));
+    const struct record *record = replay_seek_before_call(replay, marking->call, error);
+    return record && (record->error || record_is_skipped(record) || !record_programs(replay, record).count ||
+                      style->mark(marking, error));
 }
 
 bool overlay_paint(struct inspector *inspector, enum overlay overlay, struct place place, struct buffer_choice buffer,

@@ -87,10 +87,10 @@ static bool mark_by_drawing(struct marking *marking, struct error *error)
 bool mark_wireframe(struct marking *marking, struct error *error)
 {
     struct replay *replay = marking->trials.replay;
-    const struct record *record;
+    const struct record *record = replay_seek_before_call(replay, marking->call, error);
     struct target target;
-    struct clip_mesh mesh = {0};
-    if (!(record = replay_seek_before_call(replay, marking->call, error)) || !target_find(replay, &target, error))
+    AUTO(clip_mesh_finish) struct clip_mesh mesh = {0};
+    if (!record || !target_find(replay, &target, error))
         return false;
     struct extent size = target_extent(replay, target);
     struct view_volume volume = view_volume_get(replay_gl(replay));
@@ -100,6 +100,5 @@ bool mark_wireframe(struct marking *marking, struct error *error)
                                            .approximate = mesh.cut_short};
         mark_edges(&marking->marks, &volume, &mesh);
     }
-    clip_mesh_finish(&mesh);
     return has_mesh || (!replay_gl(replay)->can.transform_feedback && mark_by_drawing(marking, error));
 }

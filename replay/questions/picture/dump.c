@@ -81,12 +81,11 @@ cJSON *dump_place(struct inspector *inspector, struct place place, const struct 
 cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const struct dump_request *request,
                           const char *path, struct error *error)
 {
-    struct picture picture;
+    AUTO(picture_finish) struct picture picture = {0};
     cJSON *item = dump_place(inspector, place, request, &picture, error);
     if (!item)
         return NULL;
     bool written = picture_write_png(&picture, path, error);
-    picture_finish(&picture);
     json_add_text(item, "path", path);
     return written ? item : json_discard(item);
 }
@@ -106,12 +105,10 @@ static bool dump_one_of_all(struct inspector *inspector, uint64_t draw, const st
         return cJSON_AddItemToArray(items, item);
     }
     int digits = snprintf(NULL, 0, "%zu", inspector->capture->index.draw_calls.count - 1);
-    char *path = text_format("%s/draw-%0*" PRIu64 ".png", folder, digits < 4 ? 4 : digits, draw);
+    AUTO_FREE char *path = text_format("%s/draw-%0*" PRIu64 ".png", folder, digits < 4 ? 4 : digits, draw);
     json_add_text(item, "path", path);
     cJSON_AddItemToArray(items, item);
-    bool is_queued = png_queue_add(queue, &picture, path);
-    free(path);
-    return is_queued;
+    return png_queue_add(queue, &picture, path);
 }
 
 cJSON *dump_each_draw(struct inspector *inspector, const struct dump_request *request, const char *folder,

@@ -4,7 +4,7 @@
 #include "replay/image/view.h"
 #include "replay/questions/overlay/overlay.h"
 
-/* Zeroed memory with a `color_attachment` of -1 is the plain picture. */
+/* For the plain picture, set `color_attachment` to -1 and leave the rest zero. */
 struct dump_request {
     struct buffer_choice buffer;
     bool keep_alpha;

@@ -34,32 +34,27 @@ static char *make_folder_for_older(const char *folder)
 
 static bool move_into(const char *folder, const char *path)
 {
-    char *moved = text_format("%s/%s", folder, basename(path));
-    bool is_moved = rename(path, moved) == 0;
-    free(moved);
-    return is_moved;
+    AUTO_FREE char *moved = text_format("%s/%s", folder, basename(path));
+    return rename(path, moved) == 0;
 }
 
 bool picture_folder_open(const char *folder, earlier_pictures *earlier, struct error *error)
 {
-    struct dirent **entries = NULL;
+    AUTO_FREE struct dirent **entries = NULL;
     int count = folder_create(folder) ? scandir(folder, &entries, is_picture_of_draw, NULL) : -1;
     bool is_ready =
         count >= 0 || fail(error, "cannot make the folder %s: %s; choose another place", folder, strerror(errno));
-    char *older = NULL;
+    AUTO_FREE char *older = NULL;
     for (int i = 0; i < count; i++) {
-        char *path = text_format("%s/%s", folder, entries[i]->d_name);
+        AUTO_FREE char *path = text_format("%s/%s", folder, entries[i]->d_name);
         struct stat status;
         bool is_file = is_ready && stat(path, &status) == 0 && S_ISREG(status.st_mode) && !inputs_contain(path);
         if (is_file && png_file_is_ours(path))
             *array_add(earlier) = (struct earlier_picture){text_copy(path), status.st_ino};
         else if (is_file && !((older = older ?: make_folder_for_older(folder)) && move_into(older, path)))
             is_ready = fail(error, "cannot move %s out of the way: %s; name a new folder", path, strerror(errno));
-        free(path);
         free(entries[i]);
     }
-    free(entries);
-    free(older);
     return is_ready;
 }
 

@@ -33,7 +33,7 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
     if (size == 0 && !wants_values)
         return fail(error, "--size: 0 leaves no picture; give 1 or more");
 
-    struct picture picture;
+    AUTO(picture_finish) struct picture picture = {0};
     cJSON *item = overlay_check_place(inspector, request.overlay, &place, error)
                       ? dump_place(inspector, place, &request, &picture, error)
                       : NULL;
@@ -45,7 +45,6 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
     bool has_position = !wants_values || position_check(position, picture.width, picture.height, error);
     if (size > 0)
         asking_attach_picture(asking, &picture, size, answer);
-    picture_finish(&picture);
     if (!has_position || (wants_values && !place_seek(inspector->replay, inspector->capture, place, error)))
         return false;
     if (wants_values)

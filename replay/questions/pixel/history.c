@@ -1,7 +1,7 @@
 /* `pixel`: what happened to one pixel of a target, from the start of a frame up to a place.
  *
  *   x, y, frame, buffer, and framebuffer or surface
- *   value       {color: [r, g, b, a], depth, stencil} at the place; see picture_question.c for the numbers
+ *   value       {color: [r, g, b, a], depth, stencil} at the place; see picture/question.c for the numbers
  *   history[]   each call that covered the pixel:
  *     call, name, draw (null unless it is one)
  *     kind        draw, clear, blit, or for a call that changed it otherwise upload, copy, image, mipmap...
@@ -19,7 +19,7 @@
 #include "replay/questions/question.h"
 #include "replay/questions/trial/trial.h"
 
-struct history {
+struct pixel_history {
     struct trial_set trials;
     struct subject subject;
     struct position position;
@@ -33,7 +33,7 @@ struct entry_facts {
     struct pixel_values before, after;
 };
 
-static bool judge_draw(struct history *history, const struct use *use, int y, struct entry_facts *facts,
+static bool judge_draw(struct pixel_history *history, const struct use *use, int y, struct entry_facts *facts,
                        struct error *error)
 {
     struct trial trial;
@@ -48,7 +48,9 @@ static bool judge_draw(struct history *history, const struct use *use, int y, st
         enum fragment_test loss = trial.tests == 1 << TEST_RASTER ? TEST_COUNT : trial_first_loss(&trial);
         bool is_masked =
             history->subject.image->aspect == GL_COLOR && (use->aspect != GL_COLOR || !(use->access & USE_WRITES));
-        facts->result = loss != TEST_COUNT ? fragment_test_reason(loss) : is_masked ? "color-mask" : "passed";
+        facts->result = loss != TEST_COUNT ? reason_names[fragment_test_reason(loss)]
+                        : is_masked        ? "color-mask"
+                                           : "passed";
     }
     facts->conclusive = !trial.failed;
     trial_end(&trial);
@@ -75,7 +77,8 @@ static const char *judge_clear_or_blit(const struct gl_dispatch *gl, const struc
 }
 
 /* A capture holds a surface's buffer only if the frame uses it before clearing it. The events before `end` have run. */
-static void drop_uncaptured(const struct history *history, const struct usage_event *end, struct pixel_values *values)
+static void drop_uncaptured(const struct pixel_history *history, const struct usage_event *end,
+                            struct pixel_values *values)
 {
     const struct usage *usage = history->trials.usage;
     const struct use *image = history->subject.image;
@@ -87,8 +90,8 @@ static void drop_uncaptured(const struct history *history, const struct usage_ev
     }
 }
 
-/* A call that renders only to the companions may have another colour buffer bound, or none. */
-static struct pixel_values read_rendered(struct history *history, const struct use *use)
+/* A call that renders only to the depth or stencil buffer may have another colour buffer bound, or none. */
+static struct pixel_values read_rendered(struct pixel_history *history, const struct use *use)
 {
     struct pixel_values values = pixel_values_read(history->trials.replay, use->slot, history->position);
     if (use->aspect != GL_COLOR && history->subject.image->aspect == GL_COLOR && use->object->kind != OBJECT_NONE) {
@@ -98,7 +101,7 @@ static struct pixel_values read_rendered(struct history *history, const struct u
     return values;
 }
 
-static struct pixel_values read_texture(struct history *history)
+static struct pixel_values read_texture(struct pixel_history *history)
 {
     struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
@@ -109,7 +112,7 @@ static struct pixel_values read_texture(struct history *history)
     int face = object && object->entity.shape.target == GL_TEXTURE_CUBE_MAP ? image->first_layer : 0;
     const struct level *level = object ? shape_level(&object->entity.shape, face, image->first_level) : NULL;
     struct pixel_values values = {0};
-    struct pixels pixels;
+    AUTO(pixels_finish) struct pixels pixels = {0};
     if (!level)
         return values;
     struct gl_image source = gl_image_of(&object->entity.shape, object->name, level, image->first_layer - face);
@@ -118,7 +121,6 @@ static struct pixel_values read_texture(struct history *history)
         return values;
     size_t i = image->aspect - GL_COLOR;
     values.has[i] = pixels_at(&pixels, history->position, values.of[i]);
-    pixels_finish(&pixels);
     return values;
 }
 
@@ -151,7 +153,7 @@ static bool changes(const struct entry_facts *facts, GLenum aspect)
            facts->after.has[aspect - GL_COLOR] > facts->before.has[aspect - GL_COLOR];
 }
 
-static void add_entry(struct history *history, const struct use *use, const struct entry_facts *facts)
+static void add_entry(struct pixel_history *history, const struct use *use, const struct entry_facts *facts)
 {
     cJSON *item = json_add_item(history->entries);
     add_draw_number(item, use->event);
@@ -169,14 +171,14 @@ static void add_entry(struct history *history, const struct use *use, const stru
     history->known = facts->after;
 }
 
-static bool follow_rendering(struct history *history, const struct use *use, uint64_t call, struct error *error)
+static bool follow_rendering(struct pixel_history *history, const struct use *use, struct error *error)
 {
     struct replay *replay = history->trials.replay;
-    const struct record *record;
+    const struct record *record = replay_seek_before_call(replay, use->event->call, error);
     struct target target;
     struct gl_image image;
     struct entry_facts facts = {.conclusive = true};
-    if (!(record = replay_seek_before_call(replay, call, error)) || !target_find(replay, &target, error))
+    if (!record || !target_find(replay, &target, error))
         return false;
     if (record_is_skipped(record) || !target_image(replay, target, use->aspect, use->slot, &image) ||
         !position_check(history->position, image.width, image.height, &(struct error){0}))
@@ -188,7 +190,7 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
         return false;
     if (!facts.result)
         return true;
-    if (!replay_seek_before_call(replay, call, error))
+    if (!replay_seek_before_call(replay, use->event->call, error))
         return false;
     facts.before = read_rendered(history, use);
     if (replay_step(replay, error) != STEP_DONE)
@@ -200,10 +202,10 @@ static bool follow_rendering(struct history *history, const struct use *use, uin
     return true;
 }
 
-static bool follow_other_write(struct history *history, const struct use *use, uint64_t call, struct error *error)
+static bool follow_other_write(struct pixel_history *history, const struct use *use, struct error *error)
 {
     struct entry_facts facts = {.result = "passed", .conclusive = true};
-    if (!replay_seek_before_call(history->trials.replay, call, error))
+    if (!replay_seek_before_call(history->trials.replay, use->event->call, error))
         return false;
     facts.before = read_texture(history);
     if (replay_step(history->trials.replay, error) != STEP_DONE)
@@ -214,8 +216,9 @@ static bool follow_other_write(struct history *history, const struct use *use, u
     return true;
 }
 
-/* How the event bears on the subject, or NULL. Another picture's draws may share its depth, and do not count. */
-static const struct use *part_of(const struct history *history, const struct usage_event *event)
+/* The event's use that affects the subject, or NULL. Draws to another colour image may share its depth buffer, and
+ * do not count. */
+static const struct use *part_of(const struct pixel_history *history, const struct usage_event *event)
 {
     const struct use *use = use_onto(event, history->subject.image);
     if (use)
@@ -223,11 +226,11 @@ static const struct use *part_of(const struct history *history, const struct usa
     event_for_each_use(other, event)
         if (use_is_rendering(other) && other->aspect == GL_COLOR)
             return NULL;
-    use = use_onto(event, history->subject.companions[0]) ?: use_onto(event, history->subject.companions[1]);
+    use = use_onto(event, history->subject.depth_stencil[0]) ?: use_onto(event, history->subject.depth_stencil[1]);
     return use && use_is_rendering(use) ? use : NULL;
 }
 
-static bool describe_end(struct history *history, cJSON *answer, struct error *error)
+static bool describe_end(struct pixel_history *history, cJSON *answer, struct error *error)
 {
     struct replay *replay = history->trials.replay;
     const struct use *image = history->subject.image;
@@ -244,7 +247,7 @@ static bool describe_end(struct history *history, cJSON *answer, struct error *e
     return is_inside;
 }
 
-static bool follow(struct history *history, cJSON *answer, struct error *error)
+static bool follow(struct pixel_history *history, cJSON *answer, struct error *error)
 {
     json_add_count(answer, "x", history->position.x);
     json_add_count(answer, "y", history->position.y);
@@ -252,7 +255,7 @@ static bool follow(struct history *history, cJSON *answer, struct error *error)
     history->entries = cJSON_AddArrayToObject(answer, "history");
     for (const struct usage_event *event = history->subject.first; event <= history->subject.last; event++) {
         const struct use *use = event->is_call ? part_of(history, event) : NULL;
-        if (use && !(use_is_rendering(use) ? follow_rendering : follow_other_write)(history, use, event->call, error))
+        if (use && !(use_is_rendering(use) ? follow_rendering : follow_other_write)(history, use, error))
             return false;
     }
     return describe_end(history, answer, error);
@@ -260,7 +263,7 @@ static bool follow(struct history *history, cJSON *answer, struct error *error)
 
 static bool ask_pixel(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
-    struct history history = {0};
+    struct pixel_history history = {0};
     struct dump_request request;
     struct place place;
     if (!position_parse(&asking->options, &history.position, error) ||

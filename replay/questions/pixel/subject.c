@@ -58,7 +58,7 @@ bool subject_find(const struct usage *usage, const struct capture_file *capture,
         return fail(error, "nothing is drawn to that buffer at call %" PRIu64 "; choose another --buffer or draw",
                     last->call);
     for (int i = 0; i < 2 && subject->image->aspect == GL_COLOR; i++)
-        subject->companions[i] = buffer_of(draw, (struct buffer_choice){GL_DEPTH + i, -1});
+        subject->depth_stencil[i] = buffer_of(draw, (struct buffer_choice){GL_DEPTH + i, -1});
     while (subject->first > usage->events.items && subject->first[-1].frame == last->frame)
         subject->first--;
     return true;

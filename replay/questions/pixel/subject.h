@@ -6,9 +6,9 @@
 
 struct subject {
     const struct use *image;
-    const struct use *companions[2]; /* the depth and stencil that it is drawn with; each may be NULL */
-    const struct usage_event *first; /* of the place's frame */
-    const struct usage_event *last;  /* the last up to the place that renders to the image or shows it */
+    const struct use *depth_stencil[2]; /* the depth and stencil that it is drawn with; each may be NULL */
+    const struct usage_event *first;    /* of the place's frame */
+    const struct usage_event *last;     /* the last up to the place that renders to the image or shows it */
 };
 
 bool subject_find(const struct usage *usage, const struct capture_file *capture, struct place place,

@@ -4,7 +4,7 @@
 #include "common/options/options.h"
 #include "replay/engine/replay.h"
 
-/* From the top left. */
+/* A pixel's place, counted from the top left. */
 struct position {
     uint64_t x, y;
 };

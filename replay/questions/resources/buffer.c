@@ -24,7 +24,7 @@ static bool read_bytes(struct catalog *catalog, const struct resource *resource,
 {
     const struct buffer_info *info = &resource->buffer;
     if (info->mapping && !(info->access & GL_MAP_PERSISTENT_BIT_EXT))
-        return fail(error, "the buffer is mapped there, and GL gives nothing of it; choose a call after its unmap");
+        return fail(error, "the buffer is mapped there, so it cannot be read; choose a call after its unmap");
     if (!catalog_enter(catalog, resource, error))
         return false;
     if (!buffer_read(replay_gl(catalog->replay), info->size ? resource->object->name : 0, 0, info->size,
@@ -135,13 +135,10 @@ bool resource_read_buffer(struct catalog *catalog, const struct resource *resour
         asking->media_type = "application/octet-stream";
         return read_bytes(catalog, resource, &asking->attachment, error);
     }
-    struct bytes data = {0};
-    input_list columns = {0};
+    AUTO_FREE struct bytes data = {0};
+    AUTO(inputs_finish) input_list columns = {0};
     /* The bytes come first, since finding the columns moves the replay. */
-    bool done = read_bytes(catalog, resource, &data, error) &&
-                choose_columns(catalog, resource, &asking->options, &columns, answer, error) &&
-                add_table(&columns, &data, format == FILE_CSV, asking, answer, error);
-    inputs_finish(&columns);
-    bytes_finish(&data);
-    return done;
+    return read_bytes(catalog, resource, &data, error) &&
+           choose_columns(catalog, resource, &asking->options, &columns, answer, error) &&
+           add_table(&columns, &data, format == FILE_CSV, asking, answer, error);
 }

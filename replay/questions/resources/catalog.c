@@ -2,7 +2,7 @@
 
 static size_t texel_bytes(const struct gl_format *format)
 {
-    /* These travel in a wider type than they are kept in. */
+    /* For these, gl_format has an upload type that is wider than their storage. */
     switch (format->internal) {
     case GL_LUMINANCE4_ALPHA4_OES:
         return 1;
@@ -92,7 +92,7 @@ static void find_uses(struct catalog *catalog)
     map_finish(&by_entity, NULL);
 }
 
-/* Of those that share memory, the largest is taken to own it. */
+/* Among resources that share memory, the largest is taken to own it. */
 static void find_owners(struct catalog *catalog)
 {
     struct map owners = {0};
@@ -146,7 +146,7 @@ const struct resource *catalog_find(const struct catalog *catalog, const char *t
     struct entity_selector selector;
     bool is_name = entity_selector_parse(text, &selector);
     const struct resource *found = NULL;
-    entity_list fitting = {0};
+    AUTO_FREE entity_list fitting = {0};
     array_for_each(each, &catalog->resources) {
         if ((each->label && strcasecmp(each->label, text) == 0) ||
             (is_name && entity_selector_matches(&selector, each->entity))) {
@@ -160,6 +160,5 @@ const struct resource *catalog_find(const struct catalog *catalog, const char *t
                   text);
     else if (!is_one)
         entities_refuse(fitting.items, fitting.count, text, error);
-    array_finish(&fitting);
     return is_one ? found : NULL;
 }

@@ -23,7 +23,7 @@ static void describe_images(const struct shape *shape, cJSON *item)
 {
     size_t count = shape->levels.count, level_count = 0;
     cJSON *images = cJSON_CreateArray(), *aspects = cJSON_CreateArray();
-    struct level *levels = count ? memory_copy(shape->levels.items, count * sizeof *levels) : NULL;
+    AUTO_FREE struct level *levels = count ? memory_copy(shape->levels.items, count * sizeof *levels) : NULL;
     if (count) {
         qsort(levels, count, sizeof *levels, compare_levels);
         json_add_enum(item, "target", GROUP_TextureTarget, shape->target);
@@ -48,7 +48,6 @@ static void describe_images(const struct shape *shape, cJSON *item)
     json_add_count(item, "level_count", level_count);
     cJSON_AddItemToObject(item, "aspects", aspects);
     cJSON_AddItemToObject(item, "levels", images);
-    free(levels);
 }
 
 /* Numbers come in order, so a repeat is the last. */

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "common/base/memory.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "both kinds of file are little-endian");
 
 const char *texels_channels(const struct texels *texels)
@@ -95,14 +97,14 @@ static void append_attribute(struct bytes *out, const char *name, const char *ty
     bytes_append(out, value, size);
 }
 
-/* A file's channels go by the alphabet, which reverses each of our lists. */
+/* OpenEXR orders channels alphabetically, which is the reverse of each list that texels_channels gives. */
 static void append_exr_header(const struct texels *texels, GLenum type, struct bytes *out)
 {
     enum { MAGIC = 20000630, VERSION = 2, EXR_UINT = 0, EXR_FLOAT = 2 };
     const char *channels = texels_channels(texels);
     const int32_t window[] = {0, 0, texels->pixels.width - 1, texels->pixels.height - 1};
     const int32_t traits[] = {type == GL_FLOAT ? EXR_FLOAT : EXR_UINT, 0, 1, 1};
-    struct bytes list = {0};
+    AUTO_FREE struct bytes list = {0};
     for (size_t c = strlen(channels); c-- > 0;) {
         bytes_append_string(&list, (char[]){channels[c] == 'l' ? 'Y' : (char)toupper(channels[c]), 0});
         bytes_append(&list, traits, sizeof traits);
@@ -118,7 +120,6 @@ static void append_exr_header(const struct texels *texels, GLenum type, struct b
     append_attribute(out, "screenWindowCenter", "v2f", (float[]){0, 0}, 2 * sizeof(float));
     append_attribute(out, "screenWindowWidth", "float", &(float){1}, sizeof(float));
     bytes_append_string(out, "");
-    bytes_finish(&list);
 }
 
 bool texels_write_exr(const struct texels *texels, struct bytes *out, struct error *error)

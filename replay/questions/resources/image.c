@@ -11,7 +11,7 @@
 
 enum file_format { FILE_PNG, FILE_EXR, FILE_NPY, FILE_RAW, FILE_BIN, FILE_FORMAT_COUNT };
 
-struct reading {
+struct image_request {
     const struct gl_dispatch *gl;
     struct side_context *side;
     struct gl_image image;
@@ -34,25 +34,25 @@ static bool parse_face(const struct options *options, const struct shape *shape,
     const char *text = options_get(options, "face");
     uint64_t number;
     if (text && shape->target != GL_TEXTURE_CUBE_MAP && shape->target != GL_TEXTURE_CUBE_MAP_ARRAY)
-        return fail(error, "--face: it is no cube map; leave it out");
+        return fail(error, "--face: the texture is not a cube map; leave it out");
     bool is_number = text && parse_count(text, &number, error) && number < CUBE_FACES;
     *face = is_number ? (int)number : 0;
     return is_number || options_choice(options, "face", face_names, CUBE_FACES, face, error);
 }
 
-static bool choose_aspect(const struct options *options, struct reading *reading, struct error *error)
+static bool choose_aspect(const struct options *options, struct image_request *request, struct error *error)
 {
-    const struct gl_format *format = &reading->image.format;
+    const struct gl_format *format = &request->image.format;
     int index = format->depth_bits ? 1 : format->stencil_bits ? 2 : 0;
     if (!options_choice(options, "aspect", buffer_names, ASPECT_COUNT, &index, error))
         return false;
-    reading->aspect = GL_COLOR + index;
-    return gl_format_has_aspect(format, reading->aspect) ||
+    request->aspect = GL_COLOR + index;
+    return gl_format_has_aspect(format, request->aspect) ||
            fail(error, "--aspect: its format has no %s; leave it out", buffer_names[index]);
 }
 
-static bool choose_image(const struct replay_object *object, const struct options *options, struct reading *reading,
-                         cJSON *answer, struct error *error)
+static bool choose_image(const struct replay_object *object, const struct options *options,
+                         struct image_request *request, cJSON *answer, struct error *error)
 {
     const struct shape *shape = &object->entity.shape;
     bool is_cube_array = shape->target == GL_TEXTURE_CUBE_MAP_ARRAY;
@@ -68,23 +68,23 @@ static bool choose_image(const struct replay_object *object, const struct option
     if (!parse_index(options, "layer", is_cube_array ? level->depth / CUBE_FACES : level->depth, &layer, error) ||
         !parse_index(options, "sample", shape->implicit_resolve ? 0 : shape->samples, &sample, error))
         return false;
-    reading->image = gl_image_of(shape, object->name, level, (int)(is_cube_array ? layer * CUBE_FACES + face : layer));
-    reading->sample = options_get(options, "sample") ? (int)sample : SAMPLE_RESOLVED;
+    request->image = gl_image_of(shape, object->name, level, (int)(is_cube_array ? layer * CUBE_FACES + face : layer));
+    request->sample = options_get(options, "sample") ? (int)sample : SAMPLE_RESOLVED;
     json_add_count(answer, "level", number);
     json_add_count(answer, "layer", layer);
     if (is_cube_array || shape->target == GL_TEXTURE_CUBE_MAP)
         cJSON_AddStringToObject(answer, "face", face_names[face]);
-    if (reading->sample != SAMPLE_RESOLVED)
+    if (request->sample != SAMPLE_RESOLVED)
         json_add_count(answer, "sample", sample);
-    return choose_aspect(options, reading, error);
+    return choose_aspect(options, request, error);
 }
 
-static bool read_aspect(struct reading *reading, GLenum aspect, struct pixels *out, struct error *error)
+static bool read_aspect(struct image_request *request, GLenum aspect, struct pixels *out, struct error *error)
 {
-    enum read_quality quality = image_read(reading->gl, reading->side, &reading->image, aspect, reading->sample, out);
-    reading->approximate |= quality == READ_APPROXIMATE;
+    enum read_quality quality = image_read(request->gl, request->side, &request->image, aspect, request->sample, out);
+    request->approximate |= quality == READ_APPROXIMATE;
     return quality != READ_FAILED ||
-           fail(error, reading->image.lacks_faces
+           fail(error, request->image.lacks_faces
                            ? "this driver reads that format only from a cube with six equal faces; choose another"
                            : "this driver has no way to read that image; replay on one with OpenGL ES 3.2");
 }
@@ -157,23 +157,23 @@ static bool write_png(const struct texels *texels, struct asking *asking, cJSON 
         view.has_channel = true;
         view.channel = 3;
     }
-    struct picture picture;
+    AUTO(picture_finish) struct picture picture = {0};
     cJSON *shown = cJSON_CreateObject();
     view_render(&view, &texels->pixels, options_get(options, "alpha"), &picture, shown);
     cJSON_AddItemToObject(answer, "channel", cJSON_DetachItemFromObject(shown, "channel"));
     cJSON_AddItemToObject(answer, "range", cJSON_DetachItemFromObject(shown, "range"));
     cJSON_Delete(shown);
     asking_attach_picture(asking, &picture, size, answer);
-    picture_finish(&picture);
     return true;
 }
 
 /* In the format and type that would upload it. */
-static bool read_raw(struct reading *reading, const struct texels *texels, struct pixels *raw, struct error *error)
+static bool read_raw(struct image_request *request, const struct texels *texels, struct pixels *raw,
+                     struct error *error)
 {
-    const struct gl_image *image = &reading->image;
+    const struct gl_image *image = &request->image;
     const struct gl_format *format = &image->format;
-    if (image_read_bits(reading->gl, image, raw))
+    if (image_read_bits(request->gl, image, raw))
         return true;
     if (!pixels_init(raw, image->width, image->height, format->format, format->type))
         return fail(error, "its format has no known layout in bytes; use --format npy");
@@ -182,8 +182,8 @@ static bool read_raw(struct reading *reading, const struct texels *texels, struc
         return true;
     }
     struct pixels depth = {0}, stencil = {0};
-    bool read = read_aspect(reading, GL_DEPTH, &depth, error) &&
-                (!format->stencil_bits || read_aspect(reading, GL_STENCIL, &stencil, error));
+    bool read = read_aspect(request, GL_DEPTH, &depth, error) &&
+                (!format->stencil_bits || read_aspect(request, GL_STENCIL, &stencil, error));
     if (read)
         pixels_convert_depth(&depth, format->depth_bits, &stencil, raw->type, raw->data);
     pixels_finish(&depth);
@@ -191,27 +191,26 @@ static bool read_raw(struct reading *reading, const struct texels *texels, struc
     return read;
 }
 
-static bool write_raw(struct reading *reading, const struct texels *texels, struct bytes *out, cJSON *answer,
+static bool write_raw(struct image_request *request, const struct texels *texels, struct bytes *out, cJSON *answer,
                       struct error *error)
 {
-    const struct gl_image *image = &reading->image;
+    const struct gl_image *image = &request->image;
     cJSON *layout = cJSON_AddObjectToObject(answer, "raw");
     if (image->format.block_bytes) {
         size_t size = compressed_size(&image->format, image->width, image->height, 1);
         json_add_enum(layout, "format", GROUP_InternalFormat, image->format.internal);
-        if (!image_read_blocks(reading->gl, image, bytes_reserve(out, size)))
+        if (!image_read_blocks(request->gl, image, bytes_reserve(out, size)))
             return fail(error, "this driver cannot give back those compressed blocks; use --format npy for its texels");
         out->size += size;
         return true;
     }
-    struct pixels raw = {0};
-    bool read = read_raw(reading, texels, &raw, error);
+    AUTO(pixels_finish) struct pixels raw = {0};
+    bool read = read_raw(request, texels, &raw, error);
     if (read) {
         json_add_enum(layout, "format", GROUP_PixelFormat, raw.format);
         json_add_enum(layout, "type", GROUP_PixelType, raw.type);
         bytes_append(out, raw.data, pixels_size(&raw));
     }
-    pixels_finish(&raw);
     return read;
 }
 
@@ -231,7 +230,7 @@ static bool parse_file_format(const struct options *options, int *format, struct
            fail(error, "--flip: raw bytes always start with row 0; leave it out");
 }
 
-static bool write_file(struct reading *reading, const struct texels *texels, int format, struct asking *asking,
+static bool write_file(struct image_request *request, const struct texels *texels, int format, struct asking *asking,
                        cJSON *answer, struct error *error)
 {
     if (format == FILE_PNG)
@@ -242,7 +241,7 @@ static bool write_file(struct reading *reading, const struct texels *texels, int
         return true;
     }
     return format == FILE_EXR ? texels_write_exr(texels, &asking->attachment, error)
-                              : write_raw(reading, texels, &asking->attachment, answer, error);
+                              : write_raw(request, texels, &asking->attachment, answer, error);
 }
 
 bool resource_read_image(struct catalog *catalog, const struct resource *resource, struct asking *asking, cJSON *answer,
@@ -255,29 +254,29 @@ bool resource_read_image(struct catalog *catalog, const struct resource *resourc
                     entity_id(&resource->owner->object->entity));
     if (!resource->object->entity.shape.levels.count)
         return fail(error, "%s has no image at that point; choose a later call", text);
-    struct reading reading = {.gl = replay_gl(catalog->replay),
-                              .side = replay_side_context(catalog->replay, resource->context),
-                              /* The side context may have a default texture of its own. */
-                              .approximate = !resource->entity->name};
+    struct image_request request = {.gl = replay_gl(catalog->replay),
+                                    .side = replay_side_context(catalog->replay, resource->context),
+                                    /* The side context may have a default texture of its own. */
+                                    .approximate = !resource->entity->name};
     struct texels texels = {0};
     int format;
     if (!parse_file_format(options, &format, error) ||
-        !choose_image(resource->object, options, &reading, answer, error) || !catalog_enter(catalog, resource, error) ||
-        !read_aspect(&reading, reading.aspect, &texels.pixels, error))
+        !choose_image(resource->object, options, &request, answer, error) || !catalog_enter(catalog, resource, error) ||
+        !read_aspect(&request, request.aspect, &texels.pixels, error))
         return false;
-    texels.format = reading.image.format;
-    texels.aspect = reading.aspect;
+    texels.format = request.image.format;
+    texels.aspect = request.aspect;
     if (options_get(options, "flip"))
         flip(&texels.pixels);
-    cJSON_AddStringToObject(answer, "aspect", buffer_names[reading.aspect - GL_COLOR]);
-    json_add_count(answer, "width", reading.image.width);
-    json_add_count(answer, "height", reading.image.height);
+    cJSON_AddStringToObject(answer, "aspect", buffer_names[request.aspect - GL_COLOR]);
+    json_add_count(answer, "width", request.image.width);
+    json_add_count(answer, "height", request.image.height);
     describe_values(&texels, answer);
     bool done =
-        describe_texel(&texels, options, answer, error) && write_file(&reading, &texels, format, asking, answer, error);
-    if (reading.approximate)
+        describe_texel(&texels, options, answer, error) && write_file(&request, &texels, format, asking, answer, error);
+    if (request.approximate)
         cJSON_ReplaceItemInObject(answer, "approximate", cJSON_CreateTrue());
     pixels_finish(&texels.pixels);
-    gl_succeeded(reading.gl);
+    gl_succeeded(request.gl);
     return done;
 }

@@ -43,7 +43,7 @@ static bool parse_column(const char *word, input_list *columns, struct error *er
         return true;
     }
     return fail(error,
-                "--as: '%.80s' is no type; give float, half, fixed, int, uint, short, ushort, byte or ubyte, then "
+                "--as: '%.80s' is not a type; give float, half, fixed, int, uint, short, ushort, byte or ubyte, then "
                 "perhaps a count up to 4 and n for normalised, as in float3,ubyte4n",
                 word);
 }
@@ -59,7 +59,7 @@ bool layout_parse(const char *text, input_list *columns, struct error *error)
     return parsed;
 }
 
-/* The last by a draw that has run, or else the first by one that is to come. */
+/* The last use as vertices or indices by a draw that has run, or else the first by a later draw. */
 static const struct use *nearest_geometry_use(const struct catalog *catalog, const struct resource *buffer)
 {
     const struct use *nearest = NULL;
@@ -87,8 +87,8 @@ DEFINE_ORDER_BY(compare_offsets, struct input_column, offset)
 
 static void take_attributes(struct replay *replay, const struct record *draw, GLuint buffer, input_list *columns)
 {
-    struct draw_elements elements;
-    input_list inputs = {0};
+    AUTO(elements_finish) struct draw_elements elements = {0};
+    AUTO(inputs_finish) input_list inputs = {0};
     if (elements_read(replay, draw, &elements, &(struct error){0}))
         inputs_read(replay, draw, &elements, &inputs);
     array_for_each(input, &inputs)
@@ -102,8 +102,6 @@ static void take_attributes(struct replay *replay, const struct record *draw, GL
                                       .offset = input->offset,
                                       .stride = input->stride ?: attribute_size(input->components, input->format)};
     array_sort(columns, compare_offsets);
-    inputs_finish(&inputs);
-    elements_finish(&elements);
 }
 
 bool layout_find(struct catalog *catalog, const struct resource *buffer, input_list *columns, int64_t *draw,
@@ -130,7 +128,7 @@ bool layout_adjust(input_list *columns, const struct options *options, struct er
     if (!options_count(options, "offset", &offset, error) || !options_count(options, "stride", &stride, error))
         return false;
     if (offset > INT64_MAX || stride > INT32_MAX || (stride == 0 && options_get(options, "stride")))
-        return fail(error, "--%s: no buffer can be read so; give a number of bytes within it, and a stride above 0",
+        return fail(error, "--%s: the value is out of range; give an offset within the buffer, and a stride above 0",
                     offset > INT64_MAX ? "offset" : "stride");
     array_for_each(column, columns) {
         column->offset += offset - first;

@@ -27,7 +27,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
 {
     const struct options *options = &asking->options;
     bool only_used = options_get(options, "used");
-    struct catalog catalog = {0};
+    AUTO(catalog_finish) struct catalog catalog = {0};
     static const char *const kinds[] = {"buffer", "texture", "renderbuffer"};
     int kind = -1;
     if (only_used && !place_call_is_given(options))
@@ -49,7 +49,6 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
         if (inspector->capture->first_frame > 0 && !only_used)
             answer_note(answer, "objects that the frames never touch are in a capture only with --all-objects");
     }
-    catalog_finish(&catalog);
     return listed;
 }
 

@@ -31,7 +31,7 @@ static bool check_options(const struct options *options, const struct resource *
     return true;
 }
 
-/* Whether the capture holds it less than exactly. */
+/* Whether the capture has a mark that says that the resource is approximate or missing. */
 static bool is_marked(const struct catalog *catalog, const struct resource *resource, cJSON *answer)
 {
     const char *subject = SHORT_TEXT("%s %u", gl_object_kind_name(resource->kind), resource->entity->name);
@@ -65,7 +65,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     const char *wanted = options_get(&asking->options, "object");
     if (!wanted)
         return fail(error, "no object is chosen; give a label, or a kind and name such as texture:3");
-    struct catalog catalog;
+    AUTO(catalog_finish) struct catalog catalog = {0};
     const struct resource *resource =
         catalog_start(&catalog, inspector, &asking->options, error) ? catalog_find(&catalog, wanted, error) : NULL;
     bool done = resource && check_options(&asking->options, resource, error);
@@ -77,7 +77,6 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
         done = (resource->kind == OBJECT_BUFFER ? resource_read_buffer : resource_read_image)(&catalog, resource,
                                                                                               asking, answer, error);
     }
-    catalog_finish(&catalog);
     return done;
 }
 

@@ -37,7 +37,7 @@ static cJSON *describe_frame(const struct source_frame *frame, const char *modul
     add_known(item, "module", module);
     json_add_text(item, "address", hex);
 
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     if (frame->function)
         bytes_printf(&text, "%s at ", frame->function);
     if (frame->file)
@@ -45,7 +45,6 @@ static cJSON *describe_frame(const struct source_frame *frame, const char *modul
     else
         bytes_printf(&text, "%s%s%s", module ? basename(module) : "", module ? "+" : "", hex);
     json_add_text(item, "text", bytes_text(&text));
-    bytes_finish(&text);
     return item;
 }
 

@@ -79,14 +79,13 @@ static void list_rows(struct block *block, const struct member *member, uint64_t
         uint64_t start = member->layout.offset + o * member->outer_stride;
         uint64_t count =
             is_array ? shown_count(block, member->count, start, member->layout.array_stride, size, most) : 1;
-        char *stem = has_outer ? text_format("%.*s[%" PRIu64 "]%.*s", (int)(outer - name), name, o,
-                                             (int)(name + length - outer - 3), outer + 3)
-                               : text_format("%.*s", (int)length, name);
+        AUTO_FREE char *stem = has_outer ? text_format("%.*s[%" PRIu64 "]%.*s", (int)(outer - name), name, o,
+                                                       (int)(name + length - outer - 3), outer + 3)
+                                         : text_format("%.*s", (int)length, name);
         for (uint64_t i = 0; i < count; i++)
             *array_add(&block->rows) =
                 (struct row){is_array ? text_format("%s[%" PRIu64 "]", stem, i) : text_copy(stem), member,
                              start + i * member->layout.array_stride};
-        free(stem);
     }
 }
 
@@ -123,7 +122,7 @@ static const char *why_unreadable(struct state_view *view, const struct buffer_r
         return "the buffer is mapped";
     return data && buffer_read(view->gl, range->name, range->own_offset, range->size, data)
                ? NULL
-               : "this driver would not give them";
+               : "this driver cannot read the buffer";
 }
 
 static void add_contents(struct state_view *view, struct block *block, struct buffer_range range)
@@ -145,7 +144,7 @@ static void add_contents(struct state_view *view, struct block *block, struct bu
     array_for_each(row, &block->rows)
         if (!obstacle && row->offset + row_extent(row) <= range.size)
             add_row(view, row, &range, data);
-    /* The hash lets a difference show that lies in what is left out. */
+    /* With the hash, --diff also notices a change in the elements that are left out. */
     if (!obstacle && block->is_shortened) {
         put_text(view, "--elements shows more of the %" PRIu64 " bytes, whose hash is %016" PRIx64, range.size,
                  hash_bytes(data, range.size));
@@ -160,10 +159,9 @@ static void add_block(struct state_view *view, const struct stage_program *progr
     const char *kind = block->target == GL_UNIFORM_BUFFER          ? "uniform block"
                        : block->target == GL_SHADER_STORAGE_BUFFER ? "storage block"
                                                                    : "atomic counters";
-    char *group = text_format(view->has_several_programs ? "%s %s of the %s program" : "%s %s", kind, block->name,
-                              shader_stage_name(program->stage));
+    AUTO_FREE char *group = text_format(view->has_several_programs ? "%s %s of the %s program" : "%s %s", kind,
+                                        block->name, shader_stage_name(program->stage));
     state_view_enter(view, STATE_BLOCKS, group);
-    free(group);
     put_integer(view, block->binding);
     state_view_add(view, "binding", block->binding == 0, block->binding_set_by);
     struct buffer_range range = state_view_add_range(view, block->target, block->binding);
@@ -200,11 +198,10 @@ static void add_uniform_block(struct state_view *view, const struct stage_progra
     gl->GetActiveUniformBlockiv(name, variable->location, GL_UNIFORM_BLOCK_BINDING, &block.binding);
     gl->GetActiveUniformBlockiv(name, variable->location, GL_UNIFORM_BLOCK_DATA_SIZE, &block.size);
     gl->GetActiveUniformBlockiv(name, variable->location, GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS, &count);
-    GLint *indices = memory_zeroed((count + 1) * sizeof *indices);
+    AUTO_FREE GLint *indices = NEW_ARRAY(GLint, count);
     gl->GetActiveUniformBlockiv(name, variable->location, GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, indices);
     for (GLint i = 0; i < count; i++)
         *array_add(&block.members) = uniform_member(gl, name, indices[i]);
-    free(indices);
     add_block(view, program, &block);
 }
 
@@ -247,11 +244,10 @@ static void add_writable_blocks(struct state_view *view, const struct stage_prog
                               .binding_set_by = program->entity->linked_by};
         block.name = is_storage ? resource_name(gl, name, interface, index) : text_format("at %d", block.binding);
         GLint count = property(gl, name, interface, index, GL_NUM_ACTIVE_VARIABLES);
-        GLint *indices = memory_zeroed((count + 1) * sizeof *indices);
+        AUTO_FREE GLint *indices = NEW_ARRAY(GLint, count);
         gl->GetProgramResourceiv(name, interface, index, 1, &(GLenum){GL_ACTIVE_VARIABLES}, count, NULL, indices);
         for (GLint i = 0; i < count; i++)
             *array_add(&block.members) = (is_storage ? storage_member : uniform_member)(gl, name, indices[i]);
-        free(indices);
         add_block(view, program, &block);
     }
 }

@@ -53,7 +53,7 @@ static void add_draw_buffers(struct state_view *view, const struct entity *frame
     for (int i = 0; i < count; i++)
         put_enum(view, GROUP_NONE, buffers[i]);
     state_view_add(view, "draw buffers", count == 1 && is_first_choice(buffers[0]),
-                   origin_of(framebuffer, GL_DRAW_BUFFER0, 0));
+                   entry_set_by(framebuffer, GL_DRAW_BUFFER0, 0));
 }
 
 static void add_parameters(struct state_view *view, const struct entity *framebuffer)
@@ -104,6 +104,6 @@ void state_view_add_framebuffer(struct state_view *view)
     if (gl->ReadBuffer) {
         put_enum(view, GROUP_NONE, read_buffer_get(gl));
         state_view_add(view, "GL_READ_BUFFER", is_first_choice(read_buffer_get(gl)),
-                       origin_of(history_framebuffer(view->history, GL_READ_FRAMEBUFFER), GL_READ_BUFFER, 0));
+                       entry_set_by(history_framebuffer(view->history, GL_READ_FRAMEBUFFER), GL_READ_BUFFER, 0));
     }
 }

@@ -68,7 +68,7 @@ static void add_setting(struct state_view *view, const struct gl_setting *settin
             for (int i = 0; i < setting_values_per_pname(setting); i++)
                 is_default &= put_setting_value(view, setting, which + i, values.of[i]);
             const char *name = index ? SHORT_TEXT("%s[%u]", pname_text(pname), index) : pname_text(pname);
-            state_view_add(view, name, is_default, origin_of(view->context, pname, index));
+            state_view_add(view, name, is_default, entry_set_by(view->context, pname, index));
         }
     }
 }
@@ -79,7 +79,7 @@ static void add_bindings(struct state_view *view)
     GLenum active = gl_integer(gl, GL_ACTIVE_TEXTURE);
     state_view_enter(view, STATE_OTHER, NULL);
     put_text(view, "GL_TEXTURE%u", active - GL_TEXTURE0);
-    state_view_add(view, "GL_ACTIVE_TEXTURE", active == GL_TEXTURE0, origin_of(view->context, GL_ACTIVE_TEXTURE, 0));
+    state_view_add(view, "GL_ACTIVE_TEXTURE", active == GL_TEXTURE0, entry_set_by(view->context, GL_ACTIVE_TEXTURE, 0));
     for (const struct binding_point *each = buffer_targets; each < buffer_targets + BUFFER_TARGET_COUNT; each++)
         if (each->target != GL_ELEMENT_ARRAY_BUFFER && gl_provides(gl, &each->providers))
             state_view_add_binding(view, pname_text(each->binding), view->context, each->binding, 0);

@@ -35,13 +35,12 @@ static bool add_shaders(const struct state_view *view, GLenum wanted, struct ask
         const char *linked = link_record_stage(&each->object->linked, each->stage);
         if (wanted && linked && each->stage != wanted)
             continue;
-        char *source = linked ? glsl_original_source(linked) : NULL;
+        AUTO_FREE char *source = linked ? glsl_original_source(linked) : NULL;
         add_shader(view, each, source, json_add_item(shaders));
         if (wanted && source) {
             bytes_printf(&asking->attachment, "%s", source);
             asking->media_type = "text/plain";
         }
-        free(source);
     }
     if (!view->program_count)
         return fail(error, "no program is in use at call %" PRIu64 "; choose another draw or call", view->walk.call);

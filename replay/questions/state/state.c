@@ -44,7 +44,7 @@ static bool parse_comparison(struct capture_file *capture, const struct options 
     if (diff && diff_call)
         return fail(error, "--diff and --diff-call both say what to compare with; give one");
     if (diff && !parse_count(diff, &other.number, error) && !parse_choice(diff, "", words, LENGTH(words), &word, error))
-        return fail(error, "--diff: '%s' is nothing to compare with; give default, previous or a draw's number", diff);
+        return fail(error, "--diff: cannot compare with '%s'; give default, previous or a draw's number", diff);
     request->comparison = word == 0 ? AGAINST_DEFAULT : AGAINST_CALL;
     if (word == 0)
         return true;
@@ -69,7 +69,7 @@ static bool parse_request(struct capture_file *capture, const struct options *op
 }
 
 /* The state at one call. The values' objects belong to the view. */
-struct reading {
+struct call_state {
     struct state_view view;
     state_values values;
 };
@@ -97,41 +97,39 @@ static bool is_same(const struct state_value *one, const struct state_value *oth
 }
 
 /* A value that changes when the call's edits are taken back was set by an edit. */
-static void mark_edited(struct reading *reading)
+static void mark_edited(struct call_state *state)
 {
-    replay_take_back_edits(reading->view.replay);
-    state_view_find_programs(&reading->view);
-    state_values unedited = state_view_take_values(&reading->view);
+    replay_take_back_edits(state->view.replay);
+    state_view_find_programs(&state->view);
+    AUTO(state_values_finish) state_values unedited = state_view_take_values(&state->view);
     struct map index = index_values(&unedited);
-    array_for_each(value, &reading->values)
+    array_for_each(value, &state->values)
         if (value->set_by != SET_BY_NOTHING && !is_same(value, map_get(&index, value_key(value))))
             value->set_by = SET_BY_EDIT;
     map_finish(&index, NULL);
-    state_values_finish(&unedited);
 }
 
 /* Also describes the call in `about`. */
-static bool read_state(struct reading *reading, struct inspector *inspector, const struct request *request,
+static bool read_state(struct call_state *state, struct inspector *inspector, const struct request *request,
                        uint64_t call, cJSON *about, struct error *error)
 {
-    if (!state_view_start(&reading->view, inspector, call, error) ||
-        !state_view_describe_call(&reading->view, about, error))
+    if (!state_view_start(&state->view, inspector, call, error) ||
+        !state_view_describe_call(&state->view, about, error))
         return false;
-    reading->view.most_elements = request->most_elements;
-    reading->values = state_view_take_values(&reading->view);
-    if (replay_is_edited(reading->view.replay))
-        mark_edited(reading);
+    state->view.most_elements = request->most_elements;
+    state->values = state_view_take_values(&state->view);
+    if (replay_is_edited(state->view.replay))
+        mark_edited(state);
     return true;
 }
 
 /* A NULL value gives null. */
 static void add_text(cJSON *item, const char *key, const struct state_value *value)
 {
-    struct bytes text = {0};
+    AUTO_FREE struct bytes text = {0};
     if (value)
         state_value_text(&text, value);
     cJSON_AddItemToObject(item, key, value ? json_text(bytes_text(&text)) : cJSON_CreateNull());
-    bytes_finish(&text);
 }
 
 static cJSON *add_named(cJSON *list, const struct state_value *value)
@@ -165,10 +163,9 @@ static cJSON *add_value(cJSON *list, const struct state_value *value)
             json_add_count(object, "made_by", value->object->born);
     }
     if (value->type) {
-        struct bytes type = {0};
+        AUTO_FREE struct bytes type = {0};
         glsl_type_text(&type, value->type);
         json_add_text(item, "type", bytes_text(&type));
-        bytes_finish(&type);
     }
     if (value->offset >= 0)
         json_add_count(item, "offset", value->offset);
@@ -217,7 +214,7 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
     struct request request;
     if (!parse_request(inspector->capture, &asking->options, &request, error))
         return false;
-    struct reading readings[2] = {0}, *own = &readings[0], *other = &readings[1];
+    struct call_state states[2] = {0}, *own = &states[0], *other = &states[1];
     cJSON *about = NULL;
     if (request.comparison == AGAINST_DEFAULT)
         cJSON_AddStringToObject(answer, "compared_with", "default");
@@ -230,10 +227,10 @@ static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answe
                 (!about || other_is_first || read_state(other, inspector, &request, request.other_call, about, error));
     if (done)
         add_stages(answer, &request, &own->values, &other->values);
-    for (size_t i = 0; i < LENGTH(readings); i++) {
-        state_values_finish(&readings[i].values);
-        if (readings[i].view.history) /* it was started */
-            state_view_finish(&readings[i].view);
+    for (size_t i = 0; i < LENGTH(states); i++) {
+        state_values_finish(&states[i].values);
+        if (states[i].view.history) /* it was started */
+            state_view_finish(&states[i].view);
     }
     return done;
 }

@@ -69,11 +69,10 @@ void state_view_finish(struct state_view *view)
 
 bool state_view_describe_call(const struct state_view *view, cJSON *answer, struct error *error)
 {
-    struct call_reader reader = {.outline = view->outline};
+    AUTO(call_reader_finish) struct call_reader reader = {.outline = view->outline};
     bool read = call_reader_read(&reader, view->walk.call, error);
     if (read)
         call_describe(&reader, answer);
-    call_reader_finish(&reader);
     /* In an answer, `error` would say that the question failed. */
     cJSON_AddItemToObject(answer, "gl_error", cJSON_DetachItemFromObject(answer, "error"));
     return read;
@@ -125,7 +124,7 @@ void put_and_free(struct state_view *view, char *text)
     free(text);
 }
 
-int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index)
+int64_t entry_set_by(const struct entity *owner, GLenum pname, uint32_t index)
 {
     const struct entry *entry = entity_entry(owner, pname, index);
     return entry ? entry->set_by : owner->born < 0 ? BEFORE_CAPTURE : NO_CALL;
@@ -157,7 +156,7 @@ void state_view_add_binding(struct state_view *view, const char *name, const str
         bytes_printf(&view->text, "none");
     cJSON_Delete(view->parts);
     cJSON_AddItemToArray(view->parts = cJSON_CreateArray(), cJSON_CreateNumber(object ? object->name : 0));
-    struct state_value *value = state_view_add(view, name, !object, origin_of(owner, pname, index));
+    struct state_value *value = state_view_add(view, name, !object, entry_set_by(owner, pname, index));
     value->object = object ? outline_entity(view->outline, object) : NULL;
     value->label = object ? entity_label(value->object, view->walk.call) : NULL;
 }

@@ -1,4 +1,4 @@
-/* The state at one call while it is being written down: the values come from the replay's GL, and the objects and
+/* Gathers the state at one call. The values come from the replay's GL, and the objects and
  * the calls that set them from the state history. */
 #pragma once
 
@@ -27,7 +27,7 @@ struct state_value {
     char *text;                  /* exact, so that equal values have equal texts; without the object */
     cJSON *parts;                /* the same as numbers, booleans or strings */
     bool is_default;
-    int64_t set_by;             /* see origin_of */
+    int64_t set_by;             /* as entry_set_by gives it */
     GLenum type;                /* of a uniform or a block's member, or 0 */
     int64_t offset, perhaps_by; /* of a block's member, or -1 */
 };
@@ -68,7 +68,7 @@ bool state_view_move(struct state_view *view, uint64_t call, struct error *error
 /* Reads the values. The caller finishes them; their objects last as long as the view. */
 state_values state_view_take_values(struct state_view *view);
 
-/* Looks again which programs are in use. */
+/* Finds the programs in use again, after the edits have been taken back. */
 void state_view_find_programs(struct state_view *view);
 
 /* Adds `call`, `name`, `text` and the other keys of an item of `calls`. */
@@ -92,7 +92,7 @@ struct state_value *state_view_add_variable(struct state_view *view, const char 
 
 /* The call that set an entry, or BEFORE_CAPTURE; or NO_CALL if it has not changed since its owner was made during
  * the capture. */
-int64_t origin_of(const struct entity *owner, GLenum pname, uint32_t index);
+int64_t entry_set_by(const struct entity *owner, GLenum pname, uint32_t index);
 
 /* Ends the value, and returns it until the next is added. */
 struct state_value *state_view_add(struct state_view *view, const char *name, bool is_default, int64_t set_by);

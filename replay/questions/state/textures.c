@@ -45,7 +45,7 @@ static void add_parameter(struct state_view *view, const struct texture_paramete
         else
             put_enum(view, GROUP_NONE, (GLenum)values[i]);
     }
-    state_view_add(view, pname_text(pname), is_default, origin_of(owner, pname, 0));
+    state_view_add(view, pname_text(pname), is_default, entry_set_by(owner, pname, 0));
 }
 
 static void add_sampling(struct state_view *view, GLuint unit, GLenum target)
@@ -118,7 +118,7 @@ static void add_texture_unit(struct state_view *view, const struct units *units,
             break;
         }
     }
-    /* Away from a draw, a texture is bound to be worked on. */
+    /* At a call that is not a draw, a bound texture is probably being set up, so its parameters matter too. */
     if (is_used || !record_is_draw(&view->walk.record))
         add_sampling(view, unit, point->target);
 }

@@ -10,7 +10,7 @@ static void add_constant(struct state_view *view, GLuint index, const struct var
     for (int i = 0; i < 4; i++)
         type->base == GL_FLOAT ? put_float(view, (float)value[i]) : put_integer(view, (int64_t)value[i]);
     state_view_add(view, "constant", type->base == GL_FLOAT && !value[0] && !value[1] && !value[2] && value[3] == 1,
-                   origin_of(view->context, GL_CURRENT_VERTEX_ATTRIB, index));
+                   entry_set_by(view->context, GL_CURRENT_VERTEX_ATTRIB, index));
 }
 
 static void add_array(struct state_view *view, const struct entity *array, GLuint index)
@@ -22,19 +22,19 @@ static void add_array(struct state_view *view, const struct entity *array, GLuin
     if (attribute.integer || attribute.normalized)
         put_text(view, attribute.integer ? "integer" : "normalized");
     state_view_add(view, "format", attribute.components == 4 && attribute.type == GL_FLOAT && !attribute.normalized,
-                   origin_of(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
+                   entry_set_by(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
     if (binding != index) {
         put_integer(view, binding);
-        state_view_add(view, "binding", false, origin_of(array, GL_VERTEX_ATTRIB_BINDING, index));
+        state_view_add(view, "binding", false, entry_set_by(array, GL_VERTEX_ATTRIB_BINDING, index));
     }
     if (attribute.relative_offset) {
         put_integer(view, attribute.relative_offset);
-        state_view_add(view, "relative offset", false, origin_of(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
+        state_view_add(view, "relative offset", false, entry_set_by(array, GL_VERTEX_ATTRIB_ARRAY_TYPE, index));
     }
 
     /* The state history has the program's own offset or address, where the replay's GL has the address of a copy. */
     const struct entry *source = entity_entry(array, GL_VERTEX_BINDING_BUFFER, binding);
-    int64_t set_by = origin_of(array, GL_VERTEX_BINDING_BUFFER, binding);
+    int64_t set_by = entry_set_by(array, GL_VERTEX_BINDING_BUFFER, binding);
     if (!array->name && (!source || !source->object))
         put_text(view, "client memory");
     state_view_add_binding(view, "buffer", array, GL_VERTEX_BINDING_BUFFER, binding);
@@ -48,7 +48,7 @@ static void add_array(struct state_view *view, const struct entity *array, GLuin
         const struct entry *divisor = entity_entry(array, GL_VERTEX_BINDING_DIVISOR, binding);
         put_integer(view, divisor ? divisor->values[0].i : 0);
         state_view_add(view, "divisor", !divisor || !divisor->values[0].i,
-                       origin_of(array, GL_VERTEX_BINDING_DIVISOR, binding));
+                       entry_set_by(array, GL_VERTEX_BINDING_DIVISOR, binding));
     }
 }
 
@@ -80,7 +80,7 @@ static void add_attribute(struct state_view *view, const struct entity *array, G
     bytes_finish(&type);
     state_view_add_fact(view, "feeds", !input);
     put_bool(view, enabled);
-    state_view_add(view, "enabled", !enabled, origin_of(array, GL_VERTEX_ATTRIB_ARRAY_ENABLED, index));
+    state_view_add(view, "enabled", !enabled, entry_set_by(array, GL_VERTEX_ATTRIB_ARRAY_ENABLED, index));
     if (enabled)
         add_array(view, array, index);
     else
@@ -107,12 +107,11 @@ static void add_varyings(struct state_view *view, GLuint program)
     const struct gl_dispatch *gl = view->gl;
     GLint count = gl_program_integer(gl, program, GL_TRANSFORM_FEEDBACK_VARYINGS);
     GLint room = gl_program_integer(gl, program, GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH) + 1;
-    char *name = memory_zeroed(room);
+    AUTO_FREE char *name = memory_zeroed(room);
     for (GLint i = 0; i < count; i++) {
         gl->GetTransformFeedbackVarying(program, i, room, NULL, &(GLsizei){0}, &(GLenum){0}, name);
         put_text(view, "%s", name);
     }
-    free(name);
     if (!count)
         return;
     state_view_add_fact(view, "varyings", false);
@@ -132,7 +131,7 @@ void state_view_add_feedback(struct state_view *view)
     for (size_t i = 0; i < LENGTH(switches); i++) {
         put_bool(view, gl_integer(gl, switches[i]));
         state_view_add(view, pname_text(switches[i]), !gl_integer(gl, switches[i]),
-                       origin_of(feedback, switches[i], 0));
+                       entry_set_by(feedback, switches[i], 0));
     }
     for (int i = 0; i < view->program_count; i++)
         if (!view->programs[i].is_repeat)

@@ -1,4 +1,4 @@
-/* What a series' readings come to. */
+/* Works out each call's cost from a series of readings. */
 #include <math.h>
 
 #include "common/stats/samples.h"
@@ -51,13 +51,11 @@ struct cost cost_of(double *samples, size_t count)
 
 static struct cost cost_in_runs(const struct series *series, size_t call, size_t first, size_t step)
 {
-    double *samples = memory_zeroed(series->runs * sizeof *samples);
+    AUTO_FREE double *samples = memory_zeroed(series->runs * sizeof *samples);
     size_t count = 0;
     for (size_t run = first; run < series->runs; run += step)
         samples[count++] = series_ms(series, call, run);
-    struct cost cost = cost_of(samples, count);
-    free(samples);
-    return cost;
+    return cost_of(samples, count);
 }
 
 struct cost series_cost(const struct series *series, size_t call)
@@ -67,12 +65,10 @@ struct cost series_cost(const struct series *series, size_t call)
 
 double series_together_ms(const struct series *series, size_t call)
 {
-    double *samples = memory_zeroed(series->runs * sizeof *samples);
+    AUTO_FREE double *samples = memory_zeroed(series->runs * sizeof *samples);
     for (size_t run = 0; run < series->runs; run++)
         samples[run] = series->together_ms.items[run * series->calls.count + call];
-    double ms = cost_of(samples, series->runs).ms;
-    free(samples);
-    return fmax(0, ms - series->round_trip.wall_ms);
+    return fmax(0, cost_of(samples, series->runs).ms - series->round_trip.wall_ms);
 }
 
 bool costs_differ(struct cost one, struct cost other, size_t runs)
@@ -97,7 +93,7 @@ bool series_is_steady(const struct series *series)
     return disagreement <= total * STEADY_SHARE;
 }
 
-/* Every call pays it, so it is no more than the median call costs. Sorts the costs. */
+/* The overhead of running a call alone. Every call pays it, so it is at most the median cost. Sorts the costs. */
 static double allowance_for(double *costs, size_t count, double together_ms)
 {
     double low = 0, high = fmin(LARGEST_ALLOWANCE_MS, median_of(costs, count));
@@ -110,7 +106,8 @@ static double allowance_for(double *costs, size_t count, double together_ms)
     return low;
 }
 
-/* How far the costliest call alone can set the sum apart from the pass in one piece. The cheap ones must not pay. */
+/* How much of the gap between the calls' sum and the whole pass the noise of the costliest call can explain. That
+ * part must not be taken off the cheap calls. */
 static double doubt_about(const struct series *series, size_t first, size_t last)
 {
     struct cost most = {0};
@@ -123,7 +120,7 @@ static double doubt_about(const struct series *series, size_t first, size_t last
 
 void series_settle(struct series *series)
 {
-    double *costs = memory_zeroed((series->calls.count + 1) * sizeof *costs);
+    AUTO_FREE double *costs = NEW_ARRAY(double, series->calls.count);
     for (size_t call = 0; call < series->calls.count; call++)
         costs[call] = series_cost(series, call).ms;
     for (size_t first = 0, last; first < series->calls.count; first = last + 1) {
@@ -133,5 +130,4 @@ void series_settle(struct series *series)
         for (size_t call = first; call <= last && last > first; call++)
             series->calls.items[call].allowance_ms = allowance_ms;
     }
-    free(costs);
 }

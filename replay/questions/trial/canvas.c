@@ -1,4 +1,5 @@
-/* Red counts, one step of the format for each fragment. Green says "any", which survives a resolve. */
+/* Each fragment adds one step of the format to red. It also sets green, which still shows after a multisample
+ * resolve has rounded a partly covered pixel's red to 0. */
 #include "replay/questions/trial/canvas.h"
 
 #include <math.h>
@@ -39,7 +40,7 @@ static void attach_new_layers(const struct gl_dispatch *gl, struct extent size, 
     gl->BindTexture(GL_TEXTURE_2D_ARRAY, previous);
 }
 
-/* A framebuffer's own colours may be integers, or absent. */
+/* A framebuffer's own colour buffers may be integer formats, which cannot blend, or may be absent. */
 static bool replace_colors(struct trial *trial, struct error *error)
 {
     const struct gl_dispatch *gl = trial->gl;
@@ -55,7 +56,9 @@ static bool replace_colors(struct trial *trial, struct error *error)
         attach_new_renderbuffer(gl, trial->canvas_size, samples);
     trial->canvas = framebuffer->name;
     return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
-           fail(error, "fragments cannot be counted in framebuffer %u: it takes no colour buffer of ours",
+           fail(error,
+                "fragments cannot be counted in framebuffer %u: it is incomplete with the colour buffer that counts "
+                "them",
                 framebuffer->entity.name);
 }
 
@@ -115,7 +118,7 @@ bool canvas_draw(struct trial *trial, enum fragment_test up_to, bool *approximat
     state_undo(&undo);
     *approximate |= needs_own != is_own;
     return drawn || fail(error, "the draw's fragments cannot be counted: %s",
-                         fragment ? "its shaders do not build with a fragment shader of ours"
+                         fragment ? "its shaders do not build with glspy's own fragment shader"
                                   : "the capture has no source for its program; capture with GLSPY_REFUSE_BINARIES=1");
 }
 
@@ -171,7 +174,7 @@ static bool read_pixels(struct trial *trial, struct pixels *pixels, struct error
 
 bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *error)
 {
-    struct pixels pixels;
+    AUTO(pixels_finish) struct pixels pixels = {0};
     if (!read_pixels(trial, &pixels, error))
         return false;
     size_t total = (size_t)pixels.width * pixels.height, size = pixel_size(pixels.format, pixels.type);
@@ -186,7 +189,6 @@ bool canvas_read(struct trial *trial, struct coverage *coverage, struct error *e
         pixels_get(&pixels, i, value);
         coverage->counts[i] = (uint8_t)fmax(fmin(round(value[0] * steps), steps), value[1] > 0);
     }
-    pixels_finish(&pixels);
     coverage_sum_up(coverage);
     coverage->saturated = coverage->most == steps;
     bool is_srgb = trial->target.surface && trial->target.surface->format.srgb;

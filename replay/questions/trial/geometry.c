@@ -16,7 +16,7 @@ struct view_volume view_volume_get(const struct gl_dispatch *gl)
     return volume;
 }
 
-double distance_inside(const struct view_volume *volume, enum side side, const double corner[4])
+double distance_inside(const struct view_volume *volume, enum view_side side, const double corner[4])
 {
     if (side >= SIDE_NEAR && volume->clamps_depth)
         return 1;
@@ -33,7 +33,7 @@ bool primitive_is_finite(float (*corners)[4], int count)
     return true;
 }
 
-static int clip_to_side(const struct view_volume *volume, enum side side, double polygon[][4], int count)
+static int clip_to_side(const struct view_volume *volume, enum view_side side, double polygon[][4], int count)
 {
     double kept[2 * MOST_CLIPPED_CORNERS][4];
     int left = 0;
@@ -62,7 +62,7 @@ int primitive_to_window(const struct view_volume *volume, float (*corners)[4], i
         return 0;
     for (int i = 0; i < count * 4; i++)
         polygon[i / 4][i % 4] = corners[i / 4][i % 4];
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum view_side side = 0; side < SIDE_COUNT; side++)
         count = clip_to_side(volume, side, polygon, count);
     int left = 0;
     for (int i = 0; i < count; i++) {

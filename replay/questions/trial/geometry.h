@@ -11,10 +11,10 @@ struct view_volume {
 
 struct view_volume view_volume_get(const struct gl_dispatch *gl);
 
-enum side { SIDE_LEFT, SIDE_RIGHT, SIDE_BOTTOM, SIDE_TOP, SIDE_NEAR, SIDE_FAR, SIDE_COUNT };
+enum view_side { SIDE_LEFT, SIDE_RIGHT, SIDE_BOTTOM, SIDE_TOP, SIDE_NEAR, SIDE_FAR, SIDE_COUNT };
 
 /* Negative beyond that side. */
-double distance_inside(const struct view_volume *volume, enum side side, const double corner[4]);
+double distance_inside(const struct view_volume *volume, enum view_side side, const double corner[4]);
 
 enum { MOST_CLIPPED_CORNERS = 3 + SIDE_COUNT };
 

@@ -62,9 +62,9 @@ void pixels_compare(const struct pixels *one, const struct pixels *other, struct
     coverage_sum_up(coverage);
 }
 
-struct difference snapshots_compare(const struct snapshot *one, const struct snapshot *other)
+struct snapshot_difference snapshots_compare(const struct snapshot *one, const struct snapshot *other)
 {
-    struct difference difference = {0};
+    struct snapshot_difference difference = {0};
     for (int slot = 0; slot <= STENCIL_SLOT; slot++) {
         struct coverage changed;
         uint64_t rgb;

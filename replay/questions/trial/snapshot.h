@@ -13,17 +13,17 @@ struct snapshot {
 void snapshot_take(struct snapshot *snapshot, struct trial_set *trials, const struct usage_event *event);
 void snapshot_finish(struct snapshot *snapshot);
 
-/* Numbers of pixels. Those of colour are of the buffer that has the most. */
-struct difference {
+/* How many pixels differ. For colour, this is the buffer in which the most do. */
+struct snapshot_difference {
     uint64_t rgb, color, depth, stencil;
     int slot;                 /* that buffer */
     struct position position; /* one of its pixels that differs */
 };
 
-struct difference snapshots_compare(const struct snapshot *one, const struct snapshot *other);
+struct snapshot_difference snapshots_compare(const struct snapshot *one, const struct snapshot *other);
 
-/* A count of 1 where they differ, and `*rgb` pixels that do so in more than alpha. Both must be alike in size and
- * format. The caller finishes the coverage. */
+/* Gives a count of 1 where they differ. `*rgb` is the number of pixels that differ in more than alpha. Both must be
+ * alike in size and format. The caller finishes the coverage. */
 void pixels_compare(const struct pixels *one, const struct pixels *other, struct coverage *coverage, uint64_t *rgb);
 
 /* Zeroes the alpha of colour pixels. */

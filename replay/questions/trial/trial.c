@@ -2,24 +2,26 @@
 
 #include "replay/questions/trial/canvas.h"
 
-const char *fragment_test_reason(enum fragment_test test)
+const char *const reason_names[] = {NULL, REASONS(REASON_NAME)};
+
+enum reason fragment_test_reason(enum fragment_test test)
 {
-    static const char *const reasons[TEST_COUNT] = {
-        [TEST_RASTER] = "clipped",
-        [TEST_CLIP_DISTANCES] = "clipped",
-        [TEST_CULL] = "culled",
-        [TEST_CONDITION] = "rasterizer-discard",
-        [TEST_RASTERIZER_DISCARD] = "rasterizer-discard",
-        [TEST_SCISSOR] = "scissor",
-        [TEST_DISCARD] = "discard",
-        [TEST_SAMPLE_MASKS] = "discard",
-        [TEST_STENCIL] = "stencil-test",
-        [TEST_DEPTH] = "depth-test",
+    static const enum reason reasons[TEST_COUNT] = {
+        [TEST_RASTER] = REASON_CLIPPED,
+        [TEST_CLIP_DISTANCES] = REASON_CLIPPED,
+        [TEST_CULL] = REASON_CULLED,
+        [TEST_CONDITION] = REASON_RASTERIZER_DISCARD,
+        [TEST_RASTERIZER_DISCARD] = REASON_RASTERIZER_DISCARD,
+        [TEST_SCISSOR] = REASON_SCISSOR,
+        [TEST_DISCARD] = REASON_DISCARD,
+        [TEST_SAMPLE_MASKS] = REASON_DISCARD,
+        [TEST_STENCIL] = REASON_STENCIL_TEST,
+        [TEST_DEPTH] = REASON_DEPTH_TEST,
     };
     return reasons[test];
 }
 
-/* Returns TEST_RASTER for one that stops nothing. */
+/* Returns TEST_RASTER for a capability that stops no fragment. */
 static enum fragment_test test_of_capability(GLenum capability)
 {
     switch (capability) {
@@ -91,7 +93,7 @@ static void find_tests(struct trial *trial)
         trial->tests |= gl->IsEnabledi(GL_SCISSOR_TEST, i) << TEST_SCISSOR;
 }
 
-/* Queries do not nest. The program's loses what it has counted, which only a condition can tell in a replay. */
+/* Queries do not nest, so the program's must end. It loses its count, which matters only to conditional rendering. */
 static void set_query_aside(struct trial *trial)
 {
     const struct gl_dispatch *gl = trial->gl;
@@ -104,7 +106,7 @@ static void set_query_aside(struct trial *trial)
         replay_invalidate(trial->replay);
 }
 
-/* GL does not tell how a condition came out, but a draw that covers something does. */
+/* GL has no query for whether a render condition holds, so the draw is tried with it and without it. */
 static void set_condition_aside(struct trial *trial, const struct use *condition)
 {
     bool passed = trial_passes(trial, TEST_RASTER);

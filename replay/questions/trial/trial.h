@@ -25,8 +25,22 @@ enum fragment_test {
     TEST_LAST = TEST_COUNT - 1,
 };
 
-/* The word for it among `why`'s reasons. */
-const char *fragment_test_reason(enum fragment_test test);
+/* What `why` says of a draw. `pixel` uses the same words. */
+/* clang-format off */
+#define REASONS(X) \
+    X(VISIBLE, "visible") X(INCOMPLETE_TEXTURE, "incomplete-texture") \
+    X(GL_ERROR, "gl-error") X(FRAMEBUFFER_INCOMPLETE, "framebuffer-incomplete") \
+    X(EMPTY, "empty") X(DEGENERATE, "degenerate") X(CLIPPED, "clipped") X(CULLED, "culled") \
+    X(RASTERIZER_DISCARD, "rasterizer-discard") X(SCISSOR, "scissor") X(DISCARD, "discard") \
+    X(STENCIL_TEST, "stencil-test") X(DEPTH_TEST, "depth-test") X(COLOR_MASK, "color-mask") X(BLEND, "blend") \
+    X(OVERDRAWN, "overdrawn") X(NEVER_PRESENTED, "never-presented")
+/* clang-format on */
+#define REASON_ID(id, name) REASON_##id,
+#define REASON_NAME(id, name) name,
+enum reason { REASON_UNKNOWN, REASONS(REASON_ID) };
+
+extern const char *const reason_names[];
+enum reason fragment_test_reason(enum fragment_test test);
 
 /* What the trials for one question share. */
 struct trial_set {
@@ -40,7 +54,8 @@ bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struc
 /* Invalidates the replay, which holds programs of ours. */
 void trial_set_close(struct trial_set *trials);
 
-/* The program that stands in, or NULL if there is no source or it does not build. */
+/* The draw's program with its fragment shader changed by the paint. Returns NULL if there is no source, or if it does
+ * not build. */
 struct variant *trial_set_variant(struct trial_set *trials, enum paint paint);
 
 struct trial {
@@ -54,16 +69,16 @@ struct trial {
     unsigned waived;      /* those of them that every trial relaxes */
     bool condition_fails; /* conditional rendering drops the draw */
     bool has_source;
-    bool failed;  /* a shader of ours was needed and not to be had, so an answer was a guess */
+    bool failed;  /* a changed shader was needed and could not be built, so an answer was a guess */
     GLenum query; /* the target of the program's occlusion query, which is set aside; or 0 */
     GLuint query_name, condition;
     bool paused_feedback;
 
-    /* Set these to let trials see one pixel only, counted as GL does. */
+    /* Set these to let trials see one pixel only, with row 0 at the bottom. */
     bool at_pixel;
     int x, y;
 
-    GLuint canvas; /* the framebuffer that canvas_prepare has changed */
+    GLuint canvas; /* the framebuffer whose colour buffer canvas_clear has replaced */
     struct extent canvas_size;
     bool has_canvas;
 };
@@ -71,7 +86,7 @@ struct trial {
 /* Goes to just before the draw, which must not have failed in the program. Returns false on failure. */
 bool trial_begin(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error);
 
-/* The same where the replay stands there already, even if it is invalidated. */
+/* The same for a replay that already stands before the draw. It may have been invalidated. */
 bool trial_begin_here(struct trial *trial, struct trial_set *trials, uint64_t call, struct error *error);
 
 /* If the trials left traces, the replay is invalidated: seek again before going on. */
@@ -93,7 +108,7 @@ bool trial_passes(struct trial *trial, enum fragment_test up_to);
 /* The first test that no sample gets through, or TEST_COUNT. */
 enum fragment_test trial_first_loss(struct trial *trial);
 
-/* Parts for other experiments. */
+/* Switches off the tests after `up_to` and the waived ones, and scissors to the trial's pixel if it has one. */
 void trial_relax(struct trial *trial, enum fragment_test up_to, struct state_undo *undo);
 
 /* Switches off writes to the depth and stencil buffers. */
@@ -102,5 +117,5 @@ void trial_mask_depth_stencil(struct state_undo *undo);
 /* Whether a viewport's scissor test lets the pixel through. GL counts rows from the bottom. */
 bool scissor_admits(const struct gl_dispatch *gl, uint32_t viewport, int x, int y);
 
-/* Runs the draw in the state that there is. Returns false if the paint is not to be had. */
+/* Runs the draw in the current state. Returns false if it fails, or if the shader for the paint cannot be built. */
 bool trial_draw(struct trial *trial, enum paint paint);

@@ -51,12 +51,11 @@ static struct variant *build_variant(struct replay *replay, enum paint paint)
         return NULL;
     struct output_question question = {gl, stage->program->name};
     int draw_buffers = draw_buffer_count(gl);
-    char *source = paint_source(stage->shader, paint, (struct output_places){output_location, &question, draw_buffers});
-    struct variant *variant = source ? variant_create(gl, stage->program->name, &stage->program->linked,
-                                                      (struct variant_changes){.fragment = source})
-                                     : NULL;
-    free(source);
-    return variant;
+    AUTO_FREE char *source =
+        paint_source(stage->shader, paint, (struct output_places){output_location, &question, draw_buffers});
+    return source ? variant_create(gl, stage->program->name, &stage->program->linked,
+                                   (struct variant_changes){.fragment = source})
+                  : NULL;
 }
 
 struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)

@@ -19,7 +19,7 @@ static void follow_condition(struct builder *builder, const struct record *recor
         map_remove(&builder->conditions, record->context);
 }
 
-/* These records have run. Each bind there comes just before what it is for. */
+/* The set-up has already run, so GL cannot be asked what was bound. There, each bind comes just before its use. */
 static bool follow_setup(struct builder *builder, enum chunk_type stream, struct error *error)
 {
     struct record_cursor cursor;

@@ -54,7 +54,7 @@ struct use use_of_bytes(enum use_role role, unsigned access, int slot, uint64_t 
 void nodes_follow_alias(struct builder *builder, const struct record *record, struct node *bound);
 void node_orphan(struct builder *builder, struct node *node);
 
-/* Runs a deletion, and keeps the names from being given out again: GL goes on naming what is still held. */
+/* Runs a deletion, and keeps the names from being given out again: GL still gives the name of an attached object. */
 bool nodes_run_deletion(struct builder *builder, const struct record *record, struct error *error);
 void nodes_finish(struct builder *builder);
 

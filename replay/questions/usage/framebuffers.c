@@ -44,7 +44,8 @@ static struct attached attachment(struct builder *builder, GLenum target, GLenum
     return found;
 }
 
-/* Of the draw or read framebuffer. The first that an event looks at is the one that it names. */
+/* A buffer of the draw or read framebuffer. It also notes the event's framebuffer, which for a blit is the destination.
+ */
 static struct attached buffer_of(struct builder *builder, bool reading, GLenum aspect, int color)
 {
     struct replay *replay = builder->replay;
@@ -136,7 +137,7 @@ static bool box_covers(int64_t x, int64_t y, int64_t width, int64_t height, cons
     return x <= 0 && y <= 0 && x + width >= buffer->width && y + height >= buffer->height;
 }
 
-/* For what the scissor test and conditional rendering can hold back. */
+/* Adds a clear or blit, which replaces nothing for sure if the scissor test or conditional rendering limits it. */
 static void add_write(struct builder *builder, struct attached buffer, enum use_role role, unsigned access)
 {
     GLint box[4];
@@ -248,9 +249,8 @@ void note_presentation(struct builder *builder, const struct gl_call *call)
         add(builder, surface_buffer(builder, call->args[0].u, GL_COLOR), USE_PRESENT, USE_READS);
         return;
     }
-    struct state_undo undo = {.gl = gl};
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     STATE_CHANGE(&undo, BindFramebuffer, read_framebuffer_target(gl), framebuffer->name);
     add(builder, buffer_of(builder, true, GL_COLOR, (uint8_t)(call->args[2].u - GL_COLOR_ATTACHMENT0)), USE_PRESENT,
         USE_READS);
-    state_undo(&undo);
 }

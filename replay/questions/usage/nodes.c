@@ -3,7 +3,7 @@
 #include "common/gl/state/undo.h"
 #include "replay/questions/usage/builder.h"
 
-/* As the shim names an object that was deleted while held. */
+/* The name that the shim gives to an object that was deleted while something still held it. */
 #define NAMELESS 0xF0000000u
 
 static uint32_t memory_add(struct usage *usage)
@@ -106,7 +106,7 @@ struct use use_of_bytes(enum use_role role, unsigned access, int slot, uint64_t 
     return use;
 }
 
-/* "All" must not reach past a view, into the rest of its original. */
+/* "All levels" and "all layers" of a texture view must not reach into the rest of the original texture. */
 static void limit_to_shape(struct use *use, const struct shape *shape)
 {
     int last_level = 0, layers = 1;
@@ -220,7 +220,7 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
 {
     enum gl_object_kind kind = gl_call_object_kind(&record->call, 1);
     bool has_images = kind == OBJECT_TEXTURE || kind == OBJECT_RENDERBUFFER;
-    ARRAY(GLuint) names = {0};
+    AUTO_FREE ARRAY(GLuint) names = {0};
     for (size_t i = 0;
          (has_images || kind == OBJECT_BUFFER || kind == OBJECT_QUERY) && i < call_array_length(&record->call, 1);
          i++) {
@@ -231,7 +231,6 @@ bool nodes_run_deletion(struct builder *builder, const struct record *record, st
     bool done = replay_step(builder->replay, error) == STEP_DONE;
     array_for_each(name, &names)
         name_reserve(builder->gl, kind, *name);
-    array_finish(&names);
     return done;
 }
 

@@ -22,11 +22,10 @@ struct verifier {
 static void attach_difference(struct asking *asking, const struct pixels *got, const struct pixels *expected,
                               uint64_t tolerance)
 {
-    struct picture picture;
+    AUTO(picture_finish) struct picture picture = {0};
     difference_paint(got, expected, tolerance, &picture);
     picture_encode_png(&picture, &asking->attachment);
     asking->media_type = MEDIA_PNG;
-    picture_finish(&picture);
 }
 
 static cJSON *list_difference(struct verifier *verifier, bool is_picture)

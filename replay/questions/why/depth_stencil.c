@@ -4,7 +4,7 @@
 #include "common/gl/state/shadow.h"
 #include "replay/questions/why/inquiry.h"
 
-/* The past of one pixel of the buffer. The calls are NO_CALL if there is none. */
+/* What earlier calls did to one pixel of the buffer. Each call is NO_CALL if there is none. */
 struct past {
     int64_t clear, masked_clear, writer;
     double cleared_to, value;
@@ -22,7 +22,7 @@ static bool read_value(struct replay *replay, GLenum aspect, struct position pos
 static bool follow_write(struct inquiry *inquiry, const struct use *use, struct position position, struct past *past,
                          struct error *error)
 {
-    struct replay *replay = inquiry->trials.replay;
+    struct replay *replay = inquiry->replay;
     int64_t call = (int64_t)use->event->call;
     if (!replay_seek_before_call(replay, call, error))
         return false;
@@ -61,16 +61,16 @@ static bool follow_past(struct inquiry *inquiry, const struct use *tested, struc
         if (use >= first && (use->access & USE_WRITES) && !follow_write(inquiry, use, position, past, error))
             return false;
     }
-    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, error))
+    if (!replay_seek_before_call(inquiry->replay, inquiry->call, error))
         return false;
-    past->is_read = read_value(inquiry->trials.replay, tested->aspect, position, &past->value);
+    past->is_read = read_value(inquiry->replay, tested->aspect, position, &past->value);
     return true;
 }
 
 /* The depth of the draw's fragment that comes closest to passing. It invalidates the replay. */
 static bool read_own_depth(struct inquiry *inquiry, GLenum function, struct position position, double *depth)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
+    const struct gl_dispatch *gl = inquiry->gl;
     bool wants_greater = function == GL_GREATER || function == GL_GEQUAL;
     struct trial trial;
     if (!trial_begin_here(&trial, &inquiry->trials, inquiry->call, &(struct error){0}))
@@ -105,7 +105,7 @@ static const char *against(struct inquiry *inquiry, const struct past *past)
 static void explain_depth(struct inquiry *inquiry, const char *fragments, const struct position *position,
                           const struct past *past)
 {
-    GLenum function = gl_integer(replay_gl(inquiry->trials.replay), GL_DEPTH_FUNC);
+    GLenum function = gl_integer(inquiry->gl, GL_DEPTH_FUNC);
     int64_t function_setter = setter_of(inquiry, GL_DEPTH_FUNC, 0);
     double own = -1;
     say(inquiry, "all of its %s fail the depth test (%s, %s)%s", fragments, enum_text(GROUP_DepthFunction, function),
@@ -133,10 +133,10 @@ static void explain_depth(struct inquiry *inquiry, const char *fragments, const 
 
 static const char *stencil_rule(struct inquiry *inquiry, GLenum function, GLenum reference, GLenum mask)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    return phrase(inquiry, "%s %d with mask 0x%02x, %s", enum_text(GROUP_StencilFunction, gl_integer(gl, function)),
-                  (int)state_integer(gl, reference), (unsigned)state_integer(gl, mask) & 0xff,
-                  origin_of(inquiry, function));
+    return phrase(inquiry, "%s %d with mask 0x%02x, %s",
+                  enum_text(GROUP_StencilFunction, gl_integer(inquiry->gl, function)),
+                  (int)state_integer(inquiry->gl, reference), (unsigned)state_integer(inquiry->gl, mask) & 0xff,
+                  origin_text(inquiry, function));
 }
 
 static void explain_stencil(struct inquiry *inquiry, const char *fragments, const struct position *position,

@@ -1,4 +1,4 @@
-/* Where the effect of a draw ends that changes its target and no picture. */
+/* Explains a draw that changes its target but no picture, by finding where its effect is lost. */
 #include <inttypes.h>
 
 #include "replay/questions/why/fate.h"
@@ -12,13 +12,13 @@ static bool blame_missing_depth(struct fate *fate, const struct usage_event *cov
         say(inquiry, tested ? "that draw passes the depth test" : "that draw does not test depth");
     if (!own || !tested || (own->access & USE_WRITES) || !uses_overlap(own, tested))
         return true;
-    if (!fate_compare(fate, (struct take){.writes_depth = true}, error))
+    if (!fate_compare(fate, (struct alteration){.writes_depth = true}, error))
         return false;
     if (!fate->shown)
         return true;
     GLenum culprit = history_value(&inquiry->walk.history, GL_DEPTH_TEST, 0) ? GL_DEPTH_WRITEMASK : GL_DEPTH_TEST;
     say(inquiry, "it writes no depth, because %s is off (%s), so draws that lie behind it pass",
-        enum_text(GROUP_NONE, culprit), origin_of(inquiry, culprit));
+        enum_text(GROUP_NONE, culprit), origin_text(inquiry, culprit));
     say(inquiry, "with depth written, %s of the picture change", pixels_of(inquiry, fate->shown));
     advise(inquiry, setter_of(inquiry, culprit, 0), "write depth in this draw, or draw it after what lies behind it");
     return true;
@@ -28,9 +28,9 @@ static bool explain_overdrawn(struct fate *fate, const struct probe *from, const
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct use *cover = NULL;
-    if (from->count && !trail_find_cover(&fate->trail, fate->take, from, to, &cover, error))
+    if (from->count && !trail_find_cover(&fate->trail, fate->alteration, from, to, &cover, error))
         return false;
-    inquiry->reason = "overdrawn";
+    inquiry->reason = REASON_OVERDRAWN;
     say(inquiry, "%s the %s of %s of %s, and all of that is overwritten",
         from->event == inquiry->event ? "it writes"
                                       : phrase(inquiry, "through %s it reaches", cite(inquiry, from->event->call)),
@@ -43,7 +43,7 @@ static bool explain_overdrawn(struct fate *fate, const struct probe *from, const
     const struct usage_event *event = cover->event;
     say(inquiry, "at pixel %" PRIu64 ", %" PRIu64 ", %s %s it", from->position.x, from->position.y,
         cite(inquiry, event->call), cover->role == USE_CLEAR ? "clears" : "covers");
-    point_at(inquiry, event->call, from->position);
+    inquiry->pixel = (struct example_pixel){"call", event->call, from->position};
     advise(inquiry, (int64_t)event->call, "make this call before the draw, or leave the draw out");
     return from->event != inquiry->event || from->use->aspect != GL_COLOR || blame_missing_depth(fate, event, error);
 }
@@ -52,9 +52,9 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct usage_event *event = write->event;
-    struct afterlife after = afterlife_of(write);
+    struct later_uses after = later_uses_of(write);
     bool is_read_on_gpu = after.reader && after.reader->role != USE_READ_BACK;
-    inquiry->reason = after.is_overwritten ? "overdrawn" : "never-presented";
+    inquiry->reason = after.is_overwritten ? REASON_OVERDRAWN : REASON_NEVER_PRESENTED;
     say(inquiry, "%s %s of %s",
         event == inquiry->event ? "it writes" : phrase(inquiry, "by %s it has reached", cite(inquiry, event->call)),
         pixels, use_object_text(write));
@@ -66,7 +66,7 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
     else
         say(inquiry, "no later call samples, copies or shows that");
     if (!after.end && !capture_goes_on(inquiry->inspector->capture, event))
-        doubt(inquiry, "a frame after the capture might; capture two frames to rule that out");
+        doubt(inquiry, "a frame after the capture might use it; capture two frames to rule that out");
     else if (!after.end && after.reader && fate->trail.is_cut)
         doubt(inquiry, "only the next few frames were compared");
 
@@ -74,14 +74,14 @@ static void explain_unpresented(struct fate *fate, const struct use *write, cons
         advise(inquiry, (int64_t)after.end->event->call, "make this call before the draw, or leave the draw out");
     else if (is_read_on_gpu)
         advise(inquiry, (int64_t)after.reader->event->call,
-               "check which part this call reads, and whether it shows itself");
+               "check which part this call reads, and whether its own result is visible");
     else
         advise(inquiry,
                event == inquiry->event ? setter_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING, 0) : (int64_t)event->call,
                "draw to the framebuffer that is shown, or sample or blit this target afterwards");
 }
 
-/* The last probe that differs and counts: depth and stencil do only if the draw writes no colour. */
+/* The last probe that differs. Depth and stencil count only if the draw writes no colour. */
 static const struct probe *last_difference(const struct fate *fate)
 {
     const struct probe *last = NULL;
@@ -92,10 +92,10 @@ static const struct probe *last_difference(const struct fate *fate)
     return last;
 }
 
-/* The next probe of the same image, if that shows it overwritten before it has served its purpose. */
+/* The next probe of the same image, if it shows that the difference was overwritten before any call read it. */
 static const struct probe *overwritten_at(const struct fate *fate, const struct probe *last)
 {
-    const struct use *reader = afterlife_of(last->use).reader;
+    const struct use *reader = later_uses_of(last->use).reader;
     bool is_surface = last->use->object->kind == OBJECT_NONE;
     for (const struct probe *next = last + 1; next < fate->trail.probes.items + fate->trail.probes.count; next++)
         if (next->is_read && !next->is_picture && uses_overlap(next->use, last->use))
@@ -106,19 +106,19 @@ static const struct probe *overwritten_at(const struct fate *fate, const struct 
     return NULL;
 }
 
-/* Not even other colours made a difference that could be seen in its target. */
-static void explain_traceless(struct fate *fate, bool has_paint)
+/* For a draw that makes no difference in its target, even when its shader puts out other colours. */
+static void explain_no_difference(struct fate *fate, bool has_paint)
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct use *color = event_target(inquiry->event, GL_COLOR, USE_WRITES);
     const struct use *write = color ?: event_use(inquiry->event, ROLE_BIT(TARGET), USE_WRITES);
     bool is_seen_whole = color && color->first_layer == color->last_layer && fate->trail.probes.items->is_read;
     if (has_paint && is_seen_whole) {
-        inquiry->reason = "color-mask";
+        inquiry->reason = REASON_COLOR_MASK;
         doubt(inquiry, "its fragments pass, but no output of its shader arrives in a colour buffer");
         advise(inquiry, setter_of(inquiry, GL_CURRENT_PROGRAM, 0), "write an output whose location has a draw buffer");
     } else if (!has_paint && color && (fate->reach & REACHES_PICTURE)) {
-        call_visible(fate);
+        conclude_visible(fate);
         doubt(inquiry, "its fragments pass and change nothing, and its shader cannot be replaced to see where they go");
     } else {
         explain_unpresented(fate, write, "fragments that make no difference in the first layer");
@@ -134,15 +134,15 @@ bool explain_end(struct fate *fate, bool has_paint, struct error *error)
         return explain_overdrawn(fate, last, next, error);
     }
     if (!last) {
-        explain_traceless(fate, has_paint);
+        explain_no_difference(fate, has_paint);
     } else if (fate->reach & REACHES_NEXT_FRAME) {
-        call_visible(fate);
+        conclude_visible(fate);
         doubt(inquiry,
-              "it changes no picture of the capture, but leaves its mark in %s, and frames take over what the "
-              "one before has left; capture two frames to be sure",
+              "it changes no picture of the capture, but it changes %s, which each frame takes over from the one "
+              "before; capture two frames to be sure",
               use_object_text(last->use));
     } else {
-        /* Its own probe says more than that of the pass's last draw. */
+        /* The first probe of the image is nearer to the draw than the one at the end of the pass. */
         const struct probe *first = fate->trail.probes.items;
         while (!first->differs || !uses_overlap(first->use, last->use))
             first++;

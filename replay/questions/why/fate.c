@@ -5,13 +5,13 @@
 
 #define FEEDING_ROLES (STORE_ROLES | ROLE_BIT(FEEDBACK))
 
-bool fate_compare(struct fate *fate, struct take take, struct error *error)
+bool fate_compare(struct fate *fate, struct alteration alteration, struct error *error)
 {
-    fate->take = take;
-    return trail_compare(&fate->trail, take, &fate->shown, error);
+    fate->alteration = alteration;
+    return trail_compare(&fate->trail, alteration, &fate->shown, error);
 }
 
-/* The probe of the draw's own target in which the last take made the most difference, or NULL. */
+/* The probe of the draw's own target in which the last alteration made the most difference, or NULL. */
 static const struct probe *own_change(const struct fate *fate, GLenum aspect)
 {
     const struct probe *most = NULL;
@@ -49,13 +49,13 @@ void describe_route(struct fate *fate)
     }
 }
 
-void call_visible(struct fate *fate)
+void conclude_visible(struct fate *fate)
 {
     struct inquiry *inquiry = fate->inquiry;
-    inquiry->reason = "visible";
+    inquiry->reason = REASON_VISIBLE;
     inquiry->advice = NULL;
     inquiry->explanation.size = inquiry->cited.count = 0;
-    cJSON_DeleteItemFromObjectCaseSensitive(inquiry->answer, "pixel");
+    inquiry->pixel.place = NULL;
 }
 
 static void explain_shown(struct fate *fate)
@@ -65,13 +65,13 @@ static void explain_shown(struct fate *fate)
     const struct use *fed = event_use(inquiry->event, FEEDING_ROLES, USE_WRITES);
     const char *picture =
         phrase(inquiry, "%s of the picture of frame %" PRIu64, pixels_of(inquiry, shown), shown->event->frame);
-    call_visible(fate);
-    if (fate->take.paint != PAINT_OWN) {
+    conclude_visible(fate);
+    if (fate->alteration.paint != PAINT_OWN) {
         say(inquiry, "it reaches %s: they change when its shader puts out other colours", picture);
-        say(inquiry, "its own colours make no difference there, being those that the picture has without it");
+        say(inquiry, "its own colours make no difference there, because the picture has the same colours without it");
         advise(inquiry, (int64_t)inquiry->call,
                "if it should stand out, check the uniforms and textures that colour it");
-    } else if (!fate->take.leaves_out) {
+    } else if (!fate->alteration.leaves_out) {
         say(inquiry, "later draws test against the depth or stencil that it writes: altering that changes %s", picture);
     } else {
         say(inquiry, "leaving it out changes %s", picture);
@@ -82,11 +82,8 @@ static void explain_shown(struct fate *fate)
                 test ? phrase(inquiry, "the %s that it writes", aspect_noun(test->use->aspect))
                      : phrase(inquiry, "what it writes to %s", use_object_text(fed)));
     }
-    if (shown->count && shown->event->command != CMD_eglSwapBuffers) {
-        point_at(inquiry, 0, shown->position);
-        cJSON_DeleteItemFromObjectCaseSensitive(json_at(inquiry->answer, "pixel"), "call");
-        json_add_count(json_at(inquiry->answer, "pixel"), "frame", shown->event->frame);
-    }
+    if (shown->count && shown->event->command != CMD_eglSwapBuffers)
+        inquiry->pixel = (struct example_pixel){"frame", shown->event->frame, shown->position};
     describe_route(fate);
 }
 
@@ -96,15 +93,16 @@ static bool is_fed_onward(struct fate *fate)
     event_for_each_use(use, fate->trail.draw) {
         if (!(FEEDING_ROLES >> use->role & 1) || !(use->access & USE_WRITES))
             continue;
-        uint8_t *reach = reach_find(fate->usage, fate->inquiry->inspector->capture, NULL);
+        uint8_t *reach = reach_find(fate->inquiry->trials.usage, fate->inquiry->inspector->capture, NULL);
         const struct use *reader = use;
         while ((reader = usage_next(use, reader)) &&
-               !((reader->access & USE_READS) && (reach[reader->event - fate->usage->events.items] & REACHES_PICTURE)))
+               !((reader->access & USE_READS) &&
+                 (reach[reader->event - fate->inquiry->trials.usage->events.items] & REACHES_PICTURE)))
             continue;
         free(reach);
         if (!reader && !(fate->reach & REACHES_NEXT_FRAME))
             continue;
-        call_visible(fate);
+        conclude_visible(fate);
         doubt(fate->inquiry,
               "it writes to %s, which %s uses for the picture; leaving it out changes no picture of the "
               "capture, perhaps as an earlier frame wrote the same",
@@ -121,29 +119,29 @@ static bool choose_paint(struct fate *fate, enum paint *paint, struct error *err
     *paint = PAINT_OWN;
     if (!color || event_use(inquiry->event, STORE_ROLES, USE_WRITES))
         return true;
-    if (!replay_seek_before_call(inquiry->trials.replay, inquiry->call, error))
+    if (!replay_seek_before_call(inquiry->replay, inquiry->call, error))
         return false;
-    bool needs_alpha =
-        (color->access & USE_READS) || replay_gl(inquiry->trials.replay)->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    bool needs_alpha = (color->access & USE_READS) || inquiry->gl->IsEnabled(GL_SAMPLE_ALPHA_TO_COVERAGE);
     enum paint wanted = needs_alpha ? PAINT_OPPOSITE_RGB : PAINT_OPPOSITE;
     *paint = trial_set_variant(&inquiry->trials, wanted) ? wanted : PAINT_OWN;
     return true;
 }
 
 /* Leaving the draw out changed no picture. It may still reach one, with values that were there already. */
-static bool look_closer(struct fate *fate, enum fragment_test loss, struct error *error)
+static bool try_other_outputs(struct fate *fate, enum fragment_test loss, struct error *error)
 {
     struct inquiry *inquiry = fate->inquiry;
     const struct probe *color = own_change(fate, GL_COLOR);
-    struct take take = {0};
+    struct alteration alteration = {0};
     if (loss == TEST_COUNT && !(color && color->rgb) && !judge_output(inquiry, error))
         return false;
     bool has_colors = loss == TEST_COUNT && !inquiry->reason && event_target(inquiry->event, GL_COLOR, USE_WRITES);
-    if (has_colors && !choose_paint(fate, &take.paint, error))
+    if (has_colors && !choose_paint(fate, &alteration.paint, error))
         return false;
-    take.nudges_depth = !has_colors && own_change(fate, GL_DEPTH);
-    take.inverts_stencil = !has_colors && event_target(inquiry->event, GL_STENCIL, USE_WRITES);
-    if ((take.paint != PAINT_OWN || take.nudges_depth || take.inverts_stencil) && !fate_compare(fate, take, error))
+    alteration.nudges_depth = !has_colors && own_change(fate, GL_DEPTH);
+    alteration.inverts_stencil = !has_colors && event_target(inquiry->event, GL_STENCIL, USE_WRITES);
+    if ((alteration.paint != PAINT_OWN || alteration.nudges_depth || alteration.inverts_stencil) &&
+        !fate_compare(fate, alteration, error))
         return false;
     if (fate->shown) {
         explain_shown(fate);
@@ -151,30 +149,31 @@ static bool look_closer(struct fate *fate, enum fragment_test loss, struct error
     }
     if (loss != TEST_COUNT || inquiry->reason)
         return true;
-    return (has_colors || fate->take.leaves_out || fate_compare(fate, (struct take){.leaves_out = true}, error)) &&
-           explain_end(fate, take.paint != PAINT_OWN, error);
+    return (has_colors || fate->alteration.leaves_out ||
+            fate_compare(fate, (struct alteration){.leaves_out = true}, error)) &&
+           explain_end(fate, alteration.paint != PAINT_OWN, error);
 }
 
 bool judge_fate(struct inquiry *inquiry, enum fragment_test loss, struct error *error)
 {
-    struct fate fate = {.inquiry = inquiry, .usage = inquiry->trials.usage};
-    uint8_t *reach = reach_find(fate.usage, inquiry->inspector->capture, NULL);
-    fate.reach = reach[inquiry->event - fate.usage->events.items];
+    struct fate fate = {.inquiry = inquiry};
+    uint8_t *reach = reach_find(inquiry->trials.usage, inquiry->inspector->capture, NULL);
+    fate.reach = reach[inquiry->event - inquiry->trials.usage->events.items];
     free(reach);
     bool done = trail_begin(&fate.trail, &inquiry->trials, inquiry->event, error) &&
-                fate_compare(&fate, (struct take){.leaves_out = true}, error);
+                fate_compare(&fate, (struct alteration){.leaves_out = true}, error);
     if (done && fate.shown)
         explain_shown(&fate);
     else if (done && !is_fed_onward(&fate))
-        done = look_closer(&fate, loss, error);
+        done = try_other_outputs(&fate, loss, error);
     done = done && (inquiry->reason || explain_loss(inquiry, loss, error));
-    if (done && strcmp(inquiry->reason, "visible") != 0) {
+    if (done && inquiry->reason != REASON_VISIBLE) {
         const struct use *fed = event_use(inquiry->event, FEEDING_ROLES, USE_WRITES);
         if (fed)
             say(inquiry, "it also writes to %s, which no picture uses", use_object_text(fed));
         if (fed && !capture_goes_on(inquiry->inspector->capture, inquiry->event))
-            doubt(inquiry, "a frame after the capture might; capture two frames to rule that out");
-        bool ends_unseen = strcmp(inquiry->reason, "never-presented") == 0 ||
+            doubt(inquiry, "a frame after the capture might use it; capture two frames to rule that out");
+        bool ends_unseen = inquiry->reason == REASON_NEVER_PRESENTED ||
                            event_use(inquiry->event, FEEDING_ROLES | ROLE_BIT(QUERY), USE_WRITES);
         if (ends_unseen && (fate.reach & REACHES_OUTSIDE))
             doubt(inquiry,

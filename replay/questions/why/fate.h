@@ -7,22 +7,21 @@
 
 struct fate {
     struct inquiry *inquiry;
-    const struct usage *usage;
     unsigned reach;
     struct trail trail;
-    struct take take;          /* the last that was compared */
-    const struct probe *shown; /* the picture that it changed, or NULL */
+    struct alteration alteration; /* the last that was compared */
+    const struct probe *shown;    /* the picture that it changed, or NULL */
 };
 
-bool fate_compare(struct fate *fate, struct take take, struct error *error);
+bool fate_compare(struct fate *fate, struct alteration alteration, struct error *error);
 
-/* Lists each image in which the last take made a difference, where it was first seen there. */
+/* Lists each image in which the last alteration made a difference, where it was first seen there. */
 void describe_route(struct fate *fate);
 
-/* Takes back what has been said. */
-void call_visible(struct fate *fate);
+/* Sets the reason to visible, and discards the explanation and advice so far. */
+void conclude_visible(struct fate *fate);
 
 const char *pixels_of(struct inquiry *inquiry, const struct probe *probe);
 
-/* ending.c. The last take changed no picture; with `has_paint` it gave the draw other colours. */
+/* ending.c. The last alteration changed no picture; with `has_paint` it gave the draw other colours. */
 bool explain_end(struct fate *fate, bool has_paint, struct error *error);

@@ -18,7 +18,7 @@ struct sampled {
     struct incomplete_texture *found;
 };
 
-/* Returns true. */
+/* Notes why the texture is incomplete, and returns true. */
 __attribute__((format(printf, 4, 5))) static bool blame(const struct sampled *sampled, GLenum parameter,
                                                         const char *fix, const char *format, ...)
 {
@@ -71,7 +71,7 @@ static bool breaks_es2_size_rule(const struct sampled *sampled, const struct lev
                               filter_uses_mipmaps(filter) ? "use mipmaps of" : "repeat", base->width, base->height);
 }
 
-/* What kind of texel it has, if that cannot be filtered. */
+/* Names its kind of texel if that cannot be filtered, and otherwise returns NULL. */
 static const char *unfilterable_kind(const struct sampled *sampled, const struct gl_format *format)
 {
     const struct gl_dispatch *gl = sampled->gl;

@@ -17,5 +17,5 @@ struct incomplete_texture {
 
 typedef ARRAY(struct incomplete_texture) incomplete_list;
 
-/* Appends those of the draw that the replay stands before or after. It only queries. The caller finishes the array. */
+/* Appends those of the draw at which the replay stands. It changes no state. The caller finishes the array. */
 void incomplete_textures_find(struct replay *replay, incomplete_list *list);

@@ -1,4 +1,4 @@
-/* Chooses a trail's probes: after the draw, after the first calls of a pass that take its effect in, at the end of
+/* Chooses a trail's probes: after the draw, after the first calls of a pass that read its results, at the end of
  * each such pass, and at each picture. */
 #include "replay/questions/why/reach.h"
 #include "replay/questions/why/trail.h"
@@ -38,9 +38,9 @@ static void add_probe(struct trail *trail, const struct use *use, bool is_pictur
     *array_add(&trail->probes) = (struct probe){.use = use, .event = use->event, .is_picture = is_picture};
 }
 
-/* Whether a run of renderings to the image ends here. Depth and stencil count only if they are what the draw is for,
- * or are read like a colour. */
-static bool ends_stretch(const struct trail *trail, const struct use *use)
+/* Whether a run of draws and clears to the image ends here. Depth and stencil count only if the draw writes no
+ * colour, or if a later call samples or copies them. */
+static bool ends_draw_run(const struct trail *trail, const struct use *use)
 {
     const struct use *next = usage_next(use, use);
     while (next && next->role == USE_TARGET && !(next->access & USE_WRITES))
@@ -63,7 +63,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
     event_for_each_use(use, event) {
         if (!(use->access & USE_WRITES) || !(inherits || is_tainted(taints, use)))
             continue;
-        bool is_last = use_is_rendering(use) && ends_stretch(trail, use);
+        bool is_last = use_is_rendering(use) && ends_draw_run(trail, use);
         if (is_last || (use_is_rendering(use) && is_probed && (use->aspect == GL_COLOR || event == trail->draw)))
             add_probe(trail, use, false);
         *imports = is_last ? 0 : *imports;
@@ -80,7 +80,7 @@ static void plan_event(struct trail *trail, const struct usage_event *event, tai
 void trail_plan(struct trail *trail)
 {
     const struct usage *usage = trail->trials->usage;
-    taint_list taints = {0};
+    AUTO_FREE taint_list taints = {0};
     int imports = 0;
     for (const struct usage_event *event = trail->draw; event < usage->events.items + usage->events.count; event++) {
         if ((trail->is_cut = event->frame >= trail->draw->frame + MOST_FRAMES))
@@ -89,5 +89,4 @@ void trail_plan(struct trail *trail)
         if (!taints.count)
             break;
     }
-    array_finish(&taints);
 }

@@ -11,7 +11,7 @@
 
 enum { SIDE = 64, MOST_CORNERS = SIDE * SIDE / 4, EXPONENT_BIAS = 63, NOT_FINITE = 127 };
 
-/* Alpha has the sign and exponent, and the rest a fraction of 24 bits. The vertex stage alone is sure to have highp. */
+/* Alpha has the sign and exponent, and the rest a fraction of 24 bits. Only vertex shaders are sure to have highp. */
 static const char encoder[] =
     "highp vec4 $encode(highp float v) {"
     "    highp float e = clamp(floor(log2(abs(v) + 1e-18)) + 2.0, -63.0, 63.0);"
@@ -46,13 +46,12 @@ static struct variant *encoding_variant(struct replay *replay, GLint *axis)
         return NULL;
     const char *prefix = stage->shader->prefix;
     char *vertex = glsl_wrap_main(stage->shader, encoder, vertex_main), *axis_name = text_format("%saxis", prefix);
-    char *fragment =
+    AUTO_FREE char *fragment =
         text_format("varying mediump vec4 %sbytes; void main() { gl_FragColor = %sbytes; }", prefix, prefix);
     struct variant *variant = variant_create(gl, stage->program->name, &stage->program->linked,
                                              (struct variant_changes){vertex, fragment, .skips_later_stages = true});
     *axis = variant ? gl->GetUniformLocation(variant_name(variant), axis_name) : -1;
     free(axis_name);
-    free(fragment);
     free(vertex);
     return variant;
 }
@@ -69,7 +68,7 @@ static void bind_plain_target(struct state_undo *undo)
 static size_t draw_corners(const struct gl_dispatch *gl, const struct draw_elements *elements, GLint axis,
                            struct clip_mesh *mesh)
 {
-    element_list corners = {0};
+    AUTO_FREE element_list corners = {0};
     size_t done = 0, most = MOST_CORNERS - MOST_CORNERS % mesh->corners;
     array_for_each(part, &elements->parts) {
         elements_assemble(elements, part, &corners);
@@ -82,14 +81,13 @@ static size_t draw_corners(const struct gl_dispatch *gl, const struct draw_eleme
             }
         }
     }
-    array_finish(&corners);
     return done;
 }
 
 bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struct clip_mesh *mesh, struct error *error)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
-    struct draw_elements elements;
+    AUTO(elements_finish) struct draw_elements elements = {0};
     struct variant *variant = NULL;
     GLint axis = -1;
     *mesh = (struct clip_mesh){0};
@@ -98,8 +96,8 @@ bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struc
                 ((variant = encoding_variant(replay, &axis)) ||
                  fail(error, "the vertex shader's source is not known, or does not build with our additions"));
     if (done) {
-        struct state_undo undo = {.gl = gl};
-        struct pixels encoded;
+        AUTO(state_undo) struct state_undo undo = {.gl = gl};
+        AUTO(pixels_finish) struct pixels encoded = {0};
         *mesh = (struct clip_mesh){.corners = mode_corners(elements.mode), .cut_short = elements.lacks_indices};
         gl_succeeded(gl);
         variant_use(variant, gl);
@@ -113,10 +111,7 @@ bool clip_mesh_by_points(struct replay *replay, const struct record *draw, struc
         mesh->positions = memory_zeroed(MOST_CORNERS * sizeof *mesh->positions);
         for (size_t i = 0; done && i < corners * 4; i++)
             mesh->positions[i / 4][i % 4] = decode((const uint8_t *)encoded.data + 4 * i);
-        pixels_finish(&encoded);
-        state_undo(&undo);
     }
     variant_destroy(variant, NULL);
-    elements_finish(&elements);
     return done;
 }

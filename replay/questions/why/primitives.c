@@ -42,11 +42,11 @@ static void note_sides(struct primitive_tally *tally, float (*corners)[4], int c
     for (int i = 0; i < count; i++) {
         const double corner[4] = {corners[i][0], corners[i][1], corners[i][2], corners[i][3]};
         behind += corner[3] <= 0;
-        for (enum side side = 0; side < SIDE_COUNT; side++)
+        for (enum view_side side = 0; side < SIDE_COUNT; side++)
             beyond[side] += distance_inside(&tally->volume, side, corner) <= 0;
     }
     tally->behind += behind == count;
-    for (enum side side = 0; side < SIDE_COUNT && behind < count; side++)
+    for (enum view_side side = 0; side < SIDE_COUNT && behind < count; side++)
         tally->beyond[side] += beyond[side] == count;
 }
 
@@ -73,7 +73,7 @@ static void sort_primitives(struct primitive_tally *tally, const struct clip_mes
 /* Returns false if the draw's indices are not known. */
 static bool count_submitted(struct replay *replay, const struct record *draw, struct primitive_tally *tally)
 {
-    struct draw_elements elements;
+    AUTO(elements_finish) struct draw_elements elements = {0};
     bool is_known = elements_read(replay, draw, &elements, &tally->cause);
     array_for_each(part, &elements.parts) {
         tally->elements += part->count;
@@ -81,16 +81,16 @@ static bool count_submitted(struct replay *replay, const struct record *draw, st
     }
     tally->submitted = is_known ? elements_count_primitives(&elements) : 0;
     tally->is_partial = elements.lacks_indices;
-    elements_finish(&elements);
     return is_known;
 }
 
-void primitives_tally(struct replay *replay, const struct record *draw, bool gently, struct primitive_tally *tally)
+void primitives_tally(struct replay *replay, const struct record *draw, bool skips_positions,
+                      struct primitive_tally *tally)
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     struct target target;
-    struct clip_mesh mesh = {0};
-    *tally = (struct primitive_tally){.reason = "clipped", .volume = view_volume_get(gl)};
+    AUTO(clip_mesh_finish) struct clip_mesh mesh = {0};
+    *tally = (struct primitive_tally){.reason = REASON_CLIPPED, .volume = view_volume_get(gl)};
     if (!target_find(replay, &target, &tally->cause) || !count_submitted(replay, draw, tally))
         return;
     struct extent size = target_extent(replay, target);
@@ -98,12 +98,11 @@ void primitives_tally(struct replay *replay, const struct record *draw, bool gen
     tally->viewport_misses = fmaxf(box[0], 0) >= fminf(box[0] + box[2], (float)size.width) ||
                              fmaxf(box[1], 0) >= fminf(box[1] + box[3], (float)size.height);
     tally->is_known = !tally->submitted;
-    if (tally->submitted && !gently)
+    if (tally->submitted && !skips_positions)
         tally->is_known =
             (gl->can.transform_feedback ? clip_mesh_get : clip_mesh_by_points)(replay, draw, &mesh, &tally->cause);
     if (tally->submitted && tally->is_known)
         sort_primitives(tally, &mesh, size);
-    clip_mesh_finish(&mesh);
     if (tally->is_known && !tally->outside)
-        tally->reason = tally->total ? "degenerate" : "empty";
+        tally->reason = tally->total ? REASON_DEGENERATE : REASON_EMPTY;
 }

@@ -3,11 +3,12 @@
 
 #include "replay/questions/mesh/clip.h"
 #include "replay/questions/trial/geometry.h"
+#include "replay/questions/trial/trial.h"
 
 struct primitive_tally {
-    const char *reason; /* empty, degenerate or clipped */
+    enum reason reason; /* empty, degenerate or clipped */
     uint64_t elements, instances, submitted;
-    bool is_known; /* the counts below; `cause` says why not */
+    bool is_known; /* whether the counts below are known; `cause` says why not */
     bool is_partial;
     struct error cause;
     uint64_t total, invalid, flat, outside, tiny;
@@ -18,8 +19,9 @@ struct primitive_tally {
     float example[4]; /* a corner of a primitive that has the reason */
 };
 
-/* The replay stands before the draw. Unless `gently`, it may be left unfit to go on. */
-void primitives_tally(struct replay *replay, const struct record *draw, bool gently, struct primitive_tally *tally);
+/* The replay stands before the draw. Finding the positions may invalidate it; `skips_positions` avoids that. */
+void primitives_tally(struct replay *replay, const struct record *draw, bool skips_positions,
+                      struct primitive_tally *tally);
 
 /* As clip_mesh_get, for a driver without transform feedback. It takes the first thousands of vertices of the first
  * instance, and invalidates the replay. */

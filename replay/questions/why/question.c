@@ -23,10 +23,10 @@ static bool acts_without_samples(const struct inquiry *inquiry, enum fragment_te
 
 static bool judge(struct inquiry *inquiry, struct error *error)
 {
-    struct replay *replay = inquiry->trials.replay;
-    const struct record *record;
+    struct replay *replay = inquiry->replay;
+    const struct record *record = replay_seek_before_call(replay, inquiry->call, error);
     struct trial trial;
-    if (!(record = replay_seek_before_call(replay, inquiry->call, error)))
+    if (!record)
         return false;
     if (record_is_skipped(record))
         return fail(error, "--skip leaves that draw out; ask without it");
@@ -48,9 +48,9 @@ static bool judge(struct inquiry *inquiry, struct error *error)
     bool may_show = loss == TEST_COUNT || trial.failed || acts_without_samples(inquiry, loss);
     if (!(may_show && inquiry->event ? judge_fate(inquiry, loss, error) : explain_loss(inquiry, loss, error)))
         return false;
-    if (trial.failed && strcmp(inquiry->reason, "visible") != 0)
-        doubt(inquiry, "its fragment shader could not be replaced%s, so it may be that which discards them",
-              trial.has_source ? "" : ", for want of its source");
+    if (trial.failed && inquiry->reason != REASON_VISIBLE)
+        doubt(inquiry, "its fragment shader could not be replaced%s, so that shader may be what discards the fragments",
+              trial.has_source ? "" : " because its source is not known");
     return explain_sampling(inquiry, error);
 }
 
@@ -81,11 +81,12 @@ static bool inquire(struct inquiry *inquiry, struct error *error)
     if (!walk_to_draw(inquiry, &failed_call, &failure, error) ||
         !(inquiry->outline = outline_get(inquiry->inspector, error)) || !judge(inquiry, error))
         return false;
-    if (failed_call >= 0 && strcmp(inquiry->reason, "visible") != 0)
+    if (failed_call >= 0 && inquiry->reason != REASON_VISIBLE)
         say(inquiry, "shortly before it, %s raised %s and was ignored", cite(inquiry, failed_call),
             enum_text(GROUP_ErrorCode, failure));
-    if (replay_is_edited(inquiry->trials.replay))
-        say(inquiry, "this is with the edits; the calls that are named are the program's, which an edit may override");
+    if (replay_is_edited(inquiry->replay))
+        say(inquiry,
+            "this answer includes the edits; the calls that are named are the program's, which an edit may override");
     return report_write(inquiry, error);
 }
 
@@ -97,10 +98,12 @@ static bool ask_why(struct inspector *inspector, struct asking *asking, cJSON *a
     if (!place_parse_call(inspector->capture, &asking->options, &inquiry.call, error))
         return false;
     if (!call_is_draw(inspector->capture, inquiry.call))
-        return fail(error, "call %" PRIu64 " is no draw; `glspy pixel` tells what became of a clear or blit",
+        return fail(error, "call %" PRIu64 " is not a draw; `glspy pixel` tells what became of a clear or blit",
                     inquiry.call);
     if (!trial_set_open(&inquiry.trials, inspector, error))
         return false;
+    inquiry.replay = inquiry.trials.replay;
+    inquiry.gl = replay_gl(inquiry.replay);
     bool done = inquire(&inquiry, error);
     trial_set_close(&inquiry.trials);
     walk_finish(&inquiry.walk);

@@ -1,13 +1,13 @@
-/* Walks backward, with what later calls want of each memory. */
+/* Walks the graph backward, and keeps for each memory the parts that later calls read. */
 #include "replay/questions/why/reach.h"
 
-struct want {
+struct demand {
     const struct use *use;
     unsigned reach;
     bool is_written; /* by a call between here and the use */
 };
 
-typedef ARRAY(struct want) want_list;
+typedef ARRAY(struct demand) demand_list;
 
 const struct use *event_picture(const struct capture_file *capture, const struct usage_event *event)
 {
@@ -26,9 +26,9 @@ bool capture_goes_on(const struct capture_file *capture, const struct usage_even
     return event->frame + 1 < capture->first_frame + capture->index.frames.count;
 }
 
-struct afterlife afterlife_of(const struct use *write)
+struct later_uses later_uses_of(const struct use *write)
 {
-    struct afterlife after = {0};
+    struct later_uses after = {0};
     for (const struct use *use = write; (use = usage_next(write, use));) {
         if (!after.reader && (use->access & USE_READS) && use->role != USE_TARGET)
             after.reader = use;
@@ -44,82 +44,81 @@ static bool same_part(const struct use *one, const struct use *other)
     return uses_match_images(one, other) && one->offset == other->offset && one->end == other->end;
 }
 
-static void want_add(want_list *wants, const struct use *use, unsigned reach)
+static void demand_add(demand_list *demands, const struct use *use, unsigned reach)
 {
-    struct want *found = NULL;
+    struct demand *found = NULL;
     /* Only the latest few are looked through: a buffer may be read in thousands of parts. */
-    for (size_t i = wants->count; i-- > 0 && i + 8 >= wants->count && !found;)
-        found = same_part(wants->items[i].use, use) ? &wants->items[i] : NULL;
-    found = found ?: array_add(wants);
-    *found = (struct want){use, found->reach | reach, false};
+    for (size_t i = demands->count; i-- > 0 && i + 8 >= demands->count && !found;)
+        found = same_part(demands->items[i].use, use) ? &demands->items[i] : NULL;
+    found = found ?: array_add(demands);
+    *found = (struct demand){use, found->reach | reach, false};
 }
 
-static unsigned satisfy(want_list *wants, const struct use *write)
+static unsigned satisfy(demand_list *demands, const struct use *write)
 {
     unsigned reach = 0;
-    for (size_t i = wants->count; i-- > 0;) {
-        struct want *want = &wants->items[i];
-        if (!uses_overlap(want->use, write))
+    for (size_t i = demands->count; i-- > 0;) {
+        struct demand *demand = &demands->items[i];
+        if (!uses_overlap(demand->use, write))
             continue;
-        reach |= want->reach;
-        want->is_written = true;
-        if (use_replaces(write, want->use))
-            array_remove(wants, want);
+        reach |= demand->reach;
+        demand->is_written = true;
+        if (use_replaces(write, demand->use))
+            array_remove(demands, demand);
     }
     return reach;
 }
 
-static unsigned follow_event(const struct usage_event *event, const struct use *picture, want_list *wants)
+static unsigned follow_event(const struct usage_event *event, const struct use *picture, demand_list *demands)
 {
     unsigned reach = picture ? REACHES_PICTURE : 0;
     if (picture)
-        want_add(&wants[picture->memory], picture, reach);
+        demand_add(&demands[picture->memory], picture, reach);
     event_for_each_use(use, event) {
         bool is_exported = (use->access & USE_WRITES) && use->object->is_exported;
         bool is_read_back = (use->access & USE_READS) && (use->role == USE_READ_BACK || use->role == USE_MAP);
         reach |= is_exported || is_read_back ? REACHES_OUTSIDE : 0;
         /* A driver may ignore an invalidation. */
         if ((use->access & USE_WRITES) && use->role != USE_INVALIDATE)
-            reach |= satisfy(&wants[use->memory], use);
+            reach |= satisfy(&demands[use->memory], use);
     }
     event_for_each_use(use, event) {
         if (reach && (use->access & USE_READS))
-            want_add(&wants[use->memory], use, reach);
+            demand_add(&demands[use->memory], use, reach);
     }
     return reach;
 }
 
-/* What the first frame takes over unchanged, the frame after the last will want too. */
-static void wrap_around(want_list *wants)
+/* If the first frame shows what an earlier one left, the frame after the capture will show what the last one left. */
+static void wrap_around(demand_list *demands)
 {
-    for (size_t i = wants->count; i-- > 0;) {
-        struct want *want = &wants->items[i];
+    for (size_t i = demands->count; i-- > 0;) {
+        struct demand *demand = &demands->items[i];
         bool is_carried =
-            !want->is_written && (want->reach & REACHES_PICTURE) && want->use->object->kind != OBJECT_NONE;
-        want->reach = REACHES_NEXT_FRAME;
+            !demand->is_written && (demand->reach & REACHES_PICTURE) && demand->use->object->kind != OBJECT_NONE;
+        demand->reach = REACHES_NEXT_FRAME;
         if (!is_carried)
-            array_remove(wants, want);
+            array_remove(demands, demand);
     }
 }
 
 uint8_t *reach_find(const struct usage *usage, const struct capture_file *capture, const bool *idle)
 {
     uint8_t *reach = memory_zeroed(usage->events.count + 1);
-    want_list *wants = memory_zeroed((usage->memories.count + 1) * sizeof *wants);
+    AUTO_FREE demand_list *demands = NEW_ARRAY(demand_list, usage->memories.count);
     for (int round = 0; round < 2; round++) {
         for (size_t i = usage->events.count; i-- > 0;) {
             const struct usage_event *event = &usage->events.items[i];
             const struct use *picture = event_picture(capture, event);
             if (!idle || !idle[i])
-                reach[i] |= follow_event(event, picture, wants);
+                reach[i] |= follow_event(event, picture, demands);
             else if (picture)
-                want_add(&wants[picture->memory], picture, REACHES_PICTURE);
+                demand_add(&demands[picture->memory], picture, REACHES_PICTURE);
         }
         for (size_t i = 0; i < usage->memories.count; i++)
-            wrap_around(&wants[i]);
+            wrap_around(&demands[i]);
     }
     for (size_t i = 0; i < usage->memories.count; i++)
-        array_finish(&wants[i]);
-    free(wants);
+        array_finish(&demands[i]);
     return reach;
 }

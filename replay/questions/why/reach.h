@@ -9,7 +9,7 @@ enum reach {
     REACHES_OUTSIDE = 1 << 2,    /* a read-back, or an EGLImage */
 };
 
-/* Those bits for each event. An event that `idle` marks reads and writes nothing; it may be NULL.
+/* Returns those bits for each event. An event that `idle` marks reads and writes nothing; it may be NULL.
  * The caller frees them. */
 uint8_t *reach_find(const struct usage *usage, const struct capture_file *capture, const bool *idle);
 
@@ -20,10 +20,10 @@ const struct use *event_picture(const struct capture_file *capture, const struct
 bool capture_goes_on(const struct capture_file *capture, const struct usage_event *event);
 
 /* What later calls do with a write. */
-struct afterlife {
-    const struct use *reader; /* the first that takes it elsewhere, or NULL */
+struct later_uses {
+    const struct use *reader; /* the first that samples, copies or shows it, or NULL */
     const struct use *end;    /* the one that replaces it, or NULL */
-    bool is_overwritten;      /* unread, within its frame */
+    bool is_overwritten;      /* within its frame, before anything has read it */
 };
 
-struct afterlife afterlife_of(const struct use *write);
+struct later_uses later_uses_of(const struct use *write);

@@ -7,15 +7,15 @@
 #include "khronos/enums.h"
 #include "replay/questions/why/inquiry.h"
 
-const char *refusal_reason(struct replay *replay, const struct record *draw)
+enum reason refusal_reason(struct replay *replay, const struct record *draw)
 {
-    return draw->error == GL_INVALID_FRAMEBUFFER_OPERATION ? "framebuffer-incomplete"
-           : draw->error                                   ? "gl-error"
-           : !record_programs(replay, draw).count          ? "empty"
-                                                           : NULL;
+    return draw->error == GL_INVALID_FRAMEBUFFER_OPERATION ? REASON_FRAMEBUFFER_INCOMPLETE
+           : draw->error                                   ? REASON_GL_ERROR
+           : !record_programs(replay, draw).count          ? REASON_EMPTY
+                                                           : REASON_UNKNOWN;
 }
 
-static const char *incompleteness(GLenum status)
+static const char *advice_for_status(GLenum status)
 {
     switch (status) {
     case GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT:
@@ -38,10 +38,9 @@ static const char *incompleteness(GLenum status)
 /* Returns the call that attached the first image that is unfit, or else the latest. */
 static int64_t describe_attachments(struct inquiry *inquiry, const struct entity *framebuffer)
 {
-    struct replay *replay = inquiry->trials.replay;
     struct target target;
     int64_t latest = NO_CALL, unfit = NO_CALL;
-    if (!target_find(replay, &target, &(struct error){0}))
+    if (!target_find(inquiry->replay, &target, &(struct error){0}))
         return NO_CALL;
     for (int i = 0; i < ATTACHMENT_SLOTS; i++) {
         struct attachment_slot slot = attachment_slot(i);
@@ -49,7 +48,7 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
         struct gl_image image;
         if (!entry || !entry->object)
             continue;
-        bool has_image = target_image(replay, target, slot.aspect, slot.color, &image);
+        bool has_image = target_image(inquiry->replay, target, slot.aspect, slot.color, &image);
         say(inquiry, "%s is %s %u (%s), %s", enum_text(GROUP_NONE, slot.point),
             gl_object_kind_name(entry->object->kind), entry->object->name, origin(inquiry, entry->set_by),
             has_image
@@ -67,19 +66,19 @@ static int64_t describe_attachments(struct inquiry *inquiry, const struct entity
 static void explain_framebuffer(struct inquiry *inquiry)
 {
     const struct entity *framebuffer = history_framebuffer(&inquiry->walk.history, GL_DRAW_FRAMEBUFFER);
-    GLenum status = replay_gl(inquiry->trials.replay)->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    GLenum status = inquiry->gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
     say(inquiry, "the draw raised GL_INVALID_FRAMEBUFFER_OPERATION: framebuffer %u (%s) is %s", framebuffer->name,
-        origin_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING),
+        origin_text(inquiry, GL_DRAW_FRAMEBUFFER_BINDING),
         status == GL_FRAMEBUFFER_COMPLETE ? "complete on this driver, but was not on the program's"
                                           : enum_text(GROUP_FramebufferStatus, status));
     int64_t attacher = describe_attachments(inquiry, framebuffer);
     advise(inquiry, attacher != NO_CALL ? attacher : setter_of(inquiry, GL_DRAW_FRAMEBUFFER_BINDING, 0),
-           incompleteness(status));
+           advice_for_status(status));
 }
 
 static bool blame_program(struct inquiry *inquiry)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
+    const struct gl_dispatch *gl = inquiry->gl;
     GLuint program = gl_integer(gl, GL_CURRENT_PROGRAM);
     char log[256] = "";
     if (!program)
@@ -96,13 +95,11 @@ static bool blame_program(struct inquiry *inquiry)
 
 static bool blame_mapping(struct inquiry *inquiry, bool has_indices)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
-    for (GLint i = has_indices ? -1 : 0; i < gl_integer(gl, GL_MAX_VERTEX_ATTRIBS); i++) {
-        GLuint buffer = i < 0 ? bound_buffer(gl, GL_ELEMENT_ARRAY_BUFFER) : 0;
+    for (GLint i = has_indices ? -1 : 0; i < gl_integer(inquiry->gl, GL_MAX_VERTEX_ATTRIBS); i++) {
+        GLuint buffer = i < 0 ? bound_buffer(inquiry->gl, GL_ELEMENT_ARRAY_BUFFER) : 0;
         if (i >= 0)
-            vertex_attribute_is_array(gl, i, &buffer);
-        const struct replay_object *object =
-            buffer ? replay_object(inquiry->trials.replay, OBJECT_BUFFER, buffer) : NULL;
+            vertex_attribute_is_array(inquiry->gl, i, &buffer);
+        const struct replay_object *object = buffer ? replay_object(inquiry->replay, OBJECT_BUFFER, buffer) : NULL;
         if (!object || !object->mapping || (object->access & GL_MAP_PERSISTENT_BIT_EXT))
             continue;
         say(inquiry, "it reads buffer %u, which is mapped", object->entity.name);
@@ -127,7 +124,7 @@ static void explain_error(struct inquiry *inquiry, const struct record *draw)
     } else if (draw->error == GL_INVALID_OPERATION) {
         if (blame_program(inquiry) || blame_mapping(inquiry, has_indices))
             return;
-        if (feedback_is_running(replay_gl(inquiry->trials.replay)))
+        if (feedback_is_running(inquiry->gl))
             advice = "transform feedback is running: draw in its mode, and no more than its buffers hold";
     }
     advise(inquiry, (int64_t)inquiry->call, advice);
@@ -140,7 +137,7 @@ void explain_refusal(struct inquiry *inquiry, const struct record *draw)
     } else if (draw->error) {
         explain_error(inquiry, draw);
     } else {
-        say(inquiry, "no program is in use (%s), so nothing is drawn", origin_of(inquiry, GL_CURRENT_PROGRAM));
+        say(inquiry, "no program is in use (%s), so nothing is drawn", origin_text(inquiry, GL_CURRENT_PROGRAM));
         advise(inquiry, setter_of(inquiry, GL_CURRENT_PROGRAM, 0), "call glUseProgram with a program that has linked");
     }
 }

@@ -72,18 +72,9 @@ const char *origin(struct inquiry *inquiry, int64_t setter)
                                       : "the default";
 }
 
-void point_at(struct inquiry *inquiry, uint64_t call, struct position position)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(inquiry->answer, "pixel");
-    cJSON *pixel = cJSON_AddObjectToObject(inquiry->answer, "pixel");
-    json_add_count(pixel, "x", position.x);
-    json_add_count(pixel, "y", position.y);
-    json_add_count(pixel, "call", call);
-}
-
 static bool list_cited(struct inquiry *inquiry, cJSON *calls, struct error *error)
 {
-    struct call_reader reader = {.outline = inquiry->outline};
+    AUTO(call_reader_finish) struct call_reader reader = {.outline = inquiry->outline};
     bool done = true;
     array_sort(&inquiry->cited, compare_uint64);
     array_for_each(call, &inquiry->cited) {
@@ -94,7 +85,6 @@ static bool list_cited(struct inquiry *inquiry, cJSON *calls, struct error *erro
         json_add_call(item, inquiry->inspector->capture, *call);
         json_add_text(item, "text", bytes_text(&reader.text));
     }
-    call_reader_finish(&reader);
     return done;
 }
 
@@ -102,9 +92,15 @@ bool report_write(struct inquiry *inquiry, struct error *error)
 {
     cJSON *answer = inquiry->answer;
     cite(inquiry, inquiry->call);
-    json_add_text(answer, "reason", inquiry->reason);
+    json_add_text(answer, "reason", reason_names[inquiry->reason]);
     json_add_text(answer, "explanation", bytes_text(&inquiry->explanation));
     cJSON_AddBoolToObject(answer, "conclusive", !inquiry->in_doubt);
+    if (inquiry->pixel.place) {
+        cJSON *pixel = cJSON_AddObjectToObject(answer, "pixel");
+        json_add_count(pixel, "x", inquiry->pixel.position.x);
+        json_add_count(pixel, "y", inquiry->pixel.position.y);
+        json_add_count(pixel, inquiry->pixel.place, inquiry->pixel.number);
+    }
     if (inquiry->advice) {
         cJSON *fix = cJSON_AddObjectToObject(answer, "fix");
         json_add_text(fix, "advice", inquiry->advice);

@@ -1,4 +1,4 @@
-/* Incomplete textures: the reason of a draw that shows, and a lead for one that does not. */
+/* Incomplete textures. They explain why a visible draw is black, and may explain why a draw is discarded. */
 #include "common/gl/image/scratch.h"
 #include "replay/questions/why/inquiry.h"
 
@@ -9,10 +9,10 @@ static void bind_stand_in(struct state_undo *undo, const struct incomplete_textu
     texture_fill(undo->gl, texture->target, 0, GL_RGBA, 1, 1, (const uint8_t[]){0xd0, 0x70, 0xa0, 0x90});
 }
 
-static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_texture *replaced, struct snapshot *snapshot,
-                          struct error *error)
+static bool draw_and_snapshot(struct inquiry *inquiry, const struct incomplete_texture *replaced,
+                              struct snapshot *snapshot, struct error *error)
 {
-    struct replay *replay = inquiry->trials.replay;
+    struct replay *replay = inquiry->replay;
     const struct record *record = replay_seek_before_call(replay, inquiry->call, error);
     if (!record)
         return false;
@@ -31,20 +31,19 @@ static bool draw_and_look(struct inquiry *inquiry, const struct incomplete_textu
 static bool find_if_sampled(struct inquiry *inquiry, const struct incomplete_texture *texture, struct snapshot *plain,
                             bool *is_sampled, struct error *error)
 {
-    struct snapshot replaced = {0};
+    AUTO(snapshot_finish) struct snapshot replaced = {0};
     const struct use *color = event_target(inquiry->event, GL_COLOR, USE_WRITES);
     *is_sampled = true;
     if (!color || color->first_layer != color->last_layer)
         return true;
-    bool done = (plain->buffers[color->slot].data || draw_and_look(inquiry, NULL, plain, error)) &&
-                draw_and_look(inquiry, texture, &replaced, error);
-    struct difference difference = snapshots_compare(plain, &replaced);
+    bool done = (plain->buffers[color->slot].data || draw_and_snapshot(inquiry, NULL, plain, error)) &&
+                draw_and_snapshot(inquiry, texture, &replaced, error);
+    struct snapshot_difference difference = snapshots_compare(plain, &replaced);
     *is_sampled = !replaced.buffers[color->slot].data || difference.color || difference.depth || difference.stencil;
-    snapshot_finish(&replaced);
     return done;
 }
 
-static int64_t culprit_of(struct inquiry *inquiry, const struct incomplete_texture *texture)
+static int64_t call_to_fix_of(struct inquiry *inquiry, const struct incomplete_texture *texture)
 {
     struct state_history *history = &inquiry->walk.history;
     const struct entity *owner = texture->sampler ? history_bound(history, GL_SAMPLER_BINDING, texture->unit)
@@ -57,9 +56,9 @@ static int64_t culprit_of(struct inquiry *inquiry, const struct incomplete_textu
 
 bool explain_sampling(struct inquiry *inquiry, struct error *error)
 {
-    struct snapshot plain = {0};
-    bool shows = strcmp(inquiry->reason, "visible") == 0, done = true;
-    bool may_matter = shows || strcmp(inquiry->reason, "discard") == 0 || strcmp(inquiry->reason, "blend") == 0;
+    AUTO(snapshot_finish) struct snapshot plain = {0};
+    bool shows = inquiry->reason == REASON_VISIBLE, done = true;
+    bool may_matter = shows || inquiry->reason == REASON_DISCARD || inquiry->reason == REASON_BLEND;
     array_for_each(texture, &inquiry->incomplete) {
         bool is_sampled = true;
         if (!may_matter || texture->tolerated)
@@ -70,11 +69,10 @@ bool explain_sampling(struct inquiry *inquiry, struct error *error)
             is_sampled ? "samples" : "has",
             texture->texture ? phrase(inquiry, "texture %u", texture->texture) : "the default texture", texture->unit,
             is_sampled ? " and so reads as black" : " but makes no difference to this draw", texture->cause);
-        if (!is_sampled || strcmp(inquiry->reason, "incomplete-texture") == 0)
+        if (!is_sampled || inquiry->reason == REASON_INCOMPLETE_TEXTURE)
             continue;
-        inquiry->reason = shows ? "incomplete-texture" : inquiry->reason;
-        advise(inquiry, culprit_of(inquiry, texture), texture->fix);
+        inquiry->reason = shows ? REASON_INCOMPLETE_TEXTURE : inquiry->reason;
+        advise(inquiry, call_to_fix_of(inquiry, texture), texture->fix);
     }
-    snapshot_finish(&plain);
     return done;
 }

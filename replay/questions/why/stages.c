@@ -37,17 +37,16 @@ static bool is_zero_matrix(const struct gl_dispatch *gl, GLuint program, const s
 }
 
 /* The two usual causes of collapsed vertices. Neither is proof, so they are only reported. */
-static void name_suspects(struct inquiry *inquiry)
+static void report_likely_causes(struct inquiry *inquiry)
 {
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     const struct entity *program = history_program(&inquiry->walk.history, GL_VERTEX_SHADER);
-    const struct replay_object *object = replay_stage_program(inquiry->trials.replay, GL_VERTEX_SHADER);
-    const struct program_variables *variables = &program_describe(inquiry->trials.replay, object)->variables;
+    const struct replay_object *object = replay_stage_program(inquiry->replay, GL_VERTEX_SHADER);
+    const struct program_variables *variables = &program_describe(inquiry->replay, object)->variables;
     array_for_each(input, &variables->attributes)
-        if (!vertex_attribute_is_array(gl, input->location, NULL))
+        if (!vertex_attribute_is_array(inquiry->gl, input->location, NULL))
             say(inquiry, "the attribute `%s` has no enabled array, so all vertices get one value", input->name);
     array_for_each(uniform, &variables->uniforms) {
-        if (!is_zero_matrix(gl, object->name, uniform))
+        if (!is_zero_matrix(inquiry->gl, object->name, uniform))
             continue;
         const struct entry *entry = program_entry(program, GL_UNIFORM, uniform->name);
         say(inquiry, "the matrix `%s` is all zero (%s)", uniform->name,
@@ -57,11 +56,11 @@ static void name_suspects(struct inquiry *inquiry)
     }
 }
 
-static const char *whereabouts(const struct primitive_tally *tally)
+static const char *where_outside(const struct primitive_tally *tally)
 {
     static const char *const sides[SIDE_COUNT] = {"left of the view", "right of the view",     "below the view",
                                                   "above the view",   "before the near plane", "beyond the far plane"};
-    for (enum side side = 0; side < SIDE_COUNT; side++)
+    for (enum view_side side = 0; side < SIDE_COUNT; side++)
         if (tally->beyond[side] == tally->outside)
             return sides[side];
     return tally->behind == tally->outside ? "behind the eye" : "outside the view or the target";
@@ -73,7 +72,7 @@ static void explain_positions(struct inquiry *inquiry, const struct primitive_ta
     const struct {
         uint64_t count;
         const char *what;
-    } kinds[] = {{tally->outside, whereabouts(tally)},
+    } kinds[] = {{tally->outside, where_outside(tally)},
                  {tally->invalid, "with a position that is NaN or infinite"},
                  {tally->flat, tally->corners == 3 ? "without area" : "without extent"},
                  {tally->tiny, "in view but too small to cover a pixel"}};
@@ -91,42 +90,42 @@ static void explain_positions(struct inquiry *inquiry, const struct primitive_ta
 
 static bool explain_geometry(struct inquiry *inquiry, struct error *error)
 {
-    struct replay *replay = inquiry->trials.replay;
-    const struct record *record;
+    const struct record *record = replay_seek_before_call(inquiry->replay, inquiry->call, error);
     struct primitive_tally tally;
-    if (!(record = replay_seek_before_call(replay, inquiry->call, error)))
+    if (!record)
         return false;
-    primitives_tally(replay, record, false, &tally);
+    primitives_tally(inquiry->replay, record, false, &tally);
     inquiry->reason = tally.reason;
     const GLfloat *box = tally.volume.viewport;
     advise(inquiry, (int64_t)inquiry->call, "check the matrices and vertices; `glspy mesh` shows where each one goes");
     if (tally.is_known && !tally.total) {
         explain_empty(inquiry, &tally, record->call.args[0].u);
-    } else if (tally.viewport_misses && strcmp(tally.reason, "clipped") == 0) {
+    } else if (tally.viewport_misses && tally.reason == REASON_CLIPPED) {
         say(inquiry, "the viewport, %gx%g at %g, %g (%s), holds no pixel of the target", box[2], box[3], box[0], box[1],
-            origin_of(inquiry, GL_VIEWPORT));
+            origin_text(inquiry, GL_VIEWPORT));
         advise(inquiry, setter_of(inquiry, GL_VIEWPORT, 0), "set a viewport that lies on the target");
     } else if (!tally.is_known) {
-        doubt(inquiry, "it covers no pixel, and may as well be degenerate: %s", tally.cause.text);
+        doubt(inquiry, "it covers no pixel, and whether it is clipped or degenerate is not known: %s",
+              tally.cause.text);
     } else {
         explain_positions(inquiry, &tally);
         if (tally.outside)
             return true;
-        if (!replay_seek_before_call(replay, inquiry->call, error))
+        if (!replay_seek_before_call(inquiry->replay, inquiry->call, error))
             return false;
-        name_suspects(inquiry);
+        report_likely_causes(inquiry);
     }
     return true;
 }
 
-static void explain_culling(struct inquiry *inquiry, const struct gl_dispatch *gl, const char *fragments)
+static void explain_culling(struct inquiry *inquiry, const char *fragments)
 {
-    GLenum mode = gl_integer(gl, GL_CULL_FACE_MODE), front = gl_integer(gl, GL_FRONT_FACE);
+    GLenum mode = gl_integer(inquiry->gl, GL_CULL_FACE_MODE), front = gl_integer(inquiry->gl, GL_FRONT_FACE);
     say(inquiry, "every triangle in view is culled; with GL_CULL_FACE off (it is %s) the draw has %s",
-        origin_of(inquiry, GL_CULL_FACE), fragments);
+        origin_text(inquiry, GL_CULL_FACE), fragments);
     say(inquiry, "the mode is %s (%s) and front faces are %s (%s)", enum_text(GROUP_TriangleFace, mode),
-        origin_of(inquiry, GL_CULL_FACE_MODE), enum_text(GROUP_FrontFaceDirection, front),
-        origin_of(inquiry, GL_FRONT_FACE));
+        origin_text(inquiry, GL_CULL_FACE_MODE), enum_text(GROUP_FrontFaceDirection, front),
+        origin_text(inquiry, GL_FRONT_FACE));
     if (mode != GL_BACK)
         advise(inquiry, setter_of(inquiry, GL_CULL_FACE_MODE, 0), "cull GL_BACK, or turn culling off for this draw");
     else
@@ -134,34 +133,32 @@ static void explain_culling(struct inquiry *inquiry, const struct gl_dispatch *g
                "reverse the winding or glFrontFace, as a mirroring matrix needs; or turn culling off for this draw");
 }
 
-static void explain_scissor(struct inquiry *inquiry, const struct gl_dispatch *gl, const struct coverage *covered,
-                            const char *fragments)
+static void explain_scissor(struct inquiry *inquiry, const struct coverage *covered, const char *fragments)
 {
     GLint box[4];
-    gl->GetIntegerv(GL_SCISSOR_BOX, box);
-    say(inquiry, "the scissor test (%s) stops all of its %s", origin_of(inquiry, GL_SCISSOR_TEST), fragments);
+    inquiry->gl->GetIntegerv(GL_SCISSOR_BOX, box);
+    say(inquiry, "the scissor test (%s) stops all of its %s", origin_text(inquiry, GL_SCISSOR_TEST), fragments);
     say(inquiry, "the box is %dx%d at %d, %d from the bottom left (%s)", box[2], box[3], box[0], box[1],
-        origin_of(inquiry, GL_SCISSOR_BOX));
+        origin_text(inquiry, GL_SCISSOR_BOX));
     if (covered->pixels)
-        say(inquiry, "counted in that way, the draw lies around %d, %d", covered->x, covered->y);
+        say(inquiry, "also counted from the bottom left, the draw lies around %d, %d", covered->x, covered->y);
     int64_t setter = setter_of(inquiry, GL_SCISSOR_BOX, 0);
     advise(inquiry, setter != NO_CALL ? setter : setter_of(inquiry, GL_SCISSOR_TEST, 0),
            "correct the box, or turn the scissor test off for this draw");
 }
 
-static void explain_switch(struct inquiry *inquiry, const struct gl_dispatch *gl, const GLenum *capabilities,
-                           size_t count, const char *fragments)
+static void explain_switch(struct inquiry *inquiry, const GLenum *capabilities, size_t count, const char *fragments)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!gl->IsEnabled(capabilities[i]))
+        if (!inquiry->gl->IsEnabled(capabilities[i]))
             continue;
         const char *name = enum_text(GROUP_EnableCap, capabilities[i]);
-        say(inquiry, "%s is on (%s)", name, origin_of(inquiry, capabilities[i]));
+        say(inquiry, "%s is on (%s)", name, origin_text(inquiry, capabilities[i]));
         advise(inquiry, setter_of(inquiry, capabilities[i], 0),
                phrase(inquiry, "turn %s off for this draw%s", name,
                       count > 1 ? ", or correct the value that it uses" : ""));
     }
-    gl_succeeded(gl);
+    gl_succeeded(inquiry->gl);
     say(inquiry, "that stops all of its %s", fragments);
 }
 
@@ -169,41 +166,42 @@ static void explain_early_test(struct inquiry *inquiry, enum fragment_test test,
                                const char *fragments)
 {
     static const GLenum masks[] = {GL_SAMPLE_MASK, GL_SAMPLE_COVERAGE, GL_SAMPLE_ALPHA_TO_COVERAGE};
-    const struct gl_dispatch *gl = replay_gl(inquiry->trials.replay);
     GLenum distances[8];
     for (size_t i = 0; i < LENGTH(distances); i++)
         distances[i] = GL_CLIP_DISTANCE0_EXT + i;
     if (test == TEST_CLIP_DISTANCES) {
-        explain_switch(inquiry, gl, distances, LENGTH(distances), fragments);
+        explain_switch(inquiry, distances, LENGTH(distances), fragments);
     } else if (test == TEST_CULL) {
-        explain_culling(inquiry, gl, fragments);
+        explain_culling(inquiry, fragments);
     } else if (test == TEST_CONDITION) {
         say(inquiry, "rendering is conditional (%s) on a query that no sample passed, which stops all of its %s",
-            origin_of(inquiry, CONDITION_BINDING), fragments);
+            origin_text(inquiry, CONDITION_BINDING), fragments);
         advise(inquiry, setter_of(inquiry, CONDITION_BINDING, 0), "ask why the draws of that query pass no sample");
     } else if (test == TEST_RASTERIZER_DISCARD) {
-        explain_switch(inquiry, gl, &(GLenum){GL_RASTERIZER_DISCARD}, 1, fragments);
+        explain_switch(inquiry, &(GLenum){GL_RASTERIZER_DISCARD}, 1, fragments);
     } else if (test == TEST_SCISSOR) {
-        explain_scissor(inquiry, gl, covered, fragments);
+        explain_scissor(inquiry, covered, fragments);
     } else if (test == TEST_SAMPLE_MASKS) {
-        explain_switch(inquiry, gl, masks, LENGTH(masks), fragments);
+        explain_switch(inquiry, masks, LENGTH(masks), fragments);
     } else {
         say(inquiry, "the fragment shader (its program is %s) discards all of its %s, which a plain shader draws",
-            origin_of(inquiry, GL_CURRENT_PROGRAM), fragments);
+            origin_text(inquiry, GL_CURRENT_PROGRAM), fragments);
         advise(inquiry, setter_of(inquiry, GL_CURRENT_PROGRAM, 0),
                "check the uniforms and textures that the discard depends on; see `glspy shader` and `glspy state`");
     }
 }
 
-/* The reasons for which the draw would still be lost with this test relaxed, and then with those too. */
-static void list_later_losses(struct trial *trial, enum fragment_test test, cJSON *reasons)
+/* The tests that would still stop the draw with this one switched off, and then with those too. */
+static unsigned find_later_losses(struct trial *trial, enum fragment_test test)
 {
+    unsigned losses = 0;
     for (enum fragment_test next; trial->waived |= 1 << test, (next = trial_first_loss(trial)) > test; test = next) {
         if (next == TEST_COUNT)
             break;
-        cJSON_AddItemToArray(reasons, json_text(fragment_test_reason(next)));
+        losses |= 1 << next;
     }
     trial->waived = 0;
+    return losses;
 }
 
 bool explain_loss(struct inquiry *inquiry, enum fragment_test test, struct error *error)
@@ -215,8 +213,7 @@ bool explain_loss(struct inquiry *inquiry, enum fragment_test test, struct error
     if (!trial_begin(&trial, &inquiry->trials, inquiry->call, error))
         return false;
     inquiry->reason = fragment_test_reason(test);
-    cJSON *later = cJSON_AddArrayToObject(inquiry->answer, "later_reasons"), *reason;
-    list_later_losses(&trial, test, later);
+    unsigned later_losses = find_later_losses(&trial, test);
     const char *fragments = "fragments";
     struct position position = {0};
     if (coverage_measure(&trial, test - 1, &covered, &(struct error){0}) && covered.pixels) {
@@ -225,14 +222,18 @@ bool explain_loss(struct inquiry *inquiry, enum fragment_test test, struct error
             fragments = phrase(inquiry, "%s (%s)", fragments, covered.saturated ? "or more" : "approximately");
         position = (struct position){covered.x, covered.height - 1 - covered.y};
         json_add_count(inquiry->answer, "fragments", covered.fragments);
-        point_at(inquiry, inquiry->call, position);
+        inquiry->pixel = (struct example_pixel){"call", inquiry->call, position};
     }
     coverage_finish(&covered);
     if (test < TEST_STENCIL)
         explain_early_test(inquiry, test, &covered, fragments);
     else if (!explain_depth_or_stencil(inquiry, test, fragments, covered.pixels ? &position : NULL, error))
         return false;
-    cJSON_ArrayForEach(reason, later)
-        say(inquiry, "with that relaxed, its reason would be %s", reason->valuestring);
+    cJSON *later = cJSON_AddArrayToObject(inquiry->answer, "later_reasons");
+    for (; later_losses; later_losses &= later_losses - 1) {
+        const char *reason = reason_names[fragment_test_reason(__builtin_ctz(later_losses))];
+        cJSON_AddItemToArray(later, json_text(reason));
+        say(inquiry, "with that test switched off, it would still be lost, and the reason would be %s", reason);
+    }
     return true;
 }

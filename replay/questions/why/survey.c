@@ -1,24 +1,26 @@
-/* `why` without a draw: those that add nothing to a picture, from one replay and the graph of reads and writes.
+/* `why` without a draw: lists the draws that add nothing to a picture, from one replay and the graph of reads and
+ * writes.
  *
  *   draw_count, explanation
  *   draws[]   {draw, call, reason, explanation, conclusive}
  *
- * It errs on the side of leaving a draw out: it compares no pictures. */
+ * It compares no pictures, so where it is unsure it does not list a draw. */
 #include <inttypes.h>
 
 #include "replay/questions/why/inquiry.h"
 #include "replay/questions/why/primitives.h"
 #include "replay/questions/why/reach.h"
 
-struct finding {
-    const char *reason, *explanation; /* NULL while the draw may show */
+struct verdict {
+    enum reason reason; /* unknown while the draw may show */
+    const char *explanation;
     bool in_doubt;
     bool is_skipped, has_color_buffer;
 };
 
 struct survey {
     struct trial_set trials;
-    struct finding *findings; /* for each draw */
+    struct verdict *verdicts; /* for each draw */
     bool *idle;               /* for each event */
     bool lacks_counts;
 };
@@ -35,13 +37,14 @@ static const char *const test_explanations[TEST_COUNT] = {
     [TEST_DEPTH] = "Every fragment fails the depth test.",
 };
 
-static void tell_geometry(struct replay *replay, bool gently, struct finding *finding)
+static void judge_geometry(struct replay *replay, bool skips_positions, struct verdict *verdict)
 {
     struct primitive_tally tally;
-    primitives_tally(replay, replay_record(replay), gently || !replay_gl(replay)->can.transform_feedback, &tally);
-    finding->reason = tally.reason;
-    finding->in_doubt = !tally.is_known || tally.is_partial;
-    finding->explanation = !tally.is_known ? "It covers no pixel, and may as well be degenerate."
+    primitives_tally(replay, replay_record(replay), skips_positions || !replay_gl(replay)->can.transform_feedback,
+                     &tally);
+    verdict->reason = tally.reason;
+    verdict->in_doubt = !tally.is_known || tally.is_partial;
+    verdict->explanation = !tally.is_known ? "It covers no pixel, and is either clipped or degenerate."
                            : !tally.total  ? "It has no primitive."
                            : tally.outside
                                ? "It lies outside the view."
@@ -64,7 +67,7 @@ static int count_writes(const struct usage_event *event)
     return count;
 }
 
-static bool try_draw(struct survey *survey, const struct usage_event *event, struct finding *finding,
+static bool try_draw(struct survey *survey, const struct usage_event *event, struct verdict *verdict,
                      struct error *error)
 {
     const struct usage *usage = survey->trials.usage;
@@ -81,31 +84,31 @@ static bool try_draw(struct survey *survey, const struct usage_event *event, str
     trial_end(&trial);
     const struct use *color = event_target(event, GL_COLOR, USE_WRITES);
     if (loss == TEST_RASTER) {
-        bool is_bracketed =
+        bool must_not_interrupt =
             trial.condition || (gl->can.transform_feedback && gl_integer(gl, GL_TRANSFORM_FEEDBACK_ACTIVE));
-        tell_geometry(trial.replay, is_bracketed, finding);
+        judge_geometry(trial.replay, must_not_interrupt, verdict);
     } else if (loss != TEST_COUNT) {
-        *finding = (struct finding){.reason = fragment_test_reason(loss), .explanation = test_explanations[loss]};
+        *verdict = (struct verdict){.reason = fragment_test_reason(loss), .explanation = test_explanations[loss]};
     } else if (color && color->slot == 0 && count_writes(event) == 1 && blends_to_nothing(gl)) {
-        *finding = (struct finding){.reason = "blend", .explanation = "Its blend factors keep what is there."};
+        *verdict = (struct verdict){.reason = REASON_BLEND, .explanation = "Its blend factors keep what is there."};
     }
-    finding->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
-    finding->in_doubt |= finding->reason && trial.failed;
+    verdict->has_color_buffer = !color && has_color_buffer(trial.replay, trial.target);
+    verdict->in_doubt |= verdict->reason && trial.failed;
     survey->idle[event - usage->events.items] =
-        finding->reason && !(loss >= TEST_STENCIL && event_target(event, GL_STENCIL, USE_WRITES));
+        verdict->reason && !(loss >= TEST_STENCIL && event_target(event, GL_STENCIL, USE_WRITES));
     return true;
 }
 
-static bool look_at_draw(struct survey *survey, struct finding *finding, struct error *error)
+static bool look_at_draw(struct survey *survey, struct verdict *verdict, struct error *error)
 {
     struct replay *replay = survey->trials.replay;
     const struct record *record = replay_record(replay);
     const struct usage_event *event = usage_of_call(survey->trials.usage, replay_calls_done(replay));
-    finding->is_skipped =
+    verdict->is_skipped =
         (record->flags & RECORD_REPLACED) || (gl_call_command(&record->call)->flags & COMMAND_UNSUPPORTED);
-    if (finding->is_skipped || !(finding->reason = refusal_reason(replay, record)))
-        return finding->is_skipped || !event || try_draw(survey, event, finding, error);
-    finding->explanation = record->error == GL_INVALID_FRAMEBUFFER_OPERATION ? "Its framebuffer is incomplete."
+    if (verdict->is_skipped || !(verdict->reason = refusal_reason(replay, record)))
+        return verdict->is_skipped || !event || try_draw(survey, event, verdict, error);
+    verdict->explanation = record->error == GL_INVALID_FRAMEBUFFER_OPERATION ? "Its framebuffer is incomplete."
                            : record->error                                   ? "It raised an error."
                                                                              : "No program is in use.";
     if (event)
@@ -116,7 +119,7 @@ static bool look_at_draw(struct survey *survey, struct finding *finding, struct 
 static bool run(struct survey *survey, struct error *error)
 {
     struct replay *replay = survey->trials.replay;
-    struct finding *next = survey->findings;
+    struct verdict *next = survey->verdicts;
     const struct record *record;
     enum step_result result;
     if (!replay_restart(replay, error))
@@ -127,45 +130,44 @@ static bool run(struct survey *survey, struct error *error)
     return result == STEP_AT_END;
 }
 
-/* Of a draw whose writes lead to no picture. */
-static struct finding judge_by_graph(const struct survey *survey, const struct usage_event *event)
+/* Finds the reason for a draw whose writes lead to no picture. */
+static struct verdict judge_by_graph(const struct survey *survey, const struct usage_event *event)
 {
-    bool is_masked = survey->findings[event->draw].has_color_buffer || event_target(event, GL_COLOR, 0);
+    bool is_masked = survey->verdicts[event->draw].has_color_buffer || event_target(event, GL_COLOR, 0);
     const struct use *color = event_target(event, GL_COLOR, USE_WRITES);
     const struct use *write = color ?: event_use(event, UINT32_MAX, USE_WRITES);
     if (write && write->role == USE_FEEDBACK)
-        return (struct finding){"rasterizer-discard", "Nothing that shows uses its feedback.",
+        return (struct verdict){REASON_RASTERIZER_DISCARD, "Nothing visible uses its transform feedback.",
                                 .in_doubt = !capture_goes_on(replay_capture(survey->trials.replay), event)};
     if (!write || (!color && is_masked))
-        return (struct finding){"color-mask", "It writes no colour, and nothing else that is used.",
+        return (struct verdict){REASON_COLOR_MASK, "It writes no colour, and nothing else that is used.",
                                 .in_doubt = survey->lacks_counts};
-    struct afterlife after = afterlife_of(write);
+    struct later_uses after = later_uses_of(write);
     if (after.is_overwritten)
-        return (struct finding){"overdrawn", "Its target is cleared or replaced before anything reads it.",
+        return (struct verdict){REASON_OVERDRAWN, "Its target is cleared or replaced before anything reads it.",
                                 .in_doubt = survey->lacks_counts};
-    return (struct finding){"never-presented", "Nothing that shows in the capture reads its target.",
+    return (struct verdict){REASON_NEVER_PRESENTED, "Nothing that shows in the capture reads its target.",
                             .in_doubt = !after.end && !capture_goes_on(replay_capture(survey->trials.replay), event)};
 }
 
-static void list_findings(const struct survey *survey, const struct capture_file *capture, cJSON *draws)
+static void list_verdicts(const struct survey *survey, const struct capture_file *capture, cJSON *draws)
 {
     const struct usage *usage = survey->trials.usage;
-    uint8_t *reach = reach_find(usage, capture, survey->idle);
+    AUTO_FREE uint8_t *reach = reach_find(usage, capture, survey->idle);
     for (size_t draw = 0; draw < capture->index.draw_calls.count; draw++) {
         uint64_t call = capture->index.draw_calls.items[draw];
         const struct usage_event *event = usage_of_call(usage, call);
-        struct finding finding = survey->findings[draw];
-        if (finding.is_skipped || (event && reach[event - usage->events.items]) || (!event && !finding.reason))
+        struct verdict verdict = survey->verdicts[draw];
+        if (verdict.is_skipped || (event && reach[event - usage->events.items]) || (!event && !verdict.reason))
             continue;
-        if (!finding.reason)
-            finding = judge_by_graph(survey, event);
+        if (!verdict.reason)
+            verdict = judge_by_graph(survey, event);
         cJSON *item = json_add_item(draws);
         json_add_call(item, capture, call);
-        json_add_text(item, "reason", finding.reason);
-        json_add_text(item, "explanation", finding.explanation);
-        cJSON_AddBoolToObject(item, "conclusive", !finding.in_doubt);
+        json_add_text(item, "reason", reason_names[verdict.reason]);
+        json_add_text(item, "explanation", verdict.explanation);
+        cJSON_AddBoolToObject(item, "conclusive", !verdict.in_doubt);
     }
-    free(reach);
 }
 
 bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *error)
@@ -180,21 +182,21 @@ bool survey_draws(struct inspector *inspector, cJSON *answer, struct error *erro
     }
     if (!trial_set_open(&survey.trials, inspector, error))
         return false;
-    survey.findings = memory_zeroed(count * sizeof *survey.findings);
+    survey.verdicts = memory_zeroed(count * sizeof *survey.verdicts);
     survey.idle = memory_zeroed(survey.trials.usage->events.count + 1);
     bool done = run(&survey, error);
     if (done)
-        list_findings(&survey, inspector->capture, draws);
+        list_verdicts(&survey, inspector->capture, draws);
     json_add_text(
         answer, "explanation",
         survey.lacks_counts
             ? "This driver has no occlusion queries, so draws whose fragments are all stopped are not listed; "
               "ask about one with --draw N."
-            : "Not listed are those that later draws cover, that their alpha hides, or that write only depth; ask "
+            : "A draw is not listed if later draws cover it, if its alpha hides it, or if it writes only depth; ask "
               "about one with "
               "--draw N.");
     trial_set_close(&survey.trials);
-    free(survey.findings);
+    free(survey.verdicts);
     free(survey.idle);
     return done;
 }

@@ -30,7 +30,8 @@ static void invert_stencil(struct state_undo *undo)
     }
 }
 
-/* The colour comes from a draw of its own, so that the real one can do all else: feedback needs its program. */
+/* An extra draw writes the other colours. The real draw then does the rest, since transform feedback needs its program.
+ */
 static void repaint(struct trail *trail, enum paint paint, struct state_undo *for_real_draw)
 {
     struct replay *replay = trail->trials->replay;
@@ -44,25 +45,25 @@ static void repaint(struct trail *trail, enum paint paint, struct state_undo *fo
         STATE_CHANGE(for_real_draw, ColorMask, false, false, false, false);
 }
 
-/* Goes to just after the draw. The replay is invalidated then, so it must be stepped and not sought. */
-static bool run_take(struct trail *trail, struct take take, struct error *error)
+/* Goes to just after the draw. The replay is invalidated then, so go on with replay_step: a seek would restart it. */
+static bool run_altered(struct trail *trail, struct alteration alteration, struct error *error)
 {
     struct replay *replay = trail->trials->replay;
     struct state_undo undo = {.gl = replay_gl(replay)};
     const struct record *record = replay_seek_before_call(replay, trail->draw->call, error);
     if (!record)
         return false;
-    if (take.paint != PAINT_OWN)
-        repaint(trail, take.paint, &undo);
-    if (take.nudges_depth)
+    if (alteration.paint != PAINT_OWN)
+        repaint(trail, alteration.paint, &undo);
+    if (alteration.nudges_depth)
         nudge_depth(&undo);
-    if (take.inverts_stencil)
+    if (alteration.inverts_stencil)
         invert_stencil(&undo);
-    if (take.writes_depth) {
+    if (alteration.writes_depth) {
         STATE_CHANGE(&undo, Enable, GL_DEPTH_TEST);
         STATE_CHANGE(&undo, DepthMask, true);
     }
-    bool done = take.leaves_out || replay_execute(replay, record, error);
+    bool done = alteration.leaves_out || replay_execute(replay, record, error);
     state_undo(&undo);
     replay_skip(replay);
     return done;
@@ -97,7 +98,7 @@ bool trail_begin(struct trail *trail, struct trial_set *trials, const struct usa
     size_t kept = 0;
     *trail = (struct trail){.trials = trials, .draw = draw};
     trail_plan(trail);
-    if (!run_take(trail, (struct take){0}, error))
+    if (!run_altered(trail, (struct alteration){0}, error))
         return false;
     array_for_each(probe, &trail->probes) {
         if (!run_through(trials->replay, probe->event, error))
@@ -120,7 +121,7 @@ void trail_finish(struct trail *trail)
 
 static void compare_probe(struct replay *replay, struct probe *probe)
 {
-    struct pixels pixels;
+    AUTO(pixels_finish) struct pixels pixels = {0};
     struct coverage changed;
     if (!probe->is_read || !read_probe(replay, probe, &pixels))
         return;
@@ -131,17 +132,16 @@ static void compare_probe(struct replay *replay, struct probe *probe)
         probe->position = (struct position){changed.x, changed.height - 1 - changed.y};
         coverage_finish(&changed);
     }
-    pixels_finish(&pixels);
 }
 
-bool trail_compare(struct trail *trail, struct take take, const struct probe **shown, struct error *error)
+bool trail_compare(struct trail *trail, struct alteration alteration, const struct probe **shown, struct error *error)
 {
     *shown = NULL;
     array_for_each(probe, &trail->probes) {
         probe->differs = false;
         probe->count = probe->rgb = 0;
     }
-    if (!run_take(trail, take, error))
+    if (!run_altered(trail, alteration, error))
         return false;
     array_for_each(probe, &trail->probes) {
         if (!run_through(trail->trials->replay, probe->event, error))
@@ -155,39 +155,39 @@ bool trail_compare(struct trail *trail, struct take take, const struct probe **s
     return true;
 }
 
-struct sighting {
+struct pixel_write {
     const struct use *write;
     struct pixel_values value;
 };
 
-typedef ARRAY(struct sighting) sighting_list;
+typedef ARRAY(struct pixel_write) pixel_write_list;
 
-static bool sight(struct trail *trail, const struct use *write, struct position position, struct sighting *sighting,
-                  struct error *error)
+static bool read_after_write(struct trail *trail, const struct use *write, struct position position,
+                             struct pixel_write *pixel_write, struct error *error)
 {
     struct replay *replay = trail->trials->replay;
     size_t i = write->aspect - GL_COLOR;
-    *sighting = (struct sighting){.write = write};
+    *pixel_write = (struct pixel_write){.write = write};
     if (!run_through(replay, write->event, error))
         return false;
-    sighting->value.has[i] =
-        pixel_read(replay, (struct buffer_choice){write->aspect, write->slot}, position, sighting->value.of[i]);
+    pixel_write->value.has[i] =
+        pixel_read(replay, (struct buffer_choice){write->aspect, write->slot}, position, pixel_write->value.of[i]);
     return true;
 }
 
-/* The writes that change the pixel in the altered run, up to the first that owes nothing to what was there. */
-static bool list_changes(struct trail *trail, const struct probe *from, const struct probe *to, sighting_list *changes,
-                         struct error *error)
+/* The writes that change the pixel in the altered run, up to the first that does not depend on the earlier value. */
+static bool list_changes(struct trail *trail, const struct probe *from, const struct probe *to,
+                         pixel_write_list *changes, struct error *error)
 {
-    struct sighting before, after;
-    if (!sight(trail, from->use, from->position, &before, error))
+    struct pixel_write before, after;
+    if (!read_after_write(trail, from->use, from->position, &before, error))
         return false;
     for (const struct use *use = from->use; (use = usage_next(from->use, use)) && use->event <= to->use->event;) {
         if (!use_is_rendering(use) && use_replaces(use, from->use))
             array_add(changes)->write = use;
         if (!use_is_rendering(use) || !(use->access & USE_WRITES))
             continue;
-        if (!sight(trail, use, from->position, &after, error))
+        if (!read_after_write(trail, use, from->position, &after, error))
             return false;
         if (!pixel_values_differ(&before.value, &after.value, use->aspect) && !(use->access & USE_REPLACES))
             continue;
@@ -198,17 +198,17 @@ static bool list_changes(struct trail *trail, const struct probe *from, const st
     return true;
 }
 
-bool trail_find_cover(struct trail *trail, struct take take, const struct probe *from, const struct probe *to,
-                      const struct use **cover, struct error *error)
+bool trail_find_cover(struct trail *trail, struct alteration alteration, const struct probe *from,
+                      const struct probe *to, const struct use **cover, struct error *error)
 {
-    sighting_list changes = {0};
-    bool done = run_take(trail, take, error) && list_changes(trail, from, to, &changes, error) &&
-                (changes.count < 2 || run_take(trail, (struct take){0}, error));
+    pixel_write_list changes = {0};
+    bool done = run_altered(trail, alteration, error) && list_changes(trail, from, to, &changes, error) &&
+                (changes.count < 2 || run_altered(trail, (struct alteration){0}, error));
     *cover = NULL;
     for (size_t i = 0; done && i < changes.count; i++) {
-        struct sighting unaltered;
+        struct pixel_write unaltered;
         *cover = changes.items[i].write;
-        if (i + 1 == changes.count || !(done = sight(trail, *cover, from->position, &unaltered, error)) ||
+        if (i + 1 == changes.count || !(done = read_after_write(trail, *cover, from->position, &unaltered, error)) ||
             !pixel_values_differ(&unaltered.value, &changes.items[i].value, (*cover)->aspect))
             break;
     }

@@ -5,8 +5,8 @@
 #include "replay/questions/pixel/values.h"
 #include "replay/questions/trial/trial.h"
 
-/* How the draw is run. Zeroed memory is "as it is". */
-struct take {
+/* How the draw is run. All zero runs it unchanged. */
+struct alteration {
     bool leaves_out;
     enum paint paint;
     bool nudges_depth;    /* toward passing, so that only a later draw of the same depth is affected */
@@ -14,14 +14,14 @@ struct take {
     bool writes_depth;
 };
 
-/* A look at one image, just after an event. */
+/* A read-back of one image, just after an event. */
 struct probe {
     const struct use *use;
     const struct usage_event *event;
-    bool is_picture; /* what is shown, of which alpha does not count */
+    bool is_picture; /* it is presented, so its alpha does not count */
     bool is_read;
     uint64_t hash;
-    struct pixels pixels; /* as it is; no data if memory was short */
+    struct pixels pixels; /* from the unaltered run; no data if memory was short */
 
     /* In the last altered run. `count` is 0 without the pixels, and `rgb` leaves out changes of alpha alone. */
     bool differs;
@@ -44,9 +44,9 @@ void trail_finish(struct trail *trail);
 void trail_plan(struct trail *trail);
 
 /* Compares an altered run, up to the first picture that differs; `*shown` is that probe, or NULL. */
-bool trail_compare(struct trail *trail, struct take take, const struct probe **shown, struct error *error);
+bool trail_compare(struct trail *trail, struct alteration alteration, const struct probe **shown, struct error *error);
 
-/* Of two probes of one image, of which the take alters only the first: the write after which its pixel `position`
- * is the same in both runs. */
-bool trail_find_cover(struct trail *trail, struct take take, const struct probe *from, const struct probe *to,
-                      const struct use **cover, struct error *error);
+/* Given two probes of one image, of which only the first differs, finds the write that covers the difference: after
+ * it, the pixel at `from->position` is the same in both runs. */
+bool trail_find_cover(struct trail *trail, struct alteration alteration, const struct probe *from,
+                      const struct probe *to, const struct use **cover, struct error *error);

@@ -72,8 +72,7 @@ static bool save_attachment(const struct command *command, const struct asking *
     return output_file_write(path, asking->media_type, asking->attachment.data, asking->attachment.size, 0, error);
 }
 
-cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, bool *check_failed,
-                     struct error *error)
+cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, int *status, struct error *error)
 {
     const struct command *command = arguments->command;
     const char *path = option(arguments, command->difference_option ?: "output");
@@ -88,19 +87,17 @@ cJSON *asking_answer(const struct arguments *arguments, struct question_input *i
     if (answer && path && !save_attachment(command, &asking, path, answer, error))
         answer = json_discard(answer);
     bytes_finish(&asking.attachment);
-    *check_failed = asking.check_failed;
+    *status = asking.check_failed ? EXIT_DIFFERS : asking.checked_nothing ? EXIT_UNUSABLE : EXIT_DONE;
     return answer;
 }
 
 int asking_run_on(const struct arguments *arguments, struct question_input input)
 {
     struct error error;
-    bool check_failed = false;
-    cJSON *answer = asking_answer(arguments, &input, &check_failed, &error);
+    int status = EXIT_DONE;
+    cJSON *answer = asking_answer(arguments, &input, &status, &error);
     question_input_close(&input);
-    return print_answer(arguments, answer, arguments->command->print, &error)
-               ?: check_failed ? EXIT_DIFFERS
-                               : EXIT_DONE;
+    return print_answer(arguments, answer, arguments->command->print, &error) ?: status;
 }
 
 int asking_run(const struct arguments *arguments)

@@ -15,9 +15,8 @@ struct inspector *asking_open_edited(const struct arguments *arguments, struct q
                                      struct error *error);
 
 /* Asks the question of `arguments->command`, and writes the attachment to --output. The edits among its options apply
- * to this question alone. Returns NULL on failure. */
-cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, bool *check_failed,
-                     struct error *error);
+ * to this question alone. `*status` gets the exit status that the answer calls for. Returns NULL on failure. */
+cJSON *asking_answer(const struct arguments *arguments, struct question_input *input, int *status, struct error *error);
 
 /* A whole command: asks, closes the input, prints the answer and returns the exit status. */
 int asking_run_on(const struct arguments *arguments, struct question_input input);

@@ -143,7 +143,7 @@ bool step_question_ask(struct question_input *input, const struct command *comma
         !option(arguments, "frame"))
         arguments->options.values[index] = here;
     input->paths[1] = arguments->files[1];
-    *answer = asking_answer(arguments, input, &(bool){0}, error);
+    *answer = asking_answer(arguments, input, &(int){0}, error);
     input->paths[1] = NULL;
     if (!*answer)
         return false;

@@ -18,7 +18,8 @@ struct asking {
     struct bytes attachment;
     const char *media_type;
 
-    bool check_failed; /* the question was answered, but what it checks does not hold; a command then exits with 1 */
+    bool check_failed;    /* the question was answered, but what it checks does not hold; a command then exits with 1 */
+    bool checked_nothing; /* it found nothing to check, so the check cannot pass; a command then exits with 2 */
 };
 
 /* The viewer asks each kind in a separate process, so that a slow question does not hold up a quick one. */

@@ -34,7 +34,7 @@ def test_a_budget_is_not_met_by_a_program_that_was_killed_behind_its_script():
 @pytest.mark.parametrize("size", [16, -100])
 def test_a_cut_off_capture_without_a_frame_passes_no_gate(staircase, size):
     Path("cut.glspy").write_bytes(staircase.read_bytes()[:size])
-    assert "no picture or read-back" in refusal("replay", "cut.glspy", "--verify")
+    assert "no picture or read-back" in glspy("replay", "cut.glspy", "--verify", status=2).stdout
     assert "no calls" in refusal("lint", "cut.glspy")
     assert "cut off" in refusal("compare", "cut.glspy", "cut.glspy", "--fail-if-different")
 
@@ -43,7 +43,7 @@ def test_a_whole_capture_that_draws_nothing_passes_no_gate(staircase):
     streams = read_streams(staircase)
     streams[FRAMES] = [each for each in streams[FRAMES] if each.name == "glClearColor"]
     path = write_streams("idle.glspy", streams)
-    assert "no picture or read-back" in refusal("replay", path, "--tolerance", 2)
+    assert ask("replay", path, "--tolerance", 2, status=2)["checked"] == 0
     assert "nothing to compare" in refusal("compare", path, path, "--fail-if-different")
 
 

@@ -107,21 +107,6 @@ static bool run_once(struct verifier *verifier, int64_t *ns, struct error *error
     return result == STEP_AT_END;
 }
 
-/* A script may rely on the status of `replay --verify`. The viewer and the exported page only show the counts. */
-static bool is_gate(const struct asking *verifying)
-{
-    return verifying && options_find(&verifying->options, "verify") >= 0;
-}
-
-static bool explain_nothing_checked(const struct verifier *verifier, struct error *error)
-{
-    const struct chunk_file *file = &verifier->capture->records.chunks;
-    return fail(error, "no picture or read-back of %s could be compared, %s", file->path,
-                verifier->inconclusive ? "since it holds only their hashes; leave out --tolerance"
-                : file->cut_off        ? "since it was cut off before the first; capture again"
-                                       : "since it holds none; `glspy info` shows why, or capture another frame");
-}
-
 bool replay_whole(struct capture_file *capture, bool ignore_needs, struct asking *verifying, cJSON *answer,
                   struct error *error)
 {
@@ -135,7 +120,6 @@ bool replay_whole(struct capture_file *capture, bool ignore_needs, struct asking
         (verifier.replay = replay_create(capture, &(struct replay_options){.ignore_needs = ignore_needs}, error));
     for (uint64_t loop = 0; ran && loop < loops; loop++)
         ran = run_once(&verifier, &ns, error);
-    ran = ran && (verifier.checked > 0 || !is_gate(verifying) || explain_nothing_checked(&verifier, error));
     if (ran) {
         replay_describe(verifier.replay, answer);
         json_add_count(answer, "frames", verifier.frames);
@@ -143,10 +127,12 @@ bool replay_whole(struct capture_file *capture, bool ignore_needs, struct asking
         json_add_count(answer, "mismatched", verifier.mismatched);
         json_add_count(answer, "inconclusive", verifier.inconclusive);
     }
-    if (verifying)
+    if (verifying) {
         verifying->check_failed = verifier.mismatched > 0 || capture->partial;
-    else if (verifier.frames)
+        verifying->checked_nothing = verifier.checked == 0;
+    } else if (verifier.frames) {
         cJSON_AddNumberToObject(answer, "ms_per_frame", ns_to_ms(ns) / (double)verifier.frames);
+    }
     replay_destroy(verifier.replay);
     return ran;
 }

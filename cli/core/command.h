@@ -16,8 +16,6 @@ enum exit_status { EXIT_DONE, EXIT_DIFFERS, EXIT_UNUSABLE };
         "force", 0, NULL, "replay even if the driver lacks what the capture uses" \
     }
 
-#define FORCE_OPTION DRIVER_OPTIONS
-
 enum { MAX_FILES = 64 };
 
 /* What follows the options. Where a command takes either a file or a program, the program must follow `--`.

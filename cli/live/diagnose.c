@@ -64,8 +64,11 @@ static int run_diagnosis(const struct arguments *arguments)
     struct question_input input = asking_input(arguments);
     AUTO(launch_finish) struct launch launch = {0};
     struct error error;
-    bool ready = prepare_launch(&launch, arguments, &error) &&
-                 (!option(arguments, "pid") || parse_pid(arguments, &input.pid, &input.timeout_s, &error));
+    bool ready =
+        (arguments->file || !option(arguments, "device") ||
+         fail(&error, "--device chooses where a capture replays, but a program chooses its own GPU; leave it out")) &&
+        prepare_launch(&launch, arguments, &error) &&
+        (!option(arguments, "pid") || parse_pid(arguments, &input.pid, &input.timeout_s, &error));
     launch_set(&launch, "QUIET", "1");
     input.launch = arguments->program ? &launch : NULL;
     return final_status(&launch, ready ? asking_run_on(arguments, input) : print_failure(arguments->json, &error));

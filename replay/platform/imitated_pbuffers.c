@@ -7,10 +7,11 @@
 #include "common/gl/image/surface_format.h"
 #include "common/gl/state/targets.h"
 
-/* A pbuffer's renderbuffers in one share group. The groups share the colours through an EGLImage. Drivers make no
- * images of depth or stencil, so each group has its own. */
+/* A pbuffer's renderbuffers in one context. The contexts share the colours through an EGLImage, even within a share
+ * group, since Mesa ignores GL_FRAMEBUFFER_SRGB for a renderbuffer that another context has just drawn to. Drivers make
+ * no images of depth or stencil, so each group has its own. */
 struct storage {
-    uint32_t group;
+    uint32_t context, group;
     GLuint color, depth_stencil;
 };
 
@@ -22,7 +23,7 @@ struct pbuffer {
 };
 
 struct followed_context {
-    uint32_t group;
+    uint32_t number, group;
     GLuint draw_framebuffer, read_framebuffer;
     bool has_had_surface;
 };
@@ -85,13 +86,14 @@ static void delete_abandoned(uint32_t group)
 
 static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext share, const EGLint *attributes)
 {
-    static uint32_t groups;
+    static uint32_t count;
     EGLContext handle = driver->CreateContext(display, config, share, attributes);
     if (!handle)
         return NULL;
     const struct followed_context *sharer = share ? map_get(&contexts, (uintptr_t)share) : NULL;
     struct followed_context *context = NEW(struct followed_context);
-    context->group = sharer ? sharer->group : ++groups;
+    context->number = ++count;
+    context->group = sharer ? sharer->group : count;
     map_put(&contexts, (uintptr_t)handle, context);
     return handle;
 }
@@ -130,17 +132,25 @@ static void create_colors(EGLDisplay display, struct pbuffer *pbuffer, GLuint re
                                                  (EGLClientBuffer)(uintptr_t)renderbuffer, NULL);
 }
 
-static struct storage storage_in(EGLDisplay display, struct pbuffer *pbuffer, uint32_t group)
+static struct storage storage_in(EGLDisplay display, struct pbuffer *pbuffer, const struct followed_context *context)
 {
     const struct gl_dispatch *gl = &imitation.gl;
     const struct surface_format *format = &pbuffer->format;
-    array_for_each(storage, &pbuffer->storages)
-        if (storage->group == group)
-            return *storage;
+    struct storage storage = {0};
+    array_for_each(other, &pbuffer->storages) {
+        if (other->context == context->number)
+            return *other;
+        if (other->group == context->group)
+            storage = *other;
+    }
+    storage.context = context->number;
+    storage.group = context->group;
     GLuint previous = gl_integer(gl, GL_RENDERBUFFER_BINDING);
-    struct storage storage = {group, bind_new_renderbuffer(gl), 0};
-    create_colors(display, pbuffer, storage.color);
-    if (format->depth || format->stencil) {
+    if (!storage.color || pbuffer->colors) {
+        storage.color = bind_new_renderbuffer(gl);
+        create_colors(display, pbuffer, storage.color);
+    }
+    if (!storage.depth_stencil && (format->depth || format->stencil)) {
         storage.depth_stencil = bind_new_renderbuffer(gl);
         gl->RenderbufferStorage(GL_RENDERBUFFER,
                                 gl_format_for_depth_stencil(format->depth, format->stencil, false).internal,
@@ -151,10 +161,11 @@ static struct storage storage_in(EGLDisplay display, struct pbuffer *pbuffer, ui
 }
 
 /* Returns the framebuffer, which is made if it is 0, and is left bound. Returns 0 if the driver cannot draw to it. */
-static GLuint attach(EGLDisplay display, GLuint *framebuffer, struct pbuffer *pbuffer, uint32_t group)
+static GLuint attach(EGLDisplay display, GLuint *framebuffer, struct pbuffer *pbuffer,
+                     const struct followed_context *context)
 {
     const struct gl_dispatch *gl = &imitation.gl;
-    struct storage storage = storage_in(display, pbuffer, group);
+    struct storage storage = storage_in(display, pbuffer, context);
     if (!*framebuffer)
         gl->GenFramebuffers(1, framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
@@ -186,10 +197,10 @@ static EGLBoolean make_current(EGLDisplay display, EGLSurface draw, EGLSurface r
     bool reads_surface =
         !bound.read || bound.read == context->read_framebuffer || bound.read == context->draw_framebuffer;
     if (draw && read) {
-        imitation.draw = attach(display, &context->draw_framebuffer, draw, context->group);
+        imitation.draw = attach(display, &context->draw_framebuffer, draw, context);
         imitation.read = read_framebuffer_target(gl) == GL_FRAMEBUFFER
                              ? imitation.draw
-                             : attach(display, &context->read_framebuffer, read, context->group);
+                             : attach(display, &context->read_framebuffer, read, context);
     }
     framebuffer_bindings_set(gl, (struct framebuffer_bindings){.draw = draws_to_surface ? imitation.draw : bound.draw,
                                                                .read = reads_surface ? imitation.read : bound.read});

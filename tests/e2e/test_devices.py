@@ -29,7 +29,7 @@ def test_a_device_can_be_chosen_and_another_renderer_is_named():
     env, path = old_egl("gpu-as-device"), capture(3, SCENE)
     assert "llvmpipe" in verify(path, env)["renderer"]
     for command, *words in [["replay"], ["dump", "-o", "p.png"], ["state", "--draw", 0], ["compare", path],
-                            ["export", "--format", "html", "-o", "p.html"], ["step"]]:
+                            ["export", "--format", "html", "--no-diagnose", "-o", "p.html"], ["step"]]:
         done = glspy(command, path, *words, "--device", 1, env=env, input="draw 0\nstate\n")
         assert done.stderr.count("runs on Board GPU, but the capture was made on llvmpipe") == 1
     for command in "diagnose", "time", "view":

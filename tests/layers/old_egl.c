@@ -122,8 +122,8 @@ int open64(const char *path, int flags, ...)
 
 void *gbm_create_device(int fd)
 {
-    (void)fd;
-    return has("gpu-as-gbm") ? &gpu : NULL;
+    void *(*below)(int) = dlsym(RTLD_NEXT, "gbm_create_device");
+    return has("gpu-as-gbm") ? &gpu : below ? below(fd) : NULL;
 }
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *name)

@@ -62,8 +62,7 @@ static bool is_sandboxed(pid_t pid, struct error *error)
 
 bool control_open(struct control *control, pid_t pid, double timeout_s, struct error *error)
 {
-    char name[32];
-    snprintf(name, sizeof name, CONTROL_SOCKET_FORMAT, pid);
+    AUTO_FREE char *name = text_format(CONTROL_SOCKET_FORMAT, pid);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     AUTO_FREE char *path = runtime_path(name);
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path ?: "");

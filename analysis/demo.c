@@ -25,9 +25,10 @@ static bool run_scene(struct launch *launch, struct error *error)
 {
     AUTO_FREE char *scene = installed_file("glspy-demo", error);
     prepare_scene(launch, (char *[]){scene, NULL});
-    return scene && launch_run(launch, error) &&
-           ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
-            fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
+    bool ran = scene && launch_run(launch, error);
+    launch->command = NULL;
+    return ran && ((launch->ended_by_us && !launch_report(launch, REPORT_FAILED)) ||
+                   fail(error, "the demo scene did not run to its end; see `glspy doctor`"));
 }
 
 /* Frame times drift from one run to the next, so the overrides are left to the diagnosis, which interleaves them. */
@@ -97,23 +98,20 @@ cJSON *demo_run(struct demo *demo, struct error *error)
         return NULL;
     }
     AUTO_FREE char *path = text_format("%s/frame.glspy", demo->folder);
-    cJSON *runs = cJSON_CreateArray();
+    AUTO_JSON cJSON *runs = cJSON_CreateArray();
+    if (!time_scene(runs, error) || !capture_scene(path, error))
+        return NULL;
     struct question_input input = {.paths = {path}};
     struct asking verifying = {.options.specs = verify_question.options};
-    cJSON *answer = time_scene(runs, error) && capture_scene(path, error)
-                        ? question_ask(&verify_question, &input, &verifying, error)
-                        : NULL;
+    cJSON *answer = question_ask(&verify_question, &input, &verifying, error);
     bool has_pictures = answer && add_pictures(answer, input.inspector, demo->folder, error);
     demo->replay_differs = verifying.check_failed;
     bytes_finish(&verifying.attachment);
     question_input_close(&input);
-    if (has_pictures && cJSON_AddItemToObject(answer, "diagnosis", diagnose_scene(demo, error))) {
-        cJSON_AddItemToObject(answer, "runs", runs);
-        json_add_text(answer, "capture", path);
-        json_add_text(answer, "folder", demo->folder);
-    } else {
-        cJSON_Delete(runs);
-        answer = json_discard(answer);
-    }
+    if (!has_pictures || !cJSON_AddItemToObject(answer, "diagnosis", diagnose_scene(demo, error)))
+        return json_discard(answer);
+    cJSON_AddItemToObject(answer, "runs", cJSON_Duplicate(runs, true));
+    json_add_text(answer, "capture", path);
+    json_add_text(answer, "folder", demo->folder);
     return answer;
 }

@@ -107,16 +107,15 @@ cJSON *question_ask_with(const struct question *question, struct question_input 
 cJSON *answer_caveats(const cJSON *answer, const char *prefix, int most_marks)
 {
     cJSON *lines = cJSON_CreateArray();
-    int marks = 0;
+    int marks = cJSON_GetArraySize(json_at(answer, "marks"));
     if (json_optional_bool(answer, "cut_off"))
         json_append_line(lines, "%sthe file was cut off; only its complete part is used", prefix);
     if (json_optional_bool(answer, "partial"))
         json_append_line(lines, "%sthe capture is partial, so its replay may differ from what the program drew",
                          prefix);
-    json_for_each_in(mark, json_at(answer, "marks"))
-        if (marks++ < most_marks)
-            json_append_line(lines, "%s: %s: %s", json_string(mark, "fidelity"), json_string(mark, "subject"),
-                             json_string(mark, "reason"));
+    json_for_first(mark, json_at(answer, "marks"), most_marks)
+        json_append_line(lines, "%s: %s: %s", json_string(mark, "fidelity"), json_string(mark, "subject"),
+                         json_string(mark, "reason"));
     if (marks > most_marks)
         json_append_line(lines, "and %d more marks; `glspy info --json` lists them all", marks - most_marks);
     json_for_each_in(warning, json_at(answer, "warnings"))

@@ -3,7 +3,6 @@
 #include "analysis/export/html/export_html.h"
 #include "analysis/export/profile/export_profile.h"
 #include "cli/core/output.h"
-#include "common/options/settings.h"
 #include "profiler/report/selection.h"
 #include "common/base/output/output_file.h"
 
@@ -27,34 +26,23 @@ static const struct export_format {
     {"perfetto", MEDIA_JSON, "FILE.json", "ui.perfetto.dev and speedscope open it", export_perfetto, profile_options},
     {"pprof", MEDIA_GZIP, "FILE.pb.gz", "`go tool pprof` reads it", export_pprof, profile_options},
     {"folded", MEDIA_TEXT, "FILE.txt", "flamegraph.pl and speedscope read it", export_folded, profile_options},
-    {0},
 };
 
-static const struct export_format *choose_format(const struct arguments *arguments, struct error *error)
+static bool choose_format(const struct arguments *arguments, int *index, struct error *error)
 {
-    const char *names[LENGTH(formats)], *name = option(arguments, "format");
-    int count = 0, index;
-    for (; formats[count].name; count++)
-        names[count] = formats[count].name;
-    if (!parse_choice(name ?: "", "format", names, count, &index, error)) {
-        if (name)
-            option_blame("format", error);
-        else
-            error_set(error, "export needs a format; add --format %s", arguments->command->options[0].value);
-        return NULL;
-    }
-    for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++) {
-        if (option(arguments, spec->name) &&
-            options_find(&(struct options){.specs = formats[index].options}, spec->name) < 0) {
-            error_set(error, "--%s does not apply to --format %s; leave it out", spec->name, formats[index].name);
-            return NULL;
-        }
-    }
-    const char *path = option(arguments, "output");
-    const struct export_format *format = &formats[index];
-    bool is_ready = (path || fail(error, "export needs a place to write to; add -o %s", format->path)) &&
-                    (!format->media_type || output_file_check(path, format->media_type, error));
-    return is_ready ? format : NULL;
+    const char *names[LENGTH(formats)], *path = option(arguments, "output");
+    for (size_t i = 0; i < LENGTH(formats); i++)
+        names[i] = formats[i].name;
+    if (!option(arguments, "format"))
+        return fail(error, "export needs a format; add --format %s", arguments->command->options[0].value);
+    if (!options_choice(&arguments->options, "format", names, LENGTH(names), index, error))
+        return false;
+    const struct export_format *format = &formats[*index];
+    for (const struct option_spec *spec = arguments->command->options + COMMON_OPTIONS; spec->name; spec++)
+        if (option(arguments, spec->name) && options_find(&(struct options){.specs = format->options}, spec->name) < 0)
+            return fail(error, "--%s does not apply to --format %s; leave it out", spec->name, format->name);
+    return (path || fail(error, "export needs a place to write to; add -o %s", format->path)) &&
+           (!format->media_type || output_file_check(path, format->media_type, error));
 }
 
 static void print_export(const cJSON *answer)
@@ -66,7 +54,8 @@ static int export(const struct arguments *arguments)
 {
     struct error error;
     const char *path = option(arguments, "output");
-    const struct export_format *format = choose_format(arguments, &error);
+    int index = 0;
+    const struct export_format *format = choose_format(arguments, &index, &error) ? &formats[index] : NULL;
     cJSON *answer = format ? format->write(arguments->file, path, &arguments->options, &error) : NULL;
     if (answer) {
         json_add_text(answer, "format", format->name);

@@ -5,6 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "common/base/memory.h"
+
 bool terminal_shows_pictures(void)
 {
     const char *terminal = getenv("TERM"), *no_color = getenv("NO_COLOR");
@@ -35,9 +37,8 @@ void terminal_show_picture(const struct picture *picture, int spare_rows)
     int columns = size.ws_col ?: 80, rows = (size.ws_row ?: 24) - spare_rows;
     if (rows < 1 || picture->width < 1 || picture->height < 1)
         return;
-    double across = (double)columns / picture->width, down = 2.0 * rows / picture->height;
-    double scale = across < down ? across : down;
-    struct picture small;
+    double scale = MIN((double)columns / picture->width, 2.0 * rows / picture->height);
+    AUTO(picture_finish) struct picture small = {0};
     picture_shrink(picture, (int)(picture->width * scale) ?: 1, 2 * ((int)(picture->height * scale / 2) ?: 1), &small);
     for (int y = 0; y < small.height; y += 2) {
         for (int x = 0; x < small.width; x++) {
@@ -47,5 +48,4 @@ void terminal_show_picture(const struct picture *picture, int spare_rows)
         }
         fputs("\033[0m\n", stdout);
     }
-    picture_finish(&small);
 }

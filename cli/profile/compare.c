@@ -69,15 +69,11 @@ static void print_changed_draws(const cJSON *answer)
     if (json_number(answer, "changed_count") > 0)
         printf("\nChanged:\n");
     json_for_each(item, answer, "changed") {
-        int shown = 0;
         print_from(item, "  draw {before.draw}, now {after.draw}  ");
         print_draw(json_at(item, "after"));
-        json_for_each(change, item, "changes") {
-            if (shown++ >= CHANGES_SHOWN)
-                break;
+        json_for_first(change, json_array(item, "changes"), CHANGES_SHOWN)
             print_from(change, "    {stage}: {group}%s{name}: {before:.100s} -> {after:.100s}\n",
                        json_string(change, "group")[0] ? ", " : "");
-        }
         print_rest(json_at(item, "changes"), json_length(item, "changes"), CHANGES_SHOWN, 4);
     }
     print_rest(json_at(answer, "changed"), json_number(answer, "changed_count"), INT_MAX, 2);
@@ -86,12 +82,11 @@ static void print_changed_draws(const cJSON *answer)
 static void print_shaders(const cJSON *answer)
 {
     json_for_each(item, answer, "shaders") {
-        int shown = 0;
         print_from(item, "\nThe {stage} shader of draw {after_draw}:\n");
-        json_for_each(line, item, "lines")
-            if (shown++ < LINES_SHOWN)
-                print_from(line, "  %c {line:4.0f}  {text}\n", json_string(line, "only")[0] == 'b' ? '-' : '+');
-        print_rest(json_at(item, "lines"), shown, LINES_SHOWN, 2);
+        json_for_first(line, json_array(item, "lines"), LINES_SHOWN)
+            print_from(line, "  %c {line:4.0f}  {text}\n",
+                       strcmp(json_string(line, "only"), side_names[BEFORE]) == 0 ? '-' : '+');
+        print_rest(json_at(item, "lines"), json_length(item, "lines"), LINES_SHOWN, 2);
     }
     print_list(answer, "renamed", "\nThese objects only have another name now:\n", "  {before}, now {after}\n");
     print_rest(json_at(answer, "renamed"), json_number(answer, "renamed_count"), INT_MAX, 2);

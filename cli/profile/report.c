@@ -22,15 +22,14 @@ static void print_head(const cJSON *answer)
 
 static void print_usage(const cJSON *answer)
 {
-    int shown = 0, count = cJSON_GetArraySize(json_at(answer, "threads"));
+    int count = cJSON_GetArraySize(json_at(answer, "threads"));
     if (count)
         printf("\nThreads, in percent of one core:\n");
-    json_for_each_in(item, json_at(answer, "threads"))
-        if (shown++ < THREADS_SHOWN)
-            print_from(item,
-                       json_number(item, "pid") == json_number(item, "tid") ? "  {cpu_pct:5.1f}%%  %s\n"
-                                                                            : "  {cpu_pct:5.1f}%%  %s of {process}\n",
-                       thread_label(item));
+    json_for_first(item, json_at(answer, "threads"), THREADS_SHOWN)
+        print_from(item,
+                   json_number(item, "pid") == json_number(item, "tid") ? "  {cpu_pct:5.1f}%%  %s\n"
+                                                                        : "  {cpu_pct:5.1f}%%  %s of {process}\n",
+                   thread_label(item));
     if (count > THREADS_SHOWN)
         printf("  and %d more\n", count - THREADS_SHOWN);
     if (json_at(answer, "machine"))
@@ -78,12 +77,10 @@ static void print_functions(const cJSON *answer)
 
 static void print_libraries(const cJSON *answer)
 {
-    int shown = 0;
     printf("\nBy library:\n");
-    json_for_each(item, answer, "libraries")
-        if (shown++ < LIBRARIES_SHOWN)
-            print_from(item, "  {self_pct:5.1f}%%  {kind:-6s}  %s\n",
-                       printable(json_string(item, "module")[0] ? json_string(item, "module") : "(none)"));
+    json_for_first(item, json_array(answer, "libraries"), LIBRARIES_SHOWN)
+        print_from(item, "  {self_pct:5.1f}%%  {kind:-6s}  %s\n",
+                   printable(json_string(item, "module")[0] ? json_string(item, "module") : "(none)"));
 }
 
 static void print_tree(const cJSON *answer)

@@ -31,11 +31,10 @@ static void print_deadlocks(const cJSON *answer)
 
 static void print_path(const cJSON *answer)
 {
-    int shown = 0;
     printf("\nThe critical path, which ends on %s:\n   share  running    ready  waiting\n",
            thread_label(json_at(answer, "ends_on")));
-    json_for_each(item, answer, "critical_path")
-        if (shown++ < THREADS_SHOWN && json_number(item, "pct") >= LEAST_PCT)
+    json_for_first(item, json_array(answer, "critical_path"), THREADS_SHOWN)
+        if (json_number(item, "pct") >= LEAST_PCT)
             print_from(item, "  {pct:5.1f}%%   {running_pct:5.1f}%%   {ready_pct:5.1f}%%   {waiting_pct:5.1f}%%  %s\n",
                        thread_label(item));
     if (json_number(answer, "unattributed_pct") >= LEAST_PCT)
@@ -51,7 +50,7 @@ static void print_path(const cJSON *answer)
 
 static void print_concurrency(const cJSON *answer)
 {
-    int shown = 0, count = json_length(answer, "threads");
+    int count = json_length(answer, "threads");
     print_from(answer, "\nHow many threads ran or were ready to run, on {cores#core}:\n");
     json_for_each(item, answer, "concurrency") {
         const cJSON *top = json_number(item, "pct") >= 1 ? json_at(item, "functions")->child : NULL;
@@ -59,10 +58,9 @@ static void print_concurrency(const cJSON *answer)
                    top ? function_label(top) : "");
     }
     printf("\nEach thread's milliseconds:\n   running     ready   waiting  unattributed\n");
-    json_for_each(item, answer, "threads")
-        if (shown++ < THREADS_SHOWN)
-            print_from(item, "  {running_ms:8.1f}  {ready_ms:8.1f}  {waiting_ms:8.1f}  {unattributed_ms:12.1f}  %s\n",
-                       thread_label(item));
+    json_for_first(item, json_array(answer, "threads"), THREADS_SHOWN)
+        print_from(item, "  {running_ms:8.1f}  {ready_ms:8.1f}  {waiting_ms:8.1f}  {unattributed_ms:12.1f}  %s\n",
+                   thread_label(item));
     if (count > THREADS_SHOWN)
         printf("  and %d more\n", count - THREADS_SHOWN);
 }

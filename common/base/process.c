@@ -32,15 +32,13 @@ static bool read_status(const char *path, pid_t id, struct process_status *statu
 
 bool process_status_read(pid_t pid, struct process_status *status)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    AUTO_FREE char *path = text_format("/proc/%d/stat", pid);
     return read_status(path, pid, status);
 }
 
 bool thread_status_read(pid_t pid, pid_t tid, struct process_status *status)
 {
-    char path[48];
-    snprintf(path, sizeof path, "/proc/%d/task/%d/stat", pid, tid);
+    AUTO_FREE char *path = text_format("/proc/%d/task/%d/stat", pid, tid);
     return read_status(path, tid, status);
 }
 
@@ -63,8 +61,7 @@ void processes_list(id_list *ids)
 
 void threads_list(pid_t pid, id_list *ids)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/task", pid);
+    AUTO_FREE char *path = text_format("/proc/%d/task", pid);
     list_ids(path, ids);
 }
 
@@ -85,8 +82,7 @@ static bool is_path_with_spaces(pid_t pid, const char *word)
 
 char *process_command(pid_t pid)
 {
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
+    AUTO_FREE char *path = text_format("/proc/%d/cmdline", pid);
     AUTO_FREE struct bytes command = {0};
     file_read(path, &command);
     const char *program = bytes_text(&command);

@@ -84,3 +84,8 @@ void json_rows_sort(json_rows *rows); /* the heaviest first; equal ones keep the
 #define json_for_each(item, object, key) json_for_each_in(item, json_array(object, key))
 #define json_for_each_in(item, array) \
     for (const cJSON *item = cJSON_GetArrayItem(array, 0); (item); (item) = (item)->next)
+
+/* The same for at most the first `most` items. */
+#define json_for_first(item, array, most)                                                                           \
+    for (const cJSON *item = cJSON_GetArrayItem(array, 0), *end_ = cJSON_GetArrayItem(array, most); (item) != end_; \
+         (item) = (item)->next)

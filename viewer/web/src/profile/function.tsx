@@ -121,7 +121,7 @@ export function FunctionPane({ width }: { width: number }): JSX.Element {
         <span>
           <b>{row?.name}</b>{" "}
           <span class="faint">
-            {row && `${placeOf(row)}, ${row.total_pct.toFixed(1)}%, itself ${row.self_pct.toFixed(1)}%`}
+            {row && `${placeOf(row)} (total ${row.total_pct.toFixed(1)}%, self ${row.self_pct.toFixed(1)}%)`}
           </span>
         </span>
         <button aria-label="Close the function" onClick={() => choose({ function: undefined, lines: undefined })}>

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "interposer/capture/crash.h"
@@ -59,6 +60,17 @@ void sudden_end_watch(void)
 }
 
 static void (*real_exit)(int status);
+
+static void on_quick_exit(void)
+{
+    save_what_is_left("called quick_exit");
+}
+
+/* libc's quick_exit does not come through our _exit. The first handler to be registered is the last to run. */
+__attribute__((constructor)) static void watch_quick_exit(void)
+{
+    at_quick_exit(on_quick_exit);
+}
 
 /* A signal handler may call _exit, and must not be the one to look it up. */
 __attribute__((constructor)) static void find_real_exit(void)

@@ -9,7 +9,7 @@ from support import SHIM, ask, built, log_rows, preload, run
 
 PROGRAM = built("probes", "ending_suddenly")
 ENDINGS = [(signal.SIGINT, "got SIGINT"), (signal.SIGTERM, "got SIGTERM"), (signal.SIGHUP, "got SIGHUP"),
-           (0, "called _exit")]
+           (0, "called _exit"), (-1, "called quick_exit")]
 
 
 def default_actions():
@@ -22,7 +22,7 @@ def default_actions():
 def test_all_is_saved_and_the_end_is_the_same(number, event):
     env = preload(SHIM) | {"ENDING": str(int(number)), "GLSPY_LOG": "f.csv", "GLSPY_CAPTURE": "2-9",
                            "GLSPY_OUT": "f.glspy"}
-    done = run(PROGRAM, env=env, status=-number or 7, preexec_fn=default_actions)
+    done = run(PROGRAM, env=env, status=-number if number > 0 else 7, preexec_fn=default_actions)
     assert done.stderr.count("drew") == 1 and "drew 4 frames" in done.stderr
     assert [row["frame"] for row in log_rows("f.csv")] == ["0", "1", "2", "3"]
     info = ask("info", "f.glspy")

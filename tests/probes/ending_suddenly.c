@@ -1,5 +1,5 @@
-/* Draws four frames, and then ends as ENDING says: by _exit, or by the signal of that number. Before that, a child of
- * vfork calls _exit, and the program checks that it sees the signal's default action. */
+/* Draws four frames, and then ends as ENDING says: by _exit (0), quick_exit (-1) or the signal of that number. Before
+ * that, a child of vfork calls _exit, and the program checks that it sees the signal's default action. */
 #define _GNU_SOURCE
 #define SCENE_ES 20
 #include "../scenes/scene.h"
@@ -32,6 +32,8 @@ static void frame(int n)
         struct sigaction action;
         if (getenv("FILL_STDERR"))
             fill_standard_error();
+        if (number < 0)
+            quick_exit(7);
         if (!number)
             _exit(7);
         EXPECT(sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL);

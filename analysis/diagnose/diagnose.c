@@ -85,6 +85,8 @@ static cJSON *diagnose_capture(const char *path, bool ignore_needs, struct diagn
         answer = json_discard(answer);
     if (self && !answer && launch.status && !launch.interrupted)
         error_set(error, "%s cannot be replayed here; see `glspy replay`", path);
+    if (answer && !top_draws_use_names_of(json_at(answer, "top_draws"), capture, error))
+        answer = json_discard(answer);
     launch_finish(&launch);
     capture_close(capture);
     free(absolute);

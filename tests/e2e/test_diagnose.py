@@ -50,6 +50,9 @@ def test_a_capture_is_diagnosed():
     done = glspy("diagnose", path)
     assert "Verdict: fragment" in done.stdout and "each timed alone:\n  draw 3 " in done.stdout
     assert "GL work alone" in done.stderr
+    draw = ask("draws", path)["draws"][3]
+    line = next(line for line in done.stdout.splitlines() if line.startswith("  draw 3 "))
+    assert line.endswith(f"program {draw['program']}, framebuffer {draw['framebuffer']}")
 
 
 @pytest.mark.parametrize("style, bound, words", [("idle", "vsync", "display"), ("limiter", "paced", "pace")])

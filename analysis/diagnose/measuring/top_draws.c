@@ -4,6 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/json/json.h"
+#include "replay/questions/outline/listing.h"
 
 enum { SHOWN = 5, REPEATS = 3, GROUPS = MAX_DRAW_GROUPS / 2 };
 
@@ -92,4 +93,46 @@ cJSON *find_top_draws(struct subject *subject, struct facts *facts)
     array_finish(&groups);
     array_finish(&costs);
     return items;
+}
+
+/* Goes through a capture's draws, counting them within each frame as the shim does. */
+struct naming {
+    cJSON *top_draws;
+    double frame, draw, frames_matched[SHOWN];
+};
+
+static void take_names(cJSON *draw, void *user)
+{
+    static const char *const keys[] = {"program", "framebuffer"};
+    struct naming *naming = user;
+    naming->draw = json_number(draw, "frame") == naming->frame ? naming->draw + 1 : 0;
+    naming->frame = json_number(draw, "frame");
+    double *matched = naming->frames_matched;
+    for (cJSON *top = naming->top_draws->child; top; top = top->next) {
+        bool is_same = json_number(top, "draw") == naming->draw;
+        for (size_t i = 0; is_same && i < LENGTH(keys); i++) {
+            if (!*matched)
+                cJSON_AddNumberToObject(top, keys[i], json_number(draw, keys[i]));
+            else if (json_optional_number(top, keys[i]) != json_number(draw, keys[i]))
+                cJSON_DeleteItemFromObject(top, keys[i]);
+        }
+        *matched++ += is_same;
+    }
+    cJSON_Delete(draw);
+}
+
+bool top_draws_use_names_of(cJSON *top_draws, struct capture_file *capture, struct error *error)
+{
+    for (cJSON *top = top_draws->child; top; top = top->next) {
+        cJSON_DeleteItemFromObject(top, "program");
+        cJSON_DeleteItemFromObject(top, "framebuffer");
+    }
+    struct outline *outline = outline_create(capture, error);
+    if (!outline)
+        return false;
+    struct call_filter filter = {.calls = {0, UINT64_MAX}};
+    call_filter_keep_draws(&filter);
+    bool is_whole = capture_list_calls(outline, &filter, take_names, &(struct naming){top_draws, .frame = -1}, error);
+    outline_destroy(outline);
+    return is_whole;
 }

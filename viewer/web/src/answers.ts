@@ -88,7 +88,7 @@ export interface Diagnosis {
     unreached_draws: number;
   }[];
   top_functions: { id: number; name: string; module: string; self_pct: number }[];
-  top_draws: { draw: number; ms: number; name: string; program: number }[];
+  top_draws: { draw: number; ms: number; name: string; program?: number }[];
 }
 
 export interface LiveShaders {

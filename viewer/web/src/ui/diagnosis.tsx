@@ -112,7 +112,7 @@ export function DiagnosisView({ diagnosing, drawLink = (draw) => `draw ${draw}` 
           columns={[
             { cell: (one) => drawLink(one.draw) },
             { class: "number", cell: (one) => `${ms(one.ms)} ms` },
-            { class: "faint", cell: (one) => `${one.name}, program ${one.program}` },
+            { class: "faint", cell: (one) => one.name + (one.program ? `, program ${one.program}` : "") },
           ]}
         />
       </div>

@@ -41,8 +41,14 @@ void print_diagnosis(const cJSON *answer)
         print_experiments(answer);
     print_list(answer, "parts", "\nWhat the {baseline_ms:.2f} ms are spent on, approximately:\n",
                "  {pct:3.0f}%%  {summary}\n");
-    print_list(answer, "top_draws", "\nThe costliest draws, each timed alone:\n",
-               "  draw {draw:-6.0f} {ms:8.2f} ms  {name}, program {program}, framebuffer {framebuffer}\n");
+    if (json_length(answer, "top_draws"))
+        printf("\nThe costliest draws, each timed alone:\n");
+    json_for_each(draw, answer, "top_draws") {
+        print_from(draw, "  draw {draw:-6.0f} {ms:8.2f} ms  {name}");
+        print_if_present(draw, ", program {program}");
+        print_if_present(draw, ", framebuffer {framebuffer}");
+        printf("\n");
+    }
     if (json_at(answer, "top_functions")->child)
         printf("\nWhere the busiest drawing thread spends its CPU time; `glspy profile` has more:\n");
     json_for_each(item, answer, "top_functions")

@@ -96,6 +96,7 @@ struct context {
     bool batch_may_run;   /* the driver may have started on the open batch */
     bool batch_has_frame; /* `batch_frame` waits for the open batch */
     uint64_t batch_frame;
+    uint64_t flush_due_in; /* a frame, or 0 */
     bool may_limit_batches;
     struct batch_limit batch_limit;
     struct counters reported;

@@ -183,8 +183,23 @@ void gpu_poll(struct context *context)
     unmute_debug_output(context);
 }
 
+/* A context that never swaps may hand all its work over through fences or read-backs, and never flush. Its batches
+ * would then never be answered. So once it has gone a whole frame like that, those calls count as the ends of its
+ * frames. */
+static bool does_without_flushes(struct context *context, enum submit submit)
+{
+    bool may_leave_work = submit == SUBMIT_POSSIBLE || submit == SUBMIT_BY_FENCE;
+    if (!may_leave_work)
+        context->flush_due_in = 0;
+    else if (!context->flush_due_in)
+        context->flush_due_in = frames_current() + 2;
+    return may_leave_work && frames_current() >= context->flush_due_in;
+}
+
 void gpu_after_submit(struct context *context, enum submit submit)
 {
+    if (does_without_flushes(context, submit))
+        submit = SUBMIT_MISSING;
     if (uses_fences(context) && submit != SUBMIT_POSSIBLE)
         end_batch(context, submit == SUBMIT_FINISHED);
     if (submit == SUBMIT_MISSING || (submit == SUBMIT_FLUSHED && uses_fences(context)))

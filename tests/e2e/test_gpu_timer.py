@@ -59,6 +59,12 @@ def test_sleep_after_an_egl_fence_is_not_gpu_time_on_a_real_driver():
     assert answer["gpu_ms"]["median"] < 10
 
 
+@pytest.mark.parametrize("env", [NO_TIMERS, DRIVERS["zink"] | {"GLSPY_GPU_TIMER": "timestamps"}])
+def test_a_context_that_never_flushes_is_timed_all_the_same(env):
+    ask("run", "--log", "times.csv", "--", SUBMITS, "worker", 150, env=env)
+    assert sum(float(row["gpu_ms"] or 0) > 0 for row in log_rows("times.csv")[:20]) > 15
+
+
 def test_many_draws_are_not_flushed_unless_the_driver_submits_them_unseen():
     result = Run("many-draws")
     assert result.counts == UNDISTURBED and set(result.notes) == {""}

@@ -4,9 +4,12 @@
  */
 #include "workload.h"
 
+#include <pthread.h>
+
 #include "glspy.h"
 
 static GLuint framebuffer;
+static int frame_count;
 
 static void draw(int count, int width)
 {
@@ -74,12 +77,50 @@ static void two_passes(void)
     sleep_and_draw();
 }
 
+static void use_program(void)
+{
+    glUseProgram(link_program(COVER_VS, GLSL(out vec4 color; void main() { color = vec4(1); })));
+}
+
+static pthread_barrier_t turn;
+
+static void *work_without_flushes(void *unused)
+{
+    open_pbuffer(64, 64);
+    use_program();
+    for (int frame = 0; frame < frame_count; frame++) {
+        pthread_barrier_wait(&turn);
+        draw(1, 64);
+        GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
+        glDeleteSync(fence);
+        pthread_barrier_wait(&turn);
+    }
+    return unused;
+}
+
+/* All the drawing is done by a second thread, which only makes fences and waits for them. */
+static void worker(void)
+{
+    static pthread_t thread;
+    static int frames_done;
+    if (frames_done == 0 &&
+        (pthread_barrier_init(&turn, NULL, 2) || pthread_create(&thread, NULL, work_without_flushes, NULL)))
+        die("no thread");
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+    if (++frames_done == frame_count)
+        pthread_join(thread, NULL);
+}
+
 static const struct {
     const char *name;
     void (*draw_frame)(void);
-} styles[] = {{"heavy", heavy},           {"resolved", resolved},     {"ended-by-program", ended_by_program},
-              {"egl-fence", egl_fence},   {"many-draws", many_draws}, {"upload", upload},
-              {"two-passes", two_passes}, {"light", sleep_and_draw}};
+} styles[] = {{"heavy", heavy},         {"worker", worker},
+              {"resolved", resolved},   {"ended-by-program", ended_by_program},
+              {"egl-fence", egl_fence}, {"many-draws", many_draws},
+              {"upload", upload},       {"two-passes", two_passes},
+              {"light", sleep_and_draw}};
 
 int main(int argc, char **argv)
 {
@@ -91,8 +132,10 @@ int main(int argc, char **argv)
         die("usage: submits STYLE [FRAMES]");
 
     GLuint color, buffer;
+    frame_count = argc > 2 ? atoi(argv[2]) : 16;
     open_pbuffer(64, 64);
-    glUseProgram(link_program(COVER_VS, GLSL(out vec4 color; void main() { color = vec4(1); })));
+    EGLSurface swapped = surface; /* A worker opens another. */
+    use_program();
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glGenRenderbuffers(1, &color);
@@ -102,9 +145,9 @@ int main(int argc, char **argv)
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    for (int frames = argc > 2 ? atoi(argv[2]) : 16; frames > 0; frames--) {
+    for (int frame = 0; frame < frame_count; frame++) {
         draw_frame();
-        eglSwapBuffers(display, surface);
+        eglSwapBuffers(display, swapped);
     }
     return glGetError() != GL_NO_ERROR;
 }

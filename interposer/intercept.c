@@ -83,7 +83,7 @@ static void call_driver(struct context *context, struct gl_call *call, const str
 static hook_function *hook_of(const struct part *part, enum route route, enum gl_command_id id)
 {
     const struct gl_command *command = &gl_commands[id];
-    bool is_left_out = route == ROUTE_CAPTURABLE ? command->flags & COMMAND_NOT_ES
+    bool is_left_out = route == ROUTE_CAPTURABLE ? id >= first_of_other_apis
                        : route == ROUTE_IN_LIST  ? command_is_listed(command) && part->routes != IN_LIST
                                                  : false;
     return (part->routes >> route & 1) && !is_left_out ? part->hook_for(command->canonical) : NULL;
@@ -183,6 +183,13 @@ static const struct hook *chain_for(const struct context *context, enum gl_comma
                                                          : usual_route(context)][id];
 }
 
+/* An ES program that calls glBegin or glClearDepth may well have written that function itself, on top of ES. */
+static void run_foreign_command(struct gl_call *call)
+{
+    driver_gl_prefer_loaded(call->id);
+    driver_gl_run(call);
+}
+
 void intercept(struct gl_call *call)
 {
     struct context *context = current_context;
@@ -191,8 +198,10 @@ void intercept(struct gl_call *call)
         lockstep_admit(context, call);
     const struct gl_dispatch *table = context_table(context);
     call->result.u = 0;
-    if (!context->is_followed || (context->can_be_captured && (gl_call_command(call)->flags & COMMAND_NOT_ES)))
+    if (!context->is_followed)
         driver_gl_run(call);
+    else if (context->can_be_captured && call->id >= first_of_other_apis)
+        run_foreign_command(call);
     else if (table == &intercept_table && context->can_be_captured)
         capture_call(context, call, chains[ROUTE_CAPTURABLE][call->id]);
     else if (table == table_of(context, TABLE_PROFILING))

@@ -9,6 +9,9 @@
 /* Generated: functions that pack their arguments, and the exported functions. */
 extern const struct gl_dispatch intercept_table, exported_table;
 
+/* Generated: the commands from this one on have names that only desktop OpenGL or ES 1.x knows. */
+extern const enum gl_command_id first_of_other_apis;
+
 void intercept(struct gl_call *call);
 
 /* A hook must pass the call on, with forward(), unless it answers the call itself. */

@@ -188,9 +188,10 @@ def _packer(call: Call, taker: str) -> str:
 
 
 def _table(calls: list[Call], declaration: str, prefix: str) -> Lines:
-    yield f"{declaration} = {{"
-    yield from (f"    .{call.name[2:]} = {prefix}{call.name}," for call in calls)
-    yield "};"
+    """By number, since gcc takes quadratic time to find that many members by name."""
+    yield f"{declaration} = {{.functions = {{"
+    yield from (f"    [CMD_{call.name}] = (gl_function){prefix}{call.name}," for call in calls)
+    yield "}};"
 
 
 def wrappers(api: Model) -> Lines:
@@ -201,6 +202,8 @@ def wrappers(api: Model) -> Lines:
         jump = f"context_table(context)->{call.name[2:]}({', '.join(argument.name for argument in call.arguments)})"
         yield (f"SHIM_EXPORT {call.result.c_type} {signature} {{ struct context *context = current_context; "
                f"{_counting(call)} {_noting(call)} {'return ' if _returns(call) else ''}{jump}; }}")
+    first_other = next(call for call in api.calls if call.name in api.registry.other_commands)
+    yield f"const enum gl_command_id first_of_other_apis = CMD_{first_other.name};"
     yield from _table(api.gl_calls, "const struct gl_dispatch intercept_table", "packed_")
     yield from _table(api.gl_calls, "const struct gl_dispatch exported_table", "")
 

@@ -2,6 +2,7 @@
 #include "interposer/egl/surfaces.h"
 #include "interposer/egl/switching.h"
 #include "interposer/glx/glx.h"
+#include "interposer/override/hooks.h"
 #include "interposer/timing/frame_end.h"
 
 static void *created(void *display, void *handle, void *share, const struct visual_info *visual, bool is_es2)
@@ -79,6 +80,8 @@ EGL_HOOK(void, glXQueryDrawable, void *display, glx_drawable drawable, int attri
     if (attribute == GLX_BACK_BUFFER_AGE && draw && draw->handle == (EGLSurface)drawable)
         draw->age_asked = true;
     CALL_REAL_VOID(glXQueryDrawable, display, drawable, attribute, value);
+    if (attribute == GLX_BACK_BUFFER_AGE && *value > 0 && override_left_trace((int)*value))
+        *value = 0; /* which makes the program draw everything */
     if (attribute == GLX_SWAP_INTERVAL && draw && draw->handle == (EGLSurface)drawable && draw->unthrottled)
         *value = abs(draw->swap_interval);
 }

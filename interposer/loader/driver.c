@@ -2,10 +2,11 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <string.h>
 
-#include "common/base/memory.h"
+#include "common/base/array.h"
 #include "interposer/loader/lookups.h"
 
 #define EGL_LIBRARY "libEGL.so.1"
@@ -51,13 +52,47 @@ static void *library_of(const void *address)
     return address && dladdr(address, &info) ? info.dli_fbase : NULL;
 }
 
+struct segment {
+    uintptr_t start, size;
+    const char *library;
+};
+
+/* Widens the segment, which holds one address, to the loaded one around it. */
+static int find_segment(struct dl_phdr_info *library, size_t size, void *argument)
+{
+    struct segment *segment = argument;
+    (void)size;
+    for (const ElfW(Phdr) *header = library->dlpi_phdr; header < library->dlpi_phdr + library->dlpi_phnum; header++) {
+        uintptr_t start = library->dlpi_addr + header->p_vaddr;
+        if (header->p_type == PT_LOAD && segment->start - start < header->p_memsz) {
+            *segment = (struct segment){start, header->p_memsz, library->dlpi_name};
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* A context has up to two thousand functions in one library, and dladdr would search its symbols for each. */
+static void keep_loaded(const void *function)
+{
+    static SHIM_THREAD_LOCAL struct segment last;
+    if ((uintptr_t)function - last.start < last.size)
+        return;
+    last = (struct segment){.start = (uintptr_t)function};
+    if (dl_iterate_phdr(find_segment, &last) && last.library[0])
+        dlopen(last.library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 void driver_bind(void **slot, void *function)
 {
     void *unbound = NULL;
-    Dl_info info;
-    if (function && __atomic_compare_exchange_n(slot, &unbound, function, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED) &&
-        dladdr(function, &info))
-        dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (function && __atomic_compare_exchange_n(slot, &unbound, function, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        keep_loaded(function);
+}
+
+static bool is_ours(const void *function)
+{
+    return (const char *)function >= __ehdr_start && (const char *)function < __etext;
 }
 
 static void *look_up_with(void *(*lookup)(const char *name), const char *name)
@@ -66,7 +101,7 @@ static void *look_up_with(void *(*lookup)(const char *name), const char *name)
     void *found = lookup ? lookup(name) : NULL;
     nested_depth--;
     /* A library below us may answer with what the dynamic linker gives it, which is ours. */
-    return (char *)found >= __ehdr_start && (char *)found < __etext ? NULL : found;
+    return is_ours(found) ? NULL : found;
 }
 
 static void *from_get_proc_address(const char *name)
@@ -135,6 +170,33 @@ gl_function driver_gl_resolve(enum gl_command_id id)
     else if (!found)
         found = find_in(GLES_LIBRARY, RTLD_NOLOAD, name) ?: from_get_proc_address(name) ?: find_in(GLES_LIBRARY, 0, name);
     return (gl_function)resolved((void **)&driver_gl_functions[id], found, saved_errno);
+}
+
+typedef ARRAY(char *) name_list;
+
+static int collect_name(struct dl_phdr_info *library, size_t size, void *names)
+{
+    (void)size;
+    if (library->dlpi_name[0])
+        *array_add((name_list *)names) = text_copy(library->dlpi_name);
+    return 0;
+}
+
+void driver_gl_prefer_loaded(enum gl_command_id id)
+{
+    if (__atomic_load_n(&driver_gl_functions[id], __ATOMIC_RELAXED))
+        return;
+    int saved_errno = errno;
+    name_list libraries = {0};
+    void *found = real_dlsym(RTLD_NEXT, gl_commands[id].name);
+    dl_iterate_phdr(collect_name, &libraries);
+    array_for_each(library, &libraries) {
+        void *own = found ? NULL : find_in(*library, RTLD_NOLOAD, gl_commands[id].name);
+        found = own && !is_ours(own) && !driver_exports(gl_commands[id].name, own) ? own : found;
+        free(*library);
+    }
+    array_finish(&libraries);
+    resolved((void **)&driver_gl_functions[id], found, saved_errno);
 }
 
 bool driver_exports(const char *name, const void *function)

@@ -22,6 +22,9 @@ static inline gl_function driver_gl_function(enum gl_command_id id)
     return __atomic_load_n(&driver_gl_functions[id], __ATOMIC_RELAXED) ?: driver_gl_resolve(id);
 }
 
+/* If the command has no function yet, takes that of any loaded library, also one outside the global scope. */
+void driver_gl_prefer_loaded(enum gl_command_id id);
+
 /* Gives the call to the driver, if that has the function. */
 static inline void driver_gl_run(struct gl_call *call)
 {

@@ -110,3 +110,8 @@ def test_a_capture_fails_at_once(options, tmp_path):
     done = glspy("capture", *options, "-o", "f.glspy", "--", PROGRAM, "egl", "core", 0, status=2, timeout=30)
     assert sum(REFUSAL in line for line in messages(done)) == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_an_es_plug_in_keeps_its_own_function_of_a_desktop_name():
+    command = built("probes", "own_desktop_function"), built("layers", "clear_depth_on_es.so")
+    assert run(*command, env=preload(SHIM)).stdout == run(*command).stdout == "the plug-in's glClearDepth(0.5)\n"

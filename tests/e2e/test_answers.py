@@ -35,7 +35,7 @@ TYPES = {
 
 
 def sources(*folders):
-    return "".join(path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.c"))
+    return "".join(path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.[ch]"))
 
 
 def written_words():

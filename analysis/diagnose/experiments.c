@@ -163,7 +163,7 @@ void estimates_make(struct estimates *estimates, const struct measurements *meas
 
 static double read_estimate(struct estimate estimate, unsigned short *seed)
 {
-    return seed ? estimate_draw(estimate, seed) : estimate.value;
+    return seed && estimate.standard_error > 0 ? estimate_draw(estimate, seed) : estimate.value;
 }
 
 void readings_take(struct readings *readings, const struct estimates *estimates, unsigned short *seed)

@@ -19,6 +19,8 @@ static void blame(const struct readings *odd, const struct readings *likeliest, 
                   enum cause cause, int doubts[EXPERIMENT_COUNT])
 {
     for (int id = 0; id < EXPERIMENT_COUNT; id++) {
+        if (!(likeliest->has_run >> id & 1))
+            continue;
         struct readings mended = *odd;
         mended.ratio[id] = likeliest->ratio[id];
         memcpy(mended.spent[id], likeliest->spent[id], sizeof mended.spent[id]);

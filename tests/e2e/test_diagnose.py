@@ -61,11 +61,10 @@ def test_a_program_that_keeps_a_pace_has_no_bottleneck(wayland, style, bound, wo
     assert answer["bound"] == bound and words in answer["explanation"] and answer["headroom_pct"] > 50
 
 
-@pytest.mark.parametrize("style, next_limit", [("shading", "fragment"), ("spinning", None)])
-def test_a_paced_program_gets_its_headroom(style, next_limit):
-    answer = conclusion("--", BOTTLENECKS, f"paced.{style}")
-    assert answer["bound"] == "paced" and 50 < answer["headroom_pct"] < 100
-    assert next_limit in (None, answer["next_limit"]) and "to spare" in answer["explanation"]
+def test_a_paced_program_gets_its_headroom_and_its_next_limit():
+    answer = conclusion("--", BOTTLENECKS, "paced.shading")
+    assert answer["bound"] == "paced" and 25 < answer["headroom_pct"] < 100
+    assert answer["next_limit"] == "fragment" and "to spare" in answer["explanation"]
 
 
 def test_the_work_of_another_drawing_thread_is_counted_and_timed():

@@ -144,26 +144,39 @@ static bool has_time(const struct sampler *sampler)
     return (double)(subject->deadline_ns - clock_now_ns()) > pair_ns + kept_ns;
 }
 
+/* Returns the experiment that it has ordered a block of, or EXPERIMENT_COUNT if the sampling is over. */
+static enum experiment_id order_next(struct sampler *sampler)
+{
+    enum experiment_id next = has_time(sampler) ? choose_experiment(sampler) : EXPERIMENT_COUNT;
+    if (next != EXPERIMENT_COUNT)
+        subject_order(sampler->subject, order_for(sampler, next));
+    return next;
+}
+
 bool sample_experiments(struct subject *subject, struct measurements *measurements)
 {
     struct sampler sampler = {.subject = subject, .measurements = measurements};
     if (!warm_up(&sampler))
         return false;
+    /* Choosing takes CPU time, and would slow the baseline's blocks alone if it overlapped them. Every experiment would
+     * then seem to save. So it is done between blocks, unless frames are so long that it hardly matters. */
+    bool chooses_ahead = measurements->facts.frame_ns > DEAR_FRAME_NS;
     struct block before = {0}, after, tried = {0};
-    enum experiment_id last = EXPERIMENT_COUNT, next;
+    enum experiment_id last = EXPERIMENT_COUNT, next = EXPERIMENT_COUNT;
     subject_order(subject, sampler.baseline);
     do {
-        next = has_time(&sampler) ? choose_experiment(&sampler) : EXPERIMENT_COUNT;
-        if (next != EXPERIMENT_COUNT)
-            subject_order(subject, order_for(&sampler, next));
+        if (chooses_ahead)
+            next = order_next(&sampler);
         if (!subject_receive(subject, &after))
             break;
-        if (next != EXPERIMENT_COUNT)
-            subject_order(subject, sampler.baseline);
         if (!after.result.disturbed)
             note_baseline(&sampler, &after);
         if (last != EXPERIMENT_COUNT && !(before.result.disturbed | tried.result.disturbed | after.result.disturbed))
             measurements_add(measurements, last, &tried.result, block_frame_ns(&before), block_frame_ns(&after));
+        if (!chooses_ahead)
+            next = order_next(&sampler);
+        if (next != EXPERIMENT_COUNT)
+            subject_order(subject, sampler.baseline);
         before = after;
         last = next;
     } while (next != EXPERIMENT_COUNT && subject_receive(subject, &tried));

@@ -158,7 +158,7 @@ def test_demo():
     Path("out").mkdir()
     for name in "frame.glspy", "frame.png":
         Path("out", name).write_text("mine")
-    answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 10)
+    answer = ask("demo", "-o", "out", "--plant", "CPU", "--seconds", 25)
     assert answer["diagnosis"]["bound"] in ("cpu", "inconclusive") and answer["diagnosis"]["frame_ms"] > 0
     assert [each["override"] for each in answer["runs"]] == [""], "only the diagnosis may time overrides"
     assert (answer["checked"], answer["mismatched"]) == (1, 0)

@@ -134,7 +134,7 @@ static double next_frame_due_ms(void)
 
 static void paced_shading(void)
 {
-    shade(96, 96);
+    shade(176, 176);
     glFlush();
     double left = next_frame_due_ms() - now_ms();
     usleep(left > 0 ? (useconds_t)(1000 * left) : 0);

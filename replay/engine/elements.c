@@ -2,6 +2,7 @@
 
 #include "common/gl/draw.h"
 #include "replay/file/record_check.h"
+#include "replay/model/call_plan.h"
 
 static bool name_unreadable(const struct gl_dispatch *gl, const char *what, struct error *error)
 {
@@ -38,12 +39,8 @@ static int64_t part_value(const struct gl_call *call, enum gl_role role, int64_t
     int index = gl_call_find(call, role);
     if (index < 0 || gl_call_find(call, ROLE_DRAW_COUNT) < 0)
         return gl_call_get(call, role, 0);
-    const char *array = gl_pointer(call->args[index]);
-    int64_t offset;
-    if (role != ROLE_INDICES)
-        return ((const GLint *)array)[part];
-    memcpy(&offset, array + part * sizeof offset, sizeof offset);
-    return offset;
+    return role == ROLE_INDICES ? (int64_t)index_list_offset(call, index, part)
+                                : ((const GLint *)gl_pointer(call->args[index]))[part];
 }
 
 static void read_arguments(const struct gl_call *call, struct draw_elements *elements)

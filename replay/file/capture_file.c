@@ -248,15 +248,7 @@ cJSON *capture_answer(const struct capture_file *capture)
 
 uint64_t draws_before_call(const struct capture_file *capture, uint64_t call)
 {
-    uint64_t low = 0, high = capture->index.draw_calls.count;
-    while (low < high) {
-        uint64_t middle = (low + high) / 2;
-        if (capture->index.draw_calls.items[middle] < call)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return array_count_while(&capture->index.draw_calls, draw_call, *draw_call < call);
 }
 
 bool call_is_draw(const struct capture_file *capture, uint64_t call)

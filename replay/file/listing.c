@@ -2,7 +2,6 @@
 
 #include "common/json/frame_times.h"
 #include "common/json/json.h"
-#include "replay/file/call_text.h"
 
 static void add_contexts(cJSON *list, const struct capture_file *capture)
 {

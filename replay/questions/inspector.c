@@ -2,11 +2,6 @@
 
 #include "replay/engine/edits/edits.h"
 
-struct kept {
-    const struct derived *derived;
-    void *value;
-};
-
 struct inspector *inspector_open(const char *path, const struct replay_options *options, struct error *error)
 {
     struct capture_file *capture = capture_open(path, error);
@@ -47,24 +42,15 @@ const struct outline *outline_get(struct inspector *inspector, struct error *err
 
 void *inspector_derive(struct inspector *inspector, const struct derived *derived, struct error *error)
 {
-    struct kept *kept = map_get(&inspector->kept, (uintptr_t)derived);
-    void *value = kept ? kept->value : derived->create(inspector, error);
-    if (value && !kept) {
-        kept = NEW(struct kept);
-        *kept = (struct kept){derived, value};
-        map_put(&inspector->kept, (uintptr_t)derived, kept);
-    }
+    void *value = map_get(&inspector->kept, (uintptr_t)derived) ?: derived->create(inspector, error);
+    if (value)
+        map_put(&inspector->kept, (uintptr_t)derived, value);
     return value;
-}
-
-static void destroy_kept(void *any)
-{
-    struct kept *kept = any;
-    kept->derived->destroy(kept->value);
-    free(kept);
 }
 
 void inspector_forget(struct inspector *inspector)
 {
-    map_finish(&inspector->kept, destroy_kept);
+    map_for_each(each, &inspector->kept)
+        ((const struct derived *)(uintptr_t)each->key)->destroy(each->value);
+    map_finish(&inspector->kept, NULL);
 }

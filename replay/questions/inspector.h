@@ -10,7 +10,7 @@ struct inspector {
     struct replay_options options;
     struct replay *replay;   /* NULL until a question needs a driver */
     struct outline *outline; /* NULL until a question needs it */
-    struct map kept;
+    struct map kept;         /* the derived values, by the address of their struct derived */
 };
 
 /* Returns NULL on failure. */

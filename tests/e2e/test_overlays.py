@@ -78,6 +78,6 @@ def test_overdraw_counts_what_passes(planted, setup):
 
 @pytest.mark.parametrize("words, message", [(["sparkle", "--draw", 0], "unknown overlay"),
                                             (["highlight"], "add --draw"),
-                                            (["wireframe", "--call", 0], "is none")])
+                                            (["wireframe", "--call", 0], "is not one")])
 def test_bad_requests(staircase, words, message):
     assert message in glspy("dump", staircase, "-o", "marked.png", "--overlay", *words, status=2).stderr

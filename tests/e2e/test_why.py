@@ -183,7 +183,7 @@ def test_the_list_owns_up_to_a_driver_without_queries(planted):
     assert capture.draws["unused-target"] in [item["draw"] for item in answer["draws"]]
 
 
-@pytest.mark.parametrize("words, message", [(["--draw", 7], "choose from 0 to 6"), (["--call", 0], "is no draw"),
+@pytest.mark.parametrize("words, message", [(["--draw", 7], "choose from 0 to 6"), (["--call", 0], "is not a draw"),
                                             (["--draw", 1, "--skip", 1], "--skip leaves that draw out")])
 def test_bad_questions(staircase, words, message):
     assert message in glspy("why", staircase, *words, status=2).stderr

@@ -91,10 +91,9 @@ static bool take_shader(struct edit *edit, const char *stage, const char *source
 
 static bool names_file(const char *text, size_t length)
 {
-    char *path = text_format("%.*s", (int)length, text), *after_stage = strchr(path, '=');
-    bool exists = access(path, F_OK) == 0 || (after_stage && access(after_stage + 1, F_OK) == 0);
-    free(path);
-    return exists;
+    AUTO_FREE char *path = text_format("%.*s", (int)length, text);
+    const char *after_stage = strchr(path, '=');
+    return access(path, F_OK) == 0 || (after_stage && access(after_stage + 1, F_OK) == 0);
 }
 
 /* The @ that the draws follow, or NULL. A shader's path may hold that sign too, and so may `program:28@2`. */

@@ -22,12 +22,11 @@ static bool names_command(const char *given, enum gl_command_id id)
 
 static bool names_enum(const char *given, const char *name)
 {
-    char *bare = text_copy(name), *suffix = strrchr(bare, '_');
+    AUTO_FREE char *bare = text_copy(name);
+    char *suffix = strrchr(bare, '_');
     if (suffix && (strcmp(suffix, "_EXT") == 0 || strcmp(suffix, "_KHR") == 0 || strcmp(suffix, "_OES") == 0))
         *suffix = '\0';
-    bool matches = edit_names_match(given, name) || edit_names_match(given, bare);
-    free(bare);
-    return matches;
+    return edit_names_match(given, name) || edit_names_match(given, bare);
 }
 
 static bool parse_enum(const char *given, enum gl_group group, union gl_value *value, struct error *error)

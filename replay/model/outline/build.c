@@ -83,11 +83,10 @@ static void add_attachment(struct pass_entry *entry, GLenum point)
         return;
     struct gl_image image = {0};
     entity_attached_image(entry->target, point, 0, &image);
-    int width = image.width, height = image.height, level = (int)attached->values[0].i;
-    entry->width = entry->attachments.count && entry->width < width ? entry->width : width;
-    entry->height = entry->attachments.count && entry->height < height ? entry->height : height;
+    entry->width = entry->attachments.count ? MIN(entry->width, image.width) : image.width;
+    entry->height = entry->attachments.count ? MIN(entry->height, image.height) : image.height;
     *array_add(&entry->attachments) =
-        (struct pass_attachment){point, attached->object, level, (int)attached->values[1].i};
+        (struct pass_attachment){point, attached->object, (int)attached->values[0].i, (int)attached->values[1].i};
 }
 
 static void describe_target(struct pass_entry *entry, const struct state_history *history)

@@ -2,7 +2,6 @@
 #include "replay/file/call_text.h"
 #include "replay/model/state_history/parts.h"
 #include "replay/questions/lint/linter.h"
-#include "replay/questions/resources/table.h"
 
 enum { MOST_NAMED = 5 };
 

@@ -1,5 +1,3 @@
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "common/format/file.h"
 #include "replay/questions/lint/linter.h"

@@ -38,13 +38,12 @@ static bool choose(struct linter *linter, const struct options *options, const c
 {
     if (!options_get(options, option))
         return true;
-    char *list = text_copy(options_get(options, option)), *rest = list;
-    const char *word = strtok_r(rest, ", \t\r\n", &rest) ?: "";
+    AUTO_FREE char *list = text_copy(options_get(options, option));
+    char *rest;
+    const char *word = strtok_r(list, ", \t\r\n", &rest) ?: "";
     while (word && choose_word(linter, word, wanted, error))
         word = strtok_r(rest, ", \t\r\n", &rest);
-    bool known = !word;
-    free(list);
-    return known || option_blame(option, error);
+    return !word || option_blame(option, error);
 }
 
 static bool run_checks(struct linter *linter, struct error *error)
@@ -86,21 +85,17 @@ static void linter_finish(struct linter *linter)
     map_finish(&linter->by_subject, NULL);
 }
 
-/* An empty list of findings must mean that something was checked. */
-static bool has_calls(const struct capture_file *capture, struct error *error)
-{
-    return capture->index.calls > 0 ||
-           fail(error, "%s holds no calls to check; capture again", capture->records.chunks.path);
-}
-
 static bool ask(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
     struct linter linter = {.inspector = inspector, .answer = answer};
     memset(linter.wants, !options_get(&asking->options, "only"), sizeof linter.wants);
+    /* An empty list of findings must mean that something was checked. */
+    if (inspector->capture->index.calls == 0)
+        return fail(error, "%s holds no calls to check; capture again", inspector->capture->records.chunks.path);
     bool done = choose(&linter, &asking->options, "only", true, error) &&
                 choose(&linter, &asking->options, "ignore", false, error) &&
-                (linter.outline = outline_get(inspector, error)) && has_calls(inspector->capture, error) &&
-                (linter.usage = usage_get(inspector, error)) && run_checks(&linter, error);
+                (linter.outline = outline_get(inspector, error)) && (linter.usage = usage_get(inspector, error)) &&
+                run_checks(&linter, error);
     cJSON *findings = cJSON_AddArrayToObject(answer, "findings");
     for (enum rule rule = 0; done && rule < RULE_COUNT; rule++)
         array_for_each(finding, &linter.findings)

@@ -58,13 +58,11 @@ double shrunk_share(struct replay *replay, int unit, GLenum target, const struct
         STATE_CHANGE(&undo, BindSampler, unit, 0);
     bind_stand_in(&undo, target, base);
 
-    struct pixels plain = {0}, mipmapped = {0};
+    AUTO(pixels_finish) struct pixels plain = {0}, mipmapped = {0};
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     bool drawn = draw_aside(replay, size, &plain);
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
     double share = drawn && draw_aside(replay, size, &mipmapped) ? share_that_differs(&plain, &mipmapped) : 0;
-    pixels_finish(&plain);
-    pixels_finish(&mipmapped);
     state_undo(&undo);
     gl_succeeded(gl);
     return share;

@@ -3,7 +3,6 @@
 #include "common/gl/state/texture_parameters.h"
 #include "replay/questions/lint/linter.h"
 #include "replay/questions/lint/shrinking.h"
-#include "replay/questions/resources/table.h"
 #include "replay/questions/why/incomplete.h"
 
 enum { FEWEST_TEXELS_FOR_MIPMAPS = 128 * 128 };

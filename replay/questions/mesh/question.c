@@ -12,7 +12,6 @@
  * obj: position, vertices, primitives */
 #include <inttypes.h>
 
-#include "common/options/settings.h"
 #include "khronos/enums.h"
 #include "replay/questions/mesh/mesh.h"
 #include "replay/questions/place.h"

@@ -1,7 +1,6 @@
 #include "replay/questions/overlay/overlay.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "common/json/json.h"
 #include "common/options/settings.h"

@@ -83,11 +83,10 @@ cJSON *dump_place_to_file(struct inspector *inspector, struct place place, const
 {
     AUTO(picture_finish) struct picture picture = {0};
     cJSON *item = dump_place(inspector, place, request, &picture, error);
-    if (!item)
-        return NULL;
-    bool written = picture_write_png(&picture, path, error);
+    if (!item || !picture_write_png(&picture, path, error))
+        return json_discard(item);
     json_add_text(item, "path", path);
-    return written ? item : json_discard(item);
+    return item;
 }
 
 /* A file that fails leaves its error in the queue. */

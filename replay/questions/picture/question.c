@@ -10,15 +10,6 @@
 #include "replay/questions/pixel/values.h"
 #include "replay/questions/question.h"
 
-static void add_values(struct replay *replay, struct buffer_choice shown, struct position position, cJSON *answer)
-{
-    cJSON *at = cJSON_AddObjectToObject(answer, "at");
-    json_add_count(at, "x", position.x);
-    json_add_count(at, "y", position.y);
-    struct pixel_values values = pixel_values_read(replay, shown.color_attachment, position);
-    pixel_values_describe(&values, at);
-}
-
 static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSON *answer, struct error *error)
 {
     const struct options *options = &asking->options;
@@ -42,13 +33,15 @@ static bool ask_picture(struct inspector *inspector, struct asking *asking, cJSO
     while (item->child)
         cJSON_AddItemToArray(answer, cJSON_DetachItemViaPointer(item, item->child));
     cJSON_Delete(item);
-    bool has_position = !wants_values || position_check(position, picture.width, picture.height, error);
+    if (wants_values) {
+        if (!position_check(position, picture.width, picture.height, error) ||
+            !place_seek(inspector->replay, inspector->capture, place, error))
+            return false;
+        struct pixel_values values = pixel_values_read(inspector->replay, request.buffer.color_attachment, position);
+        pixel_values_describe(&values, position_describe(position, cJSON_AddObjectToObject(answer, "at")));
+    }
     if (size > 0)
         asking_attach_picture(asking, &picture, size, answer);
-    if (!has_position || (wants_values && !place_seek(inspector->replay, inspector->capture, place, error)))
-        return false;
-    if (wants_values)
-        add_values(inspector->replay, request.buffer, position, answer);
     return true;
 }
 

@@ -249,8 +249,7 @@ static bool describe_end(struct pixel_history *history, cJSON *answer, struct er
 
 static bool follow(struct pixel_history *history, cJSON *answer, struct error *error)
 {
-    json_add_count(answer, "x", history->position.x);
-    json_add_count(answer, "y", history->position.y);
+    position_describe(history->position, answer);
     json_add_count(answer, "frame", history->subject.last->frame);
     history->entries = cJSON_AddArrayToObject(answer, "history");
     for (const struct usage_event *event = history->subject.first; event <= history->subject.last; event++) {

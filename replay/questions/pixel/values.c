@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "common/json/json.h"
 #include "replay/engine/replay.h"
 
 bool position_parse(const struct options *options, struct position *position, struct error *error)
@@ -17,6 +18,13 @@ bool position_check(struct position position, int width, int height, struct erro
     return (position.x < (uint64_t)width && position.y < (uint64_t)height) ||
            fail(error, "there is no pixel %" PRIu64 ", %" PRIu64 "; choose X from 0 to %d and Y from 0 to %d",
                 position.x, position.y, width - 1, height - 1);
+}
+
+cJSON *position_describe(struct position position, cJSON *object)
+{
+    json_add_count(object, "x", position.x);
+    json_add_count(object, "y", position.y);
+    return object;
 }
 
 bool pixels_at(const struct pixels *pixels, struct position position, double value[4])

@@ -13,6 +13,9 @@ struct position {
 bool position_parse(const struct options *options, struct position *position, struct error *error);
 bool position_check(struct position position, int width, int height, struct error *error);
 
+/* Adds `x` and `y` to the object, and returns it. */
+cJSON *position_describe(struct position position, cJSON *object);
+
 /* These return false if there is no such pixel, or the driver cannot read it. The second reads the target that
  * replay_read_target does, and the buffer's aspect must not be 0. */
 bool pixels_at(const struct pixels *pixels, struct position position, double value[4]);

@@ -1,6 +1,5 @@
 /* A resource as JSON: its shape, and the calls that use it. */
 #include "replay/questions/resources/catalog.h"
-#include "replay/questions/resources/table.h"
 
 const char *const face_names[CUBE_FACES] = {"+x", "-x", "+y", "-y", "+z", "-z"};
 
@@ -16,7 +15,7 @@ static void add_size(cJSON *item, const struct shape *shape, const struct level 
 static int compare_levels(const void *a, const void *b)
 {
     const struct level *one = a, *other = b;
-    return one->level != other->level ? one->level - other->level : one->face - other->face;
+    return ORDER(one->level, other->level) ?: ORDER(one->face, other->face);
 }
 
 static void describe_images(const struct shape *shape, cJSON *item)
@@ -88,7 +87,7 @@ static void describe_uses(const struct resource *resource, cJSON *item)
 {
     cJSON *readers = cJSON_AddArrayToObject(item, "read_by"), *writers = cJSON_AddArrayToObject(item, "written_by");
     cJSON *uses = cJSON_AddArrayToObject(item, "uses");
-    ARRAY(struct use_group) groups = {0};
+    AUTO_FREE ARRAY(struct use_group) groups = {0};
     for (const struct use *use = resource->used ? resource->used->first_use : NULL; use; use = use->next_of_object) {
         const struct usage_event *event = use->event;
         size_t at = 0;
@@ -106,7 +105,6 @@ static void describe_uses(const struct resource *resource, cJSON *item)
         if (event->draw >= 0 && (use->access & USE_WRITES))
             add_once(writers, event->draw);
     }
-    array_finish(&groups);
 }
 
 void resource_describe(const struct resource *resource, cJSON *item)

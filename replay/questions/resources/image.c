@@ -92,13 +92,9 @@ static bool read_aspect(struct image_request *request, GLenum aspect, struct pix
 static void flip(struct pixels *pixels)
 {
     size_t row_size = pixels_size(pixels) / pixels->height;
-    uint8_t *spare = memory_zeroed(row_size), *low = pixels->data, *high = low + pixels_size(pixels) - row_size;
-    for (; low < high; low += row_size, high -= row_size) {
-        memcpy(spare, low, row_size);
-        memcpy(low, high, row_size);
-        memcpy(high, spare, row_size);
-    }
-    free(spare);
+    AUTO_FREE uint8_t *rows = memory_copy(pixels->data, pixels_size(pixels));
+    for (int y = 0; y < pixels->height; y++)
+        memcpy((uint8_t *)pixels->data + y * row_size, rows + (pixels->height - 1 - y) * row_size, row_size);
 }
 
 static void describe_values(const struct texels *texels, cJSON *answer)
@@ -136,10 +132,8 @@ static bool describe_texel(const struct texels *texels, const struct options *op
     if (!position_parse(options, &position, error) || !position_check(position, pixels->width, pixels->height, error))
         return false;
     texels_get(texels, (pixels->height - 1 - position.y) * pixels->width + position.x, values);
-    cJSON *at = cJSON_AddObjectToObject(answer, "at");
-    json_add_count(at, "x", position.x);
-    json_add_count(at, "y", position.y);
-    cJSON_AddItemToObject(at, "value", json_numbers(values, (int)strlen(texels_channels(texels))));
+    cJSON_AddItemToObject(position_describe(position, cJSON_AddObjectToObject(answer, "at")), "value",
+                          json_numbers(values, (int)strlen(texels_channels(texels))));
     return true;
 }
 
@@ -181,13 +175,11 @@ static bool read_raw(struct image_request *request, const struct texels *texels,
         pixels_convert(&texels->pixels, raw->format, raw->type, raw->data);
         return true;
     }
-    struct pixels depth = {0}, stencil = {0};
+    AUTO(pixels_finish) struct pixels depth = {0}, stencil = {0};
     bool read = read_aspect(request, GL_DEPTH, &depth, error) &&
                 (!format->stencil_bits || read_aspect(request, GL_STENCIL, &stencil, error));
     if (read)
         pixels_convert_depth(&depth, format->depth_bits, &stencil, raw->type, raw->data);
-    pixels_finish(&depth);
-    pixels_finish(&stencil);
     return read;
 }
 

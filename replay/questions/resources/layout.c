@@ -1,7 +1,6 @@
 #include "replay/questions/resources/layout.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 #include "common/gl/draw.h"
 
@@ -50,13 +49,12 @@ static bool parse_column(const char *word, input_list *columns, struct error *er
 
 bool layout_parse(const char *text, input_list *columns, struct error *error)
 {
-    char *list = text_copy(text), *rest = list;
-    const char *word = strtok_r(rest, ", \t\r\n", &rest) ?: "";
+    AUTO_FREE char *list = text_copy(text);
+    char *rest;
+    const char *word = strtok_r(list, ", \t\r\n", &rest) ?: "";
     while (word && parse_column(word, columns, error))
         word = strtok_r(rest, ", \t\r\n", &rest);
-    bool parsed = !word;
-    free(list);
-    return parsed;
+    return !word;
 }
 
 /* The last use as vertices or indices by a draw that has run, or else the first by a later draw. */

@@ -12,7 +12,6 @@
  * {level, face, format, width, height, layers, bytes}; and unless that is empty `target`, `faces`, `samples`, and the
  * first level's `format`, `width`, `height` and `layers`. A 3D texture's layers are its depth. */
 #include "replay/questions/resources/catalog.h"
-#include "replay/questions/resources/table.h"
 
 static bool is_used_by(const struct usage *usage, const struct resource *resource, uint64_t call)
 {

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/options/settings.h"
-
 enum { USUAL_PAGE = 100, LONGEST_PAGE = 100000 };
 
 bool page_parse(const struct options *options, uint64_t rows, bool is_for_file, struct page *page, struct error *error)

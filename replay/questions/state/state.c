@@ -14,7 +14,6 @@
  * Against another call each has `was`: the other's text, or null if it had none; one that only the other had, has null
  * for `value` and `text`. With `all`, the values that do not differ stay, and the first draw is compared with none. */
 #include "common/base/hash.h"
-#include "common/format/file.h"
 #include "replay/questions/place.h"
 #include "replay/questions/state/state_view.h"
 

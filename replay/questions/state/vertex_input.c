@@ -69,7 +69,7 @@ static void add_attribute(struct state_view *view, const struct entity *array, G
     bool enabled = vertex_attribute_is_array(view->gl, index, NULL);
     if (!enabled && !input)
         return;
-    struct bytes type = {0};
+    AUTO_FREE struct bytes type = {0};
     state_view_enter(view, STATE_VERTEX_INPUT, SHORT_TEXT("attribute %d", index));
     if (input)
         glsl_type_text(&type, input->type);
@@ -77,7 +77,6 @@ static void add_attribute(struct state_view *view, const struct entity *array, G
         put_text(view, "%s %s[%d]", bytes_text(&type), input->name, index - input->location);
     else
         input ? put_text(view, "%s %s", bytes_text(&type), input->name) : put_text(view, "no input of the program");
-    bytes_finish(&type);
     state_view_add_fact(view, "feeds", !input);
     put_bool(view, enabled);
     state_view_add(view, "enabled", !enabled, entry_set_by(array, GL_VERTEX_ATTRIB_ARRAY_ENABLED, index));

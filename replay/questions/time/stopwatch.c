@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "common/base/clock.h"
-#include "common/gl/draw.h"
 #include "common/gl/image/scratch.h"
+#include "common/gl/override/draw_arguments.h"
 #include "common/gl/program/shaders.h"
 #include "common/gl/state/undo.h"
 #include "replay/engine/replay.h"
@@ -25,24 +25,6 @@ bool call_is_timed(const struct record *record)
     }
 }
 
-static void shorten_to_one_primitive(const struct gl_dispatch *gl, struct gl_call *call)
-{
-    int count = gl_call_find(call, ROLE_COUNT), instances = gl_call_find(call, ROLE_INSTANCES);
-    int draws = gl_call_find(call, ROLE_DRAW_COUNT);
-    GLenum mode = gl_call_get(call, ROLE_MODE, 0);
-    GLint patch = mode == GL_PATCHES ? gl_integer(gl, GL_PATCH_VERTICES) : 0, vertices = 1;
-    if (draws >= 0 && call->args[draws].i > 1)
-        call->args[draws].i = 1;
-    if (instances >= 0 && call->args[instances].i > 1)
-        call->args[instances].i = 1;
-    if (count < 0 || gl_call_command(call)->params[count].rule != DATA_VALUE)
-        return;
-    while (vertices < call->args[count].i && !primitive_count(mode, vertices, patch))
-        vertices++;
-    if (vertices < call->args[count].i)
-        call->args[count].i = vertices;
-}
-
 static void scissor_everything(struct state_undo *undo)
 {
     STATE_CHANGE(undo, Enable, GL_SCISSOR_TEST);
@@ -54,13 +36,12 @@ static bool warm_up_draw(struct replay *replay, const struct record *record, str
 {
     const struct gl_dispatch *gl = replay_gl(replay);
     struct record small = *record;
-    shorten_to_one_primitive(gl, &small.call);
-    struct state_undo undo = {.gl = gl};
+    GLsizei count;
+    draw_keep_first_primitive(gl, &small.call, &count);
+    AUTO(state_undo) struct state_undo undo = {.gl = gl};
     STATE_CHANGE(&undo, PauseTransformFeedback);
     scissor_everything(&undo);
-    bool ran = replay_execute(replay, &small, error);
-    state_undo(&undo);
-    return ran;
+    return replay_execute(replay, &small, error);
 }
 
 /* Drivers drop a direct dispatch of no groups before they look at its shader. */

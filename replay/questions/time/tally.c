@@ -4,7 +4,6 @@
 
 #include "common/format/file.h"
 #include "common/json/json.h"
-#include "replay/questions/place.h"
 
 struct sum {
     double ms, together_ms;

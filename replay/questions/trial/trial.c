@@ -196,9 +196,8 @@ bool trial_passes(struct trial *trial, enum fragment_test up_to)
         return false;
     if (trial->gl->can.occlusion_queries)
         return query_passes(trial, up_to);
-    struct coverage coverage;
+    AUTO(coverage_finish) struct coverage coverage = {0};
     trial->failed |= !coverage_measure(trial, up_to, &coverage, &(struct error){0});
-    coverage_finish(&coverage);
     return coverage.pixels > 0;
 }
 

@@ -2,9 +2,8 @@
 #include "common/gl/state/attachments.h"
 #include "replay/questions/trial/trial.h"
 
-struct kept_variant {
-    struct variant *variant; /* NULL if it does not build */
-};
+/* Stands in the map for a variant that does not build. */
+static char unbuildable;
 
 bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struct error *error)
 {
@@ -16,8 +15,7 @@ bool trial_set_open(struct trial_set *trials, struct inspector *inspector, struc
 /* The programs go with their contexts when the replay starts again. */
 static void forget_variant(void *any)
 {
-    variant_destroy(((struct kept_variant *)any)->variant, NULL);
-    free(any);
+    variant_destroy(any == &unbuildable ? NULL : any, NULL);
 }
 
 void trial_set_close(struct trial_set *trials)
@@ -68,10 +66,7 @@ struct variant *trial_set_variant(struct trial_set *trials, enum paint paint)
             return NULL;
         key = key * 0x100000001b3u + programs.objects[i]->link_serial;
     }
-    struct kept_variant *kept = map_get(&trials->variants, key);
-    if (!kept) {
-        map_put(&trials->variants, key, kept = NEW(struct kept_variant));
-        kept->variant = build_variant(trials->replay, paint);
-    }
-    return kept->variant;
+    void *kept = map_get(&trials->variants, key) ?: (void *)build_variant(trials->replay, paint) ?: &unbuildable;
+    map_put(&trials->variants, key, kept);
+    return kept == &unbuildable ? NULL : kept;
 }

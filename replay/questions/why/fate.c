@@ -93,13 +93,12 @@ static bool is_fed_onward(struct fate *fate)
     event_for_each_use(use, fate->trail.draw) {
         if (!(FEEDING_ROLES >> use->role & 1) || !(use->access & USE_WRITES))
             continue;
-        uint8_t *reach = reach_find(fate->inquiry->trials.usage, fate->inquiry->inspector->capture, NULL);
+        AUTO_FREE uint8_t *reach = reach_find(fate->inquiry->trials.usage, fate->inquiry->inspector->capture, NULL);
         const struct use *reader = use;
         while ((reader = usage_next(use, reader)) &&
                !((reader->access & USE_READS) &&
                  (reach[reader->event - fate->inquiry->trials.usage->events.items] & REACHES_PICTURE)))
             continue;
-        free(reach);
         if (!reader && !(fate->reach & REACHES_NEXT_FRAME))
             continue;
         conclude_visible(fate);
@@ -157,9 +156,8 @@ static bool try_other_outputs(struct fate *fate, enum fragment_test loss, struct
 bool judge_fate(struct inquiry *inquiry, enum fragment_test loss, struct error *error)
 {
     struct fate fate = {.inquiry = inquiry};
-    uint8_t *reach = reach_find(inquiry->trials.usage, inquiry->inspector->capture, NULL);
+    AUTO_FREE uint8_t *reach = reach_find(inquiry->trials.usage, inquiry->inspector->capture, NULL);
     fate.reach = reach[inquiry->event - inquiry->trials.usage->events.items];
-    free(reach);
     bool done = trail_begin(&fate.trail, &inquiry->trials, inquiry->event, error) &&
                 fate_compare(&fate, (struct alteration){.leaves_out = true}, error);
     if (done && fate.shown)

@@ -45,14 +45,12 @@ static struct variant *encoding_variant(struct replay *replay, GLint *axis)
     if (!stage)
         return NULL;
     const char *prefix = stage->shader->prefix;
-    char *vertex = glsl_wrap_main(stage->shader, encoder, vertex_main), *axis_name = text_format("%saxis", prefix);
+    AUTO_FREE char *vertex = glsl_wrap_main(stage->shader, encoder, vertex_main);
     AUTO_FREE char *fragment =
         text_format("varying mediump vec4 %sbytes; void main() { gl_FragColor = %sbytes; }", prefix, prefix);
     struct variant *variant = variant_create(gl, stage->program->name, &stage->program->linked,
                                              (struct variant_changes){vertex, fragment, .skips_later_stages = true});
-    *axis = variant ? gl->GetUniformLocation(variant_name(variant), axis_name) : -1;
-    free(axis_name);
-    free(vertex);
+    *axis = variant ? gl->GetUniformLocation(variant_name(variant), SHORT_TEXT("%saxis", prefix)) : -1;
     return variant;
 }
 

@@ -1,5 +1,4 @@
 /* Draws that GL refused, or that had no program to run. */
-#include <inttypes.h>
 
 #include "common/gl/draw.h"
 #include "common/gl/state/attachments.h"

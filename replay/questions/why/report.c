@@ -1,7 +1,6 @@
 /* Puts findings into words, and those into the answer. */
 #include <inttypes.h>
 
-#include "replay/file/call_text.h"
 #include "replay/model/outline/parts.h"
 #include "replay/questions/place.h"
 #include "replay/questions/why/inquiry.h"
@@ -96,9 +95,7 @@ bool report_write(struct inquiry *inquiry, struct error *error)
     json_add_text(answer, "explanation", bytes_text(&inquiry->explanation));
     cJSON_AddBoolToObject(answer, "conclusive", !inquiry->in_doubt);
     if (inquiry->pixel.place) {
-        cJSON *pixel = cJSON_AddObjectToObject(answer, "pixel");
-        json_add_count(pixel, "x", inquiry->pixel.position.x);
-        json_add_count(pixel, "y", inquiry->pixel.position.y);
+        cJSON *pixel = position_describe(inquiry->pixel.position, cJSON_AddObjectToObject(answer, "pixel"));
         json_add_count(pixel, inquiry->pixel.place, inquiry->pixel.number);
     }
     if (inquiry->advice) {

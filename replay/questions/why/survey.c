@@ -5,7 +5,6 @@
  *   draws[]   {draw, call, reason, explanation, conclusive}
  *
  * It compares no pictures, so where it is unsure it does not list a draw. */
-#include <inttypes.h>
 
 #include "replay/questions/why/inquiry.h"
 #include "replay/questions/why/primitives.h"

@@ -201,7 +201,7 @@ static bool list_changes(struct trail *trail, const struct probe *from, const st
 bool trail_find_cover(struct trail *trail, struct alteration alteration, const struct probe *from,
                       const struct probe *to, const struct use **cover, struct error *error)
 {
-    pixel_write_list changes = {0};
+    AUTO_FREE pixel_write_list changes = {0};
     bool done = run_altered(trail, alteration, error) && list_changes(trail, from, to, &changes, error) &&
                 (changes.count < 2 || run_altered(trail, (struct alteration){0}, error));
     *cover = NULL;
@@ -212,6 +212,5 @@ bool trail_find_cover(struct trail *trail, struct alteration alteration, const s
             !pixel_values_differ(&unaltered.value, &changes.items[i].value, (*cover)->aspect))
             break;
     }
-    array_finish(&changes);
     return done;
 }

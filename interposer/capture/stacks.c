@@ -7,34 +7,9 @@
 
 #include "common/base/clock.h"
 #include "interposer/capture/recording.h"
+#include "interposer/loader/modules.h"
 
 enum { MOST_FRAMES = 128 };
-
-struct search {
-    uintptr_t address;
-    struct dl_phdr_info found;
-};
-
-static int find_module(struct dl_phdr_info *module, size_t size, void *user)
-{
-    struct search *search = user;
-    (void)size;
-    for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < module->dlpi_phdr + module->dlpi_phnum; segment++) {
-        if (segment->p_type == PT_LOAD && search->address - module->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-            search->found = *module;
-            return 1;
-        }
-    }
-    return 0;
-}
-
-/* It has no headers if the address is in none, as in code that was made at run time. */
-static struct dl_phdr_info module_at(uintptr_t address)
-{
-    struct search search = {.address = address};
-    dl_iterate_phdr(find_module, &search);
-    return search.found;
-}
 
 static const void *find_build_id(const struct dl_phdr_info *module, size_t *size)
 {

@@ -2,12 +2,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "common/base/array.h"
 #include "interposer/loader/lookups.h"
+#include "interposer/loader/modules.h"
 
 #define EGL_LIBRARY "libEGL.so.1"
 #define GLES_LIBRARY "libGLESv2.so.2"
@@ -52,35 +52,15 @@ static void *library_of(const void *address)
     return address && dladdr(address, &info) ? info.dli_fbase : NULL;
 }
 
-struct segment {
-    uintptr_t start, size;
-    const char *library;
-};
-
-/* Widens the segment, which holds one address, to the loaded one around it. */
-static int find_segment(struct dl_phdr_info *library, size_t size, void *argument)
-{
-    struct segment *segment = argument;
-    (void)size;
-    for (const ElfW(Phdr) *header = library->dlpi_phdr; header < library->dlpi_phdr + library->dlpi_phnum; header++) {
-        uintptr_t start = library->dlpi_addr + header->p_vaddr;
-        if (header->p_type == PT_LOAD && segment->start - start < header->p_memsz) {
-            *segment = (struct segment){start, header->p_memsz, library->dlpi_name};
-            return 1;
-        }
-    }
-    return 0;
-}
-
-/* A context has up to two thousand functions in one library, and dladdr would search its symbols for each. */
+/* A context has up to two thousand functions in one library, so the last library is remembered. */
 static void keep_loaded(const void *function)
 {
-    static SHIM_THREAD_LOCAL struct segment last;
-    if ((uintptr_t)function - last.start < last.size)
+    static SHIM_THREAD_LOCAL struct dl_phdr_info last;
+    if (module_holds(&last, (uintptr_t)function))
         return;
-    last = (struct segment){.start = (uintptr_t)function};
-    if (dl_iterate_phdr(find_segment, &last) && last.library[0])
-        dlopen(last.library, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    last = module_at((uintptr_t)function);
+    if (last.dlpi_phdr && last.dlpi_name[0] && !dlopen(last.dlpi_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+        last = (struct dl_phdr_info){0};
 }
 
 void driver_bind(void **slot, void *function)

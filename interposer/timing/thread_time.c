@@ -46,14 +46,15 @@ int64_t wait_begin(void)
 
 void wait_end(enum wait_kind kind, int64_t start_ns)
 {
-    timeline_add_wait(kind, change_depth(&self.waits, -1) - start_ns);
+    int64_t now_ns = change_depth(&self.waits, -1);
+    timeline_add_wait(kind, now_ns, now_ns - start_ns);
 }
 
 void possible_wait_end(int64_t start_ns)
 {
     int64_t now_ns = clock_now_ns(), off_ns = account_until(now_ns);
     self.waits--;
-    timeline_add_wait(WAIT_GPU, MIN(off_ns, now_ns - start_ns));
+    timeline_add_wait(WAIT_GPU, now_ns, MIN(off_ns, now_ns - start_ns));
 }
 
 int64_t thread_time_suspend(void)

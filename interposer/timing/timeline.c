@@ -16,11 +16,11 @@ void timeline_add_frame(const struct frame_row *row)
                 sizeof more);
 }
 
-void timeline_add_wait(enum wait_kind kind, int64_t ns)
+void timeline_add_wait(enum wait_kind kind, int64_t end_ns, int64_t ns)
 {
     if (!wants_waits() || ns < SHORTEST_WAIT_NS)
         return;
-    struct trace_event event = {.type = EVENT_LATE_WAIT, .kind = kind, .time_ns = clock_now_ns(), .other = ns};
+    struct trace_event event = {.type = EVENT_LATE_WAIT, .kind = kind, .time_ns = end_ns, .other = ns};
     trace_measure_stack(NULL);
     trace_write_stack(event, NULL);
 }

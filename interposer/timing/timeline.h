@@ -8,7 +8,7 @@
 void timeline_add_frame(const struct frame_row *row);
 
 /* It has just ended. */
-void timeline_add_wait(enum wait_kind kind, int64_t ns);
+void timeline_add_wait(enum wait_kind kind, int64_t end_ns, int64_t ns);
 
 /* A batch goes to the GPU; its oldest took this long. */
 void timeline_submit(const struct context *context, int64_t time_ns);

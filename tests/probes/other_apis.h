@@ -15,11 +15,11 @@ enum api { COMPATIBILITY, CORE, ES1 };
 
 static void *(*look_up)(const char *name);
 
-#define CALL(name)                             \
-    ({                                         \
-        static __typeof__(&(name)) function;   \
-        function = function ?: look_up(#name); \
-        function;                              \
+#define CALL(name)                                                   \
+    ({                                                               \
+        static __typeof__(&(name)) function;                         \
+        function = function ?: (__typeof__(function))look_up(#name); \
+        function;                                                    \
     })
 
 static struct {
@@ -34,6 +34,12 @@ static inline void load(const char *library_name, const char *lookup_name)
     void *library = dlopen(library_name, RTLD_LAZY);
     NEED(library, library_name);
     look_up = dlsym(library, lookup_name);
+}
+
+static inline int on_refused_context(Display *server, XErrorEvent *error)
+{
+    (void)server, (void)error;
+    quit(STATUS_UNSUPPORTED, "not supported: a context of this API");
 }
 
 static inline void open_glx(enum api api, int side)
@@ -55,8 +61,10 @@ static inline void open_glx(enum api api, int side)
     const int es1[] = {GLX_CONTEXT_MINOR_VERSION_ARB, 1, GLX_CONTEXT_PROFILE_MASK_ARB, GLX_CONTEXT_ES_PROFILE_BIT_EXT,
                        None};
     PFNGLXCREATECONTEXTATTRIBSARBPROC create = look_up("glXCreateContextAttribsARB");
+    XErrorHandler usual = XSetErrorHandler(on_refused_context);
     GLXContext context = api == COMPATIBILITY ? CALL(glXCreateContext)(server, visual, NULL, True)
                                               : create(server, configs[0], NULL, True, api == CORE ? core : es1);
+    XSetErrorHandler(usual);
     NEED(context && CALL(glXMakeCurrent)(server, target.window, context), "a context of this API");
 }
 

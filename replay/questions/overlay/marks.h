@@ -6,6 +6,7 @@
 
 struct marking {
     struct inspector *inspector;
+    enum overlay overlay;
     struct trial_set trials;
     uint64_t call;
     struct buffer_choice buffer;

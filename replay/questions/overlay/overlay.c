@@ -8,36 +8,24 @@
 #include "replay/questions/overlay/marks.h"
 #include "replay/questions/trial/snapshot.h"
 
-enum { MOST_CLASSES = 7 };
+enum { MOST_CLASSES = 7, PASSING_COLOR = 0x20d040, FAILING_COLOR = 0xf02020 };
 
-/* 1 where fragments get through `inner`, and 2 where they get only through `outer`. */
-static bool mark_between(struct marking *marking, enum fragment_test outer, enum fragment_test inner,
-                         struct error *error)
+/* 1 where fragments get through the later of the overlay's two tests, and 2 where they get only through the earlier. */
+static bool mark_tests(struct marking *marking, struct error *error)
 {
+    static const enum fragment_test tests[][2] = {[OVERLAY_HIGHLIGHT] = {TEST_CLIP_DISTANCES, TEST_LAST},
+                                                  [OVERLAY_DEPTH_TEST] = {TEST_STENCIL, TEST_DEPTH},
+                                                  [OVERLAY_STENCIL_TEST] = {TEST_SAMPLE_MASKS, TEST_STENCIL}};
     struct trial trial;
     struct coverage passing = {0}, *marks = &marking->marks;
     bool done = trial_begin(&trial, &marking->trials, marking->call, error) &&
-                coverage_measure(&trial, outer, marks, error) && coverage_measure(&trial, inner, &passing, error);
+                coverage_measure(&trial, tests[marking->overlay][0], marks, error) &&
+                coverage_measure(&trial, tests[marking->overlay][1], &passing, error);
     for (size_t i = 0; done && i < (size_t)marks->width * marks->height; i++)
         marks->counts[i] = passing.counts[i] ? 1 : marks->counts[i] ? 2 : 0;
     marks->approximate |= passing.approximate;
     coverage_finish(&passing);
     return done;
-}
-
-static bool mark_highlight(struct marking *marking, struct error *error)
-{
-    return mark_between(marking, TEST_CLIP_DISTANCES, TEST_LAST, error);
-}
-
-static bool mark_depth_test(struct marking *marking, struct error *error)
-{
-    return mark_between(marking, TEST_STENCIL, TEST_DEPTH, error);
-}
-
-static bool mark_stencil_test(struct marking *marking, struct error *error)
-{
-    return mark_between(marking, TEST_SAMPLE_MASKS, TEST_STENCIL, error);
 }
 
 static bool mark_changed(struct marking *marking, struct error *error)
@@ -59,14 +47,6 @@ static bool mark_changed(struct marking *marking, struct error *error)
     return done;
 }
 
-#define TEST_LEGEND           \
-    {                         \
-        {0x20d040, "passes"}, \
-        {                     \
-            0xf02020, "fails" \
-        }                     \
-    }
-
 static const struct style {
     const char *name;
     bool (*mark)(struct marking *marking, struct error *error);
@@ -77,11 +57,11 @@ static const struct style {
     } legend[MOST_CLASSES];
 } styles[] = {
     [OVERLAY_NONE] = {.name = "none"},
-    [OVERLAY_HIGHLIGHT] = {"highlight", mark_highlight, 50, {{0xff00ff, "drawn"}, {0x00b0c0, "covered, but stopped"}}},
+    [OVERLAY_HIGHLIGHT] = {"highlight", mark_tests, 50, {{0xff00ff, "drawn"}, {0x00b0c0, "covered, but stopped"}}},
     [OVERLAY_WIREFRAME] = {"wireframe", mark_wireframe, 60, {{0xc8ff00, "edges"}}},
     [OVERLAY_CHANGED] = {"changed", mark_changed, 50, {{0xffd000, "changed"}}},
-    [OVERLAY_DEPTH_TEST] = {"depth-test", mark_depth_test, 50, TEST_LEGEND},
-    [OVERLAY_STENCIL_TEST] = {"stencil-test", mark_stencil_test, 50, TEST_LEGEND},
+    [OVERLAY_DEPTH_TEST] = {"depth-test", mark_tests, 50, {{PASSING_COLOR, "passes"}, {FAILING_COLOR, "fails"}}},
+    [OVERLAY_STENCIL_TEST] = {"stencil-test", mark_tests, 50, {{PASSING_COLOR, "passes"}, {FAILING_COLOR, "fails"}}},
     [OVERLAY_OVERDRAW] = {"overdraw",
                           mark_overdraw,
                           0,
@@ -183,7 +163,7 @@ bool overlay_paint(struct inspector *inspector, enum overlay overlay, struct pla
                    struct picture *picture, cJSON *description, struct error *error)
 {
     const struct style *style = &styles[overlay];
-    struct marking marking = {inspector, .call = place_call(inspector->capture, place), .buffer = buffer};
+    struct marking marking = {inspector, overlay, .call = place_call(inspector->capture, place), .buffer = buffer};
     uint64_t totals[MOST_CLASSES + 1] = {0};
     if (!trial_set_open(&marking.trials, inspector, error))
         return false;

@@ -119,19 +119,16 @@ static bool follow_frames(struct builder *builder, struct error *error)
 static void link_uses(const struct builder *builder)
 {
     struct usage *usage = builder->usage;
-    size_t at = usage->uses.count;
-    for (size_t i = usage->events.count; i-- > 0;) {
-        struct usage_event *event = &usage->events.items[i];
-        for (uint32_t left = event->use_count; left > 0; left--) {
-            struct use *use = &usage->uses.items[--at];
-            struct usage_object *object = &usage->objects.items[builder->used_objects.items[at]];
-            use->event = event;
-            use->object = object;
-            use->next_of_object = object->first_use;
-            if ((use->after = usage->memories.items[use->memory]))
-                usage->uses.items[use->after - usage->uses.items].before = use;
-            event->uses = object->first_use = usage->memories.items[use->memory] = use;
-        }
+    for (size_t at = builder->used_objects.count, events = usage->events.count, left = 0; at-- > 0; left--) {
+        left = left ?: usage->events.items[--events].use_count;
+        struct use *use = &usage->uses.items[at];
+        struct usage_object *object = &usage->objects.items[builder->used_objects.items[at]];
+        use->event = &usage->events.items[events];
+        use->object = object;
+        use->next_of_object = object->first_use;
+        if ((use->after = usage->memories.items[use->memory]))
+            usage->uses.items[use->after - usage->uses.items].before = use;
+        usage->events.items[events].uses = object->first_use = usage->memories.items[use->memory] = use;
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/diagnose/judge.h"
+
 /* No frame takes no time, and a ratio must have a logarithm. */
 #define LEAST_RATIO 0.002
 
@@ -129,6 +131,16 @@ static void infer_drained(struct readings *readings)
     no_pixels[ACTIVITY_CALLS] = whole[ACTIVITY_CALLS];
 }
 
+/* Whether the program waits for a pace, by sleeping or spinning, while the GPU has time to spare. Less drawing would
+ * then only make it wait longer. */
+static bool keeps_a_pace(const struct readings *measured)
+{
+    const double *usual = measured->spent[EXPERIMENT_PROFILE];
+    double spinning = measured->delayed_cpu_ratio > 0 ? usual[ACTIVITY_OWN] * (1 - measured->delayed_cpu_ratio) : 0;
+    return absorbs_delay(measured, EXPERIMENT_DELAY) && fmax(usual[ACTIVITY_ASLEEP], spinning) > MOSTLY * DELAY_SHARE &&
+           measured->spent[EXPERIMENT_FLOOR][ACTIVITY_DRAINING] < NEARLY_ALL;
+}
+
 void readings_infer(struct readings *readings, double round_trips)
 {
     const struct readings measured = *readings;
@@ -136,6 +148,8 @@ void readings_infer(struct readings *readings, double round_trips)
     double *ratio = readings->ratio, *floor = readings->spent[EXPERIMENT_FLOOR];
     double uploads = excess(&measured, EXPERIMENT_DOUBLE_UPLOADS, EXPERIMENT_PROFILE);
     double drawing = infer_floor(floor, &measured, round_trips, uploads);
+    if (keeps_a_pace(&measured))
+        drawing = 0;
 
     double blending = excess(&measured, EXPERIMENT_NO_BLEND, EXPERIMENT_NO_PIXELS);
     double discarded = repeat_saving(&measured, EXPERIMENT_NO_PIXELS);

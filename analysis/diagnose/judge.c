@@ -63,8 +63,11 @@ static bool has_slack(const struct readings *readings, const struct facts *facts
     /* Waiting for the refresh after one that was missed is not time to spare. */
     bool misses_flips = facts->flips_pages && facts->frame_ns >= SLOWEST_REFRESH_NS &&
                         readings->spent[EXPERIMENT_PROFILE][ACTIVITY_ASLEEP] < MOSTLY;
+    /* The merged profile has a thread asleep only while no other is at work. */
+    bool others_have_slack = facts->gl_threads < 2 || absorbs_delay(readings, EXPERIMENT_OTHERS_DELAY) ||
+                             readings->spent[EXPERIMENT_PROFILE][ACTIVITY_ASLEEP] > SUBSTANTIAL;
     return !misses_flips && !is_always_working(readings, facts) && absorbs_delay(readings, EXPERIMENT_DELAY) &&
-           (facts->gl_threads < 2 || absorbs_delay(readings, EXPERIMENT_OTHERS_DELAY));
+           others_have_slack;
 }
 
 static bool is_paced(const struct readings *readings, const struct facts *facts)
@@ -157,8 +160,11 @@ static double drained_work(const struct readings *readings, enum experiment_id i
 static double weigh_hidden_drawing(const struct readings *readings, struct judgement *judgement, double *weights)
 {
     const double *usual = readings->spent[EXPERIMENT_PROFILE], *floor = readings->spent[EXPERIMENT_FLOOR];
+    /* A program that is too slow for its pace does not sleep. In one that does, more sleep proves nothing. */
+    if (!judgement->has_slack && judgement->parts[CAUSE_IDLE] < MOSTLY * DELAY_SHARE)
+        judgement->parts[CAUSE_HIDDEN_DRAWING] = fmax(0, outside_gl(floor) - outside_gl(usual));
     if (!judgement->has_slack)
-        return judgement->parts[CAUSE_HIDDEN_DRAWING] = fmax(0, outside_gl(floor) - outside_gl(usual));
+        return judgement->parts[CAUSE_HIDDEN_DRAWING];
     /* Some drivers shade vertices inside the draw call, on the very thread that has time to spare. */
     double beside = weights[CAUSE_PIXELS] < NOTICEABLE
                         ? 0

@@ -9,7 +9,8 @@
 /* Milliseconds of each kind of work. No repeat shows the time of writing pixels. */
 struct model {
     double own, vertices, shading, texturing, blending, writing;
-    bool overlaps; /* the GPU works beside the CPU, not after it */
+    bool overlaps;  /* the GPU works beside the CPU, not after it */
+    double limiter; /* the least that a frame takes */
 };
 
 static double frame_ms(const struct model *model, double cpu, double gpu)
@@ -38,16 +39,17 @@ static double repeats_ms(const struct model *model, struct experiment experiment
 static struct measurements measure(const struct model *model)
 {
     unsigned short seed[3] = {1, 2, 3};
-    double whole = frame_ms(model, model->own, drawing_ms(model));
+    double whole = fmax(model->limiter, frame_ms(model, model->own, drawing_ms(model)));
     struct measurements measurements = {.facts = {.frame_ns = whole * 1e6, .is_attached = true}};
     for (int i = 0; i < 6 * EXPERIMENT_COUNT; i++) {
         enum experiment_id id = i % EXPERIMENT_COUNT;
         struct experiment experiment = attached_experiment(id);
         bool drains = experiment.probes & PROBE_DRAIN;
-        double cpu = model->own + (id == EXPERIMENT_DELAY ? DELAY_SHARE * whole : 0);
+        double cpu = model->own + whole * (id == EXPERIMENT_DELAY ? DELAY_SHARE : id == EXPERIMENT_LONG_DELAY);
         double gpu = drawing_ms(model) + repeats_ms(model, experiment);
         double ms = drains ? cpu + gpu : frame_ms(model, cpu, gpu), scale = 1e6 * (0.99 + 0.02 * erand48(seed));
-        struct block_result result = {.frames = 1, .ns = (int64_t)(ms * scale)};
+        struct block_result result = {.frames = 1, .ns = (int64_t)(fmax(ms, model->limiter) * scale)};
+        result.spent_ns[ACTIVITY_ASLEEP] = (int64_t)(fmax(0, model->limiter - ms) * scale);
         result.spent_ns[ACTIVITY_OWN] = (int64_t)(cpu * scale);
         result.spent_ns[drains ? ACTIVITY_DRAINING : ACTIVITY_SWAP] = (int64_t)((ms - cpu) * scale);
         measurements_add(&measurements, id, &result, whole * 1e6, whole * 1e6);
@@ -87,10 +89,21 @@ static void a_gpu_with_time_to_spare_is_not_blamed_though_repeats_slow_the_frame
     check((struct model){7, .shading = 10, .overlaps = true}, CAUSE_PIXELS);
 }
 
+TEST(a_paced_program_is_not_blamed_for_the_drawing_that_it_waits_for)
+{
+    struct measurements measurements = measure(&(struct model){1, .shading = 11, .limiter = 20});
+    struct judgement judgement = verdict_reach(&measurements).judgement;
+    assert_int_equal(judgement.cause, CAUSE_OWN_PACE);
+    assert_int_equal(judgement.next, CAUSE_PIXELS);
+    assert_float_equal(judgement.headroom, 0.4, 0.03);
+    measurements_finish(&measurements);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_drawing_is_named),
+        cmocka_unit_test(a_paced_program_is_not_blamed_for_the_drawing_that_it_waits_for),
         cmocka_unit_test(a_gpu_with_time_to_spare_is_not_blamed_though_repeats_slow_the_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,6 +112,8 @@ TEST(a_paced_program_gets_its_headroom_and_its_next_limit)
     check_pace((struct program){2, .sleep = 18}, "paced", 90, "cpu");
     check_pace((struct program){1, .shading = 4, .refresh = 16.7}, "vsync", 70, "fragment");
     check_bound((struct program){1, .shading = 24, .limiter = 20}, "fragment");
+    /* It sleeps for much of the frame, and less drawing saves only a sixth. */
+    check_bound((struct program){1, .sleep = 11, .shading = 12, .limiter = 20}, "inconclusive");
 }
 
 TEST(a_program_that_misses_refreshes_is_not_said_to_keep_up)

@@ -31,22 +31,35 @@ static int64_t account_until(int64_t now_ns)
     return off_ns;
 }
 
-static int64_t change_depth(int *depth, int change)
+/* A busy kernel likes to switch threads just as the CPU clock is read. That delay is kept outside the bracket. */
+static int64_t enter(int *depth)
 {
     int64_t now_ns = clock_now_ns();
     account_until(now_ns);
-    *depth += change;
+    if (self.wall_ns == now_ns) {
+        now_ns = clock_now_ns();
+        account_until(now_ns);
+    }
+    ++*depth;
+    return now_ns;
+}
+
+static int64_t leave(int *depth)
+{
+    int64_t now_ns = clock_now_ns();
+    account_until(now_ns);
+    --*depth;
     return now_ns;
 }
 
 int64_t wait_begin(void)
 {
-    return change_depth(&self.waits, 1);
+    return enter(&self.waits);
 }
 
 void wait_end(enum wait_kind kind, int64_t start_ns)
 {
-    int64_t now_ns = change_depth(&self.waits, -1);
+    int64_t now_ns = leave(&self.waits);
     timeline_add_wait(kind, now_ns, now_ns - start_ns);
 }
 
@@ -59,12 +72,12 @@ void possible_wait_end(int64_t start_ns)
 
 int64_t thread_time_suspend(void)
 {
-    return change_depth(&self.suspensions, 1);
+    return enter(&self.suspensions);
 }
 
 int64_t thread_time_resume(void)
 {
-    return change_depth(&self.suspensions, -1);
+    return leave(&self.suspensions);
 }
 
 struct thread_time thread_time_restart(int64_t now_ns)

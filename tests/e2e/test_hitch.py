@@ -50,7 +50,8 @@ def test_the_calls_behind_the_worst_frame_are_named(kind, name):
 
 
 def test_the_capture_names_them_too():
-    assert "compile" in catch({"HITCH": "compile"}).stderr
+    # The frame compiles for 1200 ms by the clock, of which recording takes a share that is left out.
+    assert "compile" in catch({"HITCH": "compile"}, limit="800").stderr
     assert ask("info", "f.glspy")["hitch"]["slow_calls"][0]["kind"] == "shader compile"
 
 

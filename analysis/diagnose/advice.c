@@ -9,21 +9,20 @@
 static const char *const plain_advice[CAUSE_COUNT] = {
     [CAUSE_OWN_CODE] = "Find the function with `glspy profile`.",
     [CAUSE_COMPILES] = "Compile and link each program once, before the frames that use it.",
-    [CAUSE_CALLS] = "Batch or instance the draws, and sort them by program and texture. `glspy lint` on a capture "
-                    "finds redundant calls.",
+    [CAUSE_CALLS] = "Batch or instance the draws, and sort them by state. `glspy lint` finds redundant calls.",
     [CAUSE_VERTICES] = "Give the costliest draws fewer vertices or a shorter vertex shader, and cull what is unseen.",
     [CAUSE_UPLOADS] = "Upload only what has changed, in the format that the texture has.",
     [CAUSE_ROUND_TRIPS] = "Read back less and less often, through a pixel buffer and a frame later, and drop glFinish.",
     [CAUSE_PRESENTING] = "Try a smaller window, or full screen, where the picture need not be copied.",
     [CAUSE_UNREACHED] = "Capture a frame and run `glspy time` on it, or let diagnose start the program.",
-    [CAUSE_IDLE] = "If that is a frame limiter, shorten its sleep for a higher frame rate. If the program should have "
-                   "none, `glspy profile --threads` shows the sleep, lock or read that it waits in.",
+    [CAUSE_IDLE] = ("If that is a frame limiter, shorten its sleep for a higher frame rate. If the program should have "
+                    "none, `glspy profile --threads` shows the sleep, lock or read that it waits in."),
     [CAUSE_OTHER_THREAD] = "Find the thread with `glspy profile --threads`.",
     [CAUSE_TAKING_TURNS] = "Let them overlap: drop glFinish, and fetch read-backs, queries and fences a frame later.",
-    [CAUSE_VSYNC] = "Nothing: the program keeps up with the display. For a full verdict on what would limit it next, "
-                    "diagnose it with --override no-vsync.",
-    [CAUSE_OWN_PACE] = "Nothing needs to be faster at this pace. For a higher frame rate, raise the program's frame "
-                       "limit or turn it off.",
+    [CAUSE_VSYNC] = ("Nothing: the program keeps up with the display. For a full verdict on what would limit it next, "
+                     "diagnose it with --override no-vsync."),
+    [CAUSE_OWN_PACE] = ("Nothing needs to be faster at this pace. For a higher frame rate, raise the program's frame "
+                        "limit or turn it off."),
     [CAUSE_NO_LEADER] = "Work on either; each gains at most its share.",
     [CAUSE_CONTRADICTED] = "Diagnose a steadier scene, or look at it with `glspy profile --threads`.",
     [CAUSE_NOISE] = "Give it more --seconds, a steadier scene or a quieter machine.",

@@ -85,6 +85,11 @@ static double infer_floor(double *floor, const struct readings *measured, double
     floor[ACTIVITY_CALLS] -= fmin(alone, positive(usual[ACTIVITY_CALLS] - drained[ACTIVITY_CALLS]));
     floor[ACTIVITY_CALLS] = positive(floor[ACTIVITY_CALLS] - positive(whole[ACTIVITY_CALLS] - empty[ACTIVITY_CALLS]));
 
+    /* Calls that wait for drawing do not while it is drained. If they wait for a driver's thread to work through the
+     * calls instead, then even empty repeats add that much. */
+    double by_empty_repeats = positive(empty[ACTIVITY_CALLS] + empty[ACTIVITY_SMALL_DRAWS] - usual[ACTIVITY_CALLS]);
+    floor[ACTIVITY_CALLS] = fmin(floor[ACTIVITY_CALLS], drained[ACTIVITY_CALLS] + by_empty_repeats);
+
     /* A sleep or an upload that waits for the drawing about doubles. A slighter growth is taken for noise. */
     static const enum activity may_wait[] = {ACTIVITY_ASLEEP, ACTIVITY_UPLOADS};
     for (const enum activity *a = may_wait; a < may_wait + LENGTH(may_wait); a++)

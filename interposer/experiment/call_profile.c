@@ -98,8 +98,10 @@ static enum activity switch_to(struct call_profile *profile, enum activity next)
 {
     enum activity last = profile->activity;
     int64_t now = clock_now_ns(), gap = now - profile->since_ns;
-    int64_t asleep = last == ACTIVITY_OWN && gap > RESOLUTION_NS ? time_asleep(profile, now, gap) : 0;
-    add(profile, ACTIVITY_ASLEEP, asleep);
+    /* A driver may wait for earlier drawing inside any call. While draining, that is told from the call's own work. */
+    bool may_sleep = last == ACTIVITY_OWN || (last == ACTIVITY_CALLS && block_has(PROBE_DRAIN));
+    int64_t asleep = may_sleep && gap > RESOLUTION_NS ? time_asleep(profile, now, gap) : 0;
+    add(profile, last == ACTIVITY_OWN ? ACTIVITY_ASLEEP : ACTIVITY_DRAINING, asleep);
     /* What the program does while it has a buffer mapped for writing is mostly to fill it. */
     add(profile, last == ACTIVITY_OWN && profile->open_mappings ? ACTIVITY_UPLOADS : last, gap - asleep);
     if (next == ACTIVITY_OWN && now - profile->clocks.wall_ns > RESOLUTION_NS)

@@ -10,6 +10,7 @@
 struct model {
     double own, vertices, shading, texturing, blending, writing;
     bool overlaps;  /* the GPU works beside the CPU, not after it */
+    bool stalls;    /* the thread waits for it inside ordinary calls, not in the swap */
     double limiter; /* the least that a frame takes */
 };
 
@@ -51,7 +52,9 @@ static struct measurements measure(const struct model *model)
         struct block_result result = {.frames = 1, .ns = (int64_t)(fmax(ms, model->limiter) * scale)};
         result.spent_ns[ACTIVITY_ASLEEP] = (int64_t)(fmax(0, model->limiter - ms) * scale);
         result.spent_ns[ACTIVITY_OWN] = (int64_t)(cpu * scale);
-        result.spent_ns[drains ? ACTIVITY_DRAINING : ACTIVITY_SWAP] = (int64_t)((ms - cpu) * scale);
+        result.spent_ns[drains          ? ACTIVITY_DRAINING
+                        : model->stalls ? ACTIVITY_CALLS
+                                        : ACTIVITY_SWAP] = (int64_t)((ms - cpu) * scale);
         measurements_add(&measurements, id, &result, whole * 1e6, whole * 1e6);
         *array_add(&measurements.baseline_ns) = whole * scale;
     }
@@ -78,6 +81,7 @@ static void each_kind_of_drawing_is_named(void **state)
         check((struct model){1, 8, .shading = 1, .overlaps = overlaps}, CAUSE_VERTICES);
         check((struct model){1, 1, .shading = 1, .texturing = 8, .overlaps = overlaps}, CAUSE_TEXTURES);
         check((struct model){1, 1, .shading = 1, .blending = 8, .overlaps = overlaps}, CAUSE_BLENDING);
+        check((struct model){1, 1, .shading = 1, .blending = 8, .overlaps = overlaps, .stalls = true}, CAUSE_BLENDING);
         check((struct model){1, 1, .writing = 8, .overlaps = overlaps}, CAUSE_PIXELS);
     }
 }

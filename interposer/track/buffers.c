@@ -137,12 +137,25 @@ struct buffer *vertex_array_orphan(struct vertex_array *array, int slot)
     return held && held->object.deleted ? held : NULL;
 }
 
+/* Until the program uses a barrier, nothing that its shaders wrote to a buffer is defined for a later draw. */
+static bool program_uses_barriers;
+
+static void on_barrier(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    __atomic_store_n(&program_uses_barriers, true, __ATOMIC_RELAXED);
+    forward(context, call, next);
+}
+
 /* Nothing can reach a buffer's contents once its name is gone. */
 static void keep_contents(struct context *context, struct buffer *buffer)
 {
-    const struct gl_dispatch *gl = &context->gl;
-    if (!buffers_are_readable(gl))
+    if (!buffers_are_readable(&context->gl))
         return;
+    /* On a tiler, the barrier before a read submits every pass that is open. */
+    AUTO_FREE struct gl_dispatch *gl = NEW(struct gl_dispatch);
+    *gl = context->gl;
+    if (!__atomic_load_n(&program_uses_barriers, __ATOMIC_RELAXED))
+        gl->MemoryBarrier = NULL;
     mute_debug_output(context);
     size_t size = buffer_info_named(gl, buffer->object.name).size;
     void *data = malloc(size + 1);
@@ -200,6 +213,8 @@ hook_function *buffer_hook(enum gl_command_id canonical)
         return on_unmap;
     case CMD_glDeleteBuffers:
         return on_delete_buffers;
+    case CMD_glMemoryBarrier:
+        return on_barrier;
     case CMD_glDeleteVertexArrays:
         return on_delete_arrays;
     default:

@@ -1,4 +1,4 @@
-# The scenes and shapes on Mesa 25, which Debian 13 ships.
+# The scenes and shapes on Mesa 25, which Debian 13 ships, and the scenes on boards' own drivers.
 
 MESA_25 := $(BUILD)/mesa25
 DRIVER_TESTS := $(addprefix tests/e2e/test_,scenes.py shapes.py doctor.py)
@@ -9,11 +9,20 @@ $(MESA_25):
 	@mkdir -p $(@D)
 	tools/mesa25.sh $@
 
-.PHONY: test-drivers
+.PHONY: test-drivers test-board-drivers board-drivers
 test-drivers:
 	@tools/packages.sh install test
 	@$(MAKE) --no-print-directory -s -j$(JOBS) test-programs $(MESA_25)
 	LD_LIBRARY_PATH=$(abspath $(MESA_25))/lib EXPECTED_MESA=25 $(PYTEST) $(if $(BRIEF),-k '$(DRIVER_SAMPLE)') $(DRIVER_TESTS)
+ifndef BRIEF
+	@$(MAKE) --no-print-directory test-board-drivers
+endif
+
+# About ten minutes of processor time.
+test-board-drivers:
+	@tools/packages.sh install boards
+	@$(MAKE) --no-print-directory -s -j$(JOBS) all board-drivers
+	$(PYTEST) --timeout 1500 --dist loadgroup tests/boards/test_drivers.py
 
 # Debian 13 for arm64, whose drm-shim fakes the kernel's side of each GPU, and the scenes as libraries for it.
 BOARD_DRIVERS := $(BUILD)/boards/drivers

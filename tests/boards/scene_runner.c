@@ -58,6 +58,7 @@ EGLBoolean runner_terminate(EGLDisplay on)
 
 EGLBoolean runner_swap(EGLDisplay on, EGLSurface surface)
 {
+    glFlush(); /* as a window's swap does, and a pbuffer's does not */
     EGLBoolean done = eglSwapBuffers(on, surface);
     if (capture_path[0] && ++swaps == CAPTURED_FRAME)
         glspy_capture_start(capture_path);

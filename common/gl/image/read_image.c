@@ -201,9 +201,18 @@ enum read_quality image_read(const struct gl_dispatch *gl, struct side_context *
     return wants_sample && quality == READ_EXACT ? READ_APPROXIMATE : quality;
 }
 
+/* Mesa 25's drivers for Mali and VideoCore crash in the read-back of some compressed textures. A crash cannot be
+ * tested for, so they are known by name. */
+static bool crashes_copying_blocks(const struct gl_dispatch *gl)
+{
+    const char *renderer = (const char *)gl->GetString(GL_RENDERER) ?: "";
+    return strstr(renderer, "Panfrost") || strstr(renderer, "V3D");
+}
+
 bool blocks_are_readable(const struct gl_dispatch *gl, const struct gl_format *format)
 {
-    return gl->CopyImageSubData && format->block_bytes && format->internal != GL_ETC1_RGB8_OES;
+    return gl->CopyImageSubData && format->block_bytes && format->internal != GL_ETC1_RGB8_OES &&
+           !crashes_copying_blocks(gl);
 }
 
 /* Copies the image into unsigned integers, one for each `size` bytes of it, and reads those. */

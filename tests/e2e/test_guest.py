@@ -128,6 +128,7 @@ def test_the_sweep_removes_only_what_a_shim_has_left(private_runtime):
 
 # The program's end
 
+@pytest.mark.unsanitized("its heap is not where the shim looks for C++ streams")
 @pytest.mark.parametrize("last_act, complaint", [("", None), ("draw", None), ("hang", "did not finish"),
                                                  ("crash", "crashed")])
 def test_ending_a_program_flushes_its_streams_and_runs_its_exit_handlers(last_act, complaint):

@@ -46,7 +46,7 @@ static enum read_quality perform(struct reading reading)
 {
     struct context *context = reading.context;
     /* What a framebuffer holds, and a default texture, belong to one context. They are saved between passes. */
-    bool is_shared = reading.buffer || (reading.image->name && reading.image->target != GL_FRAMEBUFFER);
+    bool is_shared = !reading.image || (reading.image->name && reading.image->target != GL_FRAMEBUFFER);
     if (!is_shared || !draws_with_implicit_samples(context))
         return reading.read(&reading);
     pthread_t thread;

@@ -11,7 +11,7 @@ SCENE = built("scenes", "es2_texture_formats")
 
 
 def old_egl(traits):
-    return preload(LAYER) | {"OLD_EGL": traits}
+    return {"LD_PRELOAD": str(LAYER), "OLD_EGL": traits}
 
 
 @pytest.mark.parametrize("traits, platform", [("gpu-as-device", "device"), ("gpu-as-gbm,no-pbuffers,1.4", "GBM")])

@@ -5,7 +5,7 @@ import pytest
 from support import DRIVERS, SHIM, built, capture, dump, preload, shape_picture, verify
 
 LAYER = built("layers", "strict_tiler.so")
-TILER = preload(LAYER) | {"MESA_EXTENSION_OVERRIDE": "+GL_EXT_multisampled_render_to_texture"}
+TILER = {"LD_PRELOAD": str(LAYER), "MESA_EXTENSION_OVERRIDE": "+GL_EXT_multisampled_render_to_texture"}
 
 
 @pytest.mark.parametrize("driver, kind, size", [("es2", "luminance", "2100x8"), ("es2", "kept", "8x2100"),

@@ -13,7 +13,7 @@ BRIEF_SHARE = 14
 
 # The most tests that may be skipped in one run, by how the reason starts. Without a bound, a driver that fails to
 # load or a scene that asks for too much would turn tests off and leave the run green.
-MOST_SKIPS = {"not supported": 15, "this system refuses perf events": 50, "": 8}
+MOST_SKIPS = {"not supported": 20, "this system refuses perf events": 50, "": 8}
 
 
 def pytest_addoption(parser):

@@ -72,7 +72,7 @@ def test_it_opens_no_file_that_it_was_not_given(viewer, staircase):
         viewer.api(f"captures/0/picture?{name}={other}", status=400)
     viewer.api(f"captures/0/stack?draw=0&symbols={other}", status=403)
     edit = {"kind": "use-shader", "value": str(other)}
-    assert "no kind of edit" in viewer.api("captures/0/edits", {"edits": [edit]})["error"]
+    assert "is not a kind of edit" in viewer.api("captures/0/edits", {"edits": [edit]})["error"]
     assert viewer.api("captures/0/edits") == {"edits": []}
 
 

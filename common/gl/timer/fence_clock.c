@@ -48,6 +48,8 @@ static struct fence_time watch_fence(const struct fence_clock *clock, EGLSyncKHR
 static void *watch_fences(void *argument)
 {
     struct fence_clock *clock = argument;
+    /* Fences are signalled in order, so those behind one that never was are not waited for in their turn. */
+    uint64_t first_hopeful = 0;
     pthread_mutex_lock(&clock->lock);
     while (clock->signalled < clock->added || !clock->stopping) {
         if (clock->signalled == clock->added) {
@@ -56,9 +58,12 @@ static void *watch_fences(void *argument)
         }
         struct fence *fence = &clock->fences[clock->signalled % clock->capacity];
         pthread_mutex_unlock(&clock->lock);
-        fence->time = watch_fence(clock, fence->sync);
+        bool is_watched = clock->signalled >= first_hopeful;
+        fence->time = is_watched ? watch_fence(clock, fence->sync) : (struct fence_time){0, -1};
         clock->egl->DestroySyncKHR(clock->display, fence->sync);
         pthread_mutex_lock(&clock->lock);
+        if (is_watched && fence->time.seen_ns < 0)
+            first_hopeful = clock->added;
         clock->signalled++;
         pthread_cond_broadcast(&clock->changed);
     }

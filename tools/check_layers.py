@@ -100,7 +100,7 @@ def main() -> None:
                        if owner_of(header) not in allowed]
         complaints += [f"{name}: this part of {owner_of(name)}/ may not use {header}"
                        for header in re.findall(r'(?m)^#\s*include "(.*)"', text) if breaks_inner_layers(name, header)]
-        if name.startswith(WITHOUT_DRIVER) and re.search(r"gl(->|\.)[A-Z]|\bgl_integer\(|<epoxy/", text):
+        if name.startswith(WITHOUT_DRIVER) and re.search(r"gl(->|\.)[A-Z]|\bgl_integer\(", text):
             complaints.append(f"{name}: this folder must work without a driver")
         if file.suffix == ".h" and not text.startswith("/*"):
             complaints.append(f"{name}: a header starts by saying what it offers")

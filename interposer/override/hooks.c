@@ -353,8 +353,8 @@ void override_print_misses(void)
     static const char in_lists[] = ", or draws for picking or in display lists that change the same state";
     static const char *const on_desktop[OVERRIDE_COUNT] = {
         [OVERRIDE_TEX2X2] = in_lists,
-        [OVERRIDE_NULL_FS] = ", has subroutines or doubles, or draws for picking or in display lists that change the "
-                             "same state",
+        [OVERRIDE_NULL_FS] = (", has subroutines or doubles, or draws for picking or in display lists that change the "
+                              "same state"),
         [OVERRIDE_NO_DRAWS] = ", or draws for picking or in display lists that do more than draw and change state",
         [OVERRIDE_NULL_VIEWPORT] =
             ", draws of pixels, or draws for picking or in display lists that change the viewport",

@@ -87,7 +87,8 @@ const char *entity_label(const struct entity *entity, uint64_t call)
 {
     if (!entity || !entity->labels.count)
         return NULL;
-    const struct label *label = &entity->labels.items[MAX(array_count_up_to(&entity->labels, call, call), 1) - 1];
+    size_t earlier = array_count_up_to(&entity->labels, call, call);
+    const struct label *label = &entity->labels.items[MAX(earlier, 1) - 1];
     return label->text[0] ? label->text : NULL;
 }
 

@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     send_input(ends[0], sizeof reply, data, size);
     cJSON_Delete(live_shaders_list(&control, &error));
     send_input(ends[0], sizeof reply, data, size);
-    cJSON_Delete(live_shaders_edit(&control, (struct shader_choice){0}, "void main()\n{\n}\n", &error));
+    cJSON_Delete(live_shaders_edit(&control, (struct shader_choice){0}, "void main()\n{\n}\n", &reply, &error));
     control_close(&control);
     close(ends[0]);
     return 0;

@@ -110,14 +110,13 @@ const char *listener_strip_token(const struct listener *listener, const char *pa
 /* Finds the connection's other end in the kernel's tables of this machine's sockets. */
 static bool comes_from_own_user(int connection)
 {
-    struct sockaddr_storage ours = {0}, theirs = {0};
+    struct sockaddr_in6 ours = {0}, theirs = {0};
     if (getsockname(connection, (struct sockaddr *)&ours, &(socklen_t){sizeof ours}) != 0 ||
         getpeername(connection, (struct sockaddr *)&theirs, &(socklen_t){sizeof theirs}) != 0)
         return false;
-    /* The port lies at the same place in an IPv6 address. State 01 is "established". */
+    /* The port lies at the same place in an IPv4 address. State 01 is "established". */
     char ports[32], found[32], line[256], local[8], remote[8], state[4], user[16], own_user[16];
-    snprintf(ports, sizeof ports, "%04X %04X 01", ntohs(((struct sockaddr_in *)&theirs)->sin_port),
-             ntohs(((struct sockaddr_in *)&ours)->sin_port));
+    snprintf(ports, sizeof ports, "%04X %04X 01", ntohs(theirs.sin6_port), ntohs(ours.sin6_port));
     snprintf(own_user, sizeof own_user, "%u", geteuid());
     int own = 0, foreign = 0;
     for (int version = 0; version < 2; version++) {

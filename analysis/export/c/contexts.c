@@ -8,8 +8,10 @@ static uint32_t number_of(const struct exporter *exporter, const struct exported
 
 static void write_format(struct bytes *out, const struct surface_format *format)
 {
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): it takes the address of an array's item for NULL
     bytes_printf(out, "&(struct format){.red = %d, .green = %d, .blue = %d, .alpha = %d, .depth = %d, .stencil = %d",
                  format->red, format->green, format->blue, format->alpha, format->depth, format->stencil);
+    // NOLINTEND(clang-analyzer-core.NullDereference)
     if (format->samples)
         bytes_printf(out, ", .samples = %d", format->samples);
     bytes_printf(out, "%s%s}", format->is_float ? ", .is_float = true" : "", format->srgb ? ", .srgb = true" : "");

@@ -53,13 +53,13 @@ const struct name_commands name_commands[OBJECT_KIND_COUNT] = {
     [OBJECT_BUFFER] = {CMD_glGenBuffers, CMD_glDeleteBuffers, CMD_glBindBuffer},
     [OBJECT_TEXTURE] = {CMD_glGenTextures, CMD_glDeleteTextures, CMD_glBindTexture},
     [OBJECT_RENDERBUFFER] = {CMD_glGenRenderbuffers, CMD_glDeleteRenderbuffers, CMD_glBindRenderbuffer},
-    [OBJECT_SAMPLER] = {CMD_glGenSamplers, CMD_glDeleteSamplers},
+    [OBJECT_SAMPLER] = {CMD_glGenSamplers, CMD_glDeleteSamplers, 0},
     [OBJECT_FRAMEBUFFER] = {CMD_glGenFramebuffers, CMD_glDeleteFramebuffers, CMD_glBindFramebuffer},
-    [OBJECT_VERTEX_ARRAY] = {CMD_glGenVertexArrays, CMD_glDeleteVertexArrays},
+    [OBJECT_VERTEX_ARRAY] = {CMD_glGenVertexArrays, CMD_glDeleteVertexArrays, 0},
     [OBJECT_TRANSFORM_FEEDBACK] = {CMD_glGenTransformFeedbacks, CMD_glDeleteTransformFeedbacks,
                                    CMD_glBindTransformFeedback},
-    [OBJECT_PROGRAM_PIPELINE] = {CMD_glGenProgramPipelines, CMD_glDeleteProgramPipelines},
-    [OBJECT_QUERY] = {CMD_glGenQueries, CMD_glDeleteQueries},
+    [OBJECT_PROGRAM_PIPELINE] = {CMD_glGenProgramPipelines, CMD_glDeleteProgramPipelines, 0},
+    [OBJECT_QUERY] = {CMD_glGenQueries, CMD_glDeleteQueries, 0},
 };
 
 void name_reserve(const struct gl_dispatch *gl, enum gl_object_kind kind, GLuint name)

@@ -62,8 +62,10 @@ bool lockstep_has_feeders(void)
 
 bool lockstep_cuts_a_pass(void)
 {
+    /* Between frames, all but the endless contexts have ended their passes. One that seems to be in the next has only
+     * counted its first draw, and is about to be held. */
     for (const struct context *context = contexts; context; context = context->next)
-        if (is_mid_pass(context))
+        if (is_mid_pass(context) && (lockstep_phase != LOCKSTEP_BETWEEN_FRAMES || context->handover.is_endless))
             return true;
     return false;
 }
@@ -136,8 +138,8 @@ static bool is_awaited(const struct context *context)
     return is_feeder(context) && (is_rendering || (handover->is_held && handover->turns > 0));
 }
 
-/* Waits for as long as the awaited contexts get on with their work. */
-static void wait_for_others(int64_t patience_ns)
+/* Waits for as long as the awaited contexts get on with their work. Returns whether all have done it. */
+static bool wait_for_others(int64_t patience_ns)
 {
     uint64_t seen = 0;
     for (int64_t stuck_ns = 0, waited_ns = 0;
@@ -148,12 +150,13 @@ static void wait_for_others(int64_t patience_ns)
                 progress += 1 + __atomic_load_n(&context->counters.draws, __ATOMIC_RELAXED) +
                             __atomic_load_n(&context->counters.state_changes, __ATOMIC_RELAXED);
         if (progress == 0)
-            return;
+            return true;
         int64_t paused_ns = pause_briefly();
         stuck_ns = progress == seen ? stuck_ns + paused_ns : 0;
         waited_ns += paused_ns;
         seen = progress;
     }
+    return false;
 }
 
 static void enter_phase(enum lockstep phase)
@@ -189,9 +192,9 @@ void lockstep_end_frame(void)
 {
     shim_lock();
     enter_phase(LOCKSTEP_BETWEEN_FRAMES);
-    wait_for_others(PATIENCE_BETWEEN_FRAMES * state.patience_ns);
-    for (struct context *context = contexts; context; context = context->next)
-        context->handover.is_endless |= is_mid_pass(context);
+    if (!wait_for_others(PATIENCE_BETWEEN_FRAMES * state.patience_ns))
+        for (struct context *context = contexts; context; context = context->next)
+            context->handover.is_endless |= is_mid_pass(context);
     shim_unlock();
 }
 

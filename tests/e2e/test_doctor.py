@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, SHIM, ask, preload, run
+from support import BUILD, SHIM, ask, built, preload, run
 
 MINIMAL = BUILD / "glspy-minimal"
 
@@ -28,6 +28,12 @@ def test_all_is_well_on_the_driver_that_was_asked_for():
 def test_a_program_without_libm_runs_under_the_shim(settings):
     assert "libm" not in run("objdump", "-p", MINIMAL).stdout
     assert "drew 3 frames" in run(MINIMAL, env=preload(SHIM) | settings).stderr
+
+
+@pytest.mark.parametrize("settings", [{}, {"GLSPY_HUD": "1"}, {"GLSPY_CAPTURE": "1"}])
+def test_the_shim_runs_on_the_null_driver(settings):
+    env = preload(SHIM) | settings | {"GALLIUM_NOOP": "1"}
+    assert "drew 3 frames" in run(built("workloads", "drawstorm"), 3, 10, env=env).stderr
 
 
 @pytest.mark.unsanitized("it copies the plain build")

@@ -123,12 +123,20 @@ GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_s
     return program_link_or_delete(gl, program, NULL);
 }
 
-void cover_draw(const struct gl_dispatch *gl)
+/* The corners are in a buffer, since Mesa's null driver takes a client array for a buffer's structure and writes to it.
+ */
+void cover_draw_times(const struct gl_dispatch *gl, int times)
 {
     static const GLfloat corners[] = {-1, -1, 3, -1, -1, 3};
-    gl->VertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, corners);
+    GLuint buffer;
+    gl->GenBuffers(1, &buffer);
+    gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STREAM_DRAW);
+    gl->VertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
     gl->EnableVertexAttribArray(0);
-    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    while (times-- > 0)
+        gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    gl->DeleteBuffers(1, &buffer);
 }
 
 char *shader_source(const struct gl_dispatch *gl, GLuint shader)

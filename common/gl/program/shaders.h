@@ -35,7 +35,12 @@ GLuint program_build(const struct gl_dispatch *gl, const struct bytes *record, G
 GLuint cover_program_create(const struct gl_dispatch *gl, const char *fragment_source);
 
 /* Draws one triangle over the whole viewport. Takes attribute 0 of the default vertex array. */
-void cover_draw(const struct gl_dispatch *gl);
+void cover_draw_times(const struct gl_dispatch *gl, int times);
+
+static inline void cover_draw(const struct gl_dispatch *gl)
+{
+    cover_draw_times(gl, 1);
+}
 
 /* The caller frees it. */
 char *shader_source(const struct gl_dispatch *gl, GLuint shader);

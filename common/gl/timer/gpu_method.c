@@ -30,12 +30,6 @@ struct test {
     int draws;
 };
 
-static void draw_often(const struct gl_dispatch *gl, int draws)
-{
-    for (int i = 0; i < draws; i++)
-        cover_draw(gl);
-}
-
 struct trial {
     int64_t wall_ns, timer_ns;
 };
@@ -48,7 +42,7 @@ static struct trial run_trial(const struct test *test, struct gpu_timer *timer, 
         gpu_timer_open(timer);
     nanosleep(&(struct timespec){idle_ns / NS_PER_SECOND, idle_ns % NS_PER_SECOND}, NULL);
     int64_t start = clock_now_ns();
-    draw_often(test->gl, test->draws);
+    cover_draw_times(test->gl, test->draws);
     bool closed = timer && gpu_timer_close(timer, 0, 0);
     test->gl->Finish();
     int64_t wall_ns = clock_now_ns() - start;
@@ -76,7 +70,7 @@ static bool answers_without_waiting(const struct test *test, struct gpu_timer *t
     for (int attempt = 0; attempt < ATTEMPTS_FOR_EACH; attempt++) {
         gpu_timer_open(timer);
         int64_t start = clock_now_ns();
-        draw_often(test->gl, test->draws << attempt);
+        cover_draw_times(test->gl, test->draws << attempt);
         gpu_timer_close(timer, 0, 0);
         gpu_timer_flush(timer);
         int64_t asked = clock_now_ns();

@@ -81,6 +81,7 @@ struct context {
     struct map objects[OBJECT_KIND_COUNT]; /* those that are not shared */
     struct texture *default_textures[TEXTURE_TARGET_COUNT];
     ARRAY(struct vertex_array *) changed_arrays;
+    ARRAY(struct buffer *) orphans; /* see track/orphans.h */
 
     /* See errors.h. */
     GLenum pending_error, last_error;

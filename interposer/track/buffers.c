@@ -1,7 +1,7 @@
 /* Buffers, and the vertex arrays that hold them. */
 #include "common/gl/call_data.h"
 #include "interposer/errors.h"
-#include "interposer/track/objects.h"
+#include "interposer/track/orphans.h"
 
 struct buffer_info buffer_describe(struct context *context, GLuint name)
 {
@@ -137,32 +137,10 @@ struct buffer *vertex_array_orphan(struct vertex_array *array, int slot)
     return held && held->object.deleted ? held : NULL;
 }
 
-/* Until the program uses a barrier, nothing that its shaders wrote to a buffer is defined for a later draw. */
-static bool program_uses_barriers;
-
 static void on_barrier(struct context *context, struct gl_call *call, const struct hook *next)
 {
-    __atomic_store_n(&program_uses_barriers, true, __ATOMIC_RELAXED);
+    orphans_note_barrier();
     forward(context, call, next);
-}
-
-/* Nothing can reach a buffer's contents once its name is gone. */
-static void keep_contents(struct context *context, struct buffer *buffer)
-{
-    if (!buffers_are_readable(&context->gl))
-        return;
-    /* On a tiler, the barrier before a read submits every pass that is open. */
-    AUTO_FREE struct gl_dispatch *gl = NEW(struct gl_dispatch);
-    *gl = context->gl;
-    if (!__atomic_load_n(&program_uses_barriers, __ATOMIC_RELAXED))
-        gl->MemoryBarrier = NULL;
-    mute_debug_output(context);
-    size_t size = buffer_info_named(gl, buffer->object.name).size;
-    void *data = malloc(size + 1);
-    if (data && buffer_read(gl, buffer->object.name, 0, size, data))
-        spill_set(&buffer->kept, data, size);
-    free(data);
-    unmute_debug_output(context);
 }
 
 static void on_delete_buffers(struct context *context, struct gl_call *call, const struct hook *next)
@@ -185,19 +163,35 @@ static void on_delete_buffers(struct context *context, struct gl_call *call, con
             }
         }
         if (buffer && buffer->object.references > 1)
-            keep_contents(context, buffer);
+            orphan_keep(context, buffer);
     }
     forward(context, call, next);
+    orphans_sweep(context);
     shim_unlock();
 }
 
 /* A program that deletes arrays but no buffers must not make `changed_arrays` grow for ever. */
 static void on_delete_arrays(struct context *context, struct gl_call *call, const struct hook *next)
 {
+    const GLuint *names = gl_pointer(call->args[1]);
     shim_lock();
+    /* A name that the program deletes a second time may be ours by now. */
+    for (size_t i = 0; i < call_array_length(call, 1); i++) {
+        struct buffer *orphan = orphan_kept_by(context, names[i]);
+        if (orphan)
+            orphan_read(context, orphan);
+    }
     forward(context, call, next);
     resolve_own_arrays(context);
+    orphans_sweep(context);
     shim_unlock();
+}
+
+static void on_is_array(struct context *context, struct gl_call *call, const struct hook *next)
+{
+    forward(context, call, next);
+    if (orphan_kept_by(context, call->args[0].u))
+        call->result.u = GL_FALSE;
 }
 
 hook_function *buffer_hook(enum gl_command_id canonical)
@@ -217,6 +211,8 @@ hook_function *buffer_hook(enum gl_command_id canonical)
         return on_barrier;
     case CMD_glDeleteVertexArrays:
         return on_delete_arrays;
+    case CMD_glIsVertexArray:
+        return on_is_array;
     default:
         return NULL;
     }

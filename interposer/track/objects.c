@@ -118,6 +118,9 @@ void objects_forget_unshared(struct context *context)
     array_for_each(array, &context->changed_arrays)
         object_release(*array);
     array_finish(&context->changed_arrays);
+    array_for_each(orphan, &context->orphans)
+        object_release(*orphan);
+    array_finish(&context->orphans);
 }
 
 static void unbind(struct context *context, enum gl_object_kind kind, GLuint name)

@@ -53,7 +53,9 @@ struct buffer {
     struct spill kept;             /* on a driver that cannot read buffers, and once deleted while held */
     size_t map_offset, map_length; /* only on ES 2.0, where GL cannot be asked for them */
     GLbitfield access;
-    bool awaits_unmap; /* saved while mapped: its contents follow when it is unmapped */
+    GLuint keeper;        /* the vertex array of ours that holds it; see orphans.h */
+    bool has_fed_texture; /* through glTexBuffer */
+    bool awaits_unmap;    /* saved while mapped: its contents follow when it is unmapped */
 };
 
 struct shader {

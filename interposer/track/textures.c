@@ -199,6 +199,8 @@ TRACKING_HOOK(on_texture_buffer)
     object_release(texture->buffer);
     texture->shape.target = GL_TEXTURE_BUFFER;
     texture->buffer = call->args[2].u ? object_hold(object_obtain(context, OBJECT_BUFFER, call->args[2].u)) : NULL;
+    if (texture->buffer)
+        texture->buffer->has_fed_texture = true;
     texture->buffer_format = call->args[1].u;
     texture->buffer_offset = is_range ? call->args[3].i : 0;
     texture->buffer_size = is_range ? call->args[4].i : 0;

@@ -97,10 +97,7 @@ def for_each_gpu(test):
 
 @for_each_gpu
 def test_the_idle_shim_adds_no_error_and_no_performance_warning(gpu):
-    """The exception is the read-back of a buffer that is deleted while a vertex array still holds it."""
-    added = added_lines(gpu, {}, NOT_FROM_FAKE_KERNEL)
-    assert {(name, line) for name, lines in added.items() for line in lines
-            if not (name in ("deleted_in_use", "random_calls") and "wc readback" in line)} == set()
+    assert added_lines(gpu, {}, NOT_FROM_FAKE_KERNEL) == {}
 
 
 @for_each_gpu

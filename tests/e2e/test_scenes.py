@@ -88,3 +88,7 @@ def test_every_core_command_is_in_a_capture_that_is_replayed():
         if done.returncode != 9:
             uncovered -= {call["name"] for call in ask("calls", "frame.glspy")["calls"]}
     assert uncovered == set()
+
+
+def test_a_deleted_buffer_is_captured_even_if_the_program_deletes_the_name_that_keeps_it():
+    verify(capture(3, built("scenes", "deleted_in_use"), env={"DELETE_UNUSED_NAME": "1"}))

@@ -14,6 +14,10 @@ static void setup(void)
     const GLuint buffers[] = {new_cells(1), new_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices)};
     glBindVertexArray(0);
     glDeleteBuffers(2, buffers);
+    for (GLuint unused = array + 1; unused < array + 4; unused++)
+        EXPECT(!glIsVertexArray(unused));
+    if (getenv("DELETE_UNUSED_NAME")) /* GL ignores that, but the shim may be using the name */
+        glDeleteVertexArrays(1, &(GLuint){array + 1});
 
     framebuffer = new_framebuffer();
     const GLuint texture = attach_texture(GL_COLOR_ATTACHMENT1);

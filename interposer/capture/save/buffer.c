@@ -1,4 +1,5 @@
 #include "interposer/capture/save/saving.h"
+#include "interposer/track/orphans.h"
 
 static void save_mapping(struct context *context, struct emitter *out, const struct buffer *buffer,
                          const struct buffer_info *info)
@@ -13,6 +14,7 @@ static void save_mapping(struct context *context, struct emitter *out, const str
 void save_buffer(struct context *context, struct emitter *out, struct buffer *buffer)
 {
     const struct object *object = &buffer->object;
+    orphan_read(context, buffer);
     struct buffer_info info = object->deleted ? (struct buffer_info){.size = buffer->kept.size, .usage = GL_STATIC_DRAW}
                                               : buffer_describe(context, object->name);
     bool persistent = info.mapping && (info.access & GL_MAP_PERSISTENT_BIT_EXT);

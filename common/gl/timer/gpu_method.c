@@ -176,13 +176,19 @@ static struct gpu_findings try_queries(struct test *test, int rounds)
     return (struct gpu_findings){GPU_METHOD_NONE, false};
 }
 
+/* Mesa's null driver has no work to time, and in Mesa 25 it crashes when a context, such as ours, is destroyed. */
+static bool is_null_driver(const struct gl_dispatch *gl)
+{
+    return strcmp((const char *)gl->GetString(GL_RENDERER) ?: "", "NOOP") == 0;
+}
+
 struct gpu_findings gpu_method_test(const struct gl_dispatch *gl, const struct egl_dispatch *egl,
                                     enum gpu_timer_use use)
 {
     struct gpu_findings found = {GPU_METHOD_NONE, false};
     struct side_context side = {.egl = egl};
     bool has_fences = fence_clock_is_possible(egl);
-    if (gl->can.timer_queries && side_context_enter(&side, gl)) {
+    if (gl->can.timer_queries && !is_null_driver(gl) && side_context_enter(&side, gl)) {
         struct test test = {.gl = side.gl, .egl = egl, .use = use, .draws = 1};
         if (prepare(&test, &side))
             found = try_queries(&test, has_fences ? 1 : ROUNDS_WITHOUT_FENCES);
